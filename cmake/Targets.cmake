@@ -1,0 +1,38 @@
+# How every target of the project is compiled.
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+endif()
+
+if(FLECK_SANITIZE)
+  add_compile_options(-fsanitize=${FLECK_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${FLECK_SANITIZE})
+endif()
+
+# The language, the warnings, and the internal headers as "core/support.h".
+function(fleck_target target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON CXX_STANDARD 17)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -ffp-contract=off
+      $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+      $<$<BOOL:${FLECK_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# fleck_library(file a.c b.c) makes the target fleck_file, also known as fleck::file.
+function(fleck_library name)
+  add_library(fleck_${name} ${ARGN})
+  add_library(fleck::${name} ALIAS fleck_${name})
+  fleck_target(fleck_${name})
+  set_target_properties(fleck_${name} PROPERTIES
+    EXPORT_NAME ${name} C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  target_compile_definitions(fleck_${name} PRIVATE FLECK_BUILDING)
+  target_include_directories(fleck_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+endfunction()

@@ -1,0 +1,240 @@
+// A view turns a world into a draw list for one camera: records in drawing order, cut into
+// batches. Drawing only reads the world. docs/rendering.md shows how to write a back end.
+#ifndef FLECK_DRAW_H
+#define FLECK_DRAW_H
+
+#include "fleck/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fleck_view fleck_view;
+
+// Matrices are column-major, with OpenGL's conventions: the camera looks down its -Z, and +Y of
+// clip space is the top of the picture.
+typedef struct fleck_camera {
+    size_t size;
+    float view[16], projection[16];
+    int width, height;        // of the viewport, in pixels
+    int min_layer, max_layer; // both are drawn
+} fleck_camera;
+
+FLECK_API void fleck_camera_look_at(fleck_camera *camera, fleck_vec3 eye, fleck_vec3 target,
+                                    fleck_vec3 up);
+// These two take the aspect from `width` and `height`. The angle and the height are vertical.
+FLECK_API void fleck_camera_perspective(fleck_camera *camera, float fov_degrees, float near_depth,
+                                        float far_depth);
+FLECK_API void fleck_camera_orthographic(fleck_camera *camera, float height, float near_depth,
+                                         float far_depth);
+// For a `y_down` world: one unit a pixel, with (0, 0) at the top left.
+FLECK_API void fleck_camera_screen(fleck_camera *camera);
+
+// Identity matrices and every layer.
+static inline fleck_camera fleck_camera_defaults(int width, int height)
+{
+    fleck_camera camera = {sizeof camera,
+                           {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
+                           {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
+                           width,
+                           height,
+                           INT32_MIN,
+                           INT32_MAX};
+    return camera;
+}
+
+typedef uint16_t fleck_half; // IEEE 754 binary16
+FLECK_API float fleck_half_to_float(fleck_half half);
+
+// One quad, mesh, or segment of a trail or ribbon.
+typedef struct fleck_record {
+    float position[3]; // of a segment: the middle of its first edge
+    fleck_half
+        size[2]; // full width and height; negative mirrors. Of a segment: [0] is its span in u
+    fleck_half color[4]; // straight alpha, in the list's colour space
+    uint16_t rotation;   // counter-clockwise in the quad's plane; 65,536 is a full turn
+    uint16_t material;
+    float frame; // its fraction blends toward (frame + 1) mod frames. Of a segment: its first u
+} fleck_record;
+
+// The second stream, for records whose material's form is not FLECK_FORM_CAMERA.
+typedef union fleck_extra {
+    // FLECK_FORM_AXIS reads only `up`. A mesh's +Z is cross(right, up) × depth.
+    struct {
+        float right[3], up[3]; // of unit length
+        float depth;
+    } pose;
+    // The corners are position ± side and end ± end_side; v is 0 on the + side and 1 on the other.
+    struct {
+        float end[3];
+        fleck_half side[3], end_side[3];
+        fleck_half end_color[4];
+    } segment;
+} fleck_extra;
+
+// Where a quad's right and up come from, before `rotation` turns them.
+typedef enum fleck_form {
+    FLECK_FORM_CAMERA,  // the list's `right` and `up`
+    FLECK_FORM_AXIS,    // up is pose.up, and the quad turns about it to face the camera
+    FLECK_FORM_POSE,    // pose.right and pose.up; every mesh has this form
+    FLECK_FORM_SEGMENT, // four corners of its own
+} fleck_form;
+
+// What a fragment of colour C and alpha A (texture × record) does to the target D.
+typedef enum fleck_blend {
+    FLECK_BLEND_ALPHA,         // C·A + D·(1 − A)
+    FLECK_BLEND_ADDITIVE,      // C·A + D
+    FLECK_BLEND_PREMULTIPLIED, // as alpha, but the texture's colour already holds its alpha
+    FLECK_BLEND_MULTIPLY,      // D·(C·A + 1 − A)
+    FLECK_BLEND_OPAQUE,        // C where A ≥ 0.5; writes depth
+    FLECK_BLEND_SCREEN,        // C·A + D·(1 − C·A)
+} fleck_blend;
+
+typedef struct fleck_material {
+    fleck_form form;
+    fleck_blend blend;
+    const fleck_image *image;  // never NULL
+    uint64_t texture;          // not 0: the game's own, in place of `image`
+    const fleck_mesh *mesh;    // or NULL
+    float region[4];           // left, top, width and height of the part in use, from 0 to 1
+    int columns, rows, frames; // frames fill the region by rows from the top left
+    bool nearest;              // no filtering
+    bool repeat;               // uv wraps inside the frame; otherwise it is clamped to it
+    bool lit;
+    float uv_scale[2], uv_offset[2]; // uv × scale + offset, inside the frame; scrolling is in here
+    float pivot[2]; // the point of the quad that stands at `position`; (0.5, 0.5) is the top right
+    float emissive; // multiplies the colour, after lighting
+    float soft;     // above 0: fades over this distance in front of the scene's depth
+    float near_fade[2]; // invisible nearer the camera than [0], whole beyond [1]; off if [1] is 0
+    float min_pixels;   // a quad is never drawn smaller on the screen
+    float snap;         // above 0: the position is rounded to a grid of this size
+    // Not NULL: the record's alpha erodes instead of fading. With m = the mask's red × alpha, a
+    // fragment's share is clamp((m − 1 + alpha × (1 + softness)) / softness, 0, 1).
+    const fleck_image *mask;
+    float erosion_softness;
+    // Not 0: it draws no colour, but shifts the scene behind along the slope of its alpha, by up to
+    // this share of the viewport's height.
+    float distortion;
+} fleck_material;
+
+// Records that one draw call can take. They share a mesh (or none), a game's texture (or none),
+// whether they distort, and a blend, where alpha, additive and premultiplied count as one. In a
+// list for FLECK_TRANSPARENCY_OIT they share a layer too.
+typedef struct fleck_batch {
+    size_t first, count;
+    int material; // of its first record
+    int layer;    // of its first record
+    bool extras;  // some of its records may use the second stream
+} fleck_batch;
+
+typedef struct fleck_light {
+    fleck_vec3 position;
+    float range;
+    float color[3]; // linear, with the intensity in it
+} fleck_light;
+
+typedef enum fleck_transparency {
+    FLECK_TRANSPARENCY_SORT, // by layer, depth, play order, emitter and birth
+    FLECK_TRANSPARENCY_OIT,  // by layer alone, for order-independent blending
+} fleck_transparency;
+
+// Valid until the view draws again, and while the world keeps the effects that it shows. Step
+// through each array by its stride, or with the calls below: the structs may grow.
+typedef struct fleck_draw_list {
+    const void *records, *extras; // an extra has the index of its record; `extras` may be NULL
+    size_t record_count, record_stride, extra_stride;
+    const void *batches, *materials, *lights;
+    int batch_count, material_count, light_count;
+    size_t batch_stride, material_stride, light_stride;
+    fleck_color_space color_space;
+    fleck_transparency transparency;
+    float view[16], projection[16];
+    int width, height;
+    fleck_vec3 eye, right, up, forward; // in world space; right and up as the picture shows them
+    bool perspective;
+    bool incomplete; // memory ran out, and the list is empty
+} fleck_draw_list;
+
+static inline const fleck_record *fleck_list_record(const fleck_draw_list *list, size_t index)
+{
+    return (const fleck_record *)((const char *)list->records + index * list->record_stride);
+}
+
+static inline const fleck_extra *fleck_list_extra(const fleck_draw_list *list, size_t index)
+{
+    return (const fleck_extra *)((const char *)list->extras + index * list->extra_stride);
+}
+
+static inline const fleck_batch *fleck_list_batch(const fleck_draw_list *list, int index)
+{
+    return (const fleck_batch *)((const char *)list->batches + (size_t)index * list->batch_stride);
+}
+
+static inline const fleck_material *fleck_list_material(const fleck_draw_list *list, int index)
+{
+    return (const fleck_material *)((const char *)list->materials +
+                                    (size_t)index * list->material_stride);
+}
+
+static inline const fleck_light *fleck_list_light(const fleck_draw_list *list, int index)
+{
+    return (const fleck_light *)((const char *)list->lights + (size_t)index * list->light_stride);
+}
+
+typedef struct fleck_view_definition {
+    size_t size;
+    fleck_allocator allocator;
+    fleck_color_space
+        color_space; // the one that it blends in; other effects' colours are converted
+    fleck_transparency transparency;
+    bool cull; // leave out what the camera cannot see
+} fleck_view_definition;
+
+static inline fleck_view_definition fleck_view_defaults(void)
+{
+    fleck_view_definition definition = {
+        sizeof definition, {NULL, NULL, NULL}, FLECK_LINEAR, FLECK_TRANSPARENCY_SORT, true};
+    return definition;
+}
+
+FLECK_API fleck_view *fleck_view_create(const fleck_view_definition *definition,
+                                        fleck_error *error);
+FLECK_API void fleck_view_destroy(fleck_view *view);
+
+// Never NULL. The view's buffers follow the room in the world's pools, so it allocates only when
+// that has grown.
+FLECK_API const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *world,
+                                                 const fleck_camera *camera);
+
+// Has later draws write their records to the caller's memory, such as a mapped GPU buffer, which
+// is never read. A list that does not fit goes to the view's own: see `records`. NULL ends this.
+FLECK_API void fleck_view_set_buffer(fleck_view *view, void *records, size_t bytes);
+
+// Plain triangles, for a renderer that has no instancing.
+
+typedef struct fleck_vertex {
+    float position[3]; // world space
+    float uv[2];       // in the whole texture, (0, 0) at its top left
+    float color[4];    // straight alpha
+} fleck_vertex;
+
+// Triangles that share a texture, a filter and a blend.
+typedef struct fleck_run {
+    size_t first_index, index_count;
+    int material; // in the draw list
+} fleck_run;
+
+typedef struct fleck_triangles {
+    const fleck_vertex *vertices;
+    const uint32_t *indices;
+    const fleck_run *runs;
+    size_t vertex_count, index_count, run_count;
+} fleck_triangles;
+
+// Expands the view's last list. Valid until the view draws again; NULL if memory runs out.
+FLECK_API const fleck_triangles *fleck_view_triangles(fleck_view *view);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,134 @@
+// Field tables say what an effect may hold. Reading, checking, tidy saving, the schema, the
+// reference and the editor's widgets all come from them. A game's own module brings its own.
+#ifndef FLECK_FIELDS_H
+#define FLECK_FIELDS_H
+
+#include "fleck/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum fleck_field_kind {
+    FLECK_FIELD_BOOL,
+    FLECK_FIELD_INTEGER,
+    FLECK_FIELD_NUMBER,     // one plain number
+    FLECK_FIELD_NUMBERS,    // `count` plain numbers in a list
+    FLECK_FIELD_CHOICE,     // one of `choices`; `initial` is its index
+    FLECK_FIELD_SCALAR,     // a constant, range, curve, band, from-to or parameter
+    FLECK_FIELD_VECTOR,     // two or three scalars, or a vector parameter
+    FLECK_FIELD_SIZE,       // a scalar for all axes, or a vector
+    FLECK_FIELD_COLOR,      // any colour form
+    FLECK_FIELD_TEXT,       // a game's module may use the kinds above this one
+    FLECK_FIELD_SEED,       // a word or a number
+    FLECK_FIELD_EMITTER,    // the name of an emitter of the same effect
+    FLECK_FIELD_IMAGE,      // a path or "builtin:NAME"
+    FLECK_FIELD_MESH,       // a path or "builtin:NAME"
+    FLECK_FIELD_MATERIAL,   // the path of a file that holds fleck_material_table()
+    FLECK_FIELD_POINTS,     // a list of [x, y] or [x, y, z], plain numbers
+    FLECK_FIELD_GROUP,      // an object that holds `table`
+    FLECK_FIELD_LIST,       // a list of objects that hold `table`; a lone object is a list of one
+    FLECK_FIELD_SHAPE,      // an object with a shape's `type` and fields, and those of `table`
+    FLECK_FIELD_MODULES,    // a list of objects with a module's `type` and fields, and `table`'s
+    FLECK_FIELD_PARAMETERS, // an object of named numbers, vectors and colours
+    FLECK_FIELD_ATTRIBUTES, // an object of named scalars
+    FLECK_FIELD_FREE,       // anything: kept by tools, ignored by the engine
+} fleck_field_kind;
+
+typedef enum fleck_field_flag {
+    FLECK_FIELD_REQUIRED = 1,
+    FLECK_FIELD_OPTIONAL = 2,   // leaving it out means something that no value does
+    FLECK_FIELD_DEFAULT_2D = 4, // in a 2D effect the default is `initial_2d`
+    FLECK_FIELD_HAS_MIN = 8,
+    FLECK_FIELD_HAS_MAX = 16,
+    FLECK_FIELD_UNIFORM = 32, // one value for all particles: constants and parameters only
+} fleck_field_flag;
+
+typedef struct fleck_table fleck_table;
+
+typedef struct fleck_field {
+    const char *name;
+    fleck_field_kind kind;
+    unsigned flags;
+    const char *unit; // or NULL
+    const char *help; // one line
+    double initial[4], initial_2d[4];
+    const char *initial_text; // the default of a text or an asset, or NULL
+    double min, max;
+    int count;
+    const char *const *choices; // ends with NULL
+    const fleck_table *table;
+    // For tools: "type=trail|ribbon" says that it matters only while that sibling has such a value.
+    const char *when;
+    size_t reserved[4]; // leave at zero
+} fleck_field;
+
+struct fleck_table {
+    const char *name;
+    const char *help;
+    const fleck_field *fields;
+    int field_count;
+    size_t reserved[2]; // leave at zero
+};
+
+FLECK_API const fleck_table *fleck_effect_table(void); // the root; the rest hangs from it
+FLECK_API const fleck_table *fleck_material_table(void);
+FLECK_API const fleck_table *fleck_shape_table(int index);  // NULL past the last
+FLECK_API const fleck_table *fleck_module_table(int index); // the built-in ones; NULL past the last
+
+// The most particles in a block.
+#define FLECK_BLOCK 256
+
+typedef enum fleck_stage {
+    FLECK_STAGE_BIRTH,      // once for each particle, after its shape and start values
+    FLECK_STAGE_MOVE,       // in every step, after the forces and before collisions
+    FLECK_STAGE_APPEARANCE, // when drawn: what it writes is shown and not stored
+} fleck_stage;
+
+// What a module writes besides place, velocity and lifetime.
+typedef enum fleck_writes {
+    FLECK_WRITES_SIZE = 1,
+    FLECK_WRITES_COLOR = 2,
+    FLECK_WRITES_ROTATION = 4,
+    FLECK_WRITES_FRAME = 8,
+} fleck_writes;
+
+// Some particles of one emitter, in the space in which it simulates. Arrays that the module did
+// not ask for by `writes` are NULL. At FLECK_STAGE_APPEARANCE only those arrays may be written.
+typedef struct fleck_block {
+    int count;
+    float *position[3];
+    float *velocity[3];
+    float *lifetime; // lower it to the age to end a particle
+    const float *age;
+    const float *step;   // the seconds that each particle has just lived through
+    const uint32_t *key; // for fleck_random
+    float *size[3];
+    float *color[4];
+    float *rotation; // degrees
+    float *frame;
+    uint64_t instance_user;
+} fleck_block;
+
+// Writes a field's value for each particle to `values`, which has room for FLECK_BLOCK.
+// `field` is its index in the module's table; `part` picks an axis or a channel.
+FLECK_API void fleck_block_field(const fleck_block *block, int field, int part, float *values);
+
+// One of the emitter's `attributes`, or NULL.
+FLECK_API float *fleck_block_attribute(const fleck_block *block, const char *name);
+
+// A game's own module. It must outlive the effects that use it. `run` is called on worker
+// threads and may not call the world; for the same bits everywhere, treat each particle alone.
+typedef struct fleck_module {
+    size_t size;
+    fleck_table table; // its name is the module's `type` in files
+    fleck_stage stage;
+    unsigned writes;
+    void (*run)(const fleck_block *block, void *user);
+    void *user;
+} fleck_module;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

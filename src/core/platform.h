@@ -1,0 +1,83 @@
+// All that the core asks of the compiler and the operating system. Every file that does
+// arithmetic includes this first.
+#ifndef FLECK_PLATFORM_H
+#define FLECK_PLATFORM_H
+
+#if defined(__linux__) && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for posix_memalign and madvise
+#endif
+
+// A fused multiply-add rounds once where other machines round twice.
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+
+#ifdef __FAST_MATH__
+#error "Fleck gives the same bits everywhere only without -ffast-math; compile it without that flag"
+#endif
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Fleck needs a little-endian machine"
+#endif
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define FLECK_X86 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define FLECK_NEON 1
+#elif defined(__wasm_simd128__)
+#define FLECK_WASM 1
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define FLECK_INLINE __forceinline
+#define FLECK_UNROLL
+#define FLECK_PREFETCH(address) ((void)(address))
+
+static inline int fleck_atomic_add(int *value, int amount)
+{
+    return _InterlockedExchangeAdd((volatile long *)value, amount);
+}
+
+static inline int fleck_lowest_bit(uint64_t bits)
+{
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return (int)index;
+}
+#else
+#ifdef __OPTIMIZE__
+#define FLECK_INLINE inline __attribute__((always_inline))
+#else
+#define FLECK_INLINE inline
+#endif
+#define FLECK_UNROLL _Pragma("GCC unroll 8")
+#define FLECK_PREFETCH(address) __builtin_prefetch(address)
+
+// Returns the value before.
+static inline int fleck_atomic_add(int *value,
+                                   int amount) // NOLINT(readability-non-const-parameter)
+{
+    return __atomic_fetch_add(value, amount, __ATOMIC_ACQ_REL);
+}
+
+static inline int fleck_lowest_bit(uint64_t bits)
+{
+    return __builtin_ctzll(bits);
+}
+#endif
+
+void *fleck_heap_allocate(size_t bytes, size_t alignment);
+void fleck_heap_release(void *memory);
+
+bool fleck_processor_has_avx2(void);
+bool fleck_processor_has_avx512(void);
+
+#endif
