@@ -1,0 +1,108 @@
+// Draws lists with OpenGL 3.3 core or OpenGL ES 3. Link fleck::gl; it links no GL library itself.
+//
+//     fleck_gl *renderer = fleck_gl_create(SDL_GL_GetProcAddress, NULL, &error);
+//     fleck_gl_draw(renderer, fleck_view_draw(view, world, &camera));
+//
+// Every call needs the context in which the renderer was created, and leaves its state as it was.
+#ifndef FLECK_GL_H
+#define FLECK_GL_H
+
+#include "fleck/draw.h"
+
+#define FLECK_GL_MAX_LIGHTS 16
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fleck_gl fleck_gl;
+
+// Finds any GL function, those of version 1.1 included, as SDL_GL_GetProcAddress does.
+typedef void *fleck_gl_loader(const char *name);
+
+// `allocator` may be NULL.
+FLECK_API fleck_gl *fleck_gl_create(fleck_gl_loader *loader, const fleck_allocator *allocator,
+                                    fleck_error *error);
+FLECK_API void fleck_gl_destroy(fleck_gl *renderer);
+
+typedef struct fleck_gl_options {
+    size_t size;
+    // Against the framebuffer's depth. It is taken as reversed if the depth function is GL_GREATER
+    // or GL_GEQUAL.
+    bool depth_test;
+    // The scene's depth for soft particles: as large as the framebuffer, not attached to it, and
+    // with no compare mode. With 0, the framebuffer's depth is copied when a list needs it.
+    unsigned depth_texture;
+    // What `lit` materials get, beside the list's lights. Colours are linear.
+    fleck_vec3 toward_sun, sun_color, ambient_color;
+    const fleck_light *lights; // served before the list's, up to FLECK_GL_MAX_LIGHTS in all
+    int light_count;
+    bool overdraw; // draws no colour, and adds 1 to red for each fragment
+} fleck_gl_options;
+
+static inline fleck_gl_options fleck_gl_defaults(void)
+{
+    fleck_gl_options options = {
+        sizeof options, true, 0,    {0.4F, 0.8F, 0.45F}, {0.8F, 0.8F, 0.8F}, {0.2F, 0.2F, 0.2F},
+        NULL,           0,    false};
+    return options;
+}
+
+// Draws into the bound framebuffer and viewport, under the game's scissor and stencil. Colours
+// leave in the list's space, so a linear list wants a float or sRGB target. A game's texture is
+// sampled with its own filter, and should give straight alpha in that space.
+FLECK_API bool fleck_gl_draw(fleck_gl *renderer, const fleck_draw_list *list);
+FLECK_API bool fleck_gl_draw_with(fleck_gl *renderer, const fleck_draw_list *list,
+                                  const fleck_gl_options *options, fleck_error *error);
+
+typedef struct fleck_gl_stats {
+    size_t size;
+    int draw_calls;     // of the last draw
+    size_t atlas_bytes; // without the mipmaps
+    const char *device; // GL_RENDERER
+} fleck_gl_stats;
+
+// Set `size` first.
+FLECK_API void fleck_gl_measure(const fleck_gl *renderer, fleck_gl_stats *stats);
+
+// A canvas is a float target with depth, and the bloom and tone mapping that make a picture of it.
+
+typedef struct fleck_gl_canvas fleck_gl_canvas;
+
+typedef struct fleck_gl_look {
+    size_t size;
+    fleck_color_space color_space; // of the lists that will be drawn
+    fleck_color background;        // in that space
+    int supersample;               // samples along each side of a pixel, from 1 to 8
+    float bloom;                   // the share of bright light that spreads; 0 for none
+    float bloom_threshold;
+    float exposure; // multiplies the light
+    bool tone_map;  // light above 0.7 rolls off toward white instead of clipping
+    bool overdraw;  // shows the counts of fleck_gl_options.overdraw as a heat map
+} fleck_gl_look;
+
+static inline fleck_gl_look fleck_gl_look_defaults(void)
+{
+    fleck_gl_look look = {sizeof look, FLECK_LINEAR, {0, 0, 0, 0}, 1, 0, 0.8F, 1, false, false};
+    return look;
+}
+
+// Destroy a canvas before its renderer.
+FLECK_API fleck_gl_canvas *fleck_gl_canvas_create(fleck_gl *renderer, fleck_error *error);
+FLECK_API void fleck_gl_canvas_destroy(fleck_gl_canvas *canvas);
+
+// Binds and clears the canvas, sets the viewport and turns the scissor off, until it is ended.
+FLECK_API bool fleck_gl_canvas_begin(fleck_gl_canvas *canvas, int width, int height,
+                                     const fleck_gl_look *look, fleck_error *error);
+
+// Returns the picture: a GL_RGBA8 texture of sRGB values with straight alpha, bottom row first.
+FLECK_API unsigned fleck_gl_canvas_end(fleck_gl_canvas *canvas);
+
+// Copies the picture over the bound framebuffer's viewport, or to memory with the top row first.
+FLECK_API void fleck_gl_canvas_show(fleck_gl_canvas *canvas);
+FLECK_API void fleck_gl_canvas_read(fleck_gl_canvas *canvas, uint8_t *pixels);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
