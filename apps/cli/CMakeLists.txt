@@ -1,0 +1,7 @@
+add_executable(fleck EXCLUDE_FROM_ALL
+  main.c options.c effects.c drawing.c
+  bake.c check.c new.c play.c profile.c render.c sim.c
+)
+fleck_target(fleck)
+target_link_libraries(fleck PRIVATE fleck_common $<TARGET_NAME_IF_EXISTS:fleck::import>)
+set_target_properties(fleck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

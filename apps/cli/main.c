@@ -1,0 +1,85 @@
+// The fleck command: picks a subcommand and runs it.
+#include "command.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define X(name) &name##_command,
+static const command *const commands[] = {COMMANDS(X)};
+#undef X
+
+static void print_overview(FILE *stream)
+{
+    fputs("Fleck, a particle-effects engine.\n\nusage: fleck COMMAND [FILE...] [OPTIONS]\n\n",
+          stream);
+    for (int i = 0; i < FLECK_COUNT_OF(commands); i++)
+        fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n`fleck COMMAND --help` lists a command's options.\n\n"
+          "example:\n  fleck new mine --from campfire && fleck play mine.fleck.json\n",
+          stream);
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static int run_command(const command *chosen, int count, char **words)
+{
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+        if (asks_for_help(words[i])) {
+            print_help(chosen);
+            return EXIT_DONE;
+        }
+    }
+    const char **room = calloc((size_t)count * 2 + 1, sizeof *room);
+    if (!room) {
+        perror("fleck");
+        return EXIT_BAD_INPUT;
+    }
+    arguments given = {.files = {room, 0}, .settings = {room + count, 0}};
+    int status = parse_arguments(chosen, count, words, &given) ? chosen->run(&given) : EXIT_USAGE;
+    if (status == EXIT_USAGE)
+        fprintf(stderr, "usage: fleck %s %s\n`fleck %s --help` says more.\n", chosen->name,
+                chosen->usage, chosen->name);
+    free(room);
+    return status;
+}
+
+static int dispatch(int count, char **words)
+{
+    if (count < 1) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        printf("fleck %s\n", fleck_version());
+        return EXIT_DONE;
+    }
+    bool help = asks_for_help(words[0]) || strcmp(words[0], "help") == 0;
+    if (help && count == 1) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    for (int i = 0; i < FLECK_COUNT_OF(commands); i++) {
+        if (strcmp(words[help], commands[i]->name) != 0)
+            continue;
+        if (!help)
+            return run_command(commands[i], count - 1, words + 1);
+        print_help(commands[i]);
+        return EXIT_DONE;
+    }
+    return fail_usage("unknown command \"%s\"; `fleck --help` lists them", words[help]);
+}
+
+int main(int argc, char **argv)
+{
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "fleck: cannot write the result: %s\n", strerror(errno));
+        return EXIT_BAD_INPUT;
+    }
+    return status;
+}

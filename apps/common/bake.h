@@ -1,0 +1,44 @@
+// Turns effects into frames: a sheet, a numbered sequence, a GIF or a WebP.
+#ifndef COMMON_BAKE_H
+#define COMMON_BAKE_H
+
+#include "orbit.h"
+#include "painter.h"
+#include "stage.h"
+
+#define BAKE_MAX_FRAMES 100000
+
+typedef enum bake_kind { BAKE_UNKNOWN, BAKE_SHEET, BAKE_SEQUENCE, BAKE_GIF, BAKE_WEBP } bake_kind;
+
+// Told the share that is done, between frames. Returning false cancels the bake.
+typedef bool bake_progress_function(void *user, double share);
+
+typedef struct bake_job {
+    stage_plan stage; // its fps is that of the frames
+    const char *output;
+    double start;
+    int frames;  // 0: to the end of a one-shot, or 2 seconds
+    int columns; // of a sheet; 0 for a square one
+    bool loop;
+    int shard, shard_count; // of a sequence: makes the frames where i mod shard_count = shard - 1
+    int quality;            // of a WebP; 100 is lossless
+    int width, height;      // of a frame
+    orbit camera;
+    bool fit_camera; // moves it, along its own direction, to hold every frame
+    fleck_gl_look look;
+    fleck_transparency transparency;
+    bake_progress_function *progress;
+    void *progress_user;
+} bake_job;
+
+// 256 pixels square, transparent, and framed to fit.
+bake_job bake_defaults(const stage_plan *plan, const char *output);
+bake_kind bake_kind_of(const char *output);
+
+// Settles `frames` and `columns`, and refuses a job that cannot be done. It needs no GL.
+bool bake_prepare(bake_job *job, fleck_error *error);
+
+// Every file is written whole or not at all. A cancelled bake fails with the status FLECK_OK.
+bool bake_run(const bake_job *job, painter *artist, fleck_error *error);
+
+#endif

@@ -1,0 +1,261 @@
+#include "stage.h"
+
+#include "core/support.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+// A time within this share of a step from a multiple of 1/fps counts as that multiple.
+static const double step_slack = 1e-6;
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+int parse_numbers(const char *text, double *numbers, int most)
+{
+    for (int count = 0; count < most; count++) {
+        char *end;
+        numbers[count] = strtod(text, &end);
+        if (end == text || !(fabs(numbers[count]) <= FLT_MAX) || (*end && *end != ','))
+            return 0;
+        if (!*end)
+            return count + 1;
+        text = end + 1;
+    }
+    return 0;
+}
+
+stage_plan stage_defaults(void)
+{
+    return (stage_plan){.copies = 1,
+                        .fps = 60,
+                        .seed = 1,
+                        .threads = FLECK_MIN(fleck_processor_count(), FLECK_MAX_THREADS)};
+}
+
+// The parameter that a setting names, or NULL. A name may hold "=", and a value cannot.
+static const fleck_parameter_info *parameter_of(const fleck_effect *effect, const char *setting)
+{
+    const char *equals = strrchr(setting, '=');
+    for (int i = 0; equals && fleck_effect_parameter(effect, i); i++) {
+        const fleck_parameter_info *parameter = fleck_effect_parameter(effect, i);
+        size_t length = (size_t)(equals - setting);
+        if (strlen(parameter->name) == length && strncmp(parameter->name, setting, length) == 0)
+            return parameter;
+    }
+    return NULL;
+}
+
+static bool value_of(const fleck_effect *effect, fleck_parameter_kind kind, const char *setting,
+                     fleck_color *value)
+{
+    const char *text = strrchr(setting, '=') + 1;
+    if (kind == FLECK_PARAMETER_COLOR && *text == '#')
+        return fleck_color_parse(text, fleck_effect_about(effect)->color_space, value);
+    double parts[4] = {0, 0, 0, 1};
+    int count = parse_numbers(text, parts, 4);
+    *value = (fleck_color){(float)parts[0], (float)parts[1], (float)parts[2], (float)parts[3]};
+    if (kind == FLECK_PARAMETER_NUMBER)
+        return count == 1;
+    // Three numbers in a file make a vector, which may stand for a colour.
+    return count == 3 || count == (kind == FLECK_PARAMETER_VECTOR ? 2 : 4);
+}
+
+static bool check_setting(const stage_plan *plan, const char *setting, fleck_error *error)
+{
+    static const char *const forms[] = {"a number", "X,Y or X,Y,Z", "#rrggbb or R,G,B,A"};
+    char known[400] = "";
+    bool found = false;
+    if (!strchr(setting, '='))
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, "--set", NULL, "\"%s\" is not NAME=VALUE",
+                          setting);
+    for (int i = 0; i < plan->effect_count; i++) {
+        const fleck_effect *effect = plan->effects[i];
+        const fleck_parameter_info *parameter = parameter_of(effect, setting);
+        fleck_color value;
+        if (parameter && !value_of(effect, parameter->kind, setting, &value))
+            return fleck_fail(error, FLECK_ERROR_ARGUMENT, "--set", setting, "the value must be %s",
+                              forms[parameter->kind]);
+        found = found || parameter;
+        for (int k = 0; fleck_effect_parameter(effect, k); k++) {
+            size_t length = strlen(known);
+            snprintf(known + length, sizeof known - length, "%s%s", length ? ", " : "",
+                     fleck_effect_parameter(effect, k)->name);
+        }
+    }
+    return found || fleck_fail(error, FLECK_ERROR_ARGUMENT, "--set", setting,
+                               "no such parameter; the effect has %s", *known ? known : "none");
+}
+
+bool stage_check_settings(const stage_plan *plan, fleck_error *error)
+{
+    for (int i = 0; i < plan->setting_count; i++)
+        if (!check_setting(plan, plan->settings[i], error))
+            return false;
+    return true;
+}
+
+static fleck_instance_stats instance_stats(const stage *scene, fleck_instance instance)
+{
+    fleck_instance_stats stats = {.size = sizeof stats};
+    fleck_instance_measure(scene->world, instance, &stats);
+    return stats;
+}
+
+static void apply_settings(stage *scene, fleck_instance instance)
+{
+    const fleck_effect *effect = instance_stats(scene, instance).effect;
+    for (int i = 0; effect && i < scene->plan.setting_count; i++) {
+        const char *setting = scene->plan.settings[i];
+        const fleck_parameter_info *parameter = parameter_of(effect, setting);
+        fleck_color value;
+        if (!parameter || !value_of(effect, parameter->kind, setting, &value))
+            continue;
+        if (parameter->kind == FLECK_PARAMETER_NUMBER)
+            fleck_instance_set_number(scene->world, instance, parameter->name, value.r);
+        else if (parameter->kind == FLECK_PARAMETER_VECTOR)
+            fleck_instance_set_vector(scene->world, instance, parameter->name,
+                                      fleck_xyz(value.r, value.g, value.b));
+        else
+            fleck_instance_set_color(scene->world, instance, parameter->name, value);
+    }
+}
+
+// Half of the machine's memory, so that a runaway effect sheds particles and does not swap.
+static size_t memory_cap(void)
+{
+    double half = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2;
+    return (size_t)FLECK_CLAMP(half, 0x1p28, sizeof(size_t) > 4 ? 0x1p33 : 0x1p30);
+}
+
+bool stage_open(stage *scene, const stage_plan *plan, fleck_error *error)
+{
+    fleck_world_definition world = fleck_world_defaults();
+    world.memory_cap = memory_cap();
+    world.threads = plan->threads;
+    world.simd = plan->simd;
+    world.seed = plan->seed;
+    world.clock = plan->timed ? clock_seconds : NULL;
+    *scene = (stage){*plan, fleck_world_create(&world, error), 0};
+    for (int i = 0; scene->world && i < plan->effect_count * plan->copies; i++) {
+        fleck_play_definition play = fleck_play_defaults();
+        play.seeded = play.keep = true;
+        play.seed = plan->seed + (uint32_t)(i % plan->copies);
+        play.period = plan->period;
+        fleck_instance instance =
+            fleck_play_with(scene->world, plan->effects[i / plan->copies], &play, error);
+        if (fleck_instance_alive(scene->world, instance))
+            apply_settings(scene, instance);
+        else
+            stage_close(scene);
+    }
+    return scene->world != NULL;
+}
+
+void stage_close(stage *scene)
+{
+    fleck_world_destroy(scene->world);
+    scene->world = NULL;
+}
+
+fleck_instance stage_first(const stage *scene)
+{
+    return fleck_instance_next(scene->world, (fleck_instance){0, 0});
+}
+
+bool stage_next(const stage *scene, fleck_instance *instance)
+{
+    *instance = fleck_instance_next(scene->world, *instance);
+    return fleck_instance_alive(scene->world, *instance);
+}
+
+bool stage_restore(stage *scene, const void *bytes, size_t size, fleck_error *error)
+{
+    if (!fleck_world_restore(scene->world, bytes, size, scene->plan.effects,
+                             scene->plan.effect_count, error))
+        return false;
+    scene->time = instance_stats(scene, stage_first(scene)).time;
+    for (fleck_instance instance = {0, 0}; stage_next(scene, &instance);)
+        apply_settings(scene, instance);
+    return true;
+}
+
+void stage_restart(stage *scene)
+{
+    for (fleck_instance instance = {0, 0}; stage_next(scene, &instance);) {
+        fleck_instance_teleport(scene->world, instance, fleck_at(0, 0, 0));
+        fleck_instance_seek(scene->world, instance, 0);
+    }
+    scene->time = 0;
+}
+
+static void step_to(stage *scene, double seconds, double end)
+{
+    fleck_vec3 velocity = scene->plan.velocity;
+    if (velocity.x != 0 || velocity.y != 0 || velocity.z != 0) {
+        fleck_transform place = fleck_at((float)(velocity.x * end), (float)(velocity.y * end),
+                                         (float)(velocity.z * end));
+        for (fleck_instance instance = {0, 0}; stage_next(scene, &instance);)
+            fleck_instance_move(scene->world, instance, place);
+    }
+    fleck_world_step(scene->world, seconds);
+    scene->time = end;
+}
+
+void stage_step(stage *scene, double seconds)
+{
+    step_to(scene, seconds, scene->time + seconds);
+}
+
+void stage_advance(stage *scene, double time)
+{
+    // No step will run, and bursts at time 0 are there to be seen.
+    if (time == 0 && scene->time == 0)
+        stage_restart(scene);
+    // Whole steps are all exactly 1/fps, so a run that is cut in two takes the same ones.
+    double fps = scene->plan.fps, done = floor(scene->time * fps + step_slack);
+    bool on_grid = scene->time == 0 || (done > 0 && scene->time * fps - done < step_slack);
+    while (done + 1 <= time * fps + step_slack) {
+        done++;
+        step_to(scene, on_grid ? 1 / fps : done / fps - scene->time, done / fps);
+        on_grid = true;
+    }
+    if (time - scene->time > step_slack * FLECK_MIN(time, 1 / fps))
+        step_to(scene, time - scene->time, time);
+}
+
+fleck_world_stats stage_measure(const stage *scene)
+{
+    fleck_world_stats stats = {.size = sizeof stats};
+    fleck_world_measure(scene->world, &stats);
+    return stats;
+}
+
+fleck_effect_info stage_summary(const stage_plan *plan)
+{
+    fleck_effect_info all = *fleck_effect_about(plan->effects[0]);
+    for (int i = 1; i < plan->effect_count; i++) {
+        const fleck_effect_info *one = fleck_effect_about(plan->effects[i]);
+        all.dimensions = FLECK_MAX(all.dimensions, one->dimensions);
+        all.endless = all.endless || one->endless;
+        all.duration = fmax(all.duration, one->duration);
+        all.lifetime = fmax(all.lifetime, one->lifetime);
+    }
+    return all;
+}
+
+double stage_telling_time(const stage_plan *plan)
+{
+    fleck_effect_info all = stage_summary(plan);
+    // A little later, so as not to land on the instant when a loop starts again.
+    return fmin(all.endless ? all.duration + 0.3 * fmin(all.lifetime, 1) : all.duration / 4, 20);
+}

@@ -1,0 +1,62 @@
+#include "window.h"
+
+#include "core/support.h"
+
+#include <string.h>
+
+// With no display SDL falls back on a driver whose windows nobody sees.
+static bool is_visible(void)
+{
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return SDL_getenv("SDL_VIDEODRIVER") ||
+           (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0);
+}
+
+bool window_open(window *screen, const char *title, int width, int height, fleck_error *error)
+{
+    *screen = (window){0};
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    if (SDL_Init(SDL_INIT_VIDEO) == 0) {
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+        if (is_visible())
+            screen->handle = SDL_CreateWindow(
+                title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+                SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+        else
+            SDL_SetError("there is no display");
+    }
+    screen->context = screen->handle ? SDL_GL_CreateContext(screen->handle) : NULL;
+    if (screen->context) {
+        SDL_GL_SetSwapInterval(1);
+        return true;
+    }
+    fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,
+               "cannot open a window: %s; `fleck render` makes a picture without one",
+               SDL_GetError());
+    window_close(screen);
+    return false;
+}
+
+void window_close(window *screen)
+{
+    if (screen->context)
+        SDL_GL_DeleteContext(screen->context);
+    if (screen->handle)
+        SDL_DestroyWindow(screen->handle);
+    SDL_Quit();
+    *screen = (window){0};
+}
+
+void window_begin(window *screen, int *width, int *height)
+{
+    SDL_GL_GetDrawableSize(screen->handle, width, height);
+    *width = FLECK_MAX(*width, 1);
+    *height = FLECK_MAX(*height, 1);
+    void (*viewport)(int, int, int, int);
+    void *address = SDL_GL_GetProcAddress("glViewport");
+    memcpy(&viewport, &address, sizeof address);
+    viewport(0, 0, *width, *height);
+}
