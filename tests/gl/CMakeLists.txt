@@ -1,0 +1,11 @@
+pkg_check_modules(TEST_GL REQUIRED IMPORTED_TARGET egl glesv2)
+
+add_library(gl_rig STATIC rig.c ${PROJECT_SOURCE_DIR}/apps/common/headless.c)
+fleck_target(gl_rig)
+target_include_directories(gl_rig PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(gl_rig PUBLIC fleck::gl PkgConfig::TEST_GL PkgConfig::CMOCKA m)
+
+foreach(name blending geometry guest)
+  fleck_test(gl_${name} SOURCES test_${name}.c LIBRARIES gl_rig)
+endforeach()
+fleck_test(gl_assets SOURCES test_assets.c LIBRARIES fleck::core)
