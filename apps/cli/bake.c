@@ -53,6 +53,8 @@ static int bake_with_progress(bake_job job)
     progress_bar bar = {.shown = isatty(STDERR_FILENO), .percent = -1};
     job.progress = show_progress;
     job.progress_user = &bar;
+    fleck_world_stats stats = {0};
+    job.stats = &stats;
     sigset_t before;
     sigemptyset(&bar.held);
     for (int i = 0; i < FLECK_COUNT_OF(stops); i++) {
@@ -63,6 +65,7 @@ static int bake_with_progress(bake_job job)
     }
     sigprocmask(SIG_BLOCK, &bar.held, &before);
     int status = with_headless_painter(make, &job);
+    warn_of_shedding(stats);
     // A signal that waits ends the process here, as the shell expects.
     sigprocmask(SIG_SETMASK, &before, NULL);
     return status;

@@ -95,7 +95,7 @@ void cast_release(cast *loaded);
 // For a stage that will run to `time`. Each returns an exit status.
 int check_steps(const stage_plan *plan, double time);
 int open_stage_until(stage *scene, const stage_plan *plan, double time);
-void warn_of_shedding(const stage *scene);
+void warn_of_shedding(fleck_world_stats stats);
 
 // drawing.c
 

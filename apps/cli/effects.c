@@ -92,9 +92,8 @@ int open_stage_until(stage *scene, const stage_plan *plan, double time)
     return stage_open(scene, plan, &error) ? EXIT_DONE : fail_with(&error);
 }
 
-void warn_of_shedding(const stage *scene)
+void warn_of_shedding(fleck_world_stats stats)
 {
-    fleck_world_stats stats = stage_measure(scene);
     if (stats.shed)
         fprintf(stderr,
                 "fleck: warning: memory ran out at %zu MiB, and %" PRIu64

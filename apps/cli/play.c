@@ -220,7 +220,7 @@ static bool play(player *show, fleck_error *error)
         else if (clock_seconds() - now < 0.004) // nothing waits for the display, as when minimised
             SDL_Delay(4);
     }
-    warn_of_shedding(&show->scene);
+    warn_of_shedding(stage_measure(&show->scene));
     return !show->given->output ||
            save_painting(&show->artist, &camera, show->given->output, error);
 }

@@ -102,7 +102,7 @@ static bool time_frames(profile *study, fleck_error *error)
     fleck_node_set_text(report, "simd", fleck_simd_name(stats.simd));
     fleck_node_set_number(report, "threads", stats.threads);
     fleck_node_set_number(report, "frames", study->frames);
-    warn_of_shedding(&scene);
+    warn_of_shedding(stage_measure(&scene));
     fleck_view_destroy(view);
     stage_close(&scene);
     return true;

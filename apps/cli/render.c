@@ -44,7 +44,7 @@ static int render(const arguments *given, const stage_plan *plan)
     if (status != EXIT_DONE)
         return status;
     stage_advance(&shot.scene, time);
-    warn_of_shedding(&shot.scene);
+    warn_of_shedding(stage_measure(&shot.scene));
     status = with_headless_painter(paint, &shot);
     stage_close(&shot.scene);
     return status;

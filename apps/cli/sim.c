@@ -103,7 +103,9 @@ static bool print_emitter(const stage *scene, int index, const word_list *column
 static bool print_table(const stage *scene, fleck_error *error)
 {
     word_list columns = attribute_columns(scene->plan.effects[0]);
-    bool printed = columns.words != NULL;
+    if (!columns.words)
+        return fleck_fail_memory(error, "fleck");
+    bool printed = true;
     fputs("emitter,id,age,lifetime,x,y,z,vx,vy,vz,width,height,rotation,r,g,b,a,frame", stdout);
     for (int i = 0; i < columns.count; i++) {
         putchar(',');
@@ -155,7 +157,7 @@ static bool simulate(stage *scene, const arguments *given, fleck_error *error)
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, given->resume, NULL,
                           "it was saved at %.9g s, and --time is the absolute end", scene->time);
     stage_advance(scene, given->time);
-    warn_of_shedding(scene);
+    warn_of_shedding(stage_measure(scene));
     if (given->save && !save(scene, given->save, error))
         return false;
     if (given->hash)

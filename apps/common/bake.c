@@ -194,6 +194,8 @@ bool bake_run(const bake_job *job, painter *artist, fleck_error *error)
     picture frame;
     bool done = picture_create(&frame, job->width, job->height, error) &&
                 make_frames(&settled, artist, &camera, &scene, &frame, error);
+    if (job->stats)
+        *job->stats = stage_measure(&scene);
     free(frame.pixels);
     stage_close(&scene);
     return done;

@@ -29,6 +29,7 @@ typedef struct bake_job {
     fleck_transparency transparency;
     bake_progress_function *progress;
     void *progress_user;
+    fleck_world_stats *stats; // if not NULL, gets those of the last frame
 } bake_job;
 
 // 256 pixels square, transparent, and framed to fit.

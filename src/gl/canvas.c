@@ -107,9 +107,13 @@ static void run_pass(fleck_gl_canvas *canvas, gl_screen_pass pass, const gl_surf
     fleck_gl *renderer = canvas->renderer;
     const gl_device *gl = &renderer->gl;
     const fleck_gl_look *look = &canvas->look;
-    const float settings[8] = {(float)look->supersample,        look->exposure, bloom_share,
-                               look->bloom_threshold,           look->tone_map, look->overdraw,
-                               look->color_space == FLECK_GAMMA};
+    const float settings[8] = {(float)look->supersample,
+                               look->exposure,
+                               bloom_share,
+                               look->bloom_threshold,
+                               look->tone_map,
+                               look->overdraw,
+                               (float)(look->color_space == FLECK_GAMMA)};
     GLuint program = fleck_gl_use_screen(renderer, pass, NULL);
     gl->Uniform4fv(gl->GetUniformLocation(program, "settings"), 2, settings);
     fleck_gl_attach(gl, renderer->framebuffer, to, 1, NULL);

@@ -54,7 +54,7 @@ static void fill_constants(drawing *draw)
     constants->perspective = list->perspective;
     constants->hand = vec3_dot(vec3_cross(list->up, list->right), list->forward) < 0 ? -1.0F : 1.0F;
     constants->height = (float)list->height;
-    constants->gamma = list->color_space == FLECK_GAMMA;
+    constants->gamma = (float)(list->color_space == FLECK_GAMMA);
     for (int i = 0; i < 4; i++)
         constants->viewport[i] = (float)draw->scene.state.viewport[i];
     int own = options->lights ? FLECK_CLAMP(options->light_count, 0, FLECK_GL_MAX_LIGHTS) : 0;
@@ -87,7 +87,7 @@ static void bind_depth(drawing *draw)
         texture = renderer->scene_depth.texture;
     }
     fleck_gl_bind(&renderer->gl, UNIT_DEPTH, texture);
-    draw->constants.has_depth = texture != 0;
+    draw->constants.has_depth = (float)(texture != 0);
     draw->constants.depth_slack = draw->scene.depth_format == GL_DEPTH_COMPONENT16 ? 2e-5F : 2e-7F;
     draw->depth_bound = true;
 }

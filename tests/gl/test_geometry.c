@@ -171,6 +171,15 @@ RIG_TEST(a_small_quad_shows_its_textures_mean)
     assert_pixel(r, 50, 50, 64, 64, 64);
 }
 
+RIG_TEST(a_thin_streak_stays_sharp_along_its_length)
+{
+    add_quad(r, origin, 8, white)->image = quarters_image(32);
+    r->records[0].size[0] = half_of(0.2F);
+    paint(r);
+    assert_pixel(r, 49, 45, 255, 0, 0);
+    assert_pixel(r, 49, 54, 0, 0, 255);
+}
+
 RIG_TEST(a_region_scrolls_and_repeats_with_crisp_texels)
 {
     fleck_material *material = add_quad(r, origin, 8, white);
@@ -228,6 +237,7 @@ int main(void)
         RIG_CASE(frames_never_bleed_at_any_size),
         RIG_CASE(a_frame_blends_toward_the_next),
         RIG_CASE(a_small_quad_shows_its_textures_mean),
+        RIG_CASE(a_thin_streak_stays_sharp_along_its_length),
         RIG_CASE(a_region_scrolls_and_repeats_with_crisp_texels),
         RIG_CASE(many_textures_share_one_call_as_the_atlas_grows),
     };

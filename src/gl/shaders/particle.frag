@@ -23,17 +23,29 @@ vec4 read_atlas(vec2 corner, vec2 size, float layer, vec2 uv, vec2 dx, vec2 dy, 
 {
     dx *= size;
     dy *= size;
-    float level = nearest ? 0.0 : 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)), 1.0));
+    // A thin streak takes several taps across, or it would blur as much along its length.
+    vec2 major = dot(dx, dx) > dot(dy, dy) ? dx : dy;
+    float span = nearest ? 1.0 : max(length(major), 1.0);
+    float minor = max(abs(dx.x * dy.y - dx.y * dy.x) / span, 1.0);
+    int taps = int(clamp(span / minor + 0.4, 1.0, 8.0));
+    float level = log2(max(span / float(taps), 1.0));
     vec2 low = corner - 0.01, high = corner + size + 0.01;
     float top = floor(log2(max(min(size.x, size.y), 1.0)) + 0.001), texel = exp2(top);
     if (any(lessThanEqual(floor(high / texel), ceil(low / texel))))
         top = max(top - 1.0, 0.0);
     level = min(level, top);
     texel = exp2(ceil(level));
-    vec2 at = corner + uv * size;
-    at = min(max(nearest ? floor(at) + 0.5 : at, (ceil(low / texel) + 0.5) * texel),
-             max((floor(high / texel) - 0.5) * texel, floor(corner + 0.01) + 0.5));
-    return textureLod(atlas, vec3(at / vec2(textureSize(atlas, 0).xy), layer), level);
+    low = (ceil(low / texel) + 0.5) * texel;
+    high = max((floor(high / texel) - 0.5) * texel, floor(corner + 0.01) + 0.5);
+
+    vec2 middle = corner + uv * size, whole = vec2(textureSize(atlas, 0).xy);
+    middle = nearest ? floor(middle) + 0.5 : middle;
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < taps; i++) {
+        vec2 at = middle + major * ((float(i) + 0.5) / float(taps) - 0.5);
+        sum += textureLod(atlas, vec3(min(max(at, low), high) / whole, layer), level);
+    }
+    return sum / float(taps);
 }
 
 vec4 read_frame(vec2 corner, vec2 uv)
@@ -127,14 +139,16 @@ vec4 distorted(vec2 uv, float alpha)
 {
     const vec2 reach = vec2(1.0 / 64.0, 0.0);
     vec2 slope = vec2(read_texture(uv + reach.xy).a - read_texture(uv - reach.xy).a,
-                      read_texture(uv + reach.yx).a - read_texture(uv - reach.yx).a) / (2.0 * reach.x);
+                      read_texture(uv + reach.yx).a - read_texture(uv - reach.yx).a);
+    slope /= 2.0 * reach.x;
     vec2 uphill = unit_or(vec3(dot(slope, uv_dx), dot(slope, uv_dy), 0.0), vec3(0.0)).xy;
     // A slope of 4, from clear to solid in a quarter of the frame, gives the whole shift.
     vec2 shift = uphill * min(length(slope) / 4.0, 1.0) * alpha * fades.w * VIEWPORT.w;
     vec2 at = clamp(gl_FragCoord.xy + shift, VIEWPORT.xy + 0.5, VIEWPORT.xy + VIEWPORT.zw - 0.5);
     // Where it shifts nothing, it must not paint over what others of its batch have shifted.
     float share = min(length(shift) * 2.0, 1.0);
-    return vec4(textureLod(scene_unit, at / vec2(textureSize(scene_unit, 0)), 0.0).rgb, 1.0) * share;
+    vec3 behind = textureLod(scene_unit, at / vec2(textureSize(scene_unit, 0)), 0.0).rgb;
+    return vec4(behind, 1.0) * share;
 }
 #endif
 
@@ -164,7 +178,8 @@ void main()
 #elif defined(OIT)
     if (HAS_DEPTH && (gl_FragCoord.z - scene_depth()) * DEPTH_ORDER > DEPTH_SLACK)
         discard;
-    float weight = exp2(3.0 - 6.0 * clamp((depth_of(place) - NEAREST_DEPTH) * DEPTH_SCALE, 0.0, 1.0));
+    float farness = clamp((depth_of(place) - NEAREST_DEPTH) * DEPTH_SCALE, 0.0, 1.0);
+    float weight = exp2(3.0 - 6.0 * farness);
     // Light that covers nothing is summed apart, or it would vanish from the average.
     vec3 light = blend == BLEND_ADDITIVE ? texel.rgb : vec3(0.0);
     if (blend == BLEND_PREMULTIPLIED)

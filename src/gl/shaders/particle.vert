@@ -8,7 +8,7 @@ layout(location = 4) in float frame;
 #ifdef EXTRAS
 layout(location = 5) in vec3 right_or_end;
 layout(location = 6) in vec4 up_depth;
-layout(location = 7) in vec4 sides_head; // a segment's two sides, cut so that both parts are aligned
+layout(location = 7) in vec4 sides_head; // a segment's two sides, cut where they align
 layout(location = 8) in vec2 sides_tail;
 layout(location = 9) in vec4 end_color;
 #endif
@@ -102,8 +102,8 @@ void select_frames(float shown)
     int columns = int(book.x), frames = int(book.z);
     int first = int(shown) % frames, next = (first + 1) % frames;
     vec2 cell = region.zw / book.xy;
-    frame_corners =
-        region.xyxy + cell.xyxy * vec4(first % columns, first / columns, next % columns, next / columns);
+    vec4 cells = vec4(first % columns, first / columns, next % columns, next / columns);
+    frame_corners = region.xyxy + cell.xyxy * cells;
     frame_shape = vec4(cell, book.w, frames > 1 ? fract(shown) : 0.0);
 }
 

@@ -24,8 +24,9 @@ float brightest(vec3 color)
 vec3 blurred(sampler2D source, float reach)
 {
     vec4 offset = vec4(1.0, 1.0, -1.0, -1.0) * reach / vec2(textureSize(source, 0)).xyxy;
-    return (textureLod(source, uv + offset.xy, 0.0) + textureLod(source, uv + offset.zy, 0.0) +
-            textureLod(source, uv + offset.xw, 0.0) + textureLod(source, uv + offset.zw, 0.0)).rgb / 4.0;
+    vec4 sum = textureLod(source, uv + offset.xy, 0.0) + textureLod(source, uv + offset.zy, 0.0) +
+               textureLod(source, uv + offset.xw, 0.0) + textureLod(source, uv + offset.zw, 0.0);
+    return sum.rgb / 4.0;
 }
 
 // Lays the sums of order-independent blending over the scene.
@@ -40,7 +41,8 @@ vec4 composite()
     float light_weight = weights.z / max(dot(light, vec3(1.0 / 3.0)), 1e-6);
     float in_front = cover_weight / max(cover_weight + light_weight, 1e-6);
     float cover = 1.0 - colors.a;
-    return vec4(colors.rgb / max(weights.x, 1e-6) * cover + light * (1.0 - cover * in_front), cover);
+    vec3 mean = colors.rgb / max(weights.x, 1e-6);
+    return vec4(mean * cover + light * (1.0 - cover * in_front), cover);
 }
 
 // What passes the threshold, with a soft knee.
@@ -91,7 +93,8 @@ vec4 finish()
         return vec4(0.0);
     vec3 color = sum.rgb / sum.a;
     if (!GAMMA)
-        color = mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
+        color = mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055,
+                    step(0.0031308, color));
     return vec4(color, alpha);
 }
 
