@@ -27,9 +27,9 @@ FLECK_API fleck_description *fleck_description_import(const char *path,
 FLECK_API const char *fleck_import_format(const char *path);
 
 // Saves the effect as `path`, and the assets that the description holds into the same folder, as
-// PNG, OBJ and JSON. They are renamed to match, in the description too. No other file is
-// overwritten: an asset whose name is taken by other content gets a number.
-FLECK_API bool fleck_description_export(fleck_description *description, const char *path,
+// PNG, OBJ and JSON under plain names, which the saved effect uses. No other file is overwritten:
+// an asset whose name is taken by other content gets a number.
+FLECK_API bool fleck_description_export(const fleck_description *description, const char *path,
                                         fleck_error *error);
 
 #ifdef __cplusplus

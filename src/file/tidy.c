@@ -80,10 +80,8 @@ static void tidy_value(fleck_node *node)
     sort_keys(fleck_node_find(node, "curve"));
     sort_keys(fleck_node_find(node, "colors"));
     sort_keys(fleck_node_find(node, "alphas"));
-    fleck_node *interpolation = fleck_node_find(node, "interpolation");
-    if (fleck_same_word(fleck_node_text(interpolation, ""), "linear"))
-        fleck_node_remove(interpolation);
-    respell(bring_forward(node, "interpolation", &index), (const char *[]){"smooth", "step", NULL});
+    respell(bring_forward(node, "interpolation", &index),
+            (const char *[]){"linear", "smooth", "step", NULL});
     respell(bring_forward(node, "by", &index), (const char *[]){"speed", NULL});
     for (int i = 0; i < FLECK_COUNT_OF(words); i++)
         bring_forward(node, words[i], &index);
@@ -129,8 +127,10 @@ static bool is_default(const tidier *tidy, const fleck_field *field, const fleck
             return color.r + color.g + color.b + color.a == 4 && initial[0] == 1 &&
                    initial[1] == 1 && initial[2] == 1 && initial[3] == 1;
         return numbers_equal(node, initial, 4, 1);
+    case FLECK_FIELD_LIST: // left out, it has `count` items with their defaults
+        return !fleck_node_count(node) &&
+               kind == (field->count ? FLECK_NODE_OBJECT : FLECK_NODE_LIST);
     case FLECK_FIELD_SHAPE:
-        return kind == FLECK_NODE_OBJECT && !fleck_node_count(node);
     case FLECK_FIELD_GROUP:
     case FLECK_FIELD_PARAMETERS:
     case FLECK_FIELD_ATTRIBUTES:
@@ -140,6 +140,15 @@ static bool is_default(const tidier *tidy, const fleck_field *field, const fleck
     default:
         return text && field->initial_text && !strcmp(text, field->initial_text);
     }
+}
+
+// Whether the table's default is not the one that would hold: a field may win over a material's,
+// and the default texture is another for a mesh, which a material may be used by.
+static bool overrides(const fleck_node *object, const fleck_field *field)
+{
+    if (fleck_node_find(object, "material"))
+        return find_field(fleck_material_table(), field->name) != NULL;
+    return field->kind == FLECK_FIELD_IMAGE;
 }
 
 static void tidy_field(const tidier *tidy, const fleck_field *field, fleck_node *node);
@@ -153,9 +162,8 @@ static void tidy_members(const tidier *tidy, fleck_node *object, const fleck_tab
         if (!member)
             continue;
         tidy_field(tidy, field, member);
-        // A file keeps its version: it is what lets a later format change a default.
         bool kept = field->flags & (FLECK_FIELD_REQUIRED | FLECK_FIELD_OPTIONAL) ||
-                    !strcmp(field->name, "version");
+                    overrides(object, field);
         if (!kept && is_default(tidy, field, member)) {
             fleck_node_remove(member);
             --*index;

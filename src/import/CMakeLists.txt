@@ -1,0 +1,14 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(IMPORTERS REQUIRED IMPORTED_TARGET GLOBAL
+  expat libtiff-4>=4.5 libwebp yaml-0.1 zlib)
+
+fleck_library(import
+  export.c image_decode.c images.c import.c importer.c placement.c values.c
+  designer.c designer_xml.c
+  gdx.c gdx_text.c
+  godot.c godot_look.c godot_motion.c godot_shape.c godot_text.c godot_values.c
+  pixi.c pixi_atlas.c pixi_path.c pixi_upgrade.c
+  unity.c unity_modules.c unity_render.c unity_shape.c unity_values.c unity_yaml.c
+)
+target_link_libraries(fleck_import
+  PUBLIC fleck::file PRIVATE PkgConfig::IMPORTERS PkgConfig::JSON_C PkgConfig::STB)

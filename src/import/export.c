@@ -1,0 +1,159 @@
+// Saves an effect with its assets beside it.
+#include "images.h"
+
+#include "file/json.h"
+
+#include <stb_image_write.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct exporter {
+    const fleck_description *description;
+    const char *path;
+    fleck_description *scratch; // its root holds the trees that are being rewritten
+    fleck_error *error;
+} exporter;
+
+static void append_bytes(void *text, void *bytes, int size)
+{
+    fleck_text_append(text, bytes, (size_t)size);
+}
+
+static void write_line(fleck_text *text, const char *tag, const float *values, int count)
+{
+    fleck_text_add(text, tag);
+    for (int i = 0; i < count; i++) {
+        char number[32];
+        fleck_number_write(fleck_number_from_float(values[i]), number);
+        fleck_text_add(text, " ");
+        fleck_text_add(text, number);
+    }
+    fleck_text_add(text, "\n");
+}
+
+static void write_obj(fleck_text *text, const fleck_mesh *mesh)
+{
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const fleck_mesh_vertex *vertex = &mesh->vertices[i];
+        write_line(text, "v", vertex->position, 3);
+        write_line(text, "vt", (float[]){vertex->uv[0], 1 - vertex->uv[1]}, 2);
+        write_line(text, "vn", vertex->normal, 3);
+    }
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        char corner[48];
+        unsigned index = mesh->indices[i] + 1;
+        snprintf(corner, sizeof corner, "%s %u/%u/%u%s", i % 3 ? "" : "f", index, index, index,
+                 i % 3 == 2 ? "\n" : "");
+        fleck_text_add(text, corner);
+    }
+}
+
+// An image that is there already counts as the same if its pixels are, however it was encoded.
+static bool file_holds(const exporter *export, const char *path, const fleck_text *content,
+                       const fleck_image *image)
+{
+    fleck_text bytes;
+    if (!fleck_read_asset_file(path, &bytes, NULL))
+        return false;
+    bool same = bytes.size == content->size && !memcmp(bytes.data, content->data, bytes.size);
+    if (!same && image &&
+        fleck_description_decode(export->scratch, FLECK_ASSET_IMAGE, "there", bytes.data,
+                                 bytes.size, NULL))
+        same = fleck_description_image(export->scratch, "there")->id == image->id;
+    fleck_text_free(&bytes);
+    return same;
+}
+
+// Writes the content under the first name that is free or holds it already.
+static bool place_file(const exporter *export, const char *name, const char *extension,
+                       const fleck_text *content, const fleck_image *image, char plain[128])
+{
+    if (content->failed || !content->size)
+        return fleck_fail_memory(export->error, export->path);
+    char path[FLECK_PATH_BYTES];
+    for (int number = 1;; number++) {
+        fleck_plain_name(name, number, extension, plain);
+        if (!fleck_path_beside(export->path, plain, path))
+            return fleck_fail(export->error, FLECK_ERROR_FILE, export->path, NULL,
+                              "the path is too long");
+        if (fleck_same_word(plain, fleck_path_leaf(export->path)))
+            continue;
+        if (!fleck_file_stamp(path).exists)
+            return fleck_file_write(path, content->data, content->size, export->error);
+        if (file_holds(export, path, content, image))
+            return true;
+    }
+}
+
+static bool export_tree(const exporter *export, fleck_node *node, const char *holder);
+
+// `holder` is the name of the material that the node is part of, or "".
+static bool export_asset(const exporter *export, fleck_node *node, const char *holder)
+{
+    const char *key = fleck_node_key(node);
+    const char *text = fleck_node_text(node, "");
+    char name[FLECK_PATH_BYTES];
+    bool names_file = key && (fleck_same_word(key, "texture") || fleck_same_word(key, "mask") ||
+                              fleck_same_word(key, "mesh") || fleck_same_word(key, "file") ||
+                              (fleck_same_word(key, "material") && !*holder));
+    if (!names_file || fleck_starts_with(text, "builtin:") ||
+        !fleck_path_beside(holder, text, name))
+        return true;
+    const fleck_image *image = fleck_description_image(export->description, name);
+    const fleck_mesh *mesh = fleck_description_mesh(export->description, name);
+    const fleck_node *material =
+        *holder ? NULL : fleck_description_material(export->description, name);
+    if (!image && !mesh && !material)
+        return true;
+    fleck_node *placed = fleck_description_material(export->scratch, name);
+    if (!placed) {
+        fleck_text content = {0};
+        bool done = true;
+        if (image) {
+            stbi_write_png_to_func(append_bytes, &content, image->width, image->height, 4,
+                                   image->pixels, 0);
+        } else if (mesh) {
+            write_obj(&content, mesh);
+        } else {
+            fleck_node *copy =
+                fleck_node_set_copy(fleck_description_root(export->scratch), "material", material);
+            done = export_tree(export, copy, name);
+            fleck_json_write(&content, copy);
+        }
+        char plain[128];
+        const char *extension = image ? ".png" : mesh ? ".obj" : ".json";
+        done = done && place_file(export, name, extension, &content, image, plain);
+        fleck_text_free(&content);
+        if (!done)
+            return false;
+        placed =
+            fleck_node_set_text(fleck_description_add_material(export->scratch, name), "", plain);
+    }
+    fleck_node_set_copy(node, "", placed);
+    return true;
+}
+
+static bool export_tree(const exporter *export, fleck_node *node, const char *holder)
+{
+    if (fleck_node_kind_of(node) == FLECK_NODE_TEXT)
+        return export_asset(export, node, holder);
+    for (int i = 0; i < fleck_node_count(node); i++)
+        if (!export_tree(export, fleck_node_child(node, i), holder))
+            return false;
+    return true;
+}
+
+bool fleck_description_export(const fleck_description *description, const char *path,
+                              fleck_error *error)
+{
+    if (!fleck_description_intact(description, error))
+        return false;
+    exporter export = {description, path, fleck_description_create(path, NULL, error), error};
+    fleck_node *effect = fleck_node_set_copy(fleck_description_root(export.scratch), "effect",
+                                             fleck_description_root(description));
+    bool done = export.scratch && export_tree(&export, fleck_node_find(effect, "emitters"), "") &&
+                fleck_description_intact(export.scratch, error) &&
+                fleck_node_save(effect, path, error);
+    fleck_description_destroy(export.scratch);
+    return done;
+}

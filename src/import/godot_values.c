@@ -1,0 +1,152 @@
+// Godot's vectors, curves, gradients and randomised settings.
+#include "godot.h"
+
+#include "images.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static double item(fleck_importer *importer, const fleck_node *list, int index, double otherwise)
+{
+    return fleck_take_number(importer, fleck_node_child(list, index), "", otherwise);
+}
+
+void fleck_godot_numbers(fleck_importer *importer, const fleck_node *owner, const char *key,
+                         double *values, int count)
+{
+    const fleck_node *list = fleck_take(importer, owner, key);
+    if (list && (fleck_node_kind_of(list) != FLECK_NODE_LIST || fleck_node_count(list) > count))
+        fleck_import_fail(importer, NULL, 0, "%s must hold at most %d numbers, in brackets", key,
+                          count);
+    for (int i = 0; i < count; i++)
+        values[i] = item(importer, list, i, values[i]);
+}
+
+void fleck_godot_vector(const godot_emitter *file, const fleck_node *owner, const char *key,
+                        double vector[3])
+{
+    fleck_godot_numbers(file->importer, owner, key, vector, 3);
+    if (file->flat) {
+        vector[1] = -vector[1];
+        vector[2] = 0;
+    }
+}
+
+// A GPU material holds a curve or a gradient in a texture.
+static const fleck_node *unwrap(fleck_importer *importer, const fleck_node *owner, const char *key,
+                                const char *inner, const char *type)
+{
+    const fleck_node *resource = fleck_godot_resource(importer, owner, key);
+    if (!resource || fleck_same_word(fleck_godot_type(resource), type))
+        return resource;
+    if (!fleck_starts_with(fleck_godot_type(resource), type))
+        fleck_import_warn(importer, key, "is a %.60s and no %s, so it is left out",
+                          fleck_godot_type(resource), type);
+    if (fleck_node_find(resource, "curve_x")) {
+        fleck_import_warn(importer, key, "has a curve for each axis; that of X is taken for all");
+        inner = "curve_x";
+    }
+    return fleck_godot_resource(importer, resource, inner);
+}
+
+// A point is five items: its place, its slopes in and out, and two modes for the editor.
+bool fleck_godot_curve(fleck_importer *importer, const fleck_node *owner, const char *key,
+                       fleck_track *track)
+{
+    const fleck_node *data =
+        fleck_node_find(unwrap(importer, owner, key, "curve", "Curve"), "_data");
+    *track = (fleck_track){FLECK_TRACK_SMOOTH, .count = 0};
+    for (int i = 0; i + 2 < fleck_node_count(data); i += 5) {
+        const fleck_node *place = fleck_node_child(data, i);
+        fleck_track_add(track, (fleck_track_key){
+                                   item(importer, place, 0, 0), item(importer, place, 1, 0),
+                                   item(importer, data, i + 1, 0), item(importer, data, i + 2, 0)});
+    }
+    fleck_track_check(importer, track, key);
+    return track->count > 0;
+}
+
+bool fleck_godot_gradient(fleck_importer *importer, const fleck_node *owner, const char *key,
+                          fleck_ramp *ramp)
+{
+    const fleck_node *gradient = unwrap(importer, owner, key, "gradient", "Gradient");
+    const fleck_node *offsets = fleck_node_find(gradient, "offsets");
+    const fleck_node *colors = fleck_node_find(gradient, "colors");
+    int mode = fleck_take_integer(importer, gradient, "interpolation_mode", 0);
+    fleck_ramp sorted = {0};
+    for (int i = 0; i < (offsets ? fleck_node_count(offsets) : 2); i++) {
+        double color[4];
+        for (int channel = 0; channel < 4; channel++) // by default from black to white
+            color[channel] = item(importer, colors, 4 * i + channel, i || channel == 3);
+        fleck_ramp_add(&sorted, item(importer, offsets, i, i), color, false);
+    }
+    *ramp = (fleck_ramp){0};
+    const fleck_track *tracks = sorted.channels;
+    for (int i = 0; i < tracks->count; i++)
+        fleck_ramp_add(ramp, tracks->keys[i].x,
+                       (double[]){tracks[0].keys[i].y, tracks[1].keys[i].y, tracks[2].keys[i].y,
+                                  tracks[3].keys[i].y},
+                       mode == 1);
+    fleck_track_check(importer, ramp->channels, key);
+    if (mode == 2)
+        fleck_import_warn(importer, key, "has cubic interpolation, which becomes linear");
+    if (!gradient || !tracks->count)
+        *ramp = fleck_ramp_constant((double[]){1, 1, 1, 1});
+    return gradient != NULL;
+}
+
+static double take_part(const godot_emitter *file, const char *name, const char *suffix,
+                        double otherwise)
+{
+    char key[64];
+    snprintf(key, sizeof key, "%s%s", name, suffix);
+    return fleck_take_number(file->importer, file->process, key, otherwise);
+}
+
+static bool take_curve(const godot_emitter *file, const char *name, fleck_track *track)
+{
+    char key[64];
+    snprintf(key, sizeof key, "%s_curve", name);
+    return fleck_godot_curve(file->importer, file->process, key, track);
+}
+
+// Godot 4: a draw between min and max, times the curve. Godot 3: the value plus the curve, times
+// lerp(1, a draw, randomness).
+fleck_band fleck_godot_setting(const godot_emitter *file, const char *name, bool both_ways)
+{
+    fleck_track curve;
+    if (!take_curve(file, name, &curve))
+        curve = fleck_track_constant(file->godot4);
+    if (file->godot4)
+        return fleck_band_of(&curve, take_part(file, name, "_min", 0),
+                             take_part(file, name, "_max", 0));
+    curve = fleck_track_mapped(&curve, 1, take_part(file, name, "", 0));
+    return fleck_band_of(&curve, 1 - (both_ways ? 2 : 1) * take_part(file, name, "_random", 0), 1);
+}
+
+// A scale's curve multiplies in both versions, and in Godot 3 its randomness pulls it toward 1.
+fleck_band fleck_godot_scale(const godot_emitter *file)
+{
+    const char *name = file->gpu ? "scale" : "scale_amount";
+    fleck_track curve;
+    if (!take_curve(file, name, &curve))
+        curve = fleck_track_constant(1);
+    if (file->godot4)
+        return fleck_band_of(&curve, take_part(file, name, "_min", 1),
+                             take_part(file, name, "_max", 1));
+    double scale = take_part(file, name, "", 1);
+    return fleck_band_of(&curve, scale + (1 - scale) * take_part(file, name, "_random", 0), scale);
+}
+
+bool fleck_godot_flag(const godot_emitter *file, const char *name)
+{
+    return take_part(file, file->godot4 ? "particle_flag_" : "flag_", name, 0) != 0;
+}
+
+const fleck_node *fleck_godot_image_data(fleck_importer *importer, const fleck_node *texture,
+                                         fleck_text *bytes)
+{
+    const fleck_node *image = fleck_godot_resource(importer, texture, "image");
+    const fleck_node *data = fleck_node_find(image ? image : texture, "data");
+    return fleck_base64_decode(bytes, fleck_take_text(importer, data, "data", "")) ? data : NULL;
+}

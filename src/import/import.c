@@ -1,0 +1,142 @@
+// Tells a file's format by its content, and runs that importer.
+#include "importer.h"
+
+#include "file/load.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const fleck_format *const formats[] = {
+    &fleck_godot_format, &fleck_unity_format, &fleck_pex_format,
+    &fleck_plist_format, &fleck_pixi_format,  &fleck_gdx_format,
+};
+
+static const fleck_format *find_format(const fleck_text *text)
+{
+    const char *start = text->data + strspn(text->data, " \t\n");
+    for (int i = 0; i < FLECK_COUNT_OF(formats); i++)
+        if (formats[i]->recognises(start))
+            return formats[i];
+    return NULL;
+}
+
+// An empty file counts, so that it gets the JSON reader's message.
+static bool looks_like_json(const fleck_text *text)
+{
+    return strchr("{[/", text->data[strspn(text->data, " \t\n")]) != NULL;
+}
+
+static bool read_source(const char *path, fleck_text *bytes, fleck_text *text, fleck_error *error)
+{
+    *text = (fleck_text){0};
+    if (!fleck_read_effect_file(path, bytes, error))
+        return false;
+    fleck_source_decode(text, bytes->data,
+                        fleck_is_pack(bytes->data, bytes->size) ? 0 : bytes->size);
+    return !text->failed || fleck_fail_memory(error, path);
+}
+
+const char *fleck_import_format(const char *path)
+{
+    fleck_text bytes;
+    fleck_text text;
+    const char *name = NULL;
+    if (read_source(path, &bytes, &text, NULL)) {
+        const fleck_format *format = find_format(&text);
+        if (format)
+            name = format->name;
+        else if (fleck_is_pack(bytes.data, bytes.size))
+            name = "pack";
+        else if (looks_like_json(&text) && fleck_find_word(text.data, "emitters"))
+            name = "fleck";
+    }
+    fleck_text_free(&bytes);
+    fleck_text_free(&text);
+    return name;
+}
+
+// The engines work in floats, and what lies past the sixth digit is the noise of their arithmetic
+// or of ours.
+static void round_numbers(fleck_node *node)
+{
+    for (int i = 0; i < fleck_node_count(node); i++)
+        round_numbers(fleck_node_child(node, i));
+    double value = fleck_node_number(node, 0);
+    if (fleck_node_kind_of(node) == FLECK_NODE_NUMBER && (value == 0 || value != floor(value)))
+        fleck_node_set_number(node, "", fabs(value) < 1e-7 ? 0 : fleck_number_round(value, 6));
+}
+
+static fleck_description *convert(const fleck_format *format, const fleck_text *text,
+                                  const char *path, const fleck_effect_definition *definition,
+                                  fleck_error *error)
+{
+    fleck_importer importer;
+    if (fleck_importer_open(&importer, path, definition)) {
+        const char *leaf = fleck_path_leaf(path);
+        char name[256];
+        snprintf(name, sizeof name, "%.*s", (int)(fleck_path_extension(leaf) - leaf), leaf);
+        fleck_node *root = fleck_description_root(importer.result);
+        fleck_node_set_number(root, "version", FLECK_FORMAT_VERSION);
+        fleck_node_set_text(root, "name", name);
+        format->read(&importer, text);
+        round_numbers(root);
+        fleck_description_tidy(importer.result, definition);
+    }
+    if (!fleck_import_failed(&importer) &&
+        fleck_description_intact(importer.source, &importer.error))
+        fleck_description_intact(importer.result, &importer.error);
+    fleck_importer_close(&importer);
+    if (!fleck_import_failed(&importer))
+        return importer.result;
+    if (error)
+        *error = importer.error;
+    fleck_description_destroy(importer.result);
+    return NULL;
+}
+
+static void refuse(const char *path, const fleck_text *text, fleck_error *error)
+{
+    const char *cause = "not an effect that Fleck reads (its own JSON or pack, Particle Designer, "
+                        "cocos2d, libGDX, PixiJS, Godot or Unity)";
+    if (fleck_starts_with(text->data, "bplist"))
+        cause = "a binary property list; make it XML with `plutil -convert xml1`";
+    else if (fleck_starts_with(text->data, "RSRC") || fleck_starts_with(text->data, "RSCC"))
+        cause = "a binary Godot scene; save it as .tscn";
+    else if (fleck_starts_with(text->data, "[gd_resource"))
+        cause = "a Godot resource; import the .tscn that uses it";
+    else if (fleck_same_word(fleck_path_extension(path), ".prefab"))
+        cause = "not a text prefab; in Unity, set Asset Serialization to Force Text";
+    fleck_fail(error, FLECK_ERROR_INVALID, path, "line 1", "%s", cause);
+}
+
+fleck_description *fleck_description_import(const char *path,
+                                            const fleck_effect_definition *definition,
+                                            fleck_error *error)
+{
+    fleck_text bytes;
+    fleck_text text;
+    fleck_description *description = NULL;
+    if (read_source(path, &bytes, &text, error)) {
+        const fleck_format *format = find_format(&text);
+        bool ours = fleck_is_pack(bytes.data, bytes.size) || !text.size ||
+                    (*text.data && looks_like_json(&text) && !fleck_starts_with(text.data, "[gd_"));
+        if (format)
+            description = convert(format, &text, path, definition, error);
+        else if (ours)
+            description =
+                fleck_description_load_memory(bytes.data, bytes.size, path, definition, error);
+        else
+            refuse(path, &text, error);
+    }
+    fleck_text_free(&bytes);
+    fleck_text_free(&text);
+    return description;
+}
+
+fleck_effect *fleck_effect_import(const char *path, const fleck_effect_definition *definition,
+                                  fleck_error *error)
+{
+    fleck_effect_definition ours = fleck_file_definition(definition);
+    return fleck_compile_and_destroy(fleck_description_import(path, &ours, error), &ours, error);
+}

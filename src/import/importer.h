@@ -1,0 +1,100 @@
+// What the importers share. Each reads its file into a tree of nodes, takes settings from that tree
+// and builds a description.
+//
+// A failure is kept in the importer, and every call goes on harmlessly after one, so converting
+// needs no checks.
+#ifndef FLECK_IMPORTER_H
+#define FLECK_IMPORTER_H
+
+#include "file/disk.h"
+#include "fleck/import.h"
+
+#define FLECK_PI 3.14159265358979323846
+#define FLECK_DEGREES (180 / FLECK_PI)
+#define FLECK_FRAME_SECONDS (1.0 / 60) // where an engine's behaviour depends on its frame rate
+
+typedef struct fleck_importer {
+    const char *path;
+    fleck_effect_definition definition;
+    fleck_description *result;
+    fleck_description *source; // the foreign files' trees
+    const char *scope;         // the name of the emitter in hand, which begins a warning's place
+    struct lh_table *names, *taken;
+    int nodes, points; // how many have been read, and written to shapes
+    size_t pixel_bytes;
+    fleck_error error;
+} fleck_importer;
+
+// `text` has been through fleck_text_decode.
+typedef struct fleck_format {
+    const char *name;
+    bool (*recognises)(const char *text);
+    void (*read)(fleck_importer *importer, const fleck_text *text);
+} fleck_format;
+
+extern const fleck_format fleck_pex_format, fleck_plist_format, fleck_gdx_format, fleck_pixi_format,
+    fleck_godot_format, fleck_unity_format;
+
+bool fleck_importer_open(fleck_importer *importer, const char *path,
+                         const fleck_effect_definition *definition);
+void fleck_importer_close(fleck_importer *importer); // all but the result
+
+// The first failure is the one that is kept. `file` may be NULL for the importer's own, and `line`
+// 0 for none.
+void fleck_import_fail(fleck_importer *importer, const char *file, int line, const char *format,
+                       ...) FLECK_PRINTF(4);
+void fleck_import_fail_memory(fleck_importer *importer);
+bool fleck_import_failed(const fleck_importer *importer);
+
+// Once for each setting of each emitter.
+void fleck_import_warn(fleck_importer *importer, const char *setting, const char *format, ...)
+    FLECK_PRINTF(3);
+
+// A table of nodes by name, for what foreign files refer to by id.
+void fleck_remember(fleck_importer *importer, const char *kind, const char *name,
+                    const fleck_node *node);
+fleck_node *fleck_recall(const fleck_importer *importer, const char *kind, const char *name);
+
+// fleck_node_add within a limit on the number of nodes. With no parent it starts a new tree.
+fleck_node *fleck_source_add(fleck_importer *importer, fleck_node *parent, const char *key);
+
+// Reads a file that the foreign one refers to, as UTF-8.
+bool fleck_source_read(const char *path, fleck_text *text);
+void fleck_source_decode(fleck_text *text, const void *bytes, size_t size);
+
+// Whether `word` stands in `text`, or `text` starts with it, in any letter case.
+const char *fleck_find_word(const char *text, const char *word);
+bool fleck_starts_with(const char *text, const char *word);
+
+// Reads a whole text as a number, however it is spelled: "1,5", " 2 ", "true".
+bool fleck_loose_number(const char *text, double *value);
+
+// These find a setting and note that it has been used. A number may be a text or a boolean; a
+// setting that is there and is no number fails the import.
+fleck_node *fleck_take(fleck_importer *importer, const fleck_node *node, const char *path);
+double fleck_take_number(fleck_importer *importer, const fleck_node *node, const char *path,
+                         double otherwise);
+int fleck_take_integer(fleck_importer *importer, const fleck_node *node, const char *path,
+                       int otherwise);
+bool fleck_take_flag(fleck_importer *importer, const fleck_node *node, const char *path,
+                     bool otherwise);
+const char *fleck_take_text(fleck_importer *importer, const fleck_node *node, const char *path,
+                            const char *otherwise);
+
+// Warns if a setting that Fleck cannot honour has another value than the neutral one.
+void fleck_leave_out(fleck_importer *importer, const fleck_node *node, const char *path,
+                     double neutral);
+
+// Warns of a member of an object that was never taken.
+void fleck_warn_unless_taken(fleck_importer *importer, const fleck_node *member);
+
+// The same for all its members, each unless its key begins with one of the words in
+// `harmless`, which spaces part.
+void fleck_warn_of_the_rest(fleck_importer *importer, const fleck_node *object,
+                            const char *harmless);
+
+// Appends an emitter under a name like `name` that no other has, and makes it the scope.
+fleck_node *fleck_add_emitter(fleck_importer *importer, const char *name);
+fleck_node *fleck_add_module(fleck_node *emitter, const char *type);
+
+#endif
