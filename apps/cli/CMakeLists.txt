@@ -1,6 +1,7 @@
 add_executable(fleck EXCLUDE_FROM_ALL
   main.c options.c effects.c drawing.c
   bake.c check.c new.c play.c profile.c render.c sim.c
+  import.c pack.c reference.c schema.c
 )
 fleck_target(fleck)
 target_link_libraries(fleck PRIVATE fleck_common $<TARGET_NAME_IF_EXISTS:fleck::import>)

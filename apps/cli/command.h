@@ -6,7 +6,11 @@
 #include "common/bake.h"
 #include "core/support.h"
 
-#define COMMANDS(X) X(play) X(new) X(check) X(sim) X(render) X(bake) X(profile)
+// clang-format off
+#define COMMANDS(X) \
+    X(play) X(new) X(check) X(sim) X(render) X(bake) X(profile) X(import) X(pack) X(schema) \
+    X(reference)
+// clang-format on
 
 enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
 
@@ -23,7 +27,7 @@ typedef struct arguments {
     fleck_vec3 move, eye, target;
     int threads, simd, transparency, frames, columns, instances, supersample, quality;
     int size[2], shard[2];
-    bool hash, count, json, gl, loop, tone_map, overdraw;
+    bool hash, count, json, gl, loop, tone_map, overdraw, strict;
 } arguments;
 
 typedef enum option_kind {
