@@ -141,7 +141,7 @@ static float sprite_star(sprite_point at)
     float clear = (1 - sprite_unit(1.3F * sprite_ray(at.x, at.y, 1))) *
                   (1 - sprite_unit(1.3F * sprite_ray(at.y, at.x, 1))) *
                   (1 - 0.6F * sprite_ray(a, b, 0.55F)) * (1 - 0.6F * sprite_ray(b, a, 0.55F));
-    return 1 - clear * (1 - 0.7F * sprite_glow(at));
+    return 1 - clear * (1 - 0.6F * sprite_glow((sprite_point){at.x * 1.5F, at.y * 1.5F, 0}));
 }
 
 // A lumpy cloud that swells, churns, and with time thins into wisps.
@@ -281,28 +281,29 @@ static const struct sprite {
     const char *name;
     float (*alpha)(sprite_point at);
     int side, columns; // of a frame, in texels; of a square sheet
+    bool dithered;     // its faint, even halo would show bands when it is bright
 } sprite_table[] = {
-    {"soft", sprite_soft, 128, 1},
-    {"square", sprite_square, 4, 1},
-    {"disc", sprite_disc, 128, 1},
-    {"ring", sprite_ring, 256, 1},
-    {"spark", sprite_spark, 64, 1},
-    {"star", sprite_star, 128, 1},
-    {"smoke", sprite_smoke, 128, 1},
-    {"glow", sprite_glow, 128, 1},
-    {"flame", sprite_flame, 128, 1},
-    {"streak", sprite_streak, 64, 1},
-    {"beam", sprite_beam, 64, 1},
-    {"shockwave", sprite_shockwave, 256, 1},
-    {"bubble", sprite_bubble, 128, 1},
-    {"leaf", sprite_leaf, 128, 1},
-    {"snowflake", sprite_snowflake, 128, 1},
-    {"star5", sprite_star5, 128, 1},
-    {"coin", sprite_coin, 128, 1},
-    {"heart", sprite_heart, 128, 1},
-    {"noise", sprite_tiling_noise, 128, 1},
-    {"smoke_sheet", sprite_smoke_sheet, 96, 4},
-    {"flame_sheet", sprite_flame, 96, 4},
+    {"soft", sprite_soft, 128, 1, true},
+    {"square", sprite_square, 4, 1, false},
+    {"disc", sprite_disc, 128, 1, false},
+    {"ring", sprite_ring, 256, 1, true},
+    {"spark", sprite_spark, 64, 1, false},
+    {"star", sprite_star, 128, 1, true},
+    {"smoke", sprite_smoke, 128, 1, false},
+    {"glow", sprite_glow, 128, 1, true},
+    {"flame", sprite_flame, 128, 1, false},
+    {"streak", sprite_streak, 64, 1, false},
+    {"beam", sprite_beam, 64, 1, false},
+    {"shockwave", sprite_shockwave, 256, 1, true},
+    {"bubble", sprite_bubble, 128, 1, false},
+    {"leaf", sprite_leaf, 128, 1, false},
+    {"snowflake", sprite_snowflake, 128, 1, false},
+    {"star5", sprite_star5, 128, 1, false},
+    {"coin", sprite_coin, 128, 1, false},
+    {"heart", sprite_heart, 128, 1, false},
+    {"noise", sprite_tiling_noise, 128, 1, false},
+    {"smoke_sheet", sprite_smoke_sheet, 96, 4, false},
+    {"flame_sheet", sprite_flame, 96, 4, false},
 };
 
 const char *fleck_sprite_name(int index)
@@ -327,8 +328,11 @@ bool fleck_sprite_add(fleck_description *description, int index, const char *nam
             sprite_point at = {(float)(column % side * 2 + 1) / (float)side - 1,
                                1 - (float)(row % side * 2 + 1) / (float)side,
                                (float)frame / (float)(sprite->columns * sprite->columns)};
+            // Steps of irrational size spread the thresholds evenly over any patch.
+            uint32_t noise = (uint32_t)column * 0xC13FA9A9U + (uint32_t)row * 0x91E10DA6U;
+            float threshold = sprite->dithered ? (float)(noise >> 24) / 256 : 0.5F;
             pixels[(row * whole + column) * 4 + 3] =
-                (uint8_t)floorf(sprite_unit(sprite->alpha(at)) * 255 + 0.5F);
+                (uint8_t)floorf(sprite_unit(sprite->alpha(at)) * 255 + threshold);
         }
     }
     fleck_image image = {0, whole, whole, pixels};
