@@ -1,0 +1,240 @@
+// Effects all the way to pixels and to plain triangles.
+#include "rig.h"
+
+#include "fleck/file.h"
+#include "fleck/instance.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct scene {
+    fleck_world *world;
+    fleck_view *view;
+    fleck_camera camera;
+} scene;
+
+static scene open_scene(void)
+{
+    fleck_view_definition gamma = fleck_view_defaults();
+    gamma.color_space = FLECK_GAMMA;
+    scene made = {fleck_world_create(NULL, NULL), fleck_view_create(&gamma, NULL),
+                  fleck_camera_defaults(SIDE, SIDE)};
+    fleck_camera_look_at(&made.camera, fleck_xyz(0, 0, 10), fleck_xyz(0, 0, 0), fleck_xyz(0, 1, 0));
+    fleck_camera_orthographic(&made.camera, 10, 0, 20);
+    return made;
+}
+
+static void close_scene(scene *made)
+{
+    fleck_view_destroy(made->view);
+    fleck_world_destroy(made->world);
+}
+
+// One burst that lives for a second. `fields` is JSON with single quotes, and may use "quarters".
+static fleck_instance play_burst(scene *made, int count, float z, const char *fields)
+{
+    char text[1024];
+    snprintf(text, sizeof text,
+             "{'color_space': 'gamma', 'emitters': [{'loop': false, 'emission': {'bursts': "
+             "[{'count': %d}]}, %s}]}",
+             count, fields);
+    for (char *quote; (quote = strchr(text, '\''));)
+        *quote = '"';
+    fleck_error error;
+    fleck_description *description =
+        fleck_description_load_memory(text, strlen(text), "test", NULL, &error);
+    if (description)
+        fleck_description_add_image(description, "quarters", quarters_image(16), NULL);
+    fleck_effect *effect = description ? fleck_effect_compile(description, NULL, &error) : NULL;
+    if (!effect)
+        fail_msg("%s", error.message);
+    fleck_instance instance = fleck_play(made->world, effect, fleck_at(0, 0, z));
+    fleck_effect_release(effect);
+    fleck_description_destroy(description);
+    return instance;
+}
+
+static void draw_scene(rig *r, scene *made)
+{
+    assert_true(
+        fleck_gl_draw(r->renderer, fleck_view_draw(made->view, made->world, &made->camera)));
+}
+
+static void paint_scene(rig *r, scene *made)
+{
+    begin(r);
+    draw_scene(r, made);
+    end(r);
+}
+
+RIG_TEST(fifty_interleaved_effects_take_at_most_four_calls)
+{
+    scene made = open_scene();
+    for (int i = 0; i < 50; i++) {
+        char fields[256];
+        snprintf(fields, sizeof fields,
+                 "'shape': {'type': 'sphere', 'radius': 3}, 'render': {'texture': 'builtin:%s', "
+                 "'blend': '%s', 'facing': '%s'}",
+                 fleck_builtin_name(FLECK_ASSET_IMAGE, i % 7), i % 2 ? "additive" : "alpha",
+                 i % 3 ? "camera" : "vertical");
+        play_burst(&made, 20, 0, fields);
+    }
+    fleck_world_step(made.world, 0.1);
+    paint_scene(r, &made);
+    fleck_gl_stats stats = {.size = sizeof stats};
+    fleck_gl_measure(r->renderer, &stats);
+    assert_in_range(stats.draw_calls, 1, 4);
+    assert_true(count_lit(r) > 2000);
+    close_scene(&made);
+}
+
+static void play_red_and_green(scene *made, int red_layer)
+{
+    fleck_instance red = play_burst(
+        made, 1, -1,
+        "'start': {'size': 4, 'color': [1, 0, 0, 0.5]}, 'render': {'texture': 'builtin:square'}");
+    play_burst(
+        made, 1, 1,
+        "'start': {'size': 4, 'color': [0, 1, 0, 0.5]}, 'render': {'texture': 'builtin:disc'}");
+    fleck_instance_set_layer(made->world, red, red_layer);
+    fleck_world_step(made->world, 0.1);
+}
+
+RIG_TEST(each_camera_sorts_one_step_for_itself)
+{
+    scene made = open_scene();
+    play_red_and_green(&made, 0);
+    uint64_t hash = fleck_world_hash(made.world);
+    begin(r);
+    glViewport(0, 0, SIDE / 2, SIDE);
+    draw_scene(r, &made);
+    fleck_camera_look_at(&made.camera, fleck_xyz(0, 0, -10), fleck_xyz(0, 0, 0),
+                         fleck_xyz(0, 1, 0));
+    glViewport(SIDE / 2, 0, SIDE / 2, SIDE);
+    draw_scene(r, &made);
+    end(r);
+    assert_pixel(r, 25, 50, 64, 128, 0);
+    assert_pixel(r, 75, 50, 128, 64, 0);
+    assert_true(fleck_world_hash(made.world) == hash);
+    close_scene(&made);
+}
+
+RIG_TEST(a_game_draws_between_two_ranges_of_layers)
+{
+    scene made = open_scene();
+    play_red_and_green(&made, 1);
+    add_quad(r, fleck_xyz(0, 0, 0), 4, (fleck_color){0, 0, 1, 0.5F});
+    begin(r);
+    made.camera.max_layer = 0;
+    draw_scene(r, &made);
+    draw(r);
+    made.camera.min_layer = made.camera.max_layer = 1;
+    draw_scene(r, &made);
+    end(r);
+    assert_pixel(r, 50, 50, 128, 32, 64);
+    close_scene(&made);
+}
+
+RIG_TEST(the_first_frame_never_shows_at_the_end_of_a_life)
+{
+    scene made = open_scene();
+    play_burst(&made, 1, 0,
+               "'start': {'size': 8}, 'render': {'texture': 'quarters', 'flipbook': {'columns': 2, "
+               "'rows': 2, 'blend': true}}");
+    fleck_world_step(made.world, 0.9999);
+    paint_scene(r, &made);
+    assert_pixel(r, 50, 50, 255, 255, 0);
+    close_scene(&made);
+}
+
+TEST(indices_pass_65535_without_wrapping)
+{
+    scene made = open_scene();
+    play_burst(&made, 20000, 0, "'shape': {'type': 'sphere'}");
+    fleck_world_step(made.world, 0.1);
+    fleck_view_draw(made.view, made.world, &made.camera);
+    const fleck_triangles *triangles = fleck_view_triangles(made.view);
+    assert_int_equal(triangles->vertex_count, 80000);
+    assert_int_equal(triangles->run_count, 1);
+    assert_int_equal(triangles->runs[0].index_count, 120000);
+    for (size_t i = 0; i < triangles->index_count; i++)
+        assert_int_equal(triangles->indices[i] / 4, i / 6);
+    close_scene(&made);
+}
+
+TEST(a_plain_quad_has_its_corners_and_its_frame)
+{
+    scene made = open_scene();
+    play_burst(&made, 1, 0,
+               "'start': {'size': [2, 4], 'rotation': 90}, 'render': {'texture': 'quarters', "
+               "'flipbook': {'columns': 2, 'rows': 2}}");
+    fleck_world_step(made.world, 0.3);
+    fleck_view_draw(made.view, made.world, &made.camera);
+    const fleck_vertex *top_left = fleck_view_triangles(made.view)->vertices;
+    assert_near(top_left->position[0], -2, 1e-3);
+    assert_near(top_left->position[1], -1, 1e-3);
+    assert_near(top_left->uv[0], 16.5 / 32, 1e-6);
+    assert_near(top_left->uv[1], 0.5 / 32, 1e-6);
+    close_scene(&made);
+}
+
+static bool covers(const fleck_triangles *triangles, float x, float y)
+{
+    for (size_t i = 0; i < triangles->index_count; i += 3) {
+        int left = 0, right = 0;
+        for (size_t k = 0; k < 3; k++) {
+            const float *a = triangles->vertices[triangles->indices[i + k]].position;
+            const float *b = triangles->vertices[triangles->indices[i + (k + 1) % 3]].position;
+            float side = (b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]);
+            left += side > 0;
+            right += side < 0;
+        }
+        if (!left != !right)
+            return true;
+    }
+    return false;
+}
+
+RIG_TEST(plain_triangles_cover_what_the_shaders_do)
+{
+    static const char *const renders[] = {
+        "'pivot': [0.5, -0.25]", "'facing': 'velocity', 'stretch': 0.5",
+        "'facing': 'vertical'",  "'facing': 'none', 'snap': 1",
+        "'min_pixels': 17",      "'type': 'mesh', 'mesh': 'builtin:shard'",
+        "'type': 'trail'",       "'type': 'ribbon'"};
+    for (size_t i = 0; i < sizeof renders / sizeof *renders; i++) {
+        scene made = open_scene();
+        char fields[256];
+        snprintf(fields, sizeof fields,
+                 "'start': {'speed': 6, 'size': [0.8, 2, 1], 'rotation': {'min': 0, 'max': 360}}, "
+                 "'render': {'texture': 'builtin:square', %s}",
+                 renders[i]);
+        play_burst(&made, 4, 0, fields);
+        for (int step = 0; step < 5; step++)
+            fleck_world_step(made.world, 0.1);
+        paint_scene(r, &made);
+        const fleck_triangles *triangles = fleck_view_triangles(made.view);
+        int wrong = 0;
+        for (int row = 0; row < SIDE; row++)
+            for (int column = 0; column < SIDE; column++)
+                wrong += covers(triangles, (float)column / 10 - 4.95F, 4.95F - (float)row / 10) !=
+                         (r->pixels[row][column][0] > 0);
+        if (count_lit(r) < 50 || wrong > 12)
+            fail_msg("%s: %d pixels are lit, and %d differ", renders[i], count_lit(r), wrong);
+        close_scene(&made);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_CASE(fifty_interleaved_effects_take_at_most_four_calls),
+        RIG_CASE(each_camera_sorts_one_step_for_itself),
+        RIG_CASE(a_game_draws_between_two_ranges_of_layers),
+        RIG_CASE(the_first_frame_never_shows_at_the_end_of_a_life),
+        cmocka_unit_test(indices_pass_65535_without_wrapping),
+        cmocka_unit_test(a_plain_quad_has_its_corners_and_its_frame),
+        RIG_CASE(plain_triangles_cover_what_the_shaders_do),
+    };
+    return RUN_ON_BOTH(tests);
+}
