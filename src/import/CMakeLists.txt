@@ -3,7 +3,7 @@ pkg_check_modules(IMPORTERS REQUIRED IMPORTED_TARGET GLOBAL
   expat libtiff-4>=4.5 libwebp yaml-0.1 zlib)
 
 fleck_library(import
-  export.c image_decode.c images.c import.c importer.c placement.c values.c
+  export.c image_decode.c images.c import.c importer.c placement.c ranges.c values.c
   designer.c designer_xml.c
   gdx.c gdx_text.c
   godot.c godot_look.c godot_motion.c godot_shape.c godot_text.c godot_values.c

@@ -159,6 +159,7 @@ static void convert_radial_mode(const designer *design, double mirror)
         put_varied(orbit, "radius", start);
     else
         put_change(orbit, "radius", start, end, -INFINITY, INFINITY);
+    fleck_node_set_text(orbit, "about", design->cocos ? "birth" : "emitter");
 }
 
 static void convert_size(const designer *design, const fleck_image *image)

@@ -221,14 +221,13 @@ static bool convert_field(const godot_emitter *file, const fleck_node *node,
     } else if (fleck_same_word(type, "GPUParticlesCollisionBox3D")) {
         double size[3] = {2, 2, 2};
         fleck_godot_numbers(importer, node, "size", size, 3);
-        for (int i = 0; i < 3; i++) {
-            if (fabs(place->axes[i][i]) < 0.999 * fleck_placement_stretch(place, i))
-                fleck_import_warn(importer, attribute(node, "@name"),
-                                  "is turned; Fleck's box is not");
+        double degrees[3];
+        fleck_placement_angles(place, degrees);
+        for (int i = 0; i < 3; i++)
             size[i] = fabs(size[i]) * fleck_placement_stretch(place, i);
-        }
         module = add_collider(file, "box");
         fleck_node_set_numbers(module, "size", size, 3);
+        fleck_node_set_numbers(module, "rotation", degrees, 3);
     } else {
         return false;
     }

@@ -335,7 +335,7 @@ static void convert_colors(const godot_emitter *file, const fleck_node *material
         fleck_put_track(fleck_add_module(file->emitter, "opacity"), "alpha", &alpha);
     fleck_band_scale(&hue, 360);
     if (!fleck_band_is(&hue, 0))
-        fleck_put_band(fleck_add_module(file->emitter, "hue"), "angle", &hue);
+        fleck_put_band(fleck_add_module(file->emitter, "hue"), "shift", &hue);
 }
 
 static void convert_trail(const godot_emitter *file, fleck_node *render)

@@ -93,6 +93,9 @@ void fleck_warn_unless_taken(fleck_importer *importer, const fleck_node *member)
 void fleck_warn_of_the_rest(fleck_importer *importer, const fleck_node *object,
                             const char *harmless);
 
+// Brings each value of the result into its field's range, and warns of those that it changes.
+void fleck_fit_ranges(fleck_importer *importer);
+
 // Appends an emitter under a name like `name` that no other has, and makes it the scope.
 fleck_node *fleck_add_emitter(fleck_importer *importer, const char *name);
 fleck_node *fleck_add_module(fleck_node *emitter, const char *type);

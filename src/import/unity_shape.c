@@ -114,6 +114,9 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
         fleck_node_set_number(shape, "tube",
                               fabs(fleck_unity_number(file, module, "donutRadius", 0.2)));
         fleck_node_set_text(shape, "from", thickness <= 0 ? "surface" : "volume");
+        fleck_node_set_number(shape, "arc", arc);
+        fleck_leave_out(file->importer, module, "arc.mode", 0);
+        return fleck_placement_turning(0, 90);
     } else {
         double size = type == MESH ? fleck_unity_put_mesh(file, shape, "file",
                                                           fleck_node_find(module, "m_Mesh"))
@@ -125,7 +128,8 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
         return size > 0 ? fleck_placement_scaling(size, size, size) : turn;
     }
     if (arc < 360 || fleck_unity_number(file, module, "arc.mode", 0) != 0)
-        fleck_import_warn(file->importer, "arc", "is left out: in Fleck only a circle has one");
+        fleck_import_warn(file->importer, "arc",
+                          "is left out: in Fleck only a circle and a torus have one");
     return turn;
 }
 
