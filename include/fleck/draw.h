@@ -122,7 +122,7 @@ typedef struct fleck_material {
 // list for FLECK_TRANSPARENCY_OIT they share a layer too.
 typedef struct fleck_batch {
     size_t first, count;
-    int material; // of its first record
+    int material; // one of its records', for what they share
     int layer;    // of its first record
     bool extras;  // some of its records may use the second stream
 } fleck_batch;

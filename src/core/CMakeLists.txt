@@ -1,7 +1,29 @@
+# Each line of the two lists becomes an #include in every set of kernels.
+set(listed "")
+foreach(folder shapes modules)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/list.h)
+  file(STRINGS ${folder}/list.h lines REGEX "^[A-Z]+\\(")
+  foreach(line ${lines})
+    string(REGEX REPLACE "^[A-Z]+\\((.*)\\)" "#include \"core/${folder}/\\1.c\"\n" line "${line}")
+    string(APPEND listed "${line}")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT generated/listed.h CONTENT "${listed}")
+
 fleck_library(core
   maths.c platform.c support.c
   description.c node.c pack.c pool.c
   builtin/builtin.c builtin/solids.c builtin/sprites.c draw/camera.c draw/triangles.c
+  kernels.c tasks.c
+  effect/effect.c effect/plan_effect.c effect/plan_emitter.c effect/read_asset.c
+  effect/read_curve.c effect/read_paint.c effect/read_parts.c effect/read_plain.c
+  effect/read_scalar.c effect/read_table.c effect/reader.c effect/tables.c effect/value.c
+  world/births.c world/emission.c world/inspect.c world/instance.c world/memory.c world/player.c
+  world/roster.c world/snapshot.c world/step.c world/store.c world/substep.c world/walk.c
+  world/world.c
+  draw/bounds.c draw/gather.c draw/layers.c draw/sort.c draw/view.c
+  sets/scalar.c sets/sse2.c sets/avx2.c sets/avx512.c sets/neon.c sets/wasm.c
 )
+target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 find_package(Threads REQUIRED)
 target_link_libraries(fleck_core PRIVATE Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)

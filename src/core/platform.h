@@ -40,6 +40,7 @@
 #define FLECK_INLINE __forceinline
 #define FLECK_UNROLL
 #define FLECK_PREFETCH(address) ((void)(address))
+#define FLECK_PREFETCH_FAR(address) ((void)(address))
 
 static inline int fleck_atomic_add(int *value, int amount)
 {
@@ -60,6 +61,8 @@ static inline int fleck_lowest_bit(uint64_t bits)
 #endif
 #define FLECK_UNROLL _Pragma("GCC unroll 8")
 #define FLECK_PREFETCH(address) __builtin_prefetch(address)
+// Only as far as the second-level cache.
+#define FLECK_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2)
 
 // Returns the value before.
 static inline int fleck_atomic_add(int *value,

@@ -1,0 +1,226 @@
+// Finds what a camera has to draw: the sources that it can see, their materials, and the lights.
+#include "view.h"
+
+#include "../kernels.h"
+
+#include <string.h>
+
+typedef enum sight { OUT_OF_SIGHT, PARTLY_IN_SIGHT, WHOLLY_IN_SIGHT } sight;
+
+static sight sight_of(const fleck_lens *lens, const fleck_box *box, float radius, float min_pixels)
+{
+    const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F), half = vec3_sub(box->max, middle);
+    sight found = WHOLLY_IN_SIGHT;
+    if (min_pixels > 0)
+        radius += min_pixels *
+                  (lens->pixel[0] +
+                   lens->pixel[1] * (vec3_length(vec3_sub(middle, lens->eye)) + vec3_length(half)));
+    for (int side = 0; side < 4; side++) {
+        const float *plane = lens->planes[side];
+        float inside = vec3_dot(vec3_of(plane), middle) + plane[3] + radius;
+        float reach =
+            fabsf(plane[0]) * half.x + fabsf(plane[1]) * half.y + fabsf(plane[2]) * half.z;
+        if (inside + reach < 0)
+            return OUT_OF_SIGHT;
+        found = inside - reach < 0 ? PARTLY_IN_SIGHT : found;
+    }
+    return found;
+}
+
+static float scrolled_offset(const fleck_world *world, const fleck_player *player, double speed)
+{
+    // Under a period it goes a whole number of times round.
+    if (player->period > 0 && speed != 0)
+        speed = (speed < 0 ? -1 : 1) * FLECK_MAX(floor(fabs(speed) * player->period + 0.5), 1) /
+                player->period;
+    double turns = speed * (player->time - world_lag(world) * player->last_step);
+    return (float)(turns - floor(turns));
+}
+
+// Sources of one render and one texture share a material. -1 when there are too many.
+static int find_material(fleck_view *view, size_t table_size, const fleck_source *source)
+{
+    const fleck_render *render = source->render;
+    const bool scrolls = render->uv_scroll[0] != 0 || render->uv_scroll[1] != 0;
+    const fleck_material_entry wanted = {render, scrolls ? source->player : NULL, source->texture,
+                                         view->list.material_count, view->list_number};
+    fleck_material_entry *table = view->material_table.data;
+    size_t at = fleck_mix((uint32_t)((uintptr_t)render + 31 * (uintptr_t)wanted.player +
+                                     17 * wanted.texture)) &
+                (table_size - 1);
+    for (; table[at].list_number == view->list_number; at = (at + 1) & (table_size - 1))
+        if (table[at].render == render && table[at].player == wanted.player &&
+            table[at].texture == wanted.texture)
+            return table[at].material;
+    if (wanted.material == FLECK_MOST_MATERIALS)
+        return -1;
+    table[at] = wanted;
+    fleck_material *material = (fleck_material *)view->materials.data + view->list.material_count++;
+    *material = render->material;
+    material->texture = wanted.texture;
+    for (int axis = 0; axis < 2 && scrolls; axis++)
+        material->uv_offset[axis] =
+            scrolled_offset(view->lens.world, source->player, render->uv_scroll[axis]);
+    return wanted.material;
+}
+
+// The particles with the lowest draws carry the lights, so a light stays with its particle.
+static void gather_lights(fleck_view *view, const fleck_player *player, const fleck_stream *stream)
+{
+    const struct fleck_lighting *lighting = &stream->emitter->light;
+    const uint32_t *keys = (const uint32_t *)store_at(&stream->live, FLECK_KEY);
+    uint64_t chosen[FLECK_MAX_LIGHTS + 1]; // a draw above a slot, rising
+    int count = 0;
+    for (int slot = 0; slot < stream->live.count; slot++) {
+        uint64_t entry = (uint64_t)fleck_mix(keys[slot] ^ 0x2545F491U) << 32 | (uint32_t)slot;
+        int at = count;
+        for (; at && chosen[at - 1] > entry; at--)
+            chosen[at] = chosen[at - 1];
+        chosen[at] = entry;
+        count += count < lighting->count;
+    }
+    for (int i = 0; i < count; i++) {
+        fleck_particle particle;
+        view->lens.world->kernels->read(view->lens.world, player, stream, (int)(uint32_t)chosen[i],
+                                        1, true, &particle);
+        fleck_light *light = (fleck_light *)view->lights.data + view->list.light_count++;
+        const float channels[3] = {particle.color.r, particle.color.g, particle.color.b};
+        *light = (fleck_light){.position = particle.position,
+                               .range = (float)lighting->range * player->scale};
+        for (int channel = 0; channel < 3; channel++) {
+            double level = FLECK_MAX(channels[channel], 0);
+            level =
+                player->effect->color_space == FLECK_GAMMA ? fleck_srgb_to_linear(level) : level;
+            light->color[channel] = (float)FLECK_MIN(
+                level * FLECK_CLAMP(particle.color.a, 0, 1) * lighting->intensity, FLECK_HUGE);
+        }
+    }
+}
+
+// Counts what a render could ask for, whether or not it is seen now.
+static void add_demand(fleck_demand *demand, const fleck_stream *stream, const fleck_render *render)
+{
+    const size_t slots = (size_t)stream->live.capacity +
+                         (render->type == FLECK_RIBBON ? 0 : (size_t)stream->ghosts.capacity);
+    demand->sources += 2;
+    demand->pieces += 2 + slots / FLECK_PIECE_PARTICLES;
+    demand->records += slots * records_per_particle(stream->emitter, render);
+    demand->scratch += render->type == FLECK_RIBBON ? slots * FLECK_RIBBON_FLOATS : 0;
+    demand->extras |= render->material.form != FLECK_FORM_CAMERA;
+    demand->splits |= render->material.mesh || stream->texture ||
+                      render->material.distortion != 0 || render->blend > FLECK_BLEND_PREMULTIPLIED;
+    demand->by_depth |= render->sort == FLECK_BY_DEPTH;
+    demand->needs_order |= render->blend != FLECK_BLEND_ADDITIVE;
+}
+
+static void add_sources(fleck_view *view, fleck_source source, const fleck_box *box)
+{
+    const fleck_world *world = view->lens.world;
+    const fleck_render *render = source.render;
+    const bool quads = render->material.form != FLECK_FORM_SEGMENT;
+    sight seen = WHOLLY_IN_SIGHT;
+    source.radius = FLECK_FAR;
+    if (view->definition.cull) {
+        source.radius = fleck_render_radius(source.player, source.stream, render);
+        seen = sight_of(&view->lens, box, source.radius, render->material.min_pixels);
+    }
+    if (seen == OUT_OF_SIGHT)
+        return;
+    source.by_depth = render->sort == FLECK_BY_DEPTH;
+    source.reversed = quads && render->sort == FLECK_NEWEST_FIRST;
+    // Between fixed steps, some are not born yet and some ghosts are still alive.
+    const bool between = world_lag(world) * source.player->last_step > 0;
+    source.partial = quads && (seen == PARTLY_IN_SIGHT || between);
+    source.order = (uint32_t)view->source_count;
+    source.scratch = view->demand.scratch;
+    const fleck_store *stores[2] = {&source.stream->ghosts, &source.stream->live};
+    for (int i = 0; i < 2; i++) {
+        source.store = stores[i ^ source.reversed];
+        bool shows = source.store == stores[1] || render->type == FLECK_TRAIL || (quads && between);
+        source.count = source.store->count;
+        if (shows && source.count)
+            ((fleck_source *)view->sources.data)[view->source_count++] = source;
+    }
+}
+
+static bool gather_stream(fleck_view *view, const fleck_player *player, const fleck_stream *stream,
+                          const fleck_camera *camera)
+{
+    const fleck_emitter *emitter = stream->emitter;
+    const bool shows = stream->live.count + stream->ghosts.count > 0;
+    const fleck_box box = shows && view->definition.cull
+                              ? fleck_stream_box(view->lens.world, player, stream)
+                              : FLECK_EMPTY_BOX;
+    view->demand.lights += (size_t)emitter->light.count;
+    if (!view_reserve(view, &view->sources,
+                      view->demand.sources + 2 * (size_t)emitter->renders.count,
+                      sizeof(fleck_source), true) ||
+        (emitter->light.count &&
+         !view_reserve(view, &view->lights, view->demand.lights, sizeof(fleck_light), true)))
+        return false;
+    for (int i = 0; i < emitter->renders.count; i++) {
+        const fleck_render *render = emitter_render(emitter, i);
+        const int layer = player->layer + render->layer;
+        if (render->type == FLECK_UNSEEN)
+            continue;
+        if (shows && layer >= camera->min_layer && layer <= camera->max_layer) {
+            float depth =
+                vec3_dot(vec3_sub(player->frame.origin, view->lens.eye), view->lens.forward);
+            add_sources(view,
+                        (fleck_source){.player = player,
+                                       .stream = stream,
+                                       .render = render,
+                                       .depth = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR),
+                                       .layer = layer,
+                                       .texture = stream->texture},
+                        &box);
+        }
+        add_demand(&view->demand, stream, render);
+    }
+    const int light_layer =
+        player->layer + (emitter->renders.count ? emitter_render(emitter, 0)->layer : 0);
+    if (emitter->light.count && stream->live.count && light_layer >= camera->min_layer &&
+        light_layer <= camera->max_layer)
+        gather_lights(view, player, stream);
+    return true;
+}
+
+static bool gather_materials(fleck_view *view)
+{
+    fleck_source *sources = view->sources.data;
+    const size_t most = FLECK_MIN(view->demand.sources / 2, FLECK_MOST_MATERIALS),
+                 table_bytes = view->material_table.bytes;
+    size_t table_size = 16;
+    while (table_size < 2 * most)
+        table_size *= 2;
+    if (!view_reserve(view, &view->materials, most, sizeof(fleck_material), false) ||
+        !view_reserve(view, &view->material_table, table_size, sizeof(fleck_material_entry), true))
+        return false;
+    // Entries of earlier lists count as empty, so the table is cleared only when it is new.
+    if (view->material_table.bytes != table_bytes || ++view->list_number == 0) {
+        memset(view->material_table.data, 0, view->material_table.bytes);
+        view->list_number = 1;
+    }
+    for (int i = 0; i < view->source_count; i++) {
+        int material = find_material(view, table_size, &sources[i]);
+        if (material < 0)
+            return false;
+        sources[i].material = (uint16_t)material;
+    }
+    return true;
+}
+
+bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera *camera)
+{
+    view->demand = (fleck_demand){0};
+    view->source_count = 0;
+    for (int i = 0; i < world->seat_count; i++) {
+        const fleck_player *player = world->seats[i].player;
+        if (i + 4 < world->seat_count && world->seats[i + 4].player)
+            player_prefetch(world->seats[i + 4].player);
+        for (int j = 0; player && j < player->effect->emitters.count; j++)
+            if (!gather_stream(view, player, &player->streams[j], camera))
+                return false;
+    }
+    return gather_materials(view);
+}

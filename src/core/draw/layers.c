@@ -1,0 +1,295 @@
+// Draws the sources layer by layer. A layer in which no particle needs a place of its own in the
+// order is written straight to the list; any other goes through the sorter.
+#include "view.h"
+
+#include "../kernels.h"
+#include "../tasks.h"
+
+#include <string.h>
+
+// What a piece costs besides its records, in records.
+#define PIECE_WEIGHT 64
+// A list of more records than this would only push the particles out of the cache.
+#define STREAMING_RECORDS 40000
+#define MOST_DEPTH_SAMPLES 8192
+
+typedef struct layer_work {
+    fleck_view *view;
+    const fleck_world *world;
+    const fleck_source *const *sources;
+    int source_count;
+    int job_count;
+    size_t most_records;
+    fleck_output output;
+} layer_work;
+
+// Whether `a` must be drawn before `b`.
+static bool source_precedes(const fleck_source *a, const fleck_source *b, bool by_depth)
+{
+    if (a->layer != b->layer)
+        return a->layer < b->layer;
+    return by_depth && a->depth > b->depth;
+}
+
+// A merge sort, since it must be stable and may not allocate.
+static void order_sources(const fleck_source **sources, const fleck_source **room, int count,
+                          bool by_depth)
+{
+    const int half = count / 2;
+    int sorted = 1;
+    while (sorted < count && !source_precedes(sources[sorted], sources[sorted - 1], by_depth))
+        sorted++;
+    if (sorted >= count)
+        return;
+    order_sources(sources, room, half, by_depth);
+    order_sources(sources + half, room, count - half, by_depth);
+    for (int i = 0; i < half; i++)
+        room[i] = sources[i];
+    for (int left = 0, right = half, at = 0; left < half; at++)
+        sources[at] = right < count && source_precedes(sources[right], room[left], by_depth)
+                          ? sources[right++]
+                          : room[left++];
+}
+
+// Cuts the sources into pieces, and groups those into jobs of about equal weight.
+static void cut_pieces(layer_work *work)
+{
+    fleck_piece *pieces = work->view->pieces.data;
+    int *job_starts = work->view->job_starts.data, count = 0;
+    size_t weight = FLECK_PIECE_PARTICLES;
+    for (int i = 0; i < work->source_count; i++) {
+        const fleck_source *source = work->sources[i];
+        const int size =
+                      source->render->type == FLECK_RIBBON ? source->count : FLECK_PIECE_PARTICLES,
+                  parts = (source->count - 1) / size + 1;
+        const size_t each = source->render->type == FLECK_TRAIL
+                                ? records_per_particle(source->stream->emitter, source->render)
+                                : 1;
+        for (int part = 0; part < parts; part++) {
+            int first = size * (source->reversed ? parts - 1 - part : part),
+                particles = FLECK_MIN(source->count - first, size);
+            if (weight >= FLECK_PIECE_PARTICLES) {
+                job_starts[work->job_count++] = count;
+                weight = 0;
+            }
+            pieces[count++] = (fleck_piece){source, first, particles, 0, (size_t)particles * each};
+            weight += (size_t)particles * each + PIECE_WEIGHT;
+            work->most_records += (size_t)particles * each;
+        }
+    }
+    job_starts[work->job_count] = count;
+}
+
+static bool count_is_known(const fleck_source *source)
+{
+    return !source->partial && source->render->material.form != FLECK_FORM_SEGMENT;
+}
+
+static void draw_job(int job, int worker, void *data)
+{
+    const layer_work *work = data;
+    fleck_piece *pieces = work->view->pieces.data;
+    const int *job_starts = work->view->job_starts.data, end = job_starts[job + 1];
+    for (int i = job_starts[job]; i < end; i++) {
+        fleck_piece *piece = &pieces[i];
+        fleck_output output = work->output;
+        if (output.counting && count_is_known(piece->source))
+            continue;
+        if (i + 2 < end)
+            player_prefetch(pieces[i + 2].source->player);
+        if (i + 1 < end)
+            store_prefetch(pieces[i + 1].source->store, false);
+        output.worker = worker;
+        output.count = piece->offset;
+        work->world->kernels->draw(piece->source, &work->view->lens, piece->first, piece->count,
+                                   &output);
+        piece->records = output.count - piece->offset;
+    }
+}
+
+static fleck_blend blend_family(fleck_blend blend)
+{
+    return blend == FLECK_BLEND_ADDITIVE || blend == FLECK_BLEND_PREMULTIPLIED ? FLECK_BLEND_ALPHA
+                                                                               : blend;
+}
+
+static bool share_a_batch(const fleck_material *a, const fleck_material *b)
+{
+    return a == b || ((a->mesh == b->mesh || (a->mesh && b->mesh && a->mesh->id == b->mesh->id)) &&
+                      a->texture == b->texture && (a->distortion != 0) == (b->distortion != 0) &&
+                      blend_family(a->blend) == blend_family(b->blend));
+}
+
+// Appends records of one material to the list, in the last batch if they can share it.
+static bool add_to_batches(fleck_view *view, int material, int layer, size_t count)
+{
+    fleck_draw_list *list = &view->list;
+    const fleck_material *materials = view->materials.data;
+    fleck_batch *last =
+        list->batch_count ? (fleck_batch *)view->batches.data + list->batch_count - 1 : NULL;
+    if (!count)
+        return true;
+    if (!last || !share_a_batch(&materials[last->material], &materials[material]) ||
+        (list->transparency == FLECK_TRANSPARENCY_OIT && last->layer != layer)) {
+        if (!view_reserve(view, &view->batches, (size_t)list->batch_count + 1, sizeof *last, true))
+            return false;
+        last = (fleck_batch *)view->batches.data + list->batch_count++;
+        *last = (fleck_batch){.first = list->record_count, .material = material, .layer = layer};
+    }
+    last->count += count;
+    last->extras |= materials[material].form != FLECK_FORM_CAMERA;
+    list->record_count += count;
+    return true;
+}
+
+static bool draw_in_order(layer_work *work)
+{
+    fleck_view *view = work->view;
+    fleck_piece *pieces = view->pieces.data;
+    for (int i = 0; i < work->source_count; i++)
+        work->output.counting |= !count_is_known(work->sources[i]);
+    if (work->output.counting)
+        fleck_for_each(work->world, work->job_count, draw_job, work);
+    for (int i = 0, count = ((const int *)view->job_starts.data)[work->job_count]; i < count; i++) {
+        pieces[i].offset = view->list.record_count;
+        if (!add_to_batches(view, pieces[i].source->material, pieces[i].source->layer,
+                            pieces[i].records))
+            return false;
+    }
+    work->output.counting = false;
+    fleck_for_each(work->world, work->job_count, draw_job, work);
+    return true;
+}
+
+// The depths of records at even steps through the layer, from which the sorter cuts its buckets.
+static int sample_depths(const layer_work *work, float *samples)
+{
+    const fleck_lens *lens = &work->view->lens;
+    const size_t step = FLECK_MAX(work->most_records / MOST_DEPTH_SAMPLES + 1, 256);
+    size_t next = step / 2;
+    int count = 0;
+    for (int i = 0; i < work->source_count; i++) {
+        const fleck_source *source = work->sources[i];
+        const size_t each = records_per_particle(source->stream->emitter, source->render),
+                     records = (size_t)source->count * each;
+        for (; next < records && count < MOST_DEPTH_SAMPLES; next += step) {
+            const size_t slot = next / each;
+            fleck_vec3 place = {store_at(source->store, 0)[slot], store_at(source->store, 1)[slot],
+                                store_at(source->store, 2)[slot]};
+            place =
+                source->stream->emitter->local ? frame_point(&source->player->frame, place) : place;
+            float depth = source->by_depth ? vec3_dot(vec3_sub(place, lens->eye), lens->forward)
+                                           : source->depth;
+            samples[count++] = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);
+        }
+        next -= FLECK_MIN(next, records);
+    }
+    return count;
+}
+
+static bool draw_sorted(layer_work *work)
+{
+    fleck_view *view = work->view;
+    const fleck_material *materials = view->materials.data;
+    const fleck_source *first = work->sources[0];
+    bool one_batch = true, extras = false;
+    for (int i = 0; i < work->source_count; i++) {
+        one_batch &=
+            share_a_batch(&materials[first->material], &materials[work->sources[i]->material]);
+        extras |= materials[work->sources[i]->material].form != FLECK_FORM_CAMERA;
+    }
+    float samples[MOST_DEPTH_SAMPLES];
+    fleck_sorter_open(&view->sorter, work->most_records, samples, sample_depths(work, samples));
+    work->output.sorter = &view->sorter;
+    fleck_for_each(work->world, work->job_count, draw_job, work);
+
+    const size_t offset = view->list.record_count;
+    const fleck_sorted sorted = {
+        view->records + offset, extras ? work->output.extras + offset : NULL,
+        one_batch ? NULL : view->record_materials.data, materials, work->output.streaming};
+    const size_t count = fleck_sorter_finish(&view->sorter, work->world, &sorted);
+    if (one_batch && count) {
+        if (!add_to_batches(view, first->material, first->layer, count))
+            return false;
+        ((fleck_batch *)view->batches.data)[view->list.batch_count - 1].extras |= extras;
+    }
+    for (size_t i = 0, run = 0; i < count && !one_batch; i = run) {
+        while (run < count && sorted.materials[run] == sorted.materials[i])
+            run++;
+        if (!add_to_batches(view, sorted.materials[i], first->layer, run - i))
+            return false;
+    }
+    return true;
+}
+
+static bool reserve_buffers(fleck_view *view, const fleck_world *world)
+{
+    const fleck_demand *demand = &view->demand;
+    const bool sorts = demand->by_depth && demand->needs_order &&
+                       view->definition.transparency == FLECK_TRANSPARENCY_SORT;
+    const fleck_source *sources = view->sources.data;
+    size_t most = 0;
+    for (int i = 0; i < view->source_count && view->given_records; i++)
+        most += (size_t)sources[i].count *
+                records_per_particle(sources[i].stream->emitter, sources[i].render);
+    const bool given = view->given_records && most <= view->given_bytes / sizeof(fleck_record);
+    view->records = NULL;
+    if (!view_reserve(view, &view->own_records, given ? 0 : demand->records, sizeof(fleck_record),
+                      false))
+        return false;
+    view->records = given ? view->given_records : view->own_records.data;
+    // Where kinds of batch are interleaved by depth, each record could need a batch of its own.
+    return view_reserve(view, &view->extras, demand->extras ? demand->records : 0,
+                        sizeof(fleck_extra), false) &&
+           view_reserve(view, &view->order, 2 * demand->sources, sizeof(fleck_source *), false) &&
+           view_reserve(view, &view->pieces, demand->pieces, sizeof(fleck_piece), false) &&
+           view_reserve(view, &view->job_starts, demand->pieces + 1, sizeof(int), false) &&
+           view_reserve(view, &view->scratch, demand->scratch, sizeof(float), false) &&
+           view_reserve(view, &view->batches,
+                        demand->sources + (sorts && demand->splits ? demand->records : 0),
+                        sizeof(fleck_batch), false) &&
+           view_reserve(view, &view->record_materials,
+                        sorts && demand->splits ? demand->records : 0, sizeof(uint16_t), false) &&
+           (!sorts ||
+            fleck_sorter_reserve(&view->sorter, &view->definition.allocator, demand->records,
+                                 world->definition.threads, demand->extras));
+}
+
+bool fleck_draw_layers(fleck_view *view, const fleck_world *world)
+{
+    if (!reserve_buffers(view, world))
+        return false;
+    const fleck_source **order = view->order.data;
+    const int count = view->source_count;
+    size_t particles = 0;
+    for (int i = 0; i < count; i++) {
+        order[i] = (const fleck_source *)view->sources.data + i;
+        particles += (size_t)order[i]->count;
+    }
+    const bool streaming = particles > STREAMING_RECORDS && (uintptr_t)view->records % 32 == 0;
+    if (count)
+        order_sources(order, order + count, count, false);
+    for (int first = 0, end = 0; first < count; first = end) {
+        // Added light is the same in any order.
+        bool needs_order = false, by_depth = false;
+        for (; end < count && order[end]->layer == order[first]->layer; end++) {
+            needs_order |= order[end]->render->blend != FLECK_BLEND_ADDITIVE &&
+                           view->definition.transparency == FLECK_TRANSPARENCY_SORT;
+            by_depth |= order[end]->by_depth;
+        }
+        if (needs_order && !by_depth)
+            order_sources(order + first, order + count, end - first, true);
+        layer_work work = {.view = view,
+                           .world = world,
+                           .sources = order + first,
+                           .source_count = end - first,
+                           .output = {.records = view->records,
+                                      .extras = view->extras.data,
+                                      .scratch = view->scratch.data,
+                                      .streaming = streaming}};
+        cut_pieces(&work);
+        if (!(needs_order && by_depth ? draw_sorted(&work) : draw_in_order(&work)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,69 @@
+// A view's buffers, and the two halves of making a list: gather.c finds what there is to draw, and
+// layers.c draws it.
+#ifndef FLECK_VIEW_H
+#define FLECK_VIEW_H
+
+#include "sort.h"
+#include "triangles.h"
+
+#define FLECK_MOST_MATERIALS 65536
+// A large source is drawn in pieces of so many particles.
+#define FLECK_PIECE_PARTICLES (32 * FLECK_BLOCK)
+
+// A run of one source's particles.
+typedef struct fleck_piece {
+    const fleck_source *source;
+    int first, count;
+    size_t offset, records;
+} fleck_piece;
+
+// The most that drawing the world could take, by the room in its stores.
+typedef struct fleck_demand {
+    size_t sources, pieces, records, scratch, lights;
+    bool extras, by_depth, needs_order;
+    bool splits; // some material cannot share a batch with plain billboards
+} fleck_demand;
+
+typedef struct fleck_material_entry {
+    const fleck_render *render;
+    const fleck_player *player; // if it scrolls, and so is this instance's alone
+    uint64_t texture;
+    int material;
+    uint32_t list_number;
+} fleck_material_entry;
+
+struct fleck_view {
+    fleck_view_definition definition;
+    fleck_draw_list list;
+    fleck_lens lens;
+    fleck_demand demand;
+    int source_count;
+    uint32_t list_number;
+    fleck_record *records; // the caller's, or those below
+    void *given_records;
+    size_t given_bytes;
+    fleck_buffer own_records, extras, batches, materials, lights;
+    fleck_buffer sources, order, pieces, job_starts, scratch, record_materials, material_table;
+    fleck_sorter sorter;
+    fleck_expansion expansion;
+};
+
+// Fills the view's sources, materials, lights and demand. False if memory runs out.
+bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera *camera);
+// Fills its records and batches from those.
+bool fleck_draw_layers(fleck_view *view, const fleck_world *world);
+
+static inline bool view_reserve(fleck_view *view, fleck_buffer *buffer, size_t count, size_t size,
+                                bool keep)
+{
+    return count <= SIZE_MAX / size &&
+           fleck_buffer_reserve(buffer, &view->definition.allocator, count * size, keep);
+}
+
+// The most records that one particle of a render gives.
+static inline size_t records_per_particle(const fleck_emitter *emitter, const fleck_render *render)
+{
+    return render->type == FLECK_TRAIL ? (size_t)emitter->ring_size + 1 : 1;
+}
+
+#endif

@@ -1,0 +1,254 @@
+// What concerns the emitters together: their order, how many particles to expect, and how long
+// they last.
+#include "reader.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// The emitter's `index`th spawn module, or NULL past the last.
+static const fleck_spawn *spawn_of(const fleck_emitter *emitter, int index)
+{
+    index += emitter->phase_start[FLECK_HARVEST];
+    return index < emitter->phase_start[FLECK_HARVEST + 1] ? emitter->running[index].data : NULL;
+}
+
+typedef struct family_search {
+    int *order, unplaced;
+    int path[FLECK_MAX_EMITTERS], depth;
+    bool placed[FLECK_MAX_EMITTERS];
+} family_search;
+
+static bool refuse_cycle(fleck_reader *reader, const family_search *search, int from)
+{
+    char names[600] = "";
+    for (int i = from; i <= search->depth; i++) {
+        size_t length = strlen(names);
+        snprintf(names + length, sizeof names - length, "%s\"%.60s\"", length ? " → " : "",
+                 effect_emitter(reader->effect, search->path[i < search->depth ? i : from])->name);
+    }
+    fleck_enter_item(reader, search->path[search->depth - 1]);
+    return fleck_refuse(reader, "sub-emitters form a cycle: %s", names);
+}
+
+// Fills the order from its end, each emitter after all its children.
+static bool place_emitter(fleck_reader *reader, family_search *search, int index)
+{
+    if (search->placed[index])
+        return true;
+    for (int i = 0; i < search->depth; i++)
+        if (search->path[i] == index)
+            return refuse_cycle(reader, search, i);
+    search->path[search->depth++] = index;
+    const fleck_emitter *emitter = effect_emitter(reader->effect, index);
+    for (int i = 0; spawn_of(emitter, i); i++)
+        if (!place_emitter(reader, search, spawn_of(emitter, i)->emitter))
+            return false;
+    search->depth--;
+    search->placed[index] = true;
+    search->order[--search->unplaced] = index;
+    return true;
+}
+
+static double middle_of(const fleck_scalar *scalar, const fleck_unknowns *unknowns)
+{
+    fleck_span span = fleck_scalar_span(scalar, unknowns);
+    // Only a plain range is sure to spread evenly.
+    bool even = !(scalar->is.depends & ~(unsigned)(FLECK_BY_KEY | FLECK_BY_PARAMETER));
+    return even ? (FLECK_MAX(span.low, 0) + span.high) / 2 : span.high;
+}
+
+// Births a second, on average while it runs, and in all (which for a loop has no end).
+typedef struct birth_estimate {
+    double rate, total, at_once;
+} birth_estimate;
+
+static birth_estimate own_births(const fleck_emitter *emitter, const fleck_unknowns *unknowns)
+{
+    const fleck_emission *emission = &emitter->emission;
+    birth_estimate births = {.rate = fleck_scalar_span(&emission->rate, unknowns).high};
+    births.total = births.rate * emitter->duration;
+    for (int i = 0; i < emission->bursts.count; i++) {
+        const fleck_burst *burst = (const fleck_burst *)emission->bursts.items + i;
+        double cycles = burst->cycles == 1 ? 1 : floor(emitter->duration / burst->interval) + 1;
+        double count = fleck_scalar_span(&burst->count, unknowns).high;
+        cycles = burst->cycles ? FLECK_MIN(cycles, burst->cycles) : cycles;
+        births.at_once += count;
+        births.total += count * cycles * burst->probability;
+        if (cycles > 1 || emitter->loop)
+            births.rate += count * cycles * burst->probability / emitter->duration;
+    }
+    if (emitter->loop && births.total > 0)
+        births.total = 1e30;
+    return births;
+}
+
+double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters)
+{
+    const fleck_unknowns unknowns = {parameters, emitter->attribute_spans};
+    birth_estimate own = own_births(emitter, &unknowns);
+    double life = FLECK_MAX(middle_of(&emitter->start.lifetime, &unknowns), 0);
+    double of_parents = emitter->parent_rate * life + emitter->parent_at_once;
+    return FLECK_MIN(own.rate * life + own.at_once, FLECK_MAX(own.total, own.at_once)) +
+           FLECK_MIN(of_parents, emitter->parent_total);
+}
+
+// Hands each child its share of the parent's births, and the columns that it inherits into.
+static void endow_children(const fleck_effect *effect, const fleck_emitter *parent)
+{
+    const fleck_unknowns unknowns = {effect->initial_parameters, parent->attribute_spans};
+    birth_estimate births = own_births(parent, &unknowns);
+    births.rate += parent->parent_rate;
+    births.total += parent->parent_total;
+    births.at_once += parent->parent_at_once;
+    double life = FLECK_MAX(middle_of(&parent->start.lifetime, &unknowns), 1e-3);
+    if (parent->capacity) {
+        births.rate = FLECK_MIN(births.rate, parent->capacity / life);
+        births.at_once = FLECK_MIN(births.at_once, parent->capacity);
+    }
+    for (int i = 0; spawn_of(parent, i); i++) {
+        const fleck_spawn *spawn = spawn_of(parent, i);
+        fleck_emitter *child = effect_emitter(effect, spawn->emitter);
+        double each = parent->enabled ? middle_of(&spawn->count, &unknowns) *
+                                            middle_of(&spawn->probability, &unknowns)
+                                      : 0;
+        double rate = middle_of(&spawn->rate, &unknowns);
+        if (spawn->on == FLECK_ON_LIFE) {
+            child->parent_rate +=
+                FLECK_MIN((births.rate * life + births.at_once), births.total) * rate * each;
+            each *= rate * life;
+        } else {
+            child->parent_rate += births.rate * each;
+            child->parent_at_once += births.at_once * each;
+        }
+        child->parent_total = FLECK_MIN(child->parent_total + births.total * each, 1e30);
+        child->is_child = true;
+        child->columns |=
+            FLECK_COLUMNS(FLECK_ID, 1) |
+            (spawn->inherit.color != 0 ? FLECK_COLUMNS(FLECK_COLOR, 4) : 0) |
+            (spawn->inherit.size != 0 ? FLECK_COLUMNS(FLECK_SIZE, child->start.size.same ? 1 : 3)
+                                      : 0);
+    }
+}
+
+static bool draws_something(const fleck_emitter *emitter)
+{
+    for (int i = 0; i < emitter->renders.count; i++)
+        if (emitter_render(emitter, i)->type != FLECK_UNSEEN)
+            return true;
+    return false;
+}
+
+static void warn_of_surprises(fleck_reader *reader, const fleck_emitter *emitter, double peak)
+{
+    const fleck_paint *color = &emitter->start.color;
+    if (!emitter->emits && !emitter->emission.bursts.count && !emitter->is_child)
+        fleck_warn(reader,
+                   "\"%.80s\" shows nothing unless the game emits by hand: it has no rate, no "
+                   "bursts and no parent",
+                   emitter->name);
+    else if (!draws_something(emitter) && !(emitter->needs & FLECK_NEEDS_HARVEST) &&
+             !emitter->light.count)
+        fleck_warn(reader, "\"%.80s\" shows nothing: it has no render, children, events or lights",
+                   emitter->name);
+    else if (draws_something(emitter) && !emitter->has_game_module &&
+             emitter->size_reach[0] * emitter->size_factor[0] == 0)
+        fleck_warn(reader, "\"%.80s\" shows nothing: its size is 0", emitter->name);
+    else if (draws_something(emitter) && !emitter->has_game_module &&
+             color->is.form == FLECK_CONSTANT && color->value[3] <= 0)
+        fleck_warn(reader, "\"%.80s\" shows nothing: its start colour is transparent",
+                   emitter->name);
+    if (emitter->capacity && peak > emitter->capacity * 1.05) {
+        fleck_mark mark = fleck_enter(reader, "capacity");
+        fleck_warn(reader,
+                   "a capacity of %d is too small for the %.0f or so particles that would be "
+                   "alive, so some are dropped",
+                   emitter->capacity, peak);
+        fleck_leave(reader, mark);
+    }
+}
+
+static bool plan_numbers(fleck_reader *reader)
+{
+    fleck_effect *effect = reader->effect;
+    double all = 1;
+    for (int i = 0; i < effect->emitters.count; i++) {
+        fleck_emitter *emitter = effect_emitter(effect, effect->order[i]);
+        double peak =
+            emitter->enabled ? fleck_expected_peak(emitter, effect->initial_parameters) : 0;
+        fleck_mark mark = fleck_enter_item(reader, emitter->index);
+        if (!emitter->capacity && peak > FLECK_MAX_PARTICLES)
+            return fleck_refuse(reader,
+                                "about %.3g particles would be alive at once; the limit is "
+                                "16777216. Lower the emission or the lifetime, or set a `capacity`",
+                                peak);
+        if (emitter->enabled)
+            warn_of_surprises(reader, emitter, peak);
+        fleck_leave(reader, mark);
+        all += emitter->capacity ? FLECK_MIN(peak, emitter->capacity) : peak;
+        endow_children(effect, emitter);
+    }
+    // A long step of a crowded effect takes longer substeps rather than stall the game.
+    effect->most_substeps = (int)FLECK_CLAMP(2e8 / all, 8, 4096);
+    return true;
+}
+
+// Walks children first, so that each emitter's chain of lifetimes is known before its parents'.
+static void plan_times(fleck_effect *effect)
+{
+    double longest[FLECK_MAX_EMITTERS], usual[FLECK_MAX_EMITTERS];
+    fleck_effect_info *info = &effect->info;
+    for (int i = effect->emitters.count - 1; i >= 0; i--) {
+        int index = effect->order[i];
+        const fleck_emitter *emitter = effect_emitter(effect, index);
+        longest[index] = usual[index] = 0;
+        if (!emitter->enabled)
+            continue;
+        longest[index] = usual[index] = emitter->trail_lifetime;
+        for (int j = 0; spawn_of(emitter, j); j++) {
+            int child = spawn_of(emitter, j)->emitter;
+            longest[index] = FLECK_MAX(longest[index], longest[child]);
+            usual[index] = FLECK_MAX(usual[index], usual[child]);
+        }
+        const fleck_unknowns unknowns = {effect->initial_parameters, emitter->attribute_spans};
+        longest[index] += emitter->longest_life;
+        usual[index] += FLECK_MAX(fleck_scalar_span(&emitter->start.lifetime, &unknowns).high, 0);
+        effect->needs |= emitter->needs;
+        effect->longest_chain = FLECK_MAX(effect->longest_chain, longest[index]);
+        info->lifetime = FLECK_MAX(info->lifetime, usual[index]);
+
+        const fleck_list *bursts = &emitter->emission.bursts;
+        if (!emitter->emits && !bursts->count)
+            continue;
+        double last_birth = emitter->emits && !emitter->loop ? emitter->duration : 0;
+        for (int j = 0; j < bursts->count; j++) {
+            const fleck_burst *burst = (const fleck_burst *)bursts->items + j;
+            double last = burst->cycles ? burst->time + (burst->cycles - 1) * burst->interval
+                                        : emitter->duration;
+            last_birth = FLECK_MAX(last_birth, FLECK_MIN(last, emitter->duration));
+        }
+        effect->prewarm = FLECK_MAX(effect->prewarm, emitter->prewarm);
+        info->endless |= emitter->loop;
+        info->duration = FLECK_MAX(info->duration,
+                                   emitter->delay + last_birth + usual[index] - emitter->prewarm);
+    }
+}
+
+bool fleck_plan_effect(fleck_reader *reader)
+{
+    fleck_effect *effect = reader->effect;
+    family_search search = {.unplaced = effect->emitters.count};
+    effect->order = search.order = fleck_keep(reader, (size_t)effect->emitters.count * sizeof(int));
+    if (!search.order)
+        return false;
+    fleck_enter(reader, "emitters");
+    for (int i = effect->emitters.count - 1; i >= 0; i--)
+        if (!place_emitter(reader, &search, i))
+            return false;
+    effect->info = (fleck_effect_info){.name = effect->name,
+                                       .dimensions = effect->dimensions,
+                                       .color_space = (fleck_color_space)effect->color_space,
+                                       .emitter_count = effect->emitters.count,
+                                       .parameter_count = effect->parameter_count};
+    plan_times(effect);
+    return plan_numbers(reader);
+}

@@ -1,0 +1,287 @@
+// Works out what an emitter must store and do, from what was read.
+#include "reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double SHORTEST_BURST_PERIOD = 1e-4;
+
+static bool check_bursts(fleck_reader *reader, const fleck_emitter *emitter)
+{
+    const fleck_list *bursts = &emitter->emission.bursts;
+    if (bursts->count && emitter->loop && emitter->duration < SHORTEST_BURST_PERIOD)
+        return fleck_refuse_field(reader, "duration",
+                                  "a loop with bursts must last at least 0.0001 s");
+    fleck_mark all = fleck_enter(reader, "emission.bursts");
+    for (int i = 0; i < bursts->count; i++) {
+        const fleck_burst *burst = (const fleck_burst *)bursts->items + i;
+        fleck_mark mark = fleck_enter_item(reader, i);
+        if (burst->cycles != 1 && burst->interval < SHORTEST_BURST_PERIOD)
+            return fleck_refuse_field(reader, "interval", "cycles must be at least 0.0001 s apart");
+        if (burst->time >= emitter->duration)
+            fleck_warn(reader,
+                       "it never fires: its time is not before the emitter's duration of %g s",
+                       emitter->duration);
+        fleck_leave(reader, mark);
+    }
+    fleck_leave(reader, all);
+    return true;
+}
+
+// Adds the knots of a scalar's curves, and returns the new count. With no array it only counts.
+static int gather_knots(const fleck_scalar *scalar, float *knots, int count)
+{
+    const fleck_curve *curve = scalar->is.curve;
+    int parts = curve && curve->degree > 1 ? 16 : 1;
+    for (int i = 0; curve && i < curve->segments; i++) {
+        float start = curve->knots[i], end = i + 1 < curve->segments ? curve->knots[i + 1] : 1;
+        for (int part = 0; part < parts; part++, count++)
+            if (knots)
+                knots[count] = start + (end - start) * (float)part / (float)parts;
+    }
+    for (int i = 0; scalar->ends && i < (scalar->is.form == FLECK_NESTED ? 1 : 2); i++)
+        count = gather_knots(&scalar->ends[i], knots, count);
+    return count;
+}
+
+static int compare_knots(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+static bool plan_emission(fleck_reader *reader, fleck_emitter *emitter)
+{
+    fleck_emission *emission = &emitter->emission;
+    emitter->emits = emitter->enabled &&
+                     (!scalar_is(&emission->rate, 0) || !scalar_is(&emission->per_distance, 0));
+    if (!((emission->rate.is.depends | emission->per_distance.is.depends) & FLECK_BY_X))
+        return true;
+    int count = gather_knots(&emission->per_distance, NULL, gather_knots(&emission->rate, NULL, 2));
+    float *knots = fleck_keep(reader, (size_t)count * sizeof *knots);
+    if (!knots)
+        return false;
+    knots[1] = 1;
+    gather_knots(&emission->per_distance, knots, gather_knots(&emission->rate, knots, 2));
+    qsort(knots, (size_t)count, sizeof *knots, compare_knots);
+    for (int i = 0; i < count; i++)
+        if (!i || knots[i] > knots[emission->knot_count - 1])
+            knots[emission->knot_count++] = knots[i];
+    emission->knots = knots;
+    return true;
+}
+
+static void plan_game_module(fleck_emitter *emitter, const fleck_module *game)
+{
+    emitter->has_game_module = true;
+    if (game->stage == FLECK_STAGE_APPEARANCE)
+        return;
+    if (game->stage == FLECK_STAGE_MOVE)
+        emitter->needs |= FLECK_NEEDS_SUBSTEPS;
+    emitter->columns |=
+        (game->writes & FLECK_WRITES_SIZE ? FLECK_COLUMNS(FLECK_SIZE, 3) : 0) |
+        (game->writes & FLECK_WRITES_COLOR ? FLECK_COLUMNS(FLECK_COLOR, 4) : 0) |
+        (game->writes & FLECK_WRITES_ROTATION ? FLECK_COLUMNS(FLECK_ROTATION, 1) : 0) |
+        (game->writes & FLECK_WRITES_FRAME ? FLECK_COLUMNS(FLECK_FRAME, 1) : 0);
+}
+
+static bool plan_modules(fleck_reader *reader, fleck_emitter *emitter)
+{
+    const fleck_slot *slots = emitter->modules.items;
+    fleck_slot *running = fleck_keep(reader, (size_t)emitter->modules.count * sizeof *running);
+    if (!running)
+        return false;
+    int count = 0;
+    for (fleck_phase phase = 0; phase < FLECK_PHASES; phase++) {
+        for (int i = 0; i < emitter->modules.count; i++) {
+            if (!slots[i].enabled || slots[i].phase != phase)
+                continue;
+            running[count++] = slots[i];
+            if (slots[i].game)
+                plan_game_module(emitter, slots[i].game);
+        }
+        emitter->phase_start[phase + 1] = count;
+    }
+    emitter->running = running;
+    return true;
+}
+
+static fleck_form render_form(const fleck_render *render)
+{
+    if (render->type == FLECK_TRAIL || render->type == FLECK_RIBBON)
+        return FLECK_FORM_SEGMENT;
+    if (render->type == FLECK_MESH || render->tumbles || render->facing == FLECK_FACE_HORIZONTAL ||
+        render->facing == FLECK_FACE_NONE)
+        return FLECK_FORM_POSE;
+    return render->facing == FLECK_FACE_CAMERA ? FLECK_FORM_CAMERA : FLECK_FORM_AXIS;
+}
+
+static void plan_material(fleck_render *render)
+{
+    fleck_form form = render_form(render);
+    fleck_flipbook *book = &render->flipbook;
+    if (!book->given || form == FLECK_FORM_SEGMENT)
+        *book = (fleck_flipbook){.columns = 1, .rows = 1};
+    if (!book->frames)
+        book->frames = book->columns * book->rows;
+    bool quad = render->type == FLECK_QUAD;
+    render->material = (fleck_material){
+        .form = form,
+        .blend = (fleck_blend)render->blend,
+        .image = render->texture,
+        .mesh = render->type == FLECK_MESH ? render->mesh : NULL,
+        .region = {render->region[0], render->region[1], render->region[2], render->region[3]},
+        .columns = book->columns,
+        .rows = book->rows,
+        .frames = book->frames,
+        .nearest = render->filter,
+        .lit = render->lit,
+        .repeat = render->uv_scroll[0] != 0 || render->uv_scroll[1] != 0 ||
+                  render->uv_scale[0] != 1 || render->uv_scale[1] != 1 ||
+                  (form == FLECK_FORM_SEGMENT && render->trail.uv),
+        .uv_scale = {render->uv_scale[0], render->uv_scale[1]},
+        .pivot = {quad ? render->pivot[0] : 0, quad ? render->pivot[1] : 0},
+        .emissive = (float)render->emissive,
+        .soft = (float)render->soft,
+        .near_fade = {render->near_fade[0], render->near_fade[1]},
+        .min_pixels = quad ? (float)render->min_pixels : 0,
+        .snap = quad ? (float)render->snap : 0,
+        .mask = render->mask,
+        .erosion_softness = (float)render->erosion_softness,
+        .distortion = (float)render->distortion,
+    };
+}
+
+static void plan_render(fleck_emitter *emitter, fleck_render *render)
+{
+    const fleck_start *start = &emitter->start;
+    render->tumbles = start->random_axis || !scalar_is(&start->spin_axis.part[0], 0) ||
+                      !scalar_is(&start->spin_axis.part[1], 0) ||
+                      !scalar_is(&start->spin_axis.part[2], 1);
+    plan_material(render);
+    if (render->type == FLECK_UNSEEN)
+        return;
+    // Added light is the same in any order.
+    if ((render->sort == FLECK_OLDEST_FIRST || render->sort == FLECK_NEWEST_FIRST) &&
+        render->blend != FLECK_BLEND_ADDITIVE)
+        emitter->needs |= FLECK_NEEDS_ORDER;
+    if (render->type == FLECK_RIBBON) {
+        emitter->needs |= FLECK_NEEDS_ORDER;
+        emitter->columns |= FLECK_COLUMNS(FLECK_GROUP, 1);
+    } else if (render->type == FLECK_TRAIL) {
+        double interval = render->trail.lifetime / render->trail.segments;
+        emitter->needs |= FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START | FLECK_NEEDS_DEATH_PLACE;
+        emitter->trail_lifetime = FLECK_MAX(emitter->trail_lifetime, render->trail.lifetime);
+        if (emitter->ring_interval == 0 || interval < emitter->ring_interval)
+            emitter->ring_interval = interval;
+    } else if (render->facing == FLECK_FACE_DIRECTION) {
+        emitter->columns |= FLECK_COLUMNS(FLECK_DIRECTION, 3);
+    } else if (render->facing == FLECK_FACE_VELOCITY) {
+        emitter->needs |= render->stretch != 0 ? FLECK_NEEDS_SPEED : 0;
+        if (emitter->needs & FLECK_MOVES_UNSTORED) {
+            emitter->needs |= FLECK_NEEDS_START;
+            emitter->columns |= FLECK_COLUMNS(FLECK_MOTION, 3);
+        }
+    }
+    for (uint32_t i = 0; render->material.mesh && i < render->mesh->vertex_count; i++) {
+        float reach = vec3_length(vec3_of(render->mesh->vertices[i].position));
+        render->mesh_reach = FLECK_MAX(render->mesh_reach, reach);
+    }
+}
+
+// Renders that share an emitter share one ring of points, as fine as the finest asks for.
+static void plan_ring(fleck_emitter *emitter)
+{
+    double segments = floor(emitter->trail_lifetime / emitter->ring_interval + 0.5);
+    segments = FLECK_MIN(segments, FLECK_MAX_TRAIL_SEGMENTS);
+    emitter->ring_interval = emitter->trail_lifetime / segments;
+    emitter->ring_size = (int)segments + 2;
+    emitter->ring_column = emitter->extra_columns;
+    emitter->extra_columns += 3 * emitter->ring_size;
+}
+
+// A start value that depends on the key alone is drawn again whenever it is needed.
+static uint64_t stored_if_fleeting(unsigned depends, fleck_column first, int count)
+{
+    return depends & ~(unsigned)FLECK_BY_KEY ? FLECK_COLUMNS(first, count) : 0;
+}
+
+static void plan_columns(fleck_emitter *emitter)
+{
+    const fleck_start *start = &emitter->start;
+    emitter->columns |=
+        FLECK_COLUMNS(0, FLECK_KEY + 1) |
+        stored_if_fleeting(start->size.depends, FLECK_SIZE, start->size.same ? 1 : 3) |
+        stored_if_fleeting(start->color.is.depends, FLECK_COLOR, 4) |
+        stored_if_fleeting(start->rotation.is.depends, FLECK_ROTATION, 1) |
+        stored_if_fleeting(start->spin.is.depends, FLECK_SPIN, 1) |
+        stored_if_fleeting(start->orientation.depends, FLECK_ORIENTATION, 3);
+    if (start->align || (emitter->needs & FLECK_NEEDS_SPIN))
+        emitter->columns |= FLECK_COLUMNS(FLECK_ROTATION, 1);
+    if (emitter->events.birth)
+        emitter->needs |= FLECK_NEEDS_HARVEST | FLECK_NEEDS_PATHS;
+    if (emitter->events.death)
+        emitter->needs |= FLECK_NEEDS_HARVEST | FLECK_NEEDS_DEATH_PLACE;
+    if (emitter->events.collision)
+        emitter->needs |= FLECK_NEEDS_HARVEST | FLECK_NEEDS_CONTACTS;
+    if (emitter->needs & FLECK_NEEDS_PATHS) {
+        emitter->needs |= FLECK_NEEDS_START;
+        emitter->path_column = emitter->scratch_columns;
+        emitter->scratch_columns += 6;
+    }
+    if (emitter->needs & FLECK_NEEDS_CONTACTS) {
+        emitter->contact_column = emitter->scratch_columns;
+        emitter->scratch_columns += FLECK_CONTACT_COLUMNS;
+    }
+}
+
+double fleck_size_factor(const fleck_emitter *emitter, int axis, const fleck_unknowns *unknowns)
+{
+    double factor = 1;
+    for (int i = emitter->phase_start[FLECK_LOOK_SIZE];
+         i < emitter->phase_start[FLECK_LOOK_SIZE + 1]; i++) {
+        factor *= fleck_vector_reach(emitter->running[i].data, axis, unknowns);
+        factor = FLECK_MIN(factor, FLECK_HUGE);
+    }
+    return factor;
+}
+
+static void plan_size(fleck_emitter *emitter)
+{
+    const fleck_unknowns unknowns = {NULL, emitter->attribute_spans};
+    for (int axis = 0; axis < 3; axis++) {
+        emitter->size_reach[axis] =
+            (float)fleck_vector_reach(&emitter->start.size, axis, &unknowns);
+        emitter->size_factor[axis] = (float)fleck_size_factor(emitter, axis, &unknowns);
+    }
+    for (int i = 0; i < emitter->phase_start[FLECK_PHASES]; i++) {
+        const fleck_slot *slot = &emitter->running[i];
+        if (slot->phase == FLECK_LOOK_SIZE &&
+            (((const fleck_vector *)slot->data)->depends & FLECK_BY_PARAMETER))
+            emitter->size_varies = true;
+        if (slot->phase == FLECK_LOOK_LAST && (slot->game->writes & FLECK_WRITES_SIZE))
+            emitter->size_unknown = true;
+    }
+}
+
+bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
+{
+    if (!check_bursts(reader, emitter) || !plan_emission(reader, emitter) ||
+        !plan_modules(reader, emitter))
+        return false;
+    emitter->longest_life = fleck_scalar_span(&emitter->start.lifetime,
+                                              &(fleck_unknowns){NULL, emitter->attribute_spans})
+                                .high;
+    if (emitter->longest_life <= 0)
+        return fleck_refuse_field(reader, "start.lifetime", "it must be able to be positive");
+    if (emitter->has_game_module)
+        emitter->longest_life = FLECK_HUGE;
+    for (int i = 0; i < emitter->renders.count; i++)
+        plan_render(emitter, emitter_render(emitter, i));
+    if (emitter->trail_lifetime > 0)
+        plan_ring(emitter);
+    plan_columns(emitter);
+    plan_size(emitter);
+    emitter->info =
+        (fleck_emitter_info){emitter->name, emitter->attribute_count, emitter->attribute_names};
+    return true;
+}

@@ -1,0 +1,355 @@
+// The parts of an effect that take more than their table: parameters, emitters, attributes,
+// shapes, modules and renders.
+#include "reader.h"
+
+#include "../kernels.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// In an object of the user's own names, a `comment` is one only if it is text.
+static bool is_comment(const fleck_node *node)
+{
+    fleck_color color;
+    const char *text = fleck_node_text(node, NULL);
+    return text && fleck_same_word(fleck_node_key(node), "comment") &&
+           !fleck_color_parse(text, FLECK_GAMMA, &color);
+}
+
+static bool check_names(fleck_reader *reader, const fleck_node *node, int most)
+{
+    if (node && fleck_node_kind_of(node) != FLECK_NODE_OBJECT)
+        return fleck_refuse_kind(reader, node, "an object");
+    if (fleck_node_count(node) > most)
+        return fleck_refuse(reader, "%d are too many; the limit is %d", fleck_node_count(node),
+                            most);
+    for (int i = 0; i < fleck_node_count(node); i++) {
+        const char *name = fleck_node_key(fleck_node_child(node, i));
+        for (int j = 0; j < i; j++)
+            if (!strcmp(name, fleck_node_key(fleck_node_child(node, j))))
+                return fleck_refuse(reader, "the name \"%.80s\" stands twice", name);
+    }
+    return true;
+}
+
+static bool read_parameter_value(fleck_reader *reader, const fleck_node *node,
+                                 fleck_parameter_info *parameter)
+{
+    bool listed = fleck_node_kind_of(node) == FLECK_NODE_LIST;
+    parameter->initial[3] = 1;
+    if (fleck_node_text(node, "")[0] == '#' || (listed && fleck_node_count(node) >= 4)) {
+        parameter->kind = FLECK_PARAMETER_COLOR;
+        return fleck_read_plain_color(reader, node, parameter->initial);
+    }
+    if (listed) {
+        parameter->kind = FLECK_PARAMETER_VECTOR;
+        return fleck_read_numbers(reader, node, NULL, 2, 3, parameter->initial);
+    }
+    double number = 0;
+    bool read = fleck_read_number(reader, node, NULL, &number);
+    parameter->initial[0] = (float)number;
+    return read;
+}
+
+bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node)
+{
+    fleck_effect *effect = reader->effect;
+    size_t count = (size_t)fleck_node_count(node);
+    if (!check_names(reader, node, FLECK_MAX_PARAMETERS))
+        return false;
+    effect->parameters = fleck_keep(reader, count * sizeof *effect->parameters);
+    effect->initial_parameters = fleck_keep(reader, count * 4 * sizeof(float));
+    if (!effect->parameters || !effect->initial_parameters)
+        return false;
+    for (int i = 0; i < (int)count; i++) {
+        const fleck_node *child = fleck_node_child(node, i);
+        if (is_comment(child))
+            continue;
+        fleck_parameter_info *parameter = &effect->parameters[effect->parameter_count];
+        fleck_mark mark = fleck_enter(reader, fleck_node_key(child));
+        parameter->name = fleck_keep_text(reader, fleck_node_key(child));
+        if (!parameter->name || !read_parameter_value(reader, child, parameter))
+            return false;
+        fleck_note(reader, parameter->initial, sizeof parameter->initial);
+        fleck_leave(reader, mark);
+        memcpy(effect->initial_parameters + 4 * effect->parameter_count++, parameter->initial,
+               sizeof parameter->initial);
+    }
+    return true;
+}
+
+bool fleck_read_attributes(fleck_reader *reader, const fleck_node *node)
+{
+    static const fleck_field attribute = {.kind = FLECK_FIELD_SCALAR,
+                                          .flags = FLECK_FIELD_OF_EMITTER};
+    fleck_emitter *emitter = reader->emitter;
+    fleck_mark all = fleck_enter(reader, "attributes");
+    if (!check_names(reader, node, FLECK_MAX_ATTRIBUTES))
+        return false;
+    emitter->attributes = fleck_keep(reader, (size_t)fleck_node_count(node) * sizeof(fleck_scalar));
+    if (!emitter->attributes)
+        return false;
+    for (int i = 0; i < fleck_node_count(node); i++) {
+        const fleck_node *child = fleck_node_child(node, i);
+        if (is_comment(child))
+            continue;
+        int index = emitter->attribute_count;
+        fleck_mark mark = fleck_enter(reader, fleck_node_key(child));
+        const char *name = fleck_keep_text(reader, fleck_node_key(child));
+        if (!name || !fleck_read_scalar(reader, child, &attribute, &emitter->attributes[index]))
+            return false;
+        fleck_leave(reader, mark);
+        emitter->attribute_names[emitter->attribute_count++] = name;
+        emitter->attribute_spans[index] =
+            fleck_scalar_span(&emitter->attributes[index], &(fleck_unknowns){0});
+    }
+    emitter->extra_columns = emitter->attribute_count;
+    fleck_leave(reader, all);
+    return true;
+}
+
+static const char *shape_name(const void *unused, int index)
+{
+    (void)unused;
+    return fleck_shape_table(index) ? fleck_shape_table(index)->name : NULL;
+}
+
+// The built-in modules, and then the game's.
+static const char *module_name(const void *definition, int index)
+{
+    const fleck_effect_definition *own = definition;
+    if (fleck_module_table(index))
+        return fleck_module_table(index)->name;
+    index -= fleck_kernels_scalar.module_count;
+    return index < own->module_count ? own->modules[index]->table.name : NULL;
+}
+
+static bool read_type(fleck_reader *reader, const fleck_node *node, const char *otherwise,
+                      const char *what, fleck_name_function *name_at, int *type)
+{
+    const fleck_node *member = fleck_member(node, "type");
+    const char *name = member ? fleck_node_text(member, NULL) : otherwise;
+    if (node && fleck_node_kind_of(node) != FLECK_NODE_OBJECT)
+        return fleck_refuse_kind(reader, node, "an object with a `type`");
+    if (!name)
+        return fleck_refuse(reader, "`type` must name a %s", what);
+    // The last match wins, so a later release's module cannot take the name of a game's.
+    *type = -1;
+    for (int i = 0; name_at(reader->definition, i); i++)
+        if (fleck_same_word(name_at(reader->definition, i), name))
+            *type = i;
+    if (*type < 0)
+        return fleck_refuse_name(reader, what, name, name_at, reader->definition);
+    name = name_at(reader->definition, *type);
+    fleck_note(reader, name, strlen(name));
+    return true;
+}
+
+bool fleck_read_shape(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                      fleck_shape *shape)
+{
+    if (!read_type(reader, node, field->initial_text, "shape", shape_name, &shape->type))
+        return false;
+    const fleck_shape_type *type = fleck_kernels_scalar.shapes[shape->type];
+    shape->salt = reader->salt;
+    shape->data = fleck_keep(reader, type->table.reserved[0]);
+    if (!shape->data || !fleck_check_fields(reader, node, &type->table, field->table) ||
+        !fleck_read_fields(reader, node, field->table, NULL, shape) ||
+        !fleck_read_fields(reader, node, &type->table, NULL, shape->data))
+        return false;
+    shape->turned = shape->rotation[0] != 0 || shape->rotation[1] != 0 || shape->rotation[2] != 0;
+    shape->turn = fleck_frame_euler(vec3_of(shape->rotation));
+    shape->spacing = type->spaced ? shape->data : NULL;
+    return !type->plan || type->plan(shape->data, reader->emitter, reader);
+}
+
+static bool read_game_module(fleck_reader *reader, const fleck_node *node, fleck_slot *slot)
+{
+    static const fleck_phase phases[] = {FLECK_AT_BIRTH, FLECK_MOVE, FLECK_LOOK_LAST};
+    const fleck_module *game = slot->game;
+    fleck_game_value *values = fleck_keep(reader, (size_t)game->table.field_count * sizeof *values);
+    if (!values)
+        return false;
+    for (int i = 0; i < game->table.field_count; i++)
+        if (!fleck_read_field(reader, node, &game->table.fields[i], &values[i]))
+            return false;
+    slot->data = values;
+    slot->phase = phases[game->stage];
+    return true;
+}
+
+static bool read_module(fleck_reader *reader, const fleck_node *node, const fleck_table *common,
+                        fleck_slot *slots, int index)
+{
+    fleck_slot *slot = &slots[index];
+    if (!read_type(reader, node, NULL, "module", module_name, &slot->type))
+        return false;
+    const fleck_module_type *type = NULL;
+    if (slot->type < fleck_kernels_scalar.module_count) {
+        type = fleck_kernels_scalar.modules[slot->type];
+    } else {
+        slot->game = reader->definition->modules[slot->type - fleck_kernels_scalar.module_count];
+        slot->type = -1;
+    }
+    const fleck_table *table = type ? &type->table : &slot->game->table;
+
+    int number = 1;
+    for (int i = 0; i < index; i++)
+        number += slots[i].type == slot->type && slots[i].game == slot->game;
+    char seed[128];
+    snprintf(seed, sizeof seed, "%.100s%d", table->name, number);
+    reader->salt = fleck_salt_of(seed);
+    if (fleck_member(node, "seed") &&
+        !fleck_read_seed(reader, fleck_member(node, "seed"), &reader->salt))
+        return false;
+
+    if (!fleck_check_fields(reader, node, table, common) ||
+        !fleck_read_fields(reader, node, common, NULL, slot))
+        return false;
+    if (!type)
+        return read_game_module(reader, node, slot);
+    slot->phase = type->phase;
+    slot->data = fleck_keep(reader, table->reserved[0]);
+    if (!slot->data || !fleck_read_fields(reader, node, table, NULL, slot->data))
+        return false;
+    if (!slot->enabled)
+        return true;
+    reader->emitter->needs |= type->needs;
+    return !type->plan || type->plan(slot->data, reader->emitter, reader);
+}
+
+bool fleck_read_modules(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                        fleck_list *modules)
+{
+    if (node && fleck_node_kind_of(node) != FLECK_NODE_LIST)
+        return fleck_refuse_kind(reader, node, "a list");
+    int count = fleck_node_count(node);
+    if (count > FLECK_MAX_ITEMS)
+        return fleck_refuse(reader, "%d are too many; the limit is %d", count, FLECK_MAX_ITEMS);
+    fleck_slot *slots = fleck_keep(reader, (size_t)count * sizeof *slots);
+    if (!slots)
+        return false;
+    *modules = (fleck_list){count, slots};
+    // All that is taken at birth stands before the modules in the emitter's table.
+    const fleck_spacing *spacing = reader->emitter->shape.spacing;
+    reader->emitter->births_go_by_clock =
+        (reader->depends & FLECK_BY_X) || (spacing && spacing->mode != FLECK_SPACING_RANDOM);
+    for (int i = 0; i < count; i++) {
+        fleck_mark mark = fleck_enter_item(reader, i);
+        if (!read_module(reader, fleck_node_child(node, i), field->table, slots, i))
+            return false;
+        fleck_leave(reader, mark);
+    }
+    return true;
+}
+
+static const char *emitter_name(const void *effect, int index)
+{
+    const fleck_effect *owner = effect;
+    return index < owner->emitters.count ? effect_emitter(owner, index)->name : NULL;
+}
+
+bool fleck_read_emitter_name(fleck_reader *reader, const char *name, int *index)
+{
+    *index = fleck_effect_find_emitter(reader->effect, name);
+    fleck_note(reader, index, sizeof *index);
+    return *index >= 0 || fleck_refuse_name(reader, "emitter", name, emitter_name, reader->effect);
+}
+
+// All names come first, since an emitter may spawn into a later one.
+static bool name_emitters(fleck_reader *reader)
+{
+    const fleck_node *list = fleck_member(fleck_description_root(reader->description), "emitters");
+    bool listed = fleck_node_kind_of(list) == FLECK_NODE_LIST;
+    for (int i = 0; i < reader->effect->emitters.count; i++) {
+        char numbered[32];
+        snprintf(numbered, sizeof numbered, "emitter%d", i + 1);
+        const fleck_node *name = fleck_member(listed ? fleck_node_child(list, i) : list, "name");
+        effect_emitter(reader->effect, i)->name =
+            fleck_keep_text(reader, fleck_node_text(name, numbered));
+        if (!effect_emitter(reader->effect, i)->name)
+            return false;
+    }
+    return true;
+}
+
+static bool read_emitter(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                         int index)
+{
+    fleck_emitter *emitter = reader->emitter = effect_emitter(reader->effect, index);
+    if (!fleck_check_fields(reader, node, table, NULL) || (index == 0 && !name_emitters(reader)))
+        return false;
+    if (fleck_effect_find_emitter(reader->effect, emitter->name) != index)
+        return fleck_refuse(reader, "the name \"%.80s\" is already taken by another emitter",
+                            emitter->name);
+    emitter->index = index;
+    emitter->salt = fleck_salt_of(emitter->name);
+    if (fleck_member(node, "seed") &&
+        !fleck_read_seed(reader, fleck_member(node, "seed"), &emitter->salt))
+        return false;
+    reader->salt = emitter->salt;
+    reader->depends = 0;
+    return fleck_read_attributes(reader, fleck_member(node, "attributes")) &&
+           fleck_read_fields(reader, node, table, NULL, emitter) &&
+           fleck_plan_emitter(reader, emitter);
+}
+
+static bool read_material(fleck_reader *reader, const fleck_node *name, fleck_render *render,
+                          bool *textured)
+{
+    const void *node = NULL;
+    fleck_mark mark = fleck_enter(reader, "material");
+    if (!fleck_node_text(name, NULL))
+        return fleck_refuse_kind(reader, name, "the path of a material file");
+    if (!fleck_read_asset(reader, fleck_node_text(name, NULL), FLECK_ASSET_MATERIAL, &node))
+        return false;
+    reader->material = fleck_node_text(name, NULL);
+    if (fleck_node_number(fleck_member(node, "version"), 1) > FLECK_FORMAT_VERSION)
+        return fleck_refuse(reader, "it needs a newer Fleck");
+    if (!fleck_read_table(reader, node, fleck_material_table(), render))
+        return false;
+    *textured |= fleck_member(node, "texture") != NULL;
+    reader->material = NULL;
+    fleck_leave(reader, mark);
+    return true;
+}
+
+static bool read_render(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                        fleck_render *render)
+{
+    const fleck_node *material = fleck_member(node, "material");
+    bool textured = fleck_member(node, "texture");
+    render->salt = reader->salt;
+    if (!fleck_check_fields(reader, node, table, NULL) ||
+        (material && !read_material(reader, material, render, &textured)) ||
+        !fleck_read_fields(reader, node, table, material ? fleck_material_table() : NULL, render))
+        return false;
+    const fleck_flipbook *book = &render->flipbook;
+    if (book->frames > book->columns * book->rows)
+        return fleck_refuse_field(reader, "flipbook.frames",
+                                  "there are more frames than columns × rows");
+    if (!(render->region[2] > 0 && render->region[3] > 0) ||
+        render->region[0] + render->region[2] > 1.001F ||
+        render->region[1] + render->region[3] > 1.001F)
+        return fleck_refuse_field(reader, "region",
+                                  "[left, top, width, height] must be a part of the texture");
+    if (render->type != FLECK_MESH)
+        return true;
+    if (!render->mesh)
+        return fleck_refuse(reader, "`mesh` is missing");
+    const void *white = render->texture;
+    if (!textured && !fleck_read_asset(reader, "builtin:square", FLECK_ASSET_IMAGE, &white))
+        return false;
+    render->texture = white;
+    return true;
+}
+
+bool fleck_read_item(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                     int index, void *target)
+{
+    if (!strcmp(table->name, "emitter"))
+        return read_emitter(reader, node, table, index);
+    if (!strcmp(table->name, "render"))
+        return read_render(reader, node, table, target);
+    return fleck_read_table(reader, node, table, target);
+}

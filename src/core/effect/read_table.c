@@ -1,0 +1,232 @@
+// Reads an object field by field, as its table says.
+#include "reader.h"
+
+#include <string.h>
+
+typedef struct table_pair {
+    const fleck_table *own, *common;
+} table_pair;
+
+// A shape or a module has its type's fields, the common ones, and `type`.
+static const char *table_key(const void *tables, int index)
+{
+    const table_pair *pair = tables;
+    if (index < pair->own->field_count)
+        return pair->own->fields[index].name;
+    index -= pair->own->field_count;
+    if (!pair->common || index > pair->common->field_count)
+        return NULL;
+    return index < pair->common->field_count ? pair->common->fields[index].name : "type";
+}
+
+bool fleck_check_fields(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                        const fleck_table *common)
+{
+    if (node && fleck_node_kind_of(node) != FLECK_NODE_OBJECT)
+        return fleck_refuse_kind(reader, node, "an object");
+    return fleck_check_keys(reader, node, table_key, &(table_pair){table, common});
+}
+
+static bool read_bool(fleck_reader *reader, const fleck_node *node, bool *flag)
+{
+    const char *text = fleck_node_text(node, "");
+    double number = fleck_node_number(node, -1);
+    *flag = number == 1 || fleck_same_word(text, "true") || fleck_same_word(text, "1");
+    return *flag || number == 0 || fleck_same_word(text, "false") || fleck_same_word(text, "0") ||
+           fleck_refuse_kind(reader, node, "true or false");
+}
+
+// The kinds that are one number, however they are stored.
+static bool read_simple(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                        void *target)
+{
+    double number = field_default(reader, field)[0];
+    bool flag = number != 0;
+    int integer = (int)FLECK_CLAMP(number, -1e9, 1e9);
+    if (field->kind == FLECK_FIELD_BOOL) {
+        if (node && !read_bool(reader, node, &flag))
+            return false;
+        number = *(bool *)target = flag;
+    } else if (field->kind == FLECK_FIELD_CHOICE) {
+        if (node && !fleck_read_choice(reader, node, field->name, field->choices, &integer))
+            return false;
+        number = *(int *)target = integer;
+    } else if (node && !fleck_read_number(reader, node, field, &number)) {
+        return false;
+    } else if (field->kind == FLECK_FIELD_NUMBER) {
+        *(double *)target = number;
+    } else if (number != floor(number)) {
+        return fleck_refuse(reader, "expected a whole number, not %.9g", number);
+    } else {
+        *(int *)target = (int)number;
+    }
+    fleck_note(reader, &number, sizeof number);
+    return true;
+}
+
+static bool read_number_list(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                             float *numbers)
+{
+    for (int i = 0; i < 4; i++)
+        numbers[i] = (float)field_default(reader, field)[i];
+    // As in a vector, a third number may be left out.
+    if (node && !fleck_read_numbers(reader, node, field, field->count == 3 ? 2 : field->count,
+                                    field->count, numbers))
+        return false;
+    fleck_note(reader, numbers, 4 * sizeof *numbers);
+    return true;
+}
+
+static bool read_named(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                       void *target)
+{
+    const char *text = node ? fleck_node_text(node, NULL) : field->initial_text;
+    if (!text)
+        return !node || fleck_refuse_kind(reader, node, "text");
+    if (field->kind == FLECK_FIELD_EMITTER)
+        return fleck_read_emitter_name(reader, text, target);
+    if (field->kind == FLECK_FIELD_TEXT) {
+        *(const char **)target = fleck_keep_text(reader, text);
+        return *(const char **)target != NULL;
+    }
+    const void *asset = NULL;
+    if (!fleck_read_asset(reader, text,
+                          field->kind == FLECK_FIELD_IMAGE ? FLECK_ASSET_IMAGE : FLECK_ASSET_MESH,
+                          &asset))
+        return false;
+    memcpy(target, &asset, sizeof asset);
+    return true;
+}
+
+static bool read_points(fleck_reader *reader, const fleck_node *node, fleck_list *list)
+{
+    if (node && fleck_node_kind_of(node) != FLECK_NODE_LIST)
+        return fleck_refuse_kind(reader, node, "a list of points");
+    list->count = fleck_node_count(node);
+    size_t bytes = (size_t)list->count * 3 * sizeof(float);
+    float *points = list->items = fleck_keep(reader, bytes);
+    if (!points)
+        return false;
+    for (int i = 0; i < list->count; i++) {
+        fleck_mark mark = fleck_enter_item(reader, i);
+        if (!fleck_read_numbers(reader, fleck_node_child(node, i), NULL, 2, 3, points + 3 * i))
+            return false;
+        fleck_leave(reader, mark);
+    }
+    fleck_note(reader, points, bytes);
+    return true;
+}
+
+// Left out, a list has `field->count` items with their defaults.
+static bool read_list(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                      fleck_list *list)
+{
+    bool listed = fleck_node_kind_of(node) == FLECK_NODE_LIST;
+    if (node && !listed && fleck_node_kind_of(node) != FLECK_NODE_OBJECT)
+        return fleck_refuse_kind(reader, node, "a list");
+    int count = listed ? fleck_node_count(node) : node ? 1 : field->count;
+    if (count > FLECK_MAX_ITEMS)
+        return fleck_refuse(reader, "%d are too many; the limit is %d", count, FLECK_MAX_ITEMS);
+    if (!count && (field->flags & FLECK_FIELD_REQUIRED))
+        return fleck_refuse(reader, "there must be at least one");
+    size_t size = field->table->reserved[0];
+    char *items = fleck_keep(reader, (size_t)count * size);
+    if (!items)
+        return false;
+    *list = (fleck_list){count, items};
+    for (int i = 0; i < count; i++) {
+        fleck_mark mark = fleck_enter_item(reader, i);
+        if (!listed)
+            reader->place[mark.length] = '\0';
+        if (!fleck_read_item(reader, listed ? fleck_node_child(node, i) : node, field->table, i,
+                             items + i * size))
+            return false;
+        fleck_leave(reader, mark);
+    }
+    return true;
+}
+
+static bool read_by_kind(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                         void *target)
+{
+    switch (field->kind) {
+    case FLECK_FIELD_BOOL:
+    case FLECK_FIELD_INTEGER:
+    case FLECK_FIELD_NUMBER:
+    case FLECK_FIELD_CHOICE:
+        return read_simple(reader, node, field, target);
+    case FLECK_FIELD_NUMBERS:
+        return read_number_list(reader, node, field, target);
+    case FLECK_FIELD_SCALAR:
+        return fleck_read_scalar(reader, node, field, target);
+    case FLECK_FIELD_VECTOR:
+    case FLECK_FIELD_SIZE:
+        return fleck_read_vector(reader, node, field, target);
+    case FLECK_FIELD_COLOR:
+        return fleck_read_paint(reader, node, field, target);
+    case FLECK_FIELD_TEXT:
+    case FLECK_FIELD_EMITTER:
+    case FLECK_FIELD_IMAGE:
+    case FLECK_FIELD_MESH:
+        return read_named(reader, node, field, target);
+    case FLECK_FIELD_POINTS:
+        return read_points(reader, node, target);
+    case FLECK_FIELD_GROUP:
+        // An optional group begins with `bool given`; left out, it asks for none of its fields.
+        if (field->flags & FLECK_FIELD_OPTIONAL)
+            *(bool *)target = node != NULL;
+        return (!node && (field->flags & FLECK_FIELD_OPTIONAL)) ||
+               fleck_read_table(reader, node, field->table, target);
+    case FLECK_FIELD_LIST:
+        return read_list(reader, node, field, target);
+    case FLECK_FIELD_SHAPE:
+        return fleck_read_shape(reader, node, field, target);
+    case FLECK_FIELD_MODULES:
+        return fleck_read_modules(reader, node, field, target);
+    case FLECK_FIELD_PARAMETERS:
+        return fleck_read_parameters(reader, node);
+    default: // seeds, materials and attributes are read before the fields that they bear on
+        return true;
+    }
+}
+
+bool fleck_read_field(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                      void *target)
+{
+    const fleck_node *member = fleck_member(node, field->name);
+    if (!member && (field->flags & FLECK_FIELD_REQUIRED))
+        return fleck_refuse(reader, "`%s` is missing", field->name);
+    fleck_mark mark = fleck_enter(reader, field->name);
+    if (!read_by_kind(reader, member, field, target))
+        return false;
+    fleck_leave(reader, mark);
+    return true;
+}
+
+static bool table_has(const fleck_table *table, const char *name)
+{
+    for (int i = 0; table && i < table->field_count; i++)
+        if (!strcmp(table->fields[i].name, name))
+            return true;
+    return false;
+}
+
+bool fleck_read_fields(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                       const fleck_table *skipped, void *target)
+{
+    for (int i = 0; i < table->field_count; i++) {
+        const fleck_field *field = &table->fields[i];
+        if (table_has(skipped, field->name) && !fleck_member(node, field->name))
+            continue;
+        if (!fleck_read_field(reader, node, field, (char *)target + field->reserved[0]))
+            return false;
+    }
+    return true;
+}
+
+bool fleck_read_table(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                      void *target)
+{
+    return fleck_check_fields(reader, node, table, NULL) &&
+           fleck_read_fields(reader, node, table, NULL, target);
+}

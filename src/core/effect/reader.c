@@ -1,0 +1,204 @@
+// The reader's place, messages and memory.
+#include "reader.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+uint32_t fleck_salt_of(const char *text)
+{
+    return (uint32_t)(fleck_hash_bytes(0, text, strlen(text)) >> 32);
+}
+
+fleck_mark fleck_enter(fleck_reader *reader, const char *key)
+{
+    fleck_mark mark = {strlen(reader->place), reader->salt};
+    snprintf(reader->place + mark.length, sizeof reader->place - mark.length, "%s%s",
+             mark.length ? "." : "", key);
+    reader->salt = fleck_mix2(reader->salt, fleck_salt_of(key));
+    return mark;
+}
+
+fleck_mark fleck_enter_item(fleck_reader *reader, int index)
+{
+    fleck_mark mark = {strlen(reader->place), reader->salt};
+    snprintf(reader->place + mark.length, sizeof reader->place - mark.length, "[%d]", index);
+    reader->salt = fleck_mix2(reader->salt, (uint32_t)index);
+    return mark;
+}
+
+void fleck_leave(fleck_reader *reader, fleck_mark mark)
+{
+    reader->place[mark.length] = '\0';
+    reader->salt = mark.salt;
+}
+
+bool fleck_refuse(fleck_reader *reader, const char *format, ...)
+{
+    char cause[768];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    const char *material = reader->material;
+    return fleck_fail(reader->error, FLECK_ERROR_INVALID,
+                      fleck_description_name(reader->description), reader->place, "%s%s%s",
+                      material ? material : "", material ? ": " : "", cause);
+}
+
+bool fleck_refuse_field(fleck_reader *reader, const char *key, const char *cause)
+{
+    fleck_enter(reader, key);
+    return fleck_refuse(reader, "%s", cause);
+}
+
+bool fleck_refuse_kind(fleck_reader *reader, const fleck_node *node, const char *expected)
+{
+    static const char *const kinds[] = {"null", "true or false", "a number",
+                                        "text", "a list",        "an object"};
+    if (fleck_node_kind_of(node) == FLECK_NODE_TEXT)
+        return fleck_refuse(reader, "expected %s, not \"%.80s\"", expected,
+                            fleck_node_text(node, ""));
+    return fleck_refuse(reader, "expected %s, not %s", expected, kinds[fleck_node_kind_of(node)]);
+}
+
+void fleck_warn(fleck_reader *reader, const char *format, ...)
+{
+    if (!reader->definition->warn)
+        return;
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    reader->definition->warn(reader->definition->warn_user, reader->place, message);
+}
+
+enum { SPELLING_LENGTH = 40 };
+
+// Letters added, dropped, changed or swapped with a neighbour.
+static int spelling_distance(const char *a, const char *b)
+{
+    int rows = (int)FLECK_MIN(strlen(a), SPELLING_LENGTH);
+    int columns = (int)FLECK_MIN(strlen(b), SPELLING_LENGTH);
+    int cost[SPELLING_LENGTH + 1][SPELLING_LENGTH + 1] = {{0}};
+    for (int i = 0; i <= rows; i++) {
+        for (int j = 0; j <= columns; j++) {
+            int best = i + j;
+            if (i && j) {
+                best = FLECK_MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = FLECK_MIN(best, cost[i - 1][j - 1] + ((a[i - 1] | 32) != (b[j - 1] | 32)));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = FLECK_MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[rows][columns];
+}
+
+bool fleck_refuse_name(fleck_reader *reader, const char *what, const char *name,
+                       fleck_name_function *name_at, const void *names)
+{
+    const char *nearest = NULL;
+    int least = 0;
+    char all[400] = "";
+    for (int i = 0; name_at(names, i); i++) {
+        const char *candidate = name_at(names, i);
+        int distance = spelling_distance(name, candidate);
+        if (!nearest || distance < least) {
+            nearest = candidate;
+            least = distance;
+        }
+        size_t length = strlen(all);
+        snprintf(all + length, sizeof all - length, "%s%s", i ? ", " : "", candidate);
+    }
+    if (!nearest)
+        return fleck_refuse(reader, "unknown %s \"%.80s\"; none is defined", what, name);
+    if (least <= 1 + (int)strlen(nearest) / 3)
+        return fleck_refuse(reader, "unknown %s \"%.80s\"; did you mean \"%.80s\"?", what, name,
+                            nearest);
+    return fleck_refuse(reader, "unknown %s \"%.80s\"; the nearest is \"%.80s\", of: %s", what,
+                        name, nearest, all);
+}
+
+const char *fleck_listed_name(const void *names, int index)
+{
+    return ((const char *const *)names)[index];
+}
+
+bool fleck_check_keys(fleck_reader *reader, const fleck_node *node, fleck_name_function *name_at,
+                      const void *names)
+{
+    uint64_t seen[4] = {0};
+    for (int child = 0; child < fleck_node_count(node); child++) {
+        const char *key = fleck_node_key(fleck_node_child(node, child));
+        if (fleck_same_word(key, "comment"))
+            continue;
+        int index = 0;
+        while (name_at(names, index) && !fleck_same_word(name_at(names, index), key))
+            index++;
+        if (!name_at(names, index))
+            return fleck_refuse_name(reader, "key", key, name_at, names);
+        uint64_t *word = &seen[index / 64 % 4], bit = (uint64_t)1 << (index % 64);
+        if (*word & bit)
+            return fleck_refuse(reader, "the key \"%s\" stands twice", name_at(names, index));
+        *word |= bit;
+    }
+    return true;
+}
+
+const fleck_node *fleck_member(const fleck_node *node, const char *key)
+{
+    if (fleck_node_kind_of(node) != FLECK_NODE_OBJECT)
+        return NULL;
+    for (int i = 0; i < fleck_node_count(node); i++) {
+        const fleck_node *child = fleck_node_child(node, i);
+        if (fleck_same_word(fleck_node_key(child), key))
+            return fleck_node_kind_of(child) == FLECK_NODE_NULL ? NULL : child;
+    }
+    return NULL;
+}
+
+void *fleck_keep_asset(fleck_reader *reader, size_t bytes)
+{
+    const size_t header = 32, usual = 16384;
+    fleck_effect *effect = reader->effect;
+    fleck_arena_block *block = effect->arena;
+    bytes = (bytes + 15) & ~(size_t)15;
+    if (!block || block->size - block->used < bytes) {
+        size_t size = FLECK_MAX(header + bytes, usual);
+        block = fleck_allocate(&effect->allocator, size);
+        if (!block) {
+            fleck_fail_memory(reader->error, fleck_description_name(reader->description));
+            return NULL;
+        }
+        *block = (fleck_arena_block){effect->arena, size, header};
+        effect->arena = block;
+    }
+    void *memory = (char *)block + block->used;
+    block->used += bytes;
+    return memset(memory, 0, bytes);
+}
+
+void *fleck_keep(fleck_reader *reader, size_t bytes)
+{
+    reader->bytes += bytes;
+    if (reader->bytes <= (size_t)128 << 20)
+        return fleck_keep_asset(reader, bytes);
+    fleck_refuse(reader, "the effect is too large: compiled, it would pass 128 MiB");
+    return NULL;
+}
+
+const char *fleck_keep_text(fleck_reader *reader, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    char *copy = fleck_keep(reader, size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+void fleck_note(fleck_reader *reader, const void *bytes, size_t size)
+{
+    fleck_effect *effect = reader->effect;
+    effect->fingerprint = fleck_hash_bytes(effect->fingerprint + reader->salt, bytes, size);
+}

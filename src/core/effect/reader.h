@@ -1,0 +1,136 @@
+// Reads a description's tree into an effect, by the field tables.
+#ifndef FLECK_READER_H
+#define FLECK_READER_H
+
+#include "table.h"
+
+typedef struct fleck_kept_asset {
+    struct fleck_kept_asset *next;
+    fleck_asset_kind kind;
+    uint64_t id;
+    const void *copy;
+} fleck_kept_asset;
+
+typedef struct fleck_reader {
+    fleck_description *description;
+    const fleck_effect_definition *definition;
+    fleck_error *error;
+    fleck_effect *effect;
+    fleck_emitter *emitter; // the one being read
+    const char *material;   // the name of the material being read, or NULL
+    fleck_kept_asset *assets;
+    size_t bytes;     // taken by all but the assets
+    unsigned depends; // of the values that were read since it was last cleared
+    int depth;        // of values inside values
+    uint32_t salt;    // of what is being read
+    char place[256];
+} fleck_reader;
+
+// Where the reader stands: the salt follows the place, so no field's draws depend on another's.
+typedef struct fleck_mark {
+    size_t length;
+    uint32_t salt;
+} fleck_mark;
+
+fleck_mark fleck_enter(fleck_reader *reader, const char *key);
+fleck_mark fleck_enter_item(fleck_reader *reader, int index);
+void fleck_leave(fleck_reader *reader, fleck_mark mark);
+
+// These name the reader's place. The refusals return false.
+bool fleck_refuse(fleck_reader *reader, const char *format, ...) FLECK_PRINTF(2);
+bool fleck_refuse_field(fleck_reader *reader, const char *key, const char *cause);
+bool fleck_refuse_kind(fleck_reader *reader, const fleck_node *node, const char *expected);
+void fleck_warn(fleck_reader *reader, const char *format, ...) FLECK_PRINTF(2);
+
+// Suggests the nearest of the names that `name_at` gives, from index 0 until NULL.
+typedef const char *fleck_name_function(const void *names, int index);
+bool fleck_refuse_name(fleck_reader *reader, const char *what, const char *name,
+                       fleck_name_function *name_at, const void *names);
+const char *fleck_listed_name(const void *names, int index); // of a list that ends with NULL
+
+// Refuses an object's unknown and repeated keys. `comment` is always known.
+bool fleck_check_keys(fleck_reader *reader, const fleck_node *node, fleck_name_function *name_at,
+                      const void *names);
+
+// An object's child by key, in any letter case; NULL if it is absent or null.
+const fleck_node *fleck_member(const fleck_node *node, const char *key);
+
+// Cleared memory that lives as long as the effect. NULL, with the error set, if there is none.
+void *fleck_keep(fleck_reader *reader, size_t bytes);
+void *fleck_keep_asset(fleck_reader *reader, size_t bytes);
+const char *fleck_keep_text(fleck_reader *reader, const char *text);
+
+// Adds to the effect's fingerprint.
+void fleck_note(fleck_reader *reader, const void *bytes, size_t size);
+uint32_t fleck_salt_of(const char *text);
+
+// Each refuses what is not of its kind. `field` gives the range and may be NULL.
+bool fleck_read_number(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                       double *number);
+bool fleck_read_numbers(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                        int least, int most, float *numbers);
+bool fleck_read_choice(fleck_reader *reader, const fleck_node *node, const char *what,
+                       const char *const *choices, int *choice);
+bool fleck_read_seed(fleck_reader *reader, const fleck_node *node, uint32_t *salt);
+
+// With a NULL node these give the field's default.
+bool fleck_read_scalar(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                       fleck_scalar *scalar);
+bool fleck_read_vector(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                       fleck_vector *vector);
+bool fleck_read_paint(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                      fleck_paint *paint);
+bool fleck_read_asset(fleck_reader *reader, const char *name, fleck_asset_kind kind,
+                      const void **asset);
+
+// `node` is the object that holds "curve", or "colors" and "alphas".
+bool fleck_read_curve(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                      const fleck_curve **curve);
+bool fleck_read_gradient(fleck_reader *reader, const fleck_node *node, const fleck_curve **curve);
+// "#rrggbb", or three or four plain numbers.
+bool fleck_read_plain_color(fleck_reader *reader, const fleck_node *node, float color[4]);
+
+// The parts of the value forms that scalars and colours share.
+bool fleck_read_parameter(fleck_reader *reader, const fleck_node *node, int *index);
+bool fleck_read_modifiers(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                          fleck_value *value, int axis, bool color);
+
+// Reads an object, which may be NULL, by its table.
+bool fleck_read_table(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                      void *target);
+// The same, for an object whose keys have been checked. The fields of `skipped` that it leaves
+// out keep the values that they have.
+bool fleck_read_fields(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                       const fleck_table *skipped, void *target);
+bool fleck_check_fields(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                        const fleck_table *common);
+bool fleck_read_field(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                      void *target);
+
+// The parts of an effect that are more than a table; see read_parts.c.
+bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node);
+bool fleck_read_attributes(fleck_reader *reader, const fleck_node *node);
+bool fleck_read_shape(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                      fleck_shape *shape);
+bool fleck_read_modules(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                        fleck_list *modules);
+bool fleck_read_emitter_name(fleck_reader *reader, const char *name, int *index);
+bool fleck_read_item(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
+                     int index, void *target);
+
+// Planning; see plan_emitter.c and plan_effect.c.
+bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter);
+bool fleck_plan_effect(fleck_reader *reader);
+
+static inline bool reader_is_flat(const fleck_reader *reader)
+{
+    return reader->effect->dimensions == 2;
+}
+
+static inline const double *field_default(const fleck_reader *reader, const fleck_field *field)
+{
+    bool flat = (field->flags & FLECK_FIELD_DEFAULT_2D) && reader_is_flat(reader);
+    return flat ? field->initial_2d : field->initial;
+}
+
+#endif

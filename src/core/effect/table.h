@@ -1,0 +1,48 @@
+// Macros that write field tables. A field's first reserved word is the offset of its member, and a
+// table's is the size of its struct.
+#ifndef FLECK_TABLE_H
+#define FLECK_TABLE_H
+
+#include "compiled.h"
+
+// Flags for the reader alone, above those of fleck_field_flag.
+enum {
+    FLECK_FIELD_OF_EMITTER = 1 << 16, // no particle is at hand: no speed and no attributes
+    FLECK_FIELD_ABOVE_ZERO = 1 << 17,
+};
+
+#define FLECK_FIELD(field_kind, owner, member, ...)                                               \
+    {                                                                                             \
+        .name = #member, .kind = FLECK_FIELD_##field_kind, .reserved = {offsetof(owner, member)}, \
+        __VA_ARGS__                                                                               \
+    }
+
+// For a field whose name in files is not that of its member.
+#define FLECK_NAMED_FIELD(field_name, field_kind, owner, member, ...) \
+    {                                                                 \
+        .name = (field_name), .kind = FLECK_FIELD_##field_kind,       \
+        .reserved = {offsetof(owner, member)}, __VA_ARGS__            \
+    }
+
+// These three set `.flags`; more flags go in as the last argument of the _AND forms.
+#define FLECK_AT_LEAST_AND(low, more) .min = (low), .flags = FLECK_FIELD_HAS_MIN | (more)
+#define FLECK_WITHIN_AND(low, high, more) \
+    .min = (low), .max = (high), .flags = FLECK_FIELD_HAS_MIN | FLECK_FIELD_HAS_MAX | (more)
+#define FLECK_AT_LEAST(low) FLECK_AT_LEAST_AND(low, 0)
+#define FLECK_WITHIN(low, high) FLECK_WITHIN_AND(low, high, 0)
+
+#define FLECK_CHOICES(...)           \
+    .choices = (const char *const[]) \
+    {                                \
+        __VA_ARGS__, NULL            \
+    }
+
+#define FLECK_TABLE(table_name, table_help, owner, list)              \
+    {                                                                 \
+        .name = (table_name), .help = (table_help), .fields = (list), \
+        .field_count = FLECK_COUNT_OF(list), .reserved = {            \
+            sizeof(owner)                                             \
+        }                                                             \
+    }
+
+#endif

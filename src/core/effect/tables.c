@@ -1,0 +1,322 @@
+// The fields of an effect and of its emitters. Each module and shape has its own table in its file.
+#include "table.h"
+
+#define NOTE_FIELD(field_name, field_help)                                   \
+    {                                                                        \
+        .name = (field_name), .kind = FLECK_FIELD_FREE, .help = (field_help) \
+    }
+
+static const fleck_field burst_fields[] = {
+    FLECK_FIELD(NUMBER, fleck_burst, time, FLECK_AT_LEAST(0), .unit = "s",
+                .help = "When it fires, from the start of each loop."),
+    FLECK_FIELD(
+        SCALAR, fleck_burst, count, .initial = {10},
+        FLECK_WITHIN_AND(0, FLECK_MAX_PARTICLES, FLECK_FIELD_REQUIRED | FLECK_FIELD_OF_EMITTER),
+        .help = "How many particles it makes."),
+    FLECK_FIELD(INTEGER, fleck_burst, cycles, .initial = {1}, FLECK_AT_LEAST(0),
+                .help = "How many times it fires in a loop; 0 repeats to the loop's end."),
+    FLECK_FIELD(NUMBER, fleck_burst, interval, .initial = {0.1}, FLECK_AT_LEAST(0), .unit = "s",
+                .help = "The time between cycles."),
+    FLECK_FIELD(NUMBER, fleck_burst, probability, .initial = {1}, FLECK_WITHIN(0, 1),
+                .help = "The chance that each cycle fires."),
+};
+static const fleck_table burst_table =
+    FLECK_TABLE("burst", "Many particles at one instant.", fleck_burst, burst_fields);
+
+static const fleck_field emission_fields[] = {
+    FLECK_FIELD(SCALAR, fleck_emission, rate, FLECK_AT_LEAST_AND(0, FLECK_FIELD_OF_EMITTER),
+                .unit = "/s",
+                .help = "Particles born each second. A range is drawn once for each instance."),
+    FLECK_FIELD(SCALAR, fleck_emission, per_distance, FLECK_AT_LEAST_AND(0, FLECK_FIELD_OF_EMITTER),
+                .unit = "/unit", .help = "Particles born for each unit that the instance travels."),
+    FLECK_FIELD(NUMBER, fleck_emission, jitter, FLECK_WITHIN(0, 1),
+                .help = "Each birth comes early by a random share of its interval, up to this."),
+    FLECK_FIELD(LIST, fleck_emission, bursts, .table = &burst_table,
+                .help = "Particles born all at once, in every loop."),
+};
+static const fleck_table emission_table =
+    FLECK_TABLE("emission", "When particles are born. Curves run over the emitter's duration.",
+                fleck_emission, emission_fields);
+
+static const fleck_field start_fields[] = {
+    FLECK_FIELD(SCALAR, fleck_start, lifetime, .initial = {1}, .unit = "s",
+                .help =
+                    "How long a particle lives. A draw that is not positive gives no particle."),
+    FLECK_FIELD(SCALAR, fleck_start, speed, .unit = "units/s",
+                .help = "Along the shape's direction."),
+    FLECK_FIELD(VECTOR, fleck_start, velocity, .unit = "units/s",
+                .help = "Added to the speed, in the instance's axes."),
+    FLECK_FIELD(SIZE, fleck_start, size, .initial = {1, 1, 1}, .unit = "units",
+                .help = "The full width, or the width, height and depth."),
+    FLECK_FIELD(COLOR, fleck_start, color, .initial = {1, 1, 1, 1},
+                .help = "Multiplies the texture."),
+    FLECK_FIELD(SCALAR, fleck_start, rotation, .unit = "°",
+                .help = "Counter-clockwise, as the camera sees it."),
+    FLECK_FIELD(SCALAR, fleck_start, spin, .unit = "°/s", .help = "How fast the rotation grows."),
+    FLECK_FIELD(BOOL, fleck_start, align,
+                .help = "Adds to the rotation, so that the texture's top points along the "
+                        "direction of birth in the XY plane."),
+    FLECK_FIELD(VECTOR, fleck_start, orientation, .unit = "°",
+                .help = "Euler angles, for meshes and for quads that face nothing or tumble."),
+    FLECK_FIELD(VECTOR, fleck_start, spin_axis, .initial = {0, 0, 1},
+                .flags = FLECK_FIELD_OF_EMITTER,
+                .help = "The particle's own axis that rotation and spin turn it about."),
+    FLECK_FIELD(BOOL, fleck_start, random_axis,
+                .help = "Each particle tumbles about a random axis."),
+    FLECK_FIELD(SCALAR, fleck_start, age, FLECK_AT_LEAST(0), .unit = "s",
+                .help = "A particle is born as if it had already lived, and moved, for so long."),
+};
+static const fleck_table start_table =
+    FLECK_TABLE("start", "What a particle is born with. Curves run over the emitter's duration.",
+                fleck_start, start_fields);
+
+static const fleck_field shape_fields[] = {
+    FLECK_FIELD(VECTOR, fleck_shape, position, .unit = "units",
+                .help = "Where the shape stands in the instance."),
+    FLECK_FIELD(NUMBERS, fleck_shape, rotation, .count = 3, .unit = "°",
+                .help = "Euler angles about the fixed axes: X, then Y, then Z."),
+    FLECK_FIELD(SIZE, fleck_shape, scale, .initial = {1, 1, 1}, .flags = FLECK_FIELD_UNIFORM,
+                .help = "Stretches the shape."),
+    FLECK_FIELD(VECTOR, fleck_shape, direction, .initial = {0, 1, 0}, .flags = FLECK_FIELD_OPTIONAL,
+                .help = "Replaces the shape's own direction."),
+    FLECK_FIELD(SCALAR, fleck_shape, spread, FLECK_WITHIN(0, 180), .unit = "°",
+                .help = "The half-angle of a cone of directions about the direction."),
+    FLECK_FIELD(SCALAR, fleck_shape, randomize, FLECK_WITHIN(0, 1),
+                .help = "Blends the direction toward a random one."),
+};
+static const fleck_table shape_table = FLECK_TABLE(
+    "shape", "Where particles are born, and which way they set out.", fleck_shape, shape_fields);
+
+static const fleck_field slot_fields[] = {
+    FLECK_FIELD(BOOL, fleck_slot, enabled, .initial = {1}, .help = "Switches the module on."),
+    {.name = "seed",
+     .kind = FLECK_FIELD_SEED,
+     .flags = FLECK_FIELD_OPTIONAL,
+     .help = "Salts its random draws. The default is its type and its number among that type, as "
+             "in \"size1\"."},
+};
+static const fleck_table slot_table = FLECK_TABLE(
+    "module", "What happens to a particle. Curves run over its life.", fleck_slot, slot_fields);
+
+static const fleck_field flipbook_fields[] = {
+    FLECK_FIELD(INTEGER, fleck_flipbook, columns, .initial = {1}, FLECK_WITHIN(1, 256),
+                .help = "Frames across."),
+    FLECK_FIELD(INTEGER, fleck_flipbook, rows, .initial = {1}, FLECK_WITHIN(1, 256),
+                .help = "Frames down."),
+    FLECK_FIELD(INTEGER, fleck_flipbook, frames, FLECK_WITHIN(0, 65536),
+                .help = "How many cells are in use, by rows from the top left; 0 for all."),
+    FLECK_FIELD(CHOICE, fleck_flipbook, mode,
+                FLECK_CHOICES("life", "fps", "random", "index", "curve"),
+                .help = "What picks the frame: the share of life, the age, chance, the birth "
+                        "number, or `frame`."),
+    FLECK_FIELD(NUMBER, fleck_flipbook, cycles, .initial = {1}, FLECK_WITHIN(0, 10000),
+                .when = "mode=life", .help = "How many times it plays in a life."),
+    FLECK_FIELD(NUMBER, fleck_flipbook, fps, .initial = {30}, FLECK_WITHIN(0, 10000), .unit = "/s",
+                .when = "mode=fps", .help = "Frames a second."),
+    FLECK_FIELD(SCALAR, fleck_flipbook, frame, .when = "mode=curve",
+                .help = "The frame's number, over the life."),
+    FLECK_FIELD(SCALAR, fleck_flipbook, start, .help = "Added to the frame's number."),
+    FLECK_FIELD(BOOL, fleck_flipbook, blend, .help = "Fades each frame into the next."),
+};
+static const fleck_table flipbook_table =
+    FLECK_TABLE("flipbook", "A texture that is a grid of frames.", fleck_flipbook, flipbook_fields);
+
+static const fleck_field trail_fields[] = {
+    FLECK_FIELD(NUMBER, fleck_trail, lifetime, .initial = {0.5}, FLECK_WITHIN(1e-3, 1e4),
+                .unit = "s", .help = "How long a point of a trail lasts."),
+    FLECK_FIELD(SCALAR, fleck_trail, width, .initial = {1}, .flags = FLECK_FIELD_OF_EMITTER,
+                .help = "Multiplies the particle's width, from head to tail."),
+    FLECK_FIELD(COLOR, fleck_trail, color, .initial = {1, 1, 1, 1}, .flags = FLECK_FIELD_OF_EMITTER,
+                .help = "Multiplies the particle's colour, from head to tail."),
+    FLECK_FIELD(INTEGER, fleck_trail, segments, .initial = {16},
+                FLECK_WITHIN(1, FLECK_MAX_TRAIL_SEGMENTS),
+                .help = "How many straight pieces make a trail."),
+    FLECK_FIELD(CHOICE, fleck_trail, uv, FLECK_CHOICES("stretch", "tile"),
+                .help = "Whether the texture spans the whole length or repeats along it."),
+    FLECK_FIELD(NUMBER, fleck_trail, tile_length, FLECK_AT_LEAST(0), .unit = "units",
+                .when = "uv=tile", .help = "The length of one tile; 0 for the particle's width."),
+};
+static const fleck_table trail_table =
+    FLECK_TABLE("trail", "The look of a trail or a ribbon. The texture's left is at the head.",
+                fleck_trail, trail_fields);
+
+// clang-format off
+#define MATERIAL_FIELDS \
+    FLECK_FIELD(IMAGE, fleck_render, texture, .initial_text = "builtin:soft", \
+                .help = "An image file or a built-in texture. A mesh is plain white by default."), \
+    FLECK_FIELD(CHOICE, fleck_render, blend, \
+                FLECK_CHOICES("alpha", "additive", "premultiplied", "multiply", "opaque", "screen"), \
+                .help = "How it mixes with what is behind it."), \
+    FLECK_FIELD(CHOICE, fleck_render, filter, FLECK_CHOICES("linear", "nearest"), \
+                .help = "`nearest` keeps pixel art crisp."), \
+    FLECK_FIELD(NUMBER, fleck_render, emissive, .initial = {1}, FLECK_WITHIN(0, 1000), \
+                .help = "Multiplies the colour; above 1 it blooms."), \
+    FLECK_FIELD(BOOL, fleck_render, lit, .help = "Shaded by the renderer's lights."), \
+    FLECK_FIELD(NUMBERS, fleck_render, uv_scale, .count = 2, .initial = {1, 1}, \
+                .help = "How many times the texture repeats across and down."), \
+    FLECK_FIELD(NUMBERS, fleck_render, uv_scroll, .count = 2, .unit = "/s", \
+                .help = "How fast the texture coordinates grow."), \
+    FLECK_FIELD(IMAGE, fleck_render, mask, .flags = FLECK_FIELD_OPTIONAL, \
+                .help = "With a mask, falling alpha erodes the particle, dark parts first."), \
+    FLECK_FIELD(NUMBER, fleck_render, erosion_softness, .initial = {0.1}, FLECK_WITHIN(0.001, 1), \
+                .help = "The width of the eroding edge."), \
+    FLECK_FIELD(NUMBER, fleck_render, distortion, FLECK_WITHIN(-1, 1), \
+                .help = "Bends the scene behind instead of drawing, by this share of the screen."), \
+    FLECK_FIELD(NUMBER, fleck_render, soft, FLECK_AT_LEAST(0), .unit = "units", \
+                .help = "Fades over this distance in front of the scene's surfaces."), \
+    FLECK_FIELD(NUMBERS, fleck_render, near_fade, .count = 2, FLECK_AT_LEAST(0), .unit = "units", \
+                .help = "Invisible nearer the camera than the first, whole beyond the second.")
+// clang-format on
+
+static const fleck_field material_fields[] = {
+    MATERIAL_FIELDS,
+    NOTE_FIELD("version", "The version of the format."),
+    NOTE_FIELD("$schema", "For text editors."),
+};
+static const fleck_table material_table = FLECK_TABLE(
+    "material", "A look that several effects share. Its paths are relative to its own file.",
+    fleck_render, material_fields);
+
+static const fleck_field render_fields[] = {
+    FLECK_FIELD(
+        CHOICE, fleck_render, type, FLECK_CHOICES("quad", "mesh", "trail", "ribbon", "none"),
+        .help =
+            "A trail follows each particle; a ribbon runs through those of one burst or parent."),
+    {.name = "material",
+     .kind = FLECK_FIELD_MATERIAL,
+     .flags = FLECK_FIELD_OPTIONAL,
+     .help = "A material file. Fields that are written here win over it."},
+    FLECK_FIELD(MESH, fleck_render, mesh, .flags = FLECK_FIELD_OPTIONAL, .when = "type=mesh",
+                .help = "A mesh file or a built-in mesh, scaled by the particle's size."),
+    MATERIAL_FIELDS,
+    FLECK_FIELD(
+        CHOICE, fleck_render, facing,
+        FLECK_CHOICES("camera", "velocity", "vertical", "horizontal", "direction", "none"),
+        .help =
+            "Which way it is turned. `velocity` and `direction` lay the texture's top that way."),
+    FLECK_FIELD(NUMBER, fleck_render, stretch, .unit = "s", .when = "facing=velocity",
+                .help = "The length is the size plus this times the speed."),
+    FLECK_FIELD(
+        CHOICE, fleck_render, sort, FLECK_CHOICES("depth", "oldest_first", "newest_first", "none"),
+        .initial_2d = {FLECK_OLDEST_FIRST}, .flags = FLECK_FIELD_DEFAULT_2D,
+        .help = "With `depth` each particle takes its own place among those of all effects."),
+    FLECK_FIELD(INTEGER, fleck_render, layer, FLECK_WITHIN(-1e6, 1e6),
+                .help = "Higher layers draw later."),
+    FLECK_FIELD(NUMBERS, fleck_render, pivot, .count = 2, .when = "type=quad",
+                .help =
+                    "The point that stands at the particle's place; [0, -0.5] is the bottom edge."),
+    FLECK_FIELD(
+        NUMBERS, fleck_render, flip, .count = 2, FLECK_WITHIN(0, 1), .when = "type=quad|mesh",
+        .help = "The chances that a particle is mirrored left to right, and top to bottom."),
+    FLECK_FIELD(
+        NUMBERS, fleck_render, region, .count = 4, .initial = {0, 0, 1, 1}, FLECK_WITHIN(0, 1),
+        .help = "The part of an atlas: left, top, width and height, as shares of the texture."),
+    FLECK_FIELD(NUMBER, fleck_render, snap, FLECK_AT_LEAST(0), .unit = "units", .when = "type=quad",
+                .help = "Rounds the place to a grid of this size."),
+    FLECK_FIELD(NUMBER, fleck_render, min_pixels, FLECK_WITHIN(0, 1000), .unit = "px",
+                .when = "type=quad", .help = "It is never drawn smaller than this."),
+    FLECK_FIELD(GROUP, fleck_render, flipbook, .table = &flipbook_table,
+                .flags = FLECK_FIELD_OPTIONAL, .when = "type=quad|mesh",
+                .help = "Plays frames of the texture."),
+    FLECK_FIELD(GROUP, fleck_render, trail, .table = &trail_table, .when = "type=trail|ribbon",
+                .help = "The look of a trail or a ribbon."),
+};
+static const fleck_table render_table =
+    FLECK_TABLE("render", "How particles are drawn.", fleck_render, render_fields);
+
+static const fleck_field event_fields[] = {
+    FLECK_FIELD(BOOL, struct fleck_raises, birth, .help = "Tells the game of each birth."),
+    FLECK_FIELD(BOOL, struct fleck_raises, death, .help = "Tells the game of each death."),
+    FLECK_FIELD(BOOL, struct fleck_raises, collision,
+                .help = "Tells the game of a particle's first contact in each step."),
+};
+static const fleck_table event_table = FLECK_TABLE("events", "What the game can read after a step.",
+                                                   struct fleck_raises, event_fields);
+
+static const fleck_field light_fields[] = {
+    FLECK_FIELD(INTEGER, struct fleck_lighting, count, FLECK_WITHIN(0, FLECK_MAX_LIGHTS),
+                .help = "How many particles carry a light."),
+    FLECK_FIELD(NUMBER, struct fleck_lighting, intensity, .initial = {1}, FLECK_AT_LEAST(0),
+                .help = "Multiplies the particle's colour and alpha."),
+    FLECK_FIELD(NUMBER, struct fleck_lighting, range, .initial = {5}, FLECK_AT_LEAST(0),
+                .unit = "units", .help = "How far the light reaches."),
+};
+static const fleck_table light_table =
+    FLECK_TABLE("light", "Point lights that the draw list hands to the game.",
+                struct fleck_lighting, light_fields);
+
+static const fleck_field emitter_fields[] = {
+    FLECK_FIELD(TEXT, fleck_emitter, name, .flags = FLECK_FIELD_OPTIONAL,
+                .help = "Unique in the effect. The default is emitter1, emitter2 and so on."),
+    {.name = "seed",
+     .kind = FLECK_FIELD_SEED,
+     .flags = FLECK_FIELD_OPTIONAL,
+     .help = "Salts its random draws. The default is its name."},
+    FLECK_FIELD(BOOL, fleck_emitter, enabled, .initial = {1}, .help = "Switches the emitter on."),
+    FLECK_FIELD(NUMBER, fleck_emitter, duration, .initial = {1},
+                FLECK_AT_LEAST_AND(0, FLECK_FIELD_ABOVE_ZERO), .unit = "s",
+                .help = "How long it emits, in each loop."),
+    FLECK_FIELD(BOOL, fleck_emitter, loop, .initial = {1}, .help = "Emits again and again."),
+    FLECK_FIELD(NUMBER, fleck_emitter, delay, FLECK_AT_LEAST(0), .unit = "s",
+                .help = "The wait before the first loop."),
+    FLECK_FIELD(NUMBER, fleck_emitter, prewarm, FLECK_AT_LEAST(0), .unit = "s",
+                .help = "Starts as if it had already run for so long."),
+    FLECK_FIELD(
+        INTEGER, fleck_emitter, capacity,
+        FLECK_WITHIN_AND(1, FLECK_MAX_PARTICLES, FLECK_FIELD_OPTIONAL),
+        .help =
+            "A fixed pool, which drops new particles when it is full. Without one the pool grows."),
+    FLECK_NAMED_FIELD("space", CHOICE, fleck_emitter, local, FLECK_CHOICES("world", "local"),
+                      .help = "With `local`, live particles move with the instance."),
+    FLECK_FIELD(NUMBER, fleck_emitter, inherit_velocity, .when = "space=world",
+                .help = "The share of the instance's velocity that is added at birth."),
+    FLECK_FIELD(GROUP, fleck_emitter, emission, .table = &emission_table,
+                .help = "When particles are born."),
+    FLECK_FIELD(SHAPE, fleck_emitter, shape, .table = &shape_table, .initial_text = "point",
+                .help = "Where particles are born."),
+    FLECK_FIELD(GROUP, fleck_emitter, start, .table = &start_table,
+                .help = "What a particle is born with."),
+    FLECK_FIELD(ATTRIBUTES, fleck_emitter, attributes,
+                .help = "Columns of your own, set at birth, for `times` and for the game."),
+    FLECK_FIELD(MODULES, fleck_emitter, modules, .table = &slot_table,
+                .help = "What happens to a particle during its life."),
+    FLECK_NAMED_FIELD("render", LIST, fleck_emitter, renders, .table = &render_table, .count = 1,
+                      .help = "How particles are drawn: one object, or a list of them."),
+    FLECK_FIELD(GROUP, fleck_emitter, events, .table = &event_table,
+                .help = "What the game is told of."),
+    FLECK_FIELD(GROUP, fleck_emitter, light, .table = &light_table,
+                .help = "Point lights for the game."),
+    NOTE_FIELD("editor", "Kept by the editor, ignored by the engine."),
+};
+static const fleck_table emitter_table =
+    FLECK_TABLE("emitter", "One kind of particle.", fleck_emitter, emitter_fields);
+
+static const fleck_field effect_fields[] = {
+    NOTE_FIELD("$schema", "For text editors; ignored by the engine."),
+    FLECK_FIELD(INTEGER, fleck_effect, version, .initial = {1},
+                FLECK_AT_LEAST_AND(1, FLECK_FIELD_OPTIONAL), .help = "The version of the format."),
+    FLECK_FIELD(TEXT, fleck_effect, name, .initial_text = "",
+                .help = "What people call the effect."),
+    FLECK_FIELD(INTEGER, fleck_effect, dimensions, .initial = {3}, FLECK_WITHIN(2, 3),
+                .help = "With 2, shapes, directions and noise lie in the XY plane."),
+    FLECK_FIELD(CHOICE, fleck_effect, color_space, FLECK_CHOICES("linear", "gamma"),
+                .initial_2d = {FLECK_GAMMA}, .flags = FLECK_FIELD_DEFAULT_2D,
+                .help = "Where colours mix and blend; `gamma` takes sRGB values as they are."),
+    FLECK_FIELD(PARAMETERS, fleck_effect, parameters,
+                .help = "Named numbers, vectors and colours that the game sets for each instance."),
+    FLECK_FIELD(LIST, fleck_effect, emitters, .table = &emitter_table,
+                .flags = FLECK_FIELD_REQUIRED, .help = "One or more."),
+    NOTE_FIELD("editor", "Kept by the editor, ignored by the engine."),
+};
+static const fleck_table effect_table =
+    FLECK_TABLE("effect", "An effect file.", fleck_effect, effect_fields);
+
+const fleck_table *fleck_effect_table(void)
+{
+    return &effect_table;
+}
+
+const fleck_table *fleck_material_table(void)
+{
+    return &material_table;
+}

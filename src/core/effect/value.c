@@ -1,0 +1,121 @@
+// Values taken one at a time. kernels/evaluate.c takes them a block at a time.
+#include "value.h"
+
+#include "../support.h"
+
+double fleck_curve_at(const fleck_curve *curve, int channel, double x)
+{
+    int segment = 0;
+    for (int reach = curve->stride / 2; reach; reach /= 2)
+        segment += curve->knots[segment + reach] <= x ? reach : 0;
+    const float *terms = curve->terms + channel * 4 * curve->stride + segment;
+    double sum = 0;
+    for (int power = curve->degree; power >= 0; power--)
+        sum = sum * (x - curve->knots[segment]) + terms[power * curve->stride];
+    return sum;
+}
+
+static double form_at(const fleck_scalar *scalar, double x, uint32_t key, const float *parameters)
+{
+    const fleck_value *is = &scalar->is;
+    switch (is->form) {
+    case FLECK_PARAMETER:
+        return parameters[is->parameter];
+    case FLECK_RANGE:
+        return scalar->value + scalar->span * fleck_draw(key, is->salt);
+    case FLECK_CURVE:
+        return fleck_curve_at(is->curve, 0, x);
+    case FLECK_NESTED:
+        return fleck_scalar_at(scalar->ends, x, key, parameters);
+    case FLECK_BETWEEN:
+    case FLECK_FROM_TO: {
+        double a = fleck_scalar_at(&scalar->ends[0], x, key, parameters);
+        double b = fleck_scalar_at(&scalar->ends[1], x, key, parameters);
+        if (is->form == FLECK_BETWEEN)
+            return a + (b - a) * fleck_draw(key, is->salt);
+        return a + (b - a) * (is->curve ? fleck_curve_at(is->curve, 0, x) : x);
+    }
+    default:
+        return scalar->value;
+    }
+}
+
+double fleck_scalar_at(const fleck_scalar *scalar, double x, uint32_t key, const float *parameters)
+{
+    double value = form_at(scalar, x, key, parameters);
+    if (scalar->is.times_parameter)
+        value *= parameters[scalar->is.times_parameter - 1];
+    return scalar->clamped ? FLECK_CLAMP(value, scalar->low, scalar->high) : value;
+}
+
+static fleck_span span_hull(double a, double b, double c, double d)
+{
+    double low = FLECK_MIN(a, b), high = FLECK_MAX(a, b);
+    return (fleck_span){FLECK_MIN(low, FLECK_MIN(c, d)), FLECK_MAX(high, FLECK_MAX(c, d))};
+}
+
+static fleck_span span_product(fleck_span a, fleck_span b)
+{
+    return span_hull(a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high);
+}
+
+static fleck_span parameter_span(int index, const fleck_unknowns *unknowns)
+{
+    if (!unknowns->parameters)
+        return (fleck_span){-FLECK_HUGE, FLECK_HUGE};
+    return (fleck_span){unknowns->parameters[index], unknowns->parameters[index]};
+}
+
+// a·(1 − t) + b·t is linear in each of the three, so its extremes are at their ends.
+static fleck_span blend_span(fleck_span a, fleck_span b, fleck_span share)
+{
+    const double shares[2] = {share.low, share.high};
+    fleck_span at[2];
+    for (int i = 0; i < 2; i++) {
+        fleck_span from = span_product(a, (fleck_span){1 - shares[i], 1 - shares[i]});
+        fleck_span to = span_product(b, (fleck_span){shares[i], shares[i]});
+        at[i] = (fleck_span){from.low + to.low, from.high + to.high};
+    }
+    return span_hull(at[0].low, at[0].high, at[1].low, at[1].high);
+}
+
+static fleck_span form_span(const fleck_scalar *scalar, const fleck_unknowns *unknowns)
+{
+    const fleck_curve *curve = scalar->is.curve;
+    fleck_span of_curve = curve ? (fleck_span){curve->low, curve->high} : (fleck_span){0, 1};
+    switch (scalar->is.form) {
+    case FLECK_PARAMETER:
+        return parameter_span(scalar->is.parameter, unknowns);
+    case FLECK_CURVE:
+        return of_curve;
+    case FLECK_NESTED:
+        return fleck_scalar_span(scalar->ends, unknowns);
+    case FLECK_BETWEEN:
+    case FLECK_FROM_TO:
+        return blend_span(fleck_scalar_span(&scalar->ends[0], unknowns),
+                          fleck_scalar_span(&scalar->ends[1], unknowns), of_curve);
+    default:
+        return span_hull(scalar->value, scalar->value, scalar->value, scalar->value + scalar->span);
+    }
+}
+
+fleck_span fleck_scalar_span(const fleck_scalar *scalar, const fleck_unknowns *unknowns)
+{
+    fleck_span span = form_span(scalar, unknowns);
+    if (scalar->is.times_parameter)
+        span = span_product(span, parameter_span(scalar->is.times_parameter - 1, unknowns));
+    if (scalar->is.times_attribute)
+        span = span_product(span, unknowns->attributes
+                                      ? unknowns->attributes[scalar->is.times_attribute - 1]
+                                      : (fleck_span){-FLECK_HUGE, FLECK_HUGE});
+    if (!scalar->clamped)
+        return span;
+    return (fleck_span){FLECK_CLAMP(span.low, scalar->low, scalar->high),
+                        FLECK_CLAMP(span.high, scalar->low, scalar->high)};
+}
+
+double fleck_vector_reach(const fleck_vector *vector, int axis, const fleck_unknowns *unknowns)
+{
+    fleck_span span = fleck_scalar_span(&vector->part[axis], unknowns);
+    return FLECK_MAX(-span.low, span.high);
+}

@@ -1,0 +1,120 @@
+// The compiled forms of the values in an effect: curves, scalars, vectors and colours.
+#ifndef FLECK_VALUE_H
+#define FLECK_VALUE_H
+
+#include "../maths.h"
+
+// Up to so many segments, a curve's terms fit in registers and are picked by a permute.
+#define FLECK_SHORT_CURVE 8
+
+// A piecewise polynomial over x from 0 to 1. Gradients have four channels.
+typedef struct fleck_curve {
+    int segments, channels;
+    int degree;         // 1 or 3
+    int stride;         // of the arrays below: a power of two, FLECK_SHORT_CURVE or more
+    const float *knots; // where each segment starts; past the last, above 1
+    const float *terms; // [channel][power][stride], in x less the knot
+    float low, high;    // of channel 0
+} fleck_curve;
+
+// What a value varies with.
+enum {
+    FLECK_BY_KEY = 1,
+    FLECK_BY_X = 2,
+    FLECK_BY_SPEED = 4,
+    FLECK_BY_PARAMETER = 8,
+    FLECK_BY_ATTRIBUTE = 16,
+    FLECK_BY_TIME = FLECK_BY_X | FLECK_BY_SPEED,
+    FLECK_BY_PARTICLE = FLECK_BY_KEY | FLECK_BY_TIME | FLECK_BY_ATTRIBUTE,
+};
+
+typedef enum fleck_value_form {
+    FLECK_CONSTANT,
+    FLECK_PARAMETER,
+    FLECK_RANGE,
+    FLECK_CURVE,
+    FLECK_BETWEEN, // a random place between two values
+    FLECK_FROM_TO,
+    FLECK_NESTED, // another value, so that both can have a `times`
+    FLECK_CHANNELS,
+    FLECK_PICK,
+    FLECK_SAMPLE,
+} fleck_value_form;
+
+// What scalars and colours have in common.
+typedef struct fleck_value {
+    fleck_value_form form;
+    unsigned depends;
+    uint32_t salt;
+    int parameter; // of FLECK_PARAMETER: an index into the instance's floats
+    const fleck_curve *curve;
+    bool by_speed;
+    float speed_start, speed_scale;
+    bool given;
+    bool times_color;
+    int times_parameter, times_attribute; // an index plus one, or 0
+} fleck_value;
+
+typedef struct fleck_scalar {
+    fleck_value is;
+    double value, span;
+    const struct fleck_scalar *ends; // two; one if nested
+    bool clamped;
+    float low, high;
+} fleck_scalar;
+
+typedef struct fleck_vector {
+    fleck_scalar part[3];
+    unsigned depends;
+    bool given;
+    bool same; // one draw for all axes
+} fleck_vector;
+
+typedef struct fleck_paint {
+    fleck_value is;
+    float value[4];
+    const fleck_scalar *channels;
+    const struct fleck_paint *choices; // also the two ends, or what is nested or sampled
+    int choice_count;
+} fleck_paint;
+
+typedef struct fleck_span {
+    double low, high;
+} fleck_span;
+
+// Products of values are held to this, so that they stay finite.
+#define FLECK_HUGE 1e12F
+
+static inline bool scalar_is(const fleck_scalar *scalar, double value)
+{
+    return !scalar->is.depends && scalar->value == value;
+}
+
+double fleck_curve_at(const fleck_curve *curve, int channel, double x);
+
+// For a value that depends on neither speed nor attributes.
+double fleck_scalar_at(const fleck_scalar *scalar, double x, uint32_t key, const float *parameters);
+
+static inline float scalar_uniform(const fleck_scalar *scalar, const float *parameters)
+{
+    return (float)(scalar->is.depends ? fleck_scalar_at(scalar, 0, 0, parameters) : scalar->value);
+}
+
+static inline fleck_vec3 vector_uniform(const fleck_vector *vector, const float *parameters)
+{
+    return (fleck_vec3){scalar_uniform(&vector->part[0], parameters),
+                        scalar_uniform(&vector->part[1], parameters),
+                        scalar_uniform(&vector->part[2], parameters)};
+}
+
+// What the unknowns of a value may be.
+typedef struct fleck_unknowns {
+    const float *parameters; // NULL: anything
+    const fleck_span *attributes;
+} fleck_unknowns;
+
+// Holds every value that the scalar can take.
+fleck_span fleck_scalar_span(const fleck_scalar *scalar, const fleck_unknowns *unknowns);
+double fleck_vector_reach(const fleck_vector *vector, int axis, const fleck_unknowns *unknowns);
+
+#endif

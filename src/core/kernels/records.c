@@ -1,0 +1,407 @@
+// Turns particles into the records of quads and meshes, and reads them out for the game.
+
+// A slice as it is drawn: between fixed steps it shows a moment before the last one's end.
+typedef struct {
+    fleck_lanes position[3], velocity[3];
+    fleck_look look;
+    _Alignas(64) float ages[FLECK_BLOCK];
+    float xs[FLECK_BLOCK], progress[FLECK_BLOCK];
+    fleck_frame frame; // from the instance to the world
+    float lag;         // seconds
+} drawing;
+
+static void open_drawing(drawing *drawn, fleck_slice *slice, bool as_drawn)
+{
+    const fleck_player *player = slice->player;
+    drawn->lag = as_drawn ? world_lag(slice->world) * (float)player->last_step : 0;
+    drawn->frame = drawn->lag > 0 ? fleck_drawn_frame(slice->world, player) : player->frame;
+    slice->look = &drawn->look;
+}
+
+static FLECK_INLINE void aim_drawing(drawing *drawn, fleck_slice *slice, int first, int end)
+{
+    aim_slice(slice, first, end);
+    find_ages(slice, slice->player->now - drawn->lag, drawn->ages, drawn->xs);
+    if (!(drawn->lag > 0))
+        return;
+    // The previous place is from the step's start or the birth, and the present one from its end or
+    // the death.
+    FOR_LANES(i, slice->count) {
+        wide age = wide_load(drawn->ages + i), at_end = wide_add(age, wide_splat(drawn->lag));
+        wide began =
+            wide_max(wide_sub(at_end, wide_splat((float)slice->player->last_step)), wide_zero());
+        wide ended = wide_min(at_end, wide_load(slice->lifetime + i));
+        wide_store(drawn->progress + i,
+                   wide_clamp(wide_ratio(wide_sub(age, began), wide_sub(ended, began)), 0, 1));
+    }
+    slice->progress = drawn->progress;
+    for (int axis = 0; axis < 3; axis++) {
+        load_column(&drawn->position[axis], slice, FLECK_POSITION + axis);
+        load_column(&drawn->velocity[axis], slice, FLECK_VELOCITY + axis);
+        slice->position[axis] = drawn->position[axis].value;
+        slice->velocity[axis] = drawn->velocity[axis].value;
+    }
+}
+
+// Points the slice's places at their world-space values.
+static FLECK_INLINE void place_in_world(drawing *drawn, fleck_slice *slice)
+{
+    if (!slice->emitter->local)
+        return;
+    float *const places[3] = {drawn->position[0].value, drawn->position[1].value,
+                              drawn->position[2].value};
+    FOR_LANES(i, slice->count)
+        wide3_store(places, i, wide3_point(&drawn->frame, wide3_load(slice->position, i)));
+    for (int axis = 0; axis < 3; axis++)
+        slice->position[axis] = places[axis];
+}
+
+static FLECK_INLINE wide_mask is_shown(const fleck_slice *slice, int i)
+{
+    wide age = wide_load(slice->age + i);
+    return mask_and(wide_at_most(wide_zero(), age), wide_less(age, wide_load(slice->lifetime + i)));
+}
+
+static FLECK_INLINE wide depth_of(const fleck_lens *lens, wide3 place)
+{
+    return wide3_dot(wide3_sub(place, wide3_splat(lens->eye)), wide3_splat(lens->forward));
+}
+
+// Marks the particles that are alive at the drawn moment, and near enough to what the camera sees.
+static int find_visible(fleck_made *made, const fleck_slice *slice, const fleck_source *source,
+                        const fleck_lens *lens)
+{
+    const float pixels = source->render->material.min_pixels;
+    survey found = open_survey();
+    FOR_LANES(i, slice->count) {
+        wide3 place = wide3_load(slice->position, i);
+        wide reach = wide_splat(source->radius + pixels * lens->pixel[0]);
+        if (pixels > 0)
+            reach = wide_mul_add(wide_abs(depth_of(lens, place)),
+                                 wide_splat(pixels * lens->pixel[1]), reach);
+        wide_mask visible = is_shown(slice, i);
+        for (int side = 0; side < 4; side++) {
+            const float *plane = lens->planes[side];
+            visible = mask_and(visible,
+                               wide_at_most(wide_negate(reach),
+                                            wide_add(wide3_dot(place, wide3_splat(vec3_of(plane))),
+                                                     wide_splat(plane[3]))));
+        }
+        survey_marks(&found, made->visible, i, slice->count - i, visible);
+    }
+    return found.deaths;
+}
+
+static void convert_colors(fleck_lanes color[3], fleck_color_space target, int count)
+{
+    for (int channel = 0; channel < 3; channel++) {
+        FOR_LANES(i, color[channel].mask ? count : 1) {
+            wide value = wide_load(color[channel].value + i);
+            if (target == FLECK_LINEAR)
+                value = wide_select(
+                    wide_at_most(value, wide_splat(0.04045F)), wide_scale(value, 1 / 12.92F),
+                    wide_power(wide_scale(wide_add(value, wide_splat(0.055F)), 1 / 1.055F),
+                               wide_splat(2.4F)));
+            else
+                value = wide_select(wide_at_most(value, wide_splat(0.0031308F)),
+                                    wide_scale(value, 12.92F),
+                                    wide_mul_add(wide_power(value, wide_splat(1 / 2.4F)),
+                                                 wide_splat(1.055F), wide_splat(-0.055F)));
+            wide_store(color[channel].value + i, value);
+        }
+    }
+}
+
+static FLECK_INLINE wide as_half(wide value)
+{
+    return wide_clamp(value, -WIDE_LARGEST_HALF, WIDE_LARGEST_HALF);
+}
+
+// The two words of a record's colour.
+static FLECK_INLINE void pack_color(const fleck_lanes color[4], int i, wide words[2])
+{
+    words[0] = wide_pack_halves(wide_clamp(lanes_at(&color[0], i), 0, WIDE_LARGEST_HALF),
+                                wide_clamp(lanes_at(&color[1], i), 0, WIDE_LARGEST_HALF));
+    words[1] = wide_pack_halves(wide_clamp(lanes_at(&color[2], i), 0, WIDE_LARGEST_HALF),
+                                wide_clamp(lanes_at(&color[3], i), 0, 1));
+}
+
+// Writes up to a vector's worth of 32-byte rows, and nothing past the `left` that there are.
+static FLECK_INLINE void store_rows_exactly(void *to, const wide words[8], int left, bool streaming)
+{
+    if (left >= WIDE_LANES) {
+        wide_store_rows(to, words, streaming);
+        return;
+    }
+    char rows[WIDE_LANES][32];
+    wide_store_rows(rows, words, false);
+    for (int row = 0; row < left; row++)
+        memcpy((char *)to + 32 * row, rows[row], 32);
+}
+
+static void write_records(fleck_record *records, const fleck_slice *slice, uint32_t material,
+                          bool streaming)
+{
+    const fleck_look *look = slice->look;
+    const fleck_lanes *height = &look->size[look->square ? 0 : 1];
+    const float *const position[3] = {slice->position[0], slice->position[1], slice->position[2]};
+    const bool square = look->square;
+    const int count = slice->count;
+    FOR_LANES(i, count) {
+        wide turns = wide_scale(lanes_at(&look->rotation, i), 1.F / 360);
+        wide angle = wide_mul_add(wide_sub(turns, wide_round(turns)), wide_splat(65536),
+                                  wide_splat(WIDE_ROUNDER));
+        wide_bits width = wide_to_halves(as_half(lanes_at(&look->size[0], i)));
+        wide words[8] = {
+            wide_load(position[0] + i), wide_load(position[1] + i), wide_load(position[2] + i),
+            bits_as_wide(bits_or(
+                width,
+                bits_left(square ? width : wide_to_halves(as_half(lanes_at(height, i))), 16)))};
+        pack_color(look->color, i, words + 4);
+        words[6] = bits_as_wide(
+            bits_or(bits_and(wide_as_bits(angle), bits_splat(0xFFFF)), bits_splat(material << 16)));
+        words[7] = lanes_at(&look->frame, i);
+        store_rows_exactly(records + i, words, count - i, streaming);
+    }
+}
+
+// Random flips, and the mirror of a mirrored instance.
+static void flip_quads(fleck_slice *slice, const fleck_render *render)
+{
+    fleck_look *look = slice->look;
+    // A pose that is made of the instance's axes has the mirror in it already.
+    bool mirrored = slice->player->mirrored && render->facing != FLECK_FACE_NONE;
+    if (!mirrored && render->flip[0] == 0 && render->flip[1] == 0)
+        return;
+    unsquare(look, slice->count);
+    if (mirrored) {
+        lanes_scale(&look->size[0], -1, slice->count);
+        lanes_scale(&look->rotation, -1, slice->count);
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        float *sizes = lanes_spread(&look->size[axis], slice->count);
+        FOR_LANES(i, slice->count) {
+            wide chance = slice_random(slice, i, fleck_mix2(render->salt, (uint32_t)axis));
+            wide_store(sizes + i, wide_signed(wide_load(sizes + i),
+                                              wide_sub(chance, wide_splat(render->flip[axis]))));
+        }
+    }
+}
+
+// The way that the top of each quad points, in the world. Stretches those that face their velocity.
+static void find_headings(fleck_lanes heading[3], fleck_slice *slice, const drawing *drawn,
+                          const fleck_render *render)
+{
+    const bool by_velocity = render->facing == FLECK_FACE_VELOCITY;
+    const wide3 up = wide3_of(0, slice->world->definition.y_down ? -1.F : 1.F, 0);
+    int first = !by_velocity                            ? FLECK_DIRECTION
+                : store_has(slice->store, FLECK_MOTION) ? FLECK_MOTION
+                                                        : FLECK_VELOCITY;
+    for (int axis = 0; axis < 3; axis++)
+        load_column(&heading[axis], slice, first + axis);
+    float *height = NULL;
+    if (by_velocity && render->stretch != 0) {
+        unsquare(slice->look, slice->count);
+        height = lanes_spread(&slice->look->size[1], slice->count);
+    }
+    FOR_LANES(i, slice->count) {
+        wide3 way = slice->emitter->local ? wide3_vector(&drawn->frame, lanes3_at(heading, i))
+                                          : lanes3_at(heading, i);
+        wide3_store_at(heading[0].value + i, heading[1].value + i, heading[2].value + i,
+                       wide3_unit(way, up));
+        if (height)
+            wide_store(height + i,
+                       wide_add(wide_load(height + i),
+                                wide_signed(wide_scale(wide3_length(way), (float)render->stretch),
+                                            wide_load(height + i))));
+    }
+}
+
+// The axes of a pose before the particle's own turns, for the facings that all particles share.
+static fleck_frame shared_pose(const fleck_slice *slice, const drawing *drawn,
+                               const fleck_render *render, const fleck_lens *lens)
+{
+    const float up = slice->world->definition.y_down ? -1.F : 1.F;
+    fleck_frame pose = {lens->right, lens->up, vec3_scale(lens->forward, -1), {0, 0, 0}};
+    if (render->facing == FLECK_FACE_HORIZONTAL)
+        pose = (fleck_frame){{1, 0, 0}, {0, 0, -1}, {0, up, 0}, {0, 0, 0}};
+    else if (render->facing == FLECK_FACE_NONE)
+        pose = (fleck_frame){vec3_unit(drawn->frame.x, pose.x),
+                             vec3_unit(drawn->frame.y, pose.y),
+                             vec3_unit(drawn->frame.z, pose.z),
+                             {0, 0, 0}};
+    else if (render->facing == FLECK_FACE_VERTICAL)
+        pose.y = fleck_xyz(0, up, 0);
+    return pose;
+}
+
+// The particle's own +X and +Y: spun about its axis, and then turned by its orientation.
+static void own_axes(wide3 axes[2], const fleck_slice *slice, int i, const fleck_lanes euler[3],
+                     const fleck_lanes spin_axis[3], bool tumbles)
+{
+    axes[0] = wide3_of(1, 0, 0);
+    axes[1] = wide3_of(0, 1, 0);
+    if (tumbles) {
+        wide3 axis = wide3_unit(lanes3_at(spin_axis, i), wide3_of(0, 0, 1));
+        if (slice->emitter->start.random_axis)
+            axis = cone_direction(wide_splat(180), slice_random(slice, i, 0x7FEB352DU),
+                                  slice_random(slice, i, 0x846CA68BU), false);
+        for (int which = 0; which < 2; which++)
+            axes[which] = wide3_turn(axes[which], axis,
+                                     wide_scale(lanes_at(&slice->look->rotation, i), 1.F / 360));
+    }
+    for (int about = 0; about < 3; about++)
+        for (int which = 0; which < 2 && !lanes_are(&euler[about], 0); which++)
+            axes[which] = wide3_turn(axes[which], wide3_of(about == 0, about == 1, about == 2),
+                                     wide_scale(lanes_at(&euler[about], i), 1.F / 360));
+}
+
+static void write_poses(fleck_extra *extras, fleck_slice *slice, const drawing *drawn,
+                        const fleck_render *render, const fleck_lens *lens)
+{
+    const fleck_start *start = &slice->emitter->start;
+    const fleck_frame shared = shared_pose(slice, drawn, render, lens);
+    const bool headed =
+        render->facing == FLECK_FACE_VELOCITY || render->facing == FLECK_FACE_DIRECTION;
+    const bool upright = headed || render->facing == FLECK_FACE_VERTICAL;
+    // Whether the pose's own right × up points against its depth axis.
+    const float hand = (upright ? vec3_dot(vec3_cross(lens->right, lens->up), shared.z)
+                                : frame_determinant(&shared)) < 0
+                           ? -1.F
+                           : 1.F;
+    fleck_lanes heading[3], euler[3], spin_axis[3];
+    if (headed)
+        find_headings(heading, slice, drawn, render);
+    evaluate_vector(spin_axis, &start->spin_axis, slice);
+    for (int axis = 0; axis < 3; axis++)
+        start_value(&euler[axis], slice, FLECK_ORIENTATION + axis, &start->orientation.part[axis]);
+    FOR_LANES(i, slice->count) {
+        wide3 right = wide3_splat(shared.x),
+              up = headed ? lanes3_at(heading, i) : wide3_splat(shared.y),
+              out = wide3_splat(shared.z);
+        if (render->material.form == FLECK_FORM_POSE) {
+            if (upright) {
+                right = wide3_unit(wide3_scale(wide3_cross(up, out), wide_splat(hand)), right);
+                out = wide3_scale(wide3_cross(right, up), wide_splat(hand));
+            }
+            wide3 own[2];
+            own_axes(own, slice, i, euler, spin_axis, render->tumbles);
+            wide3 turned_right = wide3_combine(right, up, out, own[0]);
+            up = wide3_combine(right, up, out, own[1]);
+            right = turned_right;
+        }
+        wide depth = wide_scale(lanes_at(&slice->look->size[slice->look->square ? 0 : 2], i), hand);
+        const wide words[8] = {right.x, right.y, right.z,        up.x,
+                               up.y,    up.z,    as_half(depth), wide_zero()};
+        store_rows_exactly(extras + i, words, slice->count - i, false);
+    }
+    if (render->tumbles)
+        lanes_fill(&slice->look->rotation, 0);
+}
+
+// What orders a source's particles at one depth: their birth numbers, counted back from the newest.
+static FLECK_INLINE wide_bits birth_ranks(const fleck_slice *slice, int i)
+{
+    const uint32_t *ids = (const uint32_t *)slice_column(slice, FLECK_ID);
+    return bits_sub(
+        bits_load((ids ? ids : slice->key) + i),
+        bits_splat((uint32_t)slice->stream->births + (ids ? 0 : slice->stream->key_offset)));
+}
+
+static void rank_quads(fleck_made *made, const fleck_slice *slice, const fleck_source *source,
+                       const fleck_lens *lens)
+{
+    // Ghosts are older than the living.
+    const uint32_t first =
+        (uint32_t)slice->first + (source->store == &source->stream->live ? FLECK_MAX_PARTICLES : 0);
+    FOR_LANES(i, slice->count) {
+        wide_bits slots =
+            bits_xor(bits_add(wide_to_bits(wide_steps()), bits_splat(first + (uint32_t)i)),
+                     bits_splat(source->reversed ? ~0U : 0));
+        wide_store(made->depth + i, source->by_depth
+                                        ? depth_of(lens, wide3_load(slice->position, i))
+                                        : wide_splat(source->depth));
+        bits_store(made->tie + i, source->by_depth ? birth_ranks(slice, i) : slots);
+    }
+}
+
+static void draw_quads(const fleck_source *source, const fleck_lens *lens, int first, int count,
+                       fleck_output *output)
+{
+    const fleck_render *render = source->render;
+    const bool direct = !source->partial && !source->reversed && !output->sorter;
+    const int blocks = (count + FLECK_BLOCK - 1) / FLECK_BLOCK;
+    drawing drawn;
+    fleck_made made;
+    fleck_slice slice = open_slice(lens->world, source->player, source->stream, source->store);
+    open_drawing(&drawn, &slice, true);
+    for (int block = 0; block < blocks; block++) {
+        aim_drawing(&drawn, &slice,
+                    first + FLECK_BLOCK * (source->reversed ? blocks - 1 - block : block),
+                    first + count);
+        place_in_world(&drawn, &slice);
+        int visible = source->partial ? find_visible(&made, &slice, source, lens) : slice.count;
+        if (output->counting || !visible) {
+            output->count += (size_t)visible;
+            continue;
+        }
+        find_look(&slice, render);
+        if (source->player->effect->color_space != (int)lens->color_space)
+            convert_colors(drawn.look.color, lens->color_space, slice.count);
+        flip_quads(&slice, render);
+        if (render->material.form != FLECK_FORM_CAMERA)
+            write_poses(direct ? output->extras + output->count : made.extras, &slice, &drawn,
+                        render, lens);
+        write_records(direct ? output->records + output->count : made.records, &slice,
+                      source->material, direct && output->streaming);
+        if (direct) {
+            output->count += (size_t)slice.count;
+            continue;
+        }
+        made.count = slice.count;
+        if (output->sorter)
+            rank_quads(&made, &slice, source, lens);
+        fleck_output_take(output, source, &made, source->partial);
+    }
+    if (direct && output->streaming)
+        wide_end_streaming();
+}
+
+static float finite_lane(const fleck_lanes *lanes, int i)
+{
+    return FLECK_CLAMP(lane_at(lanes, i), -FLECK_HUGE, FLECK_HUGE);
+}
+
+// At most a block.
+static void read_kernel(const fleck_world *world, const fleck_player *player,
+                        const fleck_stream *stream, int first, int count, bool as_drawn,
+                        fleck_particle *particles)
+{
+    const fleck_render *render = NULL;
+    for (int i = stream->emitter->renders.count - 1; i >= 0; i--)
+        if (emitter_render(stream->emitter, i)->flipbook.given || (!render && i == 0))
+            render = emitter_render(stream->emitter, i);
+    drawing drawn;
+    const fleck_look *look = &drawn.look;
+    fleck_slice slice = open_slice(world, player, stream, &stream->live);
+    open_drawing(&drawn, &slice, as_drawn);
+    aim_drawing(&drawn, &slice, first, first + count);
+    place_in_world(&drawn, &slice);
+    find_look(&slice, render);
+    unsquare(&drawn.look, count);
+    for (int i = 0; i < count; i++) {
+        fleck_vec3 velocity = {slice.velocity[0][i], slice.velocity[1][i], slice.velocity[2][i]};
+        particles[i] = (fleck_particle){
+            .id = particle_id(&slice, i),
+            .age = slice.age[i],
+            .lifetime = slice.lifetime[i],
+            .position = {slice.position[0][i], slice.position[1][i], slice.position[2][i]},
+            .velocity = stream->emitter->local ? frame_vector(&drawn.frame, velocity) : velocity,
+            .size = {finite_lane(&look->size[0], i), finite_lane(&look->size[1], i),
+                     finite_lane(&look->size[2], i)},
+            .rotation = finite_lane(&look->rotation, i),
+            .color = {finite_lane(&look->color[0], i), finite_lane(&look->color[1], i),
+                      finite_lane(&look->color[2], i), finite_lane(&look->color[3], i)},
+            .frame = floorf(lane_at(&look->frame, i))};
+    }
+}

@@ -1,0 +1,404 @@
+// One step of a run of particles: the modules' stages around the one integrator.
+
+// With dv/dt = a − k·v over a time t: v′ = v·decay + a·first, and x′ = x + v·first + a·second.
+typedef struct {
+    wide decay, first, second;
+} flight;
+
+static inline flight flight_of(wide drag, wide time)
+{
+    // (z − 1 + e^−z) / z², whose closed form cancels badly near 0.
+    static const float series[] = {1.F / 2,   -1.F / 6,    1.F / 24,   -1.F / 120,
+                                   1.F / 720, -1.F / 5040, 1.F / 40320};
+    wide z = wide_snap(wide_mul(drag, time));
+    wide second = wide_polynomial(z, series, 7);
+    wide first = wide_sub(wide_one(), wide_mul(z, second));
+    wide decay = wide_sub(wide_one(), wide_mul(z, first));
+    wide_mask strong = wide_greater(wide_abs(z), wide_splat(0.5F));
+    if (mask_any(strong)) {
+        decay = wide_select(strong, wide_exp(wide_negate(z)), decay);
+        first = wide_select(strong, wide_div(wide_sub(wide_one(), decay), z), first);
+        second = wide_select(strong, wide_div(wide_sub(wide_one(), first), z), second);
+    }
+    return (flight){decay, wide_mul(first, time), wide_mul(second, wide_mul(time, time))};
+}
+
+static FLECK_INLINE wide3 flight_move(const flight *by, wide3 velocity, wide3 acceleration)
+{
+    return wide3_along(wide3_scale(velocity, by->first), acceleration, by->second);
+}
+
+static FLECK_INLINE wide3 flight_velocity(const flight *by, wide3 velocity, wide3 acceleration)
+{
+    return wide3_snap(wide3_along(wide3_scale(velocity, by->decay), acceleration, by->first));
+}
+
+// What a pass learns of the particles that it leaves behind.
+typedef struct {
+    wide3 low, high;
+    uint64_t word; // of marks, while it fills
+    int deaths;
+} survey;
+
+static FLECK_INLINE survey open_survey(void)
+{
+    return (survey){wide3_of(FLECK_FAR, FLECK_FAR, FLECK_FAR),
+                    wide3_of(-FLECK_FAR, -FLECK_FAR, -FLECK_FAR), 0, 0};
+}
+
+// `left` is how many particles there are from this vector on.
+static FLECK_INLINE void survey_places(survey *found, wide3 place, int left)
+{
+    wide3 low = place, high = place;
+    if (left < WIDE_LANES) {
+        low = wide3_select(mask_first(left), place, found->low);
+        high = wide3_select(mask_first(left), place, found->high);
+    }
+    found->low = (wide3){wide_min(low.x, found->low.x), wide_min(low.y, found->low.y),
+                         wide_min(low.z, found->low.z)};
+    found->high = (wide3){wide_max(high.x, found->high.x), wide_max(high.y, found->high.y),
+                          wide_max(high.z, found->high.z)};
+}
+
+// `marks` is the word of the particle at which `i` is 0.
+static FLECK_INLINE void survey_marks(survey *found, uint64_t *marks, int i, int left,
+                                      wide_mask marked)
+{
+    uint64_t bits = mask_bits(marked);
+    if (left < WIDE_LANES)
+        bits &= ((uint64_t)1 << left) - 1;
+    found->word |= bits << (i & 63);
+    if ((i & 63) == 64 - WIDE_LANES || left <= WIDE_LANES) {
+        marks[i >> 6] = found->word;
+        found->deaths += bit_count(found->word);
+        found->word = 0;
+    }
+}
+
+static FLECK_INLINE void close_survey(const survey *found, fleck_box *box)
+{
+    box_include(box, &(fleck_box){{wide_lowest(found->low.x), wide_lowest(found->low.y),
+                                   wide_lowest(found->low.z)},
+                                  {wide_highest(found->high.x), wide_highest(found->high.y),
+                                   wide_highest(found->high.z)}});
+}
+
+static FLECK_INLINE wide_mask lives_on(wide age, wide lifetime, wide reach)
+{
+    return mask_and(wide_less(age, lifetime), wide_less(reach, wide_splat(FLECK_FAR)));
+}
+
+// The places other than the present one that particles are drawn at: a step ago, and in trails.
+static void survey_history(survey *found, const fleck_store *store, const fleck_emitter *emitter,
+                           int first, int count)
+{
+    for (int point = store_has(store, FLECK_PREVIOUS) ? -1 : 0; point < emitter->ring_size;
+         point++) {
+        const float *x =
+            first + (point < 0 ? store_column(store, FLECK_PREVIOUS)
+                               : store_extra(store, emitter, emitter->ring_column + 3 * point));
+        const float *const columns[3] = {x, x + store->stride, x + 2 * (size_t)store->stride};
+        FOR_LANES(i, count)
+            survey_places(found, wide3_load(columns, i), count - i);
+    }
+}
+
+static void enclose_kernel(const fleck_store *store, const fleck_emitter *emitter, fleck_box *box)
+{
+    survey found = open_survey();
+    const float *const places[3] = {store_at(store, 0), store_at(store, 1), store_at(store, 2)};
+    FOR_LANES(i, store->count)
+        survey_places(&found, wide3_load(places, i), store->count - i);
+    survey_history(&found, store, emitter, 0, store->count);
+    close_survey(&found, box);
+}
+
+// All of a step in one loop, for particles that only fly under even forces and drag.
+static void fly(fleck_pass *pass, fleck_slice *slice)
+{
+    aim_slice(slice, pass->first, pass->first + pass->count);
+    float *const position[3] = {slice->position[0], slice->position[1], slice->position[2]};
+    float *const velocity[3] = {slice->velocity[0], slice->velocity[1], slice->velocity[2]};
+    const float *born = slice->born, *lifetime = slice->lifetime;
+    uint64_t *marks = slice->store->marks + (pass->first - pass->mark_base) / 64;
+    const flight by =
+        flight_of(wide_splat(slice->motion->even_drag), wide_splat(pass->player->step));
+    const wide3 acceleration = wide3_splat(slice->motion->even_acceleration);
+    const wide now = wide_splat(pass->player->now);
+    const int count = pass->count;
+    survey found = open_survey();
+    FOR_LANES(i, count) {
+        wide3 moving = wide3_load(velocity, i);
+        wide3 place = wide3_add(wide3_load(position, i), flight_move(&by, moving, acceleration));
+        wide3_store(position, i, place);
+        wide3_store(velocity, i, flight_velocity(&by, moving, acceleration));
+        survey_places(&found, place, count - i);
+        survey_marks(&found, marks, i, count - i,
+                     mask_not(lives_on(wide_sub(now, wide_load(born + i)), wide_load(lifetime + i),
+                                       wide3_reach(place))));
+    }
+    pass->deaths = found.deaths;
+    close_survey(&found, &pass->bounds);
+}
+
+// Friction takes a fixed speed off each second until rest, and the distance that goes with it.
+static FLECK_INLINE void rub(wide3 *velocity, wide3 *move, wide friction, wide step)
+{
+    wide speed = wide3_length(*velocity), sliding = wide_min(step, wide_ratio(speed, friction));
+    wide lost = wide_mul_add(wide_scale(wide_mul(sliding, sliding), 0.5F), friction,
+                             wide_mul(speed, wide_sub(step, sliding)));
+    *move = wide3_scale(
+        *move, wide_max(wide_sub(wide_one(), wide_ratio(lost, wide3_length(*move))), wide_zero()));
+    *velocity = wide3_snap(wide3_scale(
+        *velocity,
+        wide_max(wide_sub(wide_one(), wide_ratio(wide_mul(friction, step), speed)), wide_zero())));
+}
+
+static void integrate(const fleck_slice *slice, bool even_steps)
+{
+    const fleck_motion *motion = slice->motion;
+    const bool even = even_steps && !motion->drag.mask, rubs = !lanes_are(&motion->friction, 0);
+    flight by = flight_of(lanes_at(&motion->drag, 0), wide_load(slice->step));
+    FOR_LANES(i, slice->count) {
+        if (!even && i)
+            by = flight_of(lanes_at(&motion->drag, i), wide_load(slice->step + i));
+        wide3 acceleration = lanes3_at(motion->acceleration, i),
+              velocity = wide3_load(slice->velocity, i);
+        wide3 move = flight_move(&by, velocity, acceleration);
+        velocity = flight_velocity(&by, velocity, acceleration);
+        if (rubs)
+            rub(&velocity, &move, lanes_at(&motion->friction, i), wide_load(slice->step + i));
+        wide3_store(slice->position, i, wide3_add(wide3_load(slice->position, i), move));
+        wide3_store(slice->velocity, i, velocity);
+    }
+}
+
+static void add_unstored_motion(const fleck_slice *slice)
+{
+    const fleck_motion *motion = slice->motion;
+    const bool paced = !lanes_are(&motion->pace, 1);
+    FOR_LANES(i, slice->count) {
+        wide3 place = wide3_along(wide3_load(slice->position, i), lanes3_at(motion->drift, i),
+                                  wide_load(slice->step + i));
+        if (paced)
+            place = wide3_mix(wide3_load(motion->start, i), place, lanes_at(&motion->pace, i));
+        wide3_store(slice->position, i, place);
+    }
+}
+
+static void open_motion(fleck_slice *slice)
+{
+    fleck_motion *motion = slice->motion;
+    const unsigned needs = slice->emitter->needs;
+    const float even[3] = {motion->even_acceleration.x, motion->even_acceleration.y,
+                           motion->even_acceleration.z};
+    for (int axis = 0; axis < 3; axis++) {
+        lanes_fill(&motion->acceleration[axis], even[axis]);
+        lanes_fill(&motion->drift[axis], 0);
+        if (needs & FLECK_NEEDS_START) {
+            copy_values(motion->start[axis], slice->position[axis], slice->count);
+            copy_values(motion->start_velocity[axis], slice->velocity[axis], slice->count);
+        }
+        if (needs & FLECK_NEEDS_PATHS) {
+            copy_values(slice_scratch(slice, slice->emitter->path_column + axis),
+                        slice->position[axis], slice->count);
+            copy_values(slice_scratch(slice, slice->emitter->path_column + 3 + axis),
+                        slice->velocity[axis], slice->count);
+        }
+    }
+    lanes_fill(&motion->drag, motion->even_drag);
+    lanes_fill(&motion->friction, 0);
+    lanes_fill(&motion->pace, 1);
+    // Forces that are taken here make the step a leapfrog, whose orbits do not spiral outward.
+    if (needs & FLECK_NEEDS_MIDDLE)
+        FOR_LANES(i, slice->count)
+            wide3_store(motion->middle, i,
+                        wide3_along(wide3_load(slice->position, i), wide3_load(slice->velocity, i),
+                                    wide_scale(wide_load(slice->step + i), 0.5F)));
+    if (needs & FLECK_NEEDS_CONTACTS)
+        fill_values(slice_scratch(slice, slice->emitter->contact_column + FLECK_CONTACT_LEFT), -1,
+                    slice->count);
+}
+
+static void sum_spin(fleck_slice *slice)
+{
+    float *rotation = slice_column(slice, FLECK_ROTATION);
+    find_spin(slice);
+    FOR_LANES(i, slice->count) {
+        wide turned = wide_mul_add(lanes_at(&slice->look->spin, i), wide_load(slice->step + i),
+                                   wide_load(rotation + i));
+        wide_store(rotation + i, wide_clamp(turned, -FLECK_HUGE, FLECK_HUGE));
+    }
+}
+
+static void keep_seen_motion(const fleck_slice *slice)
+{
+    float *const seen[3] = THREE_COLUMNS(slice, slice_column(slice, FLECK_MOTION));
+    FOR_LANES(i, slice->count) {
+        wide step = wide_load(slice->step + i);
+        wide3 move = wide3_sub(wide3_load(slice->position, i), wide3_load(slice->motion->start, i));
+        // Over a very short time, rounding would swamp the move.
+        wide3_store(seen, i,
+                    wide3_select(wide_greater(step, wide_splat(1e-4F)),
+                                 wide3_scale(move, wide_ratio(wide_one(), step)),
+                                 wide3_load(seen, i)));
+    }
+}
+
+// All trails take their points at the same instants, so a point goes to one column of the ring.
+static void sample_trails(const fleck_slice *slice)
+{
+    const fleck_emitter *emitter = slice->emitter;
+    const fleck_player *player = slice->player;
+    int64_t newest = ring_sample(emitter, player->time);
+    int64_t oldest =
+        FLECK_MAX(ring_sample(emitter, player->from_time) + 1, newest - emitter->ring_size + 1);
+    for (int64_t sample = oldest; sample <= newest; sample++) {
+        float *const ring[3] =
+            THREE_COLUMNS(slice, slice_extra(slice, ring_column_of(emitter, sample)));
+        wide ago = wide_splat((float)(player->time - (double)sample * emitter->ring_interval));
+        FOR_LANES(i, slice->count) {
+            wide dead_for = wide_max(
+                wide_sub(wide_load(slice->age + i), wide_load(slice->lifetime + i)), wide_zero());
+            wide back =
+                wide_clamp(wide_ratio(wide_sub(ago, dead_for), wide_load(slice->step + i)), 0, 1);
+            wide3_store(ring, i,
+                        wide3_mix(wide3_load(slice->position, i),
+                                  wide3_load(slice->motion->start, i), back));
+        }
+    }
+}
+
+// The highest of `count` values, and at least `least`.
+static float highest_size(const float *values, int count, float least)
+{
+    wide highest = wide_splat(least);
+    FOR_LANES(i, count)
+        highest = wide_max(
+            wide_select(mask_first(count - i), wide_abs(wide_load(values + i)), highest), highest);
+    return wide_highest(highest);
+}
+
+static void survey_slice(fleck_pass *pass, const fleck_slice *slice, survey *found)
+{
+    uint64_t *marks = slice->store->marks + (slice->first - pass->mark_base) / 64;
+    const wide now = wide_splat(pass->player->now);
+    const int count = slice->count;
+    FOR_LANES(i, count) {
+        wide3 place = wide3_load(slice->position, i);
+        wide reach = wide_add(wide3_reach(place), wide3_reach(wide3_load(slice->velocity, i)));
+        survey_places(found, place, count - i);
+        survey_marks(found, marks, i, count - i,
+                     mask_not(lives_on(wide_sub(now, wide_load(slice->born + i)),
+                                       wide_load(slice->lifetime + i), reach)));
+    }
+    survey_history(found, slice->store, slice->emitter, slice->first, count);
+    if (slice->emitter->needs & FLECK_NEEDS_SPEED) {
+        const float *first = slice_column(
+            slice, store_has(slice->store, FLECK_MOTION) ? FLECK_MOTION : FLECK_VELOCITY);
+        const float *const velocity[3] = THREE_COLUMNS(slice, first);
+        float squares[FLECK_BLOCK];
+        FOR_LANES(i, count)
+            wide_store(squares + i, wide3_dot(wide3_load(velocity, i), wide3_load(velocity, i)));
+        float fastest = sqrtf(highest_size(squares, count, 0));
+        pass->fastest = FLECK_MAX(fastest, pass->fastest);
+    }
+    for (int axis = 0;
+         axis < 3 && slice->emitter->has_game_module && store_has(slice->store, FLECK_SIZE + axis);
+         axis++)
+        pass->largest[axis] =
+            highest_size(slice_column(slice, FLECK_SIZE + axis), count, pass->largest[axis]);
+}
+
+// `unfolded` lists the accumulating modules that differ from particle to particle.
+static void step_slice(fleck_slice *slice, const fleck_slot *const *unfolded, int unfolded_count)
+{
+    const fleck_emitter *emitter = slice->emitter;
+    const fleck_shape_type *shape = built_in_shape(emitter->shape.type);
+    _Alignas(64) float ages[FLECK_BLOCK], steps[FLECK_BLOCK], xs[FLECK_BLOCK];
+    if (slice->player->opens_tick && !slice->newborn)
+        keep_previous(slice);
+    find_ages(slice, slice->player->now, ages, xs);
+    find_steps(slice, steps);
+    open_motion(slice);
+
+    // What is summed over the step is taken at its middle.
+    if (emitter->needs & FLECK_NEEDS_MIDDLE_AGE) {
+        find_middle_xs(slice, slice->motion->middle_x);
+        slice->x = slice->motion->middle_x;
+    }
+    for (int i = 0; i < unfolded_count; i++)
+        built_in_module(unfolded[i]->type)->kernel(unfolded[i]->data, slice);
+    if (slice->flat) {
+        lanes_fill(&slice->motion->acceleration[2], 0);
+        lanes_fill(&slice->motion->drift[2], 0);
+    }
+    if (emitter->needs & FLECK_NEEDS_SPIN)
+        sum_spin(slice);
+    integrate(slice, !slice->newborn && !(emitter->needs & FLECK_NEEDS_DEATH_PLACE) &&
+                         slice->world->definition.fixed_step == 0);
+
+    slice->x = xs;
+    run_phase(slice, FLECK_LIMIT);
+    if (emitter->needs & FLECK_MOVES_UNSTORED)
+        add_unstored_motion(slice);
+    if (shape->carry && store_has(slice->store, FLECK_ALONG) && !slice->newborn)
+        shape->carry(emitter->shape.data, slice);
+    run_phase(slice, FLECK_MOVE);
+    if (store_has(slice->store, FLECK_MOTION))
+        keep_seen_motion(slice);
+    run_phase(slice, FLECK_COLLIDE);
+    run_phase(slice, FLECK_CONSTRAIN);
+    if (slice->flat) {
+        fill_values(slice->position[2], 0, slice->count);
+        fill_values(slice->velocity[2], 0, slice->count);
+    }
+    if (emitter->ring_size)
+        sample_trails(slice);
+    slice->age = slice->x = slice->step = NULL;
+}
+
+static void update_kernel(fleck_pass *pass)
+{
+    const fleck_emitter *emitter = pass->stream->emitter;
+    const int end = pass->first + pass->count;
+    fleck_motion motion;
+    fleck_look look;
+    fleck_slice slice = open_slice(pass->world, pass->player, pass->stream, &pass->stream->live);
+    slice.newborn = pass->newborn;
+    slice.motion = &motion;
+    slice.look = &look;
+    motion.even_acceleration = fleck_xyz(0, 0, 0);
+    motion.even_drag = 0;
+
+    const fleck_slot *unfolded[FLECK_MAX_ITEMS];
+    int unfolded_count = 0;
+    for (int i = emitter->phase_start[FLECK_ACCUMULATE];
+         i < emitter->phase_start[FLECK_ACCUMULATE + 1]; i++) {
+        const fleck_slot *slot = &emitter->running[i];
+        const fleck_module_type *type = built_in_module(slot->type);
+        if (!type->fold || !type->fold(slot->data, &slice))
+            unfolded[unfolded_count++] = slot;
+    }
+    if (slice.flat)
+        motion.even_acceleration.z = 0;
+
+    if (pass->player->shift != 0 && !pass->newborn) {
+        float *born = store_at(slice.store, FLECK_BORN) + pass->first;
+        FOR_LANES(i, pass->count)
+            wide_store(born + i, wide_sub(wide_load(born + i), wide_splat(pass->player->shift)));
+    }
+    if (!unfolded_count && !pass->newborn && !(emitter->needs & ~(unsigned)FLECK_NEEDS_ORDER) &&
+        !store_has(slice.store, FLECK_PREVIOUS)) {
+        fly(pass, &slice);
+        return;
+    }
+    survey found = open_survey();
+    for (int first = pass->first; first < end; first += FLECK_BLOCK) {
+        aim_slice(&slice, first, end);
+        step_slice(&slice, unfolded, unfolded_count);
+        survey_slice(pass, &slice, &found);
+    }
+    pass->deaths = found.deaths;
+    close_survey(&found, &pass->bounds);
+}

@@ -1,0 +1,65 @@
+// Three ways of slowing down: in proportion to the speed, to its square, and at a fixed rate.
+typedef struct {
+    fleck_scalar coefficient, quadratic, friction;
+} drag_module;
+
+FLECK_FIELDS(drag) = {
+    FLECK_FIELD(SCALAR, drag_module, coefficient, FLECK_AT_LEAST(0), .unit = "/s",
+                .help = "The k of dv/dt = a − k·v."),
+    FLECK_FIELD(SCALAR, drag_module, quadratic, FLECK_AT_LEAST(0), .unit = "/unit",
+                .help = "Adds this times the speed to k, as air does."),
+    FLECK_FIELD(SCALAR, drag_module, friction, FLECK_AT_LEAST(0), .unit = "units/s²",
+                .help = "A constant slowing that stops at rest."),
+};
+
+FLECK_KERNEL(drag)(const drag_module *drag, fleck_slice *slice)
+{
+    fleck_motion *motion = slice->motion;
+    fleck_lanes values;
+    increase_by(&motion->drag, &drag->coefficient, slice);
+    evaluate_length(&values, &drag->friction, slice);
+    lanes_add(&motion->friction, &values, slice->count);
+    if (scalar_is(&drag->quadratic, 0))
+        return;
+    evaluate(&values, &drag->quadratic, slice);
+    float *sum = lanes_spread(&motion->drag, slice->count);
+    FOR_LANES(i, slice->count) {
+        wide step = wide_load(slice->step + i);
+        wide k =
+            wide_ratio(wide_mul(lanes_at(&values, i), wide3_length(wide3_load(slice->velocity, i))),
+                       wide_splat(slice->unit));
+        // Alone it gives v′ = v / (1 + k·t). This is the linear drag that does the same.
+        wide z = wide_mul(k, step);
+        wide gentle = wide_mul(k, wide_mul_add(z, wide_splat(-0.5F), wide_one()));
+        k = wide_select(wide_less(z, wide_splat(0.01F)), gentle,
+                        wide_ratio(wide_log(wide_add(wide_one(), z)), step));
+        wide_store(sum + i, wide_add(wide_load(sum + i), k));
+    }
+}
+
+static bool drag_is_linear(const drag_module *drag)
+{
+    return scalar_is(&drag->quadratic, 0) && scalar_is(&drag->friction, 0);
+}
+
+static bool drag_fold(const void *data, fleck_slice *slice)
+{
+    const drag_module *drag = data;
+    if ((drag->coefficient.is.depends & FLECK_BY_PARTICLE) || !drag_is_linear(drag))
+        return false;
+    slice->motion->even_drag += scalar_uniform(&drag->coefficient, slice->player->parameters);
+    return true;
+}
+
+static bool drag_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
+{
+    (void)reader;
+    const drag_module *drag = data;
+    plan_summed(emitter, drag->coefficient.is.depends | drag->quadratic.is.depends |
+                             drag->friction.is.depends);
+    emitter->needs |= drag_is_linear(drag) ? 0 : FLECK_NEEDS_SUBSTEPS;
+    return true;
+}
+
+FLECK_MODULE(drag, "Slows particles down.", .phase = FLECK_ACCUMULATE, .fold = drag_fold,
+             .plan = drag_plan);

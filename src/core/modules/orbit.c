@@ -1,0 +1,64 @@
+// Turns each particle's place about the emitter. Unlike a force, this keeps the radius exactly.
+typedef struct {
+    fleck_scalar speed, radial, radius;
+    fleck_vector position, axis;
+    int about, space;
+} orbit_module;
+
+FLECK_FIELDS(orbit) = {
+    FLECK_FIELD(SCALAR, orbit_module, speed, .unit = "°/s",
+                .help = "Around the axis, by the right-hand rule."),
+    FLECK_AXIS_FIELD(orbit_module, "What particles go around."),
+    FLECK_FIELD(SCALAR, orbit_module, radial, .unit = "units/s",
+                .help = "The speed away from the centre; inward it stops there."),
+    FLECK_FIELD(SCALAR, orbit_module, radius, FLECK_AT_LEAST_AND(0, FLECK_FIELD_OPTIONAL),
+                .initial = {1}, .unit = "units",
+                .help = "Holds the particle at this distance from the centre."),
+    FLECK_FIELD(VECTOR, orbit_module, position, .unit = "units",
+                .help = "Moves the centre from the emitter."),
+    FLECK_FIELD(CHOICE, orbit_module, about, FLECK_CHOICES("emitter", "birth"),
+                .help = "The centre: where the emitter stands now, or where it, or the parent, "
+                        "stood at the birth."),
+    FLECK_SPACE_FIELD(orbit_module, FLECK_INSTANCE_SPACE),
+};
+
+FLECK_KERNEL(orbit)(const orbit_module *orbit, fleck_slice *slice)
+{
+    fleck_lanes speed, radial, radius, axis[3], center[3];
+    evaluate_length(&radius, &orbit->radius, slice);
+    const float *end_xs = slice->x;
+    slice->x = slice->motion->middle_x;
+    evaluate(&speed, &orbit->speed, slice);
+    evaluate_length(&radial, &orbit->radial, slice);
+    evaluate_axis(axis, &orbit->axis, orbit->space, slice);
+    slice->x = end_xs;
+    find_centers(center, slice, orbit->about);
+    shift_centers(center, &orbit->position, orbit->space, slice);
+    FOR_LANES(i, slice->count) {
+        wide step = wide_load(slice->step + i);
+        wide3 offset = wide3_sub(wide3_load(slice->position, i), lanes3_at(center, i));
+        offset = wide3_turn(offset, lanes3_at(axis, i),
+                            wide_scale(wide_mul(lanes_at(&speed, i), step), 1.F / 360));
+        if (orbit->radius.is.given || !lanes_are(&radial, 0)) {
+            // A held particle stays just off the centre, so that it keeps its bearing.
+            wide distance = orbit->radius.is.given
+                                ? wide_max(lanes_at(&radius, i), wide_splat(1e-4F))
+                                : wide3_length(offset);
+            offset = wide3_scale(
+                wide3_direction(offset),
+                wide_max(wide_mul_add(lanes_at(&radial, i), step, distance), wide_zero()));
+        }
+        wide3_store(slice->position, i, wide3_add(lanes3_at(center, i), offset));
+    }
+}
+
+static bool orbit_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
+{
+    (void)reader;
+    emitter->columns |= ((orbit_module *)data)->about ? FLECK_COLUMNS(FLECK_CENTER, 3) : 0;
+    return true;
+}
+
+FLECK_MODULE(orbit, "Turns particles about the emitter, keeping their radius.", .phase = FLECK_MOVE,
+             .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_MOVES_UNSTORED,
+             .plan = orbit_plan);

@@ -1,0 +1,26 @@
+// The kernels, compiled for AVX-512.
+#include "../kernels.h"
+
+#include <string.h>
+
+#ifdef FLECK_X86
+#include <immintrin.h>
+
+#if defined(__clang__)
+#pragma clang attribute push( \
+    __attribute__((target("avx2,f16c,avx512f,avx512dq,avx512bw,avx512vl"))), apply_to = function)
+#elif defined(__GNUC__)
+#pragma GCC push_options
+#pragma GCC target("avx2,f16c,avx512f,avx512dq,avx512bw,avx512vl")
+#endif
+
+#include "../wide/avx512.h"
+
+#include "../kernels/all.h"
+
+#if defined(__clang__)
+#pragma clang attribute pop
+#elif defined(__GNUC__)
+#pragma GCC pop_options
+#endif
+#endif

@@ -1,0 +1,13 @@
+// The built-in shapes. Each is the file of that name in this folder.
+SHAPE(point)
+SHAPE(sphere)
+SHAPE(hemisphere)
+SHAPE(circle)
+SHAPE(cone)
+SHAPE(box)
+SHAPE(line)
+SHAPE(torus)
+SHAPE(grid)
+SHAPE(points)
+SHAPE(mesh)
+SHAPE(image)

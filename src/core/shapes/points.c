@@ -1,0 +1,57 @@
+// Places from a list, or anywhere on the path through them.
+typedef struct {
+    fleck_spacing spacing;
+    fleck_list points;
+    bool connect;
+    int from;
+    weighted_list picks; // points alike, or stretches of path by length
+} points_shape;
+
+FLECK_FIELDS(points) = {
+    FLECK_FIELD(POINTS, points_shape, points, .flags = FLECK_FIELD_REQUIRED, .unit = "units",
+                .help = "The places."),
+    FLECK_FIELD(BOOL, points_shape, connect,
+                .help = "Spreads places evenly along the path through them."),
+    FLECK_SPACING_FIELDS,
+    FLECK_IDLE_FROM_FIELD(points_shape),
+};
+
+FLECK_KERNEL(points)(const points_shape *shape, fleck_slice *slice)
+{
+    const float *points = shape->points.items, *starts = shape->picks.starts;
+    FOR_LANES(i, slice->count) {
+        wide share = wide_load(slice->birthplace->order + i);
+        wide_bits pick = pick_weighted(&shape->picks, share);
+        wide3 place = gather_three(points, pick, 3);
+        if (shape->connect) {
+            wide start = wide_gather(starts, pick),
+                 end = wide_min(wide_gather(starts + 1, pick), wide_one());
+            place = wide3_mix(
+                place, gather_three(points + 3, pick, 3),
+                wide_min(wide_ratio(wide_sub(share, start), wide_sub(end, start)), wide_one()));
+        }
+        put_birth(slice, i, place, wide3_of(0, 1, 0));
+    }
+}
+
+static bool points_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
+{
+    (void)emitter;
+    points_shape *shape = data;
+    const float *points = shape->points.items;
+    shape->spacing.both_ends = shape->connect;
+    // A path's last point has no weight, and marks the end of its last stretch.
+    if (!open_weighted_list(&shape->picks, shape->points.count, reader))
+        return false;
+    for (int i = 0; i < shape->points.count - shape->connect; i++)
+        shape->picks.starts[i] =
+            shape->connect
+                ? vec3_length(vec3_sub(vec3_of(points + 3 * i + 3), vec3_of(points + 3 * i)))
+                : 1;
+    return close_weighted_list(&shape->picks, reader) ||
+           fleck_refuse_field(reader, "points",
+                              shape->connect ? "the path has no length" : "there must be a point");
+}
+
+FLECK_SHAPE(points, "Places from a list, or the path through them; particles set out along +Y.",
+            .spaced = true, .plan = points_plan);

@@ -1,0 +1,91 @@
+// Eight lanes, with AVX2 and F16C. scalar.h says what each call means.
+#define WIDE_SET avx2
+#define WIDE_LANES 8
+#define WIDE_HAS_HALVES
+
+typedef __m256 wide;
+typedef __m256i wide_bits;
+typedef __m256 wide_mask;
+
+#define wide_splat _mm256_set1_ps
+#define wide_load _mm256_loadu_ps
+#define wide_store _mm256_storeu_ps
+#define wide_add _mm256_add_ps
+#define wide_sub _mm256_sub_ps
+#define wide_mul _mm256_mul_ps
+#define wide_div _mm256_div_ps
+#define wide_sqrt _mm256_sqrt_ps
+#define wide_min _mm256_min_ps
+#define wide_max _mm256_max_ps
+#define wide_less(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
+#define wide_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ)
+#define wide_select(mask, yes, no) _mm256_blendv_ps(no, yes, mask)
+#define wide_from_bits _mm256_cvtepi32_ps
+#define wide_as_bits _mm256_castps_si256
+#define wide_lookup(table, index) _mm256_permutevar8x32_ps(_mm256_loadu_ps(table), index)
+#define wide_gather(table, index) _mm256_i32gather_ps(table, index, 4)
+#define wide_end_streaming _mm_sfence
+
+#define mask_and _mm256_and_ps
+#define mask_or _mm256_or_ps
+#define mask_not(a) _mm256_xor_ps(a, _mm256_castsi256_ps(_mm256_set1_epi32(-1)))
+#define mask_bits(mask) ((unsigned)_mm256_movemask_ps(mask))
+
+#define bits_splat(value) _mm256_set1_epi32((int)(value))
+#define bits_load(from) _mm256_loadu_si256((const __m256i *)(from))
+#define bits_store(to, value) _mm256_storeu_si256((__m256i *)(to), value)
+#define bits_add _mm256_add_epi32
+#define bits_sub _mm256_sub_epi32
+#define bits_mul _mm256_mullo_epi32
+#define bits_and _mm256_and_si256
+#define bits_or _mm256_or_si256
+#define bits_xor _mm256_xor_si256
+#define bits_left _mm256_slli_epi32
+#define bits_right _mm256_srli_epi32
+#define bits_count_if(a, mask) _mm256_sub_epi32(a, _mm256_castps_si256(mask))
+#define bits_as_wide _mm256_castsi256_ps
+
+static FLECK_INLINE float wide_lowest(wide value)
+{
+    value = _mm256_min_ps(value, _mm256_permute2f128_ps(value, value, 1));
+    value = _mm256_min_ps(value, _mm256_permute_ps(value, 0x4E));
+    return _mm256_cvtss_f32(_mm256_min_ps(value, _mm256_permute_ps(value, 0xB1)));
+}
+
+static FLECK_INLINE float wide_highest(wide value)
+{
+    value = _mm256_max_ps(value, _mm256_permute2f128_ps(value, value, 1));
+    value = _mm256_max_ps(value, _mm256_permute_ps(value, 0x4E));
+    return _mm256_cvtss_f32(_mm256_max_ps(value, _mm256_permute_ps(value, 0xB1)));
+}
+
+static FLECK_INLINE wide_bits wide_to_halves(wide value)
+{
+    return _mm256_cvtepu16_epi32(_mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+}
+
+static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
+{
+    // quads[4h + k] holds words 4h to 4h + 3 of lanes k and k + 4.
+    wide quads[8];
+    FLECK_UNROLL
+    for (int h = 0; h < 8; h += 4) {
+        wide a = _mm256_unpacklo_ps(words[h], words[h + 1]),
+             b = _mm256_unpacklo_ps(words[h + 2], words[h + 3]);
+        wide c = _mm256_unpackhi_ps(words[h], words[h + 1]),
+             d = _mm256_unpackhi_ps(words[h + 2], words[h + 3]);
+        quads[h] = _mm256_shuffle_ps(a, b, 0x44);
+        quads[h + 1] = _mm256_shuffle_ps(a, b, 0xEE);
+        quads[h + 2] = _mm256_shuffle_ps(c, d, 0x44);
+        quads[h + 3] = _mm256_shuffle_ps(c, d, 0xEE);
+    }
+    FLECK_UNROLL
+    for (int i = 0; i < 8; i++) {
+        wide row = i < 4 ? _mm256_permute2f128_ps(quads[i % 4], quads[4 + i % 4], 0x20)
+                         : _mm256_permute2f128_ps(quads[i % 4], quads[4 + i % 4], 0x31);
+        if (streaming)
+            _mm256_stream_ps((float *)to + 8 * i, row);
+        else
+            _mm256_storeu_ps((float *)to + 8 * i, row);
+    }
+}

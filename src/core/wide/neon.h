@@ -1,0 +1,78 @@
+// Four lanes, on 64-bit ARM. scalar.h says what each call means.
+#define WIDE_SET neon
+#define WIDE_LANES 4
+#define WIDE_LACKS_GATHER
+#define WIDE_HAS_HALVES
+
+typedef float32x4_t wide;
+typedef uint32x4_t wide_bits;
+typedef uint32x4_t wide_mask;
+
+#define wide_splat vdupq_n_f32
+#define wide_load vld1q_f32
+#define wide_store vst1q_f32
+#define wide_add vaddq_f32
+#define wide_sub vsubq_f32
+#define wide_mul vmulq_f32
+#define wide_div vdivq_f32
+#define wide_sqrt vsqrtq_f32
+#define wide_less vcltq_f32
+#define wide_at_most vcleq_f32
+#define wide_select vbslq_f32
+#define wide_lowest vminnmvq_f32
+#define wide_highest vmaxnmvq_f32
+#define wide_from_bits(bits) vcvtq_f32_s32(vreinterpretq_s32_u32(bits))
+#define wide_as_bits vreinterpretq_u32_f32
+#define wide_to_halves(value) vmovl_u16(vreinterpret_u16_f16(vcvt_f16_f32(value)))
+#define wide_end_streaming() ((void)0)
+
+#define mask_and vandq_u32
+#define mask_or vorrq_u32
+#define mask_not vmvnq_u32
+
+#define bits_splat(value) vdupq_n_u32((uint32_t)(value))
+#define bits_load vld1q_u32
+#define bits_store vst1q_u32
+#define bits_add vaddq_u32
+#define bits_sub vsubq_u32
+#define bits_mul vmulq_u32
+#define bits_and vandq_u32
+#define bits_or vorrq_u32
+#define bits_xor veorq_u32
+#define bits_left(a, count) vshlq_u32(a, vdupq_n_s32(count))
+#define bits_right(a, count) vshlq_u32(a, vdupq_n_s32(-(count)))
+#define bits_count_if vsubq_u32
+#define bits_as_wide vreinterpretq_f32_u32
+
+// The instructions for these treat NaN and the sign of zero in their own way.
+static FLECK_INLINE wide wide_min(wide a, wide b)
+{
+    return vbslq_f32(vcltq_f32(a, b), a, b);
+}
+
+static FLECK_INLINE wide wide_max(wide a, wide b)
+{
+    return vbslq_f32(vcgtq_f32(a, b), a, b);
+}
+
+static FLECK_INLINE unsigned mask_bits(wide_mask mask)
+{
+    static const uint32_t places[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(places)));
+}
+
+static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
+{
+    (void)streaming;
+    float32x4x4_t early, late;
+    FLECK_UNROLL
+    for (int i = 0; i < 4; i++) {
+        early.val[i] = vzip1q_f32(words[i], words[i + 4]);
+        late.val[i] = vzip2q_f32(words[i], words[i + 4]);
+    }
+    // Through bytes, since the rows are not floats to those who read them.
+    float rows[32];
+    vst4q_f32(rows, early);
+    vst4q_f32(rows + 16, late);
+    memcpy(to, rows, sizeof rows);
+}

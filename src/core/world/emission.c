@@ -1,0 +1,356 @@
+// When an emitter's own particles are born. Rates and bursts are merged in order of time, so that
+// a particle has the same instant and the same number at any frame rate.
+#include "births.h"
+
+// A stretch of an emitter's clock, and what becomes of the births in it.
+typedef struct emitting {
+    const fleck_player *player;
+    const fleck_stream *stream;
+    const fleck_emitter *emitter;
+    fleck_counters counters;
+    fleck_births *births; // NULL: they are only counted
+    double counted;
+    double end;   // of the step, on the emitter's clock
+    double speed; // of the instance
+} emitting;
+
+// A rate that changes evenly through a piece of time.
+typedef struct flow {
+    fleck_tally *tally;
+    double rate, slope, total;
+    double slack; // so near to a whole birth is a birth
+    double next;  // the time of the next birth, from the piece's start
+    uint32_t salt;
+} flow;
+
+// Finds the time of a flow's next birth, which comes when the carry reaches 1, or sooner by jitter.
+static void find_next_birth(flow *rate, double jitter, double length)
+{
+    double lacking = 1 - rate->tally->carry;
+    if (jitter > 0)
+        lacking -= jitter * fleck_draw((uint32_t)rate->tally->births, rate->salt);
+    if (lacking > rate->total + rate->slack || rate->total <= 0) {
+        rate->next = FLECK_NEVER;
+        return;
+    }
+    double then = rate->slope == 0
+                      ? rate->rate
+                      : sqrt(FLECK_MAX(rate->rate * rate->rate + 2 * rate->slope * lacking, 0));
+    double time = 2 * lacking / (rate->rate + then);
+    rate->next = FLECK_CLAMP(time, 0, length);
+}
+
+// Takes all of a flow's remaining births at once.
+static double take_remaining(flow *rate, double jitter, double length)
+{
+    double whole = rate->total > 0
+                       ? floor(FLECK_CLAMP(rate->tally->carry + rate->total + rate->slack, 0, 1e18))
+                       : 0;
+    rate->tally->births += (uint64_t)whole;
+    rate->tally->carry -= whole;
+    find_next_birth(rate, jitter, length);
+    if (rate->next == FLECK_NEVER)
+        return whole;
+    rate->tally->births++;
+    rate->tally->carry--;
+    return whole + 1;
+}
+
+// `rates` holds, for time and for distance, the rate at `from` and at `to`.
+static void emit_piece(emitting *run, double from, double to, double rates[2][2])
+{
+    const double length = to - from, jitter = run->emitter->emission.jitter;
+    fleck_births *births = run->births;
+    flow flows[2];
+    for (int i = 0; i < 2; i++) {
+        flows[i] = (flow){i ? &run->counters.by_distance : &run->counters.by_time,
+                          rates[i][0],
+                          rates[i][1] == rates[i][0] ? 0 : (rates[i][1] - rates[i][0]) / length,
+                          (rates[i][0] + rates[i][1]) / 2 * length,
+                          FLECK_INSTANT * (rates[i][1] + 1),
+                          0,
+                          fleck_mix(run->stream->key_base + (uint32_t)i)};
+        find_next_birth(&flows[i], jitter, length);
+    }
+    while (births && !births->full) {
+        flow *first = &flows[flows[1].next < flows[0].next];
+        if (first->next == FLECK_NEVER)
+            break;
+        fleck_births_add(births, run->end - from - first->next, 0, first->tally->births, 0);
+        first->tally->births++;
+        first->tally->carry--;
+        find_next_birth(first, jitter, length);
+    }
+    for (int i = 0; i < 2; i++) {
+        double rest = flows[i].next == FLECK_NEVER ? 0 : take_remaining(&flows[i], jitter, length);
+        double carry = flows[i].tally->carry + flows[i].total;
+        flows[i].tally->carry = FLECK_CLAMP(carry, -1, 1);
+        run->counted += rest;
+        if (births)
+            fleck_births_drop(births, (uint64_t)rest);
+    }
+}
+
+static double rate_at(const emitting *run, int by_distance, double x)
+{
+    const fleck_emission *emission = &run->emitter->emission;
+    if (by_distance && run->speed == 0)
+        return 0;
+    const fleck_scalar *scalar = by_distance ? &emission->per_distance : &emission->rate;
+    double rate = scalar->is.depends
+                      ? fleck_scalar_at(scalar, x, run->stream->key_base, run->player->parameters)
+                      : scalar->value;
+    rate *= by_distance ? run->speed : 1;
+    return FLECK_CLAMP(rate, 0, FLECK_MAX_RATE);
+}
+
+// The lines through two Gauss points, which have the integral of any cubic between the two x.
+static void rates_between(const emitting *run, double x0, double x1, double rates[2][2])
+{
+    const double root_third = 0.5773502691896258, middle = (x0 + x1) / 2,
+                 aside = (x1 - x0) / 2 * root_third;
+    for (int i = 0; i < 2; i++) {
+        double early = rate_at(run, i, middle - aside), late = rate_at(run, i, middle + aside);
+        double mean = (early + late) / 2,
+               rise = FLECK_CLAMP((late - early) / (2 * root_third), -mean, mean);
+        rates[i][0] = mean - rise;
+        rates[i][1] = mean + rise;
+    }
+}
+
+// The part of one loop, which begins at `start`, that lies between two times.
+static void emit_loop(emitting *run, double start, double from, double to)
+{
+    const fleck_emission *emission = &run->emitter->emission;
+    const double duration = run->emitter->duration;
+    for (int i = 0; i + 1 < emission->knot_count; i++) {
+        double early = start + emission->knots[i] * duration,
+               late = start + emission->knots[i + 1] * duration, rates[2][2];
+        early = FLECK_MAX(early, from);
+        late = FLECK_MIN(late, to);
+        if (early >= late)
+            continue;
+        rates_between(run, (early - start) / duration, (late - start) / duration, rates);
+        emit_piece(run, early, late, rates);
+    }
+}
+
+static void emit_at_mean_rate(emitting *run, double from, double to)
+{
+    const fleck_emission *emission = &run->emitter->emission;
+    double means[2][2] = {{0}}, rates[2][2];
+    for (int i = 0; i + 1 < emission->knot_count; i++) {
+        rates_between(run, emission->knots[i], emission->knots[i + 1], rates);
+        for (int kind = 0; kind < 2; kind++)
+            means[kind][1] = means[kind][0] += (rates[kind][0] + rates[kind][1]) / 2 *
+                                               (emission->knots[i + 1] - emission->knots[i]);
+    }
+    emit_piece(run, from, to, means);
+}
+
+static void emit_rates(emitting *run, double from, double to)
+{
+    const fleck_emitter *emitter = run->emitter;
+    const double delay = emitter->delay, duration = emitter->duration;
+    // The end of the duration is not part of it.
+    from = FLECK_MAX(from, delay);
+    to = emitter->loop ? to : FLECK_MIN(to, delay + duration - 16 * FLECK_INSTANT);
+    if (!emitter->emits || from >= to)
+        return;
+    if (!emitter->emission.knot_count) {
+        double by_time = rate_at(run, 0, 0), by_distance = rate_at(run, 1, 0);
+        emit_piece(run, from, to, (double[2][2]){{by_time, by_time}, {by_distance, by_distance}});
+        return;
+    }
+    // Of very many loops, all but the first and the last are taken at their mean rate.
+    const double first = floor((from - delay) / duration), last = floor((to - delay) / duration);
+    const bool many = (last - first) * emitter->emission.knot_count > 4096;
+    for (int loop = 0; loop <= (many ? 0 : (int)(last - first)); loop++)
+        emit_loop(run, delay + (first + loop) * duration, from, to);
+    if (many) {
+        emit_at_mean_rate(run, delay + (first + 1) * duration, delay + last * duration);
+        emit_loop(run, delay + last * duration, from, to);
+    }
+}
+
+typedef struct burst_firing {
+    double instant, loop, cycle;
+} burst_firing;
+
+// A burst's first firing at or after a time.
+static burst_firing next_firing(const fleck_emitter *emitter, const fleck_burst *burst, double time)
+{
+    const double duration = emitter->duration;
+    const double present =
+        emitter->loop ? floor(FLECK_MAX(time - emitter->delay, 0) / duration) : 0;
+    for (int ahead = 0; ahead <= emitter->loop && burst->time < duration; ahead++) {
+        double loop = present + ahead;
+        double first = emitter->delay + loop * duration + burst->time;
+        double cycle = first >= time        ? 0
+                       : burst->cycles == 1 ? 1
+                                            : -floor((first - time) / burst->interval);
+        bool in_loop =
+            cycle == 0 || burst->time + cycle * burst->interval < duration - FLECK_INSTANT;
+        if (in_loop && (!burst->cycles || cycle < burst->cycles))
+            return (burst_firing){first + cycle * burst->interval, loop, cycle};
+    }
+    return (burst_firing){FLECK_NEVER, 0, 0};
+}
+
+// A little more than the rounding of a time, and far less than the least gap between cycles.
+static double firing_slack(double time)
+{
+    return FLECK_INSTANT + fabs(time) * 1e-15;
+}
+
+static double next_burst_after(const fleck_emitter *emitter, double time)
+{
+    double next = FLECK_NEVER;
+    for (int i = 0; i < emitter->emission.bursts.count && emitter->enabled; i++) {
+        double instant =
+            next_firing(emitter, (const fleck_burst *)emitter->emission.bursts.items + i,
+                        time + firing_slack(time))
+                .instant;
+        next = FLECK_MIN(next, instant);
+    }
+    return next;
+}
+
+static void fire_bursts(emitting *run, double instant)
+{
+    const fleck_emitter *emitter = run->emitter;
+    fleck_births *births = run->births;
+    for (int i = 0; i < emitter->emission.bursts.count; i++) {
+        const fleck_burst *burst = (const fleck_burst *)emitter->emission.bursts.items + i;
+        burst_firing firing = next_firing(emitter, burst, instant - firing_slack(instant));
+        if (firing.instant > instant + firing_slack(instant))
+            continue;
+        uint32_t key = fleck_mix2(
+            fleck_mix2(run->stream->key_base + (uint32_t)i, (uint32_t)(uint64_t)firing.loop),
+            (uint32_t)(uint64_t)firing.cycle);
+        if (fleck_draw(key, burst->count.is.salt + 0x68E31DA4U) >= burst->probability)
+            continue;
+        double x = (burst->time + firing.cycle * burst->interval) / emitter->duration;
+        double wanted =
+            fleck_scalar_at(&burst->count, FLECK_MIN(x, 1), key, run->player->parameters) + 0.5;
+        int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES), born = 0;
+        run->counters.bursts++;
+        for (; births && !births->full && born < count; born++)
+            fleck_births_add(births, run->end - instant, run->counters.bursts, (uint64_t)born,
+                             count);
+        run->counted += count - born;
+        if (births)
+            fleck_births_drop(births, (uint64_t)(count - born));
+    }
+}
+
+static void emit_between(emitting *run, double from, double to)
+{
+    fleck_counters *counters = &run->counters;
+    // Past so many firings in one step, the rest are passed over rather than stall the game.
+    const double most =
+        2e6 * FLECK_MIN((to - from + FLECK_INSTANT) /
+                            (run->player->tick_end - run->player->tick_start + FLECK_INSTANT),
+                        1) +
+        1024;
+    // Under a period, the instant of the turn belongs to the next one, as its start.
+    double last = to + FLECK_INSTANT;
+    if (run->player->period > 0)
+        last = FLECK_MIN(last, run->player->next_period - run->stream->origin - 4 * FLECK_INSTANT);
+    for (int firings = 0; counters->next_burst <= last;
+         firings += run->emitter->emission.bursts.count) {
+        double instant = counters->next_burst, until = FLECK_CLAMP(instant, from, to);
+        emit_rates(run, from, until);
+        from = until;
+        fire_bursts(run, instant);
+        counters->next_burst =
+            next_burst_after(run->emitter, firings > most ? FLECK_MAX(to, instant) : instant);
+    }
+    emit_rates(run, from, to);
+}
+
+static emitting open_emitting(const fleck_player *player, const fleck_stream *stream, double end)
+{
+    emitting run = {player, stream, stream->emitter,      stream->counters,
+                    NULL,   0,      end - stream->origin, 0};
+    if (player->travels && !scalar_is(&stream->emitter->emission.per_distance, 0)) {
+        const fleck_vec3 from = player->before.position, to = player->goal.position;
+        const double x = (double)to.x - from.x, y = (double)to.y - from.y,
+                     z = (double)to.z - from.z;
+        run.speed =
+            sqrt(x * x + y * y + z * z) / FLECK_MAX(player->tick_end - player->tick_start, 1e-12);
+    }
+    return run;
+}
+
+void fleck_emission_skip(const fleck_player *player, fleck_stream *stream, double from, double to)
+{
+    if (player->stopped)
+        return;
+    emitting run = open_emitting(player, stream, to);
+    emit_between(&run, from - stream->origin, run.end);
+    stream->counters = run.counters;
+    stream->births += (uint64_t)FLECK_MIN(run.counted, 1e18);
+}
+
+bool fleck_emission_fits(const fleck_player *player, const fleck_stream *stream, int room)
+{
+    if (player->stopped)
+        return true;
+    emitting run = open_emitting(player, stream, player->time);
+    emit_between(&run, player->from_time - stream->origin, run.end);
+    // A few spare slots cover the rounding between counting births and making them.
+    return run.counted + 4 <= room || (run.counted == 0 && !stream->emitter->emits);
+}
+
+void fleck_emit(fleck_world *world, fleck_player *player, fleck_stream *stream)
+{
+    const fleck_emitter *emitter = stream->emitter;
+    double from = player->from_time;
+    if (player->stopped || (!emitter->emits && stream->counters.next_burst >
+                                                   player->time - stream->origin + FLECK_INSTANT))
+        return;
+    // Births that are sure to be gone by the step's end, and to leave nothing behind, are only
+    // counted.
+    double horizon = player->time - emitter->longest_life - emitter->trail_lifetime - 1e-3;
+    if (horizon > from && !(emitter->needs & FLECK_NEEDS_HARVEST) &&
+        world->definition.fixed_step == 0) {
+        fleck_emission_skip(player, stream, from, horizon);
+        from = horizon;
+    }
+    fleck_births births;
+    fleck_births_open(&births, world, player, stream);
+    emitting run = open_emitting(player, stream, player->time);
+    run.births = &births;
+    emit_between(&run, from - stream->origin, run.end);
+    stream->counters = run.counters;
+    if (births.count)
+        fleck_births_deliver(&births);
+}
+
+void fleck_emission_rewind(const fleck_player *player, fleck_stream *stream, double origin)
+{
+    const fleck_emitter *emitter = stream->emitter;
+    stream->origin = origin;
+    stream->counters = (fleck_counters){.bursts = stream->counters.bursts};
+    if (player->period > 0) {
+        // A period keeps no remainder, so the births in it are rounded to the nearest. Their keys
+        // repeat, and a loop's delay is long past.
+        stream->counters.by_time.carry = stream->counters.by_distance.carry = 0.5;
+        stream->key_offset = stream->key_base - (uint32_t)stream->births;
+        stream->origin -= emitter->loop ? emitter->delay : 0;
+    }
+    stream->counters.next_burst = next_burst_after(emitter, -1);
+}
+
+bool fleck_emission_is_over(const fleck_player *player, const fleck_stream *stream)
+{
+    const fleck_emitter *emitter = stream->emitter;
+    if (player->stopped || !emitter->enabled)
+        return true;
+    if (player->period > 0)
+        return !emitter->emits && !emitter->emission.bursts.count;
+    bool flows = emitter->emits && (emitter->loop || player->time - stream->origin <
+                                                         emitter->delay + emitter->duration);
+    return !flows && stream->counters.next_burst == FLECK_NEVER;
+}

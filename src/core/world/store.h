@@ -1,0 +1,94 @@
+// The particles of one emitter: columns of four-byte values, the live ones a dense prefix.
+#ifndef FLECK_STORE_H
+#define FLECK_STORE_H
+
+#include "../effect/compiled.h"
+
+// Kernels work on whole vectors, so every column has room for the widest past its capacity.
+#define FLECK_WIDEST 16
+
+typedef struct fleck_store {
+    float *data;
+    uint64_t *marks;  // a bit for each particle that a pass found dead
+    uint64_t columns; // a bit for each fleck_column that it has
+    int count, capacity;
+    int stride; // from one column to the next
+    int width;  // the columns that are state; scratch columns follow them
+    size_t bytes;
+} fleck_store;
+
+static inline int bit_count(uint64_t bits)
+{
+    bits -= (bits >> 1) & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + ((bits >> 2) & 0x3333333333333333U);
+    return (int)((((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U) >> 56);
+}
+
+static inline float *store_at(const fleck_store *store, int index)
+{
+    return store->data + (size_t)index * store->stride;
+}
+
+static inline bool store_has(const fleck_store *store, int kind)
+{
+    return store->columns >> kind & 1;
+}
+
+// NULL if it has no such column.
+static inline float *store_column(const fleck_store *store, int kind)
+{
+    if (kind <= FLECK_KEY)
+        return store_at(store, kind);
+    return store_has(store, kind)
+               ? store_at(store, bit_count(store->columns & FLECK_COLUMNS(0, kind)))
+               : NULL;
+}
+
+static inline float *store_extra(const fleck_store *store, const fleck_emitter *emitter, int index)
+{
+    return store_at(store, store->width - emitter->extra_columns + index);
+}
+
+static inline float *store_scratch(const fleck_store *store, int index)
+{
+    return store_at(store, store->width + index);
+}
+
+// Asks for the first few particles ahead of their use: all that a step needs, or only a draw.
+static inline void store_prefetch(const fleck_store *store, bool velocities)
+{
+    for (int at = 0; at < store->count && at < 64; at += 16) {
+        FLECK_UNROLL
+        for (int column = 0; column <= FLECK_KEY; column++)
+            if (velocities || column < FLECK_VELOCITY || column >= FLECK_BORN)
+                FLECK_PREFETCH(store_at(store, column) + at);
+    }
+    if (velocities)
+        FLECK_PREFETCH(store->marks);
+}
+
+// An empty store with its layout worked out, and no memory yet.
+fleck_store fleck_store_layout(const fleck_emitter *emitter, uint64_t columns, int capacity);
+
+// Gives a laid-out store its memory. False if the world has none to give.
+bool fleck_store_acquire(fleck_world *world, fleck_store *store);
+void fleck_store_release(fleck_world *world, fleck_store *store);
+
+// Moves the particles to a store of another capacity, or of more columns; those start at zero.
+// `into` has its memory, and takes the place of `store`.
+void fleck_store_move(fleck_world *world, const fleck_emitter *emitter, fleck_store *store,
+                      const fleck_store *into);
+// The same, finding the memory first.
+bool fleck_store_reshape(fleck_world *world, const fleck_emitter *emitter, fleck_store *store,
+                         uint64_t columns, int capacity);
+
+// Marks count from slot `first`. These remove the `deaths` marked particles from some of the
+// columns, and leave the count as it is.
+void fleck_store_fill_holes(const fleck_store *store, int first, int deaths, int first_column,
+                            int end_column);
+void fleck_store_close_ranks(const fleck_store *store, int first, int first_column, int end_column);
+
+// Appends the marked particles to another store of the same columns, while it has room.
+void fleck_store_copy_marked(const fleck_store *store, int first, fleck_store *target);
+
+#endif

@@ -1,0 +1,130 @@
+// Making and ending a world, and what belongs to it rather than to an instance.
+#include "step.h"
+
+#include "../tasks.h"
+#include "sanity.h"
+
+static const char *fault_in_definition(const fleck_world_definition *definition)
+{
+    if (definition->threads < 1)
+        return "`threads` must be at least 1";
+    if (!definition->tasks.enqueue != !definition->tasks.finish)
+        return "`tasks` needs both `enqueue` and `finish`";
+    if (definition->event_capacity < 0 || definition->event_capacity > FLECK_MAX_PARTICLES)
+        return "`event_capacity` must be from 0 to 16777216";
+    if (definition->fixed_step != 0 &&
+        !(definition->fixed_step >= 1e-6 && definition->fixed_step <= 1e3))
+        return "`fixed_step` must be 0, or from 0.000001 to 1000 seconds";
+    return NULL;
+}
+
+static size_t event_bytes(const fleck_world *world)
+{
+    return (size_t)world->definition.event_capacity * sizeof *world->events;
+}
+
+static bool start_threads(fleck_world *world, fleck_error *error)
+{
+    world->jobs = fleck_world_take(world, FLECK_MOST_JOBS * sizeof *world->jobs);
+    if (!world->jobs)
+        return fleck_fail_memory(error, NULL);
+    if (world->definition.tasks.enqueue)
+        return true;
+    fleck_crew *crew = fleck_world_take(world, fleck_crew_bytes());
+    if (!crew)
+        return fleck_fail_memory(error, NULL);
+    if (!fleck_crew_start(crew, world->definition.threads - 1)) {
+        fleck_world_free(world, crew, fleck_crew_bytes());
+        return fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,
+                          "the system would not start %d threads", world->definition.threads - 1);
+    }
+    world->crew = crew;
+    return true;
+}
+
+fleck_world *fleck_world_create(const fleck_world_definition *definition, fleck_error *error)
+{
+    fleck_world_definition own = fleck_world_defaults();
+    fleck_adopt(&own, sizeof own, definition);
+    own.threads = FLECK_MIN(own.threads, FLECK_MAX_THREADS);
+    if (fault_in_definition(&own)) {
+        fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL, "%s", fault_in_definition(&own));
+        return NULL;
+    }
+    const fleck_kernels *kernels = fleck_pick_kernels(&own.simd);
+    if (!kernels) {
+        fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL, "this machine lacks %s",
+                   fleck_simd_name(own.simd) ? fleck_simd_name(own.simd) : "that instruction set");
+        return NULL;
+    }
+    fleck_world *world =
+        own.memory_cap >= sizeof *world ? fleck_allocate(&own.allocator, sizeof *world) : NULL;
+    if (!world) {
+        fleck_fail_memory(error, NULL);
+        return NULL;
+    }
+    *world = (fleck_world){.definition = own,
+                           .kernels = kernels,
+                           .bytes = sizeof *world,
+                           .budgeted = own.particle_budget < INT32_MAX,
+                           .budget_left = (int)FLECK_MIN(own.particle_budget, INT32_MAX)};
+    world->events = own.event_capacity ? fleck_world_take(world, event_bytes(world)) : NULL;
+    if ((world->events || !own.event_capacity || fleck_fail_memory(error, NULL)) &&
+        (own.threads == 1 || start_threads(world, error)))
+        return world;
+    fleck_world_destroy(world);
+    return NULL;
+}
+
+void fleck_world_destroy(fleck_world *world)
+{
+    if (!world)
+        return;
+    if (world->crew)
+        fleck_crew_stop(world->crew);
+    for (int i = 0; i < world->seat_count; i++)
+        if (world->seats[i].player)
+            fleck_player_destroy(world, world->seats[i].player);
+    fleck_world_free_spares(world);
+    fleck_world_free(world, world->crew, fleck_crew_bytes());
+    fleck_world_free(world, world->jobs, FLECK_MOST_JOBS * sizeof *world->jobs);
+    fleck_world_free(world, world->events, event_bytes(world));
+    fleck_world_free(world, world->seats, (size_t)world->seat_room * sizeof *world->seats);
+    fleck_world_free(world, world->berths, (size_t)world->berth_room * sizeof *world->berths);
+    fleck_allocator allocator = world->definition.allocator;
+    fleck_release(&allocator, world, sizeof *world);
+}
+
+const fleck_event *fleck_world_event(const fleck_world *world, int index)
+{
+    return index >= 0 && index < world->event_count ? &world->events[index] : NULL;
+}
+
+void fleck_world_mute_events(fleck_world *world, bool muted)
+{
+    world->muted = muted;
+}
+
+bool fleck_world_set_force(fleck_world *world, int slot, const fleck_force *force)
+{
+    fleck_force own = fleck_force_defaults(FLECK_FORCE_WIND);
+    fleck_adopt(&own, sizeof own, force);
+    if (slot < 0 || slot >= FLECK_MAX_FORCES || !force_is_sane(&own))
+        return false;
+    own.direction = vec3_unit(own.direction, fleck_xyz(0, 0, 0));
+    world->forces[slot] = own;
+    world->force_slots = (world->force_slots & ~(1U << slot)) | (uint32_t)(force != NULL) << slot;
+    return true;
+}
+
+bool fleck_world_set_collider(fleck_world *world, int slot, const fleck_collider *collider)
+{
+    fleck_collider own = fleck_collider_defaults(FLECK_COLLIDER_PLANE);
+    fleck_adopt(&own, sizeof own, collider);
+    if (slot < 0 || slot >= FLECK_MAX_COLLIDERS || !collider_is_sane(&own))
+        return false;
+    world->colliders[slot] = own;
+    world->collider_slots =
+        (world->collider_slots & ~((uint64_t)1 << slot)) | (uint64_t)(collider != NULL) << slot;
+    return true;
+}
