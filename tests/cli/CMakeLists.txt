@@ -1,0 +1,12 @@
+pkg_check_modules(TEST_PICTURES REQUIRED IMPORTED_TARGET libpng libwebpdemux)
+
+add_library(cli_shell STATIC shell.c)
+fleck_target(cli_shell)
+target_include_directories(cli_shell PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(cli_shell PRIVATE FLECK_COMMAND_DIR="$<TARGET_FILE_DIR:fleck>")
+target_link_libraries(cli_shell PUBLIC PkgConfig::TEST_PICTURES PkgConfig::CMOCKA)
+add_dependencies(cli_shell fleck)
+
+foreach(name simulating pictures play)
+  fleck_test(cli_${name} SOURCES test_${name}.c LIBRARIES cli_shell)
+endforeach()
