@@ -207,7 +207,28 @@ static varied take_channel(const designer *design, const char *color, int channe
     return take_pair(design, key, variance_key);
 }
 
-static void convert_color(const designer *design, bool heeds_alpha)
+// What the particle's alpha scales: nothing, or its light and how much it hides, or only the
+// latter.
+typedef enum alpha_use { ALPHA_UNUSED, ALPHA_FADES, ALPHA_HIDES } alpha_use;
+
+// Alpha blending scales the light too, so it is divided out of the colour, and kept off zero.
+static void keep_light(const designer *design, varied *start, varied *end)
+{
+    if (start->variance != 0 || end->variance != 0)
+        fleck_import_warn(design->importer, "blendFuncSource", "leaves the variance of alpha out");
+    *start = (varied){FLECK_CLAMP(start->value, 0.05, 1), 0};
+    *end = (varied){FLECK_CLAMP(end->value, 0.05, 1), 0};
+    fleck_ramp gains = {0};
+    for (int i = 0; i <= 16; i++) { // evenly in the logarithm, as 1 / alpha is steep near zero
+        double alpha = start->value * pow(end->value / start->value, i / 16.0);
+        double x =
+            end->value == start->value ? 0 : (alpha - start->value) / (end->value - start->value);
+        fleck_ramp_add(&gains, x, (double[]){1 / alpha, 1 / alpha, 1 / alpha, 1}, false);
+    }
+    fleck_put_tint(design->emitter, &gains, FLECK_GAMMA);
+}
+
+static void convert_color(const designer *design, alpha_use use)
 {
     varied start[4];
     varied end[4];
@@ -216,8 +237,10 @@ static void convert_color(const designer *design, bool heeds_alpha)
     for (int i = 0; i < 4; i++) {
         start[i] = take_channel(design, "startColor", i);
         end[i] = take_channel(design, "finishColor", i);
-        if (i == 3 && !heeds_alpha)
+        if (i == 3 && use == ALPHA_UNUSED)
             start[i] = end[i] = (varied){1, 0};
+        if (i == 3 && use == ALPHA_HIDES)
+            keep_light(design, &start[i], &end[i]);
         colors[0][i] = FLECK_CLAMP(start[i].value, 0, 1);
         colors[1][i] = FLECK_CLAMP(end[i].value, 0, 1);
         random |= start[i].variance != 0 || end[i].variance != 0;
@@ -255,7 +278,7 @@ enum {
     ONE_MINUS_TARGET_COLOR,
 };
 
-// A factor is a code or a name. The target is taken to be opaque.
+// A factor is a code or a name.
 static int take_factor(const designer *design, const char *key, int otherwise)
 {
     const char *text = fleck_take_text(design->importer, design->settings, key, "");
@@ -270,11 +293,15 @@ static int take_factor(const designer *design, const char *key, int otherwise)
         factor = fleck_find_word(text, "ONE") ? ONE : ZERO;
     else
         factor = fleck_take_integer(design->importer, design->settings, key, otherwise);
+    return factor;
+}
+
+static int on_opaque_target(int factor)
+{
     return factor == TARGET_ALPHA ? ONE : factor == ONE_MINUS_TARGET_ALPHA ? ZERO : factor;
 }
 
-// Returns whether the particle's alpha has any effect.
-static bool convert_blend(const designer *design, fleck_node *render)
+static alpha_use convert_blend(const designer *design, fleck_node *render)
 {
     static const struct {
         int source, target;
@@ -288,8 +315,10 @@ static bool convert_blend(const designer *design, fleck_node *render)
         {ONE, ONE_MINUS_SOURCE_COLOR, "screen"},
         {ONE_MINUS_TARGET_COLOR, ONE, "screen"},
     };
-    int source = take_factor(design, "blendFuncSource", SOURCE_ALPHA);
-    int target = take_factor(design, "blendFuncDestination", ONE_MINUS_SOURCE_ALPHA);
+    int written = take_factor(design, "blendFuncSource", SOURCE_ALPHA);
+    int source = on_opaque_target(written);
+    int target =
+        on_opaque_target(take_factor(design, "blendFuncDestination", ONE_MINUS_SOURCE_ALPHA));
     const char *blend = NULL;
     for (int i = 0; i < FLECK_COUNT_OF(exact); i++)
         if (exact[i].source == source && exact[i].target == target)
@@ -300,11 +329,16 @@ static bool convert_blend(const designer *design, fleck_node *render)
         else
             blend = target == ONE_MINUS_SOURCE_ALPHA || target == ZERO ? "alpha" : "additive";
         fleck_import_warn(design->importer, "blendFuncSource",
-                          "%d with the destination %d is approximated by `%s`", source, target,
+                          "%d with the destination %d is approximated by `%s`", written, target,
                           blend);
     }
     fleck_node_set_text(render, "blend", blend);
-    return source == SOURCE_ALPHA || target == ONE_MINUS_SOURCE_ALPHA || target == SOURCE_ALPHA;
+    // The engines premultiply the particle's colour only when the source is written as ONE.
+    if (written == TARGET_ALPHA && target == ONE_MINUS_SOURCE_ALPHA)
+        return ALPHA_HIDES;
+    bool fades =
+        source == SOURCE_ALPHA || target == ONE_MINUS_SOURCE_ALPHA || target == SOURCE_ALPHA;
+    return fades ? ALPHA_FADES : ALPHA_UNUSED;
 }
 
 // cocos2d prefers the file; Particle Designer's own player prefers what is embedded.

@@ -291,7 +291,10 @@ static const fleck_node *convert_solid_look(const godot_emitter *file, fleck_nod
     }
     bool solid = fleck_node_find(render, "mesh");
     fleck_node_set_bool(render, "lit", shaded && solid);
-    if (solid && renamed(file, material, "flags_transparent", "transparency", 0) == 0 &&
+    bool transparent = renamed(file, material, "flags_transparent", "transparency", 0) != 0;
+    if (fmod(number(file, material, "texture_filter", 1), 2) == 0)
+        fleck_node_set_text(render, "filter", "nearest");
+    if (solid && !transparent &&
         !strcmp(fleck_node_text(fleck_node_find(render, "blend"), ""), "alpha"))
         fleck_node_set_text(render, "blend", "opaque");
     if (renamed(file, material, "proximity_fade_enable", "proximity_fade_enabled", 0) != 0)

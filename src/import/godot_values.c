@@ -66,9 +66,30 @@ bool fleck_godot_curve(fleck_importer *importer, const fleck_node *owner, const 
     return track->count > 0;
 }
 
+// Adds the colour at the share `t` of the way from a marker to the next, on a Catmull-Rom curve
+// that takes the markers to be evenly spaced.
+static void add_between(fleck_ramp *ramp, const fleck_track tracks[4], int index, double t,
+                        bool stepped)
+{
+    int next = FLECK_MIN(index + 1, tracks->count - 1);
+    double color[4];
+    for (int i = 0; i < 4; i++) {
+        const fleck_track_key *keys = tracks[i].keys;
+        double leaving = (keys[next].y - keys[FLECK_MAX(index - 1, 0)].y) / 2;
+        double arriving = (keys[FLECK_MIN(index + 2, tracks->count - 1)].y - keys[index].y) / 2;
+        fleck_track span = {
+            FLECK_TRACK_SMOOTH, 2,
+            .keys = {{0, keys[index].y, 0, leaving}, {1, keys[next].y, arriving, 0}}};
+        color[i] = fmax(fleck_track_at(&span, t), 0);
+    }
+    fleck_ramp_add(ramp, tracks->keys[index].x * (1 - t) + tracks->keys[next].x * t, color,
+                   stepped);
+}
+
 bool fleck_godot_gradient(fleck_importer *importer, const fleck_node *owner, const char *key,
                           fleck_ramp *ramp)
 {
+    enum { CONSTANT = 1, CUBIC };
     const fleck_node *gradient = unwrap(importer, owner, key, "gradient", "Gradient");
     const fleck_node *offsets = fleck_node_find(gradient, "offsets");
     const fleck_node *colors = fleck_node_find(gradient, "colors");
@@ -82,14 +103,13 @@ bool fleck_godot_gradient(fleck_importer *importer, const fleck_node *owner, con
     }
     *ramp = (fleck_ramp){0};
     const fleck_track *tracks = sorted.channels;
-    for (int i = 0; i < tracks->count; i++)
-        fleck_ramp_add(ramp, tracks->keys[i].x,
-                       (double[]){tracks[0].keys[i].y, tracks[1].keys[i].y, tracks[2].keys[i].y,
-                                  tracks[3].keys[i].y},
-                       mode == 1);
+    for (int i = 0; i < tracks->count; i++) {
+        int parts = mode == CUBIC && i + 1 < tracks->count ? 4 : 1;
+        for (int part = 0; part < parts; part++)
+            add_between(ramp, tracks, i, (double)part / parts, mode == CONSTANT);
+    }
     fleck_track_check(importer, ramp->channels, key);
-    if (mode == 2)
-        fleck_import_warn(importer, key, "has cubic interpolation, which becomes linear");
+
     if (!gradient || !tracks->count)
         *ramp = fleck_ramp_constant((double[]){1, 1, 1, 1});
     return gradient != NULL;

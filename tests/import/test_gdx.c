@@ -1,0 +1,115 @@
+// libGDX.
+#include "rig.h"
+
+#include <string.h>
+
+#define STEADY(title, value) "- " title " - \nhighMin: " #value "\nhighMax: " #value "\n"
+#define TIMELINE(from, to)                                 \
+    "scalingCount: 2\nscaling0: " #from "\nscaling1: " #to \
+    "\ntimelineCount: 2\ntimeline0: 0.0\ntimeline1: 1.0\n"
+#define START(name, delay)                                                         \
+    name "\n- Delay -\n" delay "\n- Duration - \nlowMin: 1000.0\nlowMax: 1000.0\n" \
+         "- Count - \nmin: 0\nmax: 500\n" STEADY("Emission", 40.0) STEADY("Life", 2000.0)
+#define OPTIONS(more) "- Options - \nattached: false\nadditive: true\n" more "\n"
+
+static const char two_emitters[] = START("drift", "active: false") STEADY("Scale", 8.0)
+    STEADY("Velocity", 100.0) TIMELINE(1.0, 0.0) STEADY("Angle", 90.0) STEADY(
+        "Wind",
+        30.0) "- Gravity - \nactive: false\n"
+              "- Tint - \ncolorsCount: 6\ncolors0: 1\ncolors1: 0\ncolors2: 0\ncolors3: 0\ncolors4: "
+              "0\ncolors5: 1\n"
+              "timelineCount: 2\ntimeline0: 0.0\ntimeline1: 0.5\n" STEADY("Transparency",
+                                                                          1.0) TIMELINE(1.0, 0.0)
+                  OPTIONS("continuous: false") "- Image Path -\nC:\\art\\tall.png\n\n\n" START(
+                      "drift", "active: true\nlowMin: 500.0\nlowMax: 500.0") STEADY("X Scale", 8.0)
+                      OPTIONS(
+                          "continuous: true\nspriteMode: animated") "- Image Paths "
+                                                                    "-\ntall.png\nother.png\n\n";
+
+TEST(velocity_follows_its_timeline_and_wind_is_a_velocity)
+{
+    write_png("tall.png", 1, 3, 0xFFFFFFFF);
+    write_text("a.p", two_emitters);
+    const played *result = play("a.p", 1.2, 0);
+    assert_in_range(result->count, 40, 41); // one at the start, and the last at the very end
+    assert_string_equal(text_at(result, "emitters[0].render.blend"), "additive");
+    FOR_PARTICLES(p, result) {
+        assert_near(p->position.x, 30 * p->age, 0.01);
+        assert_near(p->position.y, 100 * p->age - 25 * p->age * p->age, 0.02);
+        assert_near(p->size.y, 24, 1e-4);
+        assert_near(p->color.b, fmin(p->age, 1), 0.001);
+        assert_near(p->color.a, 1 - p->age / 2, 0.001);
+    }
+}
+
+TEST(a_delay_comes_again_in_each_cycle_and_sprites_become_a_flipbook)
+{
+    write_png("tall.png", 1, 3, 0xFFFFFFFF);
+    write_png("other.png", 1, 3, 0xFF0000FF);
+    write_text("a.p", two_emitters);
+    const played *result = play("a.p", 1.95, 1);
+    assert_in_range(result->count, 39, 40);
+    assert_string_equal(text_at(result, "emitters[1].name"), "drift 2");
+    assert_int_equal(texture_at(result, "emitters[1].render.texture")->width, 2);
+    FOR_PARTICLES(p, result) {
+        assert_near(p->age, 0.95, 0.501);
+        if (fabs(p->age - 1.0) > 0.01)
+            assert_near(p->frame, p->age > 1, 0);
+    }
+}
+
+TEST(an_angle_timeline_steers_each_particle_and_its_sprite_from_its_own_draw)
+{
+    write_text(
+        "a.p",
+        START("flame", "active: false") STEADY(
+            "Velocity",
+            100.0) "- Angle - \nlowMin: 90\nlowMax: 90\nhighMin: 30\nhighMax: 150\n" TIMELINE(1.0,
+                                                                                              0.0)
+            OPTIONS("aligned: true"));
+    const played *result = play("a.p", 1.5, 0);
+    double widest = 0;
+    FOR_PARTICLES(p, result) {
+        // The angle runs evenly from a draw to 90, so the path is an arc, and its chord lies
+        // midway.
+        double first = 90 + (p->rotation - 90) / (1 - p->age / 2);
+        assert_near(atan2(p->position.y, (double)p->position.x) * 180 / acos(-1),
+                    (first + p->rotation) / 2, 0.05);
+        widest = fmax(widest, fabs(first - 90));
+    }
+    assert_near(widest, 55, 5.01);
+}
+
+TEST(the_top_side_of_an_ellipse_is_its_lower_half)
+{
+    write_text("a.p", START("rim", "active: false") "- Spawn Shape - \nshape: ellipse\nedges: "
+                                                    "true\nside: top\n" STEADY("Spawn Width", 40)
+                                                        STEADY("Spawn Height", 10) OPTIONS(""));
+    const played *result = play("a.p", 1, 0);
+    FOR_PARTICLES(p, result) {
+        assert_near(hypot(p->position.x / 20.0, p->position.y / 5.0), 1, 1e-3);
+        assert_true(p->position.y <= 1e-3);
+    }
+}
+
+TEST(a_cut_or_a_bad_value_is_refused_with_its_line)
+{
+    write_text("a.p", START("a", "active: maybe") OPTIONS(""));
+    assert_import_fails("a.p", "line 3: active");
+    write_text("a.p", START("a", "active: false"));
+    assert_import_fails("a.p", "line 15: the file is cut off");
+    write_text("a.p", two_emitters);
+    assert_true(refusals_of_cuts("a.p") > (int)strlen(two_emitters) * 8 / 10);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_CASE(velocity_follows_its_timeline_and_wind_is_a_velocity),
+        SCRATCH_CASE(a_delay_comes_again_in_each_cycle_and_sprites_become_a_flipbook),
+        SCRATCH_CASE(an_angle_timeline_steers_each_particle_and_its_sprite_from_its_own_draw),
+        SCRATCH_CASE(the_top_side_of_an_ellipse_is_its_lower_half),
+        SCRATCH_CASE(a_cut_or_a_bad_value_is_refused_with_its_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,148 @@
+// Godot 3 and 4.
+#include "rig.h"
+
+TEST(a_2d_node_has_y_down_and_follows_its_parents)
+{
+    for (int format = 2; format <= 3; format++) {
+        write_format(
+            "a.tscn",
+            "[gd_scene format=%d]\n\n[node name='Root' type='Node2D']\nposition = Vector2( 10, 20 "
+            ")\n"
+            "rotation = 1.5707964\nmodulate = Color(1, 0.5, 1, 1)\n\n"
+            "[node name='Sparks' type='CPUParticles2D' parent='.']\nposition = Vector2(5, 0)\n"
+            "amount = 100\nlifetime = 2.0\nspread = 0.0\n%s\n",
+            format,
+            format == 2 ? "initial_velocity = 50.0\nlinear_accel = 0"
+                        : "initial_velocity_min = 50.0\ninitial_velocity_max = 50.0");
+        const played *result = play("a.tscn", 1.01, 0);
+        assert_int_equal(result->count, 50);
+        assert_string_equal(result->warnings, "");
+        // The quarter turn sends +X down. Godot 3 is in local space, where its gravity turns too.
+        FOR_PARTICLES(p, result) {
+            double fall = p->age * p->age / 2;
+            assert_near(p->position.x, 10 - (format == 2 ? 98 * fall : 0), 0.01);
+            assert_near(p->position.y, -25 - 50 * p->age - (format == 3 ? 980 * fall : 0), 0.01);
+            assert_near(p->color.g, 0.5, 0);
+        }
+    }
+}
+
+TEST(accelerations_act_along_the_velocity_and_about_the_node)
+{
+    static const char *const settings[] = {"linear_accel = 20.0", "radial_accel = 20.0",
+                                           "damping = 4.0\nlinear_accel = 24.0"};
+    for (int i = 0; i < FLECK_COUNT_OF(settings); i++) {
+        write_format("a.tscn",
+                     "[gd_scene format=2]\n[node name='A' type='CPUParticles2D']\nposition = "
+                     "Vector2(300, 0)\n"
+                     "spread = 180.0\ngravity = Vector2(0, 0)\ninitial_velocity = "
+                     "10.0\nspeed_scale = 2.0\n%s\n",
+                     settings[i]);
+        const played *result = play("a.tscn", 0.9, 0);
+        FOR_PARTICLES(p, result)
+            assert_near(hypot(p->position.x - 300.0, p->position.y),
+                        20 * p->age + 40 * p->age * p->age, 0.05);
+    }
+}
+
+TEST(curves_and_gradients_come_from_resource_files_and_add_or_multiply)
+{
+    write_text("game/project.godot", "");
+    write_png("game/art/dot.png", 8, 4, 0xFFFFFFFF);
+    write_text(
+        "game/art/ramp.tres",
+        "[gd_resource type='GradientTexture' format=2]\n[sub_resource type='Gradient' id=1]\n"
+        "colors = PoolColorArray( 1, 0, 0, 1, 0, 0, 1, 0 )\n[resource]\ngradient = SubResource( 1 "
+        ")\n");
+    for (int godot4 = 0; godot4 < 2; godot4++) {
+        write_format(
+            "game/fx/a.tscn",
+            "[gd_scene format=%d]\n[ext_resource path='res://art/ramp.tres' id=1]\n[ext_resource "
+            "path='res://art/dot.png' id='2_x']\n"
+            "[sub_resource type='Curve' id=1]\n_data = [ Vector2( 0, 0 ), 0.0, 0.0, 0, 0,\n "
+            "Vector2( 1, 1 ), 2.0, 0.0, 0, 0 ]\n"
+            "[sub_resource type='CurveTexture' id=2]\ncurve = SubResource( 1 )\n"
+            "[sub_resource type='Particle%sMaterial' id=3]\n%s\nangle_curve = SubResource(2)\n"
+            "scale_curve = SubResource(2)\ncolor_ramp = ExtResource(1)\n"
+            "[node name='A' type='%sParticles2D']\namount = 40\nprocess_material = "
+            "SubResource(3)\ntexture = ExtResource('2_x')\n",
+            2 + godot4, godot4 ? "Process" : "s",
+            godot4 ? "angle_min = 30.0\nangle_max = 30.0" : "angle = 30.0", godot4 ? "GPU" : "");
+        const played *result = play("game/fx/a.tscn", 0.99, 0);
+        assert_string_equal(result->warnings, "");
+        FOR_PARTICLES(p, result) {
+            double curve = p->age * p->age;
+            assert_near(p->rotation, godot4 ? 30 * curve : 30 + curve, 0.01);
+            assert_near(p->size.y, 4 * curve, 0.001);
+            assert_near(p->color.b, p->age, 0.001);
+            assert_near(p->color.a, 1 - p->age, 0.001);
+        }
+    }
+}
+
+static const char fireworks[] =
+    "[gd_scene format=3 uid='uid://a']\n"
+    "[sub_resource type='ParticleProcessMaterial' id='up']\ndirection = Vector3(0, 1, 0)\nspread = "
+    "0.0\n"
+    "initial_velocity_min = 4.0\ninitial_velocity_max = 4.0\ngravity = Vector3(0, 0, 0)\n"
+    "sub_emitter_mode = 2\nsub_emitter_amount_at_end = 3\nflatness = 0.5\n"
+    "[sub_resource type='ParticleProcessMaterial' id='ring']\nemission_shape = "
+    "6\nemission_ring_axis = Vector3(1, 0, 0)\n"
+    "emission_ring_height = 0.0\nemission_ring_radius = 2.0\nemission_ring_inner_radius = "
+    "2.0\ngravity = Vector3(0, 0, 0)\n"
+    "[sub_resource type='QuadMesh' id='quad']\nsize = Vector2(0.5, 0.25)\n"
+    "[node name='Rocket' type='GPUParticles3D' groups=['a']]\nmetadata/x = {&'k': Array[int]([1]), "
+    "2: PackedByteArray(1, 2)}\n"
+    "transform = Transform3D(1, 0, 0, 0, 0, -1, 0, 1, 0, 7, 0, 0)\namount = 5\none_shot = "
+    "true\nexplosiveness = 1.0\n"
+    "sub_emitter = NodePath('Stars')\nprocess_material = SubResource('up')\ndraw_pass_1 = "
+    "SubResource('quad')\n"
+    "[node name='Stars' type='GPUParticles3D' parent='.']\namount = 100\nlifetime = 5.0\n"
+    "process_material = SubResource('ring')\ndraw_pass_1 = SubResource('quad')\n";
+
+TEST(a_sub_emitter_bears_its_shape_where_its_parent_dies)
+{
+    write_text("a.tscn", fireworks);
+    const played *result = play("a.tscn", 1.5, 1);
+    assert_int_equal(result->count, 15);
+    assert_string_equal(result->warnings, "Rocket: flatness;");
+    FOR_PARTICLES(p, result) { // the transform lays +Y along +Z
+        assert_near(p->position.x, 7, 1e-3);
+        assert_near(hypot(p->position.y, p->position.z - 4.0), 2, 1e-3);
+        assert_near(p->size.y, 0.25, 0);
+    }
+}
+
+TEST(a_value_outside_a_range_costs_a_warning)
+{
+    write_text("a.tscn",
+               "[gd_scene format=2]\n[node name='A' type='CPUParticles2D']\ndamping = -5.0\n");
+    assert_string_equal(play("a.tscn", 0, 0)->warnings, "A: drag.friction;");
+}
+
+TEST(faults_are_refused)
+{
+    write_text("a.tscn", "[gd_scene format=3]\n[node name='A' type='Node2D']\n");
+    assert_import_fails("a.tscn", "no particle node");
+    write_text("a.tscn",
+               "[gd_scene format=3]\n[node name='A' type='CPUParticles2D']\ngravity = Vector2(0, ");
+    assert_import_fails("a.tscn", "line 3: the file is cut off");
+    write_text("a.tscn", "[gd_scene format=3]\n[node name='A' type='CPUParticles2D']\ncolor_ramp = "
+                         "SubResource(4)\n");
+    assert_import_fails("a.tscn", "color_ramp refers to SubResource 4");
+    write_text("a.tscn", fireworks);
+    assert_true(refusals_of_cuts("a.tscn") > (int)sizeof fireworks * 9 / 10);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_CASE(a_2d_node_has_y_down_and_follows_its_parents),
+        SCRATCH_CASE(accelerations_act_along_the_velocity_and_about_the_node),
+        SCRATCH_CASE(curves_and_gradients_come_from_resource_files_and_add_or_multiply),
+        SCRATCH_CASE(a_sub_emitter_bears_its_shape_where_its_parent_dies),
+        SCRATCH_CASE(a_value_outside_a_range_costs_a_warning),
+        SCRATCH_CASE(faults_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,129 @@
+// Unity.
+#include "rig.h"
+
+#include <string.h>
+
+#define HEADER "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
+// A GameObject with the ids N1 to N4, up to the settings of its ParticleSystem.
+#define SYSTEM(n, name, transform, renderer)                                                   \
+    "--- !u!1 &" n "1\nGameObject:\n  m_Name: " name "\n  m_Component:\n"                      \
+    "  - component: {fileID: " n "2}\n  - component: {fileID: " n "4}\n"                       \
+    "--- !u!4 &" n "2\nTransform:\n  m_GameObject: {fileID: " n "1}\n" transform "\n"          \
+    "--- !u!199 &" n "3\nParticleSystemRenderer:\n  m_GameObject: {fileID: " n "1}\n" renderer \
+    "\n"                                                                                       \
+    "--- !u!198 &" n "4\nParticleSystem:\n  m_GameObject: {fileID: " n                         \
+    "1}\n  serializedVersion: 6\n"
+#define UPRIGHT "  m_LocalRotation: {x: -0.7071068, y: 0, z: 0, w: 0.7071068}\n"
+#define STREAM \
+    "  EmissionModule: {enabled: 1, rateOverTime: {minMaxState: 0, scalar: 20, minScalar: 99}}\n"
+
+TEST(an_upright_cone_rises_and_its_curves_and_radians_carry_over)
+{
+    write_text("a.prefab",
+               HEADER SYSTEM("-9", "Jet", UPRIGHT "  m_LocalPosition: {x: 50, y: 0, z: 0}", "")
+                   STREAM
+               "  InitialModule:\n    startLifetime: {scalar: 2}\n    startSpeed: {scalar: 6}\n"
+               "    startSize: {scalar: 3}\n    startRotation: {scalar: 1.5707964}\n    "
+               "gravityModifier: {scalar: 0.5}\n"
+               "  ShapeModule: {enabled: 1, type: 4, angle: 0, radius: {value: 0}}\n"
+               "  ForceModule: {enabled: 1, x: {scalar: 2}, y: {scalar: 4}, inWorldSpace: 0}\n"
+               "  NoiseModule: {enabled: 0, strength: {scalar: 9}}\n  TriggerModule: {enabled: 1}\n"
+               "  SizeModule:\n    enabled: 1\n    curve:\n      minMaxState: 1\n      scalar: 2\n "
+               "     maxCurve:\n        m_Curve:\n"
+               "        - {time: 0, value: 0, inSlope: 0, outSlope: 1}\n        - {time: 0.5, "
+               "value: 0.5, inSlope: 1, outSlope: Infinity}\n"
+               "        - {time: 1, value: 0, inSlope: 0, outSlope: 0}\n"
+               "  ColorModule:\n    enabled: 1\n    gradient:\n      minMaxState: 1\n      "
+               "maxGradient: {key0: {rgba: 4278190335},\n"
+               "        key1: {r: 0, g: 1, b: 0, a: 0}, ctime0: 0, ctime1: 65535, atime0: 32768, "
+               "atime1: 65535}\n");
+    const played *result = play("a.prefab", 1.92, 0);
+    assert_int_equal(result->count, 38);
+    assert_string_equal(result->warnings, "Jet: m_Materials;Jet: TriggerModule;");
+    FOR_PARTICLES(p, result) {
+        double half_square = p->age * p->age / 2;
+        assert_near(p->position.x, 2 * half_square, 1e-3);
+        assert_near(p->position.y, 6 * p->age - 4.905 * half_square, 1e-3);
+        assert_near(p->position.z, 4 * half_square, 1e-3); // the system's +Y is Unity's -Z
+        assert_near(p->rotation, -90, 1e-3);
+        assert_near(p->size.x, 3 * fmin(p->age, 1), 1e-3);
+        assert_near(p->color.g, p->age / 2, 1e-3);
+        assert_near(p->color.a, fmin(2 - p->age, 1), 1e-3);
+    }
+}
+
+TEST(from_its_rim_a_cone_sends_all_at_its_full_angle)
+{
+    write_text("a.prefab", HEADER SYSTEM("1", "Skirt", "  m_LocalScale: {x: 2, y: 2, z: 2}", "")
+                               STREAM "  scalingMode: 1\n  InitialModule: {startSpeed: "
+                                      "{minMaxState: 3, minScalar: 1, scalar: 5}}\n"
+                                      "  ShapeModule: {enabled: 1, type: 4, angle: 30, radius: "
+                                      "{value: 1}, radiusThickness: 0}\n");
+    const played *result = play("a.prefab", 1, 0);
+    FOR_PARTICLES(p, result) {
+        assert_near(hypot(p->position.x, (double)p->position.y), 2 - p->position.z / sqrt(3), 1e-3);
+        assert_near(p->velocity.z, -6 * sqrt(3) / 2, 4 * sqrt(3) / 2);
+        assert_near(p->size.x, 2, 0);
+    }
+}
+
+static const char rocket[] = HEADER SYSTEM(
+    "1", "Rocket", UPRIGHT,
+    "  m_RenderMode: 5") "  looping: 0\n  InitialModule: {startLifetime: {scalar: 1}, "
+                         "startSpeed: {scalar: 3}}\n"
+                         "  EmissionModule: {enabled: 1, m_BurstCount: 1, cnt0: 2, "
+                         "time0: 0}\n"
+                         "  SubModule:\n    enabled: 1\n    subEmitters:\n    - "
+                         "{emitter: {fileID: 24}, type: 2}\n" SYSTEM(
+                             "2", "Stars", "  m_Father: {fileID: 12}",
+                             "  m_Materials:\n  - {fileID: 2100000, guid: aaaa, type: "
+                             "2}") "  InitialModule: {startSpeed: {scalar: 0}}\n"
+                                   "  EmissionModule:\n    enabled: 1\n    m_Bursts:\n  "
+                                   "  - {time: 0, countCurve: {scalar: 7}}\n";
+
+TEST(sub_emitters_and_materials_are_followed_by_id_and_guid)
+{
+    write_text("Game/ProjectSettings/ProjectSettings.asset", "  m_ActiveColorSpace: 1\n");
+    write_text("Game/Assets/a/b/c/rocket.prefab", rocket);
+    write_text("Game/Assets/Looks/glow.mat.meta", "fileFormatVersion: 2\nguid: aaaa\n");
+    write_text("Game/Assets/Looks/glow.mat",
+               HEADER "--- !u!21 &2100000\nMaterial:\n  m_Shader: {fileID: 200, guid: "
+                      "0000000000000000f000000000000000}\n"
+                      "  m_SavedProperties:\n    m_TexEnvs:\n    - _MainTex:\n        m_Texture: "
+                      "{fileID: 2800000, guid: bbbb}\n"
+                      "    m_Colors:\n    - _TintColor: {r: 0.5, g: 0.25, b: 0, a: 0.5}\n");
+    write_text("Game/Assets/star.png.meta", "guid: bbbb\n");
+    write_png("Game/Assets/star.png", 5, 5, 0xFFFFFFFF);
+    const played *result = play("Game/Assets/a/b/c/rocket.prefab", 1.5, 1);
+    assert_int_equal(result->count, 14);
+    assert_string_equal(result->warnings, "");
+    assert_string_equal(text_at(result, "emitters[1].render.blend"), "additive");
+    assert_int_equal(texture_at(result, "emitters[1].render.texture")->width, 5);
+    FOR_PARTICLES(p, result) {
+        assert_near(p->position.y, 3, 1e-3);
+        assert_near(p->color.g, 0.214, 1e-3); // twice the tint, as linear light
+    }
+}
+
+TEST(faults_are_refused)
+{
+    write_text("a.prefab", HEADER "--- !u!1 &1\nGameObject:\n  a: &b [1, 2]\n  c: [*b, *b]\n");
+    assert_import_fails("a.prefab", "line 6: Unity writes no YAML alias");
+    write_bytes("a.prefab", "\0\0\1\2 binary", 11);
+    assert_import_fails("a.prefab", "Force Text");
+    write_bytes("a.prefab", rocket, (size_t)(strstr(rocket, "--- !u!198 &24") - rocket));
+    assert_import_fails("a.prefab", "cut off");
+    write_text("a/b/c/a.prefab", rocket);
+    assert_true(refusals_of_cuts("a/b/c/a.prefab") > (int)sizeof rocket * 3 / 4);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_CASE(an_upright_cone_rises_and_its_curves_and_radians_carry_over),
+        SCRATCH_CASE(from_its_rim_a_cone_sends_all_at_its_full_angle),
+        SCRATCH_CASE(sub_emitters_and_materials_are_followed_by_id_and_guid),
+        SCRATCH_CASE(faults_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
