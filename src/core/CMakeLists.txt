@@ -27,3 +27,19 @@ fleck_library(core
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 find_package(Threads REQUIRED)
 target_link_libraries(fleck_core PRIVATE Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)
+
+# The same core as two files, in the build's single/ folder.
+get_target_property(sources fleck_core SOURCES)
+list(JOIN sources "|" sources)
+file(GLOB_RECURSE parts CONFIGURE_DEPENDS *.c *.h ${PROJECT_SOURCE_DIR}/include/fleck/*.h)
+set(single ${PROJECT_BINARY_DIR}/single)
+add_custom_command(OUTPUT ${single}/fleck.c ${single}/fleck.h
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DSOURCES=${sources}"
+          -DGENERATED=${CMAKE_CURRENT_BINARY_DIR}/generated -DOUTPUT=${single}
+          -P ${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake
+  DEPENDS ${parts} ${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake
+  COMMENT "Writing the core as fleck.c and fleck.h" VERBATIM)
+if(PROJECT_IS_TOP_LEVEL)
+  set(by_default ALL)
+endif()
+add_custom_target(fleck_single ${by_default} DEPENDS ${single}/fleck.c ${single}/fleck.h)

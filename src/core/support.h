@@ -5,7 +5,7 @@
 #include "fleck/base.h"
 
 #if defined(__GNUC__) && !defined(_WIN32)
-#define FLECK_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define FLECK_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define FLECK_PRINTF(format_index)
 #endif

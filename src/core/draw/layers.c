@@ -199,6 +199,7 @@ static bool draw_sorted(layer_work *work)
         extras |= materials[work->sources[i]->material].form != FLECK_FORM_CAMERA;
     }
     float samples[MOST_DEPTH_SAMPLES];
+    samples[0] = 0;
     fleck_sorter_open(&view->sorter, work->most_records, samples, sample_depths(work, samples));
     work->output.sorter = &view->sorter;
     fleck_for_each(work->world, work->job_count, draw_job, work);

@@ -9,7 +9,7 @@ typedef struct {
     float depth[FLECK_BLOCK];  // how far inside it began
     float hitter[FLECK_BLOCK]; // which module's
     uint32_t surface[FLECK_BLOCK];
-} sweep;
+} swept_ways;
 
 // A collider in the space of the simulation.
 typedef struct {
@@ -92,7 +92,7 @@ static inline contact meet_box(const obstacle *box, wide3 from, wide3 move, wide
         wide3_select(inside, way_out, face)};
 }
 
-static void trace_obstacle(sweep *ways, const fleck_slice *slice, const obstacle *solid,
+static void trace_obstacle(swept_ways *ways, const fleck_slice *slice, const obstacle *solid,
                            const fleck_lanes *radius, int hitter)
 {
     FOR_LANES(i, slice->count) {
@@ -154,7 +154,7 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_frame
 }
 
 // Hands the game the segments that are still moving, in world space and without gaps.
-static void trace_game(sweep *ways, const fleck_slice *slice, const fleck_lanes *radius, int hitter)
+static void trace_game(swept_ways *ways, const fleck_slice *slice, const fleck_lanes *radius, int hitter)
 {
     const fleck_frame outward = to_world(slice), inward = from_world(slice);
     const float scale = slice->emitter->local ? slice->player->scale : 1;
@@ -207,7 +207,7 @@ static void trace_game(sweep *ways, const fleck_slice *slice, const fleck_lanes 
 }
 
 // The world's colliders, and then the game's geometry.
-static void trace_scene(sweep *ways, const fleck_slice *slice, const fleck_lanes *radius,
+static void trace_scene(swept_ways *ways, const fleck_slice *slice, const fleck_lanes *radius,
                         int hitter)
 {
     const fleck_frame inward = from_world(slice);

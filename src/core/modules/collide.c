@@ -41,7 +41,7 @@ FLECK_FIELDS(collide) = {
     FLECK_SPACE_FIELD(collide_module, FLECK_INSTANCE_SPACE),
 };
 
-static void collide_trace(const collide_module *collide, int hitter, sweep *ways,
+static void collide_trace(const collide_module *collide, int hitter, swept_ways *ways,
                           fleck_slice *slice)
 {
     const float *parameters = slice->player->parameters;
@@ -77,7 +77,7 @@ typedef struct {
 
 // Keeps each particle's first contact of the step, for the harvest.
 static inline void collide_note(const fleck_slice *slice, int i, const collide_strike *strike,
-                                const sweep *ways)
+                                const swept_ways *ways)
 {
     float *columns = slice_scratch(slice, slice->emitter->contact_column) + i;
     const size_t stride = (size_t)slice->store->stride;
@@ -131,7 +131,7 @@ static FLECK_INLINE wide3 without_inward(wide3 vector, wide3 normal)
 
 // Bounces the particles that met this module's collider, and sends them on for the rest of the
 // step.
-static void collide_respond(const collide_module *collide, int hitter, sweep *ways,
+static void collide_respond(const collide_module *collide, int hitter, swept_ways *ways,
                             fleck_slice *slice, bool last)
 {
     fleck_motion *motion = slice->motion;
@@ -217,7 +217,7 @@ FLECK_KERNEL(collide)(const collide_module *collide, fleck_slice *slice)
         all[count++] = emitter->running[i].data;
     if (!count || collide != all[0])
         return;
-    sweep ways;
+    swept_ways ways;
     FOR_LANES(i, slice->count) {
         wide3_store(ways.from, i, wide3_load(slice->motion->start, i));
         wide_store(ways.left + i, wide_select(mask_first(slice->count - i),

@@ -145,7 +145,7 @@ static fleck_vec3 noise_scrolled(const noise_module *noise, const fleck_slice *s
 FLECK_KERNEL(noise)(const noise_module *noise, fleck_slice *slice)
 {
     // The root mean square of noise_sample: in the plane, and then for each quality.
-    static const float sizes[4] = {1e7F, 1e7F, 1e7F, 1e7F};
+    static const float sizes[4] = {6.13e6F, 7.53e6F, 1.066e7F, 1.066e7F};
     fleck_lanes strength, frequency;
     evaluate_length(&strength, &noise->strength, slice);
     evaluate(&frequency, &noise->frequency, slice);
