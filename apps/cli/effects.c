@@ -1,6 +1,7 @@
 // Opens the effects of a command line, and reads the flags that say how they run.
 #include "command.h"
 
+#include "file/load.h"
 #include "fleck/import.h"
 
 #include <inttypes.h>
@@ -49,6 +50,17 @@ int check_simd(const arguments *given)
                : fail_usage("this machine lacks %s", fleck_simd_name(simd));
 }
 
+// Tells what an import could not carry over; the warnings of compiling are for `fleck check`.
+static fleck_effect *open_effect(const char *path, fleck_error *error)
+{
+    fleck_effect_definition definition = fleck_file_definition(NULL);
+    definition.warn = print_warning;
+    definition.warn_user = (void *)path;
+    fleck_description *description = fleck_description_import(path, &definition, error);
+    definition.warn = NULL;
+    return fleck_compile_and_destroy(description, &definition, error);
+}
+
 int cast_load(cast *loaded, const arguments *given)
 {
     fleck_error error;
@@ -61,7 +73,7 @@ int cast_load(cast *loaded, const arguments *given)
         return fail_with(&error);
     }
     for (int i = 0; i < given->files.count; i++) {
-        loaded->effects[i] = fleck_effect_import(given->files.words[i], NULL, &error);
+        loaded->effects[i] = open_effect(given->files.words[i], &error);
         if (!loaded->effects[i])
             return fail_with(&error);
         loaded->plan.effect_count++;

@@ -163,12 +163,12 @@ static fleck_asset *asset_create(fleck_description *description, fleck_asset_kin
     if (asset) {
         *asset = (fleck_asset){.name = fleck_allocate(allocator, strlen(name) + 1),
                                .name_hash = asset_name_hash(name),
-                               .data = bytes ? fleck_allocate(allocator, bytes) : NULL,
+                               .data = fleck_allocate(allocator, bytes),
                                .bytes = bytes,
                                .material = {description, .kind = FLECK_NODE_OBJECT}};
         if (asset->name)
             memcpy(asset->name, name, strlen(name) + 1);
-        if (asset->name && (asset->data || !bytes) &&
+        if (asset->name && asset->data &&
             fleck_buffer_reserve(&description->assets[kind], allocator,
                                  (size_t)(count + 1) * sizeof(fleck_asset *), true))
             return asset;

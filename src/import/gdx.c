@@ -12,7 +12,7 @@ typedef struct gdx {
     fleck_importer *importer;
     const fleck_node *source;
     fleck_node *emitter;
-    double wait; // the share of each loop that is its delay
+    double active; // the share of each loop in which it emits
 } gdx;
 
 // low + (high - low) · curve, or with `relative` low + high · curve; low and high are drawn apart.
@@ -114,15 +114,17 @@ static scaled take_timed(const gdx *file, const char *name, double unit)
 {
     scaled value = take_scaled(file, name, unit);
     for (int i = 0; i < value.curve.count; i++)
-        value.curve.keys[i].x = file->wait + (1 - file->wait) * value.curve.keys[i].x;
+        value.curve.keys[i].x *= file->active;
     return value;
 }
 
-static double take_seconds(const gdx *file, const char *name)
+// Returns the middle of the range.
+static double take_seconds(const gdx *file, const char *name, double *least)
 {
     scaled value = take_scaled(file, name, 0.001);
     if (value.low[0] != value.low[1])
-        fleck_import_warn(file->importer, name, "is a range; its middle is taken");
+        fleck_import_warn(file->importer, name, "is a range, but will be the same in every cycle");
+    *least = fmax(fmin(value.low[0], value.low[1]), 0);
     return fmax((value.low[0] + value.low[1]) / 2, 0);
 }
 
@@ -148,10 +150,11 @@ static void convert_count(const gdx *file, double duration, double rate, double 
         return;
     }
     fleck_node *burst = fleck_node_at(file->emitter, "emission.bursts[+]");
-    fleck_node_set_number(burst, "time", file->wait * duration / (1 - file->wait));
+
     fleck_node_set_number(burst, "count", FLECK_MAX(least, 1));
     if (tops_up) {
-        fleck_node_set_number(burst, "cycles", 0);
+        fleck_node_set_number(burst, "cycles",
+                              file->active < 1 ? ceil(duration / FLECK_FRAME_SECONDS) : 0);
         fleck_node_set_number(burst, "interval", FLECK_FRAME_SECONDS);
     }
 }
@@ -159,13 +162,14 @@ static void convert_count(const gdx *file, double duration, double rate, double 
 static void convert_emission(gdx *file)
 {
     fleck_node *emitter = file->emitter;
-    double delay = take_seconds(file, "Delay");
-    double duration = fmax(take_seconds(file, "Duration"), 0.001);
+    double least;
+    double duration = fmax(take_seconds(file, "Duration", &least), 0.001);
+    double delay = take_seconds(file, "Delay", &least);
     bool looping = option(file, "continuous");
-    // The delay comes again in every cycle, so in a loop it is a silent part of the duration.
-    file->wait = looping ? delay / (delay + duration) : 0;
+    // The delay comes again in every cycle, so in a loop it is also a silent end of the duration.
+    file->active = looping ? duration / (delay + duration) : 1;
     fleck_node_set_number(emitter, "duration", looping ? delay + duration : duration);
-    fleck_node_set_number(emitter, "delay", looping ? 0 : delay);
+    fleck_node_set_number(emitter, "delay", looping ? least : delay);
     fleck_node_set_bool(emitter, "loop", looping);
     fleck_node_set_text(emitter, "space", option(file, "attached") ? "local" : "world");
 
@@ -175,10 +179,10 @@ static void convert_emission(gdx *file)
         fleck_track *track = end ? &rates.high : &rates.low;
         for (int i = 0; i < track->count; i++)
             track->keys[i].y = fmax(track->keys[i].y, 0);
-        if (file->wait > 0) {
-            double first = track->keys[0].y;
-            fleck_track_add(track, (fleck_track_key){.x = file->wait * (1 - 1e-5), 0});
-            fleck_track_add(track, (fleck_track_key){.x = file->wait, first});
+        if (file->active < 1) {
+            fleck_track_add(
+                track, (fleck_track_key){.x = file->active, fleck_track_at(track, file->active)});
+            fleck_track_add(track, (fleck_track_key){.x = file->active, 0});
         }
     }
     fleck_put_band(emitter, "emission.rate", &rates);

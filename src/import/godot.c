@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 256, MAX_FIELDS = 16 };
+enum { MAX_DEPTH = 64, MAX_FIELDS = 16 };
 
 typedef struct scene {
     fleck_importer *importer;
@@ -312,10 +312,11 @@ static void convert_node(const scene *whole, fleck_node *node)
     fleck_godot_convert_motion(&file);
     convert_fields(whole, &file);
     fleck_godot_convert_look(&file, tint);
+    fleck_leave_out(importer, file.process, "trail_divisor", 1);
     // What is left over but harmless: settings of the editor, of culling and stepping, and of
     // shapes and features that are off.
     static const char harmless[] =
-        "@ __meta__ metadata/ resource_ editor_ script emitting visible visibility_ fixed_fps "
+        "@ _ metadata/ resource_ editor_ script emitting visible visibility_ fixed_fps "
         "fract_delta interpolate layers light_mask extra_cull_margin cast_shadow gi_mode "
         "process_mode "
         "pause_mode unique_name draw_passes emission_sphere emission_box emission_rect "

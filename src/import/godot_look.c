@@ -270,7 +270,7 @@ static const fleck_node *convert_solid_look(const godot_emitter *file, fleck_nod
     const fleck_node *material = convert_blend(file, find_surface_material(file, mesh), render);
     double billboard = renamed(file, material, "params_billboard_mode", "billboard_mode", 0);
     convert_mesh(file, mesh, billboard, render, size);
-    double pixels[2];
+    double pixels[2] = {1, 1};
     if (fleck_node_find(material, "albedo_texture") || !fleck_node_find(render, "mesh"))
         convert_texture(file, material, "albedo_texture", render, pixels);
     convert_flipbook(file, material, billboard == 3, render, pixels);

@@ -136,6 +136,8 @@ static void convert_direction(const godot_emitter *file, fleck_node *shape,
     fleck_node_set_number(shape, "spread", fmin(fabs(number(file, "spread", 45)), 180));
     if (file->flat)
         fleck_take(file->importer, file->process, "flatness");
+    else
+        fleck_leave_out(file->importer, file->process, "flatness", 0);
     if (directed)
         fleck_import_warn(file->importer, "emission_normals",
                           "are left out: all points emit along `direction`");

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PROPERTIES = 100000 };
+enum { MAX_PROPERTIES = 100000, MAX_NODE_PROPERTIES = 4096 };
 
 typedef struct godot_parser {
     fleck_importer *importer;
@@ -182,6 +182,8 @@ static bool read_value(godot_parser *parser, fleck_node *node, int depth)
         fleck_node_set_number(node, "", INFINITY);
     else if (fleck_same_word(word, "null") || fleck_same_word(word, "nil"))
         fleck_node_set_empty(node, "", FLECK_NODE_NULL);
+    else if (depth && *word) // the class of an Object(...)
+        fleck_node_set_text(node, "", word);
     else
         return refuse(parser, "expected a value");
     return true;
@@ -193,7 +195,8 @@ static bool read_member(godot_parser *parser, fleck_node *section, bool in_heade
     snprintf(key, sizeof key, "%s%.250s", in_header ? "@" : "", read_word(parser, " \t\n=]"));
     if (!accept(parser, '='))
         return refuse(parser, "expected a name and =");
-    if (fleck_node_count(section) > MAX_PROPERTIES)
+    bool is_node = fleck_same_word(fleck_node_text(fleck_node_child(section, 0), ""), "node");
+    if (fleck_node_count(section) > (is_node ? MAX_NODE_PROPERTIES : MAX_PROPERTIES))
         return refuse(parser, "the section has too many properties");
     fleck_node *member = fleck_source_add(parser->importer, section, key);
     return member && read_value(parser, member, in_header);

@@ -258,7 +258,9 @@ void fleck_warn_of_the_rest(fleck_importer *importer, const fleck_node *object,
     for (int i = 0; i < fleck_node_count(object); i++) {
         const fleck_node *member = fleck_node_child(object, i);
         const char *key = fleck_node_key(member);
-        bool quiet = !key || fleck_node_kind_of(member) == FLECK_NODE_NULL;
+        fleck_node_kind kind = fleck_node_kind_of(member);
+        bool quiet = !key || kind == FLECK_NODE_NULL ||
+                     (kind == FLECK_NODE_LIST && !fleck_node_count(member));
         for (const char *word = harmless; !quiet && *word; word += strspn(word, " ")) {
             size_t length = strcspn(word, " ");
             quiet = starts_with_part(key, word, length);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 256, MAX_BURSTS = 32 };
+enum { MAX_DEPTH = 64, MAX_BURSTS = 32 };
 enum { ON_BIRTH, ON_COLLISION, ON_DEATH };
 
 static const char *text_at(const fleck_node *node, const char *path)
@@ -187,8 +187,8 @@ static void convert_start(const unity_system *file)
     }
     fleck_leave_out(file->importer, initial, "randomizeRotationDirection", 0);
     int capacity = fleck_take_integer(file->importer, initial, "maxNumParticles", 1000);
-    // A cap so high is never meant to be reached, and a fixed pool would take all that memory.
-    if (capacity <= 100000)
+    // Particles that die never reach so high a cap, and a fixed pool would take all that memory.
+    if (capacity <= 100000 || file->life > 1000)
         fleck_node_set_number(emitter, "capacity", FLECK_MAX(capacity, 1));
     if (capacity < 1)
         fleck_node_set_bool(emitter, "enabled", false);

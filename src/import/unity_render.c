@@ -229,7 +229,7 @@ static bool convert_material(const unity_system *file, fleck_node *render, int i
             fleck_put_tint(file->emitter, &ramp, file->space);
     }
     const fleck_node *texture = main_texture(material);
-    if (!texture && !solid)
+    if (!texture && !solid && shader.id) // any other shader is likely to shape the quad itself
         fleck_node_set_text(render, "texture", "builtin:square");
     if (!texture || builtin_id(file, texture) != 0)
         return false;

@@ -7,6 +7,10 @@
 double fleck_unity_number(const unity_system *file, const fleck_node *node, const char *path,
                           double otherwise)
 {
+    // Infinity is how a lifetime is made endless.
+    const char *text = fleck_take_text(file->importer, node, path, "");
+    if (fleck_find_word(text, "Infinity"))
+        return *text == '-' ? -1e6 : 1e6;
     return fleck_take_number(file->importer, node, path, otherwise);
 }
 

@@ -47,7 +47,7 @@ static bool read_value(yaml_reader *reader, fleck_node *node, int depth)
     while (next_event(reader)) {
         if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT)
             return true;
-        if (mapping && (event->type != YAML_SCALAR_EVENT || fleck_node_count(node) > 4096))
+        if (mapping && (event->type != YAML_SCALAR_EVENT || fleck_node_count(node) > 1024))
             return refuse(reader, event->start_mark, "expected the name of a setting");
         fleck_node *child = fleck_source_add(
             reader->importer, node, mapping ? (const char *)event->data.scalar.value : NULL);

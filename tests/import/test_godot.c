@@ -92,7 +92,7 @@ static const char fireworks[] =
     "2.0\ngravity = Vector3(0, 0, 0)\n"
     "[sub_resource type='QuadMesh' id='quad']\nsize = Vector2(0.5, 0.25)\n"
     "[node name='Rocket' type='GPUParticles3D' groups=['a']]\nmetadata/x = {&'k': Array[int]([1]), "
-    "2: PackedByteArray(1, 2)}\n"
+    "2: PackedByteArray(1, 2), 3: Object(Key,'a':1)}\n"
     "transform = Transform3D(1, 0, 0, 0, 0, -1, 0, 1, 0, 7, 0, 0)\namount = 5\none_shot = "
     "true\nexplosiveness = 1.0\n"
     "sub_emitter = NodePath('Stars')\nprocess_material = SubResource('up')\ndraw_pass_1 = "

@@ -77,7 +77,8 @@ static const char rocket[] = HEADER SYSTEM(
                          "{emitter: {fileID: 24}, type: 2}\n" SYSTEM(
                              "2", "Stars", "  m_Father: {fileID: 12}",
                              "  m_Materials:\n  - {fileID: 2100000, guid: aaaa, type: "
-                             "2}") "  InitialModule: {startSpeed: {scalar: 0}}\n"
+                             "2}") "  InitialModule: {startSpeed: {scalar: 0}, startLifetime: "
+                                   "{scalar: Infinity}}\n"
                                    "  EmissionModule:\n    enabled: 1\n    m_Bursts:\n  "
                                    "  - {time: 0, countCurve: {scalar: 7}}\n";
 
