@@ -6,6 +6,7 @@ if(ASSIMP_FOUND AND FLECK_MESHES)
 endif()
 
 # A locale with a decimal comma, built here because few machines have one installed.
+# Leaks are not looked for, because the C library leaks its own copy of LOCPATH.
 add_test(NAME file_locale_made COMMAND
   localedef -f UTF-8 -i de_DE ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
 fleck_test(file_locale SOURCES test_locale.c scratch.c LIBRARIES fleck::file PkgConfig::STB)
