@@ -154,7 +154,8 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_frame
 }
 
 // Hands the game the segments that are still moving, in world space and without gaps.
-static void trace_game(swept_ways *ways, const fleck_slice *slice, const fleck_lanes *radius, int hitter)
+static void trace_game(swept_ways *ways, const fleck_slice *slice, const fleck_lanes *radius,
+                       int hitter)
 {
     const fleck_frame outward = to_world(slice), inward = from_world(slice);
     const float scale = slice->emitter->local ? slice->player->scale : 1;

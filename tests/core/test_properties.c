@@ -1,0 +1,103 @@
+// What must hold for any effect, tried on random ones.
+#include "rig.h"
+
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
+enum { EFFECTS = 150 };
+
+static void check_finite(scene *stage)
+{
+    for (int emitter = 0; fleck_effect_emitter(stage->effect, emitter); emitter++) {
+        for (int i = look(stage, emitter) - 1; i >= 0; i--) {
+            const fleck_particle *p = &stage->particles[i];
+            assert_true(isfinite(length_of(p->position) + length_of(p->velocity) +
+                                 length_of(p->size) + p->rotation + p->frame));
+            assert_true(fabsf(p->rotation) < 1e11F && fabsf(p->color.r) < 1e11F &&
+                        fabsf(p->size.x) < 1e11F);
+            assert_true(p->age >= 0 && p->age < p->lifetime);
+        }
+    }
+}
+
+static void check_bounds(scene *stage)
+{
+    fleck_box box;
+    draw(stage);
+    const fleck_draw_list *list = draw(stage);
+    const fleck_triangles *triangles = fleck_view_triangles(stage->view);
+    for (int i = 0; i < list->material_count; i++)
+        if (fleck_list_material(list, i)->min_pixels > 0)
+            return;
+    if (!triangles->vertex_count)
+        return;
+    assert_true(fleck_instance_bounds(stage->world, stage->instance, -1, &box));
+    const double slack = 1e-3 * (1 + length_of(box.min) + length_of(box.max));
+    for (size_t i = 0; i < triangles->vertex_count; i++) {
+        const float *place = triangles->vertices[i].position;
+        assert_near(place[0], (box.min.x + box.max.x) / 2.0, (box.max.x - box.min.x) / 2.0 + slack);
+        assert_near(place[1], (box.min.y + box.max.y) / 2.0, (box.max.y - box.min.y) / 2.0 + slack);
+    }
+}
+
+// Plays a moving, turning instance through uneven steps; a hash of its states and records.
+static uint64_t play_through(fleck_effect *effect, uint32_t seed, fleck_simd simd,
+                             size_t *particles)
+{
+    fleck_world_definition definition = fleck_world_defaults();
+    definition.simd = simd;
+    definition.y_down = seed % 5 == 0;
+    definition.fixed_step = seed % 3 ? 0 : 0.04;
+    scene stage = scene_in(&definition, fleck_effect_retain(effect));
+    uint64_t hash = 0;
+    for (uint32_t frame = 0; frame < 10; frame++) {
+        fleck_transform where = fleck_at((float)frame * (float)(seed % 2), 0, 0);
+        where.rotation = fleck_turn(fleck_xyz(0, 0, 1), (float)(frame * (seed % 4)) * 9);
+        where.scale.x = seed % 7 ? 1 : -2;
+        fleck_instance_move(stage.world, stage.instance, where);
+        fleck_world_step(stage.world, 0.15 * fleck_random(seed, frame));
+        const fleck_draw_list *list = draw(&stage);
+        hash = fleck_hash_bytes(hash ^ fleck_world_hash(stage.world), list->records,
+                                list->record_count * list->record_stride);
+    }
+    if (particles) {
+        check_finite(&stage);
+        check_bounds(&stage);
+        *particles += world_stats(stage.world).particles;
+    }
+    scene_end(&stage);
+    return hash;
+}
+
+TEST(random_effects_are_finite_bounded_and_the_same_on_every_instruction_set)
+{
+    const char *more = getenv("FLECK_RANDOM_EFFECTS");
+    size_t particles = 0;
+    for (uint32_t seed = 0; seed < (more ? strtoul(more, NULL, 10) : EFFECTS); seed++) {
+        fleck_effect *effect = random_effect(seed);
+        const uint64_t expected = play_through(effect, seed, FLECK_SIMD_SCALAR, &particles);
+        for (fleck_simd simd = FLECK_SIMD_SSE2; fleck_simd_name(simd); simd++)
+            if (fleck_simd_available(simd) && play_through(effect, seed, simd, NULL) != expected)
+                fail_msg("effect %u differs on %s", seed, fleck_simd_name(simd));
+#ifdef __SSE2__
+        // Many games run with denormals flushed to zero.
+        const unsigned mode = _mm_getcsr();
+        _mm_setcsr(mode | 0x8040);
+        const uint64_t flushed = play_through(effect, seed, FLECK_SIMD_BEST, NULL);
+        _mm_setcsr(mode);
+        if (flushed != expected)
+            fail_msg("effect %u differs with denormals flushed", seed);
+#endif
+        fleck_effect_release(effect);
+    }
+    assert_true(particles > 30 * EFFECTS);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_effects_are_finite_bounded_and_the_same_on_every_instruction_set),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,121 @@
+// Trails and ribbons.
+#include "rig.h"
+
+// Adds up a list of segments.
+typedef struct extent {
+    double length, least_x, most_x;
+} extent;
+
+static extent measure(const fleck_draw_list *list)
+{
+    extent found = {0, 1e9, -1e9};
+    for (size_t i = 0; i < list->record_count; i++) {
+        const float *start = fleck_list_record(list, i)->position,
+                    *end = fleck_list_extra(list, i)->segment.end;
+        found.length +=
+            length_of(fleck_xyz(end[0] - start[0], end[1] - start[1], end[2] - start[2]));
+        found.least_x = fmin(found.least_x, fminf(start[0], end[0]));
+        found.most_x = fmax(found.most_x, fmaxf(start[0], end[0]));
+    }
+    return found;
+}
+
+static fleck_vec3 side_of(const fleck_half halves[3])
+{
+    return fleck_xyz(fleck_half_to_float(halves[0]), fleck_half_to_float(halves[1]),
+                     fleck_half_to_float(halves[2]));
+}
+
+TEST(a_trail_grows_follows_and_outlives_its_particle)
+{
+    scene stage = scene_of(BURST(1) "'start':{'lifetime':1.01,'velocity':[10,0,0]},'render':{'type'"
+                                    ":'trail','trail':{'lifetime':0.5}}");
+    for (int frame = 1; frame <= 35; frame++) {
+        const double now = frame * 0.043, head = 10 * fmin(now, 1.01),
+                     tail = 10 * fmax(now - 0.5, 0);
+        fleck_world_step(stage.world, 0.043);
+        extent found = measure(draw(&stage));
+        assert_near(found.most_x, head, 1e-4);
+        assert_near(found.least_x, tail, 1e-4);
+        assert_near(found.length, head - tail, 1e-4);
+    }
+    assert_true(fleck_instance_alive(stage.world, stage.instance));
+    fleck_world_step(stage.world, 0.01);
+    assert_false(fleck_instance_alive(stage.world, stage.instance));
+    scene_end(&stage);
+}
+
+TEST(width_and_colour_run_from_head_to_tail)
+{
+    scene stage = scene_of(BURST(1) "'start':{'lifetime':9,'size':4,'velocity':[10,0,0]},"
+                                    "'render':{'type':'trail','trail':{'lifetime':1,'width':{'from'"
+                                    ":1,'to':0},'color':{'alphas':[[0,1],[1,0]]}}}");
+    run(&stage, 2.02, 60);
+    const fleck_draw_list *list = draw(&stage);
+    assert_true(list->record_count >= 16);
+    for (size_t i = 0; i < list->record_count; i++) {
+        const fleck_record *record = fleck_list_record(list, i);
+        const double x = (20.2 - record->position[0]) / 10;
+        assert_near(length_of(side_of(fleck_list_extra(list, i)->segment.side)), 2 * (1 - x), 2e-3);
+        assert_near(fleck_half_to_float(record->color[3]), 1 - x, 1e-3);
+        assert_near(record->frame, x, 1e-4);
+    }
+    scene_end(&stage);
+}
+
+TEST(a_ribbon_keeps_its_width_round_a_corner)
+{
+    scene stage =
+        scene_of(BURST(3) "'shape':{'type':'points','points':[[0,0],[10,0],[10,10]],'connect':true,"
+                          "'spacing':'even'},'start':{'size':2},'render':{'type':'ribbon'}");
+    run(&stage, 0.1, 60);
+    const fleck_draw_list *list = draw(&stage);
+    assert_int_equal(list->record_count, 2);
+    // The mitre of a right angle is √2 half widths long, and both segments share it.
+    fleck_vec3 mitre = side_of(fleck_list_extra(list, 0)->segment.side);
+    assert_near(fabsf(mitre.x) + fabsf(mitre.y), 2, 1e-3);
+    assert_near(mitre.x + mitre.y, 0, 1e-3);
+    assert_memory_equal(fleck_list_extra(list, 0)->segment.side,
+                        fleck_list_extra(list, 1)->segment.end_side, 6);
+    scene_end(&stage);
+}
+
+TEST(each_burst_and_each_parent_has_a_ribbon_of_its_own)
+{
+    scene stage = scene_of("'emission':{'bursts':[{'count':600,'cycles':3}]},'shape':{'type':'line'"
+                           ",'end':[20,0,0],'spacing':'even'},'start':{'velocity':[0,9,0]},"
+                           "'render':{'type':'ribbon','blend':'additive'}");
+    run(&stage, 0.5, 60);
+    assert_int_equal(draw(&stage)->record_count, 3 * 599);
+    assert_near(measure(draw(&stage)).length, 60, 1e-3);
+    scene_end(&stage);
+    stage = scene_of("{'emitters':[{'name':'tail','render':{'type':'ribbon'}},{" BURST(
+        7) "'start':{'speed':10},'render':[],'modules':[{'type':'spawn','emitter':'tail','on':'"
+           "life','rate':10}]}]}");
+    run(&stage, 0.55, 60);
+    assert_int_equal(draw(&stage)->record_count, 7 * 4);
+    assert_near(measure(draw(&stage)).length, 7 * 4, 1e-3);
+    scene_end(&stage);
+}
+
+TEST(heads_and_trails_share_one_batch)
+{
+    scene stage = scene_of(
+        BURST(40) "'start':{'speed':9},'render':[{'type':'trail'},{'texture':'builtin:star'}]");
+    run(&stage, 0.5, 60);
+    assert_true(draw(&stage)->record_count > 40 * 16);
+    assert_int_equal(draw(&stage)->batch_count, 1);
+    scene_end(&stage);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_trail_grows_follows_and_outlives_its_particle),
+        cmocka_unit_test(width_and_colour_run_from_head_to_tail),
+        cmocka_unit_test(a_ribbon_keeps_its_width_round_a_corner),
+        cmocka_unit_test(each_burst_and_each_parent_has_a_ribbon_of_its_own),
+        cmocka_unit_test(heads_and_trails_share_one_batch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
