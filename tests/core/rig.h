@@ -25,7 +25,7 @@
              "'start':{'lifetime':{'min':0.2,'max':1},'speed':4},'events':{'death':true},'light':" \
              "{'count':2},'render':[{'type':'trail'},{'type':'mesh','mesh':'builtin:cube'}],"      \
              "'modules':[" GRAVITY ",{'type':'noise'},{'type':'flock'},{'type':'collide'},{'type'" \
-                                   ":'spawn','emitter':'child','on':'collision'}]}]}"
+             ":'spawn','emitter':'child','on':'collision'}]}]}"
 
 // An allocator that counts, and refuses once `allowed` allocations have been made.
 typedef struct ledger {

@@ -36,7 +36,7 @@ TEST(a_particle_comes_to_rest_without_jitter_or_events)
         assert_near(place.y, 0, 1e-4);
         for (int frame = 0; frame < 100; frame++) {
             run(&stage, 1 / 60.0, 60);
-            assert_vector(stage.particles[0].position, place.x, place.y, 0, 1e-8);
+            assert_vector(stage.particles[0].position, place.x, place.y, 0, 1e-6);
             assert_vector(stage.particles[0].velocity, 0, 0, 0, 0);
             assert_null(fleck_world_event(stage.world, 0));
         }

@@ -48,7 +48,7 @@ FLECK_KERNEL(orbit)(const orbit_module *orbit, fleck_slice *slice)
                 wide3_direction(offset),
                 wide_max(wide_mul_add(lanes_at(&radial, i), step, distance), wide_zero()));
         }
-        wide3_store(slice->position, i, wide3_add(lanes3_at(center, i), offset));
+        wide3_store(slice->position, i, wide3_add(lanes3_at(center, i), wide3_snap(offset)));
     }
 }
 

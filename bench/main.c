@@ -1,0 +1,79 @@
+#include "bench.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char USAGE[] =
+    "usage: fleck_bench [--compare] [--rounds N] [--only WORD] [--chart OUT.svg]\n"
+    "  --compare   also run LÖVE and Godot\n"
+    "  --rounds N  how often each trial runs, in turn with the others (5)\n"
+    "  --only WORD only the trials that have this in their name\n";
+
+#define SCENE(file) .effects = {"bench/scenes/" file}
+// The machine's best instruction set, and then AVX2.
+#define ON_BOTH(title, ...)                                         \
+    {.name = (title), __VA_ARGS__},                                 \
+    {                                                               \
+        .name = title " avx2", .simd = FLECK_SIMD_AVX2, __VA_ARGS__ \
+    }
+
+static trial trials[] = {
+    {.name = "love 10k", .peer = "love", .scale = 1e4},
+    ON_BOTH("fountain 10k", SCENE("fountain"), .scale = 0.1),
+    {.name = "godot 100k", .peer = "godot", .scale = 1e5},
+    ON_BOTH("fountain 100k", SCENE("fountain"), .scale = 1),
+    ON_BOTH("variation 100k", SCENE("variation"), .scale = 1),
+    ON_BOTH("turbulence 100k", SCENE("turbulence"), .scale = 1),
+    ON_BOTH("sorted 100k", SCENE("sorted"), .scale = 1),
+    ON_BOTH("swarm", SCENE("fountain"), .scale = 0.0004, .instances = 5000),
+    ON_BOTH("game",
+            .effects = {"effects/campfire", "effects/rain", "effects/sparks", "effects/explosion",
+                        "effects/fireworks"},
+            .instances = 20),
+    {.name = "floor 1M", .peer = "floor", .scale = 1e6},
+    ON_BOTH("fountain 1M", SCENE("fountain"), .scale = 10),
+    {.name = "fountain 1M scalar", SCENE("fountain"), .scale = 10, .simd = FLECK_SIMD_SCALAR},
+    ON_BOTH("fountain 10M", SCENE("fountain"), .scale = 100),
+    ON_BOTH("sorted 1M", SCENE("sorted"), .scale = 10),
+    {.name = "sorted 1M threads", SCENE("sorted"), .scale = 10, .cores = ALL_THREADS},
+    {.name = "sorted 1M processes", SCENE("sorted"), .scale = 10, .cores = ALL_PROCESSES},
+    ON_BOTH("sorted 10M", SCENE("sorted"), .scale = 100),
+    {.name = "turbulence 1M", SCENE("turbulence"), .scale = 10},
+    {.name = "turbulence 1M threads", SCENE("turbulence"), .scale = 10, .cores = ALL_THREADS},
+    {.name = "turbulence 1M processes", SCENE("turbulence"), .scale = 10, .cores = ALL_PROCESSES},
+    {.name = "flock 5k", SCENE("flock"), .scale = 1},
+    {.name = "flock 50k", SCENE("flock"), .scale = 10},
+};
+
+int main(int count, char **words)
+{
+    const char *only = "", *chart = NULL;
+    bool compare = false;
+    long rounds = 5;
+    for (int i = 1; i < count; i++) {
+        if (!strcmp(words[i], "--compare"))
+            compare = true;
+        else if (i + 1 < count && !strcmp(words[i], "--only"))
+            only = words[++i];
+        else if (i + 1 < count && !strcmp(words[i], "--chart"))
+            chart = words[++i];
+        else
+            rounds =
+                i + 1 < count && !strcmp(words[i], "--rounds") ? strtol(words[++i], NULL, 10) : 0;
+        if (rounds < 1 || rounds > MOST_ROUNDS) {
+            fputs(USAGE, stderr);
+            return 2;
+        }
+    }
+    for (long round = 1; round <= rounds; round++) {
+        fprintf(stderr, "round %ld of %ld\n", round, rounds);
+        for (trial *each = trials; each < trials + FLECK_COUNT_OF(trials); each++) {
+            bool installed = compare || !each->peer || !strcmp(each->peer, "floor");
+            if (strstr(each->name, only) && installed && fleck_simd_available(each->simd) &&
+                !measure_trial(each))
+                return 1;
+        }
+    }
+    print_report(trials, FLECK_COUNT_OF(trials));
+    return chart && !write_chart(trials, FLECK_COUNT_OF(trials), chart);
+}
