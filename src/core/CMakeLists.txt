@@ -27,6 +27,15 @@ fleck_library(core
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 find_package(Threads REQUIRED)
 target_link_libraries(fleck_core PRIVATE Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)
+if((MINGW OR CYGWIN) AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # See FLECK_AVX in platform.h. Link-time optimisation would drop the assembler's flag.
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag(-Wa,-muse-unaligned-vector-move FLECK_HAS_UNALIGNED_MOVES)
+  if(FLECK_HAS_UNALIGNED_MOVES)
+    target_compile_options(fleck_core PRIVATE -Wa,-muse-unaligned-vector-move -fno-lto)
+    target_compile_definitions(fleck_core PRIVATE FLECK_UNALIGNED_MOVES)
+  endif()
+endif()
 
 # The same core as two files, in the build's single/ folder.
 get_target_property(sources fleck_core SOURCES)

@@ -11,6 +11,8 @@ static const fleck_kernels *kernels_of(fleck_simd simd)
 #if defined(FLECK_X86)
     case FLECK_SIMD_SSE2:
         return &fleck_kernels_sse2;
+#endif
+#if defined(FLECK_AVX)
     case FLECK_SIMD_AVX2:
         return fleck_processor_has_avx2() ? &fleck_kernels_avx2 : NULL;
     case FLECK_SIMD_AVX512:

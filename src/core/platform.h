@@ -35,6 +35,13 @@
 #define FLECK_WASM 1
 #endif
 
+// gcc for Windows spills AVX registers with aligned moves to a stack that it has not aligned (its
+// bug 54412). Define FLECK_UNALIGNED_MOVES to say that -Wa,-muse-unaligned-vector-move cures that.
+#if defined(FLECK_X86) && (defined(FLECK_UNALIGNED_MOVES) || !defined(__GNUC__) || \
+                           defined(__clang__) || !(defined(_WIN32) || defined(__CYGWIN__)))
+#define FLECK_AVX 1
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define FLECK_INLINE __forceinline

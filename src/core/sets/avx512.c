@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#ifdef FLECK_X86
+#ifdef FLECK_AVX
 #include <immintrin.h>
 
 #if defined(__clang__)
