@@ -57,7 +57,7 @@ bool fleck_read_number(fleck_reader *reader, const fleck_node *node, const fleck
         !parse_number(fleck_node_text(node, ""), &value))
         return fleck_refuse_kind(reader, node, "a number");
     unsigned flags = field ? field->flags : 0;
-    if (!isfinite(value))
+    if (!(fabs(value) < INFINITY))
         return fleck_refuse(reader, "the number is not finite");
     if ((flags & FLECK_FIELD_ABOVE_ZERO) && value <= 0)
         return fleck_refuse(reader, "must be positive, not %.9g", value);
