@@ -13,6 +13,10 @@ if(FLECK_SANITIZE)
   add_link_options(-fsanitize=${FLECK_SANITIZE})
 endif()
 
+if(FLECK_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 # The language, the warnings, and the internal headers as "core/support.h".
 function(fleck_target target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON CXX_STANDARD 17)
@@ -33,6 +37,16 @@ function(fleck_library name)
   set_target_properties(fleck_${name} PROPERTIES
     EXPORT_NAME ${name} C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-  target_compile_definitions(fleck_${name} PRIVATE FLECK_BUILDING)
+  target_compile_definitions(fleck_${name} PRIVATE FLECK_BUILDING
+                             PUBLIC $<$<BOOL:${BUILD_SHARED_LIBS}>:FLECK_SHARED>)
   target_include_directories(fleck_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+endfunction()
+
+# fleck_link_package(file JSON_C json-c) links a pkg-config package as PkgConfig::JSON_C, and notes
+# it for those who link the installed library.
+function(fleck_link_package name prefix module)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(${prefix} REQUIRED IMPORTED_TARGET GLOBAL ${module})
+  target_link_libraries(fleck_${name} PRIVATE PkgConfig::${prefix})
+  set_property(TARGET fleck_${name} APPEND PROPERTY FLECK_PACKAGES ${prefix}:${module})
 endfunction()

@@ -1,7 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(IMPORTERS REQUIRED IMPORTED_TARGET GLOBAL
-  expat libtiff-4>=4.5 libwebp yaml-0.1 zlib)
-
 fleck_library(import
   export.c image_decode.c images.c import.c importer.c placement.c ranges.c values.c
   designer.c designer_xml.c
@@ -11,4 +7,9 @@ fleck_library(import
   unity.c unity_modules.c unity_render.c unity_shape.c unity_values.c unity_yaml.c
 )
 target_link_libraries(fleck_import
-  PUBLIC fleck::file PRIVATE PkgConfig::IMPORTERS PkgConfig::JSON_C PkgConfig::STB)
+  PUBLIC fleck::file PRIVATE PkgConfig::JSON_C PkgConfig::STB $<$<NOT:$<BOOL:${MSVC}>>:m>)
+fleck_link_package(import EXPAT expat)
+fleck_link_package(import TIFF libtiff-4>=4.5)
+fleck_link_package(import WEBP libwebp)
+fleck_link_package(import YAML yaml-0.1)
+fleck_link_package(import ZLIB zlib)

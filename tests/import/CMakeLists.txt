@@ -1,4 +1,3 @@
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 add_library(import_rig OBJECT rig.c ../file/scratch.c)
 fleck_target(import_rig)
 target_include_directories(import_rig PUBLIC ..)

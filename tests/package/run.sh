@@ -1,0 +1,127 @@
+#!/usr/bin/env bash
+# Takes one way into Fleck as a game would, outside the checkout and mostly by the manual's own
+# code.   run.sh BUILD static|shared|fetched|two_files|deb
+set -euxo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../..
+build=$(cd "$1" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export SDL_VIDEODRIVER=dummy CMAKE_GENERATOR=Ninja
+strict=(-Wall -Wextra -Wpedantic -Werror)
+
+# Prints the block of code in docs/game.md that holds these words.
+manual() {
+  awk -v words="$1" '
+    /^```/ { if (inside && index(block, words)) { printf "%s", block; found = 1 }
+             inside = !inside; block = ""; next }
+    { block = block $0 "\n" }
+    END { exit !found }' "$root/docs/game.md"
+}
+manual '"name": "burst.fleck.json"' >burst.fleck.json
+
+# Installs a build, and moves it: nothing may remember where it was put.
+use_installed() {
+  cmake --install "$1" --prefix "$work/elsewhere" >/dev/null
+  mv elsewhere prefix
+  PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name fleck.pc)")
+  export PKG_CONFIG_PATH
+  manual '// game.c' >game.c
+  cp "$here/every_library.c" .
+  {
+    manual 'for an installed Fleck'
+    echo 'add_executable(every_library every_library.c)'
+    echo 'target_link_libraries(every_library fleck::import fleck::gl)'
+  } >CMakeLists.txt
+  cmake -B made -DCMAKE_PREFIX_PATH="$work/prefix"
+  cmake --build made
+  made/game
+  made/every_library
+  prefix/bin/fleck check burst.fleck.json
+
+  manual 'Or with pkg-config' | sh -e
+  read -ra flags <<<"$(pkg-config --cflags --libs fleck-import fleck-gl)"
+  c++ -x c++ every_library.c "${flags[@]}" -o every_library
+  export LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..
+  ./game
+  ./every_library
+}
+
+static() {
+  use_installed "$build"
+  read -ra flags <<<"$(pkg-config --cflags fleck sdl2)"
+  for header in prefix/include/fleck/*.h; do
+    echo "#include <fleck/${header##*/}>" >"only_${header##*/}.c"
+  done
+  cc -std=c99 "${strict[@]}" "${flags[@]}" -fsyntax-only only_*.c
+  c++ -std=c++11 "${strict[@]}" "${flags[@]}" -fsyntax-only -x c++ only_*.c
+
+  # Without the packages that fleck::file needs, it says so.
+  if PKG_CONFIG_LIBDIR=/nowhere cmake -B bare -DCMAKE_PREFIX_PATH="$work/prefix" 2>complaint; then
+    exit 1
+  fi
+  grep 'fleck::file needs pkg-config and its package json-c' complaint
+}
+
+shared() {
+  cmake -S "$root" -B shared -DCMAKE_BUILD_TYPE=None -DBUILD_SHARED_LIBS=ON \
+    -DFLECK_{EDITOR,EXAMPLES,BENCH,TESTS}=OFF -DCMAKE_SHARED_LINKER_FLAGS=-Wl,--no-undefined
+  cmake --build shared -- --quiet
+  use_installed shared
+  find prefix -name 'libfleck_*.so' -exec nm -D --defined-only -j {} \; >exported
+  grep -x fleck_gl_draw exported
+  test -z "$(grep -v ^fleck_ exported)"
+}
+
+fetched() {
+  mkdir source
+  cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,include,src} source
+  git -C source init -q -b main
+  git -C source add .
+  git -C source -c user.name=test -c user.email=test commit -qm Fleck
+  manual 'which fetches Fleck' >CMakeLists.txt
+  cp "$root/examples/minimal/main.c" minimal.c
+  cmake -B made -DFLECK_URL="file://$work/source" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
+  cmake --build made -- --quiet
+  test "$(made/game)" = '50 particles'
+}
+
+two_files() {
+  PATH=$build:$PATH
+  # The core is compiled once, for the manual's program and for the next.
+  cp "$build"/single/fleck.h .
+  cc -std=c11 "${strict[@]}" -c "$build/single/fleck.c"
+  manual '// packed.c' >packed.c
+  manual 'With the two files' | sed 's/ fleck\.c / fleck.o /' | sh -e
+  ./packed
+
+  cp "$here/awkward.fleck.json" '* "é".json'
+  cp "$root/docs/images/textures.png" "it's \"é\" %s*.png"
+  hash=$(fleck sim '* "é".json' --time 1 --fps 64 --hash)
+  fleck pack '* "é".json' -o awkward.h
+  rm ./*.png ./*.json
+  cc -std=c99 "${strict[@]}" -I. "$here/packed_hash.c" fleck.o -o packed_hash -lm -pthread
+  test "$(./packed_hash)" = "$hash"
+}
+
+deb() {
+  cpack --config "$build/CPackConfig.cmake" -B . >/dev/null
+  dpkg-deb --field fleck_*.deb Depends >depends
+  for package in fonts-inter fonts-font-awesome libsdl2 libjson-c; do
+    grep "$package" depends
+  done
+  dpkg-deb --extract fleck_*.deb root
+  mkdir 'any folder'
+  cd 'any folder'
+  PATH=$work/root/usr/bin:$PATH
+  fleck new mine --from campfire
+  fleck check mine.fleck.json
+  # It was the package's gallery, not the checkout's.
+  rm -r "$work/root/usr/share/fleck/effects"
+  if fleck new other --from campfire; then
+    exit 1
+  fi
+}
+
+"$2"
