@@ -8,8 +8,8 @@
 
 // clang-format off
 #define COMMANDS(X) \
-    X(play) X(new) X(check) X(sim) X(render) X(bake) X(profile) X(import) X(pack) X(schema) \
-    X(reference)
+    X(play) X(edit) X(new) X(check) X(sim) X(render) X(bake) X(profile) X(import) X(pack) \
+    X(schema) X(reference)
 // clang-format on
 
 enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
@@ -22,10 +22,10 @@ typedef struct word_list {
 // A double or vector that was not given is NaN (see parse_arguments); anything else is 0 or NULL.
 typedef struct arguments {
     word_list files, settings;
-    const char *output, *from, *save, *resume, *background;
+    const char *output, *from, *save, *resume, *background, *map;
     double time, start, fps, seed, fov, ortho, bloom, exposure, cycle;
     fleck_vec3 move, eye, target;
-    int threads, simd, transparency, frames, columns, instances, supersample, quality;
+    int threads, simd, transparency, frames, columns, instances, supersample, quality, scale;
     int size[2], shard[2];
     bool hash, count, json, gl, loop, tone_map, overdraw, strict;
 } arguments;

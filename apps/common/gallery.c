@@ -27,7 +27,7 @@ bool shared_path(const char *name, char *path, size_t capacity, fleck_error *err
     return found;
 }
 
-static bool append(file_list *list, const char *path, fleck_error *error)
+bool file_list_append(file_list *list, const char *path, fleck_error *error)
 {
     char **paths = realloc(list->paths, (size_t)(list->count + 1) * sizeof *paths);
     if (!paths)
@@ -50,14 +50,14 @@ bool file_list_add(file_list *list, const char *path, fleck_error *error)
     struct dirent **entries;
     int count = scandir(path, &entries, is_effect, alphasort);
     if (count < 0)
-        return append(list, path, error);
+        return file_list_append(list, path, error);
     bool added = count > 0 || fleck_fail(error, FLECK_ERROR_FILE, path, NULL,
                                          "this folder holds no " EFFECT_SUFFIX " file");
     for (int i = 0; i < count; i++) {
         char whole[PATH_MAX];
         snprintf(whole, sizeof whole, "%s%s%s", path, path_ends_with(path, "/") ? "" : "/",
                  entries[i]->d_name);
-        added = added && append(list, whole, error);
+        added = added && file_list_append(list, whole, error);
         free(entries[i]);
     }
     free(entries);

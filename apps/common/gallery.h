@@ -15,6 +15,7 @@ typedef struct file_list {
     int count;
 } file_list;
 
+bool file_list_append(file_list *list, const char *path, fleck_error *error);
 // Adds a file as it is, or the effect files in a folder in the order of their names.
 bool file_list_add(file_list *list, const char *path, fleck_error *error);
 bool file_list_add_gallery(file_list *list, fleck_error *error);

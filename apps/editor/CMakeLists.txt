@@ -1,0 +1,28 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FONTCONFIG REQUIRED IMPORTED_TARGET fontconfig)
+
+# Dear ImGui with its SDL2 and OpenGL 3 back ends: conda-forge has a CMake package, Debian a .pc file.
+find_package(imgui CONFIG QUIET)
+if(NOT TARGET imgui::imgui)
+  pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET GLOBAL imgui)
+  add_library(imgui::imgui ALIAS PkgConfig::IMGUI)
+endif()
+
+add_library(fleck_editor_model STATIC
+  model/commands.c model/curve.c model/document.c model/files.c model/gizmo.c model/keeper.c
+  model/paths.c model/preview.c model/tree.c model/values.c
+)
+fleck_target(fleck_editor_model)
+target_link_libraries(fleck_editor_model PUBLIC fleck_common fleck::import)
+
+add_library(fleck_editor STATIC
+  pictures.c
+  panels/actions.cpp panels/app.cpp panels/asset_rows.cpp panels/bake_dialog.cpp panels/bars.cpp
+  panels/curve_editor.cpp panels/dialogs.cpp panels/emitter_list.cpp panels/field_rows.cpp
+  panels/gradient_editor.cpp panels/input.cpp panels/inspector.cpp panels/theme.cpp
+  panels/timeline.cpp panels/value_rows.cpp panels/viewport.cpp panels/widgets.cpp
+)
+fleck_target(fleck_editor)
+target_include_directories(fleck_editor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fleck_editor PUBLIC fleck_editor_model
+                      PRIVATE imgui::imgui PkgConfig::FONTCONFIG ${CMAKE_DL_LIBS})

@@ -1,0 +1,283 @@
+#include "files.h"
+
+#include "common/picture.h"
+#include "fleck/import.h"
+#include "tree.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// Makes an effect file the document's tree, in the one spelling that the panels expect.
+static bool read_tree(document *doc, const char *path, fleck_error *error)
+{
+    fleck_description *loaded = fleck_description_load(path, NULL, error);
+    if (!loaded)
+        return false;
+    fleck_description_tidy(loaded, NULL);
+    fleck_node *root = fleck_description_root(loaded);
+    const bool readable =
+        node_number_at(root, "version", 1) <= FLECK_FORMAT_VERSION ||
+        fleck_fail(error, FLECK_ERROR_VERSION, path, "version", "the effect needs a newer Fleck");
+    const bool effect =
+        readable && (items_count(fleck_node_find(root, "emitters")) ||
+                     fleck_node_kind_of(fleck_node_find(root, "emitters")) == FLECK_NODE_LIST ||
+                     fleck_fail(error, FLECK_ERROR_INVALID, path, NULL,
+                                "this is no effect: it has no `emitters`"));
+    if (effect) {
+        fleck_node *emitters = items_as_list(root, "emitters");
+        // A default name follows the emitter's place in the list, which edits will change.
+        for (int i = 0; i < fleck_node_count(emitters); i++) {
+            fleck_node *emitter = fleck_node_child(emitters, i);
+            char name[32];
+            snprintf(name, sizeof name, "emitter%d", i + 1);
+            if (fleck_node_kind_of(emitter) == FLECK_NODE_OBJECT &&
+                !fleck_node_find(emitter, "name"))
+                fleck_node_set_text(emitter, "name", name);
+        }
+        tree_resolve_paths(root, fleck_effect_table(), path);
+        fleck_node_set_copy(document_root(doc), "", root);
+    }
+    fleck_description_destroy(loaded);
+    return effect;
+}
+
+static void note_import(void *user, const char *place, const char *message)
+{
+    fleck_node_set_text(fleck_node_add(document_notes(user, "imported"), place), "", message);
+}
+
+// The assets of a copy wait as files in the state folder, where recovery finds them too.
+static bool read_copy(document *doc, const char *path, fleck_error *error)
+{
+    fleck_effect_definition definition = fleck_effect_defaults();
+    definition.warn = note_import;
+    definition.warn_user = doc;
+    fleck_description *source = fleck_description_import(path, &definition, error);
+    if (!source)
+        return false;
+    definition = fleck_effect_defaults();
+    definition.fetch = fleck_fetch_file;
+    fleck_effect_release(fleck_effect_compile(source, &definition, NULL));
+    path_text name, folder, staged;
+    path_format(name, "imports/%016" PRIx64, fleck_hash_bytes(0, path, strlen(path)));
+    bool read = state_folder(name, folder, error);
+    if (read) {
+        path_format(staged, "%s/%ld" EFFECT_SUFFIX, folder, (long)getpid());
+        read = fleck_description_export(source, staged, error) && read_tree(doc, staged, error);
+        unlink(staged);
+        rmdir(folder); // if there were no assets
+    }
+    fleck_description_destroy(source);
+    return read;
+}
+
+document *document_open(const char *path, bool as_copy, fleck_error *error)
+{
+    document *doc = document_create(3);
+    if (!doc) {
+        fleck_fail_memory(error, path);
+        return NULL;
+    }
+    path_text absolute;
+    path_absolute(path, absolute);
+    const char *format = fleck_import_format(absolute);
+    const bool own =
+        !as_copy && (format ? !strcmp(format, "fleck") : path_ends_with(path, ".json"));
+    if (own) {
+        path_format(doc->path, "%s", absolute);
+        doc->stamp = fleck_file_stamp(absolute);
+    }
+    if (!(own ? read_tree(doc, absolute, error) : read_copy(doc, absolute, error))) {
+        document_destroy(doc);
+        return NULL;
+    }
+    document_begin_history(doc);
+    document_mark_saved(doc);
+    return doc;
+}
+
+static bool write_material(const fleck_node *fields, const char *path, fleck_error *error)
+{
+    fleck_description *scratch = fleck_description_create(path, NULL, error);
+    fleck_node *copy =
+        fleck_node_set_copy(fleck_description_add_material(scratch, path), "", fields);
+    tree_relate_paths(copy, fleck_material_table(), path, NULL);
+    fleck_description_tidy(scratch, NULL);
+    bool written =
+        scratch && fleck_description_intact(scratch, error) && fleck_node_save(copy, path, error);
+    fleck_description_destroy(scratch);
+    return written;
+}
+
+typedef struct saving {
+    document *doc;
+    fleck_description *output;
+    const char *imports; // the folder of the assets that must go along, or NULL
+    bool carries, failed;
+    fleck_error *error;
+} saving;
+
+// Writes an edited material, or gives the output an imported asset, so that exporting copies it.
+static void save_asset(void *user, const fleck_field *field, fleck_node *value)
+{
+    saving *save = user;
+    const char *path = fleck_node_text(value, "");
+    const bool imported = save->imports && !strncmp(path, save->imports, strlen(save->imports));
+    fleck_node *fields =
+        field->kind == FLECK_FIELD_MATERIAL ? document_material(save->doc, path) : NULL;
+    fleck_node *disk = document_notes(save->doc, "disk");
+    if (save->failed)
+        return;
+    if (fields && imported) {
+        save->carries = true;
+        fleck_node_set_copy(fleck_description_add_material(save->output, path), "", fields);
+        tree_visit(fields, fleck_material_table(), save_asset, save);
+    } else if (fields && !node_equals(fields, node_member(disk, path))) {
+        save->failed = !write_material(fields, path, save->error);
+        if (!save->failed) {
+            fleck_node_remove(node_member(disk, path));
+            fleck_node_set_copy(fleck_node_add(disk, path), "", fields);
+        }
+    } else if (imported && (field->kind == FLECK_FIELD_IMAGE || field->kind == FLECK_FIELD_MESH)) {
+        save->carries = true;
+        save->failed = !fleck_fetch_file(NULL, save->output,
+                                         field->kind == FLECK_FIELD_IMAGE ? FLECK_ASSET_IMAGE
+                                                                          : FLECK_ASSET_MESH,
+                                         path, save->error);
+    }
+}
+
+bool document_save(document *doc, const char *path, fleck_error *error)
+{
+    path_text absolute, imports;
+    path_absolute(path, absolute);
+    document_sync(doc, false);
+    if (!strcmp(absolute, doc->path) && document_changed_on_disk(doc))
+        return fleck_fail(error, FLECK_ERROR_FILE, absolute, NULL,
+                          "another program has changed it; choose Reload or Keep mine first");
+    saving save = {.doc = doc,
+                   .output = fleck_description_create("", NULL, error),
+                   .imports = state_folder("imports", imports, NULL) ? imports : NULL,
+                   .error = error};
+    if (!save.output)
+        return false;
+    tree_visit(document_root(doc), fleck_effect_table(), save_asset, &save);
+    fleck_node *root =
+        fleck_node_set_copy(fleck_description_root(save.output), "", document_root(doc));
+    tree_relate_paths(root, fleck_effect_table(), absolute, save.imports);
+    fleck_description_tidy(save.output, NULL);
+    const bool saved = !save.failed && fleck_description_intact(doc->work, error) &&
+                       fleck_description_export(save.output, absolute, error);
+    fleck_description_destroy(save.output);
+    if (!saved)
+        return false;
+    path_format(doc->path, "%s", absolute);
+    doc->stamp = fleck_file_stamp(absolute);
+    // From here on the effect uses the copies beside its file.
+    if (save.carries && read_tree(doc, absolute, NULL))
+        document_sync(doc, false);
+    document_mark_saved(doc);
+    return true;
+}
+
+bool document_changed_on_disk(const document *doc)
+{
+    const fleck_stamp now = fleck_file_stamp(doc->path);
+    return *doc->path && now.exists && memcmp(&now, &doc->stamp, sizeof now) != 0;
+}
+
+bool document_reload(document *doc, fleck_error *error)
+{
+    const fleck_stamp stamp = fleck_file_stamp(doc->path);
+    document_sync(doc, false);
+    if (!read_tree(doc, doc->path, error))
+        return false;
+    doc->stamp = stamp;
+    fleck_node_set_empty(fleck_description_root(doc->work), "materials", FLECK_NODE_OBJECT);
+    document_sync(doc, false);
+    document_mark_saved(doc);
+    return true;
+}
+
+void document_keep_mine(document *doc)
+{
+    doc->stamp = fleck_file_stamp(doc->path);
+    free(doc->saved);
+    doc->saved = NULL;
+}
+
+// Moves the fields that a material may have from a render to `material`, which may be NULL.
+static void move_look(fleck_node *render, fleck_node *material)
+{
+    const fleck_table *table = fleck_material_table();
+    for (int i = 0; i < table->field_count; i++) {
+        fleck_node *value = fleck_node_find(render, table->fields[i].name);
+        if (value)
+            fleck_node_set_copy(material, table->fields[i].name, value);
+        fleck_node_remove(value);
+    }
+}
+
+bool document_make_material(fleck_node *render, const char *path, fleck_error *error)
+{
+    path_text absolute;
+    path_absolute(path, absolute);
+    fleck_description *scratch = fleck_description_create(path, NULL, error);
+    fleck_node *root = fleck_description_root(scratch);
+    fleck_node *material = fleck_node_set_empty(root, "material", FLECK_NODE_OBJECT);
+    move_look(fleck_node_set_copy(root, "render", render), material);
+    const bool made = scratch && write_material(material, absolute, error);
+    if (made) {
+        move_look(render, NULL);
+        fleck_node_set_text(render, "material", absolute);
+    }
+    fleck_description_destroy(scratch);
+    return made;
+}
+
+// An object that holds a field of a material, and nothing that a material may not.
+static bool is_material(const char *path)
+{
+    fleck_description *loaded = fleck_description_load(path, NULL, NULL);
+    const fleck_node *root = fleck_description_root(loaded);
+    bool material = loaded != NULL;
+    for (int i = 0; material && i < fleck_node_count(root); i++) {
+        const char *key = fleck_node_key(fleck_node_child(root, i));
+        material = table_field(fleck_material_table(), key) || fleck_same_word(key, "comment");
+    }
+    fleck_description_destroy(loaded);
+    return material;
+}
+
+bool file_is_asset(const char *path, fleck_asset_kind *kind)
+{
+    *kind = path_has_suffix(path, IMAGE_SUFFIXES)  ? FLECK_ASSET_IMAGE
+            : path_has_suffix(path, MESH_SUFFIXES) ? FLECK_ASSET_MESH
+                                                   : FLECK_ASSET_MATERIAL;
+    return *kind != FLECK_ASSET_MATERIAL || is_material(path);
+}
+
+bool emitter_take_asset(fleck_node *emitter, fleck_asset_kind kind, const char *path,
+                        fleck_error *error)
+{
+    static const char *const keys[] = {"texture", "mesh", "material"};
+    path_text absolute;
+    path_absolute(path, absolute);
+    fleck_description *scratch = fleck_description_create("", NULL, error);
+    const bool loads = scratch && fleck_fetch_file(NULL, scratch, kind, absolute, error);
+    fleck_description_destroy(scratch);
+    if (!loads)
+        return false;
+    fleck_node *render = items_at(fleck_node_find(emitter, "render"), 0);
+    if (!render)
+        render = fleck_node_set_empty(emitter, "render", FLECK_NODE_OBJECT);
+    if (kind == FLECK_ASSET_MATERIAL)
+        move_look(render, NULL); // its own fields would win over the material's
+    if (kind == FLECK_ASSET_MESH)
+        fleck_node_set_text(render, "type", "mesh");
+    fleck_node_set_text(render, keys[kind], absolute);
+    return true;
+}

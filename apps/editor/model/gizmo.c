@@ -1,0 +1,372 @@
+#include "gizmo.h"
+
+#include "core/maths.h"
+#include "core/support.h"
+#include "tree.h"
+
+#include <string.h>
+
+static const float degree = (float)(FLECK_TAU / 360);
+static const fleck_vec3 origin = {0, 0, 0}, units[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+// A field of the subject that matters as it is set now, or NULL.
+static const fleck_field *field_of(const gizmo *subject, const char *name)
+{
+    const fleck_table *table = type_table(subject->holder, subject->object);
+    const fleck_field *field = table_field(table, name);
+    if (field)
+        return field_applies(table, field, subject->object, subject->flat) ? field : NULL;
+    return table_field(subject->holder->table, name);
+}
+
+// The number that stands for any form of value: a range's top, a curve's start.
+static double typical(const gizmo *subject, const fleck_node *value, int part, double otherwise)
+{
+    static const char *const inner[] = {"value", "max", "from", "curve[0][1]"};
+    const char *parameter = node_text_at(value, "parameter", NULL);
+    if (parameter)
+        return typical(&(gizmo){0}, node_member(subject->parameters, parameter), part, otherwise);
+    if (fleck_node_kind_of(value) == FLECK_NODE_LIST)
+        return typical(subject, fleck_node_child(value, part), 0, otherwise);
+    for (int i = 0; i < FLECK_COUNT_OF(inner); i++)
+        if (fleck_node_find(value, inner[i]))
+            return typical(subject, fleck_node_find(value, inner[i]), part, otherwise);
+    return fleck_node_number(value, otherwise);
+}
+
+static double part_of(const gizmo *subject, const fleck_field *field, int part)
+{
+    return typical(subject, fleck_node_find(subject->object, field->name), part,
+                   field_initial(field, subject->flat)[part]);
+}
+
+static float number_of(const gizmo *subject, const char *name, int part, float otherwise)
+{
+    const fleck_field *field = field_of(subject, name);
+    return field ? (float)part_of(subject, field, part) : otherwise;
+}
+
+static fleck_vec3 vector_of(const gizmo *subject, const char *name, float otherwise)
+{
+    return fleck_xyz(number_of(subject, name, 0, otherwise), number_of(subject, name, 1, otherwise),
+                     number_of(subject, name, 2, otherwise));
+}
+
+static fleck_vec3 vector_at(const gizmo *subject, const fleck_node *value)
+{
+    return fleck_xyz((float)typical(subject, value, 0, 0), (float)typical(subject, value, 1, 0),
+                     (float)typical(subject, value, 2, 0));
+}
+
+// Turns by the subject's Euler angles, from the one about axis `first` on.
+static fleck_vec3 turned(const gizmo *subject, fleck_vec3 vector, int first)
+{
+    for (int axis = first; axis < 3; axis++) {
+        const float angle = number_of(subject, "rotation", axis, 0) * degree;
+        const fleck_vec3 along = vec3_scale(units[axis], vec3_dot(units[axis], vector));
+        vector = vec3_add(vec3_add(along, vec3_scale(vec3_sub(vector, along), cosf(angle))),
+                          vec3_scale(vec3_cross(units[axis], vector), sinf(angle)));
+    }
+    return vector;
+}
+
+// Draws in the subject's own axes.
+typedef struct pen {
+    fleck_frame frame;
+    gizmo_line_function *line;
+    void *user;
+    int axis;
+} pen;
+
+static pen pen_of(const gizmo *subject)
+{
+    const bool shape = subject->holder->kind == FLECK_FIELD_SHAPE;
+    const fleck_vec3 scale = shape ? vector_of(subject, "scale", 1) : fleck_xyz(1, 1, 1);
+    const bool world = !strcmp(node_text_at(subject->object, "space", ""), "world");
+    return (pen){
+        {.x = vec3_scale(turned(subject, units[0], 0), scale.x),
+         .y = vec3_scale(turned(subject, units[1], 0), scale.y),
+         .z = vec3_scale(turned(subject, units[2], 0), scale.z),
+         .origin = vec3_add(world ? origin : subject->instance, vector_of(subject, "position", 0))},
+        subject->line,
+        subject->user,
+        -1};
+}
+
+static void stroke(const pen *ink, fleck_vec3 from, fleck_vec3 to)
+{
+    ink->line(ink->user, frame_point(&ink->frame, from), frame_point(&ink->frame, to), ink->axis);
+}
+
+static fleck_vec3 around(fleck_vec3 u, fleck_vec3 v, float radius, float degrees)
+{
+    return vec3_add(vec3_scale(u, radius * cosf(degrees * degree)),
+                    vec3_scale(v, radius * sinf(degrees * degree)));
+}
+
+static void stroke_arc(const pen *ink, fleck_vec3 center, fleck_vec3 u, fleck_vec3 v, float radius,
+                       float degrees)
+{
+    enum { PIECES = 48 };
+    for (int i = 0; radius > 0 && i < PIECES; i++)
+        stroke(ink, vec3_add(center, around(u, v, radius, degrees * (float)i / PIECES)),
+               vec3_add(center, around(u, v, radius, degrees * (float)(i + 1) / PIECES)));
+}
+
+static void stroke_box(const pen *ink, fleck_vec3 low, fleck_vec3 high)
+{
+    fleck_vec3 corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] =
+            fleck_xyz(i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z);
+    for (int i = 0; i < 8; i++)
+        for (int bit = 1; bit < 8; bit *= 2)
+            if (!(i & bit))
+                stroke(ink, corners[i], corners[i | bit]);
+}
+
+void box_outline(fleck_box box, gizmo_line_function *line, void *user)
+{
+    const pen ink = {{.x = units[0], .y = units[1], .z = units[2]}, line, user, -1};
+    stroke_box(&ink, box.min, box.max);
+}
+
+// How far a cone is drawn along its side.
+static float cone_side(const gizmo *subject)
+{
+    const float length = number_of(subject, "length", 0, 0);
+    const float slant = cosf(number_of(subject, "angle", 0, 0) * degree);
+    return length > 0 && slant > 0.05F
+               ? length / slant
+               : fmaxf(subject->flat ? 80 : 0.8F, number_of(subject, "radius", 0, 0));
+}
+
+static fleck_vec3 cone_rim(const gizmo *subject)
+{
+    return vec3_add(
+        fleck_xyz(number_of(subject, "radius", 0, 0), 0, 0),
+        around(units[1], units[0], cone_side(subject), number_of(subject, "angle", 0, 0)));
+}
+
+static void stroke_cone(const gizmo *subject, const pen *ink, float radius)
+{
+    const fleck_vec3 rim = cone_rim(subject), top = {0, rim.y, 0};
+    for (int degrees = 0; degrees < 360; degrees += subject->flat ? 180 : 90)
+        stroke(ink, around(units[0], units[2], radius, (float)degrees),
+               vec3_add(top, around(units[0], units[2], rim.x, (float)degrees)));
+    stroke_arc(ink, origin, units[0], units[2], radius, 360);
+    stroke_arc(ink, top, units[0], units[2], rim.x, 360);
+}
+
+static void stroke_plane(const gizmo *subject, const pen *ink)
+{
+    const fleck_vec3 normal = vec3_unit(vector_of(subject, "normal", 0), units[1]);
+    const float reach = subject->flat ? 400 : 2;
+    const fleck_vec3 u = vec3_unit(vec3_cross(normal, units[2]), units[0]);
+    for (int corner = 45; corner < 360; corner += 90)
+        stroke(ink, around(u, vec3_cross(u, normal), reach, (float)corner),
+               around(u, vec3_cross(u, normal), reach, (float)corner + 90));
+    stroke(ink, origin, vec3_scale(normal, reach / 6));
+}
+
+static void stroke_round(const gizmo *subject, const pen *ink, const char *type, float radius)
+{
+    const float arc = number_of(subject, "arc", 0, 360), tube = number_of(subject, "tube", 0, 0);
+    const fleck_vec3 across = subject->flat ? units[1] : fleck_xyz(0, 0, -1);
+    if (field_of(subject, "arc")) {
+        stroke_arc(ink, origin, units[0], across, radius + tube, arc);
+        stroke_arc(ink, origin, units[0], across, tube > 0 ? radius - tube : 0, arc);
+        for (int i = 0; !subject->flat && i < 4; i++) {
+            const fleck_vec3 out = around(units[0], across, 1, arc * (float)i / 4);
+            stroke_arc(ink, vec3_scale(out, radius), out, units[1], tube, 360);
+        }
+        return;
+    }
+    const float sweep = strcmp(type, "hemisphere") ? 360 : 180;
+    stroke_arc(ink, origin, units[0], units[1], radius, sweep);
+    if (!subject->flat) {
+        stroke_arc(ink, origin, units[2], units[1], radius, sweep);
+        stroke_arc(ink, origin, units[0], units[2], radius, 360);
+    }
+}
+
+bool gizmo_center(const gizmo *subject, fleck_vec3 *center)
+{
+    *center = pen_of(subject).frame.origin;
+    return field_of(subject, "position") || field_of(subject, "size");
+}
+
+// By the names of its fields, so that a new shape or module with a radius or a size has one too.
+void gizmo_outline(const gizmo *subject)
+{
+    const pen ink = pen_of(subject);
+    const char *type = node_text_at(subject->object, "type", "");
+    const float radius = number_of(subject, "radius", 0, 0);
+    if (!strcmp(type, "cone")) {
+        stroke_cone(subject, &ink, radius);
+    } else if (field_of(subject, "radius")) {
+        stroke_round(subject, &ink, type, radius);
+        stroke_round(subject, &ink, type, number_of(subject, "inner_radius", 0, 0));
+    }
+    if (field_of(subject, "size")) {
+        const fleck_vec3 half = vec3_scale(vector_of(subject, "size", 0), 0.5F);
+        stroke_box(&ink, vec3_scale(half, -1), half);
+    }
+    if (field_of(subject, "normal"))
+        stroke_plane(subject, &ink);
+    if (field_of(subject, "end"))
+        stroke(&ink, vector_of(subject, "start", 0), vector_of(subject, "end", 0));
+    const fleck_node *points = fleck_node_find(subject->object, "points");
+    for (int i = 1; i < fleck_node_count(points); i++)
+        stroke(&ink, vector_at(subject, fleck_node_child(points, i - 1)),
+               vector_at(subject, fleck_node_child(points, i)));
+    for (int inside = 0; inside < 2; inside++) {
+        const fleck_node *box = fleck_node_find(subject->object, inside ? "inside" : "outside");
+        if (box)
+            stroke_box(&ink, vector_at(subject, fleck_node_find(box, "min")),
+                       vector_at(subject, fleck_node_find(box, "max")));
+    }
+}
+
+typedef struct handle_list {
+    const gizmo *subject;
+    gizmo_handle *handles;
+    int count;
+} handle_list;
+
+static bool offer(handle_list *list, const char *name, gizmo_handle handle)
+{
+    const fleck_node *value = fleck_node_find(list->subject->object, name);
+    handle.field = field_of(list->subject, name);
+    if (!handle.field || list->count == MOST_HANDLES ||
+        fleck_node_kind_of(value) == FLECK_NODE_OBJECT ||
+        fleck_node_kind_of(fleck_node_child(value, handle.part)) == FLECK_NODE_OBJECT)
+        return false;
+    list->handles[list->count++] = handle;
+    return true;
+}
+
+// A handle at a point in the subject's own axes, where a unit may be stretched.
+static void offer_local(handle_list *list, const fleck_frame *frame, const char *name, int part,
+                        fleck_vec3 place, fleck_vec3 direction, double gain)
+{
+    const fleck_vec3 way = frame_vector(frame, direction);
+    if (vec3_length(way) > 1e-6F)
+        offer(list, name,
+              (gizmo_handle){frame_point(frame, place), vec3_unit(way, direction),
+                             gain / vec3_length(way), NULL, part, part});
+}
+
+static void offer_sizes(handle_list *list, const fleck_frame *frame)
+{
+    const gizmo *subject = list->subject;
+    const float radius = number_of(subject, "radius", 0, 0);
+    const fleck_vec3 left = {-1, 0, 0};
+    offer_local(list, frame, "radius", -1, vec3_scale(left, radius), left, 1);
+    offer_local(list, frame, "tube", -1,
+                vec3_scale(units[0], radius + number_of(subject, "tube", 0, 0)), units[0], 1);
+    if (field_of(subject, "angle") && field_of(subject, "length")) {
+        const fleck_vec3 rim = cone_rim(subject);
+        offer_local(list, frame, "angle", -1, rim,
+                    around(units[1], units[0], 1, number_of(subject, "angle", 0, 0) + 90),
+                    1 / (cone_side(subject) * degree));
+        offer_local(list, frame, "length", -1, fleck_xyz(0, rim.y, 0), units[1], 1);
+    }
+    for (int axis = 0; axis < (subject->flat ? 2 : 3); axis++) {
+        offer_local(list, frame, "size", axis,
+                    vec3_scale(units[axis], number_of(subject, "size", axis, 0) / 2), units[axis],
+                    2);
+    }
+}
+
+int gizmo_handles(const gizmo *subject, gizmo_tool tool, float reach,
+                  gizmo_handle handles[MOST_HANDLES])
+{
+    const fleck_frame frame = pen_of(subject).frame;
+    pen ink = {{.x = units[0], .y = units[1], .z = units[2], .origin = frame.origin},
+               subject->line,
+               subject->user,
+               0};
+    handle_list list = {subject, handles, 0};
+    if (tool == TOOL_SIZE)
+        offer_sizes(&list, &frame);
+    // What has no size of its own is stretched by its scale.
+    const bool stretched =
+        tool == TOOL_SIZE && !list.count && subject->holder->kind == FLECK_FIELD_SHAPE;
+    for (int axis = 0; axis < 3; axis++) {
+        ink.axis = axis;
+        if (tool == TOOL_TURN && (!subject->flat || axis == 2)) {
+            // Each ring is turned by the later angles alone, so that it changes just its own.
+            const fleck_vec3 u = turned(subject, units[(axis + 1) % 3], axis);
+            const fleck_vec3 v = turned(subject, units[(axis + 2) % 3], axis);
+            if (offer(&list, "rotation",
+                      (gizmo_handle){vec3_add(frame.origin, around(u, v, reach, 45)),
+                                     around(u, v, 1, 135), 1 / (reach * degree), NULL, axis, axis}))
+                stroke_arc(&ink, origin, u, v, reach, 360);
+        } else if ((tool == TOOL_MOVE || stretched) && (!subject->flat || axis < 2)) {
+            const fleck_vec3 way = stretched ? turned(subject, units[axis], 0) : units[axis];
+            if (offer(&list, stretched ? "scale" : "position",
+                      (gizmo_handle){vec3_add(frame.origin, vec3_scale(way, reach)), way,
+                                     stretched ? 1 / reach : 1, NULL, axis, axis}))
+                stroke(&ink, origin, vec3_scale(way, reach));
+        }
+    }
+    return list.count;
+}
+
+double handle_value(const gizmo *subject, const gizmo_handle *handle)
+{
+    return part_of(subject, handle->field, FLECK_MAX(handle->part, 0));
+}
+
+void handle_set(const gizmo *subject, fleck_node *object, const gizmo_handle *handle, double value)
+{
+    const fleck_field *field = handle->field;
+    value = field->flags & FLECK_FIELD_HAS_MIN ? fmax(value, field->min) : value;
+    value = field->flags & FLECK_FIELD_HAS_MAX ? fmin(value, field->max) : value;
+    if (handle->part < 0) {
+        fleck_node_set_number(object, field->name, value);
+        return;
+    }
+    double parts[3];
+    for (int i = 0; i < 3; i++)
+        parts[i] = part_of(subject, field, i);
+    fleck_node *vector = fleck_node_find(object, field->name);
+    if (fleck_node_kind_of(vector) != FLECK_NODE_LIST)
+        vector = fleck_node_set_numbers(object, field->name, parts, 3);
+    fleck_node *part = fleck_node_child(vector, handle->part);
+    fleck_node_set_number(part ? part : vector, part ? "" : "[+]", value);
+}
+
+bool project_line(const fleck_camera *camera, fleck_vec3 from, fleck_vec3 to, float pixels[2][2])
+{
+    float clip[2][4] = {{0}};
+    for (int end = 0; end < 2; end++) {
+        const fleck_vec3 point = end ? to : from;
+        for (int k = 0; k < 4; k++) {
+            const float *view = camera->view + k;
+            const float seen = view[0] * point.x + view[4] * point.y + view[8] * point.z + view[12];
+            for (int row = 0; row < 4; row++)
+                clip[end][row] += camera->projection[4 * k + row] * seen;
+        }
+    }
+    const float depths[2] = {clip[0][2] + clip[0][3], clip[1][2] + clip[1][3]};
+    if (!(depths[0] > 0 || depths[1] > 0))
+        return false;
+    for (int end = 0; end < 2; end++) {
+        const float cut = depths[end] > 0 ? 0 : depths[end] / (depths[end] - depths[!end]);
+        float at[4];
+        for (int row = 0; row < 4; row++)
+            at[row] = clip[end][row] + cut * (clip[!end][row] - clip[end][row]);
+        pixels[end][0] = (1 + at[0] / at[3]) / 2 * (float)camera->width;
+        pixels[end][1] = (1 - at[1] / at[3]) / 2 * (float)camera->height;
+    }
+    return isfinite(pixels[0][0] + pixels[0][1] + pixels[1][0] + pixels[1][1]);
+}
+
+fleck_vec3 carry_shift(const orbit *camera, float x, float y)
+{
+    fleck_vec3 axes[3];
+    orbit_axes(camera, axes);
+    return vec3_scale(vec3_sub(vec3_scale(axes[0], x), vec3_scale(axes[1], y)), orbit_span(camera));
+}

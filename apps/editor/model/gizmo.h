@@ -1,0 +1,56 @@
+// The outlines of shapes, colliders and forces, and the handles that change them.
+#ifndef EDITOR_GIZMO_H
+#define EDITOR_GIZMO_H
+
+#include "common/orbit.h"
+#include "fleck/effect.h"
+
+typedef enum gizmo_tool { TOOL_MOVE, TOOL_TURN, TOOL_SIZE } gizmo_tool;
+
+// Dragging it by one unit along `direction` adds `gain` to one number of a field.
+typedef struct gizmo_handle {
+    fleck_vec3 place, direction;
+    double gain;
+    const fleck_field *field;
+    int part; // of a vector, or -1
+    int axis; // gives the colour; -1 for none
+} gizmo_handle;
+
+// `axis` is that of the handle that the line belongs to, or -1 for the outline.
+typedef void gizmo_line_function(void *user, fleck_vec3 from, fleck_vec3 to, int axis);
+
+// A shape or a module.
+typedef struct gizmo {
+    const fleck_field *holder; // the emitter's field `shape` or `modules`
+    const fleck_node *object;  // NULL for a shape that is left out
+    const fleck_node *parameters;
+    bool flat;
+    fleck_vec3 instance; // where that stands
+    gizmo_line_function *line;
+    void *user;
+} gizmo;
+
+enum { MOST_HANDLES = 8 };
+
+// False if it has no place to show.
+bool gizmo_center(const gizmo *subject, fleck_vec3 *center);
+void gizmo_outline(const gizmo *subject);
+// Draws the tool's arms and rings, `reach` long, and returns how many handles there are. A value
+// that is not a plain number has none.
+int gizmo_handles(const gizmo *subject, gizmo_tool tool, float reach,
+                  gizmo_handle handles[MOST_HANDLES]);
+
+double handle_value(const gizmo *subject, const gizmo_handle *handle);
+// `object` is the subject's, made if need be. The value is held in the field's range.
+void handle_set(const gizmo *subject, fleck_node *object, const gizmo_handle *handle, double value);
+
+void box_outline(fleck_box box, gizmo_line_function *line, void *user);
+
+// Cuts a line at the camera's near plane and gives its ends in pixels from the top left. False if
+// it is all behind.
+bool project_line(const fleck_camera *camera, fleck_vec3 from, fleck_vec3 to, float pixels[2][2]);
+
+// The shift at the camera's target for a pointer's motion, in shares of the picture's height.
+fleck_vec3 carry_shift(const orbit *camera, float x, float y);
+
+#endif

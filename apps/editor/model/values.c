@@ -1,0 +1,204 @@
+#include "values.h"
+
+#include "core/support.h"
+#include "curve.h"
+#include "tree.h"
+
+#include <math.h>
+
+static const fleck_node *unwrapped(const fleck_node *value)
+{
+    const fleck_node *inner = fleck_node_find(value, "value");
+    return inner ? unwrapped(inner) : value;
+}
+
+value_form value_form_of(const fleck_node *value)
+{
+    static const struct {
+        const char *key;
+        value_form form;
+    } forms[] = {{"from", FORM_FROM_TO},  {"curve", FORM_CURVE},        {"colors", FORM_CURVE},
+                 {"alphas", FORM_CURVE},  {"min", FORM_RANGE},          {"pick", FORM_PICK},
+                 {"sample", FORM_SAMPLE}, {"parameter", FORM_PARAMETER}};
+    value = unwrapped(value);
+    if (fleck_node_kind_of(value) == FLECK_NODE_LIST) {
+        for (int i = 0; i < fleck_node_count(value); i++)
+            if (fleck_node_kind_of(fleck_node_child(value, i)) == FLECK_NODE_OBJECT)
+                return FORM_PARTS;
+        return FORM_CONSTANT;
+    }
+    if (fleck_node_find(value, "min") &&
+        value_form_of(fleck_node_find(value, "min")) == FORM_CURVE &&
+        value_form_of(fleck_node_find(value, "max")) == FORM_CURVE)
+        return FORM_TWO_CURVES;
+    for (int i = 0; i < FLECK_COUNT_OF(forms); i++)
+        if (fleck_node_find(value, forms[i].key))
+            return forms[i].form;
+    return FORM_CONSTANT;
+}
+
+value_kind parameter_kind(const fleck_node *parameter)
+{
+    if (fleck_node_text(parameter, NULL) || fleck_node_count(parameter) == 4)
+        return VALUE_COLOR;
+    return fleck_node_count(parameter) ? VALUE_VECTOR : VALUE_SCALAR;
+}
+
+bool value_is_vector(const fleck_node *value, const fleck_node *parameters)
+{
+    value = unwrapped(value);
+    const char *name = node_text_at(value, "parameter", NULL);
+    const fleck_node *end = fleck_node_find(value, fleck_node_find(value, "min") ? "min" : "from");
+    if (name)
+        return parameter_kind(node_member(parameters, name)) != VALUE_SCALAR;
+    return end ? value_is_vector(end, parameters) : fleck_node_kind_of(value) == FLECK_NODE_LIST;
+}
+
+// One of the two values that a form lies between, or else the value itself.
+static const fleck_node *end_of(const fleck_node *value, bool high)
+{
+    static const char *const keys[2][4] = {{"min", "from", "sample", "pick[0]"},
+                                           {"max", "to", "sample", "pick[0]"}};
+    value = unwrapped(value);
+    for (int i = 0; i < FLECK_COUNT_OF(keys[0]); i++)
+        if (fleck_node_find(value, keys[high][i]))
+            return end_of(fleck_node_find(value, keys[high][i]), high);
+    return value;
+}
+
+// The number that stands for a scalar: of a curve, the key that is farthest from zero.
+static double level_of(const fleck_node *value, double otherwise)
+{
+    if (fleck_node_kind_of(value) == FLECK_NODE_LIST)
+        return level_of(end_of(fleck_node_child(value, 0), true), otherwise);
+    const fleck_node *keys = fleck_node_find(value, "curve");
+    double level = keys ? 0 : fleck_node_number(value, otherwise);
+    for (int i = 0; i < fleck_node_count(keys); i++) {
+        double y = node_number_at(fleck_node_child(keys, i), "[1]", 0);
+        level = fabs(y) > fabs(level) ? y : level;
+    }
+    return level;
+}
+
+static void write_constant(fleck_node *node, const char *path, const fleck_node *source,
+                           const value_type *type)
+{
+    const double *initial = type->initial;
+    if (type->kind == VALUE_SCALAR) {
+        fleck_node_set_number(node, path, level_of(source, initial[0]));
+    } else if (type->kind == VALUE_VECTOR) {
+        double parts[3];
+        for (int i = 0; i < 3; i++)
+            parts[i] = level_of(fleck_node_kind_of(source) == FLECK_NODE_LIST
+                                    ? end_of(fleck_node_child(source, i), true)
+                                    : source,
+                                initial[i]);
+        fleck_node_set_numbers(node, path, parts, 3);
+    } else {
+        const fleck_node *marker = fleck_node_find(source, "colors[0][1]");
+        color_write(node, path, type->space,
+                    color_read(marker ? marker : source, type->space,
+                               (fleck_color){(float)initial[0], (float)initial[1],
+                                             (float)initial[2], (float)initial[3]}));
+    }
+}
+
+static void write_curve(fleck_node *node, const char *path, const fleck_node *source,
+                        const value_type *type)
+{
+    if (value_form_of(source) == FORM_CURVE) {
+        fleck_node *copy = fleck_node_set_copy(node, path, source);
+        fleck_node_remove(fleck_node_find(copy, "times"));
+        return;
+    }
+    node = fleck_node_set_empty(node, path, FLECK_NODE_OBJECT);
+    for (int x = 0; x <= 1; x++) {
+        fleck_node *key = fleck_node_at(node, type->kind == VALUE_COLOR ? "colors[+]" : "curve[+]");
+        fleck_node_set_number(key, "[+]", x);
+        write_constant(key, "[+]", source, type);
+    }
+}
+
+static void write_form(fleck_node *value, const fleck_node *old, const value_type *type,
+                       value_form form, const char *parameter)
+{
+    const fleck_node *low = end_of(old, false), *high = end_of(old, true);
+    const bool range = form == FORM_RANGE;
+    value_type axes = *type;
+    switch (form) {
+    case FORM_CONSTANT:
+        write_constant(value, "", high, type);
+        break;
+    case FORM_RANGE:
+    case FORM_FROM_TO:
+        write_constant(value, range ? "min" : "from", low, type);
+        write_constant(value, range ? "max" : "to", high, type);
+        break;
+    case FORM_CURVE:
+    case FORM_SAMPLE:
+        write_curve(value, form == FORM_SAMPLE ? "sample" : "", high, type);
+        break;
+    case FORM_TWO_CURVES:
+        write_curve(value, "min", low, type);
+        write_curve(value, "max", high, type);
+        break;
+    case FORM_PICK:
+        write_constant(value, "pick[+]", low, type);
+        write_constant(value, "pick[+]", high, type);
+        break;
+    case FORM_PARTS:
+        axes.kind = VALUE_VECTOR;
+        if (type->kind == VALUE_SCALAR && old)
+            for (int i = 0; i < 3; i++)
+                fleck_node_set_copy(value, "[+]", unwrapped(old));
+        else
+            write_constant(value, "", high, &axes);
+        break;
+    case FORM_PARAMETER:
+        fleck_node_set_text(value, "parameter", parameter);
+        break;
+    }
+}
+
+// Gives a plain value an object around it, which can carry more.
+static void wrap(fleck_node *value)
+{
+    if (fleck_node_kind_of(value) == FLECK_NODE_OBJECT)
+        return;
+    fleck_description *scratch = fleck_description_create("", NULL, NULL);
+    if (fleck_node_set_copy(fleck_description_root(scratch), "value", value))
+        fleck_node_set_copy(value, "", fleck_description_root(scratch));
+    fleck_description_destroy(scratch);
+}
+
+void value_convert(fleck_node *value, const value_type *type, value_form form,
+                   const char *parameter)
+{
+    static const char *const carried[] = {"times", "seed", "comment"};
+    fleck_description *scratch = fleck_description_create("", NULL, NULL);
+    const fleck_node *old = fleck_node_kind_of(value) == FLECK_NODE_NULL
+                                ? NULL
+                                : fleck_node_set_copy(fleck_description_root(scratch), "v", value);
+    write_form(fleck_node_set_empty(value, "", FLECK_NODE_NULL), old, type, form, parameter);
+    for (int i = 0; i < FLECK_COUNT_OF(carried); i++) {
+        if (fleck_node_find(old, carried[i])) {
+            wrap(value);
+            fleck_node_set_copy(value, carried[i], fleck_node_find(old, carried[i]));
+        }
+    }
+    fleck_description_destroy(scratch);
+}
+
+void value_set_times(fleck_node *value, const value_type *type, const char *name)
+{
+    if (fleck_node_kind_of(value) == FLECK_NODE_NULL)
+        write_constant(value, "", NULL, type);
+    if (name) {
+        wrap(value);
+        fleck_node_set_text(value, "times", name);
+        return;
+    }
+    fleck_node_remove(fleck_node_find(value, "times"));
+    if (fleck_node_count(value) == 1 && fleck_node_find(value, "value"))
+        fleck_node_set_copy(value, "", fleck_node_find(value, "value"));
+}

@@ -1,0 +1,326 @@
+// The window, its layout and the loop.
+#include "editor_state.h"
+
+#include <memory>
+#include <utility>
+
+namespace
+{
+
+constexpr double poll_seconds = 0.5;
+constexpr int settling_frames = 3; // ImGui lays some things out a frame or two late
+
+void open_interface(Editor &editor)
+{
+    int points = 1, pixels = 1;
+    SDL_GetWindowSize(editor.screen.handle, &points, nullptr);
+    SDL_GL_GetDrawableSize(editor.screen.handle, &pixels, nullptr);
+    ImGui::CreateContext();
+    ImGui::GetIO().UserData = editor.options.map ? &editor.map : nullptr;
+    theme_apply(editor.scale, static_cast<float>(pixels) / static_cast<float>(points));
+    ImGui_ImplSDL2_InitForOpenGL(editor.screen.handle, editor.screen.context);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    editor.busy_frames = settling_frames;
+}
+
+void close_interface()
+{
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplSDL2_Shutdown();
+    ImGui::DestroyContext();
+}
+
+// Where the system scales windows itself, as Wayland does, sizes are in points and this is 1.
+float display_scale(const window &screen)
+{
+    int points = 0, pixels = 0;
+    float dots = 96;
+    SDL_GetWindowSize(screen.handle, &points, nullptr);
+    SDL_GL_GetDrawableSize(screen.handle, &pixels, nullptr);
+    if (pixels > points ||
+        SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(screen.handle), nullptr, &dots, nullptr) != 0)
+        return 1;
+    return std::clamp(std::floor(dots / 96 * 4 + 0.25F) / 4, 1.F, 3.F);
+}
+
+void size_window(Editor &editor)
+{
+    fleck_description *settings = settings_load();
+    const double stored = node_number_at(fleck_description_root(settings), "scale", 0);
+    fleck_description_destroy(settings);
+    const double chosen = editor.options.scale > 0 ? editor.options.scale : stored;
+    editor.scale = chosen > 0 ? std::clamp(static_cast<float>(chosen), 0.5F, 4.F)
+                              : display_scale(editor.screen);
+    SDL_Rect room;
+    if (editor.options.width || SDL_GetDisplayUsableBounds(0, &room) != 0)
+        return;
+    SDL_SetWindowSize(editor.screen.handle, std::min(room.w, static_cast<int>(1500 * editor.scale)),
+                      std::min(room.h, static_cast<int>(900 * editor.scale)));
+    SDL_SetWindowPosition(editor.screen.handle, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+}
+
+void panel(Editor &editor, const char *name, ImVec2 min, ImVec2 max, ImU32 color,
+           void (*draw)(Editor &))
+{
+    ImGui::GetWindowDrawList()->AddRectFilled(min, max, color);
+    ImGui::SetCursorScreenPos(min);
+    ImGui::BeginChild(name, ImMax(max - min, ImVec2(1, 1)), false,
+                      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    draw(editor);
+    ImGui::EndChild();
+}
+
+// Returns where it stands.
+float splitter(Editor &editor, ImVec2 size, float top, float bottom)
+{
+    const float x = size.x - px(editor.inspector_width);
+    ImGui::SetCursorScreenPos({x - px(5), top});
+    ImGui::InvisibleButton("splitter", {px(5), std::max(bottom - top, 1.F)});
+    note("splitter");
+    if (ImGui::IsItemActive())
+        editor.inspector_width = (size.x - ImGui::GetMousePos().x - px(2)) / editor.scale;
+    editor.inspector_width =
+        std::max(std::min(editor.inspector_width, size.x / editor.scale - 560), 340.F);
+    if (ImGui::IsItemActive() || ImGui::IsItemHovered()) {
+        ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+        ImGui::GetWindowDrawList()->AddRectFilled({x - px(3), top}, {x - px(1), bottom},
+                                                  ink::accent);
+    }
+    return x;
+}
+
+// Takes the document's changes to the preview.
+void follow(Editor &editor)
+{
+    document_sync(editor.doc, ImGui::IsAnyItemActive());
+    preview_follow(&editor.play, editor.doc);
+    select_emitter(editor, editor.selected);
+}
+
+void lay_out(Editor &editor)
+{
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(size);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
+    ImGui::Begin("editor", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PopStyleVar(2);
+    if (editor.escape_pressed && editor.dialog == Dialog::None &&
+        ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+        ImGui::ClosePopupToLevel(0, true);
+    const float top = px(38), bottom = size.y - px(24), tracks = bottom - timeline_height(editor);
+    const float edge = splitter(editor, size, top, bottom), right = edge - px(5);
+    panel(editor, "menus", {0, 0}, {size.x, top}, ink::chrome, menu_bar);
+    panel(editor, "inspector", {edge, top}, {size.x, bottom}, ink::panel, inspector);
+    panel(editor, "timeline", {0, tracks}, {right, bottom}, ink::panel, timeline);
+    follow(editor); // so that an edit shows in this very frame
+    panel(editor, "viewport", {0, top}, {right, tracks}, ink::well, viewport);
+    panel(editor, "status", {0, bottom}, size, ink::chrome, status_bar);
+    dialogs(editor);
+    ImGui::End();
+    if (editor.delete_pressed)
+        run_action(editor, "Delete");
+}
+
+void watch_files(Editor &editor, double now)
+{
+    fleck_error error = {};
+    if (!keeper_tick(&editor.keep, editor.doc, now, &error))
+        editor.keeping_problem = error.message;
+    else if (editor.keep.holds_work || !document_modified(editor.doc))
+        editor.keeping_problem.clear();
+    // A dialog or a drag holds on to nodes that a reload would replace.
+    if (now - editor.polled_time < poll_seconds || editor.dialog != Dialog::None ||
+        ImGui::IsAnyItemActive())
+        return;
+    editor.polled_time = now;
+    document_refresh_assets(editor.doc);
+    editor.conflict = document_changed_on_disk(editor.doc);
+    if (editor.conflict && !document_modified(editor.doc) && document_reload(editor.doc, nullptr)) {
+        editor.conflict = false;
+        tell(editor, "The file changed on disk, and was reloaded. Undo goes back.");
+    }
+}
+
+void show_title(Editor &editor)
+{
+    const std::string title =
+        (document_modified(editor.doc) ? "*" : "") + document_title(editor) + " - Fleck";
+    if (title != editor.title)
+        SDL_SetWindowTitle(editor.screen.handle, title.c_str());
+    editor.title = title;
+}
+
+// Only once the layout has settled, so that a script can trust what it reads.
+void write_map(Editor &editor)
+{
+    if (!editor.options.map || editor.busy_frames > 0)
+        return;
+    editor.map += format("pointer\t%.0f\t%.0f\nhistory\t%d\t%d\n", editor.pointer.x,
+                         editor.pointer.y, editor.doc->step, editor.doc->history.count - 1);
+    if (editor.map != editor.written_map)
+        fleck_file_write(editor.options.map, editor.map.data(), editor.map.size(), nullptr);
+    editor.written_map = editor.map;
+}
+
+void draw_window(Editor &editor)
+{
+    editor.map.clear();
+    if (editor.dialog == Dialog::Gallery)
+        picture_gallery(editor);
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplSDL2_NewFrame();
+    apply_input(editor);
+    ImGui::NewFrame();
+    lay_out(editor);
+    ImGui::Render();
+    int width, height;
+    window_begin(&editor.screen, &width, &height);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool is_picturing(const Editor &editor)
+{
+    return editor.dialog == Dialog::Gallery && editor.pictured < editor.gallery.size();
+}
+
+// Opens the modules' curve that has the most keys, for a telling picture.
+void show_off(Editor &editor)
+{
+    int most = 0;
+    for (int emitter = 0; emitter < emitter_count(editor.doc); emitter++) {
+        const Slot modules = emitter_slot(editor, emitter) / "modules";
+        for (int i = 0; i < fleck_node_count(modules.node()); i++) {
+            for (int k = 0; k < fleck_node_count(modules[i].node()); k++) {
+                const fleck_node *value = fleck_node_child(modules[i].node(), k);
+                const int keys = fleck_node_count(fleck_node_find(value, "curve"));
+                if (keys <= most || !fleck_node_key(value))
+                    continue;
+                most = keys;
+                editor.selected = emitter;
+                editor.keys.place = (modules[i] / fleck_node_key(value)).place;
+                editor.keys.key = 1;
+                editor.reveal = modules[i].place;
+            }
+        }
+    }
+}
+
+bool take_screenshot(Editor &editor, fleck_error *error)
+{
+    show_off(editor);
+    for (int i = 0; i < 2 * settling_frames || is_picturing(editor); i++)
+        draw_window(editor);
+    ImGui::GetCurrentContext()->DimBgRatio = editor.dialog == Dialog::None ? 0 : 1;
+    draw_window(editor);
+    int width, height;
+    window_begin(&editor.screen, &width, &height);
+    return window_save(width, height, editor.options.screenshot, error);
+}
+
+void run_loop(Editor &editor)
+{
+    while (!editor.quit) {
+        const double start = clock_seconds();
+        run_frame(editor);
+        if (editor.baking.running)
+            run_bake(editor);
+        if (editor.wanted_scale > 0) {
+            close_interface();
+            editor.scale = std::exchange(editor.wanted_scale, 0.F);
+            open_interface(editor);
+        }
+        // With nothing moving it wakes only for input, tooltips and the files that it watches.
+        const bool moving = editor.busy_frames > 0 || is_picturing(editor) ||
+                            (editor.play.playing && editor.play.effect);
+        const double rest = (moving ? 1.0 / 125 : 0.2) - (clock_seconds() - start);
+        if (rest > 0.001)
+            SDL_WaitEventTimeout(nullptr, static_cast<int>(rest * 1000));
+    }
+}
+
+document *first_document(const char *file, fleck_error *error)
+{
+    if (file && (fleck_file_stamp(file).exists || path_is_folder(file)))
+        return document_open(file, false, error);
+    if (file && !path_check_writable(file, error))
+        return nullptr;
+    document *doc = document_create(3);
+    if (!doc)
+        fleck_fail_memory(error, file);
+    else if (file)
+        path_absolute(file, doc->path);
+    return doc;
+}
+
+void start_playing(Editor &editor)
+{
+    const editor_options &options = editor.options;
+    preview_follow(&editor.play, editor.doc);
+    if (options.time >= 0 || (options.screenshot && editor.play.effect)) {
+        const double time =
+            options.time >= 0 ? options.time : stage_telling_time(&editor.play.scene.plan);
+        // The last step is taken apart, so that there is a time to show for it.
+        preview_seek(&editor.play, time - PREVIEW_STEP);
+        preview_advance(&editor.play, std::min(time, PREVIEW_STEP));
+        editor.play.playing = false;
+    }
+    if (!options.file)
+        editor.dialog = Dialog::Gallery;
+    if (!options.screenshot && orphan_find(editor.doc->path, &editor.lost))
+        editor.dialog = Dialog::Recover;
+}
+
+} // namespace
+
+void run_frame(Editor &editor)
+{
+    const double now = clock_seconds();
+    editor.busy_frames = read_input(editor) ? settling_frames : std::max(editor.busy_frames - 1, 0);
+    if (editor.play.playing && editor.dialog == Dialog::None)
+        preview_advance(&editor.play, std::min(now - editor.frame_time, 0.1) * editor.play.speed);
+    editor.frame_time = now;
+    draw_window(editor);
+    SDL_GL_SwapWindow(editor.screen.handle);
+    write_map(editor);
+    for (const std::function<void()> &edit : std::exchange(editor.later, {})) {
+        edit();
+        editor.busy_frames = settling_frames;
+    }
+    watch_files(editor, now);
+    follow(editor);
+    show_title(editor);
+}
+
+bool editor_run(const editor_options *options, fleck_error *error)
+{
+    const auto owner = std::make_unique<Editor>();
+    Editor &editor = *owner;
+    editor.options = *options;
+    document *doc = first_document(options->file, error);
+    if (!doc)
+        return false;
+    adopt(editor, doc);
+    bool done = window_open(&editor.screen, "Fleck", options->width ? options->width : 1280,
+                            options->width ? options->height : 720, error);
+    if (done && (done = painter_open(&editor.artist, SDL_GL_GetProcAddress, error))) {
+        size_window(editor);
+        SDL_PumpEvents();
+        open_interface(editor);
+        start_playing(editor);
+        if (options->screenshot)
+            done = take_screenshot(editor, error);
+        else
+            run_loop(editor);
+        close_interface();
+    }
+    painter_close(&editor.artist);
+    window_close(&editor.screen);
+    preview_close(&editor.play);
+    keeper_close(&editor.keep);
+    document_destroy(editor.doc);
+    return done;
+}

@@ -1,0 +1,154 @@
+// Bakes the effect to frames, and keeps the window alive meanwhile.
+#include "editor_state.h"
+
+namespace
+{
+
+const char *const kinds[] = {"Sheet", "Sequence", "GIF", "WebP", nullptr};
+const char *const endings[] = {".png", "_%04d.png", ".gif", ".webp"};
+
+float label(const char *words, float width)
+{
+    draw_text(ImGui::GetCursorScreenPos() + ImVec2(0, px(4)), px(116), ink::soft, words);
+    ImGui::Dummy({px(120), 1});
+    ImGui::SameLine(0, 0);
+    return width - px(120);
+}
+
+// A whole number for which 0 leaves the choice to the baker.
+void count_row(const char *name, double *count, float width)
+{
+    number_box(name, count, {0, BAKE_MAX_FRAMES, 1, true}, *count == 0 ? "automatic" : nullptr,
+               label(name, width));
+}
+
+void output_row(Editor &editor, float width)
+{
+    Baking &baking = editor.baking;
+    const int before = baking.kind;
+    if (segments(kinds, &baking.kind, label("Format", width))) {
+        if (path_ends_with(baking.output.c_str(), endings[before]))
+            baking.output.resize(baking.output.size() - strlen(endings[before]));
+        baking.output += endings[baking.kind];
+    }
+    text_box("output", &baking.output, label("File", width) - px(28), "", true);
+    ImGui::SameLine();
+    if (icon_button(icon::folder, "Choose the file"))
+        browse(editor, "Bake to", strrchr(endings[baking.kind], '.'),
+               document_stem(editor) + endings[baking.kind],
+               [&baking](const std::string &path) { baking.output = baking.allowed = path; });
+}
+
+void settings(Editor &editor, float width)
+{
+    static const char *const cameras[] = {"Fit every frame", "As in the viewport", nullptr};
+    Baking &baking = editor.baking;
+    output_row(editor, width);
+    const float half = (label("Frame size", width) - px(4)) / 2;
+    number_box("width", &baking.width, {1, PICTURE_MAX_SIDE, 100, true}, "wide", half);
+    ImGui::SameLine();
+    number_box("height", &baking.height, {1, PICTURE_MAX_SIDE, 100, true}, "high", half);
+    number_box("fps", &baking.fps, {1, 240, 10, true}, "/s", label("Frame rate", width));
+    count_row("Frames", &baking.frames, width);
+    if (baking.kind == 0)
+        count_row("Columns", &baking.columns, width);
+    number_box("start", &baking.start, {0, 3600}, "s", label("Start", width));
+    segments(cameras, &baking.camera, label("Camera", width));
+    for (const auto &[words, value] : {std::pair{"Seamless loop", &baking.loop},
+                                       {"Transparent", &baking.transparent},
+                                       {"With bloom", &baking.bloom}}) {
+        label(words, width);
+        check_box(words, value);
+    }
+}
+
+bool show_progress(void *user, double share)
+{
+    Editor &editor = *static_cast<Editor *>(user);
+    editor.baking.share = share;
+    if (clock_seconds() - editor.baking.shown_at > 0.1) {
+        run_frame(editor);
+        editor.baking.shown_at = clock_seconds();
+    }
+    return !editor.baking.cancelled;
+}
+
+} // namespace
+
+void open_bake_dialog(Editor &editor)
+{
+    Baking &baking = editor.baking;
+    if (baking.output.empty()) {
+        path_text path;
+        path_absolute(*editor.doc->path ? editor.doc->path : "untitled", path);
+        baking.output =
+            std::string(path, path_file_name(path) - path) + document_stem(editor) + ".png";
+        baking.loop = fleck_effect_about(editor.doc->effect)->endless;
+    }
+    baking.problem.clear();
+    editor.dialog = Dialog::Bake;
+}
+
+void bake_dialog(Editor &editor)
+{
+    Baking &baking = editor.baking;
+    const float width = px(460);
+    dialog_title("Bake to frames", width);
+    if (baking.running) {
+        ImGui::ProgressBar(static_cast<float>(baking.share), {width, px(8)}, "");
+        baking.cancelled = dialog_buttons(editor, {"Stop"}) == 0 || baking.cancelled;
+        return;
+    }
+    settings(editor, width);
+    if (!baking.problem.empty())
+        paragraph(ink::danger, baking.problem, width);
+    // A texture of the artist's may well have the effect's name.
+    const bool replaces =
+        baking.output != baking.allowed && fleck_file_stamp(baking.output.c_str()).exists;
+    if (replaces)
+        paragraph(ink::warning, "That file exists already.", width);
+    const int pressed = dialog_buttons(editor, {"Cancel", replaces ? "Replace it" : "Bake now"});
+    if (pressed == 0)
+        editor.dialog = Dialog::None;
+    baking.running = pressed == 1;
+    baking.cancelled = false;
+    baking.share = 0;
+}
+
+void run_bake(Editor &editor)
+{
+    Baking &baking = editor.baking;
+    fleck_effect *effect = fleck_effect_retain(editor.doc->effect);
+    stage_plan plan = stage_defaults();
+    plan.effects = &effect;
+    plan.effect_count = 1;
+    plan.seed = editor.play.seed;
+    plan.fps = baking.fps;
+    bake_job job = bake_defaults(&plan, baking.output.c_str());
+    job.width = static_cast<int>(baking.width);
+    job.height = static_cast<int>(baking.height);
+    job.frames = static_cast<int>(baking.frames);
+    job.columns = baking.kind == 0 ? static_cast<int>(baking.columns) : 0;
+    job.start = baking.start;
+    job.loop = baking.loop;
+    job.camera = editor.view.camera;
+    job.fit_camera = baking.camera == 0;
+    job.look = editor_look(job.look.color_space, editor.view.background, baking.bloom);
+    if (baking.transparent)
+        job.look.background = {0, 0, 0, 0};
+    job.progress = show_progress;
+    job.progress_user = &editor;
+    // The viewport's painter goes on showing its own picture meanwhile.
+    painter artist = {};
+    fleck_error error = {};
+    if (bake_prepare(&job, &error) && painter_open(&artist, SDL_GL_GetProcAddress, &error) &&
+        bake_run(&job, &artist, &error)) {
+        tell(editor, format("Baked %d frames to %s", job.frames, job.output));
+        baking.allowed = baking.output;
+        editor.dialog = Dialog::None;
+    }
+    baking.problem = error.status == FLECK_OK ? "" : error.message;
+    baking.running = false;
+    painter_close(&artist);
+    fleck_effect_release(effect);
+}

@@ -1,0 +1,188 @@
+// The menu bar, the status bar, and the banners over the viewport.
+#include "editor_state.h"
+
+namespace
+{
+
+void recent_items(Editor &editor)
+{
+    const std::vector<std::string> &recent = editor.recent;
+    if (!recent.empty())
+        ImGui::Separator();
+    for (const std::string &path : recent) {
+        if (menu_item(path_file_name(path.c_str())))
+            editor.later.emplace_back([&editor, path] {
+                after_prompt(editor, [&editor, path] { open_effect(editor, path, false); });
+            });
+        tooltip(path);
+    }
+}
+
+void scale_items(Editor &editor)
+{
+    ImGui::Separator();
+    for (const float scale : {1.F, 1.25F, 1.5F, 2.F}) {
+        if (menu_item(format("Interface at %.0f%%", scale * 100), scale == editor.scale)) {
+            editor.wanted_scale = scale;
+            settings_store("scale", scale);
+        }
+    }
+}
+
+void menu(Editor &editor, const char *name)
+{
+    const ImVec2 at = ImGui::GetCursorScreenPos(),
+                 size(ImGui::CalcTextSize(name).x + px(18), px(26));
+    const bool pressed = ImGui::InvisibleButton(name, size);
+    const bool hovered = ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup);
+    note(name);
+    // With one menu open, pointing at another opens that.
+    const bool slides = hovered && !editor.menu.empty() && editor.menu != name &&
+                        ImGui::IsPopupOpen(editor.menu.c_str());
+    if (pressed || slides) {
+        ImGui::OpenPopup(name);
+        editor.menu = name;
+        editor.recent = recent_files();
+    }
+    if (hovered || ImGui::IsPopupOpen(name))
+        ImGui::GetWindowDrawList()->AddRectFilled(at, at + size, ink::raised, px(5));
+    draw_text(at + ImVec2(px(9), px(5)), FLT_MAX, ink::text, name);
+    ImGui::SetNextWindowPos(at + ImVec2(0, size.y + px(3)));
+    if (ImGui::BeginPopup(name)) {
+        for (const Action &action : actions())
+            if (!strcmp(action.menu, name))
+                action_item(editor, action);
+        if (!strcmp(name, "File"))
+            recent_items(editor);
+        if (!strcmp(name, "View"))
+            scale_items(editor);
+        ImGui::EndPopup();
+    }
+    ImGui::SameLine(0, 0);
+}
+
+// Returns the index of the button that was pressed, or -1, and moves `bottom_left` up.
+int banner(const char *name, ImVec2 &bottom_left, float width, ImU32 color,
+           const std::string &words, const std::vector<const char *> &labels)
+{
+    float room = width - px(56);
+    for (const char *label : labels)
+        room -= ImGui::CalcTextSize(label).x + px(32);
+    room = std::max(room, px(80));
+    const float height = ImGui::CalcTextSize(words.c_str(), nullptr, false, room).y + px(25);
+    const ImVec2 at = bottom_left - ImVec2(0, height);
+    bottom_left.y -= height + px(6);
+    begin_float(name, at, {width, height});
+    draw_icon(icon::warning, at + ImVec2(px(20), height / 2), color);
+    ImGui::SetCursorScreenPos(at + ImVec2(px(38), px(12)));
+    paragraph(ink::text, words, room);
+    note(name);
+    ImGui::SetCursorScreenPos(at + ImVec2(px(52) + room, height / 2 - px(13)));
+    int pressed = -1;
+    for (size_t i = 0; i < labels.size(); i++) {
+        if (i)
+            ImGui::SameLine(0, px(6));
+        pressed = button(labels[i]) ? static_cast<int>(i) : pressed;
+    }
+    end_float();
+    return pressed;
+}
+
+void fault_banner(Editor &editor, ImVec2 &bottom_left, float width)
+{
+    const std::string place = editor.doc->error.place;
+    const std::string cause = document_fault(editor.doc, place.c_str());
+    const int pressed = banner("fault", bottom_left, width, ink::danger,
+                               place + (place.empty() ? "" : ": ") + cause, {"Show", "Remove it"});
+    const std::string prefix = "emitters[";
+    if (pressed == 0) {
+        select_emitter(editor, place.rfind(prefix, 0) == 0
+                                   ? static_cast<int>(strtol(&place[prefix.size()], nullptr, 10))
+                                   : -1);
+        editor.reveal = place;
+    }
+    if (pressed == 1 && !document_remove_fault(editor.doc))
+        tell(editor, "This fault is not one value that can be removed.");
+}
+
+} // namespace
+
+void action_item(Editor &editor, const Action &action)
+{
+    const bool toggles = !strcmp(action.menu, "View");
+    const bool state = !action.state || action.state(editor);
+    if (*action.label == '-')
+        ImGui::Separator();
+    const char *label = action.label + (*action.label == '-');
+    if (menu_item(label, toggles && action.state && state, action.shortcut, toggles || state))
+        run_action(editor, label);
+}
+
+void menu_bar(Editor &editor)
+{
+    const ImVec2 at = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
+    draw_icon(icon::flame, at + ImVec2(px(20), size.y / 2), ink::accent, 16);
+    draw_title(at + ImVec2(px(34), px(11)), ink::text, "Fleck");
+    ImGui::SetCursorPos({px(82), px(6)});
+    for (const char *name : {"File", "Edit", "Emitter", "View", "Play", "Help"})
+        menu(editor, name);
+    const std::string title = document_title(editor);
+    const float width = std::min(ImGui::CalcTextSize(title.c_str()).x, size.x / 4);
+    const float left = std::max((size.x - width) / 2, ImGui::GetCursorPosX() + px(16));
+    draw_text(at + ImVec2(left, px(11)), width + 1, ink::soft, title);
+    const bool modified = document_modified(editor.doc);
+    if (modified)
+        ImGui::GetWindowDrawList()->AddCircleFilled(at + ImVec2(left + width + px(10), size.y / 2),
+                                                    px(3), ink::accent);
+    ImGui::SetCursorPos({size.x - px(216), px(6)});
+    for (const auto &[symbol, label] : {std::pair{icon::reset, "Undo"}, {icon::redo, "Redo"}}) {
+        ImGui::BeginDisabled(!find_action(label).state(editor));
+        if (icon_button(symbol, label, false, nullptr, 26))
+            run_action(editor, label);
+        ImGui::EndDisabled();
+        ImGui::SameLine();
+    }
+    ImGui::SetCursorPos({size.x - px(146), px(6)});
+    if (button("Bake", false, px(64)))
+        run_action(editor, "Bake...");
+    ImGui::SameLine(0, px(6));
+    if (button("Save", modified, px(64)))
+        run_action(editor, "Save");
+}
+
+void status_bar(Editor &editor)
+{
+    const ImVec2 at = ImGui::GetWindowPos() + ImVec2(px(12), px(4));
+    const float width = ImGui::GetWindowWidth() - px(24);
+    const bool fresh = !editor.status.empty() && clock_seconds() - editor.status_time < 6;
+    draw_text(at, width - px(220), fresh ? ink::text : ink::faint,
+              fresh ? editor.status : editor.hint);
+    editor.hint.clear();
+    if (editor.play.scene.world)
+        draw_text_right(at + ImVec2(width, 0), ink::faint,
+                        count_text(stage_measure(&editor.play.scene).particles) + " particles");
+}
+
+void banners(Editor &editor, ImVec2 bottom_left, float width)
+{
+    if (editor.doc->error.status != FLECK_OK)
+        fault_banner(editor, bottom_left, width);
+    if (!editor.keeping_problem.empty() &&
+        banner("unprotected", bottom_left, width, ink::warning,
+               "Recovery and backups are failing, so save often. " + editor.keeping_problem,
+               {"Save now"}) == 0)
+        run_action(editor, "Save");
+    if (!editor.conflict)
+        return;
+    const int pressed = banner("conflict", bottom_left, width, ink::warning,
+                               "Another program has changed this file.", {"Reload", "Keep mine"});
+    if (pressed >= 0)
+        editor.later.emplace_back([&editor, pressed] {
+            fleck_error error;
+            if (pressed == 1)
+                document_keep_mine(editor.doc);
+            else if (!document_reload(editor.doc, &error))
+                complain(editor, "The file was not reloaded", error.message);
+            editor.conflict = document_changed_on_disk(editor.doc);
+        });
+}

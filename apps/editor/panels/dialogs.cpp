@@ -1,0 +1,378 @@
+// The one modal window, and most of what it can hold.
+#include "editor_state.h"
+
+#include <ctime>
+
+namespace
+{
+
+constexpr float tile_width = 164, tile_height = 112;
+
+void enter_folder(Browser &browser, const std::string &folder)
+{
+    path_text absolute;
+    path_absolute((folder + "/").c_str(), absolute);
+    file_list names = {};
+    fleck_error error;
+    browser.problem.clear();
+    browser.confirming = false;
+    if (folder_list(absolute, browser.every_file ? "" : browser.suffixes.c_str(), &names, &error)) {
+        browser.folder = absolute;
+        browser.entries.assign(names.paths, names.paths + names.count);
+    } else {
+        browser.problem = error.message;
+    }
+    file_list_release(&names);
+}
+
+void accept_name(Editor &editor)
+{
+    Browser &browser = editor.browser;
+    if (browser.name.empty())
+        return;
+    const char *home = getenv("HOME");
+    std::string name = browser.name;
+    if (home && name.rfind("~/", 0) == 0)
+        name = home + name.substr(1);
+    path_text resolved;
+    path_resolve((browser.folder + "/").c_str(), name.c_str(), resolved);
+    std::string path = resolved;
+    if (path_is_folder(resolved)) {
+        browser.name.clear();
+        return enter_folder(browser, path);
+    }
+    if (browser.saving && !path_has_suffix(resolved, browser.suffixes.c_str()))
+        path += browser.suffixes.substr(0, browser.suffixes.find(' '));
+    const bool exists = fleck_file_stamp(path.c_str()).exists;
+    if (browser.saving ? exists && !browser.confirming : !exists) {
+        browser.problem = path_file_name(path.c_str());
+        browser.problem += exists ? " exists already." : " is not there.";
+        browser.confirming = exists;
+        return;
+    }
+    editor.dialog = browser.back;
+    editor.later.emplace_back([chosen = browser.chosen, path] { chosen(path); });
+}
+
+// Returns the one that was double-clicked, if any.
+std::string browser_entries(Editor &editor, float width)
+{
+    Browser &browser = editor.browser;
+    std::string opened;
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, ink::well);
+    ImGui::BeginChild("entries", {width, std::min(px(300), ImGui::GetIO().DisplaySize.y * 0.45F)});
+    ImGui::PopStyleColor();
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(browser.entries.size()));
+    while (clipper.Step()) {
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; i++) {
+            const std::string &name = browser.entries[i];
+            const bool folder = name.back() == '/';
+            const ImVec2 at = ImGui::GetCursorScreenPos(), middle = at + ImVec2(px(17), px(12));
+            if (ImGui::Selectable(format("##%d", i).c_str(), name == browser.name,
+                                  ImGuiSelectableFlags_AllowDoubleClick, {0, px(23)})) {
+                browser.name = folder ? browser.name : name;
+                browser.confirming = false;
+                opened = folder || ImGui::IsMouseDoubleClicked(0) ? name : "";
+            }
+            note("file " + name);
+            const unsigned texture = path_has_suffix(name.c_str(), IMAGE_SUFFIXES)
+                                         ? thumbnail(editor, browser.folder + "/" + name).texture
+                                         : 0;
+            if (texture)
+                ImGui::GetWindowDrawList()->AddImage(texture_id(texture),
+                                                     middle - ImVec2(px(11), px(11)),
+                                                     middle + ImVec2(px(11), px(11)));
+            else
+                draw_icon(folder ? icon::folder : icon::file, middle,
+                          folder ? ink::blue : ink::soft);
+            draw_text(at + ImVec2(px(36), px(4)), width - px(50), ink::text,
+                      name.substr(0, name.size() - folder));
+        }
+    }
+    ImGui::EndChild();
+    return opened;
+}
+
+void browser_dialog(Editor &editor)
+{
+    Browser &browser = editor.browser;
+    const float width = px(560);
+    dialog_title(browser.title, width);
+    if (icon_button(icon::up, "Parent folder"))
+        enter_folder(browser, browser.folder + "/..");
+    ImGui::SameLine();
+    if (const char *home = getenv("HOME"); icon_button(icon::home, "Home folder") && home)
+        enter_folder(browser, home);
+    ImGui::SameLine();
+    if (icon_button(icon::shown, "Show every kind of file", browser.every_file)) {
+        browser.every_file = !browser.every_file;
+        enter_folder(browser, browser.folder);
+    }
+    ImGui::SameLine();
+    std::string folder = browser.folder;
+    const bool typed_folder = text_box("folder", &folder, width - 3 * (px(24) + px(4)));
+    if (typed_folder)
+        enter_folder(browser, folder);
+    const std::string opened = browser_entries(editor, width);
+    if (browser.fresh)
+        ImGui::SetKeyboardFocusHere();
+    browser.fresh = false;
+    if (text_box("file name", &browser.name, width, "File name or path", true)) {
+        browser.confirming = false;
+        browser.problem.clear();
+    }
+    if (!browser.problem.empty())
+        paragraph(ink::warning, browser.problem, width);
+    const int pressed = dialog_buttons(editor, {"Cancel", browser.confirming ? "Replace"
+                                                          : browser.saving   ? "Save here"
+                                                                             : "Open"});
+    if (pressed == 0)
+        editor.dialog = browser.back;
+    else if (!opened.empty() && opened.back() == '/')
+        enter_folder(browser, browser.folder + "/" + opened);
+    else if ((pressed == 1 && !typed_folder) || !opened.empty())
+        accept_name(editor);
+}
+
+bool gallery_tile(const Preset &preset, int index, int columns)
+{
+    if (index % columns)
+        ImGui::SameLine(0, px(10));
+    const ImVec2 at = ImGui::GetCursorScreenPos(), size(px(tile_width), px(tile_height));
+    const bool pressed =
+        ImGui::InvisibleButton(format("tile %d", index).c_str(), size + ImVec2(0, px(28)));
+    note("preset " + preset.name);
+    tooltip(preset.comment);
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(at, at + size, ink::well, px(6));
+    if (preset.texture)
+        list->AddImageRounded(texture_id(preset.texture), at, at + size, {0, 0}, {1, 1},
+                              IM_COL32_WHITE, px(6));
+    else if (preset.path.empty())
+        draw_icon(index ? icon::bounds : icon::outline, at + size * 0.5F, ink::faint, 22);
+    if (ImGui::IsItemHovered())
+        list->AddRect(at, at + size, ink::accent, px(6));
+    draw_text(at + ImVec2(px(2), size.y + px(4)), size.x, ink::text, preset.name);
+    return pressed;
+}
+
+void gallery_dialog(Editor &editor)
+{
+    const ImVec2 display = ImGui::GetIO().DisplaySize;
+    const float pitch = px(tile_width) + px(10);
+    const int columns = std::clamp(static_cast<int>((display.x - px(80)) / pitch), 2, 5);
+    const float width = pitch * static_cast<float>(columns) + px(4);
+    dialog_title("Start a new effect", width);
+    const int rows = (static_cast<int>(editor.gallery.size()) + 1) / columns + 1;
+    ImGui::BeginChild("tiles", {width, std::min(px(tile_height + 32) * static_cast<float>(rows),
+                                                display.y - px(190))});
+    for (int i = 0; i < 2; i++) {
+        if (gallery_tile({"", i ? "Empty 2D" : "Empty 3D", "", 0}, i, columns))
+            editor.later.emplace_back([&editor, i] {
+                after_prompt(editor, [&editor, i] {
+                    if (document *doc = document_create(3 - i))
+                        adopt(editor, doc);
+                });
+            });
+    }
+    for (size_t i = 0; i < editor.gallery.size(); i++) {
+        const std::string path = editor.gallery[i].path;
+        if (gallery_tile(editor.gallery[i], static_cast<int>(i) + 2, columns))
+            editor.later.emplace_back([&editor, path] {
+                after_prompt(editor, [&editor, path] { open_effect(editor, path, true); });
+            });
+    }
+    ImGui::EndChild();
+    const int pressed = dialog_buttons(editor, {"Close", "Open a file..."});
+    if (pressed >= 0)
+        editor.dialog = Dialog::None;
+    if (pressed == 1)
+        run_action(editor, "Open...");
+}
+
+void unsaved_dialog(Editor &editor)
+{
+    dialog_title("Save your changes?", px(400));
+    paragraph(ink::soft, document_title(editor) + " has changes that are not saved.", px(400));
+    const int pressed = dialog_buttons(editor, {"Cancel", "Discard changes", "Save changes"});
+    if (pressed >= 0)
+        editor.dialog = Dialog::None;
+    if (pressed == 1)
+        editor.later.push_back(editor.after_saving);
+    if (pressed == 2)
+        editor.later.emplace_back(
+            [&editor, then = editor.after_saving] { save(editor, false, then); });
+}
+
+void recover_dialog(Editor &editor)
+{
+    const auto seconds = static_cast<time_t>(editor.lost.seconds);
+    char when[64] = "";
+    if (const tm *local = localtime(&seconds))
+        strftime(when, sizeof when, "%H:%M on %d %B", local);
+    dialog_title("Recover unsaved work?", px(440));
+    paragraph(ink::soft,
+              format("The editor closed without saving %s. Your work was kept at %s.",
+                     *editor.lost.effect ? editor.lost.effect : "an untitled effect", when),
+              px(440));
+    const int pressed = dialog_buttons(editor, {"Not now", "Discard it", "Recover"});
+    if (pressed >= 0)
+        editor.dialog = editor.options.file ? Dialog::None : Dialog::Gallery;
+    if (pressed == 1)
+        orphan_discard(&editor.lost);
+    if (pressed == 2)
+        editor.later.emplace_back([&editor] {
+            fleck_error error;
+            if (document *doc = orphan_recover(&editor.lost, &editor.keep, &error))
+                adopt(editor, doc);
+            else
+                complain(editor, "The work was not recovered", error.message);
+        });
+}
+
+void message_dialog(Editor &editor)
+{
+    const float width = px(480);
+    const float height =
+        ImGui::CalcTextSize(editor.message.c_str(), nullptr, false, width - px(14)).y;
+    dialog_title(editor.message_title, width);
+    ImGui::BeginChild("message", {width, std::min(height + px(4), px(320))});
+    paragraph(ink::soft, editor.message, width - px(14));
+    ImGui::EndChild();
+    if (dialog_buttons(editor, {"OK"}) == 0)
+        editor.dialog = Dialog::None;
+}
+
+void shortcuts_dialog(Editor &editor)
+{
+    constexpr int rows = 16;
+    dialog_title("Shortcuts", px(580));
+    const ImVec2 start = ImGui::GetCursorScreenPos();
+    int count = 0;
+    for (const Action &action : actions()) {
+        if (!*action.shortcut || !*action.menu)
+            continue;
+        const int column = count / rows, row = count++ % rows;
+        const ImVec2 at =
+            start + ImVec2(px(310) * static_cast<float>(column), px(22) * static_cast<float>(row));
+        draw_text(at, px(180), ink::soft, action.label + (*action.label == '-'));
+        draw_text_right(at + ImVec2(px(270), 0), ink::text, action.shortcut);
+    }
+    ImGui::Dummy({1, px(22) * rows});
+    if (dialog_buttons(editor, {"OK"}) == 0)
+        editor.dialog = Dialog::None;
+}
+
+} // namespace
+
+void dialog_title(const std::string &title, float width)
+{
+    draw_title(ImGui::GetCursorScreenPos(), ink::text, title);
+    ImGui::Dummy({width, px(26)});
+    note("dialog " + title);
+}
+
+int dialog_buttons(const Editor &editor, const std::vector<const char *> &labels)
+{
+    float width = -px(6);
+    for (const char *label : labels)
+        width += ImGui::CalcTextSize(label).x + px(26) + px(6);
+    ImGui::Dummy({1, px(8)});
+    const ImGuiWindow *dialog = ImGui::GetCurrentWindow();
+    ImGui::SetCursorScreenPos(
+        {dialog->DC.CursorMaxPos.x - width - 1, ImGui::GetCursorScreenPos().y});
+    const int count = static_cast<int>(labels.size());
+    int pressed = editor.escape_pressed ? 0 : editor.enter_pressed ? count - 1 : -1;
+    for (int i = 0; i < count; i++) {
+        if (i)
+            ImGui::SameLine(0, px(6));
+        pressed = button(labels[i], i + 1 == count) ? i : pressed;
+    }
+    return pressed;
+}
+
+void browse(Editor &editor, const std::string &title, const std::string &suffixes,
+            const std::string &name, const std::function<void(const std::string &)> &chosen,
+            const std::string &folder)
+{
+    Browser &browser = editor.browser;
+    const std::string path = editor.doc->path, last = browser.folder.empty() ? "." : browser.folder;
+    browser = {};
+    browser.title = title;
+    browser.suffixes = suffixes;
+    browser.name = name;
+    browser.saving = !name.empty();
+    browser.chosen = chosen;
+    browser.back = editor.dialog == Dialog::Bake ? Dialog::Bake : Dialog::None;
+    enter_folder(browser, ".");
+    enter_folder(browser, !folder.empty() ? folder
+                          : path.empty()  ? last
+                                          : path.substr(0, path.rfind('/')));
+    editor.dialog = Dialog::Browse;
+}
+
+// One thumbnail a frame, so that the dialog answers at once.
+void picture_gallery(Editor &editor)
+{
+    const float scale = editor.scale * ImGui::GetIO().DisplayFramebufferScale.x;
+    if (editor.gallery.empty()) {
+        file_list files = {};
+        file_list_add_gallery(&files, nullptr);
+        for (int i = 0; i < files.count; i++)
+            editor.gallery.push_back({files.paths[i], "", "", 0});
+        file_list_release(&files);
+    }
+    if (editor.pictured == editor.gallery.size())
+        return;
+    Preset &preset = editor.gallery[editor.pictured++];
+    path_text name, comment;
+    preset.texture = thumbnail_of_effect(&editor.artist, preset.path.c_str(),
+                                         static_cast<int>(tile_width * scale),
+                                         static_cast<int>(tile_height * scale), name, comment);
+    preset.name = name;
+    preset.comment = comment;
+}
+
+void dialogs(Editor &editor)
+{
+    if (editor.dialog != Dialog::None && !ImGui::IsPopupOpen("dialog"))
+        ImGui::OpenPopup("dialog");
+    ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(px(20), px(18)));
+    const bool open =
+        ImGui::BeginPopupModal("dialog", nullptr,
+                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                                   ImGuiWindowFlags_AlwaysAutoResize);
+    ImGui::PopStyleVar();
+    if (!open)
+        return;
+    switch (editor.dialog) {
+    case Dialog::Gallery:
+        gallery_dialog(editor);
+        break;
+    case Dialog::Browse:
+        browser_dialog(editor);
+        break;
+    case Dialog::Unsaved:
+        unsaved_dialog(editor);
+        break;
+    case Dialog::Recover:
+        recover_dialog(editor);
+        break;
+    case Dialog::Bake:
+        bake_dialog(editor);
+        break;
+    case Dialog::Message:
+        message_dialog(editor);
+        break;
+    case Dialog::Shortcuts:
+        shortcuts_dialog(editor);
+        break;
+    case Dialog::None:
+        break;
+    }
+    if (editor.dialog == Dialog::None)
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}

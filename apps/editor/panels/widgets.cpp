@@ -1,0 +1,259 @@
+#include "editor_state.h"
+
+std::string caption(const char *name)
+{
+    std::string words = name;
+    std::replace(words.begin(), words.end(), '_', ' ');
+    if (words == "uv" || words.rfind("uv ", 0) == 0)
+        words[1] = 'V';
+    if (!words.empty() && words[0] >= 'a' && words[0] <= 'z')
+        words[0] = static_cast<char>(words[0] - 'a' + 'A');
+    return words;
+}
+
+ImTextureID texture_id(unsigned texture)
+{
+    return (ImTextureID)(intptr_t)texture; // NOLINT: a pointer in one release, a number in another
+}
+
+std::string *control_map()
+{
+    return static_cast<std::string *>(ImGui::GetIO().UserData);
+}
+
+void note_at(const std::string &name, ImVec2 at)
+{
+    if (control_map() && ImGui::IsRectVisible(at - ImVec2(1, 1), at + ImVec2(1, 1)))
+        *control_map() += format("%s\t%.0f\t%.0f\n", name.c_str(), at.x, at.y);
+}
+
+void note(const std::string &name)
+{
+    note_at(name, (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F);
+}
+
+void draw_text(ImVec2 at, float width, ImU32 color, const std::string &words)
+{
+    std::string shown = words.substr(0, words.find('\n'));
+    if (ImGui::CalcTextSize(shown.c_str()).x > width) {
+        const char *end = nullptr;
+        ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), std::max(width - px(12), 1.F), 0,
+                                        shown.c_str(), nullptr, &end);
+        shown.resize(end - shown.c_str());
+        shown += "...";
+    }
+    ImGui::GetWindowDrawList()->AddText(at, color, shown.c_str());
+}
+
+void draw_text_right(ImVec2 end, ImU32 color, const std::string &words)
+{
+    draw_text({end.x - ImGui::CalcTextSize(words.c_str()).x, end.y}, FLT_MAX, color, words);
+}
+
+void paragraph(ImU32 color, const std::string &words, float width)
+{
+    ImGui::PushStyleColor(ImGuiCol_Text, color);
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() +
+                           (width > 0 ? width : ImGui::GetContentRegionAvail().x - px(8)));
+    ImGui::TextUnformatted(words.c_str());
+    ImGui::PopTextWrapPos();
+    ImGui::PopStyleColor();
+}
+
+void tooltip(const std::string &words, const std::string &details)
+{
+    if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyMouseDown() ||
+        ImGui::GetCurrentContext()->HoveredIdTimer < 0.45F)
+        return;
+    ImGui::BeginTooltip();
+    paragraph(ink::text, words, px(320));
+    if (!details.empty())
+        paragraph(ink::soft, details, px(320));
+    ImGui::EndTooltip();
+}
+
+bool menu_item(const std::string &words, bool checked, const char *shortcut, bool enabled)
+{
+    const ImVec2 at = ImGui::GetCursorScreenPos() + ImVec2(0, px(2));
+    const float right = at.x + ImGui::GetContentRegionAvail().x;
+    const float width = ImGui::CalcTextSize(words.c_str()).x + px(shortcut ? 140 : 44);
+    ImGui::PushID(static_cast<int>(ImGui::GetCursorPosY()));
+    const bool chosen = ImGui::Selectable("##item", false,
+                                          ImGuiSelectableFlags_SpanAvailWidth |
+                                              (enabled ? 0 : ImGuiSelectableFlags_Disabled),
+                                          {width, px(20)});
+    ImGui::PopID();
+    note("menu " + words);
+    if (checked)
+        draw_icon(icon::check, at + ImVec2(px(9), px(8)), ink::accent, 11);
+    draw_text(at + ImVec2(px(22), 0), FLT_MAX, enabled ? ink::text : ink::faint, words);
+    if (shortcut)
+        draw_text_right({right - px(4), at.y}, ink::faint, shortcut);
+    return chosen;
+}
+
+bool icon_button(Icon symbol, const std::string &name, bool on, const char *tip, float side)
+{
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const ImVec2 size(px(side), side > 24 ? px(side) : ImGui::GetFrameHeight());
+    const bool pressed = ImGui::InvisibleButton(name.c_str(), size);
+    const bool hovered = ImGui::IsItemHovered();
+    note(name);
+    if (on || hovered)
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            at, at + size, on ? ink::faded(ink::accent, hovered ? 70 : 42) : ink::hover, px(5));
+    draw_icon(symbol, at + size * 0.5F, on ? ink::accent : hovered ? ink::text : ink::soft);
+    tooltip(tip ? tip : name);
+    return pressed;
+}
+
+bool button(const char *label, bool primary, float width)
+{
+    if (primary) {
+        ImGui::PushStyleColor(ImGuiCol_Button, ink::accent);
+        ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ink::rgb(0xffab6b));
+        ImGui::PushStyleColor(ImGuiCol_ButtonActive, ink::rgb(0xe07f38));
+        ImGui::PushStyleColor(ImGuiCol_Text, ink::on_accent);
+    }
+    const bool pressed =
+        ImGui::Button(label, {width > 0 ? width : ImGui::CalcTextSize(label).x + px(26), px(26)});
+    ImGui::PopStyleColor(primary ? 4 : 0);
+    note(label);
+    return pressed;
+}
+
+bool check_box(const std::string &name, bool *value)
+{
+    const float height = ImGui::GetFrameHeight();
+    const ImVec2 center = ImGui::GetCursorScreenPos() + ImVec2(px(8), height / 2);
+    const ImVec2 half(px(7), px(7));
+    const bool pressed = ImGui::InvisibleButton(name.c_str(), {px(18), height});
+    note(name);
+    *value = *value != pressed;
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(center - half, center + half, *value ? ink::accent : ink::well, px(3));
+    if (*value)
+        draw_icon(icon::check, center, ink::on_accent, 10);
+    else
+        list->AddRect(center - half, center + half, ImGui::IsItemHovered() ? ink::soft : ink::hover,
+                      px(3));
+    return pressed;
+}
+
+bool begin_choice(const std::string &name, const std::string &shown, float width)
+{
+    const ImVec2 at = ImGui::GetCursorScreenPos(), size(width, ImGui::GetFrameHeight());
+    if (ImGui::InvisibleButton(name.c_str(), size))
+        ImGui::OpenPopup(name.c_str());
+    note(name);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        at, at + size, ImGui::IsItemHovered() ? ink::hover : ink::raised, px(4));
+    draw_text(at + ImGui::GetStyle().FramePadding, width - px(26), ink::text, shown);
+    draw_icon(icon::open, at + ImVec2(width - px(11), size.y / 2), ink::soft);
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y * 0.8F});
+    return ImGui::BeginPopup(name.c_str());
+}
+
+bool segments(const char *const *labels, int *chosen, float width)
+{
+    int count = 0;
+    while (labels[count])
+        count++;
+    const ImVec2 size(width / static_cast<float>(count), ImGui::GetFrameHeight());
+    const ImVec2 start = ImGui::GetCursorScreenPos();
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(start, start + ImVec2(width, size.y), ink::well, px(4));
+    const int before = *chosen;
+    for (int i = 0; i < count; i++) {
+        if (i)
+            ImGui::SameLine(0, 0);
+        const ImVec2 at = ImGui::GetCursorScreenPos();
+        if (ImGui::InvisibleButton(labels[i], size))
+            *chosen = i;
+        note(labels[i]);
+        if (i == *chosen)
+            list->AddRectFilled(at, at + size, ink::hover, px(4));
+        draw_text(at + (size - ImGui::CalcTextSize(labels[i])) * 0.5F, FLT_MAX,
+                  i == *chosen || ImGui::IsItemHovered() ? ink::text : ink::soft, labels[i]);
+    }
+    return *chosen != before;
+}
+
+bool number_box(const std::string &name, double *value, const Limits &limits, const char *unit,
+                float width, ImU32 mark)
+{
+    const double span = std::max(std::fabs(*value), limits.grain), before = *value;
+    const double pace = limits.whole ? std::max(span * 0.01, 0.1) : span * 0.01;
+    const bool typing = ImGui::GetIO().WantTextInput;
+    ImGui::PushID(name.c_str());
+    ImGui::SetNextItemWidth(width);
+    bool changed;
+    if (limits.whole) {
+        const int min = static_cast<int>(limits.min), max = static_cast<int>(limits.max);
+        int whole = static_cast<int>(std::clamp(*value, -2e9, 2e9));
+        changed = ImGui::DragInt("##n", &whole, static_cast<float>(pace), min, max, "%d",
+                                 ImGuiSliderFlags_AlwaysClamp);
+        *value = changed ? whole : *value;
+    } else {
+        changed = ImGui::DragScalar(
+            "##n", ImGuiDataType_Double, value, static_cast<float>(pace), &limits.min, &limits.max,
+            "%.6g", ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+        if (changed && !typing)
+            *value = std::clamp(round_within(*value, span), limits.min, limits.max);
+    }
+    ImGui::PopID();
+    note(name);
+    const ImVec2 min = ImGui::GetItemRectMin(), max = ImGui::GetItemRectMax();
+    if (mark)
+        ImGui::GetWindowDrawList()->AddRectFilled({min.x + px(3), min.y + px(6)},
+                                                  {min.x + px(5), max.y - px(6)}, mark, px(1));
+    const float spare = (width - ImGui::CalcTextSize(format("%.6g", *value).c_str()).x) / 2;
+    if (unit && !ImGui::IsItemActive() && ImGui::CalcTextSize(unit).x + px(9) < spare)
+        draw_text_right({max.x - px(6), min.y + px(4)}, ink::faint, unit);
+    if (ImGui::IsItemHovered() && !typing)
+        ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    if (!std::isfinite(*value))
+        *value = before;
+    return changed && *value != before;
+}
+
+bool text_box(const std::string &name, std::string *words, float width, const char *hint, bool live)
+{
+    // While it is active ImGui keeps the text itself, and hands it over once more at the end.
+    std::string buffer = *words;
+    buffer.resize(buffer.size() + FLECK_PATH_BYTES);
+    ImGui::PushID(name.c_str());
+    ImGui::SetNextItemWidth(width);
+    const bool changed = ImGui::InputTextWithHint("##t", hint, buffer.data(), buffer.size(),
+                                                  ImGuiInputTextFlags_AutoSelectAll);
+    const ImGuiInputTextState *state = ImGui::GetInputTextState(ImGui::GetID("##t"));
+    ImGui::PopID();
+    note(name);
+    const bool done = live ? changed : ImGui::IsItemDeactivatedAfterEdit();
+    if (done)
+        *words = !changed && state ? state->TextA.Data : buffer.c_str();
+    return done;
+}
+
+void draw_checker(ImVec2 min, ImVec2 max)
+{
+    ImGui::RenderColorRectWithAlphaCheckerboard(ImGui::GetWindowDrawList(), min, max,
+                                                ink::faded(ink::well, 185), px(6), {0, 0});
+}
+
+void begin_float(const char *name, ImVec2 at, ImVec2 size)
+{
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(at, at + size, ink::faded(ink::panel, 235), px(8));
+    list->AddRect(at, at + size, ink::line, px(8));
+    const ImVec2 padding(px(4), px(4));
+    ImGui::SetCursorScreenPos(at + padding);
+    ImGui::BeginChild(name, size - padding * 2);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(px(2), px(2)));
+}
+
+void end_float()
+{
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+}
