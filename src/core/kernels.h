@@ -15,12 +15,22 @@ typedef struct fleck_pass {
     int first, count;
     int mark_base; // the slot of the first mark; `first` is a whole number of blocks past it
     bool newborn;
+    const fleck_store *coming; // to be fetched meanwhile, or NULL
     // What it found:
     int deaths;
     fleck_box bounds;
     float fastest;
     float largest[3];
 } fleck_pass;
+
+// Lines of memory that will be needed soon. A processor can wait for only a few at once, so the
+// loops over a block each ask for a share of them as they go, two for every sixteen particles.
+#define FLECK_ERRAND_SHARE (FLECK_BLOCK / 8)
+
+typedef struct fleck_errands {
+    const void *lines[8 * FLECK_ERRAND_SHARE];
+    int count, done;
+} fleck_errands;
 
 // Up to FLECK_BLOCK particles of one store, and the arrays that the stage at hand has made for
 // them.
@@ -41,6 +51,7 @@ typedef struct fleck_slice {
     const float *step;     // the seconds that each lives through
     const float *progress; // when drawing between fixed steps: the share of the last one
 
+    fleck_errands *errands; // or NULL
     struct fleck_motion *motion;
     struct fleck_birthplace *birthplace;
     struct fleck_harvest *harvest;
@@ -53,15 +64,14 @@ typedef struct fleck_lanes {
     int mask; // of an index: all ones, or 0
 } fleck_lanes;
 
-// What modules add up for the integrator. A sum that is even is the same for all particles.
+// What modules add up for the integrator.
 typedef struct fleck_motion {
     fleck_lanes acceleration[3], drag, friction;
     fleck_lanes drift[3]; // velocity that is not stored
     fleck_lanes pace;     // multiplies the whole move
     float start[3][FLECK_BLOCK], start_velocity[3][FLECK_BLOCK], middle[3][FLECK_BLOCK];
     float middle_x[FLECK_BLOCK];
-    fleck_vec3 even_acceleration;
-    float even_drag;
+
 } fleck_motion;
 
 // A shape writes places to the slice, and directions here, both in its own space.
@@ -96,8 +106,6 @@ typedef struct fleck_module_type {
     fleck_phase phase;
     unsigned needs;
     fleck_kernel_function *kernel;
-    // If the module is the same for all particles, adds it to the even sums and returns true.
-    bool (*fold)(const void *data, fleck_slice *slice);
     fleck_plan_function *plan;
     fleck_prepare_function *prepare;
 } fleck_module_type;
@@ -130,8 +138,8 @@ typedef struct fleck_kernels {
                      const fleck_stream *stream, const fleck_store *store, uint64_t gained);
     void (*read)(const fleck_world *world, const fleck_player *player, const fleck_stream *stream,
                  int first, int count, bool as_drawn, fleck_particle *particles);
-    void (*draw)(const fleck_source *source, const fleck_lens *lens, int first, int count,
-                 fleck_output *output);
+    // Draws pieces, each from its `offset`, and notes how many `records` each gave.
+    void (*draw)(fleck_piece *pieces, int count, const fleck_lens *lens, fleck_output output);
 } fleck_kernels;
 
 // What a game's module is handed; its address is that of the public part.
@@ -144,6 +152,16 @@ typedef struct fleck_game_block {
 
 extern const fleck_kernels fleck_kernels_scalar, fleck_kernels_sse2, fleck_kernels_avx2,
     fleck_kernels_avx512, fleck_kernels_neon, fleck_kernels_wasm;
+
+// All sets give the same bits, so where whole vectors would run over the end of a small store's
+// columns, the scalar one stands in.
+static inline const fleck_kernels *kernels_for_run(const fleck_world *world,
+                                                   const fleck_store *store, int first, int count)
+{
+    return first + (count + FLECK_WIDEST - 1) / FLECK_WIDEST * FLECK_WIDEST <= store->stride
+               ? world->kernels
+               : &fleck_kernels_scalar;
+}
 
 // NULL if this machine cannot run them. FLECK_SIMD_BEST is replaced by the set that was picked.
 const fleck_kernels *fleck_pick_kernels(fleck_simd *simd);

@@ -45,6 +45,7 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define FLECK_INLINE __forceinline
+#define FLECK_APART __declspec(noinline)
 #define FLECK_UNROLL
 #define FLECK_PREFETCH(address) ((void)(address))
 #define FLECK_PREFETCH_FAR(address) ((void)(address))
@@ -60,16 +61,31 @@ static inline int fleck_lowest_bit(uint64_t bits)
     _BitScanForward64(&index, bits);
     return (int)index;
 }
+
+static inline int fleck_highest_bit(uint64_t bits)
+{
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
+    return (int)index;
+}
 #else
 #ifdef __OPTIMIZE__
 #define FLECK_INLINE inline __attribute__((always_inline))
 #else
 #define FLECK_INLINE inline
 #endif
-#define FLECK_UNROLL _Pragma("GCC unroll 8")
-#define FLECK_PREFETCH(address) __builtin_prefetch(address)
+// For a function whose large frame its caller should not pay for.
+#define FLECK_APART __attribute__((noinline))
+#define FLECK_UNROLL _Pragma("GCC unroll 16")
+// The empty statement keeps GCC from dropping a function that does nothing else.
+#define FLECK_PREFETCH_TO(address, level)      \
+    do {                                       \
+        __builtin_prefetch(address, 0, level); \
+        __asm__ volatile("");                  \
+    } while (0)
+#define FLECK_PREFETCH(address) FLECK_PREFETCH_TO(address, 3)
 // Only as far as the second-level cache.
-#define FLECK_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2)
+#define FLECK_PREFETCH_FAR(address) FLECK_PREFETCH_TO(address, 2)
 
 // Returns the value before.
 static inline int fleck_atomic_add(int *value,
@@ -81,6 +97,11 @@ static inline int fleck_atomic_add(int *value,
 static inline int fleck_lowest_bit(uint64_t bits)
 {
     return __builtin_ctzll(bits);
+}
+
+static inline int fleck_highest_bit(uint64_t bits)
+{
+    return 63 - __builtin_clzll(bits);
 }
 #endif
 

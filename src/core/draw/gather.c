@@ -113,33 +113,60 @@ static void add_demand(fleck_demand *demand, const fleck_stream *stream, const f
     demand->needs_order |= render->blend != FLECK_BLEND_ADDITIVE;
 }
 
-static void add_sources(fleck_view *view, fleck_source source, const fleck_box *box)
+static bool draw_alike(const fleck_source *a, const fleck_source *b)
+{
+    const fleck_player *first = a->player, *second = b->player;
+    return a->joinable && a->render == b->render && a->texture == b->texture &&
+           a->store->columns == b->store->columns && first->scale == second->scale &&
+           first->tint.r == second->tint.r && first->tint.g == second->tint.g &&
+           first->tint.b == second->tint.b && first->tint.a == second->tint.a;
+}
+
+static void add_sources(fleck_view *view, const fleck_player *player, const fleck_stream *stream,
+                        const fleck_render *render, const fleck_box *box)
 {
     const fleck_world *world = view->lens.world;
-    const fleck_render *render = source.render;
     const bool quads = render->material.form != FLECK_FORM_SEGMENT;
-    sight seen = WHOLLY_IN_SIGHT;
-    source.radius = FLECK_FAR;
-    if (view->definition.cull) {
-        source.radius = fleck_render_radius(source.player, source.stream, render);
-        seen = sight_of(&view->lens, box, source.radius, render->material.min_pixels);
-    }
-    if (seen == OUT_OF_SIGHT)
-        return;
-    source.by_depth = render->sort == FLECK_BY_DEPTH;
-    source.reversed = quads && render->sort == FLECK_NEWEST_FIRST;
+    const float radius =
+        view->definition.cull ? fleck_render_radius(player, stream, render) : FLECK_FAR;
+    const sight seen = view->definition.cull
+                           ? sight_of(&view->lens, box, radius, render->material.min_pixels)
+                           : WHOLLY_IN_SIGHT;
+    const float depth =
+        vec3_dot(vec3_sub(player->frame.origin, view->lens.eye), view->lens.forward);
     // Between fixed steps, some are not born yet and some ghosts are still alive.
-    const bool between = world_lag(world) * source.player->last_step > 0;
-    source.partial = quads && (seen == PARTLY_IN_SIGHT || between);
-    source.order = (uint32_t)view->source_count;
-    source.scratch = view->demand.scratch;
-    const fleck_store *stores[2] = {&source.stream->ghosts, &source.stream->live};
-    for (int i = 0; i < 2; i++) {
-        source.store = stores[i ^ source.reversed];
-        bool shows = source.store == stores[1] || render->type == FLECK_TRAIL || (quads && between);
-        source.count = source.store->count;
-        if (shows && source.count)
-            ((fleck_source *)view->sources.data)[view->source_count++] = source;
+    const bool between = world_lag(world) * player->last_step > 0,
+               reversed = quads && render->sort == FLECK_NEWEST_FIRST;
+    const uint32_t order = (uint32_t)view->source_count;
+    for (int i = 0; i < 2 && seen != OUT_OF_SIGHT; i++) {
+        const bool live = i ^ reversed;
+        const fleck_store *store = live ? &stream->live : &stream->ghosts;
+        if (!store->count || !(live || render->type == FLECK_TRAIL || (quads && between)))
+            continue;
+        fleck_source *source = (fleck_source *)view->sources.data + view->source_count++;
+        source->player = player;
+        source->stream = stream;
+        source->store = store;
+        source->render = render;
+        source->scratch = view->demand.scratch;
+        source->depth = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);
+        source->radius = radius;
+        source->now = player->now;
+        source->layer = player->layer + render->layer;
+        source->order = order;
+        source->count = store->count;
+        source->texture = stream->texture;
+        source->by_depth = render->sort == FLECK_BY_DEPTH;
+        source->reversed = reversed;
+        source->partial = quads && (seen == PARTLY_IN_SIGHT || between);
+        source->count_is_known = quads && !source->partial;
+        source->joinable = render->joins && !source->partial && !reversed && !player->mirrored &&
+                           store->count <= FLECK_SMALL_STORE &&
+                           store->width <= FLECK_JOINED_COLUMNS;
+        source->joins_last =
+            source->joinable && view->source_count > 1 && draw_alike(source - 1, source);
+        source->stride = store->stride;
+        source->data = store->data;
     }
 }
 
@@ -163,18 +190,8 @@ static bool gather_stream(fleck_view *view, const fleck_player *player, const fl
         const int layer = player->layer + render->layer;
         if (render->type == FLECK_UNSEEN)
             continue;
-        if (shows && layer >= camera->min_layer && layer <= camera->max_layer) {
-            float depth =
-                vec3_dot(vec3_sub(player->frame.origin, view->lens.eye), view->lens.forward);
-            add_sources(view,
-                        (fleck_source){.player = player,
-                                       .stream = stream,
-                                       .render = render,
-                                       .depth = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR),
-                                       .layer = layer,
-                                       .texture = stream->texture},
-                        &box);
-        }
+        if (shows && layer >= camera->min_layer && layer <= camera->max_layer)
+            add_sources(view, player, stream, render, &box);
         add_demand(&view->demand, stream, render);
     }
     const int light_layer =
@@ -202,7 +219,10 @@ static bool gather_materials(fleck_view *view)
         view->list_number = 1;
     }
     for (int i = 0; i < view->source_count; i++) {
-        int material = find_material(view, table_size, &sources[i]);
+        const fleck_source *last = &sources[FLECK_MAX(i - 1, 0)];
+        bool same = i && last->render == sources[i].render && last->texture == sources[i].texture &&
+                    !last->render->material.repeat;
+        int material = same ? last->material : find_material(view, table_size, &sources[i]);
         if (material < 0)
             return false;
         sources[i].material = (uint16_t)material;
@@ -216,8 +236,8 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
     view->source_count = 0;
     for (int i = 0; i < world->seat_count; i++) {
         const fleck_player *player = world->seats[i].player;
-        if (i + 4 < world->seat_count && world->seats[i + 4].player)
-            player_prefetch(world->seats[i + 4].player);
+        if (i + 6 < world->seat_count && world->seats[i + 6].player)
+            player_prefetch(world->seats[i + 6].player, false);
         for (int j = 0; player && j < player->effect->emitters.count; j++)
             if (!gather_stream(view, player, &player->streams[j], camera))
                 return false;

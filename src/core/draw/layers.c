@@ -9,8 +9,8 @@
 
 // What a piece costs besides its records, in records.
 #define PIECE_WEIGHT 64
-// A list of more records than this would only push the particles out of the cache.
-#define STREAMING_RECORDS 40000
+// With more than this, the records and the particles are too much for the cache together.
+#define STREAMING_RECORDS 150000
 #define MOST_DEPTH_SAMPLES 8192
 
 typedef struct layer_work {
@@ -61,7 +61,7 @@ static void cut_pieces(layer_work *work)
         const fleck_source *source = work->sources[i];
         const int size =
                       source->render->type == FLECK_RIBBON ? source->count : FLECK_PIECE_PARTICLES,
-                  parts = (source->count - 1) / size + 1;
+                  parts = source->count <= size ? 1 : (source->count - 1) / size + 1;
         const size_t each = source->render->type == FLECK_TRAIL
                                 ? records_per_particle(source->stream->emitter, source->render)
                                 : 1;
@@ -72,7 +72,8 @@ static void cut_pieces(layer_work *work)
                 job_starts[work->job_count++] = count;
                 weight = 0;
             }
-            pieces[count++] = (fleck_piece){source, first, particles, 0, (size_t)particles * each};
+            pieces[count++] = (fleck_piece){source, first, particles, work->most_records,
+                                            (size_t)particles * each};
             weight += (size_t)particles * each + PIECE_WEIGHT;
             work->most_records += (size_t)particles * each;
         }
@@ -80,31 +81,15 @@ static void cut_pieces(layer_work *work)
     job_starts[work->job_count] = count;
 }
 
-static bool count_is_known(const fleck_source *source)
-{
-    return !source->partial && source->render->material.form != FLECK_FORM_SEGMENT;
-}
-
 static void draw_job(int job, int worker, void *data)
 {
     const layer_work *work = data;
-    fleck_piece *pieces = work->view->pieces.data;
-    const int *job_starts = work->view->job_starts.data, end = job_starts[job + 1];
-    for (int i = job_starts[job]; i < end; i++) {
-        fleck_piece *piece = &pieces[i];
-        fleck_output output = work->output;
-        if (output.counting && count_is_known(piece->source))
-            continue;
-        if (i + 2 < end)
-            player_prefetch(pieces[i + 2].source->player);
-        if (i + 1 < end)
-            store_prefetch(pieces[i + 1].source->store, false);
-        output.worker = worker;
-        output.count = piece->offset;
-        work->world->kernels->draw(piece->source, &work->view->lens, piece->first, piece->count,
-                                   &output);
-        piece->records = output.count - piece->offset;
-    }
+    const int *starts = (const int *)work->view->job_starts.data + job;
+    fleck_output output = work->output;
+    output.worker = worker;
+    work->world->kernels->draw((fleck_piece *)work->view->pieces.data + starts[0],
+                               starts[1] - starts[0], &work->view->lens, output);
+    fleck_end_streaming();
 }
 
 static fleck_blend blend_family(fleck_blend blend)
@@ -147,7 +132,7 @@ static bool draw_in_order(layer_work *work)
     fleck_view *view = work->view;
     fleck_piece *pieces = view->pieces.data;
     for (int i = 0; i < work->source_count; i++)
-        work->output.counting |= !count_is_known(work->sources[i]);
+        work->output.counting |= !work->sources[i]->count_is_known;
     if (work->output.counting)
         fleck_for_each(work->world, work->job_count, draw_job, work);
     for (int i = 0, count = ((const int *)view->job_starts.data)[work->job_count]; i < count; i++) {
@@ -165,7 +150,9 @@ static bool draw_in_order(layer_work *work)
 static int sample_depths(const layer_work *work, float *samples)
 {
     const fleck_lens *lens = &work->view->lens;
-    const size_t step = FLECK_MAX(work->most_records / MOST_DEPTH_SAMPLES + 1, 256);
+    const size_t step = FLECK_MAX(work->most_records / MOST_DEPTH_SAMPLES,
+                                  FLECK_MIN(work->most_records / 64, 256)) +
+                        1;
     size_t next = step / 2;
     int count = 0;
     for (int i = 0; i < work->source_count; i++) {
@@ -201,13 +188,20 @@ static bool draw_sorted(layer_work *work)
     float samples[MOST_DEPTH_SAMPLES];
     samples[0] = 0;
     fleck_sorter_open(&view->sorter, work->most_records, samples, sample_depths(work, samples));
-    work->output.sorter = &view->sorter;
+    const bool streaming =
+        work->most_records > STREAMING_RECORDS / 4 && (uintptr_t)view->records % 32 == 0;
+    work->output = (fleck_output){.records = view->sorter.records,
+                                  .extras = view->sorter.extras,
+                                  .scratch = work->output.scratch,
+                                  .streaming = work->most_records > 2 * STREAMING_RECORDS,
+                                  .sorter = &view->sorter,
+                                  .bins = view->sorter.bins};
     fleck_for_each(work->world, work->job_count, draw_job, work);
 
     const size_t offset = view->list.record_count;
-    const fleck_sorted sorted = {
-        view->records + offset, extras ? work->output.extras + offset : NULL,
-        one_batch ? NULL : view->record_materials.data, materials, work->output.streaming};
+    const fleck_sorted sorted = {view->records + offset,
+                                 extras ? (fleck_extra *)view->extras.data + offset : NULL,
+                                 one_batch ? NULL : view->record_materials.data, streaming};
     const size_t count = fleck_sorter_finish(&view->sorter, work->world, &sorted);
     if (one_batch && count) {
         if (!add_to_batches(view, first->material, first->layer, count))

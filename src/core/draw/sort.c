@@ -3,13 +3,11 @@
 #include "../tasks.h"
 
 #include <string.h>
-#ifdef FLECK_X86
-#include <emmintrin.h>
-#endif
 
-// A bucket of about so many records is sorted within the second-level cache.
-#define BUCKET_RECORDS 8192
+// A bucket of about so many records is sorted within the first-level cache.
+#define BUCKET_RECORDS 2048
 #define SORT_DIGIT_BITS 11
+#define FETCH_AHEAD 24
 
 static int buckets_for(size_t records)
 {
@@ -27,17 +25,17 @@ static void *carve(char *block, size_t *used, size_t bytes)
 bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator, size_t records,
                           int workers, bool extras)
 {
-    const size_t open = (size_t)workers * (size_t)buckets_for(records),
-                 pages = records / FLECK_PAGE_RECORDS + 1 + open;
-    const size_t slots = pages * FLECK_PAGE_RECORDS;
+    const size_t pages =
+        records / FLECK_PAGE_RANKS + 2 + (size_t)workers * (size_t)buckets_for(records);
+    const size_t slots = pages * FLECK_PAGE_RANKS;
     if (slots > UINT32_MAX / 2 || slots > SIZE_MAX / 256)
         return false;
     sorter->workers = workers;
     for (int measured = 0; measured < 2; measured++) {
         char *block = measured ? sorter->memory.data : NULL;
         size_t used = 0;
-        sorter->records = carve(block, &used, slots * sizeof *sorter->records);
-        sorter->extras = carve(block, &used, extras ? slots * sizeof *sorter->extras : 0);
+        sorter->records = carve(block, &used, records * sizeof *sorter->records);
+        sorter->extras = carve(block, &used, extras ? records * sizeof *sorter->extras : 0);
         sorter->ranks = carve(block, &used, slots * sizeof *sorter->ranks);
         sorter->entries[0] = carve(block, &used, records * sizeof(uint64_t));
         sorter->entries[1] = carve(block, &used, records * sizeof(uint64_t));
@@ -46,92 +44,94 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
         sorter->page_buckets = carve(block, &used, pages * sizeof *sorter->page_buckets);
         sorter->page_fills = carve(block, &used, pages * sizeof *sorter->page_fills);
         sorter->bucket_pages = carve(block, &used, pages * sizeof *sorter->bucket_pages);
-        sorter->open_pages =
-            carve(block, &used, (size_t)workers * FLECK_MOST_BUCKETS * sizeof *sorter->open_pages);
+        sorter->next_ranks =
+            carve(block, &used, (size_t)workers * FLECK_MOST_BUCKETS * sizeof *sorter->next_ranks);
         if (!fleck_buffer_reserve(&sorter->memory, allocator, used, false))
             return false;
     }
     return true;
 }
 
-// Never rises with the depth, so the buckets' order agrees with the records'.
-static int bin_of(const fleck_sorter *sorter, float depth)
-{
-    float bin = (sorter->farthest - depth) * sorter->bins_per_unit;
-    return (int)FLECK_CLAMP(bin, 0, FLECK_SORT_BINS - 1);
-}
-
 void fleck_sorter_open(fleck_sorter *sorter, size_t expected, const float *samples,
                        int sample_count)
 {
-    sorter->bucket_count = sample_count ? buckets_for(expected) : 1;
+    const int buckets = sorter->bucket_count = buckets_for(expected);
     sorter->pages_used = 0;
     for (int worker = 0; worker < sorter->workers; worker++)
-        memset(sorter->open_pages + worker * FLECK_MOST_BUCKETS, 0,
-               (size_t)sorter->bucket_count * sizeof *sorter->open_pages);
-    float nearest = FLECK_FAR;
-    sorter->farthest = -FLECK_FAR;
+        memset(sorter->next_ranks + worker * FLECK_MOST_BUCKETS, 0,
+               (size_t)buckets * sizeof *sorter->next_ranks);
+    float nearest = FLECK_FAR, farthest = -FLECK_FAR;
     for (int i = 0; i < sample_count; i++) {
         nearest = FLECK_MIN(samples[i], nearest);
-        sorter->farthest = FLECK_MAX(samples[i], sorter->farthest);
+        farthest = FLECK_MAX(samples[i], farthest);
     }
-    sorter->bins_per_unit = sorter->bucket_count > 1
-                                ? FLECK_SORT_BINS / FLECK_MAX(sorter->farthest - nearest, 1e-9F)
-                                : 0;
-    uint16_t *bins = sorter->bucket_of_bin;
-    bins[0] = 0;
-    if (sorter->bucket_count == 1)
-        return;
+    // The margin takes in most of what the samples missed. Whatever they say, the order is exact.
+    const float margin = FLECK_MAX(farthest - nearest, 1e-6F) / 8;
+    sorter->bins = (fleck_bins){farthest + margin, FLECK_SORT_BINS / (10 * margin)};
+
     // Each bucket gets an equal share of the samples, as nearly as whole bins allow.
+    uint16_t *bins = sorter->bucket_of_bin;
     memset(bins, 0, sizeof sorter->bucket_of_bin);
-    for (int i = 0; i < sample_count; i++)
-        bins[bin_of(sorter, samples[i])]++;
-    for (int bin = 0, before = 0; bin < FLECK_SORT_BINS; bin++) {
-        int here = bins[bin];
-        bins[bin] = (uint16_t)(before * sorter->bucket_count / (sample_count + 1));
-        before += here;
+    for (int i = 0; i < sample_count && buckets > 1; i++) {
+        float bin = (sorter->bins.farthest - samples[i]) * sorter->bins.per_unit;
+        bins[(int)FLECK_CLAMP(bin, 0, FLECK_SORT_BINS - 1)]++;
     }
+    int bucket = 0;
+    sorter->first_bins[0] = 0;
+    for (int bin = 0, before = 0; bin < FLECK_SORT_BINS && buckets > 1; bin++) {
+        while (before * buckets >= (bucket + 1) * (sample_count + 1))
+            sorter->first_bins[++bucket] = (uint16_t)bin;
+        before += bins[bin];
+        bins[bin] = (uint16_t)bucket;
+    }
+    while (bucket < buckets)
+        sorter->first_bins[++bucket] = FLECK_SORT_BINS;
 }
 
-static void open_page(fleck_sorter *sorter, fleck_open_page *open, int bucket)
+static FLECK_APART uint32_t open_page(fleck_sorter *sorter, uint32_t bucket)
 {
     uint32_t page = (uint32_t)fleck_atomic_add(&sorter->pages_used, 1);
     sorter->page_buckets[page] = (uint16_t)bucket;
-    sorter->page_fills[page] = FLECK_PAGE_RECORDS;
-    *open = (fleck_open_page){page * FLECK_PAGE_RECORDS, (page + 1) * FLECK_PAGE_RECORDS};
+    sorter->page_fills[page] = FLECK_PAGE_RANKS;
+    return page * FLECK_PAGE_RANKS;
 }
 
-void fleck_sorter_add(fleck_sorter *sorter, int worker, const fleck_source *source,
-                      const fleck_made *made, bool only_visible)
+// `all` is a constant.
+static FLECK_INLINE void deal_ranks(const fleck_output *output, uint32_t order,
+                                    const fleck_made *made, bool all)
 {
-    fleck_open_page *pages = sorter->open_pages + worker * FLECK_MOST_BUCKETS;
-    fleck_record *records = sorter->records;
+    fleck_sorter *sorter = output->sorter;
+    uint32_t *next_ranks = sorter->next_ranks + output->worker * FLECK_MOST_BUCKETS;
     fleck_rank *ranks = sorter->ranks;
-    const bool extras = source->render->material.form != FLECK_FORM_CAMERA;
-    const uint32_t order = source->order;
-    for (int i = 0, count = made->count; i < count; i++) {
-        if (only_visible && !(made->visible[i >> 6] >> (i & 63) & 1))
+    const uint32_t first = (uint32_t)output->count;
+    for (uint32_t i = 0, count = (uint32_t)made->count; i < count; i++) {
+        if (!all && !made_shows(made, (int)i))
             continue;
-        const float depth = FLECK_CLAMP(made->depth[i], -FLECK_FAR, FLECK_FAR);
-        const int bucket = sorter->bucket_of_bin[bin_of(sorter, depth)];
-        if (pages[bucket].next == pages[bucket].end)
-            open_page(sorter, &pages[bucket], bucket);
-        const uint32_t slot = pages[bucket].next++;
+        const uint32_t bucket = sorter->bucket_of_bin[made->bin[i]];
+        uint32_t at = next_ranks[bucket];
+        if (at % FLECK_PAGE_RANKS == 0)
+            at = open_page(sorter, bucket);
+        next_ranks[bucket] = at + 1;
         // There are too many pages under way for the processor to foresee.
-        FLECK_PREFETCH(records + slot + 4);
-        FLECK_PREFETCH(ranks + slot + 8);
-        records[slot] = made->records[i];
-        ranks[slot] = (fleck_rank){depth, order, made->tie[i]};
-        if (extras)
-            sorter->extras[slot] = made->extras[i];
+        FLECK_PREFETCH(ranks + at + 6);
+        ranks[at] = (fleck_rank){made->key[i], made->tie[i], first + i, order};
     }
+}
+
+void fleck_sorter_add(const fleck_output *output, const fleck_source *source,
+                      const fleck_made *made)
+{
+    if (made->all_visible)
+        deal_ranks(output, source->order, made, true);
+    else
+        deal_ranks(output, source->order, made, false);
 }
 
 static FLECK_INLINE bool comes_before(const fleck_rank *ranks, uint64_t entry, uint64_t other)
 {
     const fleck_rank *a = &ranks[(uint32_t)entry], *b = &ranks[(uint32_t)other];
-    if (a->depth != b->depth)
-        return a->depth > b->depth;
+    if (a->key != b->key)
+        return a->key < b->key;
     return a->source != b->source ? a->source < b->source : a->tie < b->tie;
 }
 
@@ -161,17 +161,58 @@ static void order_ties(const fleck_rank *ranks, uint64_t *entries, uint64_t *roo
                           : room[left++];
 }
 
-static FLECK_INLINE void radix_pass(const uint64_t *from, uint64_t *to, size_t count,
-                                    uint32_t *counts, int shift, int bits)
+// The digits of a bucket's keys, and how many ranks have each.
+typedef struct digit_counts {
+    int bits;
+    uint32_t of[2][1 << SORT_DIGIT_BITS];
+} digit_counts;
+
+// The key of the depth at which a bin begins; a bin reaches half a step each way.
+static int64_t key_at_bin(const fleck_sorter *sorter, int bin)
 {
-    const uint32_t mask = (1U << bits) - 1;
-    for (uint32_t digit = 0, before = 0; digit <= mask; digit++) {
-        uint32_t here = counts[digit];
-        counts[digit] = before;
-        before += here;
+    float depth = sorter->bins.farthest - ((float)bin - 0.5F) / sorter->bins.per_unit;
+    uint32_t bits;
+    memcpy(&bits, &depth, sizeof bits);
+    return bits >> 31 ? bits : bits ^ 0x7FFFFFFF;
+}
+
+// Makes an entry of each of a bucket's ranks: two digits of its key, above its index.
+static void list_entries(const fleck_sorter *sorter, int bucket, uint64_t *entries,
+                         digit_counts *counts)
+{
+    const uint32_t *pages = sorter->bucket_pages + sorter->first_pages[bucket];
+    const uint32_t page_count = sorter->first_pages[bucket + 1] - sorter->first_pages[bucket];
+    const int bits = counts->bits;
+    const int64_t least = key_at_bin(sorter, sorter->first_bins[bucket]),
+                  last = (1 << 2 * bits) - 1, mask = (1 << bits) - 1;
+    const int64_t span = key_at_bin(sorter, sorter->first_bins[bucket + 1]) - least;
+    const int64_t scale = (last << 24) / FLECK_MAX(span, last);
+    for (int digit = 0; digit < 2; digit++)
+        memset(counts->of[digit], 0, sizeof **counts->of << bits);
+    for (uint32_t page = 0; page < page_count; page++) {
+        const size_t start = (size_t)pages[page] * FLECK_PAGE_RANKS,
+                     fill = sorter->page_fills[pages[page]];
+        const fleck_rank *ranks = sorter->ranks + start;
+        const fleck_rank *coming =
+            sorter->ranks + (size_t)pages[FLECK_MIN(page + 1, page_count - 1)] * FLECK_PAGE_RANKS;
+        for (size_t i = 0; i < fill; i++) {
+            int64_t key =
+                (int64_t)((uint64_t)(FLECK_MAX(ranks[i].key, least) - least) * (uint64_t)scale >>
+                          24);
+            key = FLECK_MIN(key, last);
+            FLECK_PREFETCH(coming + i);
+            counts->of[0][key & mask]++;
+            counts->of[1][key >> bits]++;
+            *entries++ = (uint64_t)key << 32 | (start + i);
+        }
     }
-    for (size_t i = 0; i < count; i++)
-        to[counts[from[i] >> shift & mask]++] = from[i];
+    for (uint32_t digit = 0, low = 0, high = 0; digit <= mask; digit++) {
+        const uint32_t low_here = counts->of[0][digit], high_here = counts->of[1][digit];
+        counts->of[0][digit] = low;
+        counts->of[1][digit] = high;
+        low += low_here;
+        high += high_here;
+    }
 }
 
 // Leaves a bucket's entries in order in `entries`.
@@ -179,47 +220,22 @@ static void order_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entri
                          size_t count)
 {
     const fleck_rank *ranks = sorter->ranks;
-    const uint32_t *pages = sorter->bucket_pages + sorter->first_pages[bucket];
-    const uint32_t page_count = sorter->first_pages[bucket + 1] - sorter->first_pages[bucket];
-    float nearest = FLECK_FAR, farthest = -FLECK_FAR;
-    for (uint32_t page = 0; page < page_count; page++) {
-        const fleck_rank *rank = ranks + (size_t)pages[page] * FLECK_PAGE_RECORDS;
-        const char *next =
-            (const char *)(ranks +
-                           (size_t)pages[FLECK_MIN(page + 1, page_count - 1)] * FLECK_PAGE_RECORDS);
-        for (size_t at = 0; at < FLECK_PAGE_RECORDS * sizeof *rank; at += 64)
-            FLECK_PREFETCH(next + at);
-        for (uint32_t i = 0, fill = sorter->page_fills[pages[page]]; i < fill; i++) {
-            nearest = FLECK_MIN(rank[i].depth, nearest);
-            farthest = FLECK_MAX(rank[i].depth, farthest);
-        }
+    const fleck_record *records = sorter->records;
+    // About a hundred steps of depth for each record leave few ties.
+    digit_counts counts;
+    for (counts.bits = 3;
+         counts.bits < SORT_DIGIT_BITS && (size_t)1 << 2 * counts.bits < 64 * count;)
+        counts.bits++;
+    list_entries(sorter, bucket, entries, &counts);
+    const uint64_t mask = ((uint64_t)1 << counts.bits) - 1, shift = 32 + (uint64_t)counts.bits;
+    // The records are on their way while their order is worked out.
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t entry = entries[i];
+        FLECK_PREFETCH_FAR(records + ranks[(uint32_t)entry].record);
+        room[counts.of[0][entry >> 32 & mask]++] = entry;
     }
-    // Two digits, of about 64 steps of depth for each record, leave few ties.
-    int bits = 3;
-    while (bits < SORT_DIGIT_BITS && (size_t)1 << 2 * bits < 64 * count)
-        bits++;
-    const uint32_t mask = (1U << bits) - 1;
-    const float last = (float)((1 << 2 * bits) - 1),
-                scale = last / FLECK_MAX(farthest - nearest, 1e-20F);
-    uint32_t counts[2][1 << SORT_DIGIT_BITS];
-    memset(counts[0], 0, sizeof **counts << bits);
-    memset(counts[1], 0, sizeof **counts << bits);
-    uint64_t *entry = entries;
-    for (uint32_t page = 0; page < page_count; page++) {
-        for (uint32_t slot = pages[page] * FLECK_PAGE_RECORDS,
-                      end = slot + sorter->page_fills[pages[page]];
-             slot < end; slot++) {
-            float step = (farthest - ranks[slot].depth) * scale;
-            uint32_t key = (uint32_t)(int32_t)FLECK_MIN(step, last);
-            // The records are on their way while their order is worked out.
-            FLECK_PREFETCH_FAR(sorter->records + slot);
-            counts[0][key & mask]++;
-            counts[1][key >> bits]++;
-            *entry++ = (uint64_t)key << 32 | slot;
-        }
-    }
-    radix_pass(entries, room, count, counts[0], 32, bits);
-    radix_pass(room, entries, count, counts[1], 32 + bits, bits);
+    for (size_t i = 0; i < count; i++)
+        entries[counts.of[1][room[i] >> shift]++] = room[i];
     for (size_t i = 1; i < count; i++) {
         if ((entries[i] ^ entries[i - 1]) >> 32)
             continue;
@@ -230,7 +246,7 @@ static void order_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entri
     }
 }
 
-static FLECK_INLINE void copy_record(fleck_record *to, const fleck_record *from, bool streaming)
+static FLECK_INLINE void copy_row(void *to, const void *from, bool streaming)
 {
 #ifdef FLECK_X86
     if (streaming) {
@@ -240,7 +256,7 @@ static FLECK_INLINE void copy_record(fleck_record *to, const fleck_record *from,
     }
 #endif
     (void)streaming;
-    *to = *from;
+    memcpy(to, from, sizeof(fleck_record));
 }
 
 typedef struct sort_work {
@@ -260,19 +276,25 @@ static void finish_bucket(int bucket, int worker, void *data)
     uint64_t *entries = count <= FLECK_OWN_ENTRIES ? own : sorter->entries[0] + first;
     order_bucket(sorter, bucket, entries,
                  count <= FLECK_OWN_ENTRIES ? own + count : sorter->entries[1] + first, count);
+    const fleck_rank *ranks = sorter->ranks;
     const fleck_record *records = sorter->records;
-    for (size_t i = 0; i < count; i++)
-        copy_record(output.records + first + i, records + (uint32_t)entries[i], output.streaming);
-#ifdef FLECK_X86
-    _mm_sfence();
-#endif
-    for (size_t i = 0; i < count && (output.materials || output.extras); i++) {
-        const uint32_t slot = (uint32_t)entries[i];
-        if (output.materials)
-            output.materials[first + i] = records[slot].material;
-        if (output.extras && output.forms[records[slot].material].form != FLECK_FORM_CAMERA)
-            output.extras[first + i] = sorter->extras[slot];
+    const fleck_extra *extras = sorter->extras;
+    if (output.streaming)
+        for (size_t i = 0; i < count; i++)
+            copy_row(output.records + first + i, records + ranks[(uint32_t)entries[i]].record,
+                     true);
+    else
+        for (size_t i = 0; i < count; i++)
+            output.records[first + i] = records[ranks[(uint32_t)entries[i]].record];
+    for (size_t i = 0; i < count && output.materials; i++)
+        output.materials[first + i] = records[ranks[(uint32_t)entries[i]].record].material;
+    for (size_t i = 0; i < count && output.extras; i++) {
+        FLECK_PREFETCH(extras +
+                       ranks[(uint32_t)entries[FLECK_MIN(i + FETCH_AHEAD, count - 1)]].record);
+        copy_row(output.extras + first + i, extras + ranks[(uint32_t)entries[i]].record,
+                 output.streaming);
     }
+    fleck_end_streaming();
 }
 
 size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_world *world,
@@ -281,9 +303,9 @@ size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_world *world,
     const int buckets = sorter->bucket_count;
     for (int worker = 0; worker < sorter->workers; worker++) {
         for (int bucket = 0; bucket < buckets; bucket++) {
-            fleck_open_page open = sorter->open_pages[worker * FLECK_MOST_BUCKETS + bucket];
-            if (open.end)
-                sorter->page_fills[open.end / FLECK_PAGE_RECORDS - 1] -= open.end - open.next;
+            uint32_t next = sorter->next_ranks[worker * FLECK_MOST_BUCKETS + bucket];
+            if (next % FLECK_PAGE_RANKS)
+                sorter->page_fills[next / FLECK_PAGE_RANKS] = next % FLECK_PAGE_RANKS;
         }
     }
     // A counting sort of the pages by their buckets.
@@ -301,24 +323,4 @@ size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_world *world,
         sorter->bucket_pages[--sorter->first_pages[sorter->page_buckets[page]]] = (uint32_t)page;
     fleck_for_each(world, buckets, finish_bucket, &(sort_work){sorter, output});
     return sorter->starts[buckets];
-}
-
-void fleck_output_take(fleck_output *output, const fleck_source *source, const fleck_made *made,
-                       bool only_visible)
-{
-    if (output->sorter) {
-        fleck_sorter_add(output->sorter, output->worker, source, made, only_visible);
-        return;
-    }
-    // A strip is drawn from its tail, so that its head lies on top.
-    const fleck_form form = source->render->material.form;
-    const bool backward = source->reversed || form == FLECK_FORM_SEGMENT;
-    for (int n = 0; n < made->count; n++) {
-        int i = backward ? made->count - 1 - n : n;
-        if (only_visible && !(made->visible[i >> 6] >> (i & 63) & 1))
-            continue;
-        if (form != FLECK_FORM_CAMERA)
-            output->extras[output->count] = made->extras[i];
-        output->records[output->count++] = made->records[i];
-    }
 }

@@ -31,21 +31,48 @@ typedef struct fleck_source {
     bool by_depth; // each record takes its own place; otherwise they stay together
     bool partial;  // some particles may be out of view
     bool reversed;
+    bool count_is_known; // it gives one record for each particle
+    // Small, and drawn the same for any instance, so that it can share a block with its like.
+    bool joinable, joins_last;
+    // These spare a visit to its player and its store.
+    float now;
+    int stride;
+    const float *data;
 } fleck_source;
+
+// A run of one source's particles.
+typedef struct fleck_piece {
+    const fleck_source *source;
+    int first, count;
+    size_t offset, records;
+} fleck_piece;
+
+// A joinable source's store has at most so many columns.
+#define FLECK_JOINED_COLUMNS 24
 
 // A ribbon needs so many scratch floats for each particle.
 #define FLECK_RIBBON_FLOATS 12
 // At a turn, a strip is at most so many times as wide.
 #define FLECK_LONGEST_MITRE 2.F
 
-// Records on their way to being culled, turned round or sorted.
+#define FLECK_SORT_BINS 4096
+
+// Even steps of depth, from `farthest` toward the eye.
+typedef struct fleck_bins {
+    float farthest, per_unit;
+} fleck_bins;
+
+// What is known of a block of records besides themselves.
 typedef struct fleck_made {
-    _Alignas(64) fleck_record records[FLECK_BLOCK];
-    fleck_extra extras[FLECK_BLOCK];
-    float depth[FLECK_BLOCK];
+    _Alignas(64) uint32_t key[FLECK_BLOCK]; // the depth's bits, made to rise toward the eye
+    uint32_t bin[FLECK_BLOCK];
     uint32_t tie[FLECK_BLOCK]; // the order among records of one source at one depth
     uint64_t visible[FLECK_BLOCK / 64];
     int count;
+    bool all_visible;
+    // Records that must be culled or turned round wait here.
+    _Alignas(64) fleck_record records[FLECK_BLOCK];
+    fleck_extra extras[FLECK_BLOCK];
 } fleck_made;
 
 typedef struct fleck_output {
@@ -56,11 +83,18 @@ typedef struct fleck_output {
     bool counting;               // only `count` moves
     bool streaming;              // the list is too large for the cache, so stores should pass it by
     struct fleck_sorter *sorter; // or NULL
+    fleck_bins bins;
     int worker;
 } fleck_output;
 
-void fleck_output_take(fleck_output *output, const fleck_source *source, const fleck_made *made,
-                       bool only_visible);
+static inline bool made_shows(const fleck_made *made, int i)
+{
+    return made->all_visible || (made->visible[i >> 6] >> (i & 63) & 1);
+}
+
+// Hands the sorter the ranks of the records that were just written at the output's `count`.
+void fleck_sorter_add(const fleck_output *output, const fleck_source *source,
+                      const fleck_made *made);
 
 // How far a particle's picture can reach from its place, and the box that holds all of them.
 float fleck_render_radius(const fleck_player *player, const fleck_stream *stream,

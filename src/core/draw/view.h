@@ -10,13 +10,6 @@
 // A large source is drawn in pieces of so many particles.
 #define FLECK_PIECE_PARTICLES (32 * FLECK_BLOCK)
 
-// A run of one source's particles.
-typedef struct fleck_piece {
-    const fleck_source *source;
-    int first, count;
-    size_t offset, records;
-} fleck_piece;
-
 // The most that drawing the world could take, by the room in its stores.
 typedef struct fleck_demand {
     size_t sources, pieces, records, scratch, lights;
@@ -57,7 +50,8 @@ static inline bool view_reserve(fleck_view *view, fleck_buffer *buffer, size_t c
                                 bool keep)
 {
     return count <= SIZE_MAX / size &&
-           fleck_buffer_reserve(buffer, &view->definition.allocator, count * size, keep);
+           (count * size <= buffer->bytes ||
+            fleck_buffer_reserve(buffer, &view->definition.allocator, count * size, keep));
 }
 
 // The most records that one particle of a render gives.

@@ -202,6 +202,7 @@ typedef struct fleck_render {
     uint32_t salt;
     fleck_material material;
     bool tumbles;     // it spins about an axis of its own
+    bool joins;       // nothing of an instance bears on its records but the scale and the tint
     float mesh_reach; // the furthest vertex
 } fleck_render;
 
@@ -237,6 +238,12 @@ typedef struct fleck_emitter {
     double ring_interval, trail_lifetime;
     const fleck_slot *running; // the enabled modules, by phase
     int phase_start[FLECK_PHASES + 1];
+    // Constant forces, by their `space`, and constant drag are summed here and need no module.
+    fleck_vec3 steady_forces[2];
+    float steady_drag;
+    unsigned look_depends; // what its appearance modules vary with
+    bool only_flies;       // under those, and nothing else moves it
+
     bool emits, is_child, has_game_module;
     bool births_go_by_clock; // a start value has a curve, or the shape a spacing
     bool size_varies;        // the reach of its size must be worked out for each instance

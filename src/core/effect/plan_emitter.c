@@ -158,6 +158,13 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
                       !scalar_is(&start->spin_axis.part[1], 0) ||
                       !scalar_is(&start->spin_axis.part[2], 1);
     plan_material(render);
+    const fleck_flipbook *book = &render->flipbook;
+    const unsigned depends =
+        emitter->look_depends | book->start.is.depends | book->frame.is.depends;
+    render->joins = render->material.form == FLECK_FORM_CAMERA && !render->material.repeat &&
+                    !emitter->has_game_module && !emitter->local &&
+                    book->mode != FLECK_BOOK_INDEX &&
+                    !(depends & (FLECK_BY_PARAMETER | FLECK_BY_SPEED));
     if (render->type == FLECK_UNSEEN)
         return;
     // Added light is the same in any order.
@@ -281,6 +288,8 @@ bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
         plan_ring(emitter);
     plan_columns(emitter);
     plan_size(emitter);
+    emitter->only_flies = !(emitter->needs & ~(unsigned)FLECK_NEEDS_ORDER) &&
+                          !emitter_has_phase(emitter, FLECK_ACCUMULATE);
     emitter->info =
         (fleck_emitter_info){emitter->name, emitter->attribute_count, emitter->attribute_names};
     return true;

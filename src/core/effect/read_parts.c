@@ -203,6 +203,7 @@ static bool read_module(fleck_reader *reader, const fleck_node *node, const flec
         !fleck_read_seed(reader, fleck_member(node, "seed"), &reader->salt))
         return false;
 
+    reader->depends = 0;
     if (!fleck_check_fields(reader, node, table, common) ||
         !fleck_read_fields(reader, node, common, NULL, slot))
         return false;
@@ -215,7 +216,12 @@ static bool read_module(fleck_reader *reader, const fleck_node *node, const flec
     if (!slot->enabled)
         return true;
     reader->emitter->needs |= type->needs;
-    return !type->plan || type->plan(slot->data, reader->emitter, reader);
+    reader->emitter->look_depends |= type->phase >= FLECK_LOOK_SPIN ? reader->depends : 0;
+    reader->folded = false;
+    if (type->plan && !type->plan(slot->data, reader->emitter, reader))
+        return false;
+    slot->enabled = !reader->folded;
+    return true;
 }
 
 bool fleck_read_modules(fleck_reader *reader, const fleck_node *node, const fleck_field *field,

@@ -21,6 +21,7 @@ typedef struct fleck_reader {
     fleck_kept_asset *assets;
     size_t bytes;     // taken by all but the assets
     unsigned depends; // of the values that were read since it was last cleared
+    bool folded;      // the module that was just planned need not run
     int depth;        // of values inside values
     uint32_t salt;    // of what is being read
     char place[256];

@@ -19,6 +19,8 @@
 #include "strips.c"
 #include "trace.c"
 
+#include "pieces.c"
+
 #include "define.h"
 
 // The build writes this: an #include for each line of shapes/list.h and modules/list.h.

@@ -1,5 +1,23 @@
 // Values, taken a block at a time.
 
+// A loop's share of the errands, or NULL.
+static FLECK_INLINE const void *const *take_errands(const fleck_slice *slice)
+{
+    fleck_errands *errands = slice->errands;
+    if (!errands || errands->done + FLECK_ERRAND_SHARE > errands->count)
+        return NULL;
+    errands->done += slice->count / 8;
+    return errands->lines + errands->done - slice->count / 8;
+}
+
+static FLECK_INLINE void run_errands(const void *const *lines, int i)
+{
+    if (lines && i % 8 == 0)
+        FLECK_PREFETCH_FAR(lines[i / 8]);
+    if (lines && WIDE_LANES == 16)
+        FLECK_PREFETCH_FAR(lines[i / 8 + 1]);
+}
+
 static FLECK_INLINE wide lanes_at(const fleck_lanes *lanes, int i)
 {
     return wide_load(lanes->value + (i & lanes->mask));
@@ -118,11 +136,14 @@ static FLECK_INLINE wide_bits search_rising(const float *values, int size, wide 
 
 // The last three arguments are constants wherever this is inlined.
 static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, const float *xs,
-                                    int count, int channels, int degree, bool is_short)
+                                    const fleck_slice *slice, int channels, int degree,
+                                    bool is_short)
 {
     const float *knots = curve->knots, *terms = curve->terms;
     const int stride = is_short ? FLECK_SHORT_CURVE : curve->stride, segments = curve->segments;
-    FOR_LANES(i, count) {
+    const void *const *errands = take_errands(slice);
+    FOR_LANES(i, slice->count) {
+        run_errands(errands, i);
         wide x = wide_load(xs + i);
         wide_bits index = is_short ? bits_splat(0) : search_rising(knots, stride, x);
         for (int knot = 1; is_short && knot < segments; knot++)
@@ -142,18 +163,19 @@ static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, 
     }
 }
 
-static void evaluate_curve(fleck_lanes *out, const fleck_curve *curve, const float *xs, int count)
+static void evaluate_curve(fleck_lanes *out, const fleck_curve *curve, const float *xs,
+                           const fleck_slice *slice)
 {
     if (curve->stride > FLECK_SHORT_CURVE)
-        curve_loop(out, curve, xs, count, curve->channels, curve->degree, false);
+        curve_loop(out, curve, xs, slice, curve->channels, curve->degree, false);
     else if (curve->channels == 1 && curve->degree == 1)
-        curve_loop(out, curve, xs, count, 1, 1, true);
+        curve_loop(out, curve, xs, slice, 1, 1, true);
     else if (curve->channels == 1)
-        curve_loop(out, curve, xs, count, 1, 3, true);
+        curve_loop(out, curve, xs, slice, 1, 3, true);
     else if (curve->degree == 1)
-        curve_loop(out, curve, xs, count, 4, 1, true);
+        curve_loop(out, curve, xs, slice, 4, 1, true);
     else
-        curve_loop(out, curve, xs, count, 4, 3, true);
+        curve_loop(out, curve, xs, slice, 4, 3, true);
     for (int channel = 0; channel < curve->channels; channel++)
         out[channel].mask = -1;
 }
@@ -176,7 +198,7 @@ static const float *share_between(fleck_lanes *room, const fleck_value *is,
     if (is->form == FLECK_BETWEEN)
         draw_randoms(room->value, slice, is->salt);
     else if (is->curve)
-        evaluate_curve(room, is->curve, xs, slice->count);
+        evaluate_curve(room, is->curve, xs, slice);
     else
         return xs;
     return room->value;
@@ -228,12 +250,15 @@ static void evaluate_over(fleck_lanes *out, const fleck_scalar *scalar, const fl
     if (is->form == FLECK_RANGE) {
         wide low = wide_splat((float)scalar->value), span = wide_splat((float)scalar->span);
         const uint32_t *keys = slice->key, salt = is->salt;
-        FOR_LANES(i, slice->count)
+        const void *const *errands = take_errands(slice);
+        FOR_LANES(i, slice->count) {
+            run_errands(errands, i);
             wide_store(out->value + i,
                        wide_mul_add(wide_random(bits_load(keys + i), salt), span, low));
+        }
         out->mask = -1;
     } else if (is->form == FLECK_CURVE) {
-        evaluate_curve(out, is->curve, xs, slice->count);
+        evaluate_curve(out, is->curve, xs, slice);
     } else if (is->form == FLECK_NESTED) {
         evaluate_over(out, scalar->ends, slice, xs);
     } else if (scalar->ends) {
@@ -329,7 +354,7 @@ static void paint_over(fleck_lanes out[4], const fleck_paint *paint, const fleck
     xs = is->form == FLECK_SAMPLE || is->by_speed ? own_xs : xs;
 
     if (is->form == FLECK_CURVE) {
-        evaluate_curve(out, is->curve, xs, slice->count);
+        evaluate_curve(out, is->curve, xs, slice);
     } else if (is->form == FLECK_SAMPLE || is->form == FLECK_NESTED) {
         paint_over(out, paint->choices, slice, xs);
     } else if (paint->choices) {

@@ -7,7 +7,7 @@ typedef struct {
     _Alignas(64) float ages[FLECK_BLOCK];
     float xs[FLECK_BLOCK], progress[FLECK_BLOCK];
     fleck_frame frame; // from the instance to the world
-    float lag;         // seconds
+    float now, lag;
 } drawing;
 
 static void open_drawing(drawing *drawn, fleck_slice *slice, bool as_drawn)
@@ -15,13 +15,14 @@ static void open_drawing(drawing *drawn, fleck_slice *slice, bool as_drawn)
     const fleck_player *player = slice->player;
     drawn->lag = as_drawn ? world_lag(slice->world) * (float)player->last_step : 0;
     drawn->frame = drawn->lag > 0 ? fleck_drawn_frame(slice->world, player) : player->frame;
+    drawn->now = player->now - drawn->lag;
     slice->look = &drawn->look;
 }
 
 static FLECK_INLINE void aim_drawing(drawing *drawn, fleck_slice *slice, int first, int end)
 {
     aim_slice(slice, first, end);
-    find_ages(slice, slice->player->now - drawn->lag, drawn->ages, drawn->xs);
+    find_ages(slice, drawn->now, drawn->ages, drawn->xs);
     if (!(drawn->lag > 0))
         return;
     // The previous place is from the step's start or the birth, and the present one from its end or
@@ -147,7 +148,9 @@ static void write_records(fleck_record *records, const fleck_slice *slice, uint3
     const float *const position[3] = {slice->position[0], slice->position[1], slice->position[2]};
     const bool square = look->square;
     const int count = slice->count;
+    const void *const *errands = take_errands(slice);
     FOR_LANES(i, count) {
+        run_errands(errands, i);
         wide turns = wide_scale(lanes_at(&look->rotation, i), 1.F / 360);
         wide angle = wide_mul_add(wide_sub(turns, wide_round(turns)), wide_splat(65536),
                                   wide_splat(WIDE_ROUNDER));
@@ -300,71 +303,121 @@ static void write_poses(fleck_extra *extras, fleck_slice *slice, const drawing *
 }
 
 // What orders a source's particles at one depth: their birth numbers, counted back from the newest.
-static FLECK_INLINE wide_bits birth_ranks(const fleck_slice *slice, int i)
+static void find_birth_ranks(uint32_t *ranks, const fleck_slice *slice)
 {
-    const uint32_t *ids = (const uint32_t *)slice_column(slice, FLECK_ID);
-    return bits_sub(
-        bits_load((ids ? ids : slice->key) + i),
-        bits_splat((uint32_t)slice->stream->births + (ids ? 0 : slice->stream->key_offset)));
+    const uint32_t *ids = (const uint32_t *)slice_column(slice, FLECK_ID),
+                   *numbers = ids ? ids : slice->key;
+    const wide_bits next =
+        bits_splat((uint32_t)slice->stream->births + (ids ? 0 : slice->stream->key_offset));
+    FOR_LANES(i, slice->count)
+        bits_store(ranks + i, bits_sub(bits_load(numbers + i), next));
+}
+
+static FLECK_INLINE void put_depth(fleck_made *made, int i, wide depth, const fleck_bins *bins)
+{
+    depth = wide_add(wide_clamp(depth, -FLECK_FAR, FLECK_FAR), wide_zero()); // which leaves no -0
+    wide turned = bits_as_wide(bits_xor(wide_as_bits(depth), bits_splat(0x7FFFFFFF)));
+    bits_store(made->key + i,
+               wide_as_bits(wide_select(wide_less(depth, wide_zero()), depth, turned)));
+    bits_store(made->bin + i,
+               wide_to_bits(wide_clamp(
+                   wide_scale(wide_sub(wide_splat(bins->farthest), depth), bins->per_unit), 0,
+                   FLECK_SORT_BINS - 1)));
 }
 
 static void rank_quads(fleck_made *made, const fleck_slice *slice, const fleck_source *source,
-                       const fleck_lens *lens)
+                       const fleck_lens *lens, const fleck_bins *bins)
 {
     // Ghosts are older than the living.
     const uint32_t first =
         (uint32_t)slice->first + (source->store == &source->stream->live ? FLECK_MAX_PARTICLES : 0);
-    FOR_LANES(i, slice->count) {
-        wide_bits slots =
-            bits_xor(bits_add(wide_to_bits(wide_steps()), bits_splat(first + (uint32_t)i)),
-                     bits_splat(source->reversed ? ~0U : 0));
-        wide_store(made->depth + i, source->by_depth
-                                        ? depth_of(lens, wide3_load(slice->position, i))
-                                        : wide_splat(source->depth));
-        bits_store(made->tie + i, source->by_depth ? birth_ranks(slice, i) : slots);
+    FOR_LANES(i, slice->count)
+        put_depth(made, i,
+                  source->by_depth ? depth_of(lens, wide3_load(slice->position, i))
+                                   : wide_splat(source->depth),
+                  bins);
+    if (source->by_depth)
+        find_birth_ranks(made->tie, slice);
+    else
+        FOR_LANES(i, slice->count)
+            bits_store(made->tie + i, bits_xor(bits_add(wide_to_bits(wide_steps()),
+                                                        bits_splat(first + (uint32_t)i)),
+                                               bits_splat(source->reversed ? ~0U : 0)));
+}
+
+// Copies the records that waited in `made` to the output, without those that do not show.
+static void pass_on_records(fleck_output *output, const fleck_made *made, bool backward,
+                            bool extras)
+{
+    for (int n = 0; n < made->count; n++) {
+        int i = backward ? made->count - 1 - n : n;
+        if (!made_shows(made, i))
+            continue;
+        if (extras)
+            output->extras[output->count] = made->extras[i];
+        output->records[output->count++] = made->records[i];
     }
 }
 
+static FLECK_INLINE void add_errands(fleck_errands *errands, const void *first, int lines)
+{
+    const void **to = errands->lines + errands->count;
+    lines = FLECK_MIN(lines, FLECK_COUNT_OF(errands->lines) - errands->count);
+    for (int i = 0; i < lines; i++)
+        to[i] = (const char *)first + 64 * i;
+    errands->count += lines;
+}
+
+// With no `errands`, it fetches the memory that each block's records will go to.
 static void draw_quads(const fleck_source *source, const fleck_lens *lens, int first, int count,
-                       fleck_output *output)
+                       fleck_output *output, fleck_errands *errands)
 {
     const fleck_render *render = source->render;
-    const bool direct = !source->partial && !source->reversed && !output->sorter;
+    const bool posed = render->material.form != FLECK_FORM_CAMERA;
     const int blocks = (count + FLECK_BLOCK - 1) / FLECK_BLOCK;
     drawing drawn;
     fleck_made made;
     fleck_slice slice = open_slice(lens->world, source->player, source->stream, source->store);
     open_drawing(&drawn, &slice, true);
+    drawn.now = source->now - drawn.lag;
+    fleck_errands own;
+    slice.errands = errands ? errands : &own;
     for (int block = 0; block < blocks; block++) {
+        own.count = own.done = 0;
+        if (!errands && !output->streaming && !source->partial &&
+            (block + 1) * FLECK_BLOCK <= count)
+            add_errands(&own, output->records + output->count, FLECK_BLOCK / 2);
         aim_drawing(&drawn, &slice,
                     first + FLECK_BLOCK * (source->reversed ? blocks - 1 - block : block),
                     first + count);
         place_in_world(&drawn, &slice);
-        int visible = source->partial ? find_visible(&made, &slice, source, lens) : slice.count;
+        const int visible =
+            source->partial ? find_visible(&made, &slice, source, lens) : slice.count;
         if (output->counting || !visible) {
             output->count += (size_t)visible;
             continue;
         }
+        made.count = slice.count;
+        made.all_visible = visible == slice.count;
+        const bool direct = output->sorter || (made.all_visible && !source->reversed);
         find_look(&slice, render);
         if (source->player->effect->color_space != (int)lens->color_space)
             convert_colors(drawn.look.color, lens->color_space, slice.count);
         flip_quads(&slice, render);
-        if (render->material.form != FLECK_FORM_CAMERA)
+        if (posed)
             write_poses(direct ? output->extras + output->count : made.extras, &slice, &drawn,
                         render, lens);
         write_records(direct ? output->records + output->count : made.records, &slice,
                       source->material, direct && output->streaming);
-        if (direct) {
-            output->count += (size_t)slice.count;
-            continue;
+        if (output->sorter) {
+            rank_quads(&made, &slice, source, lens, &output->bins);
+            fleck_sorter_add(output, source, &made);
         }
-        made.count = slice.count;
-        if (output->sorter)
-            rank_quads(&made, &slice, source, lens);
-        fleck_output_take(output, source, &made, source->partial);
+        if (direct)
+            output->count += (size_t)slice.count;
+        else
+            pass_on_records(output, &made, source->reversed, posed);
     }
-    if (direct && output->streaming)
-        wide_end_streaming();
 }
 
 static float finite_lane(const fleck_lanes *lanes, int i)

@@ -16,6 +16,7 @@ static FLECK_INLINE fleck_slice open_slice(const fleck_world *world, const fleck
     slice.newborn = false;
     slice.unit = stream->emitter->local ? 1 : player->scale;
     slice.age = slice.x = slice.step = slice.progress = NULL;
+    slice.errands = NULL;
     slice.motion = NULL;
     slice.birthplace = NULL;
     slice.harvest = NULL;
@@ -89,7 +90,9 @@ static void keep_previous(const fleck_slice *slice)
 static FLECK_INLINE void find_ages(fleck_slice *slice, float now, float *ages, float *xs)
 {
     const float *born = slice->born, *lifetime = slice->lifetime;
+    const void *const *errands = take_errands(slice);
     FOR_LANES(i, slice->count) {
+        run_errands(errands, i);
         wide age = wide_sub(wide_splat(now), wide_load(born + i));
         wide_store(ages + i, age);
         wide_store(xs + i, wide_clamp(wide_div(age, wide_load(lifetime + i)), 0, 1));

@@ -95,6 +95,7 @@ static void draw_strip(strip *points, const fleck_slice *owner, const drawing *d
     }
     fleck_made made;
     made.count = count - 1;
+    made.all_visible = true;
     FOR_LANES(i, made.count) {
         wide3 start = wide3_load(points->place, i + 1), end = wide3_load(points->place, i + 2);
         wide3 side = wide3_load(sides, i), end_side = wide3_load(sides, i + 1);
@@ -116,15 +117,27 @@ static void draw_strip(strip *points, const fleck_slice *owner, const drawing *d
                                wide_pack_halves(as_half(end_side.y), as_half(end_side.z)),
                                wide_load(colors[0] + i + 1),
                                wide_load(colors[1] + i + 1)};
-        wide_store_rows(made.records + i, record, false);
-        wide_store_rows(made.extras + i, extra, false);
-        wide_store(made.depth + i, source->by_depth
-                                       ? depth_of(lens, wide3_mix(start, end, wide_splat(0.5F)))
-                                       : wide_splat(source->depth));
+        if (!output->sorter) {
+            wide_store_rows(made.records + i, record, false);
+            wide_store_rows(made.extras + i, extra, false);
+            continue;
+        }
+        store_rows_exactly(output->records + output->count + i, record, made.count - i, false);
+        store_rows_exactly(output->extras + output->count + i, extra, made.count - i, false);
+        put_depth(&made, i,
+                  source->by_depth ? depth_of(lens, wide3_mix(start, end, wide_splat(0.5F)))
+                                   : wide_splat(source->depth),
+                  &output->bins);
         bits_store(made.tie + i,
                    bits_sub(bits_splat(points->tie - (uint32_t)i), wide_to_bits(wide_steps())));
     }
-    fleck_output_take(output, source, &made, false);
+    if (output->sorter) {
+        fleck_sorter_add(output, source, &made);
+        output->count += (size_t)made.count;
+    } else {
+        // From the tail, so that the head lies on top.
+        pass_on_records(output, &made, true, true);
+    }
 }
 
 static fleck_vec3 ring_point(const fleck_slice *slice, int i, int64_t sample)
@@ -186,8 +199,7 @@ static void draw_trails(const fleck_source *source, const fleck_lens *lens, int 
         aim_drawing(&drawn, &slice, first, end);
         if (!output->counting) {
             find_look(&slice, NULL);
-            FOR_LANES(i, slice.count)
-                bits_store(ranks + i, birth_ranks(&slice, i));
+            find_birth_ranks(ranks, &slice);
         }
         for (int i = 0; i < slice.count; i++) {
             points.count = gather_trail(output->counting ? NULL : &points, &slice, &drawn, i,
@@ -293,15 +305,4 @@ static void draw_ribbons(const fleck_source *source, const fleck_lens *lens, fle
         }
     }
     output->count += output->counting ? segments : 0;
-}
-
-static void draw_kernel(const fleck_source *source, const fleck_lens *lens, int first, int count,
-                        fleck_output *output)
-{
-    if (source->render->type == FLECK_RIBBON)
-        draw_ribbons(source, lens, output);
-    else if (source->render->type == FLECK_TRAIL)
-        draw_trails(source, lens, first, count, output);
-    else
-        draw_quads(source, lens, first, count, output);
 }

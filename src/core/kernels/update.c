@@ -5,7 +5,7 @@ typedef struct {
     wide decay, first, second;
 } flight;
 
-static inline flight flight_of(wide drag, wide time)
+static FLECK_INLINE flight flight_of(wide drag, wide time)
 {
     // (z − 1 + e^−z) / z², whose closed form cancels badly near 0.
     static const float series[] = {1.F / 2,   -1.F / 6,    1.F / 24,   -1.F / 120,
@@ -113,29 +113,55 @@ static void enclose_kernel(const fleck_store *store, const fleck_emitter *emitte
     close_survey(&found, box);
 }
 
-// All of a step in one loop, for particles that only fly under even forces and drag.
-static void fly(fleck_pass *pass, fleck_slice *slice)
+static FLECK_INLINE fleck_vec3 steady_acceleration(const fleck_pass *pass)
 {
-    aim_slice(slice, pass->first, pass->first + pass->count);
-    float *const position[3] = {slice->position[0], slice->position[1], slice->position[2]};
-    float *const velocity[3] = {slice->velocity[0], slice->velocity[1], slice->velocity[2]};
-    const float *born = slice->born, *lifetime = slice->lifetime;
-    uint64_t *marks = slice->store->marks + (pass->first - pass->mark_base) / 64;
-    const flight by =
-        flight_of(wide_splat(slice->motion->even_drag), wide_splat(pass->player->step));
-    const wide3 acceleration = wide3_splat(slice->motion->even_acceleration);
-    const wide now = wide_splat(pass->player->now);
-    const int count = pass->count;
+    const fleck_emitter *emitter = pass->stream->emitter;
+    const fleck_player *player = pass->player;
+    fleck_vec3 own = emitter->steady_forces[FLECK_INSTANCE_SPACE],
+               outer = vec3_scale(emitter->steady_forces[FLECK_WORLD_SPACE], player->scale);
+    outer.y = pass->world->definition.y_down ? -outer.y : outer.y;
+    if (emitter->local) {
+        const fleck_frame inward = fleck_frame_inverse(&player->frame);
+        outer = frame_vector(&inward, outer);
+    } else if (own.x != 0 || own.y != 0 || own.z != 0) {
+        own = frame_vector(&player->frame, own);
+    }
+    return fleck_xyz(own.x + outer.x, own.y + outer.y,
+                     player->effect->dimensions == 2 ? 0 : own.z + outer.z);
+}
+
+// All of a step in one loop, for particles that only fly under steady forces and drag. `newborn`
+// is a constant.
+static FLECK_INLINE void fly(fleck_pass *pass, bool newborn)
+{
+    const fleck_store *store = &pass->stream->live;
+    const size_t stride = (size_t)store->stride;
+    float *const first = store->data + pass->first;
+    float *const position[3] = {first, first + stride, first + 2 * stride};
+    float *const velocity[3] = {first + 3 * stride, first + 4 * stride, first + 5 * stride};
+    const float *born = first + FLECK_BORN * stride, *lifetime = first + FLECK_LIFETIME * stride;
+    uint64_t *marks = store->marks + (pass->first - pass->mark_base) / 64;
+    const wide drag = wide_splat(pass->stream->emitter->steady_drag),
+               now = wide_splat(pass->player->now);
+    const wide3 acceleration = wide3_splat(steady_acceleration(pass));
+    const fleck_store *coming = pass->coming;
+    const int count = pass->count,
+              coming_count = coming ? FLECK_MIN(coming->count, FLECK_SMALL_STORE) : 0;
+    flight by = flight_of(drag, newborn ? wide_zero() : wide_splat(pass->player->step));
     survey found = open_survey();
     FOR_LANES(i, count) {
+        if (i < coming_count && i % 16 == 0)
+            store_prefetch(coming, i, true);
+        wide age = wide_sub(now, wide_load(born + i));
+        if (newborn)
+            by = flight_of(drag, age);
         wide3 moving = wide3_load(velocity, i);
         wide3 place = wide3_add(wide3_load(position, i), flight_move(&by, moving, acceleration));
         wide3_store(position, i, place);
         wide3_store(velocity, i, flight_velocity(&by, moving, acceleration));
         survey_places(&found, place, count - i);
         survey_marks(&found, marks, i, count - i,
-                     mask_not(lives_on(wide_sub(now, wide_load(born + i)), wide_load(lifetime + i),
-                                       wide3_reach(place))));
+                     mask_not(lives_on(age, wide_load(lifetime + i), wide3_reach(place))));
     }
     pass->deaths = found.deaths;
     close_survey(&found, &pass->bounds);
@@ -186,12 +212,11 @@ static void add_unstored_motion(const fleck_slice *slice)
     }
 }
 
-static void open_motion(fleck_slice *slice)
+static void open_motion(fleck_slice *slice, fleck_vec3 steady)
 {
     fleck_motion *motion = slice->motion;
     const unsigned needs = slice->emitter->needs;
-    const float even[3] = {motion->even_acceleration.x, motion->even_acceleration.y,
-                           motion->even_acceleration.z};
+    const float even[3] = {steady.x, steady.y, steady.z};
     for (int axis = 0; axis < 3; axis++) {
         lanes_fill(&motion->acceleration[axis], even[axis]);
         lanes_fill(&motion->drift[axis], 0);
@@ -206,7 +231,7 @@ static void open_motion(fleck_slice *slice)
                         slice->velocity[axis], slice->count);
         }
     }
-    lanes_fill(&motion->drag, motion->even_drag);
+    lanes_fill(&motion->drag, slice->emitter->steady_drag);
     lanes_fill(&motion->friction, 0);
     lanes_fill(&motion->pace, 1);
     // Forces that are taken here make the step a leapfrog, whose orbits do not spiral outward.
@@ -310,8 +335,7 @@ static void survey_slice(fleck_pass *pass, const fleck_slice *slice, survey *fou
             highest_size(slice_column(slice, FLECK_SIZE + axis), count, pass->largest[axis]);
 }
 
-// `unfolded` lists the accumulating modules that differ from particle to particle.
-static void step_slice(fleck_slice *slice, const fleck_slot *const *unfolded, int unfolded_count)
+static void step_slice(fleck_slice *slice, fleck_vec3 steady)
 {
     const fleck_emitter *emitter = slice->emitter;
     const fleck_shape_type *shape = built_in_shape(emitter->shape.type);
@@ -320,15 +344,14 @@ static void step_slice(fleck_slice *slice, const fleck_slot *const *unfolded, in
         keep_previous(slice);
     find_ages(slice, slice->player->now, ages, xs);
     find_steps(slice, steps);
-    open_motion(slice);
+    open_motion(slice, steady);
 
     // What is summed over the step is taken at its middle.
     if (emitter->needs & FLECK_NEEDS_MIDDLE_AGE) {
         find_middle_xs(slice, slice->motion->middle_x);
         slice->x = slice->motion->middle_x;
     }
-    for (int i = 0; i < unfolded_count; i++)
-        built_in_module(unfolded[i]->type)->kernel(unfolded[i]->data, slice);
+    run_phase(slice, FLECK_ACCUMULATE);
     if (slice->flat) {
         lanes_fill(&slice->motion->acceleration[2], 0);
         lanes_fill(&slice->motion->drift[2], 0);
@@ -358,9 +381,9 @@ static void step_slice(fleck_slice *slice, const fleck_slot *const *unfolded, in
     slice->age = slice->x = slice->step = NULL;
 }
 
-static void update_kernel(fleck_pass *pass)
+static FLECK_APART void step_in_stages(fleck_pass *pass)
 {
-    const fleck_emitter *emitter = pass->stream->emitter;
+    const fleck_vec3 steady = steady_acceleration(pass);
     const int end = pass->first + pass->count;
     fleck_motion motion;
     fleck_look look;
@@ -368,37 +391,31 @@ static void update_kernel(fleck_pass *pass)
     slice.newborn = pass->newborn;
     slice.motion = &motion;
     slice.look = &look;
-    motion.even_acceleration = fleck_xyz(0, 0, 0);
-    motion.even_drag = 0;
-
-    const fleck_slot *unfolded[FLECK_MAX_ITEMS];
-    int unfolded_count = 0;
-    for (int i = emitter->phase_start[FLECK_ACCUMULATE];
-         i < emitter->phase_start[FLECK_ACCUMULATE + 1]; i++) {
-        const fleck_slot *slot = &emitter->running[i];
-        const fleck_module_type *type = built_in_module(slot->type);
-        if (!type->fold || !type->fold(slot->data, &slice))
-            unfolded[unfolded_count++] = slot;
-    }
-    if (slice.flat)
-        motion.even_acceleration.z = 0;
-
-    if (pass->player->shift != 0 && !pass->newborn) {
-        float *born = store_at(slice.store, FLECK_BORN) + pass->first;
-        FOR_LANES(i, pass->count)
-            wide_store(born + i, wide_sub(wide_load(born + i), wide_splat(pass->player->shift)));
-    }
-    if (!unfolded_count && !pass->newborn && !(emitter->needs & ~(unsigned)FLECK_NEEDS_ORDER) &&
-        !store_has(slice.store, FLECK_PREVIOUS)) {
-        fly(pass, &slice);
-        return;
-    }
+    for (int at = 0; pass->coming && at < FLECK_MIN(pass->coming->count, FLECK_SMALL_STORE);
+         at += 16)
+        store_prefetch(pass->coming, at, true);
     survey found = open_survey();
     for (int first = pass->first; first < end; first += FLECK_BLOCK) {
         aim_slice(&slice, first, end);
-        step_slice(&slice, unfolded, unfolded_count);
+        step_slice(&slice, steady);
         survey_slice(pass, &slice, &found);
     }
     pass->deaths = found.deaths;
     close_survey(&found, &pass->bounds);
+}
+
+static void update_kernel(fleck_pass *pass)
+{
+    const fleck_store *store = &pass->stream->live;
+    if (pass->player->shift != 0 && !pass->newborn) {
+        float *born = store_at(store, FLECK_BORN) + pass->first;
+        FOR_LANES(i, pass->count)
+            wide_store(born + i, wide_sub(wide_load(born + i), wide_splat(pass->player->shift)));
+    }
+    if (!pass->stream->emitter->only_flies || store_has(store, FLECK_PREVIOUS))
+        step_in_stages(pass);
+    else if (pass->newborn)
+        fly(pass, true);
+    else
+        fly(pass, false);
 }

@@ -37,29 +37,16 @@ FLECK_KERNEL(drag)(const drag_module *drag, fleck_slice *slice)
     }
 }
 
-static bool drag_is_linear(const drag_module *drag)
-{
-    return scalar_is(&drag->quadratic, 0) && scalar_is(&drag->friction, 0);
-}
-
-static bool drag_fold(const void *data, fleck_slice *slice)
-{
-    const drag_module *drag = data;
-    if ((drag->coefficient.is.depends & FLECK_BY_PARTICLE) || !drag_is_linear(drag))
-        return false;
-    slice->motion->even_drag += scalar_uniform(&drag->coefficient, slice->player->parameters);
-    return true;
-}
-
 static bool drag_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
-    (void)reader;
     const drag_module *drag = data;
+    const bool linear = scalar_is(&drag->quadratic, 0) && scalar_is(&drag->friction, 0);
     plan_summed(emitter, drag->coefficient.is.depends | drag->quadratic.is.depends |
                              drag->friction.is.depends);
-    emitter->needs |= drag_is_linear(drag) ? 0 : FLECK_NEEDS_SUBSTEPS;
+    emitter->needs |= linear ? 0 : FLECK_NEEDS_SUBSTEPS;
+    reader->folded = linear && !drag->coefficient.is.depends;
+    emitter->steady_drag += reader->folded ? (float)drag->coefficient.value : 0;
     return true;
 }
 
-FLECK_MODULE(drag, "Slows particles down.", .phase = FLECK_ACCUMULATE, .fold = drag_fold,
-             .plan = drag_plan);
+FLECK_MODULE(drag, "Slows particles down.", .phase = FLECK_ACCUMULATE, .plan = drag_plan);

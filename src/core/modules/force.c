@@ -18,24 +18,16 @@ FLECK_KERNEL(force)(const force_module *force, fleck_slice *slice)
         lanes_add(&slice->motion->acceleration[axis], &acceleration[axis], slice->count);
 }
 
-static bool force_fold(const void *data, fleck_slice *slice)
-{
-    const force_module *force = data;
-    if (force->acceleration.depends & FLECK_BY_PARTICLE)
-        return false;
-    fleck_frame frame = space_frame(slice, force->space, false);
-    fleck_vec3 *sum = &slice->motion->even_acceleration;
-    *sum = vec3_add(*sum, frame_vector(&frame, vector_uniform(&force->acceleration,
-                                                              slice->player->parameters)));
-    return true;
-}
-
 static bool force_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
-    (void)reader;
-    plan_summed(emitter, ((force_module *)data)->acceleration.depends);
+    const force_module *force = data;
+    fleck_vec3 *steady = &emitter->steady_forces[force->space];
+    plan_summed(emitter, force->acceleration.depends);
+    reader->folded = !force->acceleration.depends;
+    if (reader->folded)
+        *steady = vec3_add(*steady, vector_uniform(&force->acceleration, NULL));
     return true;
 }
 
 FLECK_MODULE(force, "Accelerates particles. A constant force is exact at any frame rate.",
-             .phase = FLECK_ACCUMULATE, .fold = force_fold, .plan = force_plan);
+             .phase = FLECK_ACCUMULATE, .plan = force_plan);

@@ -24,7 +24,6 @@ typedef __m256 wide_mask;
 #define wide_as_bits _mm256_castps_si256
 #define wide_lookup(table, index) _mm256_permutevar8x32_ps(_mm256_loadu_ps(table), index)
 #define wide_gather(table, index) _mm256_i32gather_ps(table, index, 4)
-#define wide_end_streaming _mm_sfence
 
 #define mask_and _mm256_and_ps
 #define mask_or _mm256_or_ps

@@ -29,7 +29,6 @@ typedef __mmask16 wide_mask;
 #define wide_gather(table, index) _mm512_i32gather_ps(index, table, 4)
 #define wide_to_halves(value) \
     _mm512_cvtepu16_epi32(_mm512_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT))
-#define wide_end_streaming _mm_sfence
 
 #define mask_and _kand_mask16
 #define mask_or _kor_mask16

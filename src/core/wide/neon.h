@@ -24,7 +24,6 @@ typedef uint32x4_t wide_mask;
 #define wide_from_bits(bits) vcvtq_f32_s32(vreinterpretq_s32_u32(bits))
 #define wide_as_bits vreinterpretq_u32_f32
 #define wide_to_halves(value) vmovl_u16(vreinterpret_u16_f16(vcvt_f16_f32(value)))
-#define wide_end_streaming() ((void)0)
 
 #define mask_and vandq_u32
 #define mask_or vorrq_u32

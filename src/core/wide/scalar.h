@@ -78,5 +78,3 @@ static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool str
     (void)streaming;
     memcpy(to, words, 8 * sizeof *words);
 }
-
-#define wide_end_streaming() ((void)0)

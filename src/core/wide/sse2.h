@@ -21,7 +21,6 @@ typedef __m128 wide_mask;
 #define wide_at_most _mm_cmple_ps
 #define wide_from_bits _mm_cvtepi32_ps
 #define wide_as_bits _mm_castps_si128
-#define wide_end_streaming _mm_sfence
 
 #define mask_and _mm_and_ps
 #define mask_or _mm_or_ps

@@ -22,7 +22,6 @@ typedef v128_t wide_mask;
 #define wide_select(mask, yes, no) wasm_v128_bitselect(yes, no, mask)
 #define wide_from_bits wasm_f32x4_convert_i32x4
 #define wide_as_bits(value) (value)
-#define wide_end_streaming() ((void)0)
 
 #define mask_and wasm_v128_and
 #define mask_or wasm_v128_or

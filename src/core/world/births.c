@@ -62,7 +62,7 @@ static bool grow_stream(fleck_births *births, int wanted)
     fleck_stream *stream = births->stream;
     fleck_store *store = &stream->live;
     double peak = fleck_expected_peak(stream->emitter, births->player->parameters);
-    double expected = peak * 1.02 + 3 * sqrt(peak), leap = FLECK_MAX(4.0 * wanted, 4096),
+    double expected = peak * 1.025 + sqrt(peak), leap = FLECK_MAX(4.0 * wanted, 4096),
            steady = 1.25 * wanted;
     double capacity = wanted <= expected ? FLECK_MIN(expected, leap)
                       : wanted < 4096    ? 2 * wanted
@@ -104,7 +104,8 @@ void fleck_births_deliver(fleck_births *births)
         births->full = count == 0;
         if (births->full)
             break;
-        int stillborn = births->world->kernels->bear(births, done, count);
+        int stillborn =
+            kernels_for_run(births->world, store, first, count)->bear(births, done, count);
         store->count += count;
         if (stillborn)
             fleck_store_close_ranks(store, first, 0, store->width);

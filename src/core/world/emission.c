@@ -18,13 +18,14 @@ typedef struct emitting {
 typedef struct flow {
     fleck_tally *tally;
     double rate, slope, total;
-    double slack; // so near to a whole birth is a birth
-    double next;  // the time of the next birth, from the piece's start
+    double interval; // between births, if there is no slope
+    double slack;    // so near to a whole birth is a birth
+    double next;     // the time of the next birth, from the piece's start
     uint32_t salt;
 } flow;
 
 // Finds the time of a flow's next birth, which comes when the carry reaches 1, or sooner by jitter.
-static void find_next_birth(flow *rate, double jitter, double length)
+static FLECK_INLINE void find_next_birth(flow *rate, double jitter, double length)
 {
     double lacking = 1 - rate->tally->carry;
     if (jitter > 0)
@@ -33,10 +34,11 @@ static void find_next_birth(flow *rate, double jitter, double length)
         rate->next = FLECK_NEVER;
         return;
     }
-    double then = rate->slope == 0
-                      ? rate->rate
-                      : sqrt(FLECK_MAX(rate->rate * rate->rate + 2 * rate->slope * lacking, 0));
-    double time = 2 * lacking / (rate->rate + then);
+    double time = lacking * rate->interval;
+    if (rate->slope != 0)
+        time =
+            2 * lacking /
+            (rate->rate + sqrt(FLECK_MAX(rate->rate * rate->rate + 2 * rate->slope * lacking, 0)));
     rate->next = FLECK_CLAMP(time, 0, length);
 }
 
@@ -61,27 +63,38 @@ static void emit_piece(emitting *run, double from, double to, double rates[2][2]
 {
     const double length = to - from, jitter = run->emitter->emission.jitter;
     fleck_births *births = run->births;
+    const int kinds = rates[1][0] + rates[1][1] > 0 ? 2 : 1;
     flow flows[2];
-    for (int i = 0; i < 2; i++) {
-        flows[i] = (flow){i ? &run->counters.by_distance : &run->counters.by_time,
-                          rates[i][0],
-                          rates[i][1] == rates[i][0] ? 0 : (rates[i][1] - rates[i][0]) / length,
-                          (rates[i][0] + rates[i][1]) / 2 * length,
-                          FLECK_INSTANT * (rates[i][1] + 1),
-                          0,
-                          fleck_mix(run->stream->key_base + (uint32_t)i)};
+    for (int i = 0; i < kinds; i++) {
+        const double first = rates[i][0], last = rates[i][1];
+        flows[i] = (flow){.tally = i ? &run->counters.by_distance : &run->counters.by_time,
+                          .rate = first,
+                          .slope = last == first ? 0 : (last - first) / length,
+                          .total = (first + last) / 2 * length,
+                          .interval = 1 / FLECK_MAX(first, 1e-18),
+                          .slack = FLECK_INSTANT * (last + 1),
+                          .salt = fleck_mix(run->stream->key_base + (uint32_t)i)};
         find_next_birth(&flows[i], jitter, length);
     }
     while (births && !births->full) {
-        flow *first = &flows[flows[1].next < flows[0].next];
-        if (first->next == FLECK_NEVER)
+        const int sooner = kinds == 2 && flows[1].next < flows[0].next;
+        if (flows[sooner].next == FLECK_NEVER)
             break;
-        fleck_births_add(births, run->end - from - first->next, 0, first->tally->births, 0);
-        first->tally->births++;
-        first->tally->carry--;
-        find_next_birth(first, jitter, length);
+        // One flow's births, until it is the other's turn. The copies can stay in registers.
+        const double until = kinds == 2 ? FLECK_MIN(flows[!sooner].next, length) : length,
+                     left = run->end - from;
+        flow mine = flows[sooner];
+        fleck_tally tally = *mine.tally;
+        mine.tally = &tally;
+        do {
+            fleck_births_add(births, left - mine.next, 0, tally.births++, 0);
+            tally.carry--;
+            find_next_birth(&mine, jitter, length);
+        } while (mine.next <= until && !births->full);
+        *flows[sooner].tally = tally;
+        flows[sooner].next = mine.next;
     }
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < kinds; i++) {
         double rest = flows[i].next == FLECK_NEVER ? 0 : take_remaining(&flows[i], jitter, length);
         double carry = flows[i].tally->carry + flows[i].total;
         flows[i].tally->carry = FLECK_CLAMP(carry, -1, 1);
@@ -248,17 +261,15 @@ static void emit_between(emitting *run, double from, double to)
 {
     fleck_counters *counters = &run->counters;
     // Past so many firings in one step, the rest are passed over rather than stall the game.
-    const double most =
-        2e6 * FLECK_MIN((to - from + FLECK_INSTANT) /
-                            (run->player->tick_end - run->player->tick_start + FLECK_INSTANT),
-                        1) +
-        1024;
+    const double length = to - from + FLECK_INSTANT,
+                 tick = run->player->tick_end - run->player->tick_start;
     // Under a period, the instant of the turn belongs to the next one, as its start.
     double last = to + FLECK_INSTANT;
     if (run->player->period > 0)
         last = FLECK_MIN(last, run->player->next_period - run->stream->origin - 4 * FLECK_INSTANT);
     for (int firings = 0; counters->next_burst <= last;
          firings += run->emitter->emission.bursts.count) {
+        const double most = 2e6 * FLECK_MIN(length / (tick + FLECK_INSTANT), 1) + 1024;
         double instant = counters->next_burst, until = FLECK_CLAMP(instant, from, to);
         emit_rates(run, from, until);
         from = until;
@@ -303,13 +314,30 @@ bool fleck_emission_fits(const fleck_player *player, const fleck_stream *stream,
     return run.counted + 4 <= room || (run.counted == 0 && !stream->emitter->emits);
 }
 
-void fleck_emit(fleck_world *world, fleck_player *player, fleck_stream *stream)
+// Most steps of a small, steady emitter only add to its carry. False if this is not one of them.
+static bool pass_quietly(const fleck_player *player, fleck_stream *stream)
+{
+    const fleck_emitter *emitter = stream->emitter;
+    const fleck_emission *emission = &emitter->emission;
+    const double from = player->from_time - stream->origin, to = player->time - stream->origin;
+    if (emission->knot_count || !emitter->loop || from < emitter->delay ||
+        stream->counters.next_burst <= to + FLECK_INSTANT ||
+        (player->travels && !scalar_is(&emission->per_distance, 0)))
+        return false;
+    double rate = emission->rate.is.depends
+                      ? fleck_scalar_at(&emission->rate, 0, stream->key_base, player->parameters)
+                      : emission->rate.value;
+    double carry = stream->counters.by_time.carry + rate * (to - from);
+    if (carry + emission->jitter + FLECK_INSTANT * (rate + 2) >= 1)
+        return false;
+    stream->counters.by_time.carry = carry;
+    return true;
+}
+
+static FLECK_APART void emit_births(fleck_world *world, fleck_player *player, fleck_stream *stream)
 {
     const fleck_emitter *emitter = stream->emitter;
     double from = player->from_time;
-    if (player->stopped || (!emitter->emits && stream->counters.next_burst >
-                                                   player->time - stream->origin + FLECK_INSTANT))
-        return;
     // Births that are sure to be gone by the step's end, and to leave nothing behind, are only
     // counted.
     double horizon = player->time - emitter->longest_life - emitter->trail_lifetime - 1e-3;
@@ -326,6 +354,13 @@ void fleck_emit(fleck_world *world, fleck_player *player, fleck_stream *stream)
     stream->counters = run.counters;
     if (births.count)
         fleck_births_deliver(&births);
+}
+
+void fleck_emit(fleck_world *world, fleck_player *player, fleck_stream *stream)
+{
+    bool bursts = stream->counters.next_burst <= player->time - stream->origin + FLECK_INSTANT;
+    if (!player->stopped && (bursts || (stream->emitter->emits && !pass_quietly(player, stream))))
+        emit_births(world, player, stream);
 }
 
 void fleck_emission_rewind(const fleck_player *player, fleck_stream *stream, double origin)

@@ -31,22 +31,26 @@ typedef struct fleck_counters {
     uint32_t bursts;   // fired so far; a ribbon runs through each
 } fleck_counters;
 
+// In this struct and the next, what every draw reads comes first, and then what every step does:
+// with thousands of instances, their lines of cache are much of the cost.
 typedef struct fleck_stream {
-    const fleck_emitter *emitter;
+    _Alignas(64) const fleck_emitter *emitter;
     fleck_store live;
-    fleck_box bounds; // of the places, in the space of the simulation
+    uint64_t texture;
+    // The dead that are still drawn: for their trails, or until a fixed step has been shown.
+    fleck_store ghosts;
     float largest[3]; // of the stored sizes
     float fastest;
+    fleck_box bounds; // of the places, in the space of the simulation
+
     int settled; // during a step: the particles before this slot have had it
     int deaths;  // during a step: how many the last pass marked
     uint32_t key_base, key_offset;
     double origin; // the instance's time at which the emitter's clock reads 0
     uint64_t births;
     fleck_counters counters;
-    uint64_t texture;
-    // The dead that are still drawn: for their trails, or until a fixed step has been shown.
-    fleck_store ghosts;
-    uint64_t dropped, shed;      // the second are those of the first that lacked memory
+    uint64_t dropped, shed; // the second are those of the first that lacked memory
+
     fleck_vec3 anchors[2];       // where a line's ends stood when the step began
     fleck_vec3 anchor_shifts[2]; // during a step: how far they move
     double seconds[3];           // spent on updates, births and removal
@@ -55,28 +59,28 @@ typedef struct fleck_stream {
 typedef struct fleck_player {
     fleck_effect *effect;
     float *parameters;
-    double time;
-    double epoch; // birth instants are floats that count from here
-    double period;
-    double last_step; // its share of the world's last tick
-    float time_scale;
-    float longest_given_life; // of the particles that were emitted by hand
+    double last_step;  // its share of the world's last tick
+    float now;         // its time since the epoch
+    fleck_frame frame; // from the instance to the world, upright under `y_down`
+    float scale;       // the mean over the axes
+    fleck_color tint;
+    int layer;
+    bool mirrored;
+
     bool paused, stopped, keep, ended;
     bool fresh; // it has not been stepped
     bool stale; // it is fresh, and was changed after it warmed up
     bool moved; // `target` differs from `transform`
-
+    float time_scale;
+    float longest_given_life; // of the particles that were emitted by hand
     // A tick of the world is cut into substeps. These describe the one under way.
     bool travels, opens_tick;
-    float step, now; // `now` counts from the epoch
-    float shift;     // how far the epoch has just moved
+    float step;
+    float shift; // how far the epoch has just moved
     double from_time, tick_start, tick_end, substep;
-
-    fleck_frame frame; // from the instance to the world, upright under `y_down`
-    float scale;       // the mean over the axes
-    bool mirrored;
-    fleck_color tint;
-    int layer;
+    double time;
+    double epoch; // birth instants are floats that count from here
+    double period;
 
     fleck_transform transform, target;
     fleck_transform before; // at the start of the last tick
@@ -192,13 +196,21 @@ static inline int player_particles(const fleck_player *player)
     return (int)FLECK_MIN(count, INT32_MAX);
 }
 
-static inline void player_prefetch(const fleck_player *player)
+// Asks for what a step, or only a draw, reads of a player of one emitter.
+static FLECK_INLINE void player_prefetch(const fleck_player *player, bool stepping)
 {
-    for (size_t at = 0; at < offsetof(fleck_player, transform); at += 64)
+    const size_t own =
+        stepping ? offsetof(fleck_player, transform) : offsetof(fleck_player, paused);
+    const size_t of_stream =
+        stepping ? offsetof(fleck_stream, anchors) : offsetof(fleck_stream, settled);
+    FLECK_UNROLL
+    for (size_t at = 0; at < own; at += 64)
         FLECK_PREFETCH((const char *)player + at);
-    for (size_t at = 0; at < offsetof(fleck_stream, anchors) + 63; at += 64)
+    FLECK_UNROLL
+    for (size_t at = 0; at < of_stream; at += 64)
         FLECK_PREFETCH((const char *)player->streams + at);
-    FLECK_PREFETCH(player->streams + 1);
+    if (stepping)
+        FLECK_PREFETCH(player->streams + 1);
 }
 
 // How much of a step ago the picture is, under a fixed step.

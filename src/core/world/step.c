@@ -45,25 +45,20 @@ static void settle_seat(fleck_world *world, fleck_seat *seat, bool in_task)
     }
 }
 
-static void prefetch_players(const fleck_seat *seats, int index, int end)
-{
-    // The nearer player's own memory has arrived by now, and says where its particles are.
-    if (index + 2 < end && seats[index + 2].player)
-        player_prefetch(seats[index + 2].player);
-    if (index + 1 < end && seats[index + 1].player)
-        store_prefetch(&seats[index + 1].player->streams[0].live, true);
-}
-
 // Small players go through their whole substep in one visit, while they are in the cache, unless
 // the order among players matters to it: for events, or for the budget.
 static void step_seats(const tick_work *work, int first, int end, bool in_task)
 {
-    for (int i = first; i < end; i++) {
+    // Last first, so that the draw which follows begins with what is still in the cache.
+    for (int i = end - 1; i >= first; i--) {
         fleck_seat *seat = &work->seats[i];
-        prefetch_players(work->seats, i, end);
+        // The next player's own memory has arrived by now, and says where its particles are.
+        const fleck_player *next = i - 1 >= first ? seat[-1].player : NULL;
+        if (i - 3 >= first && seat[-3].player)
+            player_prefetch(seat[-3].player, true);
         if (!open_seat(work, seat))
             continue;
-        fleck_update_player(work->world, seat->player);
+        fleck_update_player(work->world, seat->player, next);
         if (!work->world->budgeted && !(seat->player->effect->needs & FLECK_NEEDS_HARVEST))
             settle_seat(work->world, seat, in_task);
     }
@@ -90,7 +85,7 @@ static void run_jobs(tick_work *work)
         fleck_job *job = &work->world->jobs[i];
         if (!job->stream)
             continue;
-        fleck_merge_pass(job->stream, &job->pass);
+        merge_pass(job->stream, &job->pass);
         job->stream->seconds[0] += job->pass.newborn ? 0 : job->seconds;
     }
     work->job_count = 0;
@@ -108,9 +103,9 @@ static void add_passes(tick_work *work, const fleck_player *player, fleck_stream
 {
     for (; first < stream->live.count; first += FLECK_JOB_PARTICLES) {
         int count = FLECK_MIN(stream->live.count - first, FLECK_JOB_PARTICLES);
-        add_job(work, (fleck_job){.stream = stream,
-                                  .pass = fleck_plan_pass(work->world, player, stream, first, count,
-                                                          newborn)});
+        fleck_job job = {.stream = stream};
+        plan_pass(&job.pass, work->world, player, stream, first, count, newborn);
+        add_job(work, job);
     }
 }
 

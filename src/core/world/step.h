@@ -27,10 +27,33 @@ bool fleck_open_tick(fleck_world *world, fleck_player *player, const fleck_tick 
 void fleck_open_substep(fleck_world *world, fleck_player *player);
 
 // A pass over part of a stream may run on any thread; what it found is merged on one.
-fleck_pass fleck_plan_pass(const fleck_world *world, const fleck_player *player,
-                           const fleck_stream *stream, int first, int count, bool newborn);
-void fleck_merge_pass(fleck_stream *stream, const fleck_pass *pass);
-void fleck_update_player(fleck_world *world, fleck_player *player);
+static FLECK_INLINE void plan_pass(fleck_pass *pass, const fleck_world *world,
+                                   const fleck_player *player, const fleck_stream *stream,
+                                   int first, int count, bool newborn)
+{
+    pass->world = world;
+    pass->player = player;
+    pass->stream = stream;
+    pass->first = first;
+    pass->count = count;
+    pass->mark_base = newborn ? stream->settled : 0;
+    pass->newborn = newborn;
+    pass->coming = NULL;
+    pass->bounds = FLECK_EMPTY_BOX;
+    pass->fastest = pass->largest[0] = pass->largest[1] = pass->largest[2] = 0;
+}
+
+static FLECK_INLINE void merge_pass(fleck_stream *stream, const fleck_pass *pass)
+{
+    stream->deaths += pass->deaths;
+    box_include(&stream->bounds, &pass->bounds);
+    stream->fastest = FLECK_MAX(pass->fastest, stream->fastest);
+    for (int axis = 0; axis < 3 && stream->emitter->has_game_module; axis++)
+        stream->largest[axis] = FLECK_MAX(pass->largest[axis], stream->largest[axis]);
+}
+
+// `next` is the player that this thread will come to, or NULL.
+void fleck_update_player(fleck_world *world, fleck_player *player, const fleck_player *next);
 
 // Harvests, removes the dead, and bears the new. In a task it may not allocate: where it might
 // have to, it does nothing and returns false. A task may not settle an effect that has a harvest.

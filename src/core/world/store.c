@@ -4,7 +4,8 @@
 
 static size_t mark_words(int stride)
 {
-    return (size_t)stride / 64 + 1;
+    // A vector that is read from the end of the last column runs on into these.
+    return (size_t)stride / 512 * 8 + 8;
 }
 
 fleck_store fleck_store_layout(const fleck_emitter *emitter, uint64_t columns, int capacity)
@@ -14,7 +15,8 @@ fleck_store fleck_store_layout(const fleck_emitter *emitter, uint64_t columns, i
                          .width = bit_count(columns) + emitter->extra_columns};
     if (!capacity)
         return store;
-    store.stride = (capacity + 2 * FLECK_WIDEST - 1) / FLECK_WIDEST * FLECK_WIDEST;
+    store.stride = (capacity + FLECK_WIDEST - 1) / FLECK_WIDEST * FLECK_WIDEST;
+    store.stride += capacity > FLECK_SMALL_STORE ? FLECK_WIDEST : 0;
     // Columns that are a whole number of pages apart would fight over the same lines of the cache.
     if (store.stride > 1024)
         store.stride += (1024 + 112 - store.stride % 1024) % 1024;
@@ -74,11 +76,6 @@ bool fleck_store_reshape(fleck_world *world, const fleck_emitter *emitter, fleck
     return true;
 }
 
-static bool is_marked(const uint64_t *marks, int index)
-{
-    return marks[index >> 6] >> (index & 63) & 1;
-}
-
 // Walks the marks below `end` in rising order.
 typedef struct mark_walk {
     const uint64_t *marks;
@@ -104,28 +101,30 @@ static FLECK_INLINE int next_mark(mark_walk *walk)
     return FLECK_MIN(index, walk->end);
 }
 
-void fleck_store_fill_holes(const fleck_store *store, int first, int deaths, int first_column,
+void fleck_store_fill_holes(const fleck_store *store, int first, int from, int to, int first_column,
                             int end_column)
 {
     // Holes are gathered first, so that the misses of a whole batch are in flight together.
     enum { BATCH = 256 };
-    int holes[BATCH], fillers[BATCH], last = store->count - first;
-    mark_walk walk = walk_marks(store->marks, last - deaths);
-    for (int count = BATCH; count == BATCH;) {
-        for (count = 0; count < BATCH && (holes[count] = next_mark(&walk)) < walk.end; count++) {
-            do
-                last--;
-            while (is_marked(store->marks, last));
-            fillers[count] = last;
+    int holes[BATCH + 64], last = store->count - first - 1;
+    for (int word = (to - first - 1) / 64; word >= (from - first) / 64;) {
+        int count = 0;
+        for (; count < BATCH && word >= (from - first) / 64; word--) {
+            for (uint64_t bits = store->marks[word]; bits; count++) {
+                int bit = fleck_highest_bit(bits);
+                holes[count] = 64 * word + bit;
+                bits ^= (uint64_t)1 << bit;
+            }
         }
-        for (int column = first_column; column < end_column; column++) {
-            float *values = store_at(store, column) + first;
+        float *values = store_at(store, first_column) + first;
+        for (int column = first_column; column < end_column; column++, values += store->stride) {
             const float *next = column + 1 < end_column ? values + store->stride : values;
             for (int i = 0; i < count; i++) {
                 FLECK_PREFETCH(next + holes[i]);
-                memcpy(values + holes[i], values + fillers[i], sizeof *values);
+                memmove(values + holes[i], values + last - i, sizeof *values);
             }
         }
+        last -= count;
     }
 }
 

@@ -4,7 +4,8 @@
 
 #include "../effect/compiled.h"
 
-// Kernels work on whole vectors, so every column has room for the widest past its capacity.
+// Kernels work on whole vectors. A column is a whole number of the widest, and but for a small
+// store's has one to spare, for runs that start in the middle of one.
 #define FLECK_WIDEST 16
 
 typedef struct fleck_store {
@@ -54,15 +55,16 @@ static inline float *store_scratch(const fleck_store *store, int index)
     return store_at(store, store->width + index);
 }
 
-// Asks for the first few particles ahead of their use: all that a step needs, or only a draw.
-static inline void store_prefetch(const fleck_store *store, bool velocities)
+// A store of up to so many particles is over before the processor sees a pattern in its reads.
+#define FLECK_SMALL_STORE 128
+
+// Asks for sixteen particles ahead of their use: for all that a step needs, or only a draw.
+static FLECK_INLINE void store_prefetch(const fleck_store *store, int first, bool velocities)
 {
-    for (int at = 0; at < store->count && at < 64; at += 16) {
-        FLECK_UNROLL
-        for (int column = 0; column <= FLECK_KEY; column++)
-            if (velocities || column < FLECK_VELOCITY || column >= FLECK_BORN)
-                FLECK_PREFETCH(store_at(store, column) + at);
-    }
+    FLECK_UNROLL
+    for (int column = 0; column <= FLECK_KEY; column++)
+        if (velocities || column < FLECK_VELOCITY || column >= FLECK_BORN)
+            FLECK_PREFETCH(store_at(store, column) + first);
     if (velocities)
         FLECK_PREFETCH(store->marks);
 }
@@ -82,9 +84,10 @@ void fleck_store_move(fleck_world *world, const fleck_emitter *emitter, fleck_st
 bool fleck_store_reshape(fleck_world *world, const fleck_emitter *emitter, fleck_store *store,
                          uint64_t columns, int capacity);
 
-// Marks count from slot `first`. These remove the `deaths` marked particles from some of the
-// columns, and leave the count as it is.
-void fleck_store_fill_holes(const fleck_store *store, int first, int deaths, int first_column,
+// Marks count from slot `first`. These remove the marked particles from some of the columns, and
+// leave the count as it is. Holes from slot `to` down to `from`, a whole number of blocks past
+// `first`, are each filled by what is then the last particle; closing ranks keeps the order.
+void fleck_store_fill_holes(const fleck_store *store, int first, int from, int to, int first_column,
                             int end_column);
 void fleck_store_close_ranks(const fleck_store *store, int first, int first_column, int end_column);
 

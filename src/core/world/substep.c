@@ -153,45 +153,57 @@ void fleck_open_substep(fleck_world *world, fleck_player *player)
     }
 }
 
-fleck_pass fleck_plan_pass(const fleck_world *world, const fleck_player *player,
-                           const fleck_stream *stream, int first, int count, bool newborn)
+static bool leaves_ghosts(const fleck_stream *stream)
 {
-    return (fleck_pass){.world = world,
-                        .player = player,
-                        .stream = stream,
-                        .first = first,
-                        .count = count,
-                        .mark_base = newborn ? stream->settled : 0,
-                        .newborn = newborn,
-                        .bounds = FLECK_EMPTY_BOX};
+    return stream->emitter->ring_size || store_has(&stream->live, FLECK_PREVIOUS);
 }
 
-void fleck_merge_pass(fleck_stream *stream, const fleck_pass *pass)
+static void update_run(const fleck_world *world, const fleck_player *player, fleck_stream *stream,
+                       int first, bool newborn, const fleck_stream *coming)
 {
-    stream->deaths += pass->deaths;
-    box_include(&stream->bounds, &pass->bounds);
-    stream->fastest = FLECK_MAX(pass->fastest, stream->fastest);
-    for (int axis = 0; axis < 3; axis++)
-        stream->largest[axis] = FLECK_MAX(pass->largest[axis], stream->largest[axis]);
+    fleck_pass pass;
+    plan_pass(&pass, world, player, stream, first, stream->live.count - first, newborn);
+    pass.coming = coming && coming->live.count ? &coming->live : NULL;
+    (newborn ? kernels_for_run(world, &stream->live, first, pass.count) : world->kernels)
+        ->update(&pass);
+    merge_pass(stream, &pass);
 }
 
-static void update_stream(const fleck_world *world, const fleck_player *player,
-                          fleck_stream *stream, int first, bool newborn)
+// Where nothing needs the dead, one thread can remove them from each part while it is in the
+// cache. Going from the last part to the first, that moves the same particles as doing it
+// afterwards.
+static void update_and_remove(fleck_world *world, const fleck_player *player, fleck_stream *stream)
 {
-    fleck_pass pass =
-        fleck_plan_pass(world, player, stream, first, stream->live.count - first, newborn);
-    world->kernels->update(&pass);
-    fleck_merge_pass(stream, &pass);
+    enum { PART = 32 * FLECK_BLOCK };
+    fleck_store *live = &stream->live;
+    for (int end = live->count, first = (end - 1) / PART * PART; first >= 0;
+         end = first, first -= PART) {
+        fleck_pass pass;
+        plan_pass(&pass, world, player, stream, first, end - first, false);
+        world->kernels->update(&pass);
+        fleck_store_fill_holes(live, 0, first, end, 0, live->width);
+        live->count -= pass.deaths;
+        pass.deaths = 0;
+        merge_pass(stream, &pass);
+    }
 }
 
-void fleck_update_player(fleck_world *world, fleck_player *player)
+void fleck_update_player(fleck_world *world, fleck_player *player, const fleck_player *next)
 {
-    for (int i = 0; i < player->effect->emitters.count; i++) {
+    for (int i = 0, count = player->effect->emitters.count; i < count; i++) {
         fleck_stream *stream = &player->streams[i];
         if (!stream->live.count)
             continue;
         double began = world_clock(world);
-        update_stream(world, player, stream, 0, false);
+        const unsigned needs_dead = FLECK_NEEDS_HARVEST | FLECK_NEEDS_ORDER | FLECK_NEEDS_PREPARING;
+        if (stream->live.count > FLECK_JOB_PARTICLES && !(stream->emitter->needs & needs_dead) &&
+            !leaves_ghosts(stream) && !world->budgeted)
+            update_and_remove(world, player, stream);
+        else
+            update_run(world, player, stream, 0, false,
+                       i + 1 < count ? stream + 1
+                       : next        ? next->streams
+                                     : NULL);
         if (world->definition.clock)
             stream->seconds[UPDATE_SECONDS] += world_clock(world) - began;
     }
@@ -207,17 +219,14 @@ static void remove_from_columns(int part, int worker, void *data)
     (void)worker;
     const removal *work = data;
     const fleck_store *store = &work->stream->live;
-    int first_column = store->width * part / work->parts,
-        end_column = store->width * (part + 1) / work->parts;
+    int first_column = part ? store->width * part / work->parts : 0;
+    int end_column =
+        part + 1 < work->parts ? store->width * (part + 1) / work->parts : store->width;
     if (work->stream->emitter->needs & FLECK_NEEDS_ORDER)
         fleck_store_close_ranks(store, work->first, first_column, end_column);
     else
-        fleck_store_fill_holes(store, work->first, work->stream->deaths, first_column, end_column);
-}
-
-static bool leaves_ghosts(const fleck_stream *stream)
-{
-    return stream->emitter->ring_size || store_has(&stream->live, FLECK_PREVIOUS);
+        fleck_store_fill_holes(store, work->first, work->first, store->count, first_column,
+                               end_column);
 }
 
 // Harvests the particles that the last pass went over, from `first` on, and removes their dead.
@@ -227,7 +236,8 @@ static void reap(fleck_world *world, fleck_player *player, fleck_stream *stream,
     fleck_store *live = &stream->live, *ghosts = &stream->ghosts;
     const double began = world_clock(world);
     if ((stream->emitter->needs & FLECK_NEEDS_HARVEST) && first < live->count)
-        world->kernels->harvest(world, player, stream, first, newborn);
+        kernels_for_run(world, live, first, live->count - first)
+            ->harvest(world, player, stream, first, newborn);
     if (stream->deaths) {
         int wanted = FLECK_MIN(ghosts->count + stream->deaths, FLECK_MAX_PARTICLES);
         // If there is no memory for more, a trail only ends with its particle.
@@ -240,7 +250,10 @@ static void reap(fleck_world *world, fleck_player *player, fleck_stream *stream,
         bool shared = !in_task && live->count - first > 8 * FLECK_JOB_PARTICLES;
         removal work = {stream, first,
                         shared ? FLECK_MIN(world->definition.threads, live->width) : 1};
-        fleck_for_each(world, work.parts, remove_from_columns, &work);
+        if (shared)
+            fleck_for_each(world, work.parts, remove_from_columns, &work);
+        else
+            remove_from_columns(0, 0, &work);
         live->count -= stream->deaths;
         world_count_particles(world, -stream->deaths);
         stream->deaths = 0;
@@ -262,7 +275,7 @@ static void raise_newborn(fleck_world *world, fleck_player *player, bool emit, b
         if (count > 2 * FLECK_JOB_PARTICLES && !in_task && world->jobs)
             fleck_update_in_jobs(world, player, stream, stream->settled);
         else if (count)
-            update_stream(world, player, stream, stream->settled, true);
+            update_run(world, player, stream, stream->settled, true, NULL);
         if (world->definition.clock)
             stream->seconds[BIRTH_SECONDS] += world_clock(world) - began;
         if (count)
