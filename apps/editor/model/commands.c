@@ -266,6 +266,8 @@ static const char *module_starter(const char *type, bool flat)
         {"opacity", "{\"alpha\": {\"curve\": [[0, 0], [0.2, 1], [1, 0]]}}"},
         {"force", "{\"acceleration\": [0, -2, 0]}", "{\"acceleration\": [0, -200]}"},
         {"noise", "{\"strength\": 0.5}", "{\"strength\": 50, \"frequency\": 0.01}"},
+        {"kill", "{\"outside\": {\"min\": [-5, -5, -5], \"max\": [5, 5, 5]}}",
+         "{\"outside\": {\"min\": [-500, -500, -1], \"max\": [500, 500, 1]}}"},
         {"drag", "{\"coefficient\": 1}"},
         {"orbit", "{\"speed\": 90}"},
         {"spin", "{\"speed\": 90}"},

@@ -74,7 +74,8 @@ void panel(Editor &editor, const char *name, ImVec2 min, ImVec2 max, ImU32 color
 float splitter(Editor &editor, ImVec2 size, float top, float bottom)
 {
     const float x = size.x - px(editor.inspector_width);
-    ImGui::SetCursorScreenPos({x - px(5), top});
+    ImGui::GetWindowDrawList()->AddRectFilled({x - px(5), top}, {x, bottom}, ink::chrome);
+ImGui::SetCursorScreenPos({x - px(5), top});
     ImGui::InvisibleButton("splitter", {px(5), std::max(bottom - top, 1.F)});
     note("splitter");
     if (ImGui::IsItemActive())
@@ -105,7 +106,7 @@ void lay_out(Editor &editor)
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
     ImGui::Begin("editor", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
                      ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar(2);
     if (editor.escape_pressed && editor.dialog == Dialog::None &&
@@ -117,7 +118,7 @@ void lay_out(Editor &editor)
     panel(editor, "inspector", {edge, top}, {size.x, bottom}, ink::panel, inspector);
     panel(editor, "timeline", {0, tracks}, {right, bottom}, ink::panel, timeline);
     follow(editor); // so that an edit shows in this very frame
-    panel(editor, "viewport", {0, top}, {right, tracks}, ink::well, viewport);
+    panel(editor, "viewport", {0, top}, {right, tracks}, 0, viewport);
     panel(editor, "status", {0, bottom}, size, ink::chrome, status_bar);
     dialogs(editor);
     ImGui::End();

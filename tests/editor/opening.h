@@ -1,0 +1,47 @@
+// What the tests of the editor's model share.
+#ifndef EDITOR_OPENING_H
+#define EDITOR_OPENING_H
+
+#include "file/scratch.h"
+
+#include "editor/model/commands.h"
+#include "editor/model/files.h"
+#include "editor/model/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A test in an empty folder, which holds the editor's state too.
+#define EDITOR_CASE(name) cmocka_unit_test_setup_teardown(name, enter_with_state, scratch_leave)
+
+static inline int enter_with_state(void **state)
+{
+    const int failed = scratch_enter(state);
+    path_text folder;
+    path_absolute("state", folder);
+    return failed || setenv("XDG_STATE_HOME", folder, 1);
+}
+
+// Writes the effect as write_text does, and opens it.
+static inline document *open_text(const char *path, const char *text)
+{
+    write_text(path, text);
+    fleck_error error;
+    document *doc = document_open(path, false, &error);
+    if (!doc)
+        fail_msg("%s", error.message);
+    return doc;
+}
+
+static inline void set_number(document *doc, const char *path, double value)
+{
+    fleck_node_set_number(document_root(doc), path, value);
+    document_sync(doc, false);
+}
+
+static inline double number_at(const document *doc, const char *path)
+{
+    return node_number_at(document_root(doc), path, NAN);
+}
+
+#endif

@@ -1,0 +1,172 @@
+// Opening, saving, assets, backups and recovery.
+#include "opening.h"
+
+#include "editor/model/keeper.h"
+
+#include <unistd.h>
+
+static const char *const plain = "{'emitters': [{'name': 'a', 'emission': {'rate': 5}}]}";
+
+TEST(opening_and_saving_the_gallery_changes_no_particle)
+{
+    file_list gallery = {0};
+    assert_true(file_list_add(&gallery, FLECK_SOURCE_DIR "/effects", NULL));
+    for (int i = 0; i < gallery.count; i++) {
+        document *doc = document_open(gallery.paths[i], i % 2, NULL);
+        assert_true(doc && document_save(doc, "saved.json", NULL));
+        assert_int_equal(hash_of(fleck_effect_load("saved.json", NULL, NULL)),
+                         hash_of(fleck_effect_load(gallery.paths[i], NULL, NULL)));
+        document_destroy(doc);
+    }
+    file_list_release(&gallery);
+}
+
+TEST(saving_elsewhere_keeps_assets_and_comments_and_drops_defaults)
+{
+    write_png("art/dot.png", 2, 2, 0xffffffff);
+    write_text("game/fx/keep", "");
+    document *doc = open_text("art/a.json", "{'emitters': [{'comment': 'Mine.', 'loop': true,"
+                                            " 'render': {'texture': 'dot.png'}}]}");
+    set_number(doc, "emitters[0].delay", 1);
+    assert_true(document_save(doc, "game/fx/b.json", NULL));
+    assert_holds(read_text("game/fx/b.json"), "\"../../art/dot.png\"");
+    assert_holds(read_text("game/fx/b.json"), "Mine.");
+    assert_null(strstr(read_text("game/fx/b.json"), "loop"));
+    document_undo(doc);
+    assert_string_equal(doc->error.message, "");
+    document_destroy(doc);
+}
+
+TEST(a_failed_save_says_why_and_keeps_the_work)
+{
+    document *doc = open_text("a.json", plain);
+    set_number(doc, "emitters[0].delay", 1);
+    fleck_error error;
+    assert_false(document_save(doc, "nowhere/b.json", &error));
+    assert_holds(error.message, "nowhere/b.json");
+    assert_true(document_modified(doc));
+    write_text("a.json", "{'emitters': [{'name': 'theirs'}]}");
+    assert_false(document_save(doc, "a.json", &error));
+    assert_holds(read_text("a.json"), "theirs");
+    assert_true(document_reload(doc, NULL));
+    assert_string_equal(emitter_name(doc, 0), "theirs");
+    document_undo(doc);
+    assert_near(number_at(doc, "emitters[0].delay"), 1, 0);
+    document_destroy(doc);
+}
+
+TEST(a_material_is_edited_in_place_undone_and_watched)
+{
+    write_png("looks/dot.png", 2, 2, 0xffffffff);
+    write_text("looks/hot.json", "{'texture': 'dot.png', 'emissive': 2}");
+    document *doc = open_text("a.json", plain);
+    fleck_asset_kind kind;
+    assert_false(file_is_asset("a.json", &kind));
+    assert_true(file_is_asset("looks/hot.json", &kind));
+    assert_true(emitter_take_asset(emitter_at(doc, 0), kind, "looks/hot.json", NULL));
+    document_sync(doc, false);
+    assert_string_equal(doc->error.message, "");
+    path_text path;
+    path_absolute("looks/hot.json", path);
+    fleck_node_set_number(document_material(doc, path), "emissive", 5);
+    assert_true(document_save(doc, "a.json", NULL));
+    assert_holds(read_text(path), "\"emissive\": 5");
+    assert_holds(read_text(path), "\"dot.png\"");
+    document_undo(doc);
+    assert_true(document_save(doc, "a.json", NULL));
+    assert_holds(read_text(path), "\"emissive\": 2");
+    write_text(path, "{'emissive': 33}");
+    document_refresh_assets(doc);
+    assert_near(node_number_at(document_material(doc, path), "emissive", 0), 33, 0);
+    assert_false(document_modified(doc));
+    document_destroy(doc);
+}
+
+TEST(a_dropped_mesh_is_drawn_and_a_broken_texture_is_refused)
+{
+    write_text("leaf.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_text("broken.png", "not a picture");
+    document *doc = open_text("a.json", plain);
+    fleck_error error;
+    assert_false(emitter_take_asset(emitter_at(doc, 0), FLECK_ASSET_IMAGE, "broken.png", &error));
+    assert_holds(error.message, "broken.png");
+    assert_null(fleck_node_find(emitter_at(doc, 0), "render"));
+    const bool taken = emitter_take_asset(emitter_at(doc, 0), FLECK_ASSET_MESH, "leaf.obj", &error);
+    assert_true(taken || error.status == FLECK_ERROR_UNSUPPORTED); // a build without meshes
+    assert_true(document_save(doc, "a.json", NULL));
+    assert_holds(read_text("a.json"),
+                 taken ? "\"type\": \"mesh\", \"mesh\": \"leaf.obj\"" : "rate");
+    document_destroy(doc);
+}
+
+TEST(a_foreign_effect_is_saved_with_its_texture_and_its_source_is_left_alone)
+{
+    write_png("theirs/dot.png", 2, 2, 0xffffffff);
+    write_text("mine/keep", "");
+    document *doc =
+        open_text("theirs/a.pex",
+                  "<particleEmitterConfig><texture name='dot.png'/><maxParticles value='9'/>"
+                  "<particleLifeSpan value='1'/><duration value='-1'/></particleEmitterConfig>");
+    assert_string_equal(doc->path, "");
+    assert_string_equal(doc->error.message, "");
+    assert_true(document_save(doc, "mine/a.json", NULL));
+    assert_holds(read_text("mine/a.json"), "\"texture\": \"dot.png\"");
+    assert_true(fleck_file_stamp("mine/dot.png").exists);
+    assert_false(document_modified(doc));
+    document_destroy(doc);
+}
+
+TEST(work_is_offered_only_once_its_editor_is_gone)
+{
+    document *doc = open_text("a.json", plain);
+    keeper first = {0}, second = {0};
+    orphan lost;
+    set_number(doc, "emitters[0].delay", 3);
+    assert_true(keeper_tick(&first, doc, 10, NULL));
+    assert_false(orphan_find(doc->path, &lost));
+    close(first.lock); // as the system does for a process that dies
+    assert_true(orphan_find(doc->path, &lost));
+    document *back = orphan_recover(&lost, &second, NULL);
+    assert_string_equal(back->text, doc->text);
+    assert_false(orphan_find(doc->path, &lost));
+    document_undo(back);
+    assert_false(document_modified(back));
+    keeper_close(&second);
+    assert_int_equal(count_entries("state/fleck/recovery"), 0);
+    document_destroy(doc);
+    document_destroy(back);
+}
+
+TEST(backups_rotate_every_five_minutes_of_change)
+{
+    document *doc = open_text("a.json", plain);
+    keeper keep = {0};
+    for (int minute = 1; minute <= 100; minute++) {
+        set_number(doc, "emitters[0].delay", FLECK_MIN(minute, 61));
+        assert_true(keeper_tick(&keep, doc, 60 * minute, NULL));
+    }
+    path_text folder, path;
+    assert_true(backup_folder(doc, folder, NULL));
+    assert_int_equal(count_entries(folder), 10);
+    path_format(path, "%s/1.fleck.json", folder);
+    assert_holds(read_text(path), "\"delay\": 61");
+    path_format(path, "%s/10.fleck.json", folder);
+    assert_holds(read_text(path), "\"delay\": 16");
+    keeper_close(&keep);
+    document_destroy(doc);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        EDITOR_CASE(opening_and_saving_the_gallery_changes_no_particle),
+        EDITOR_CASE(saving_elsewhere_keeps_assets_and_comments_and_drops_defaults),
+        EDITOR_CASE(a_failed_save_says_why_and_keeps_the_work),
+        EDITOR_CASE(a_material_is_edited_in_place_undone_and_watched),
+        EDITOR_CASE(a_dropped_mesh_is_drawn_and_a_broken_texture_is_refused),
+        EDITOR_CASE(a_foreign_effect_is_saved_with_its_texture_and_its_source_is_left_alone),
+        EDITOR_CASE(work_is_offered_only_once_its_editor_is_gone),
+        EDITOR_CASE(backups_rotate_every_five_minutes_of_change),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
