@@ -14,12 +14,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char folder_in_use[64];
+// With this variable set to a folder, the tests' folders are made there and kept, to seed the
+// fuzzer.
+#define KEEP "FLECK_KEEP_SCRATCH"
+
+static char folder_in_use[FLECK_PATH_BYTES];
 
 int scratch_enter(void **state)
 {
     (void)state;
-    snprintf(folder_in_use, sizeof folder_in_use, "/tmp/fleck-test-XXXXXX");
+    const char *kept = getenv(KEEP);
+    snprintf(folder_in_use, sizeof folder_in_use, "%s/fleck-test-XXXXXX", kept ? kept : "/tmp");
     return !mkdtemp(folder_in_use) || chdir(folder_in_use);
 }
 
@@ -32,7 +37,8 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
 int scratch_leave(void **state)
 {
     (void)state;
-    return chdir("/") || nftw(folder_in_use, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return chdir("/") ||
+           (!getenv(KEEP) && nftw(folder_in_use, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
 }
 
 static void make_folders(const char *path)

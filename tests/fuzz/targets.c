@@ -1,0 +1,173 @@
+// The targets. --target=NAME picks one; --prepare writes into the working folder what only the
+// engine can make: the dictionary of field names, and the seeds for snapshots.
+#include "fuzz.h"
+
+#include "core/support.h"
+#include "fleck/file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerInitialize(const int *count, char ***words);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+// Packs and snapshots both keep their size and their checksum there.
+enum { SIZE_AT = 16, CHECKSUM_AT = 24, HEADER_BYTES = 32 };
+
+static const char *const SCENES[] = {"flat", "impacts", "motion", "shapes"};
+static fleck_effect *scenes[FLECK_COUNT_OF(SCENES)];
+static const char *target = "";
+
+static void fuzz_json(const uint8_t *bytes, size_t size)
+{
+    const fleck_effect_definition definition = fuzz_definition();
+    fleck_error error = {0};
+    fuzz_description(fleck_description_load_memory(bytes, size, "input", &definition, &error),
+                     &error, size);
+}
+
+static void fuzz_material(const uint8_t *bytes, size_t size)
+{
+    const fleck_allocator allocator = fuzz_allocator();
+    fleck_description *description = fleck_description_create("effect", &allocator, NULL);
+    fleck_node *emitter = fleck_node_at(fleck_description_root(description), "emitters[+]");
+    fleck_node_set_number(emitter, "emission.rate", 60);
+    fleck_node_set_text(emitter, "render.material", "input");
+    fleck_error error = {0};
+    if (!fleck_description_decode(description, FLECK_ASSET_MATERIAL, "input", bytes, size,
+                                  &error)) {
+        fleck_description_destroy(description);
+        description = NULL;
+    }
+    fuzz_description(description, &error, size);
+}
+
+// A copy whose header agrees with its body, so that changes get past the first check.
+static uint8_t *seal(const uint8_t *bytes, size_t size, bool with_checksum)
+{
+    uint8_t *copy = malloc(size);
+    FUZZ_REQUIRE(copy);
+    memcpy(copy, bytes, size);
+    if (size < HEADER_BYTES)
+        return copy;
+    const uint64_t checksum =
+        with_checksum ? fleck_hash_bytes(0, bytes + HEADER_BYTES, size - HEADER_BYTES) : 0;
+    memcpy(copy + SIZE_AT, &(uint64_t){size}, 8);
+    memcpy(copy + CHECKSUM_AT, &checksum, 8);
+    return copy;
+}
+
+static void fuzz_pack(const uint8_t *bytes, size_t size)
+{
+    uint8_t *pack = seal(bytes, size, true);
+    fuzz_json(pack, size);
+    free(pack);
+}
+
+static void fuzz_snapshot(const uint8_t *bytes, size_t size)
+{
+    uint8_t *snapshot = seal(bytes, size, false);
+    for (int fixed_step = 0; fixed_step < 2; fixed_step++) {
+        fleck_world *world = fuzz_world(fleck_hash_bytes(0, bytes, size) % 2, fixed_step);
+        fleck_play(world, scenes[0], fleck_at(0, 0, 0));
+        const uint64_t before = fleck_world_hash(world);
+        fleck_error error = {0};
+        if (fleck_world_restore(world, snapshot, size, scenes, FLECK_COUNT_OF(scenes), &error)) {
+            fuzz_exercise(world);
+        } else {
+            FUZZ_REQUIRE(error.message[0] && fleck_world_hash(world) == before);
+            fleck_world_destroy(world);
+        }
+    }
+    free(snapshot);
+}
+
+static void load_scenes(void)
+{
+    for (int i = 0; i < FLECK_COUNT_OF(SCENES); i++) {
+        char path[4096];
+        snprintf(path, sizeof path, FLECK_SOURCE_DIR "/tests/cross/scenes/%s.fleck.json",
+                 SCENES[i]);
+        scenes[i] = fleck_effect_load(path, NULL, NULL);
+        FUZZ_REQUIRE(scenes[i]);
+    }
+}
+
+static void write_snapshot_seed(int scene, bool fixed_step)
+{
+    static uint8_t bytes[1 << 20];
+    fleck_world *world = fuzz_world(false, fixed_step);
+    const fleck_force wind = fleck_force_defaults(FLECK_FORCE_WIND);
+    const fleck_collider ground = fleck_collider_defaults(FLECK_COLLIDER_BOX);
+    fleck_world_set_force(world, 0, &wind);
+    fleck_world_set_collider(world, 0, &ground);
+    const fleck_instance ended = fleck_play(world, scenes[scene], fleck_at(0, 0, 0));
+    fleck_play(world, scenes[scene], fleck_at(0, 1, 0));
+    fleck_instance_kill(world, ended);
+    fleck_world_step(world, 0.07);
+    const size_t size = fleck_world_save(world, FLECK_SNAPSHOT_MEMORY, bytes, sizeof bytes);
+    char path[64];
+    snprintf(path, sizeof path, "snapshot/%s-%d", SCENES[scene], fixed_step);
+    FUZZ_REQUIRE(size <= sizeof bytes && fleck_file_write(path, bytes, size, NULL));
+    fleck_world_destroy(world);
+}
+
+static void write_words(FILE *file, const fleck_table *table)
+{
+    fprintf(file, "\"{\\\"type\\\":\\\"%s\\\"},\"\n", table->name);
+    for (const fleck_field *field = table->fields; field < table->fields + table->field_count;
+         field++) {
+        fprintf(file, "\"%s\"\n\"\\\"%s\\\":1,\"\n", field->name, field->name);
+        for (int i = 0; field->choices && field->choices[i]; i++)
+            fprintf(file, "\"\\\"%s\\\":\\\"%s\\\",\"\n", field->name, field->choices[i]);
+        if (field->table)
+            write_words(file, field->table);
+    }
+}
+
+static void prepare(void)
+{
+    for (int i = 0; i < 2 * FLECK_COUNT_OF(SCENES); i++)
+        write_snapshot_seed(i / 2, i % 2);
+    FILE *file = fopen("fields.dictionary", "w");
+    FUZZ_REQUIRE(file);
+    write_words(file, fleck_effect_table());
+    write_words(file, fleck_material_table());
+    for (int i = 0; fleck_shape_table(i); i++)
+        write_words(file, fleck_shape_table(i));
+    for (int i = 0; fleck_module_table(i); i++)
+        write_words(file, fleck_module_table(i));
+    FUZZ_REQUIRE(!fclose(file));
+}
+
+int LLVMFuzzerInitialize(const int *count, char ***words)
+{
+    load_scenes();
+    for (int i = 1; i < *count; i++) {
+        const char *word = (*words)[i];
+        if (!strncmp(word, "--target=", strlen("--target=")))
+            target = strchr(word, '=') + 1;
+        if (!strcmp(word, "--prepare")) {
+            prepare();
+            exit(0);
+        }
+    }
+    FUZZ_REQUIRE(target[0]);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (!strcmp(target, "json"))
+        fuzz_json(bytes, size);
+    else if (!strcmp(target, "material"))
+        fuzz_material(bytes, size);
+    else if (!strcmp(target, "pack"))
+        fuzz_pack(bytes, size);
+    else if (!strcmp(target, "snapshot"))
+        fuzz_snapshot(bytes, size);
+    else
+        fuzz_import(target, bytes, size);
+    return 0;
+}
