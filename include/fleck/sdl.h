@@ -200,12 +200,13 @@ static inline bool fleck_sdl_draw_run(fleck_sdl *painter, const fleck_draw_list 
 
 static inline bool fleck_sdl_reserve(fleck_sdl *painter, size_t count)
 {
-    if (count <= painter->room)
+    if (painter->vertices && count <= painter->room)
         return true;
     SDL_free(painter->vertices);
-    const bool possible = count <= SDL_MAX_SINT32 / 2 / sizeof(SDL_Vertex);
-    painter->vertices = possible ? (SDL_Vertex *)SDL_malloc(2 * count * sizeof(SDL_Vertex)) : NULL;
-    painter->room = painter->vertices ? 2 * count : 0;
+    const size_t room = 2 * count + 1;
+    const bool possible = room <= SDL_MAX_SINT32 / sizeof(SDL_Vertex);
+    painter->vertices = possible ? (SDL_Vertex *)SDL_malloc(room * sizeof(SDL_Vertex)) : NULL;
+    painter->room = painter->vertices ? room : 0;
     return painter->vertices != NULL;
 }
 
