@@ -150,9 +150,7 @@ static bool draw_in_order(layer_work *work)
 static int sample_depths(const layer_work *work, float *samples)
 {
     const fleck_lens *lens = &work->view->lens;
-    const size_t step = FLECK_MAX(work->most_records / MOST_DEPTH_SAMPLES,
-                                  FLECK_MIN(work->most_records / 64, 256)) +
-                        1;
+    const size_t step = FLECK_MAX(work->most_records / MOST_DEPTH_SAMPLES + 1, 128);
     size_t next = step / 2;
     int count = 0;
     for (int i = 0; i < work->source_count; i++) {
@@ -185,6 +183,12 @@ static bool draw_sorted(layer_work *work)
             share_a_batch(&materials[first->material], &materials[work->sources[i]->material]);
         extras |= materials[work->sources[i]->material].form != FLECK_FORM_CAMERA;
     }
+    // A stream's ghosts and its living are one source to the sorter.
+    const fleck_piece *pieces = view->pieces.data;
+    view->sorter.source_count = 0;
+    for (int i = 0; i < ((const int *)view->job_starts.data)[work->job_count]; i++)
+        if (!i || pieces[i].source->order != pieces[i - 1].source->order)
+            view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
     float samples[MOST_DEPTH_SAMPLES];
     samples[0] = 0;
     fleck_sorter_open(&view->sorter, work->most_records, samples, sample_depths(work, samples));
@@ -247,7 +251,7 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
                         sorts && demand->splits ? demand->records : 0, sizeof(uint16_t), false) &&
            (!sorts ||
             fleck_sorter_reserve(&view->sorter, &view->definition.allocator, demand->records,
-                                 world->definition.threads, demand->extras));
+                                 demand->sources, world->definition.threads, demand->extras));
 }
 
 bool fleck_draw_layers(fleck_view *view, const fleck_world *world)

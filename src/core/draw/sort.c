@@ -2,12 +2,11 @@
 
 #include "../tasks.h"
 
-#include <string.h>
-
 // A bucket of about so many records is sorted within the first-level cache.
 #define BUCKET_RECORDS 2048
-#define SORT_DIGIT_BITS 11
-#define FETCH_AHEAD 24
+#define OWN_ENTRIES 32768
+#define PAGE_ENTRIES 256
+#define MOST_DIGIT_BITS 11
 
 static int buckets_for(size_t records)
 {
@@ -15,37 +14,38 @@ static int buckets_for(size_t records)
 }
 
 // Takes the next part of one block of memory; with no block it only adds up the sizes.
-static void *carve(char *block, size_t *used, size_t bytes)
+static void *carve(char *block, size_t *used, size_t count, size_t size)
 {
     size_t at = *used;
-    *used += (bytes + 63) & ~(size_t)63;
+    *used += (count * size + 63) & ~(size_t)63;
     return block ? block + at : NULL;
 }
 
 bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator, size_t records,
-                          int workers, bool extras)
+                          size_t sources, int workers, bool extras)
 {
     const size_t pages =
-        records / FLECK_PAGE_RANKS + 2 + (size_t)workers * (size_t)buckets_for(records);
-    const size_t slots = pages * FLECK_PAGE_RANKS;
-    if (slots > UINT32_MAX / 2 || slots > SIZE_MAX / 256)
+        records / PAGE_ENTRIES + 2 + (size_t)workers * (size_t)buckets_for(records);
+    if (records > UINT32_MAX / 4 || records > SIZE_MAX / 256)
         return false;
     sorter->workers = workers;
     for (int measured = 0; measured < 2; measured++) {
         char *block = measured ? sorter->memory.data : NULL;
         size_t used = 0;
-        sorter->records = carve(block, &used, records * sizeof *sorter->records);
-        sorter->extras = carve(block, &used, extras ? records * sizeof *sorter->extras : 0);
-        sorter->ranks = carve(block, &used, slots * sizeof *sorter->ranks);
-        sorter->entries[0] = carve(block, &used, records * sizeof(uint64_t));
-        sorter->entries[1] = carve(block, &used, records * sizeof(uint64_t));
-        sorter->own_entries =
-            carve(block, &used, (size_t)workers * 2 * FLECK_OWN_ENTRIES * sizeof(uint64_t));
-        sorter->page_buckets = carve(block, &used, pages * sizeof *sorter->page_buckets);
-        sorter->page_fills = carve(block, &used, pages * sizeof *sorter->page_fills);
-        sorter->bucket_pages = carve(block, &used, pages * sizeof *sorter->bucket_pages);
-        sorter->next_ranks =
-            carve(block, &used, (size_t)workers * FLECK_MOST_BUCKETS * sizeof *sorter->next_ranks);
+        sorter->records = carve(block, &used, records, sizeof(fleck_record));
+        sorter->extras = carve(block, &used, extras ? records : 0, sizeof(fleck_extra));
+        sorter->ties = carve(block, &used, records, sizeof(uint32_t));
+        sorter->dealt = carve(block, &used, pages * PAGE_ENTRIES, sizeof(uint64_t));
+        sorter->entries[0] = carve(block, &used, records, sizeof(uint64_t));
+        sorter->entries[1] = carve(block, &used, records, sizeof(uint64_t));
+        sorter->own_entries = carve(
+            block, &used, (size_t)workers * 2 * FLECK_MIN(records, OWN_ENTRIES), sizeof(uint64_t));
+        sorter->page_buckets = carve(block, &used, pages, sizeof(uint16_t));
+        sorter->page_fills = carve(block, &used, pages, sizeof(uint32_t));
+        sorter->bucket_pages = carve(block, &used, pages, sizeof(uint32_t));
+        sorter->next_dealt =
+            carve(block, &used, (size_t)workers * FLECK_MOST_BUCKETS, sizeof(uint32_t));
+        sorter->source_starts = carve(block, &used, sources, sizeof(uint32_t));
         if (!fleck_buffer_reserve(&sorter->memory, allocator, used, false))
             return false;
     }
@@ -56,207 +56,209 @@ void fleck_sorter_open(fleck_sorter *sorter, size_t expected, const float *sampl
                        int sample_count)
 {
     const int buckets = sorter->bucket_count = buckets_for(expected);
+    uint16_t *bins = sorter->bucket_of_bin;
     sorter->pages_used = 0;
     for (int worker = 0; worker < sorter->workers; worker++)
-        memset(sorter->next_ranks + worker * FLECK_MOST_BUCKETS, 0,
-               (size_t)buckets * sizeof *sorter->next_ranks);
+        memset(sorter->next_dealt + worker * FLECK_MOST_BUCKETS, 0,
+               (size_t)buckets * sizeof *sorter->next_dealt);
+    sorter->bins = (fleck_bins){0, 0};
+    bins[0] = 0;
+    if (buckets == 1)
+        return;
     float nearest = FLECK_FAR, farthest = -FLECK_FAR;
     for (int i = 0; i < sample_count; i++) {
         nearest = FLECK_MIN(samples[i], nearest);
         farthest = FLECK_MAX(samples[i], farthest);
     }
-    // The margin takes in most of what the samples missed. Whatever they say, the order is exact.
-    const float margin = FLECK_MAX(farthest - nearest, 1e-6F) / 8;
-    sorter->bins = (fleck_bins){farthest + margin, FLECK_SORT_BINS / (10 * margin)};
-
-    // Each bucket gets an equal share of the samples, as nearly as whole bins allow.
-    uint16_t *bins = sorter->bucket_of_bin;
+    sorter->bins =
+        (fleck_bins){farthest, (FLECK_SORT_BINS - 1) / FLECK_MAX(farthest - nearest, 1e-6F)};
+    // Each bucket gets an equal share of the samples, as nearly as whole bins allow. Whatever they
+    // say, the order is exact.
     memset(bins, 0, sizeof sorter->bucket_of_bin);
-    for (int i = 0; i < sample_count && buckets > 1; i++) {
-        float bin = (sorter->bins.farthest - samples[i]) * sorter->bins.per_unit;
+    for (int i = 0; i < sample_count; i++) {
+        float bin = (farthest - samples[i]) * sorter->bins.per_unit;
         bins[(int)FLECK_CLAMP(bin, 0, FLECK_SORT_BINS - 1)]++;
     }
-    int bucket = 0;
-    sorter->first_bins[0] = 0;
-    for (int bin = 0, before = 0; bin < FLECK_SORT_BINS && buckets > 1; bin++) {
+    for (int bin = 0, before = 0, bucket = 0; bin < FLECK_SORT_BINS; bin++) {
         while (before * buckets >= (bucket + 1) * (sample_count + 1))
-            sorter->first_bins[++bucket] = (uint16_t)bin;
+            bucket++;
         before += bins[bin];
         bins[bin] = (uint16_t)bucket;
     }
-    while (bucket < buckets)
-        sorter->first_bins[++bucket] = FLECK_SORT_BINS;
 }
 
 static FLECK_APART uint32_t open_page(fleck_sorter *sorter, uint32_t bucket)
 {
     uint32_t page = (uint32_t)fleck_atomic_add(&sorter->pages_used, 1);
     sorter->page_buckets[page] = (uint16_t)bucket;
-    sorter->page_fills[page] = FLECK_PAGE_RANKS;
-    return page * FLECK_PAGE_RANKS;
+    sorter->page_fills[page] = PAGE_ENTRIES;
+    return page * PAGE_ENTRIES;
 }
 
 // `all` is a constant.
-static FLECK_INLINE void deal_ranks(const fleck_output *output, uint32_t order,
-                                    const fleck_made *made, bool all)
+static FLECK_INLINE void deal_entries(const fleck_output *output, const fleck_made *made, bool all)
 {
     fleck_sorter *sorter = output->sorter;
-    uint32_t *next_ranks = sorter->next_ranks + output->worker * FLECK_MOST_BUCKETS;
-    fleck_rank *ranks = sorter->ranks;
-    const uint32_t first = (uint32_t)output->count;
-    for (uint32_t i = 0, count = (uint32_t)made->count; i < count; i++) {
+    uint32_t *next_dealt = sorter->next_dealt + output->worker * FLECK_MOST_BUCKETS;
+    uint64_t *dealt = sorter->dealt;
+    const size_t first = output->count;
+    for (size_t i = 0, count = (size_t)made->count; i < count; i++) {
         if (!all && !made_shows(made, (int)i))
             continue;
         const uint32_t bucket = sorter->bucket_of_bin[made->bin[i]];
-        uint32_t at = next_ranks[bucket];
-        if (at % FLECK_PAGE_RANKS == 0)
+        uint32_t at = next_dealt[bucket];
+        if (at % PAGE_ENTRIES == 0)
             at = open_page(sorter, bucket);
-        next_ranks[bucket] = at + 1;
+        next_dealt[bucket] = at + 1;
         // There are too many pages under way for the processor to foresee.
-        FLECK_PREFETCH(ranks + at + 6);
-        ranks[at] = (fleck_rank){made->key[i], made->tie[i], first + i, order};
+        FLECK_PREFETCH(dealt + at + 8);
+        dealt[at] = (uint64_t)made->key[i] << 32 | (first + i);
     }
 }
 
-void fleck_sorter_add(const fleck_output *output, const fleck_source *source,
-                      const fleck_made *made)
+void fleck_sorter_add(const fleck_output *output, const fleck_made *made)
 {
+    memcpy(output->sorter->ties + output->count, made->tie,
+           (size_t)made->count * sizeof *made->tie);
     if (made->all_visible)
-        deal_ranks(output, source->order, made, true);
+        deal_entries(output, made, true);
     else
-        deal_ranks(output, source->order, made, false);
+        deal_entries(output, made, false);
 }
 
-static FLECK_INLINE bool comes_before(const fleck_rank *ranks, uint64_t entry, uint64_t other)
+static int source_of(const fleck_sorter *sorter, uint32_t record)
 {
-    const fleck_rank *a = &ranks[(uint32_t)entry], *b = &ranks[(uint32_t)other];
-    if (a->key != b->key)
-        return a->key < b->key;
-    return a->source != b->source ? a->source < b->source : a->tie < b->tie;
+    int low = 0;
+    for (int high = sorter->source_count; high - low > 1;) {
+        int middle = (low + high) / 2;
+        *(sorter->source_starts[middle] <= record ? &low : &high) = middle;
+    }
+    return low;
+}
+
+// At one depth, sources keep their order, and a source's records go by their ties.
+static FLECK_INLINE bool comes_before(const fleck_sorter *sorter, uint64_t a, uint64_t b)
+{
+    if ((a ^ b) >> 32 || source_of(sorter, (uint32_t)a) != source_of(sorter, (uint32_t)b))
+        return a < b;
+    const uint32_t first = sorter->ties[(uint32_t)a], second = sorter->ties[(uint32_t)b];
+    return first != second ? first < second : a < b;
 }
 
 // The exact order of entries that the radix sort could not tell apart. A merge sort, which is quick
 // where they are in order already, as the particles of one emitter often are.
-static void order_ties(const fleck_rank *ranks, uint64_t *entries, uint64_t *room, size_t count)
+static void order_run(const fleck_sorter *sorter, uint64_t *entries, uint64_t *room, size_t count)
 {
     if (count <= 8) {
         for (size_t i = 1; i < count; i++) {
             uint64_t entry = entries[i];
             size_t at = i;
-            for (; at && comes_before(ranks, entry, entries[at - 1]); at--)
+            for (; at && comes_before(sorter, entry, entries[at - 1]); at--)
                 entries[at] = entries[at - 1];
             entries[at] = entry;
         }
         return;
     }
     const size_t half = count / 2;
-    order_ties(ranks, entries, room, half);
-    order_ties(ranks, entries + half, room, count - half);
-    if (!comes_before(ranks, entries[half], entries[half - 1]))
+    order_run(sorter, entries, room, half);
+    order_run(sorter, entries + half, room, count - half);
+    if (!comes_before(sorter, entries[half], entries[half - 1]))
         return;
     memcpy(room, entries, half * sizeof *room);
     for (size_t left = 0, right = half, at = 0; left < half; at++)
-        entries[at] = right < count && comes_before(ranks, entries[right], room[left])
+        entries[at] = right < count && comes_before(sorter, entries[right], room[left])
                           ? entries[right++]
                           : room[left++];
 }
 
-// The digits of a bucket's keys, and how many ranks have each.
-typedef struct digit_counts {
-    int bits;
-    uint32_t of[2][1 << SORT_DIGIT_BITS];
-} digit_counts;
-
-// The key of the depth at which a bin begins; a bin reaches half a step each way.
-static int64_t key_at_bin(const fleck_sorter *sorter, int bin)
+// Finds the runs of entries that are the same above `shift`, all first so that their ties are
+// fetched together, and orders each.
+static void order_runs(const fleck_sorter *sorter, uint64_t *entries, uint64_t *room, size_t count,
+                       int shift)
 {
-    float depth = sorter->bins.farthest - ((float)bin - 0.5F) / sorter->bins.per_unit;
-    uint32_t bits;
-    memcpy(&bits, &depth, sizeof bits);
-    return bits >> 31 ? bits : bits ^ 0x7FFFFFFF;
+    // The entries that are like the one before them. Counting with no branch saves a wrong guess
+    // for each.
+    size_t found = 0;
+    for (size_t i = 1; i < count; i++) {
+        room[found] = i;
+        found += !((entries[i] ^ entries[i - 1]) >> shift);
+    }
+    for (size_t at = 0, fetched = 0; at < found;) {
+        for (; fetched < FLECK_MIN(at + 16, found); fetched++) {
+            FLECK_PREFETCH(sorter->ties + (uint32_t)entries[room[fetched] - 1]);
+            FLECK_PREFETCH(sorter->ties + (uint32_t)entries[room[fetched]]);
+        }
+        const size_t first = (size_t)room[at] - 1;
+        size_t length = 2;
+        while (++at < found && room[at] == first + length)
+            length++;
+        // The part of the list that has been read is longer than the half that merging needs.
+        order_run(sorter, entries + first, room, length);
+        fetched = FLECK_MAX(fetched, at);
+    }
 }
 
-// Makes an entry of each of a bucket's ranks: two digits of its key, above its index.
-static void list_entries(const fleck_sorter *sorter, int bucket, uint64_t *entries,
-                         digit_counts *counts)
+// Copies a bucket's pages to `entries`, and finds the least and the most of them.
+static void collect_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entries,
+                           uint64_t ends[2])
 {
-    const uint32_t *pages = sorter->bucket_pages + sorter->first_pages[bucket];
-    const uint32_t page_count = sorter->first_pages[bucket + 1] - sorter->first_pages[bucket];
-    const int bits = counts->bits;
-    const int64_t least = key_at_bin(sorter, sorter->first_bins[bucket]),
-                  last = (1 << 2 * bits) - 1, mask = (1 << bits) - 1;
-    const int64_t span = key_at_bin(sorter, sorter->first_bins[bucket + 1]) - least;
-    const int64_t scale = (last << 24) / FLECK_MAX(span, last);
-    for (int digit = 0; digit < 2; digit++)
-        memset(counts->of[digit], 0, sizeof **counts->of << bits);
-    for (uint32_t page = 0; page < page_count; page++) {
-        const size_t start = (size_t)pages[page] * FLECK_PAGE_RANKS,
-                     fill = sorter->page_fills[pages[page]];
-        const fleck_rank *ranks = sorter->ranks + start;
-        const fleck_rank *coming =
-            sorter->ranks + (size_t)pages[FLECK_MIN(page + 1, page_count - 1)] * FLECK_PAGE_RANKS;
-        for (size_t i = 0; i < fill; i++) {
-            int64_t key =
-                (int64_t)((uint64_t)(FLECK_MAX(ranks[i].key, least) - least) * (uint64_t)scale >>
-                          24);
-            key = FLECK_MIN(key, last);
+    const uint32_t *pages = sorter->bucket_pages;
+    uint64_t least = UINT64_MAX, most = 0;
+    for (uint32_t page = sorter->first_pages[bucket]; page < sorter->first_pages[bucket + 1];
+         page++) {
+        const uint64_t *dealt = sorter->dealt + (size_t)pages[page] * PAGE_ENTRIES;
+        const uint64_t *coming =
+            sorter->dealt +
+            (size_t)pages[FLECK_MIN((int)page + 1, sorter->pages_used - 1)] * PAGE_ENTRIES;
+        for (size_t i = 0, fill = sorter->page_fills[pages[page]]; i < fill; i++) {
+            const uint64_t entry = dealt[i];
             FLECK_PREFETCH(coming + i);
-            counts->of[0][key & mask]++;
-            counts->of[1][key >> bits]++;
-            *entries++ = (uint64_t)key << 32 | (start + i);
+            least = FLECK_MIN(entry, least);
+            most = FLECK_MAX(entry, most);
+            *entries++ = entry;
         }
     }
-    for (uint32_t digit = 0, low = 0, high = 0; digit <= mask; digit++) {
-        const uint32_t low_here = counts->of[0][digit], high_here = counts->of[1][digit];
-        counts->of[0][digit] = low;
-        counts->of[1][digit] = high;
-        low += low_here;
-        high += high_here;
-    }
+    ends[0] = least;
+    ends[1] = most;
 }
 
-// Leaves a bucket's entries in order in `entries`.
+// Two digits, from the top of the span of the bucket's keys, leave few runs to put in order.
 static void order_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entries, uint64_t *room,
                          size_t count)
 {
-    const fleck_rank *ranks = sorter->ranks;
-    const fleck_record *records = sorter->records;
-    // About a hundred steps of depth for each record leave few ties.
-    digit_counts counts;
-    for (counts.bits = 3;
-         counts.bits < SORT_DIGIT_BITS && (size_t)1 << 2 * counts.bits < 64 * count;)
-        counts.bits++;
-    list_entries(sorter, bucket, entries, &counts);
-    const uint64_t mask = ((uint64_t)1 << counts.bits) - 1, shift = 32 + (uint64_t)counts.bits;
-    // The records are on their way while their order is worked out.
+    uint64_t ends[2];
+    collect_bucket(sorter, bucket, entries, ends);
+    const uint64_t base = ends[0] >> 32 << 32;
+    int bits = 3;
+    while (bits < MOST_DIGIT_BITS && (size_t)1 << 2 * bits < 64 * count)
+        bits++;
+    const int low = FLECK_MAX(fleck_highest_bit((ends[1] - base) | 1) + 1 - 2 * bits, 32),
+              high = low + bits;
+    const uint64_t mask = ((uint64_t)1 << bits) - 1;
+    uint32_t starts[2][1 << MOST_DIGIT_BITS];
+    memset(starts[0], 0, sizeof **starts << bits);
+    memset(starts[1], 0, sizeof **starts << bits);
     for (size_t i = 0; i < count; i++) {
-        const uint64_t entry = entries[i];
-        FLECK_PREFETCH_FAR(records + ranks[(uint32_t)entry].record);
-        room[counts.of[0][entry >> 32 & mask]++] = entry;
+        const uint64_t entry = entries[i] - base;
+        starts[0][entry >> low & mask]++;
+        starts[1][entry >> high]++;
+    }
+    for (uint32_t digit = 0, lows = 0, highs = 0; digit <= mask; digit++) {
+        lows += starts[0][digit];
+        highs += starts[1][digit];
+        starts[0][digit] = lows - starts[0][digit];
+        starts[1][digit] = highs - starts[1][digit];
+    }
+    // The records are on their way while their order is worked out.
+    const fleck_record *records = sorter->records;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t entry = entries[i] - base;
+        FLECK_PREFETCH_FAR(records + (uint32_t)entry);
+        room[starts[0][entry >> low & mask]++] = entry;
     }
     for (size_t i = 0; i < count; i++)
-        entries[counts.of[1][room[i] >> shift]++] = room[i];
-    for (size_t i = 1; i < count; i++) {
-        if ((entries[i] ^ entries[i - 1]) >> 32)
-            continue;
-        size_t first = i - 1;
-        while (i + 1 < count && !((entries[i + 1] ^ entries[first]) >> 32))
-            i++;
-        order_ties(ranks, entries + first, room, i + 1 - first);
-    }
-}
-
-static FLECK_INLINE void copy_row(void *to, const void *from, bool streaming)
-{
-#ifdef FLECK_X86
-    if (streaming) {
-        _mm_stream_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
-        _mm_stream_si128((__m128i *)to + 1, _mm_loadu_si128((const __m128i *)from + 1));
-        return;
-    }
-#endif
-    (void)streaming;
-    memcpy(to, from, sizeof(fleck_record));
+        entries[starts[1][room[i] >> high]++] = room[i];
+    order_runs(sorter, entries, room, count, low);
 }
 
 typedef struct sort_work {
@@ -264,36 +266,40 @@ typedef struct sort_work {
     const fleck_sorted *output;
 } sort_work;
 
+// `streaming` is a constant.
+static FLECK_INLINE void fetch_rows(void *to, const void *rows, const uint64_t *entries,
+                                    size_t count, bool streaming)
+{
+    const size_t ahead = 12, size = sizeof(fleck_record);
+    for (size_t i = 0; i < count; i++) {
+        FLECK_PREFETCH((const char *)rows +
+                       (uint32_t)entries[FLECK_MIN(i + ahead, count - 1)] * size);
+        copy_row((char *)to + i * size, (const char *)rows + (uint32_t)entries[i] * size,
+                 streaming);
+    }
+}
+
 static void finish_bucket(int bucket, int worker, void *data)
 {
     const fleck_sorter *sorter = ((const sort_work *)data)->sorter;
     const fleck_sorted output = *((const sort_work *)data)->output;
     const size_t first = sorter->starts[bucket], count = sorter->starts[bucket + 1] - first;
+    const size_t own_room = FLECK_MIN(sorter->starts[sorter->bucket_count], OWN_ENTRIES);
     if (!count)
         return;
     // A worker's own entries are still in its cache from its last bucket.
-    uint64_t *own = sorter->own_entries + (size_t)worker * 2 * FLECK_OWN_ENTRIES;
-    uint64_t *entries = count <= FLECK_OWN_ENTRIES ? own : sorter->entries[0] + first;
+    uint64_t *entries = count <= own_room ? sorter->own_entries + (size_t)worker * 2 * own_room
+                                          : sorter->entries[0] + first;
     order_bucket(sorter, bucket, entries,
-                 count <= FLECK_OWN_ENTRIES ? own + count : sorter->entries[1] + first, count);
-    const fleck_rank *ranks = sorter->ranks;
-    const fleck_record *records = sorter->records;
-    const fleck_extra *extras = sorter->extras;
+                 count <= own_room ? entries + count : sorter->entries[1] + first, count);
     if (output.streaming)
-        for (size_t i = 0; i < count; i++)
-            copy_row(output.records + first + i, records + ranks[(uint32_t)entries[i]].record,
-                     true);
+        fetch_rows(output.records + first, sorter->records, entries, count, true);
     else
-        for (size_t i = 0; i < count; i++)
-            output.records[first + i] = records[ranks[(uint32_t)entries[i]].record];
+        fetch_rows(output.records + first, sorter->records, entries, count, false);
     for (size_t i = 0; i < count && output.materials; i++)
-        output.materials[first + i] = records[ranks[(uint32_t)entries[i]].record].material;
-    for (size_t i = 0; i < count && output.extras; i++) {
-        FLECK_PREFETCH(extras +
-                       ranks[(uint32_t)entries[FLECK_MIN(i + FETCH_AHEAD, count - 1)]].record);
-        copy_row(output.extras + first + i, extras + ranks[(uint32_t)entries[i]].record,
-                 output.streaming);
-    }
+        output.materials[first + i] = sorter->records[(uint32_t)entries[i]].material;
+    if (output.extras)
+        fetch_rows(output.extras + first, sorter->extras, entries, count, false);
     fleck_end_streaming();
 }
 
@@ -303,9 +309,9 @@ size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_world *world,
     const int buckets = sorter->bucket_count;
     for (int worker = 0; worker < sorter->workers; worker++) {
         for (int bucket = 0; bucket < buckets; bucket++) {
-            uint32_t next = sorter->next_ranks[worker * FLECK_MOST_BUCKETS + bucket];
-            if (next % FLECK_PAGE_RANKS)
-                sorter->page_fills[next / FLECK_PAGE_RANKS] = next % FLECK_PAGE_RANKS;
+            uint32_t next = sorter->next_dealt[worker * FLECK_MOST_BUCKETS + bucket];
+            if (next % PAGE_ENTRIES)
+                sorter->page_fills[next / PAGE_ENTRIES] = next % PAGE_ENTRIES;
         }
     }
     // A counting sort of the pages by their buckets.

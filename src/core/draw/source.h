@@ -4,6 +4,11 @@
 
 #include "../world/state.h"
 
+#include <string.h>
+#ifdef FLECK_X86
+#include <emmintrin.h>
+#endif
+
 // The camera, as the kernels need it.
 typedef struct fleck_lens {
     const fleck_world *world;
@@ -87,14 +92,35 @@ typedef struct fleck_output {
     int worker;
 } fleck_output;
 
+// A record or an extra. A line that is streamed should be streamed whole, or it is read first.
+static FLECK_INLINE void copy_row(void *to, const void *from, bool streaming)
+{
+#ifdef FLECK_X86
+    if (streaming) {
+        _mm_stream_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
+        _mm_stream_si128((__m128i *)to + 1, _mm_loadu_si128((const __m128i *)from + 1));
+        return;
+    }
+#endif
+    (void)streaming;
+    memcpy(to, from, sizeof(fleck_record));
+}
+
+// Stores that pass the cache by are seen by other threads only after this.
+static inline void fleck_end_streaming(void)
+{
+#ifdef FLECK_X86
+    _mm_sfence();
+#endif
+}
+
 static inline bool made_shows(const fleck_made *made, int i)
 {
     return made->all_visible || (made->visible[i >> 6] >> (i & 63) & 1);
 }
 
-// Hands the sorter the ranks of the records that were just written at the output's `count`.
-void fleck_sorter_add(const fleck_output *output, const fleck_source *source,
-                      const fleck_made *made);
+// Hands the sorter the records that were just written at the output's `count`.
+void fleck_sorter_add(const fleck_output *output, const fleck_made *made);
 
 // How far a particle's picture can reach from its place, and the box that holds all of them.
 float fleck_render_radius(const fleck_player *player, const fleck_stream *stream,

@@ -137,7 +137,7 @@ static FLECK_INLINE void store_rows_exactly(void *to, const wide words[8], int l
     char rows[WIDE_LANES][32];
     wide_store_rows(rows, words, false);
     for (int row = 0; row < left; row++)
-        memcpy((char *)to + 32 * row, rows[row], 32);
+        copy_row((char *)to + 32 * row, rows[row], streaming);
 }
 
 static void write_records(fleck_record *records, const fleck_slice *slice, uint32_t material,
@@ -355,7 +355,7 @@ static void pass_on_records(fleck_output *output, const fleck_made *made, bool b
             continue;
         if (extras)
             output->extras[output->count] = made->extras[i];
-        output->records[output->count++] = made->records[i];
+        copy_row(output->records + output->count++, made->records + i, output->streaming);
     }
 }
 
@@ -411,7 +411,7 @@ static void draw_quads(const fleck_source *source, const fleck_lens *lens, int f
                       source->material, direct && output->streaming);
         if (output->sorter) {
             rank_quads(&made, &slice, source, lens, &output->bins);
-            fleck_sorter_add(output, source, &made);
+            fleck_sorter_add(output, &made);
         }
         if (direct)
             output->count += (size_t)slice.count;

@@ -132,7 +132,7 @@ static void draw_strip(strip *points, const fleck_slice *owner, const drawing *d
                    bits_sub(bits_splat(points->tie - (uint32_t)i), wide_to_bits(wide_steps())));
     }
     if (output->sorter) {
-        fleck_sorter_add(output, source, &made);
+        fleck_sorter_add(output, &made);
         output->count += (size_t)made.count;
     } else {
         // From the tail, so that the head lies on top.

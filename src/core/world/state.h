@@ -149,13 +149,14 @@ struct fleck_world {
 
     size_t bytes, spare_bytes;
     fleck_spare *spares[64];
+    fleck_spare *slabs; // the newest first, each with the bytes that have been cut from it
 };
 
 // The world's memory, under its cap. What is retired is kept for the next request of that size.
 void *fleck_world_take(fleck_world *world, size_t bytes);
 void fleck_world_retire(fleck_world *world, void *memory, size_t bytes);
 void fleck_world_free(fleck_world *world, void *memory, size_t bytes);
-void fleck_world_free_spares(fleck_world *world);
+void fleck_world_free_spares(fleck_world *world, bool slabs_too);
 
 // Room for so many seats and berths.
 bool fleck_world_make_room(fleck_world *world, int seats, int berths);

@@ -85,12 +85,13 @@ void fleck_world_destroy(fleck_world *world)
     for (int i = 0; i < world->seat_count; i++)
         if (world->seats[i].player)
             fleck_player_destroy(world, world->seats[i].player);
-    fleck_world_free_spares(world);
+
     fleck_world_free(world, world->crew, fleck_crew_bytes());
     fleck_world_free(world, world->jobs, FLECK_MOST_JOBS * sizeof *world->jobs);
     fleck_world_free(world, world->events, event_bytes(world));
     fleck_world_free(world, world->seats, (size_t)world->seat_room * sizeof *world->seats);
     fleck_world_free(world, world->berths, (size_t)world->berth_room * sizeof *world->berths);
+    fleck_world_free_spares(world, true);
     fleck_allocator allocator = world->definition.allocator;
     fleck_release(&allocator, world, sizeof *world);
 }
