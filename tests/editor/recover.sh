@@ -15,14 +15,17 @@ start_editor puff.fleck.json --size 1000x720 --time 0.5
 click Recover
 await 'the recovered work' has_title '*puff.fleck.json - Fleck'
 press space
+press F2
+xdotool type --delay 2 smoke # and no Enter: saving takes what is being typed
 press ctrl+s
 await 'a saved title' has_title 'puff.fleck.json - Fleck'
 grep -q '"lifetime": 2.75' puff.fleck.json
 grep -q '"comment": "Soft."' puff.fleck.json
+grep -q '"name": "smoke"' puff.fleck.json
 
 # A change on disk is taken at once while there is nothing to lose, and asked about otherwise.
 sed -i 's/2.75/3.5/' puff.fleck.json
-expect_history 2 2
+expect_history 3 3
 fill 'emitters[0].start.speed' 4
 sed -i 's/3.5/9/' puff.fleck.json
 click 'Keep mine'

@@ -110,6 +110,9 @@ TEST(a_copy_draws_apart_and_a_paste_brings_its_parameters)
     module_remove(emitter_at(doc, 0), 2);
     assert_int_equal(emitter_duplicate(doc, 0), 1);
     assert_true(fabs(signature_at(doc, "rocket") - signature_at(doc, "rocket2")) > 1e-3);
+    assert_true(emitter_rename(doc, emitter_add(doc), "first", NULL));
+    assert_true(emitter_rename(doc, emitter_add(doc), "second", NULL));
+    assert_true(fabs(signature_at(doc, "first") - signature_at(doc, "second")) > 1e-3);
     char *text = emitter_copy(doc, 0);
     assert_int_equal(emitter_paste(other, "a shopping list", NULL), -1);
     assert_int_equal(emitter_paste(other, text, NULL), 0);

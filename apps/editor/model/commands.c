@@ -37,6 +37,15 @@ static int find_emitter(const document *doc, const char *name)
     return -1;
 }
 
+// A new emitter's name is its seed, so it must not be one that a renamed emitter has kept.
+static bool is_name_or_seed(const document *doc, const char *name)
+{
+    for (int i = 0; i < emitter_count(doc); i++)
+        if (!strcmp(node_text_at(emitter_at(doc, i), "seed", ""), name))
+            return true;
+    return find_emitter(doc, name) >= 0;
+}
+
 static void lay_over(fleck_node *object, const char *json)
 {
     fleck_description *scratch = fleck_description_load_memory(json, strlen(json), "", NULL, NULL);
@@ -58,7 +67,7 @@ static int append_emitter(document *doc, const fleck_node *source, const char *w
     size_t stem = strlen(name);
     while (stem > 0 && strchr("0123456789", name[stem - 1]))
         stem--;
-    for (int number = 2; find_emitter(doc, name) >= 0; number++)
+    for (int number = 2; is_name_or_seed(doc, name); number++)
         snprintf(name + stem, sizeof name - stem, "%d", number);
     fleck_node *emitter = source ? fleck_node_set_copy(emitters_of(doc), "[+]", source)
                                  : fleck_node_at(emitters_of(doc), "[+]");

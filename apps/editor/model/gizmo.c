@@ -14,6 +14,8 @@ static const fleck_field *field_of(const gizmo *subject, const char *name)
 {
     const fleck_table *table = type_table(subject->holder, subject->object);
     const fleck_field *field = table_field(table, name);
+    if (field && (field->flags & FLECK_FIELD_OPTIONAL) && !fleck_node_find(subject->object, name))
+        return NULL;
     if (field)
         return field_applies(table, field, subject->object, subject->flat) ? field : NULL;
     return table_field(subject->holder->table, name);

@@ -76,7 +76,7 @@ void preview_follow(preview *play, const document *doc)
 {
     if (play->generation == doc->generation && play->effect == doc->shown)
         return;
-    const double time = play->effect ? play->scene.time : 0;
+    const double time = play->scene.time;
     preview_close(play);
     play->effect = fleck_effect_retain(doc->shown);
     play->generation = doc->generation;
@@ -127,5 +127,5 @@ void preview_frame(const preview *play, int width, int height, orbit *camera)
     const stage_plan plan = plan_of(play);
     framing_fit_plan(&plan, width, height, camera);
     camera->target = vec3_add(camera->target, play->place);
-    orbit_zoom(camera, play->circle_radius > 0 ? -3 : -0.4F);
+    orbit_zoom(camera, play->circle_radius > 0 ? -3 : 0.6F);
 }

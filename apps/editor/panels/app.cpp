@@ -75,7 +75,7 @@ float splitter(Editor &editor, ImVec2 size, float top, float bottom)
 {
     const float x = size.x - px(editor.inspector_width);
     ImGui::GetWindowDrawList()->AddRectFilled({x - px(5), top}, {x, bottom}, ink::chrome);
-ImGui::SetCursorScreenPos({x - px(5), top});
+    ImGui::SetCursorScreenPos({x - px(5), top});
     ImGui::InvisibleButton("splitter", {px(5), std::max(bottom - top, 1.F)});
     note("splitter");
     if (ImGui::IsItemActive())
@@ -106,8 +106,9 @@ void lay_out(Editor &editor)
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
     ImGui::Begin("editor", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
-                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollWithMouse |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar(2);
     if (editor.escape_pressed && editor.dialog == Dialog::None &&
         ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
@@ -176,6 +177,8 @@ void draw_window(Editor &editor)
     ImGui_ImplSDL2_NewFrame();
     apply_input(editor);
     ImGui::NewFrame();
+    if (std::exchange(editor.ends_typing, false))
+        ImGui::ClearActiveID();
     lay_out(editor);
     ImGui::Render();
     int width, height;
@@ -265,7 +268,7 @@ void start_playing(Editor &editor)
         const double time =
             options.time >= 0 ? options.time : stage_telling_time(&editor.play.scene.plan);
         // The last step is taken apart, so that there is a time to show for it.
-        preview_seek(&editor.play, time - PREVIEW_STEP);
+        preview_seek(&editor.play, editor.play.effect ? time - PREVIEW_STEP : time);
         preview_advance(&editor.play, std::min(time, PREVIEW_STEP));
         editor.play.playing = false;
     }

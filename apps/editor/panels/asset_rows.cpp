@@ -39,7 +39,7 @@ void builtin_textures(Editor &editor, const Slot &object, const fleck_field &fie
     const float side = px(64);
     for (int i = 0; const char *word = fleck_builtin_name(FLECK_ASSET_IMAGE, i); i++) {
         const std::string name = std::string("builtin:") + word;
-        if (i % 5)
+        if (i % 7)
             ImGui::SameLine();
         const ImVec2 at = ImGui::GetCursorScreenPos();
         if (ImGui::InvisibleButton(word, {side, side + px(19)})) {

@@ -99,6 +99,8 @@ void bake_dialog(Editor &editor)
         baking.cancelled = dialog_buttons(editor, {"Stop"}) == 0 || baking.cancelled;
         return;
     }
+    if (ImGui::GetIO().WantTextInput) // these keys are the text box's
+        editor.enter_pressed = editor.escape_pressed = false;
     settings(editor, width);
     if (!baking.problem.empty())
         paragraph(ink::danger, baking.problem, width);

@@ -294,7 +294,7 @@ bool key_controls(KeyEditing &keys, curve &line, const Limits &limits, const cha
         changed = true;
     }
     ImGui::SameLine();
-    if (icon_button(icon::frame, "Fit", false, "Fit the view. Ctrl and the wheel zoom.", 20))
+    if (icon_button(icon::size, "Fit", false, "Fit the view. Ctrl and the wheel zoom.", 20))
         keys.fitted = true;
     return changed;
 }
@@ -315,7 +315,7 @@ void toggle_keys(Editor &editor, const std::string &place)
     const bool was_open = editor.keys.place == place;
     editor.keys = {};
     editor.keys.place = was_open ? "" : place;
-    editor.keys.reveal = true;
+    editor.keys.settling = 2;
 }
 
 void curve_box(Editor &editor, const std::vector<Slot> &tracks, float width)
@@ -383,16 +383,20 @@ void curve_editor(Editor &editor, const std::vector<Slot> &tracks, const fleck_f
     for (int i = 0; i < line.count; i++)
         peak = std::fabs(line.keys[i].y[0]) > std::fabs(peak) ? line.keys[i].y[0] : peak;
     changed |= preset_buttons(line, peak != 0 ? peak : 1);
-    end_keys(editor);
+    end_keys(keys, at.y);
     if (changed)
         curve_write(tracks[keys.track].node(), &line);
 }
 
-void end_keys(Editor &editor)
+// Holds its row under the pointer though another editor has closed above, and shows all of it.
+void end_keys(KeyEditing &keys, float top)
 {
     ImGui::Dummy({1, px(2)});
-    if (editor.keys.reveal &&
-        ImGui::GetItemRectMax().y > ImGui::GetWindowPos().y + ImGui::GetWindowHeight())
-        ImGui::SetScrollHereY(0.95F);
-    editor.keys.reveal = false;
+    const float hidden =
+        ImGui::GetItemRectMax().y - ImGui::GetWindowPos().y - ImGui::GetWindowHeight();
+    if (keys.settling == 2)
+        keys.top = top;
+    if (keys.settling == 1)
+        ImGui::SetScrollY(ImGui::GetScrollY() + std::max(top - keys.top, hidden));
+    keys.settling = std::max(keys.settling - 1, 0);
 }

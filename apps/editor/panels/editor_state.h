@@ -92,7 +92,9 @@ struct KeyEditing {
     std::string place;
     int track = 0, key = 0;
     int grip = 0; // what is being dragged: 0 nothing, 1 the key, 2 and 3 its slopes
-    bool fitted = true, reveal = false;
+    bool fitted = true;
+    int settling = 0; // frames until it has been scrolled into sight
+    float top = 0;    // on the screen, when it was opened
     double left = 0, right = 1, low = 0, high = 1;
 };
 
@@ -125,7 +127,7 @@ struct Editor {
     int selected = 0; // an emitter, or -1 for the effect's own settings
     int module = -1;  // whose handles are shown, or -1 for the shape's
     int named = -1;   // the emitter whose name is being typed
-    bool wants_name = false;
+    bool wants_name = false, ends_typing = false;
     int dragged_emitter = -1, dragged_module = -1;
     double drag_start = 0, page_length = 4; // of the timeline
     std::string menu;                       // the last that was opened
@@ -262,7 +264,7 @@ const Thumbnail &thumbnail(Editor &editor, const std::string &name);
 // curve_editor.cpp and gradient_editor.cpp. A box is a preview that opens the editor below its row.
 
 void toggle_keys(Editor &editor, const std::string &place);
-void end_keys(Editor &editor);
+void end_keys(KeyEditing &keys, float top);
 void curve_box(Editor &editor, const std::vector<Slot> &tracks, float width);
 void curve_editor(Editor &editor, const std::vector<Slot> &tracks, const fleck_field &field);
 void gradient_box(Editor &editor, const Slot &slot, float width);

@@ -439,7 +439,7 @@ void table_rows(Editor &editor, const Slot &object, const fleck_table &table,
             (!field_applies(&table, &field, object.node(), document_flat(editor.doc)) &&
              !document_fault(editor.doc, slot.place.c_str())))
             continue;
-        if ((is_rare(table, field) || field.kind == FLECK_FIELD_SEED) && (open || !slot.node()))
+        if (field.kind == FLECK_FIELD_SEED || (is_rare(table, field) && (open || !slot.node())))
             rare.push_back(&field);
         else
             field_row(editor, object, field);

@@ -233,7 +233,7 @@ void gradient_editor(Editor &editor, const Slot &slot)
     changed |= marker_strip(editor, ramp.colors, TRACK_COLORS, left, right);
     changed |= marker_controls(editor, ramp);
     changed |= preset_buttons(ramp, space);
-    end_keys(editor);
+    end_keys(editor.keys, top);
     if (changed)
         gradient_write(slot.node(), space, &ramp);
 }

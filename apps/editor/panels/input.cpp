@@ -43,8 +43,7 @@ void press_key(Editor &editor, const SDL_KeyboardEvent &event)
             key == SDLK_LEFT || key == SDLK_RIGHT || key == SDLK_z || key == SDLK_y;
         if (shortcut != action.shortcut || (typing && !of_file) || (event.repeat && !repeats))
             continue;
-        if (typing)
-            ImGui::ClearActiveID(); // so that what was typed is part of what is saved
+        editor.ends_typing = typing; // so that what was typed is part of what is saved
         run_action(editor, action.label + (*action.label == '-'));
     }
 }

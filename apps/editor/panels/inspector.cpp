@@ -309,6 +309,8 @@ void emitter_cards(Editor &editor)
             return !field.table && field.kind != FLECK_FIELD_ATTRIBUTES &&
                    strcmp(field.name, "name") != 0 && strcmp(field.name, "enabled") != 0;
         });
+        if ((emitter / "comment").node())
+            comment_row(editor, emitter);
     });
     group_card(editor, emitter, "start", icon::start, true);
     group_card(editor, emitter, "emission", icon::emission, true);

@@ -132,8 +132,14 @@ void draw_track(Editor &editor, const Ruler &ruler, int index, float top)
     drag_time(editor, ruler, index, emitter, "delay", 0, 0);
     ImGui::PushClipRect({ruler.left - px(6), top}, {ruler.right, top + px(track_height)}, true);
     const ImU32 color = dark ? ink::faint : ink::of_emitter(index);
-    for (int k = 0; k < (loops ? 400 : 1) && begin + k * duration < ruler.start + ruler.length;
-         k++) {
+    // Loops that are too short to tell apart make one bar.
+    const bool blurs = loops && duration < ruler.seconds(px(4));
+    if (blurs)
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            {std::max(ruler.x(begin), ruler.left), top + px(4)},
+            {ruler.right, top + px(track_height - 4)}, ink::faded(color, 120), px(3));
+    for (int k = 0;
+         (k == 0 || (loops && !blurs)) && begin + k * duration < ruler.start + ruler.length; k++) {
         const double from = begin + k * duration;
         const unsigned alpha = (k ? 60 : lit ? 230 : 180) / (streams ? 1 : 2);
         ImGui::GetWindowDrawList()->AddRectFilled(

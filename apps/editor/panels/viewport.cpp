@@ -318,12 +318,14 @@ void viewport(Editor &editor)
         view.wants_framing = false;
     }
     ImDrawList *list = ImGui::GetWindowDrawList();
-    
+
     if (editor.play.scene.world)
         paint(editor, size);
     if (editor.play.scene.world && view.texture)
         list->AddImage(texture_id(view.texture), at, at + size, {0, 1}, {1, 0});
-else list->AddRectFilled(at, at + size, ImColor(view.background[0], view.background[1], view.background[2]));
+    else
+        list->AddRectFilled(at, at + size,
+                            ImColor(view.background[0], view.background[1], view.background[2]));
     Overlay overlay = {orbit_camera(&view.camera, width, height), at,
                        ink::faded(ink::warning, 130)};
     if (view.grid)

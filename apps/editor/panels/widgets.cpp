@@ -135,7 +135,7 @@ bool check_box(const std::string &name, bool *value)
     if (*value)
         draw_icon(icon::check, center, ink::on_accent, 10);
     else
-        list->AddRect(center - half, center + half, ImGui::IsItemHovered() ? ink::soft : ink::hover,
+        list->AddRect(center - half, center + half, ImGui::IsItemHovered() ? ink::soft : ink::faint,
                       px(3));
     return pressed;
 }
@@ -150,7 +150,12 @@ bool begin_choice(const std::string &name, const std::string &shown, float width
         at, at + size, ImGui::IsItemHovered() ? ink::hover : ink::raised, px(4));
     draw_text(at + ImGui::GetStyle().FramePadding, width - px(26), ink::text, shown);
     draw_icon(icon::open, at + ImVec2(width - px(11), size.y / 2), ink::soft);
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y * 0.8F});
+    // On the side that has more room.
+    const float below = ImGui::GetIO().DisplaySize.y - at.y - size.y;
+    const bool up = below < std::min(at.y, px(330));
+    ImGui::SetNextWindowPos(at + ImVec2(width, up ? -px(2) : size.y + px(2)), ImGuiCond_Always,
+                            {1, up ? 1.F : 0.F});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {FLT_MAX, (up ? at.y : below) - px(6)});
     return ImGui::BeginPopup(name.c_str());
 }
 
