@@ -76,8 +76,7 @@ static bool read_track(fleck_reader *reader, const fleck_node *owner, const char
         for (; at > 0 && track->keys[at - 1].x > key.x; at--)
             track->keys[at] = track->keys[at - 1];
         track->keys[at] = key;
-        if (key.sloped && !style)
-            track->interpolation = CURVE_SMOOTH;
+        
     }
     fleck_leave(reader, mark);
     return true;

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Loads the manual's effects, compiles its fragments of C, and follows its links.
+#   check.sh FLECK COMPILER
+set -euo pipefail
+fleck=$1
+compiler=$2
+cd "$(dirname "$0")/../.."
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# Writes each block of code to a file named for its page, number and language.
+awk -v folder="$work" '
+  /^```/ { page = FILENAME; sub(/.*\//, "", page)
+           file = file ? "" : folder "/" page "." ++blocks "." substr($0, 4); next }
+  file { print > file }' README.md docs/*.md
+
+"$fleck" check "$work"/*.json
+
+# The whole programs of game.md are built and run with the packages.
+for fragment in "$work"/{README,rendering}.md.*.c; do
+  cat >"$work/whole.c" <<C
+#include <fleck/file.h>
+#include <fleck/fleck.h>
+#include <fleck/gl.h>
+extern void *SDL_GL_GetProcAddress(const char *);
+extern fleck_error error;
+extern fleck_world *world;
+extern fleck_gl *renderer;
+extern fleck_gl_canvas *canvas;
+extern fleck_draw_list *list;
+extern fleck_camera camera;
+extern fleck_vec3 eye, target;
+extern int width, height;
+extern float x, y, z, seconds;
+void fragment(void) {
+$(cat "$fragment")
+}
+C
+  "$compiler" -std=c99 -Wall -Werror -Iinclude -fsyntax-only "$work/whole.c"
+done
+
+# The module that is shown is the real one.
+shown=("$work"/architecture.md.*.c)
+diff "$(grep -l FLECK_KERNEL "${shown[@]}")" src/core/modules/thrust.c
+grep -qxFf "$(grep -L FLECK_KERNEL "${shown[@]}")" src/core/modules/list.h
+
+for page in README.md docs/*.md; do
+  for link in $(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page"); do
+    [[ -e $(dirname "$page")/$link ]] || { echo "$page links to $link, which is missing" && exit 1; }
+  done
+done
