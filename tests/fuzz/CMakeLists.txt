@@ -1,4 +1,4 @@
-add_executable(fleck_fuzz bundle.c exercise.c targets.c)
+add_executable(fleck_fuzz bundle.c exercise.c mutate.c targets.c)
 fleck_target(fleck_fuzz)
 target_compile_definitions(fleck_fuzz PRIVATE _GNU_SOURCE FLECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fleck_fuzz PRIVATE fleck::import)

@@ -11,9 +11,11 @@ seconds=$3
 all=(json material pack snapshot pex plist gdx pixi godot unity)
 targets=("${@:4}")
 ((${#targets[@]})) || targets=("${all[@]}")
-rm -rf "$fuzz/seeds"
-mkdir -p "$fuzz"/{seeds,faults}
-cd "$fuzz/seeds"
+mkdir -p "$fuzz/faults"
+# An importer's input is laid out as files for each run, which is much faster in memory.
+work=$(mktemp -d -p /dev/shm 2>/dev/null || mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
 mkdir "${all[@]}" fixtures
 
 # bundle FILE: the file, and then the small ones around it, as bundle.c reads them.
@@ -43,18 +45,16 @@ find fixtures -type f -size -64k | while read -r path; do
     if [[ $format =~ json|material ]]; then cat "$path"; else bundle "$path"; fi >"$format/$name"
   done
 done
-for path in "$root"/{effects,examples/{flame,bubbles,scene},tests/cross/scenes}/*.fleck.json; do
+for path in "$root"/{effects,examples/{flame,bubbles},tests/cross/scenes}/*.fleck.json; do
   cp --backup=numbered "$path" json
   "$build/fleck" pack "$path" -o "pack/$(cksum <"$path" | tr ' ' -)" >/dev/null 2>&1
 done
 echo '{"texture": "builtin:ring", "mask": "builtin:noise", "uv_scroll": [1, 0], "soft": 1}' >material/all
 "$fuzz/fleck_fuzz" --prepare
-printf '"%s"\n' 1e38 -1e38 1e9 1e-30 16777216 2147483648 4294967296 99999 nan inf -1 >edges
-cat edges >>fields.dictionary
+
 # An importer's words are the strings in its source.
 words() {
   (cd "$root/src/import" && grep -ohE '"[A-Za-z_][A-Za-z_0-9.:/ ]{2,40}"' "$1"*.c | sort -u)
-  cat edges
 }
 
 run() {
@@ -66,17 +66,17 @@ run() {
   esac >"$target.dictionary"
   test -n "$(ls "$target")" || { echo "$target: there are no seeds" && return 1; }
   if ((seconds)); then
-    mkdir -p "../corpus/$target"
-    options=("-max_total_time=$seconds" "../corpus/$target")
+    mkdir -p "$fuzz/corpus/$target"
+    options=("-max_total_time=$seconds" "$fuzz/corpus/$target")
   else
     options=(-seed=1 -runs=150 -reload=0)
   fi
   local TIMEFORMAT='%0R s, %0U s of them on a processor'
   if { time "$fuzz/fleck_fuzz" "--target=$target" "-dict=$target.dictionary" -timeout=60 \
-    "-artifact_prefix=$fuzz/faults/$target-" "${options[@]}" "$target"; } >"../$target.log" 2>&1; then
-    echo "$target: $(grep -o '^Done [0-9]* runs' "../$target.log") in $(tail -1 "../$target.log")"
+    "-artifact_prefix=$fuzz/faults/$target-" "${options[@]}" "$target"; } >"$fuzz/$target.log" 2>&1; then
+    echo "$target: $(grep -o '^Done [0-9]* runs' "$fuzz/$target.log") in $(tail -1 "$fuzz/$target.log")"
   else
-    grep -v '^#[0-9]*\s' "../$target.log" | tail -60
+    grep -v '^#[0-9]*\s' "$fuzz/$target.log" | tail -60
     return 1
   fi
 }
