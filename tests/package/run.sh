@@ -19,7 +19,7 @@ manual() {
     { block = block $0 "\n" }
     END { exit !found }' "$root/docs/game.md"
 }
-manual '"name": "burst.fleck.json"' >burst.fleck.json
+manual '"name": "Burst"' >burst.fleck.json
 
 # Installs a build, and moves it: nothing may remember where it was put.
 use_installed() {
