@@ -2,7 +2,8 @@
 # may be written. Controls are found by name in the editor's --map, and every step waits for its
 # outcome rather than for a time.
 set -eu
-export XDG_STATE_HOME=$PWD/state SDL_VIDEODRIVER=x11
+# On a busy machine, software rendering is quicker without threads of its own.
+export XDG_STATE_HOME=$PWD/state SDL_VIDEODRIVER=x11 LP_NUM_THREADS=0
 MAP=$PWD/map.txt
 
 # await WHAT COMMAND...

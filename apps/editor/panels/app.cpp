@@ -246,9 +246,10 @@ void run_loop(Editor &editor)
     }
 }
 
-document *first_document(const char *file, fleck_error *error)
+document *first_document(const editor_options &options, fleck_error *error)
 {
-    if (file && (fleck_file_stamp(file).exists || path_is_folder(file)))
+    const char *file = options.file;
+    if (file && (options.screenshot || fleck_file_stamp(file).exists || path_is_folder(file)))
         return document_open(file, false, error);
     if (file && !path_check_writable(file, error))
         return nullptr;
@@ -304,7 +305,7 @@ bool editor_run(const editor_options *options, fleck_error *error)
     const auto owner = std::make_unique<Editor>();
     Editor &editor = *owner;
     editor.options = *options;
-    document *doc = first_document(options->file, error);
+    document *doc = first_document(*options, error);
     if (!doc)
         return false;
     adopt(editor, doc);
