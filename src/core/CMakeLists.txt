@@ -8,7 +8,8 @@ foreach(folder shapes modules)
     string(APPEND listed "${line}")
   endforeach()
 endforeach()
-file(CONFIGURE OUTPUT generated/listed.h CONTENT "${listed}")
+file(CONFIGURE OUTPUT generated/listed.h CONTENT
+     "// NOLINTBEGIN(bugprone-suspicious-include)\n${listed}// NOLINTEND(bugprone-suspicious-include)\n")
 
 fleck_library(core
   maths.c platform.c support.c

@@ -41,6 +41,11 @@ static inline fleck_vec3 vec3_of(const float parts[3])
     return (fleck_vec3){parts[0], parts[1], parts[2]};
 }
 
+static inline bool vec3_equal(fleck_vec3 a, fleck_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline fleck_vec3 vec3_add(fleck_vec3 a, fleck_vec3 b)
 {
     return (fleck_vec3){a.x + b.x, a.y + b.y, a.z + b.z};

@@ -67,6 +67,8 @@ static void some_typed(dice *luck, const fleck_table *(*table_at)(int), const fl
     while (table_at(count))
         count++;
     const fleck_table *table = table_at(pick(luck, FLECK_MAX(count, 1)));
+    if (!table)
+        abort();
     fleck_node_set_text(node, "type", table->name);
     some_fields(luck, table, node);
     if (common)
@@ -139,7 +141,7 @@ static void some_fields(dice *luck, const fleck_table *table, fleck_node *node)
         const fleck_field *field = &table->fields[i];
         bool always = (field->flags & FLECK_FIELD_REQUIRED) || field->kind == FLECK_FIELD_MODULES ||
                       field->kind == FLECK_FIELD_MESH || field->kind == FLECK_FIELD_IMAGE;
-        if (always || roll(luck) < (field->table ? 0.8 : 0.4))
+        if (always || roll(luck) < (field->kind >= FLECK_FIELD_GROUP ? 0.8 : 0.4))
             some_value(luck, field, fleck_node_at(node, field->name));
     }
 }

@@ -119,5 +119,5 @@ fleck_world_stats world_stats(const fleck_world *world)
 
 double length_of(fleck_vec3 vector)
 {
-    return hypot(hypot(vector.x, vector.y), vector.z);
+    return hypot(hypot((double)vector.x, vector.y), vector.z);
 }

@@ -110,7 +110,7 @@ TEST(prewarmed_particles_are_there_on_the_first_frame_at_scale)
     assert_int_equal(look(&stage, 0), 20);
     assert_share(stage,
                  p->position.x == 102 && p->size.x == 2 &&
-                     fabs(p->position.y + 10 * p->age * p->age) < 1e-3,
+                     fabsf(p->position.y + 10 * p->age * p->age) < 1e-3,
                  1, 0);
     scene_end(&stage);
 }

@@ -22,7 +22,7 @@ TEST(standing_time_leaves_the_draw_list_as_it_is)
     assert_int_equal(draw(&stage)->record_count, 50);
     memcpy(before, draw(&stage)->records, sizeof before);
     for (int i = 0; i < 200; i++) {
-        fleck_instance_set_time_scale(stage.world, stage.instance, i < 100);
+        fleck_instance_set_time_scale(stage.world, stage.instance, i < 100 ? 1.F : 0.F);
         fleck_world_step(stage.world, i < 100 ? 0 : 0.1);
         assert_memory_equal(draw(&stage)->records, before, sizeof before);
     }

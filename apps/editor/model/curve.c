@@ -101,8 +101,6 @@ static void read_keys(const fleck_node *keys, curve *line)
                                     .slope_in = node_number_at(key, "[2]", 0),
                                     .slope_out = node_number_at(key, "[3]", 0),
                                     .sloped = fleck_node_count(key) == 4};
-        if (line->keys[i].sloped)
-            line->style = CURVE_SMOOTH;
     }
 }
 

@@ -116,7 +116,9 @@ static bool add_to_batches(fleck_view *view, int material, int layer, size_t cou
         return true;
     if (!last || !share_a_batch(&materials[last->material], &materials[material]) ||
         (list->transparency == FLECK_TRANSPARENCY_OIT && last->layer != layer)) {
-        if (!view_reserve(view, &view->batches, (size_t)list->batch_count + 1, sizeof *last, true))
+        if (!view_reserve(view, &view->batches, (size_t)list->batch_count + 1, sizeof *last,
+                          true) ||
+            !view->batches.data)
             return false;
         last = (fleck_batch *)view->batches.data + list->batch_count++;
         *last = (fleck_batch){.first = list->record_count, .material = material, .layer = layer};

@@ -76,7 +76,6 @@ static bool read_track(fleck_reader *reader, const fleck_node *owner, const char
         for (; at > 0 && track->keys[at - 1].x > key.x; at--)
             track->keys[at] = track->keys[at - 1];
         track->keys[at] = key;
-        
     }
     fleck_leave(reader, mark);
     return true;

@@ -101,7 +101,7 @@ static cradle instance_cradle(const fleck_slice *slice, wide left)
     const wide lengths[3] = {
         scale.x, slice->world->definition.y_down ? wide_negate(scale.y) : scale.y, scale.z};
     for (int i = 0; i < 3; i++) {
-        wide3 unit = wide3_of(i == 0, i == 1, i == 2), across = wide3_cross(doubled, unit);
+        wide3 unit = wide3_axis(i), across = wide3_cross(doubled, unit);
         *axes[i] = wide3_scale(
             wide3_add(wide3_along(unit, across, real), wide3_cross(axis, across)), lengths[i]);
     }

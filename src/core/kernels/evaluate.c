@@ -134,6 +134,13 @@ static FLECK_INLINE wide_bits search_rising(const float *values, int size, wide 
     return index;
 }
 
+static FLECK_INLINE wide curve_term(const float *table, wide_bits index, bool is_short)
+{
+    if (is_short)
+        return wide_lookup(table, index);
+    return wide_gather(table, index);
+}
+
 // The last three arguments are constants wherever this is inlined.
 static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, const float *xs,
                                     const fleck_slice *slice, int channels, int degree,
@@ -148,14 +155,14 @@ static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, 
         wide_bits index = is_short ? bits_splat(0) : search_rising(knots, stride, x);
         for (int knot = 1; is_short && knot < segments; knot++)
             index = bits_count_if(index, wide_at_most(wide_splat(knots[knot]), x));
-        x = wide_sub(x, is_short ? wide_lookup(knots, index) : wide_gather(knots, index));
+        x = wide_sub(x, curve_term(knots, index, is_short));
         FLECK_UNROLL
         for (int channel = 0; channel < channels; channel++) {
             wide sum = wide_zero();
             FLECK_UNROLL
             for (int power = degree; power >= 0; power--) {
                 const float *table = terms + (channel * 4 + power) * stride;
-                wide term = is_short ? wide_lookup(table, index) : wide_gather(table, index);
+                wide term = curve_term(table, index, is_short);
                 sum = power == degree ? term : wide_mul_add(sum, x, term);
             }
             wide_store(out[channel].value + i, sum);

@@ -255,7 +255,7 @@ static void own_axes(wide3 axes[2], const fleck_slice *slice, int i, const fleck
     }
     for (int about = 0; about < 3; about++)
         for (int which = 0; which < 2 && !lanes_are(&euler[about], 0); which++)
-            axes[which] = wide3_turn(axes[which], wide3_of(about == 0, about == 1, about == 2),
+            axes[which] = wide3_turn(axes[which], wide3_axis(about),
                                      wide_scale(lanes_at(&euler[about], i), 1.F / 360));
 }
 

@@ -1,6 +1,7 @@
 // Arithmetic that is built from the calls of any instruction set, and so is the same on all.
 
 // Runs `i` over the vectors that hold `count` values; the last may have lanes to spare.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is the name that it declares
 #define FOR_LANES(i, count) for (int i = 0, i##_end = (count); (i) < i##_end; (i) += WIDE_LANES)
 
 #define wide_zero() wide_splat(0)
@@ -137,7 +138,7 @@ static FLECK_INLINE wide wide_polynomial(wide x, const float *terms, int count)
 static FLECK_INLINE wide wide_near_sine(wide turns)
 {
     static const float series[] = {1,           -1.F / 6,     1.F / 120,
-                                   -1.F / 5040, 1.F / 362880, -1.F / 39916800};
+                                   -1.F / 5040, 1.F / 362880, -1 / 39916800.F};
     wide x = wide_scale(turns, (float)FLECK_TAU);
     return wide_mul(x, wide_polynomial(wide_mul(x, x), series, 6));
 }

@@ -28,6 +28,12 @@ static FLECK_INLINE wide3 wide3_of(float x, float y, float z)
     return wide3_splat(fleck_xyz(x, y, z));
 }
 
+// +X, +Y or +Z.
+static FLECK_INLINE wide3 wide3_axis(int axis)
+{
+    return wide3_of((float)(axis == 0), (float)(axis == 1), (float)(axis == 2));
+}
+
 static FLECK_INLINE wide3 wide3_add(wide3 a, wide3 b)
 {
     return (wide3){wide_add(a.x, b.x), wide_add(a.y, b.y), wide_add(a.z, b.z)};

@@ -23,9 +23,10 @@ void fleck_instance_move(fleck_world *world, fleck_instance instance, fleck_tran
     if (!player || !transform_is_sane(&transform))
         return;
     player->target = transform;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a zero's sign only costs a move of no
-    // length
-    player->moved = memcmp(&transform, &player->transform, sizeof transform) != 0;
+    const fleck_quat to = transform.rotation, from = player->transform.rotation;
+    player->moved = !vec3_equal(transform.position, player->transform.position) ||
+                    !vec3_equal(transform.scale, player->transform.scale) || to.x != from.x ||
+                    to.y != from.y || to.z != from.z || to.w != from.w;
 }
 
 void fleck_instance_teleport(fleck_world *world, fleck_instance instance, fleck_transform transform)

@@ -32,7 +32,7 @@ static void keep_spare(fleck_world *world, void *memory, size_t bytes)
 
 void fleck_world_free(fleck_world *world, void *memory, size_t bytes)
 {
-    if (is_in_slab(world, memory, bytes)) {
+    if (memory && is_in_slab(world, memory, bytes)) {
         keep_spare(world, memory, bytes);
     } else if (memory) {
         fleck_release(&world->definition.allocator, memory, bytes);
