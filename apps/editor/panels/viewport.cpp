@@ -167,7 +167,8 @@ bool draw_handles(Editor &editor, const gizmo &subject, const Overlay &overlay)
     if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) {
         const double shift =
             ImDot(ImGui::GetMouseDragDelta(0, 1), view.handle_way) / ImLengthSqr(view.handle_way);
-        const double span = ImInvLength(view.handle_way, 1) * (ImGui::GetIO().KeyCtrl ? 3000 : 300);
+        const double span =
+            ImInvLength(view.handle_way, 1) * (ImGui::GetIO().KeyCtrl ? 3000.F : 300.F);
         handle_set(&subject, subject_slot(editor, editor.module).make(), &handles[view.handle],
                    round_within(view.handle_start + shift, span));
     }
