@@ -246,6 +246,27 @@ TEST(numbers_that_are_not_finite_are_ignored)
     scene_end(&stage);
 }
 
+// Each turn of a period takes a substep, and a late clock cannot tell two turns apart.
+TEST(huge_steps_of_a_short_period_come_to_an_end)
+{
+    for (int late = 0; late < 2; late++) {
+        scene stage = scene_of("'start':{'lifetime':%g}", late ? 0.001 : 1e9);
+        fleck_instance_kill(stage.world, stage.instance);
+        fleck_play_definition play = fleck_play_defaults();
+        play.period = 0.001;
+        play.keep = true;
+        const fleck_instance loop = fleck_play_with(stage.world, stage.effect, &play, NULL);
+        fleck_instance_emit(stage.world, loop, 0, 1, NULL);
+        const int steps = late ? 30000 : 1;
+        for (int i = 0; i < steps; i++)
+            fleck_world_step(stage.world, 1e9);
+        fleck_instance_stats stats = {.size = sizeof stats};
+        assert_true(fleck_instance_measure(stage.world, loop, &stats));
+        assert_near(stats.time, steps * 1e9, 1);
+        scene_end(&stage);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +285,7 @@ int main(void)
         cmocka_unit_test(a_kept_instance_waits_for_the_game),
         cmocka_unit_test(instances_outlive_the_games_hold_on_their_effect_and_can_change_it),
         cmocka_unit_test(numbers_that_are_not_finite_are_ignored),
+        cmocka_unit_test(huge_steps_of_a_short_period_come_to_an_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

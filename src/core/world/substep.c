@@ -5,6 +5,7 @@
 
 #define LONGEST_SUBSTEP (1.0 / 30)
 #define SHORTEST_SKIP 2
+#define MOST_PERIODS_PLAYED 4096 // in one tick, since each takes a substep
 
 enum { UPDATE_SECONDS, BIRTH_SECONDS, REMOVAL_SECONDS };
 
@@ -60,7 +61,9 @@ bool fleck_open_tick(fleck_world *world, fleck_player *player, const fleck_tick 
     player->last_step = seconds;
     player->from_time = player->tick_start = player->time;
     player->tick_end = player->time + seconds;
-    const double chain = effect->longest_chain + player->longest_given_life;
+    double chain = effect->longest_chain + player->longest_given_life;
+    if (player->period > 0)
+        chain = FLECK_MIN(chain, MOST_PERIODS_PLAYED * player->period);
     // A step of a few seconds is taken whole, so that the game hears of all that happens in it.
     if (seconds > chain + SHORTEST_SKIP)
         skip_to(world, player, player->tick_end - chain - LONGEST_SUBSTEP);
@@ -117,7 +120,8 @@ void fleck_open_substep(fleck_world *world, fleck_player *player)
     double to = from + player->substep;
     if (to + player->substep * 1e-3 >= player->tick_end || to <= from)
         to = player->tick_end;
-    if (player->period > 0 && player->next_period < to - 4 * FLECK_INSTANT)
+    if (player->period > 0 && player->next_period > from &&
+        player->next_period < to - 4 * FLECK_INSTANT)
         to = player->next_period;
     player->time = to;
     player->step = (float)(to - from);
