@@ -6,3 +6,4 @@ target_include_directories(cross_replay PRIVATE ${PROJECT_SOURCE_DIR}/include/fl
 target_link_libraries(cross_replay PRIVATE fleck::core)
 
 add_test(NAME cross_native COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} native)
+set_tests_properties(cross_native PROPERTIES LABELS unsanitized)

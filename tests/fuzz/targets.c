@@ -68,12 +68,17 @@ static void fuzz_pack(const uint8_t *bytes, size_t size)
 static void fuzz_snapshot(const uint8_t *bytes, size_t size)
 {
     uint8_t *snapshot = seal(bytes, size, false);
+    const uint64_t turn = fleck_hash_bytes(0, bytes, size);
     for (int fixed_step = 0; fixed_step < 2; fixed_step++) {
-        fleck_world *world = fuzz_world(fleck_hash_bytes(0, bytes, size) % 2, fixed_step);
+        fleck_world *world = fuzz_world(turn / 64 % 2, fixed_step);
         fleck_play(world, scenes[0], fleck_at(0, 0, 0));
         const uint64_t before = fleck_world_hash(world);
         fleck_error error = {0};
         if (fleck_world_restore(world, snapshot, size, scenes, FLECK_COUNT_OF(scenes), &error)) {
+            // A huge time scale is sound but slow to play, so few inputs keep theirs.
+            for (fleck_instance next = {0};
+                 turn % 64 && (next = fleck_instance_next(world, next)).generation;)
+                fleck_instance_set_time_scale(world, next, 1);
             fuzz_exercise(world);
         } else {
             FUZZ_REQUIRE(error.message[0] && fleck_world_hash(world) == before);
