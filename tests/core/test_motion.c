@@ -112,8 +112,12 @@ TEST(an_orbit_turns_and_spirals)
         flown(1, 7, "[2,0,0]", "[0,0,0]", "{'type':'orbit','speed':90,'radial':1}").position, 0, 0,
         -3, 1e-4);
     assert_vector(
-        flown(1, 7, "[2,0,0]", "[0,0,0]", "{'type':'orbit','speed':180,'radius':5}").position, -5,
-        0, 0, 1e-4);
+        flown(1, 7, "[2,3,0]", "[0,0,0]", "{'type':'orbit','speed':180,'radius':5}").position, -5,
+        3, 0, 1e-4);
+    assert_vector(
+        flown(1, 7, "[2,0,0]", "[0,0,0]", "{'type':'orbit','speed':180,'position':[3,0,0]}")
+            .position,
+        4, 0, 0, 1e-4);
 }
 
 TEST(steering_draws_a_circle)
@@ -123,6 +127,19 @@ TEST(steering_draws_a_circle)
         flown(2, 60, "[0,0,0]", "[1,0,0]", "{'type':'steer','speed':90,'axis':[0,0,1]}");
     assert_vector(p.position, 0, 4 / M_PI, 0, 1e-3);
     assert_vector(p.velocity, -1, 0, 0, 1e-4);
+}
+
+TEST(thrust_speeds_a_particle_up_along_its_way)
+{
+    assert_vector(flown(2, 7, "[0,0,0]", "[3,4,0]", "{'type':'thrust','acceleration':5}").position,
+                  12, 16, 0, 1e-3);
+}
+
+TEST(a_heading_moves_at_an_angle_to_the_stored_velocity)
+{
+    assert_vector(
+        flown(2, 7, "[0,0,0]", "[1,0,0]", "{'type':'heading','speed':3,'angle':90}").position, 2, 0,
+        -6, 1e-4);
 }
 
 TEST(wrap_brings_a_particle_in_at_the_other_side)
@@ -256,6 +273,8 @@ int main(void)
         cmocka_unit_test(a_vortex_pushes_by_the_right_hand_rule_and_fades),
         cmocka_unit_test(an_orbit_turns_and_spirals),
         cmocka_unit_test(steering_draws_a_circle),
+        cmocka_unit_test(thrust_speeds_a_particle_up_along_its_way),
+        cmocka_unit_test(a_heading_moves_at_an_angle_to_the_stored_velocity),
         cmocka_unit_test(wrap_brings_a_particle_in_at_the_other_side),
         cmocka_unit_test(a_kill_box_catches_what_passes_through_within_a_step),
         cmocka_unit_test(the_worlds_forces_push_only_emitters_that_opt_in),

@@ -49,3 +49,12 @@ for page in README.md docs/*.md; do
     [[ -e $(dirname "$page")/$link ]] || { echo "$page links to $link, which is missing" && exit 1; }
   done
 done
+
+# The gallery draws no warning, shows every module, and is all in the manual.
+[[ -z $("$fleck" check effects 2>&1 | grep -i warning) ]]
+for module in $(sed -n 's/^MODULE(\(.*\))/\1/p' src/core/modules/list.h); do
+  grep -q "\"type\": \"$module\"" effects/*.json || { echo "no effect uses $module" && exit 1; }
+done
+for effect in effects/*.fleck.json; do
+  grep -q "\`$(basename "$effect" .fleck.json)\`" docs/gallery.md || { echo "$effect is not shown" && exit 1; }
+done

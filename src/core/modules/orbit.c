@@ -13,7 +13,7 @@ FLECK_FIELDS(orbit) = {
                 .help = "The speed away from the centre; inward it stops there."),
     FLECK_FIELD(SCALAR, orbit_module, radius, FLECK_AT_LEAST_AND(0, FLECK_FIELD_OPTIONAL),
                 .initial = {1}, .unit = "units",
-                .help = "Holds the particle at this distance from the centre."),
+                .help = "Holds the particle at this distance from the axis, in place of `radial`."),
     FLECK_FIELD(VECTOR, orbit_module, position, .unit = "units",
                 .help = "Moves the centre from the emitter."),
     FLECK_FIELD(CHOICE, orbit_module, about, FLECK_CHOICES("emitter", "birth"),
@@ -39,14 +39,14 @@ FLECK_KERNEL(orbit)(const orbit_module *orbit, fleck_slice *slice)
         wide3 offset = wide3_sub(wide3_load(slice->position, i), lanes3_at(center, i));
         offset = wide3_turn(offset, lanes3_at(axis, i),
                             wide_scale(wide_mul(lanes_at(&speed, i), step), 1.F / 360));
-        if (orbit->radius.is.given || !lanes_are(&radial, 0)) {
-            // A held particle stays just off the centre, so that it keeps its bearing.
-            wide distance = orbit->radius.is.given
-                                ? wide_max(lanes_at(&radius, i), wide_splat(1e-4F))
-                                : wide3_length(offset);
-            offset = wide3_scale(
-                wide3_direction(offset),
-                wide_max(wide_mul_add(lanes_at(&radial, i), step, distance), wide_zero()));
+        if (orbit->radius.is.given) {
+            // A held particle stays just off the axis, so that it keeps its bearing.
+            wide3 along = wide3_scale(lanes3_at(axis, i), wide3_dot(offset, lanes3_at(axis, i)));
+            offset = wide3_along(along, wide3_direction(wide3_sub(offset, along)),
+                                 wide_max(lanes_at(&radius, i), wide_splat(1e-4F)));
+        } else if (!lanes_are(&radial, 0)) {
+            wide distance = wide_mul_add(lanes_at(&radial, i), step, wide3_length(offset));
+            offset = wide3_scale(wide3_direction(offset), wide_max(distance, wide_zero()));
         }
         wide3_store(slice->position, i, wide3_add(lanes3_at(center, i), wide3_snap(offset)));
     }
