@@ -26,7 +26,7 @@ campfire 3 --eye 0,1.3,3.6 --target 0,0.9,0 --fov 40
 torch 2 --eye 0,0.3,1.3 --target 0,0.28,0 --fov 40
 smoke_column 1 --eye 2,4,17 --target 2,4.6,0 --fov 40
 explosion 0.5 --eye 0,2.5,10 --target 0,0.4,0 --fov 40
-fireworks 3.1 --eye 4.5,8,21 --target 4.5,8,0 --fov 40
+fireworks 3.1 --eye 3.2,8,24 --target 3.2,8,0 --fov 40
 sparks 3 --eye 0.2,1.2,4.2 --target 0.2,0.6,0 --fov 40
 muzzle_flash 0.255 --eye 1.3,0.5,4.6 --target 1.4,0,0 --fov 40
 rain 3 --eye 0,1.6,5 --target 0,0.8,0 --fov 40
@@ -43,7 +43,7 @@ sword_ribbon 0.33 --eye 0,0.3,4 --target 0,0.3,0 --fov 40
 lightning 1.01 --eye 2,0.4,5.4 --target 2.1,0.3,0 --fov 40
 rocket_trail 1.75 --eye 3.4,2.2,9.5 --target 3.4,2.2,0 --fov 40
 fireflies 1 --eye 0,1.3,5 --target 0,1.1,0 --fov 40
-starlings 3 --eye 0,-2,22 --target 0,0,0 --fov 40
+starlings 3 --eye 4,-2,22 --target 4,-0.5,0 --fov 40
 galaxy 1 --eye 0,12,15 --target 0,-0.8,0 --fov 40
 flame_2d 2 --ortho 280 --target 0,85,0
 logo 1.75 --ortho 500 --target 20,30,0
