@@ -34,7 +34,10 @@ bool painter_paint(painter *artist, const fleck_world *world, const fleck_camera
         return false;
     fleck_gl_options options = fleck_gl_defaults();
     options.overdraw = look->overdraw;
-    bool drawn = fleck_gl_draw_with(artist->renderer, fleck_view_draw(artist->view, world, camera),
+    bool drawn = !artist->backdrop ||
+                 fleck_gl_draw_with(artist->renderer, artist->backdrop, &options, error);
+    drawn =
+        drawn && fleck_gl_draw_with(artist->renderer, fleck_view_draw(artist->view, world, camera),
                                     &options, error);
     fleck_gl_canvas_end(artist->canvas);
     return drawn;

@@ -9,6 +9,7 @@ typedef struct painter {
     fleck_gl_canvas *canvas;
     fleck_view *view;
     fleck_view_definition view_definition;
+    const fleck_draw_list *backdrop; // drawn first, unless it is NULL
 } painter;
 
 // In the current GL context. Closing is harmless after a failure, and for all zeros.

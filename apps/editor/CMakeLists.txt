@@ -16,7 +16,7 @@ fleck_target(fleck_editor_model)
 target_link_libraries(fleck_editor_model PUBLIC fleck_common fleck::import)
 
 add_library(fleck_editor STATIC
-  pictures.c
+  backdrop.c pictures.c
   panels/actions.cpp panels/app.cpp panels/asset_rows.cpp panels/bake_dialog.cpp panels/bars.cpp
   panels/curve_editor.cpp panels/dialogs.cpp panels/emitter_list.cpp panels/field_rows.cpp
   panels/gradient_editor.cpp panels/input.cpp panels/inspector.cpp panels/theme.cpp

@@ -1,5 +1,7 @@
-// The effect as it plays, with the grid, the outlines and their handles drawn over it.
+// The effect as it plays, between the grid and the outlines with their handles.
 #include "editor_state.h"
+
+#include "backdrop.h"
 
 namespace
 {
@@ -36,8 +38,10 @@ bool is_flat(const View &view)
 }
 
 // Squares of a round size about the camera's target, which fade with distance.
-void draw_grid(const View &view, Overlay overlay)
+std::vector<fleck_record> grid_lines(const View &view, const fleck_camera &camera,
+                                     fleck_color_space space)
 {
+    std::vector<fleck_record> lines;
     constexpr int reach = 14;
     const bool flat = is_flat(view);
     const auto step = static_cast<float>(round_step(orbit_span(&view.camera) / 9));
@@ -59,12 +63,18 @@ void draw_grid(const View &view, Overlay overlay)
                 const bool axis = from[!along] == 0;
                 const ImU32 color =
                     axis ? ink::axes[along && !flat ? 2 : along] : ink::rgb(light ? 0 : 0xc8d2ff);
-                overlay.color = ink::faded(
-                    color, static_cast<unsigned>(std::max(near, 0.0) * (axis ? 80 : 24)));
-                draw_line(&overlay, point(from), point(to), -1);
+                // Mixed here as sRGB values, so that it is as faint in either colour space.
+                const ImVec4 ground(view.background[0], view.background[1], view.background[2], 1);
+                const ImVec4 mix = ImLerp(ground, ImGui::ColorConvertU32ToFloat4(color),
+                                          static_cast<float>(near * (axis ? 0.31 : 0.1)));
+                float ends[2][2];
+                if (near > 0 && project_line(&camera, point(from), point(to), ends))
+                    lines.push_back(
+                        backdrop_line(ends, swatch_color({{mix.x, mix.y, mix.z, 1}, 1}, space)));
             }
         }
     }
+    return lines;
 }
 
 void paint(Editor &editor, ImVec2 size)
@@ -82,6 +92,7 @@ void paint(Editor &editor, ImVec2 size)
                             pixels.y,
                             look.bloom,
                             view.overdraw ? 1.0 : 0.0,
+                            view.grid ? 1.0 : 0.0,
                             static_cast<double>(editor.pictured)};
     uint64_t hash = fleck_hash_bytes(0, facts, sizeof facts);
     hash = fleck_hash_bytes(hash, &view.camera, sizeof view.camera);
@@ -89,9 +100,15 @@ void paint(Editor &editor, ImVec2 size)
     if (hash == view.painted)
         return;
     view.painted = hash;
+    const std::vector<fleck_record> lines = grid_lines(view, camera, look.color_space);
+    fleck_batch batch;
+    const fleck_draw_list grid =
+        backdrop_list(lines.data(), lines.size(), &batch, &camera, look.color_space);
+    editor.artist.backdrop = view.grid && !view.overdraw ? &grid : nullptr;
     fleck_error error;
     const bool painted = painter_paint(&editor.artist, editor.play.scene.world, &camera, &look,
                                        FLECK_TRANSPARENCY_SORT, &error);
+    editor.artist.backdrop = nullptr;
     view.texture = painted ? fleck_gl_canvas_end(editor.artist.canvas) : 0;
     if (!painted)
         tell(editor, error.message);
@@ -329,8 +346,6 @@ void viewport(Editor &editor)
                             ImColor(view.background[0], view.background[1], view.background[2]));
     Overlay overlay = {orbit_camera(&view.camera, width, height), at,
                        ink::faded(ink::warning, 130)};
-    if (view.grid)
-        draw_grid(view, overlay);
     fleck_box box;
     if (view.bounds && editor.play.scene.world &&
         fleck_instance_bounds(editor.play.scene.world, stage_first(&editor.play.scene), -1, &box))
