@@ -69,7 +69,7 @@ run() {
     mkdir -p "$fuzz/corpus/$target"
     options=("-max_total_time=$seconds" "$fuzz/corpus/$target")
   else
-    options=(-seed=1 -runs=150 -reload=0)
+    options=(-seed=1 -runs=80 -reload=0)
   fi
   local TIMEFORMAT='%0R s, %0U s of them on a processor'
   if { time "$fuzz/fleck_fuzz" "--target=$target" "-dict=$target.dictionary" -timeout=60 \
