@@ -222,6 +222,8 @@ bool take_screenshot(Editor &editor, fleck_error *error)
     draw_window(editor);
     int width, height;
     window_begin(&editor.screen, &width, &height);
+    editor.busy_frames = 0;
+    write_map(editor);
     return window_save(width, height, editor.options.screenshot, error);
 }
 
