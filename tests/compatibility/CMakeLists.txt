@@ -1,0 +1,24 @@
+# Each release adds a folder, and its files to frozen.sha256. Nothing that is listed there changes.
+add_test(NAME compatibility_unedited COMMAND sh unedited.sh
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
+# frozen_program(RELEASE NAME LIBRARIES...) runs in a scratch folder, and is told its own.
+function(frozen_program release name)
+  set(target compatibility_${release}_${name})
+  add_executable(${target} ${release}/${name}.c)
+  target_link_libraries(${target} PRIVATE ${ARGN} m)
+  add_test(NAME ${target} COMMAND ${target} ${CMAKE_CURRENT_SOURCE_DIR}/${release})
+endfunction()
+
+frozen_program(0.1 describing fleck::import)
+frozen_program(0.1 playing fleck::file)
+pkg_check_modules(FROZEN_SDL REQUIRED IMPORTED_TARGET sdl2)
+frozen_program(0.1 drawing fleck::file fleck::gl PkgConfig::FROZEN_SDL)
+
+add_test(NAME compatibility_0.1_commands COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/0.1/commands.sh
+         $<TARGET_FILE:fleck>)
+if(TARGET fleck_editor)
+  add_test(NAME compatibility_0.1_windows COMMAND bash ${PROJECT_SOURCE_DIR}/tests/editor/on_display.sh
+           $<TARGET_FILE_DIR:fleck> ${CMAKE_CURRENT_SOURCE_DIR}/0.1/windows.sh)
+  set_tests_properties(compatibility_0.1_windows PROPERTIES LABELS unsanitized TIMEOUT 300)
+endif()
