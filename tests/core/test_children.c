@@ -60,6 +60,18 @@ TEST(a_death_by_collision_is_at_the_contact)
     scene_end(&stage);
 }
 
+TEST(a_local_parent_leaves_its_child_where_the_instance_was)
+{
+    scene stage = family("'space':'local','events':{'death':true},'start':{'lifetime':0.53}",
+                         "'on':'death'}", "'loop':true");
+    fleck_instance_move(stage.world, stage.instance, fleck_at(10, 0, 0));
+    run(&stage, 1, 1);
+    assert_int_equal(look(&stage, 1), 1);
+    assert_vector(stage.particles[0].position, 5.3, 0, 0, 1e-5);
+    assert_vector(fleck_world_event(stage.world, 0)->position, 5.3, 0, 0, 1e-5);
+    scene_end(&stage);
+}
+
 TEST(three_generations_pass_within_one_step)
 {
     const double rates[] = {1, 60};
@@ -129,6 +141,7 @@ int main(void)
         cmocka_unit_test(a_child_inherits_shares_of_velocity_colour_and_size),
         cmocka_unit_test(on_a_collision_the_childs_up_is_the_normal),
         cmocka_unit_test(a_death_by_collision_is_at_the_contact),
+        cmocka_unit_test(a_local_parent_leaves_its_child_where_the_instance_was),
         cmocka_unit_test(three_generations_pass_within_one_step),
         cmocka_unit_test(a_chance_is_drawn_for_each_event),
         cmocka_unit_test(events_say_who_and_where_and_can_be_muted),

@@ -35,6 +35,8 @@ TEST(spheres_are_filled_evenly)
     CHECK_SHAPE(3, "{'type':'sphere','radius':3,'inner_radius':1}", REACH < 2, 7 / 26.0);
     CHECK_SHAPE(2, "{'type':'sphere','radius':3,'inner_radius':1}", REACH < 2, 3 / 8.0);
     CHECK_SHAPE(3, "{'type':'hemisphere'}", p->position.y >= 0 && REACH < 1.00001, 1);
+    CHECK_SHAPE(3, "{'type':'hemisphere','scale':[1,-2,1]}",
+                p->position.y <= 0 && p->velocity.y <= 0, 1);
     CHECK_SHAPE(3, "{'type':'hemisphere','from':'surface'}", p->position.y > 0.5, 0.5);
 }
 

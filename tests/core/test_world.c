@@ -91,6 +91,9 @@ TEST(a_fixed_step_gives_the_same_bits_at_any_frame_rate)
     for (int i = 0; i < 4; i++) {
         scene stage = fixed_scene(FLOW(
             300) "'start':{'speed':3},'modules':[{'type':'noise'}," GRAVITY ",{'type':'collide'}]");
+        fleck_effect *brief = effect_of(BURST(3) "'start':{'lifetime':2.65}");
+        fleck_play(stage.world, brief, fleck_at(0, 0, 0));
+        fleck_effect_release(brief);
         assert_true(run(&stage, 3.05, rates[i]) > 0);
         hashes[i] = fleck_world_hash(stage.world);
         assert_true(hashes[i] == hashes[0]);

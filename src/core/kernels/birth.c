@@ -49,6 +49,11 @@ static void place_shape(fleck_slice *slice)
     FOR_LANES(i, slice->count) {
         wide3 place = wide3_mul(wide3_load(slice->position, i), scale);
         wide3 direction = shape->direction.given ? lanes3_at(aim, i) : wide3_load(directions, i);
+        // A negative scale mirrors the shape's own direction too.
+        if (!shape->direction.given)
+            direction =
+                (wide3){wide_signed(direction.x, scale.x), wide_signed(direction.y, scale.y),
+                        wide_signed(direction.z, scale.z)};
         if (shape->turned) {
             place = wide3_vector(&shape->turn, place);
             direction = wide3_vector(&shape->turn, direction);

@@ -96,7 +96,7 @@ static int next_candidate(uint64_t bits[FLECK_BLOCK / 64])
 static void raise_events(const fleck_slice *slice, int on, fleck_event_kind kind)
 {
     fleck_world *world = slice->harvest->world;
-    const fleck_frame frame = to_world(slice);
+
     const int contact = slice->emitter->contact_column;
     uint64_t candidates[FLECK_BLOCK / 64];
     find_candidates(slice, on, candidates);
@@ -108,6 +108,9 @@ static void raise_events(const fleck_slice *slice, int on, fleck_event_kind kind
             world->dropped_events++;
             continue;
         }
+        const fleck_frame frame = slice->emitter->local
+                                      ? fleck_frame_before(world, slice->player, found.left)
+                                      : FLECK_IDENTITY;
         fleck_event *event = &world->events[world->event_count++];
         *event = (fleck_event){.kind = kind,
                                .instance = slice->player->id,

@@ -33,7 +33,7 @@ typedef struct {
     const spawn_module *spawn;
     fleck_births births;
     fleck_legacy legacy;
-    fleck_frame into_child;
+
     fleck_lanes count, probability;
     fleck_look look;
 } spawn_brood;
@@ -43,6 +43,15 @@ static void spawn_put(float (*columns)[FLECK_BIRTH_ROOM], int at, fleck_vec3 val
     columns[0][at] = value.x;
     columns[1][at] = value.y;
     columns[2][at] = value.z;
+}
+
+// From the parent's space to the child's, as they stood at the event.
+static fleck_frame spawn_frame(const fleck_slice *slice, const fleck_emitter *child, float left)
+{
+    if (child->local == slice->emitter->local)
+        return FLECK_IDENTITY;
+    const fleck_frame frame = fleck_frame_before(slice->world, slice->player, left);
+    return child->local ? fleck_frame_inverse(&frame) : frame;
 }
 
 // The children of particle i's next event. Their keys follow from its key and the event's number.
@@ -58,11 +67,12 @@ static void spawn_children(spawn_brood *brood, const fleck_slice *slice, int i, 
         return;
     const float wanted = lane_at(&brood->count, i) + 0.5F;
     const int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES);
-    const fleck_vec3 position = frame_point(&brood->into_child, when->position);
-    const fleck_vec3 velocity = vec3_scale(frame_vector(&brood->into_child, when->velocity),
-                                           (float)spawn->inherit.velocity);
+    const fleck_frame into_child = spawn_frame(slice, brood->births.stream->emitter, when->left);
+    const fleck_vec3 position = frame_point(&into_child, when->position);
+    const fleck_vec3 velocity =
+        vec3_scale(frame_vector(&into_child, when->velocity), (float)spawn->inherit.velocity);
     const fleck_vec3 normal =
-        vec3_unit(frame_vector(&brood->into_child, when->normal), fleck_xyz(0, 1, 0));
+        vec3_unit(frame_vector(&into_child, when->normal), fleck_xyz(0, 1, 0));
     for (int child = 0; child < count; child++) {
         if (brood->births.full) {
             fleck_births_drop(&brood->births, (uint64_t)(count - child));
@@ -125,9 +135,6 @@ FLECK_KERNEL(spawn)(const spawn_module *spawn, fleck_slice *slice)
     fleck_births_open(&brood.births, slice->harvest->world, slice->harvest->player, child);
     brood.births.legacy = &brood.legacy;
     brood.legacy.has_normal = spawn->on == FLECK_ON_COLLISION;
-    brood.into_child = child->emitter->local == slice->emitter->local ? FLECK_IDENTITY
-                       : child->emitter->local ? fleck_frame_inverse(&slice->player->frame)
-                                               : slice->player->frame;
     evaluate(&brood.count, &spawn->count, slice);
     evaluate(&brood.probability, &spawn->probability, slice);
     slice->look = &brood.look;

@@ -117,6 +117,15 @@ void fleck_player_place(const fleck_world *world, fleck_player *player,
     fleck_player_reframe(world, player);
 }
 
+fleck_frame fleck_frame_before(const fleck_world *world, const fleck_player *player, float left)
+{
+    if (!player->travels || !(left > 0 && player->step > 0))
+        return player->frame;
+    fleck_transform then = fleck_transform_mix(&player->from, &player->transform,
+                                               FLECK_MAX(1 - left / player->step, 0));
+    return upright_frame(world, &then);
+}
+
 fleck_frame fleck_drawn_frame(const fleck_world *world, const fleck_player *player)
 {
     if (!player->travels || world->definition.fixed_step == 0)

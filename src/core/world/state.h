@@ -221,6 +221,8 @@ static inline float world_lag(const fleck_world *world)
     return step > 0 ? (float)(1 - world->lead / step) : 0;
 }
 
+// The instance's frame so many seconds before the end of its substep.
+fleck_frame fleck_frame_before(const fleck_world *world, const fleck_player *player, float left);
 // The instance's frame as it is drawn.
 fleck_frame fleck_drawn_frame(const fleck_world *world, const fleck_player *player);
 

@@ -166,6 +166,14 @@ static void rewarm_stale_players(fleck_world *world)
     world->has_stale = false;
 }
 
+// Ended instances go at a tick and not at a call, so that ids do not depend on the frame rate.
+static void tick_world(fleck_world *world, const fleck_tick *tick)
+{
+    if (world->departures)
+        fleck_world_clear_departures(world, true);
+    fleck_run_tick(world, world->seats, world->seat_count, tick);
+}
+
 static void run_fixed_ticks(fleck_world *world, double seconds)
 {
     const double step = world->definition.fixed_step;
@@ -174,8 +182,7 @@ static void run_fixed_ticks(fleck_world *world, double seconds)
         double taken = ticks > MOST_FIXED_TICKS ? ticks - MOST_FIXED_TICKS / 1000 : 1,
                length = taken * step;
         bool arrives = available - length <= FLECK_INSTANT;
-        fleck_run_tick(world, world->seats, world->seat_count,
-                       &(fleck_tick){length, arrives ? 1 : (float)(length / available), true});
+        tick_world(world, &(fleck_tick){length, arrives ? 1 : (float)(length / available), true});
         available -= length;
         ticks -= taken;
     }
@@ -191,11 +198,10 @@ bool fleck_world_step(fleck_world *world, double seconds)
         rewarm_stale_players(world);
     if (seconds == 0)
         return true;
-    if (world->departures)
-        fleck_world_clear_departures(world, true);
+
     if (world->definition.fixed_step > 0)
         run_fixed_ticks(world, seconds);
     else
-        fleck_run_tick(world, world->seats, world->seat_count, &(fleck_tick){seconds, 1, true});
+        tick_world(world, &(fleck_tick){seconds, 1, true});
     return true;
 }
