@@ -141,7 +141,8 @@ static void print_row(const fleck_field *field)
         print_initial(field, field->initial_2d);
     }
     printf(" | %s", field->help);
-    if (field->when) { // "type=trail|ribbon"
+    // No `type` is "none": that marks a field which is accepted and changes nothing.
+    if (field->when && strcmp(field->when, "type=none") != 0) { // "type=trail|ribbon"
         fputs(" Only with `", stdout);
         for (const char *at = field->when; *at; at++)
             fputs(*at == '=' ? "`: `" : *at == '|' ? "` or `" : (char[]){*at, 0}, stdout);

@@ -104,6 +104,7 @@ FLECK_API void fleck_world_destroy(fleck_world *world);
 FLECK_API bool fleck_world_step(fleck_world *world, double seconds);
 
 // Gives every instance of `old` the new effect, at the same time, place, seed and parameters.
+// One that has been stopped plays out as it is.
 FLECK_API bool fleck_world_replace_effect(fleck_world *world, const fleck_effect *old,
                                           fleck_effect *replacement, fleck_error *error);
 
@@ -185,11 +186,11 @@ typedef struct fleck_collider {
     size_t size;
     fleck_collider_kind kind;
     fleck_vec3 position;
-    fleck_vec3 normal;   // of a plane
-    float radius;        // of a sphere
-    fleck_vec3 extent;   // of a box: its full size
-    fleck_quat rotation; // of a box
-    uint32_t surface;    // handed back in events
+    fleck_vec3 normal;    // of a plane
+    float radius;         // of a sphere
+    fleck_vec3 full_size; // of a box
+    fleck_quat rotation;  // of a box
+    uint32_t surface;     // handed back in events
 } fleck_collider;
 
 static inline fleck_collider fleck_collider_defaults(fleck_collider_kind kind)

@@ -146,7 +146,7 @@ TEST(the_scene_is_the_worlds_colliders_and_the_games_geometry)
                                     "'modules':[{'type':'collide','shape':'scene','bounce':1}]"));
     fleck_instance_teleport(stage.world, stage.instance, fleck_at(1, 0, 0));
     fleck_collider crate = fleck_collider_defaults(FLECK_COLLIDER_BOX);
-    crate.extent = fleck_xyz(9, 1, 9);
+    crate.full_size = fleck_xyz(9, 1, 9);
     crate.rotation = fleck_turn(fleck_xyz(0, 0, 1), 90);
     crate.surface = 5;
     assert_true(fleck_world_set_collider(stage.world, 63, &crate));

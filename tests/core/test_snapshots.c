@@ -158,6 +158,18 @@ TEST(a_snapshot_of_another_effect_or_kind_of_world_is_refused)
     scene_end(&flipped);
 }
 
+TEST(writing_out_a_default_does_not_make_it_another_effect)
+{
+    scene plain = scene_of(FLOW(20)),
+          wordy = scene_of(FLOW(20) "'loop':true,'start':{'size':[1,1,1],'color':'#fff','lifetime':"
+                                    "1},'render':{'blend':'alpha'}");
+    saved snapshot = save(plain.world, FLECK_SNAPSHOT_FILE);
+    assert_true(fleck_world_restore(wordy.world, snapshot.bytes, snapshot.size, NULL, 0, NULL));
+    free(snapshot.bytes);
+    scene_end(&plain);
+    scene_end(&wordy);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +178,7 @@ int main(void)
         cmocka_unit_test(a_file_that_is_cut_or_changed_anywhere_is_refused),
         cmocka_unit_test(damage_that_no_checksum_catches_is_refused_or_harmless),
         cmocka_unit_test(a_snapshot_of_another_effect_or_kind_of_world_is_refused),
+        cmocka_unit_test(writing_out_a_default_does_not_make_it_another_effect),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

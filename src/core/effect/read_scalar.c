@@ -343,6 +343,7 @@ bool fleck_read_vector(fleck_reader *reader, const fleck_node *node, const fleck
                        fleck_vector *vector)
 {
     *vector = (fleck_vector){.given = node != NULL};
+    const uint64_t fingerprint = reader->effect->fingerprint;
     bool one = node && field->kind == FLECK_FIELD_SIZE && !looks_like_vector(reader, node);
     for (int axis = 0; axis < 3; axis++) {
         if (!node)
@@ -350,6 +351,12 @@ bool fleck_read_vector(fleck_reader *reader, const fleck_node *node, const fleck
         else if (!read_part(reader, node, field, one ? NO_AXIS : axis, &vector->part[axis]))
             return false;
         vector->depends |= vector->part[axis].is.depends;
+    }
+    // However a plain vector is written, it leaves the same fingerprint.
+    if (!vector->depends) {
+        reader->effect->fingerprint = fingerprint;
+        for (int axis = 0; axis < 3; axis++)
+            fleck_note(reader, &vector->part[axis].value, sizeof(double));
     }
     double x = vector->part[0].value;
     vector->same =

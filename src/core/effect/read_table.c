@@ -190,6 +190,24 @@ static bool read_by_kind(fleck_reader *reader, const fleck_node *node, const fle
     }
 }
 
+// A value that is its field's default leaves no mark on the fingerprint. So tidying a file, or a
+// later release's new field, does not part an effect from its snapshots.
+static bool read_noting_changes(fleck_reader *reader, const fleck_node *node,
+                                const fleck_field *field, void *target)
+{
+    uint64_t *fingerprint = &reader->effect->fingerprint;
+    const uint64_t before = *fingerprint;
+    if (!read_by_kind(reader, NULL, field, target))
+        return false;
+    const uint64_t of_default = *fingerprint;
+    *fingerprint = before;
+    if (node && !read_by_kind(reader, node, field, target))
+        return false;
+    if (*fingerprint == of_default && !(field->flags & FLECK_FIELD_OPTIONAL))
+        *fingerprint = before;
+    return true;
+}
+
 bool fleck_read_field(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
                       void *target)
 {
@@ -197,7 +215,8 @@ bool fleck_read_field(fleck_reader *reader, const fleck_node *node, const fleck_
     if (!member && (field->flags & FLECK_FIELD_REQUIRED))
         return fleck_refuse(reader, "`%s` is missing", field->name);
     fleck_mark mark = fleck_enter(reader, field->name);
-    if (!read_by_kind(reader, member, field, target))
+    if (!(field->kind <= FLECK_FIELD_COLOR ? read_noting_changes : read_by_kind)(reader, member,
+                                                                                 field, target))
         return false;
     fleck_leave(reader, mark);
     return true;

@@ -134,9 +134,9 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_frame
     obstacle solid = {collider->kind,
                       {vec3_unit(axes.x, turn->x), vec3_unit(axes.y, turn->y),
                        vec3_unit(axes.z, turn->z), frame_point(frame, collider->position)},
-                      {fabsf(collider->extent.x) * lengths.x / 2,
-                       fabsf(collider->extent.y) * lengths.y / 2,
-                       fabsf(collider->extent.z) * lengths.z / 2},
+                      {fabsf(collider->full_size.x) * lengths.x / 2,
+                       fabsf(collider->full_size.y) * lengths.y / 2,
+                       fabsf(collider->full_size.z) * lengths.z / 2},
                       collider->surface};
     if (collider->kind == FLECK_COLLIDER_SPHERE) {
         solid.half.x = collider->radius * (flat ? (lengths.x + lengths.y) / 2

@@ -62,7 +62,7 @@ static void collide_trace(const collide_module *collide, int hitter, swept_ways 
                                      .position = vector_uniform(&collide->position, parameters),
                                      .normal = vector_uniform(&collide->normal, parameters),
                                      .radius = scalar_uniform(&collide->radius, parameters),
-                                     .extent = vector_uniform(&collide->size, parameters)};
+                                     .full_size = vector_uniform(&collide->size, parameters)};
     const fleck_frame frame = space_frame(slice, collide->space, true);
     const obstacle solid = place_obstacle(&collider, &frame, &collide->turn, slice->flat);
     trace_obstacle(ways, slice, &solid, &radius, hitter);

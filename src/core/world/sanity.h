@@ -53,7 +53,7 @@ static inline bool force_is_sane(const fleck_force *force)
 static inline bool collider_is_sane(const fleck_collider *collider)
 {
     return (unsigned)collider->kind <= FLECK_COLLIDER_BOX && vector_is_sane(collider->position) &&
-           vector_is_sane(collider->normal) && vector_is_sane(collider->extent) &&
+           vector_is_sane(collider->normal) && vector_is_sane(collider->full_size) &&
            rotation_is_sane(collider->rotation) && number_is_sane(collider->radius) &&
            collider->radius >= 0;
 }

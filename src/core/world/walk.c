@@ -64,7 +64,7 @@ void fleck_walk_facts(fleck_walk *walk, fleck_world_facts *facts)
         FLECK_WALK(walk, collider->position);
         FLECK_WALK(walk, collider->normal);
         FLECK_WALK(walk, collider->radius);
-        FLECK_WALK(walk, collider->extent);
+        FLECK_WALK(walk, collider->full_size);
         FLECK_WALK(walk, collider->rotation);
         FLECK_WALK(walk, collider->surface);
     }

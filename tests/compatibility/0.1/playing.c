@@ -112,7 +112,7 @@ static void check_surroundings(fleck_world *world, fleck_instance instance)
                                 .position = {0, 0, 0},
                                 .normal = {0, 1, 0},
                                 .radius = 1,
-                                .extent = {9, 4, 9},
+                                .full_size = {9, 4, 9},
                                 .rotation = fleck_turn(fleck_xyz(0, 0, 1), 90),
                                 .surface = 8};
     EXPECT(fleck_world_set_collider(world, 0, &box) && fleck_world_step(world, 1));
