@@ -10,3 +10,6 @@ add_dependencies(cli_shell fleck)
 foreach(name simulating pictures play)
   fleck_test(cli_${name} SOURCES test_${name}.c LIBRARIES cli_shell)
 endforeach()
+
+# D-Bus, which SDL opens, and Mesa's unloaded driver leave memory behind in a window's process.
+set_property(TEST cli_play APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
