@@ -33,17 +33,18 @@ static bool may_open(const char *path)
     return false;
 }
 
-#define CONFINE(result, call, refusal, parameters, arguments)          \
-    result original_##call parameters __asm__("__real_" #call);        \
-    result confined_##call parameters __asm__("__wrap_" #call);        \
-    result confined_##call parameters                                  \
-    {                                                                  \
-        return may_open(path) ? original_##call arguments : (refusal); \
+#define CONFINE(result, call, exempt, refusal, parameters, arguments)              \
+    result original_##call parameters __asm__("__real_" #call);                    \
+    result confined_##call parameters __asm__("__wrap_" #call);                    \
+    result confined_##call parameters                                              \
+    {                                                                              \
+        return (exempt) || may_open(path) ? original_##call arguments : (refusal); \
     }
 
-CONFINE(FILE *, fopen, NULL, (const char *path, const char *mode), (path, mode))
-CONFINE(DIR *, opendir, NULL, (const char *path), (path))
-CONFINE(int, stat, -1, (const char *path, struct stat *about), (path, about))
+// Importers only read, and libFuzzer must be able to write out a fault in the middle of an import.
+CONFINE(FILE *, fopen, *mode == 'w', NULL, (const char *path, const char *mode), (path, mode))
+CONFINE(DIR *, opendir, false, NULL, (const char *path), (path))
+CONFINE(int, stat, false, -1, (const char *path, struct stat *about), (path, about))
 
 static void write_member(const char *folder, const char *name, const uint8_t *bytes, size_t size)
 {
