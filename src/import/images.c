@@ -11,13 +11,13 @@
 
 uint8_t *fleck_image_begin(fleck_importer *importer, int width, int height)
 {
-    if (FLECK_MIN(width, height) < 1 || FLECK_MAX(width, height) > FLECK_MAX_IMAGE_SIDE)
+    if (width < 1 || height < 1 || width > FLECK_MAX_IMAGE_SIDE || height > FLECK_MAX_IMAGE_SIDE)
         return NULL;
     size_t bytes = (size_t)width * height * 4;
     if (importer->pixel_bytes + bytes > FLECK_MAX_ASSET_BYTES)
         return NULL;
     importer->pixel_bytes += bytes;
-    uint8_t *pixels = calloc(bytes, 1);
+    uint8_t *pixels = calloc((size_t)height, (size_t)width * 4);
     if (!pixels)
         fleck_import_fail_memory(importer);
     return pixels;
