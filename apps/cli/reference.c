@@ -91,18 +91,18 @@ static void print_kind(const fleck_field *field)
         printf("%s, below", field->kind == FLECK_FIELD_LIST ? "list of objects" : "object");
     for (int i = 0; field->kind == FLECK_FIELD_CHOICE && field->choices[i]; i++)
         printf("%s`%s`", i ? ", " : "", field->choices[i]);
-    if (field->flags & FLECK_FIELD_HAS_MIN) {
+    if (field->flags & FLECK_FLAG_HAS_MIN) {
         fputs(" from ", stdout);
         print_number(field->min);
     }
-    if (field->flags & FLECK_FIELD_HAS_MAX) {
+    if (field->flags & FLECK_FLAG_HAS_MAX) {
         fputs(" to ", stdout);
         print_number(field->max);
     }
     if (field->unit)
         printf(", in %s", *field->unit == '/' ? "1" : "");
     fputs(field->unit ? field->unit : "", stdout);
-    if (field->flags & FLECK_FIELD_UNIFORM)
+    if (field->flags & FLECK_FLAG_UNIFORM)
         fputs(" (no range or curve)", stdout);
 }
 
@@ -132,11 +132,11 @@ static void print_row(const fleck_field *field)
     printf("| `%s` | ", field->name);
     print_kind(field);
     fputs(" | ", stdout);
-    if (field->flags & FLECK_FIELD_REQUIRED)
+    if (field->flags & FLECK_FLAG_REQUIRED)
         fputs("required", stdout);
-    else if (!(field->flags & FLECK_FIELD_OPTIONAL))
+    else if (!(field->flags & FLECK_FLAG_OPTIONAL))
         print_initial(field, field->initial);
-    if (field->flags & FLECK_FIELD_DEFAULT_2D) {
+    if (field->flags & FLECK_FLAG_DEFAULT_2D) {
         fputs("; in 2D ", stdout);
         print_initial(field, field->initial_2d);
     }

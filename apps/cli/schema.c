@@ -78,7 +78,7 @@ static void describe_fields(fleck_node *definitions, fleck_node *schema, const f
     for (const fleck_field *field = table->fields; field < table->fields + table->field_count;
          field++) {
         describe_field(definitions, fleck_node_add(properties, field->name), field);
-        if (field->flags & FLECK_FIELD_REQUIRED)
+        if (field->flags & FLECK_FLAG_REQUIRED)
             fleck_node_set_text(schema, "required[+]", field->name);
     }
 }
@@ -119,9 +119,9 @@ static void describe_types(fleck_node *definitions, fleck_node *schema, const fl
 static void describe_number(fleck_node *schema, const fleck_field *field)
 {
     fleck_node_set_text(schema, "type", field->kind == FLECK_FIELD_INTEGER ? "integer" : "number");
-    if (field->flags & FLECK_FIELD_HAS_MIN)
+    if (field->flags & FLECK_FLAG_HAS_MIN)
         fleck_node_set_number(schema, "minimum", field->min);
-    if (field->flags & FLECK_FIELD_HAS_MAX)
+    if (field->flags & FLECK_FLAG_HAS_MAX)
         fleck_node_set_number(schema, "maximum", field->max);
 }
 

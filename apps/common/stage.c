@@ -20,6 +20,12 @@ double clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static double stage_clock(void *user)
+{
+    (void)user;
+    return clock_seconds();
+}
+
 int parse_numbers(const char *text, double *numbers, int most)
 {
     for (int count = 0; count < most; count++) {
@@ -144,7 +150,7 @@ bool stage_open(stage *scene, const stage_plan *plan, fleck_error *error)
     world.threads = plan->threads;
     world.simd = plan->simd;
     world.seed = plan->seed;
-    world.clock = plan->timed ? clock_seconds : NULL;
+    world.clock = plan->timed ? stage_clock : NULL;
     *scene = (stage){*plan, fleck_world_create(&world, error), 0};
     for (int i = 0; scene->world && i < plan->effect_count * plan->copies; i++) {
         fleck_play_definition play = fleck_play_defaults();

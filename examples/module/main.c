@@ -13,7 +13,7 @@ enum { GRIP };
 static const fleck_field FIELDS[] = {
     [GRIP] = {.name = "grip",
               .kind = FLECK_FIELD_SCALAR,
-              .flags = FLECK_FIELD_HAS_MIN,
+              .flags = FLECK_FLAG_HAS_MIN,
               .initial = {1},
               .unit = "/s",
               .help = "How fast a particle takes on the water's speed."},

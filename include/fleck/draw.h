@@ -49,8 +49,8 @@ FLECK_API float fleck_half_to_float(fleck_half half);
 // One quad, mesh, or segment of a trail or ribbon.
 typedef struct fleck_record {
     float position[3]; // of a segment: the middle of its first edge
-    fleck_half
-        size[2]; // full width and height; negative mirrors. Of a segment: [0] is its span in u
+    // Full width and height; negative mirrors. Of a segment: [0] is its span in u.
+    fleck_half size[2];
     fleck_half color[4]; // straight alpha, in the list's colour space
     uint16_t rotation;   // counter-clockwise in the quad's plane; 65,536 is a full turn
     uint16_t material;
@@ -184,8 +184,7 @@ static inline const fleck_light *fleck_list_light(const fleck_draw_list *list, i
 typedef struct fleck_view_definition {
     size_t size;
     fleck_allocator allocator;
-    fleck_color_space
-        color_space; // the one that it blends in; other effects' colours are converted
+    fleck_color_space color_space; // that it blends in; other effects' colours are converted
     fleck_transparency transparency;
     bool cull; // leave out what the camera cannot see
 } fleck_view_definition;

@@ -36,12 +36,12 @@ typedef enum fleck_field_kind {
 } fleck_field_kind;
 
 typedef enum fleck_field_flag {
-    FLECK_FIELD_REQUIRED = 1,
-    FLECK_FIELD_OPTIONAL = 2,   // leaving it out means something that no value does
-    FLECK_FIELD_DEFAULT_2D = 4, // in a 2D effect the default is `initial_2d`
-    FLECK_FIELD_HAS_MIN = 8,
-    FLECK_FIELD_HAS_MAX = 16,
-    FLECK_FIELD_UNIFORM = 32, // one value for all particles: constants and parameters only
+    FLECK_FLAG_REQUIRED = 1,
+    FLECK_FLAG_OPTIONAL = 2,   // leaving it out means something that no value does
+    FLECK_FLAG_DEFAULT_2D = 4, // in a 2D effect the default is `initial_2d`
+    FLECK_FLAG_HAS_MIN = 8,
+    FLECK_FLAG_HAS_MAX = 16,
+    FLECK_FLAG_UNIFORM = 32, // one value for all particles: constants and parameters only
 } fleck_field_flag;
 
 typedef struct fleck_table fleck_table;

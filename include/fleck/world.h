@@ -73,7 +73,9 @@ typedef struct fleck_world_definition {
     double fixed_step; // above 0: simulate in steps of this length, and interpolate what is drawn
     fleck_trace_function *trace; // for `collide` modules of shape `scene`
     void *trace_user;
-    double (*clock)(void); // seconds; given one, the world times each emitter
+    // Seconds, on any thread. Given one, the world times each emitter.
+    double (*clock)(void *user);
+    void *clock_user;
 } fleck_world_definition;
 
 static inline fleck_world_definition fleck_world_defaults(void)
@@ -89,6 +91,7 @@ static inline fleck_world_definition fleck_world_defaults(void)
                                          1,
                                          false,
                                          0,
+                                         NULL,
                                          NULL,
                                          NULL,
                                          NULL};

@@ -71,7 +71,6 @@ typedef struct fleck_motion {
     fleck_lanes pace;     // multiplies the whole move
     float start[3][FLECK_BLOCK], start_velocity[3][FLECK_BLOCK], middle[3][FLECK_BLOCK];
     float middle_x[FLECK_BLOCK];
-
 } fleck_motion;
 
 // A shape writes places to the slice, and directions here, both in its own space.

@@ -103,7 +103,7 @@ static bool numbers_equal(const fleck_node *list, const double *initial, int cou
 
 static bool is_default(const tidier *tidy, const fleck_field *field, const fleck_node *node)
 {
-    bool flat = tidy->flat && field->flags & FLECK_FIELD_DEFAULT_2D;
+    bool flat = tidy->flat && field->flags & FLECK_FLAG_DEFAULT_2D;
     const double *initial = flat ? field->initial_2d : field->initial;
     const char *text = fleck_node_text(node, NULL);
     fleck_node_kind kind = fleck_node_kind_of(node);
@@ -162,8 +162,8 @@ static void tidy_members(const tidier *tidy, fleck_node *object, const fleck_tab
         if (!member)
             continue;
         tidy_field(tidy, field, member);
-        bool kept = field->flags & (FLECK_FIELD_REQUIRED | FLECK_FIELD_OPTIONAL) ||
-                    overrides(object, field);
+        bool kept =
+            field->flags & (FLECK_FLAG_REQUIRED | FLECK_FLAG_OPTIONAL) || overrides(object, field);
         if (!kept && is_default(tidy, field, member)) {
             fleck_node_remove(member);
             --*index;

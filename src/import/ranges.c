@@ -50,9 +50,9 @@ static void fit_object(fleck_importer *importer, fleck_node *object, const fleck
             fit_object(importer, item, field->table);
             fit_object(importer, item, table_of(field, item));
         }
-        if (field->flags & (FLECK_FIELD_HAS_MIN | FLECK_FIELD_HAS_MAX) &&
-            fit_value(member, field->flags & FLECK_FIELD_HAS_MIN ? field->min : -INFINITY,
-                      field->flags & FLECK_FIELD_HAS_MAX ? field->max : INFINITY)) {
+        if (field->flags & (FLECK_FLAG_HAS_MIN | FLECK_FLAG_HAS_MAX) &&
+            fit_value(member, field->flags & FLECK_FLAG_HAS_MIN ? field->min : -INFINITY,
+                      field->flags & FLECK_FLAG_HAS_MAX ? field->max : INFINITY)) {
             char setting[128];
             snprintf(setting, sizeof setting, "%s.%s", table->name, field->name);
             fleck_import_warn(importer, setting, "goes past Fleck's range, and is held inside it");

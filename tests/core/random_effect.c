@@ -23,14 +23,14 @@ static double some_number(dice *luck, const fleck_field *field)
 {
     static const double sizes[] = {0, 0, 1, 0.3, 2, 7, 1e-7, 90};
     double number = sizes[pick(luck, FLECK_COUNT_OF(sizes))] * (roll(luck) < 0.25 ? -1 : 1);
-    number = field->flags & FLECK_FIELD_HAS_MIN ? FLECK_MAX(fabs(number), field->min) : number;
-    return field->flags & FLECK_FIELD_HAS_MAX ? FLECK_MIN(number, field->max) : number;
+    number = field->flags & FLECK_FLAG_HAS_MIN ? FLECK_MAX(fabs(number), field->min) : number;
+    return field->flags & FLECK_FLAG_HAS_MAX ? FLECK_MIN(number, field->max) : number;
 }
 
 static void some_scalar(dice *luck, const fleck_field *field, fleck_node *node)
 {
     static const char *const interpolations[] = {"linear", "step", "smooth"};
-    int form = pick(luck, field->flags & FLECK_FIELD_UNIFORM ? 2 : 6);
+    int form = pick(luck, field->flags & FLECK_FLAG_UNIFORM ? 2 : 6);
     double first = some_number(luck, field), second = some_number(luck, field);
     if (form == 1) {
         fleck_node_set_number(node, "value", first);
@@ -139,7 +139,7 @@ static void some_fields(dice *luck, const fleck_table *table, fleck_node *node)
 {
     for (int i = 0; i < table->field_count; i++) {
         const fleck_field *field = &table->fields[i];
-        bool always = (field->flags & FLECK_FIELD_REQUIRED) || field->kind == FLECK_FIELD_MODULES ||
+        bool always = (field->flags & FLECK_FLAG_REQUIRED) || field->kind == FLECK_FIELD_MODULES ||
                       field->kind == FLECK_FIELD_MESH || field->kind == FLECK_FIELD_IMAGE;
         if (always || roll(luck) < (field->kind >= FLECK_FIELD_GROUP ? 0.8 : 0.4))
             some_value(luck, field, fleck_node_at(node, field->name));

@@ -2,7 +2,7 @@
 #include "rig.h"
 
 static const fleck_field FIELDS[] = {
-    {.name = "amount", .kind = FLECK_FIELD_SCALAR, .initial = {1}, .flags = FLECK_FIELD_HAS_MIN},
+    {.name = "amount", .kind = FLECK_FIELD_SCALAR, .initial = {1}, .flags = FLECK_FLAG_HAS_MIN},
     {.name = "tint", .kind = FLECK_FIELD_COLOR, .initial = {1, 1, 1, 1}},
     {.name = "frame", .kind = FLECK_FIELD_INTEGER},
 };

@@ -14,7 +14,7 @@ static const fleck_field *field_of(const gizmo *subject, const char *name)
 {
     const fleck_table *table = type_table(subject->holder, subject->object);
     const fleck_field *field = table_field(table, name);
-    if (field && (field->flags & FLECK_FIELD_OPTIONAL) && !fleck_node_find(subject->object, name))
+    if (field && (field->flags & FLECK_FLAG_OPTIONAL) && !fleck_node_find(subject->object, name))
         return NULL;
     if (field)
         return field_applies(table, field, subject->object, subject->flat) ? field : NULL;
@@ -324,8 +324,8 @@ double handle_value(const gizmo *subject, const gizmo_handle *handle)
 void handle_set(const gizmo *subject, fleck_node *object, const gizmo_handle *handle, double value)
 {
     const fleck_field *field = handle->field;
-    value = field->flags & FLECK_FIELD_HAS_MIN ? fmax(value, field->min) : value;
-    value = field->flags & FLECK_FIELD_HAS_MAX ? fmin(value, field->max) : value;
+    value = field->flags & FLECK_FLAG_HAS_MIN ? fmax(value, field->min) : value;
+    value = field->flags & FLECK_FLAG_HAS_MAX ? fmin(value, field->max) : value;
     if (handle->part < 0) {
         fleck_node_set_number(object, field->name, value);
         return;

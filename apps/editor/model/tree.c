@@ -102,7 +102,7 @@ fleck_node *items_as_list(fleck_node *node, const char *path)
 
 const double *field_initial(const fleck_field *field, bool flat)
 {
-    return flat && (field->flags & FLECK_FIELD_DEFAULT_2D) ? field->initial_2d : field->initial;
+    return flat && (field->flags & FLECK_FLAG_DEFAULT_2D) ? field->initial_2d : field->initial;
 }
 
 int field_choice(const fleck_field *field, const fleck_node *object, bool flat)
@@ -139,7 +139,7 @@ void table_start(const fleck_table *table, fleck_node *object, bool flat)
 {
     for (int i = 0; i < table->field_count; i++) {
         const fleck_field *field = &table->fields[i];
-        if ((field->flags & FLECK_FIELD_REQUIRED) && !fleck_node_find(object, field->name))
+        if ((field->flags & FLECK_FLAG_REQUIRED) && !fleck_node_find(object, field->name))
             field_start(field, object, field->name, flat);
     }
 }
@@ -153,7 +153,7 @@ void field_start(const fleck_field *field, fleck_node *node, const char *path, b
         table_start(field->table, fleck_node_set_empty(node, path, FLECK_NODE_OBJECT), flat);
         break;
     case FLECK_FIELD_VECTOR:
-        if (field->flags & FLECK_FIELD_REQUIRED) // the corner of a box
+        if (field->flags & FLECK_FLAG_REQUIRED) // the corner of a box
             fleck_node_set_numbers(node, path, (double[]){corner, corner, corner}, 3);
         else if (initial[0] == 0 && initial[1] == 0 && initial[2] == 0) // an axis
             fleck_node_set_numbers(node, path, (double[]){0, 1, 0}, 3);

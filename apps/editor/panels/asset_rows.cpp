@@ -83,7 +83,7 @@ void asset_menu(Editor &editor, const Slot &object, const fleck_field &field,
                    if (!document_make_material(object.make(), path.c_str(), &error))
                        complain(editor, "The material was not saved", error.message);
                });
-    if ((field.flags & FLECK_FIELD_OPTIONAL) && menu_item("None", current.empty()))
+    if ((field.flags & FLECK_FLAG_OPTIONAL) && menu_item("None", current.empty()))
         remove_later(editor, slot);
 }
 

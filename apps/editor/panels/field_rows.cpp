@@ -31,9 +31,9 @@ std::string describe(const fleck_field &field)
     std::string details = field.name;
     if (field.unit)
         details += format(", in %s", field.unit);
-    if (field.flags & FLECK_FIELD_HAS_MIN)
+    if (field.flags & FLECK_FLAG_HAS_MIN)
         details += format(", from %.9g", field.min);
-    if (field.flags & FLECK_FIELD_HAS_MAX)
+    if (field.flags & FLECK_FLAG_HAS_MAX)
         details += format(" to %.9g", field.max);
     return details;
 }
@@ -112,7 +112,7 @@ void switch_row(Editor &editor, const Slot &slot, const fleck_field &field)
 
 void group_rows(Editor &editor, const Slot &slot, const fleck_field &field)
 {
-    const bool optional = field.flags & FLECK_FIELD_OPTIONAL;
+    const bool optional = field.flags & FLECK_FLAG_OPTIONAL;
     if (optional)
         switch_row(editor, slot, field);
     if (optional ? !slot.node() : !fold(slot.place, caption(field.name), true))
@@ -291,8 +291,8 @@ Limits limits_of(const Editor &editor, const fleck_field &field)
 {
     Limits limits;
     const std::string unit = field.unit ? field.unit : "";
-    limits.min = field.flags & FLECK_FIELD_HAS_MIN ? field.min : limits.min;
-    limits.max = field.flags & FLECK_FIELD_HAS_MAX ? std::min(field.max, 1e9) : limits.max;
+    limits.min = field.flags & FLECK_FLAG_HAS_MIN ? field.min : limits.min;
+    limits.max = field.flags & FLECK_FLAG_HAS_MAX ? std::min(field.max, 1e9) : limits.max;
     limits.whole = field.kind == FLECK_FIELD_INTEGER;
     if (unit.rfind("°", 0) == 0 || (unit.rfind("units", 0) == 0 && document_flat(editor.doc)))
         limits.grain = 100;
@@ -310,7 +310,7 @@ float begin_row(Editor &editor, const Slot &slot, const std::string &label,
     const float edge = ImGui::GetWindowPos().x + std::round(ImGui::GetWindowWidth() * 0.36F);
     const float right = at.x + row_width() - px(24), height = ImGui::GetFrameHeight();
     const bool set = slot.node() != nullptr;
-    resets = resets && set && !(field && (field->flags & FLECK_FIELD_REQUIRED));
+    resets = resets && set && !(field && (field->flags & FLECK_FLAG_REQUIRED));
     const bool offers = resets &&
                         ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
                         ImGui::IsMouseHoveringRect(at, {right, at.y + height});
@@ -391,7 +391,7 @@ void numbers_box(const Slot &slot, int count, const double *initial, const Limit
 void field_row(Editor &editor, const Slot &object, const fleck_field &field)
 {
     const Slot slot = object / field.name;
-    const bool off = (field.flags & FLECK_FIELD_OPTIONAL) && !slot.node();
+    const bool off = (field.flags & FLECK_FLAG_OPTIONAL) && !slot.node();
     switch (field.kind) {
     case FLECK_FIELD_CHOICE:
         return choice_row(editor, object, field);

@@ -43,7 +43,7 @@ void form_items(Editor &editor, const Value &value)
         {"Constant", "Random between two", nullptr, nullptr, "Each axis by itself"},
         {"Color", "Random between two", "Gradient", "Random between two gradients", nullptr,
          nullptr, "Random from a list", "Random from a gradient"}};
-    const bool uniform = value.field.flags & FLECK_FIELD_UNIFORM;
+    const bool uniform = value.field.flags & FLECK_FLAG_UNIFORM;
     for (int i = 0; i < FORM_PARAMETER; i++) {
         const auto form = static_cast<value_form>(i);
         const char *label = labels[value.type.kind][form];
@@ -73,7 +73,7 @@ void parameter_items(const Editor &editor, const Value &value)
     const std::string times = node_text_at(value.slot.node(), "times", "");
     std::vector<std::string> factors =
         names_in(parameters_of(editor), VALUE_SCALAR, value.type.kind == VALUE_COLOR);
-    if (!(value.field.flags & FLECK_FIELD_UNIFORM))
+    if (!(value.field.flags & FLECK_FLAG_UNIFORM))
         for (const std::string &name :
              names_in(fleck_node_find(emitter_at(editor.doc, editor.selected), "attributes"),
                       VALUE_SCALAR, true))

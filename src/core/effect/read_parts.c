@@ -81,7 +81,7 @@ bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node)
 bool fleck_read_attributes(fleck_reader *reader, const fleck_node *node)
 {
     static const fleck_field attribute = {.kind = FLECK_FIELD_SCALAR,
-                                          .flags = FLECK_FIELD_OF_EMITTER};
+                                          .flags = FLECK_FLAG_OF_EMITTER};
     fleck_emitter *emitter = reader->emitter;
     fleck_mark all = fleck_enter(reader, "attributes");
     if (!check_names(reader, node, FLECK_MAX_ATTRIBUTES))

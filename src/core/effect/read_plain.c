@@ -59,17 +59,17 @@ bool fleck_read_number(fleck_reader *reader, const fleck_node *node, const fleck
     unsigned flags = field ? field->flags : 0;
     if (!(fabs(value) < INFINITY))
         return fleck_refuse(reader, "the number is not finite");
-    if ((flags & FLECK_FIELD_ABOVE_ZERO) && value <= 0)
+    if ((flags & FLECK_FLAG_ABOVE_ZERO) && value <= 0)
         return fleck_refuse(reader, "must be positive, not %.9g", value);
-    if ((flags & FLECK_FIELD_HAS_MIN) && value < field->min)
+    if ((flags & FLECK_FLAG_HAS_MIN) && value < field->min)
         return fleck_refuse(reader, "must be at least %.9g, not %.9g", field->min, value);
-    if ((flags & FLECK_FIELD_HAS_MAX) && value > field->max)
+    if ((flags & FLECK_FLAG_HAS_MAX) && value > field->max)
         return fleck_refuse(reader, "must be at most %.9g, not %.9g", field->max, value);
     if (fabs(value) > 1e9)
         return fleck_refuse(reader, "%.9g is too large: numbers lie within ±1e9", value);
     // So small a number is zero, which keeps results apart from the processor's denormal mode.
     if (fabs(value) < 1e-18)
-        value = (flags & FLECK_FIELD_ABOVE_ZERO) ? 1e-18 : 0;
+        value = (flags & FLECK_FLAG_ABOVE_ZERO) ? 1e-18 : 0;
     *number = value;
     return true;
 }

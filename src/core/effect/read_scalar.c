@@ -107,10 +107,10 @@ bool fleck_read_modifiers(fleck_reader *reader, const fleck_node *node, const fl
     reader->depends |= value->depends;
     const uint32_t facts[3] = {value->form, value->salt, (uint32_t)value->parameter};
     fleck_note(reader, facts, sizeof facts);
-    if ((field->flags & FLECK_FIELD_UNIFORM) && (value->depends & FLECK_BY_PARTICLE))
+    if ((field->flags & FLECK_FLAG_UNIFORM) && (value->depends & FLECK_BY_PARTICLE))
         return fleck_refuse(reader,
                             "this is the same for all particles: give a number or a parameter");
-    if ((field->flags & FLECK_FIELD_OF_EMITTER) &&
+    if ((field->flags & FLECK_FLAG_OF_EMITTER) &&
         (value->depends & (FLECK_BY_SPEED | FLECK_BY_ATTRIBUTE)))
         return fleck_refuse(reader, "this cannot follow a particle's speed or attributes");
     return true;
@@ -254,9 +254,9 @@ static bool read_clamp(fleck_reader *reader, const fleck_node *node, const fleck
     fleck_leave(reader, mark);
     scalar->low = FLECK_MIN(ends[0], ends[1]);
     scalar->high = FLECK_MAX(ends[0], ends[1]);
-    if (!clamp && (field->flags & FLECK_FIELD_HAS_MIN))
+    if (!clamp && (field->flags & FLECK_FLAG_HAS_MIN))
         scalar->low = (float)field->min;
-    if (!clamp && (field->flags & FLECK_FIELD_HAS_MAX))
+    if (!clamp && (field->flags & FLECK_FLAG_HAS_MAX))
         scalar->high = (float)field->max;
     fleck_span span = fleck_scalar_span(scalar, &(fleck_unknowns){0});
     scalar->clamped = span.low < scalar->low || span.high > scalar->high ||
@@ -276,7 +276,7 @@ static bool read_axis(fleck_reader *reader, const fleck_node *node, const fleck_
         return fleck_refuse(reader, "a vector has 2 or 3 parts, not %d", count);
     // Left out, the depth of a particle is its width, that of a scale is 1, and any other z is 0.
     bool size = field->kind == FLECK_FIELD_SIZE;
-    if (axis == count && (!size || (field->flags & FLECK_FIELD_UNIFORM))) {
+    if (axis == count && (!size || (field->flags & FLECK_FLAG_UNIFORM))) {
         *scalar = constant_scalar(reader, size);
         return true;
     }

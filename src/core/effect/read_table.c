@@ -127,7 +127,7 @@ static bool read_list(fleck_reader *reader, const fleck_node *node, const fleck_
     int count = listed ? fleck_node_count(node) : node ? 1 : field->count;
     if (count > FLECK_MAX_ITEMS)
         return fleck_refuse(reader, "%d are too many; the limit is %d", count, FLECK_MAX_ITEMS);
-    if (!count && (field->flags & FLECK_FIELD_REQUIRED))
+    if (!count && (field->flags & FLECK_FLAG_REQUIRED))
         return fleck_refuse(reader, "there must be at least one");
     size_t size = field->table->reserved[0];
     char *items = fleck_keep(reader, (size_t)count * size);
@@ -173,9 +173,9 @@ static bool read_by_kind(fleck_reader *reader, const fleck_node *node, const fle
         return read_points(reader, node, target);
     case FLECK_FIELD_GROUP:
         // An optional group begins with `bool given`; left out, it asks for none of its fields.
-        if (field->flags & FLECK_FIELD_OPTIONAL)
+        if (field->flags & FLECK_FLAG_OPTIONAL)
             *(bool *)target = node != NULL;
-        return (!node && (field->flags & FLECK_FIELD_OPTIONAL)) ||
+        return (!node && (field->flags & FLECK_FLAG_OPTIONAL)) ||
                fleck_read_table(reader, node, field->table, target);
     case FLECK_FIELD_LIST:
         return read_list(reader, node, field, target);
@@ -203,7 +203,7 @@ static bool read_noting_changes(fleck_reader *reader, const fleck_node *node,
     *fingerprint = before;
     if (node && !read_by_kind(reader, node, field, target))
         return false;
-    if (*fingerprint == of_default && !(field->flags & FLECK_FIELD_OPTIONAL))
+    if (*fingerprint == of_default && !(field->flags & FLECK_FLAG_OPTIONAL))
         *fingerprint = before;
     return true;
 }
@@ -212,7 +212,7 @@ bool fleck_read_field(fleck_reader *reader, const fleck_node *node, const fleck_
                       void *target)
 {
     const fleck_node *member = fleck_member(node, field->name);
-    if (!member && (field->flags & FLECK_FIELD_REQUIRED))
+    if (!member && (field->flags & FLECK_FLAG_REQUIRED))
         return fleck_refuse(reader, "`%s` is missing", field->name);
     fleck_mark mark = fleck_enter(reader, field->name);
     if (!(field->kind <= FLECK_FIELD_COLOR ? read_noting_changes : read_by_kind)(reader, member,

@@ -130,7 +130,7 @@ static inline bool reader_is_flat(const fleck_reader *reader)
 
 static inline const double *field_default(const fleck_reader *reader, const fleck_field *field)
 {
-    bool flat = (field->flags & FLECK_FIELD_DEFAULT_2D) && reader_is_flat(reader);
+    bool flat = (field->flags & FLECK_FLAG_DEFAULT_2D) && reader_is_flat(reader);
     return flat ? field->initial_2d : field->initial;
 }
 

@@ -7,8 +7,8 @@
 
 // Flags for the reader alone, above those of fleck_field_flag.
 enum {
-    FLECK_FIELD_OF_EMITTER = 1 << 16, // no particle is at hand: no speed and no attributes
-    FLECK_FIELD_ABOVE_ZERO = 1 << 17,
+    FLECK_FLAG_OF_EMITTER = 1 << 16, // no particle is at hand: no speed and no attributes
+    FLECK_FLAG_ABOVE_ZERO = 1 << 17,
 };
 
 #define FLECK_FIELD(field_kind, owner, member, ...)                                               \
@@ -25,9 +25,9 @@ enum {
     }
 
 // These three set `.flags`; more flags go in as the last argument of the _AND forms.
-#define FLECK_AT_LEAST_AND(low, more) .min = (low), .flags = FLECK_FIELD_HAS_MIN | (more)
+#define FLECK_AT_LEAST_AND(low, more) .min = (low), .flags = FLECK_FLAG_HAS_MIN | (more)
 #define FLECK_WITHIN_AND(low, high, more) \
-    .min = (low), .max = (high), .flags = FLECK_FIELD_HAS_MIN | FLECK_FIELD_HAS_MAX | (more)
+    .min = (low), .max = (high), .flags = FLECK_FLAG_HAS_MIN | FLECK_FLAG_HAS_MAX | (more)
 #define FLECK_AT_LEAST(low) FLECK_AT_LEAST_AND(low, 0)
 #define FLECK_WITHIN(low, high) FLECK_WITHIN_AND(low, high, 0)
 

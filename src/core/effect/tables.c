@@ -11,7 +11,7 @@ static const fleck_field burst_fields[] = {
                 .help = "When it fires, from the start of each loop."),
     FLECK_FIELD(
         SCALAR, fleck_burst, count, .initial = {10},
-        FLECK_WITHIN_AND(0, FLECK_MAX_PARTICLES, FLECK_FIELD_REQUIRED | FLECK_FIELD_OF_EMITTER),
+        FLECK_WITHIN_AND(0, FLECK_MAX_PARTICLES, FLECK_FLAG_REQUIRED | FLECK_FLAG_OF_EMITTER),
         .help = "How many particles it makes."),
     FLECK_FIELD(INTEGER, fleck_burst, cycles, .initial = {1}, FLECK_AT_LEAST(0),
                 .help = "How many times it fires in a loop; 0 repeats to the loop's end."),
@@ -24,10 +24,10 @@ static const fleck_table burst_table =
     FLECK_TABLE("burst", "Many particles at one instant.", fleck_burst, burst_fields);
 
 static const fleck_field emission_fields[] = {
-    FLECK_FIELD(SCALAR, fleck_emission, rate, FLECK_AT_LEAST_AND(0, FLECK_FIELD_OF_EMITTER),
+    FLECK_FIELD(SCALAR, fleck_emission, rate, FLECK_AT_LEAST_AND(0, FLECK_FLAG_OF_EMITTER),
                 .unit = "/s",
                 .help = "Particles born each second. A range is drawn once for each instance."),
-    FLECK_FIELD(SCALAR, fleck_emission, per_distance, FLECK_AT_LEAST_AND(0, FLECK_FIELD_OF_EMITTER),
+    FLECK_FIELD(SCALAR, fleck_emission, per_distance, FLECK_AT_LEAST_AND(0, FLECK_FLAG_OF_EMITTER),
                 .unit = "/unit", .help = "Particles born for each unit that the instance travels."),
     FLECK_FIELD(NUMBER, fleck_emission, jitter, FLECK_WITHIN(0, 1),
                 .help = "Each birth comes early by a random share of its interval, up to this."),
@@ -59,7 +59,7 @@ static const fleck_field start_fields[] = {
     FLECK_FIELD(VECTOR, fleck_start, orientation, .unit = "°",
                 .help = "Euler angles, for meshes and for quads that face nothing or tumble."),
     FLECK_FIELD(VECTOR, fleck_start, spin_axis, .initial = {0, 0, 1},
-                .flags = FLECK_FIELD_OF_EMITTER,
+                .flags = FLECK_FLAG_OF_EMITTER,
                 .help = "The particle's own axis that rotation and spin turn it about."),
     FLECK_FIELD(BOOL, fleck_start, random_axis,
                 .help = "Each particle tumbles about a random axis."),
@@ -75,9 +75,9 @@ static const fleck_field shape_fields[] = {
                 .help = "Where the shape stands in the instance."),
     FLECK_FIELD(NUMBERS, fleck_shape, rotation, .count = 3, .unit = "°",
                 .help = "Euler angles about the fixed axes: X, then Y, then Z."),
-    FLECK_FIELD(SIZE, fleck_shape, scale, .initial = {1, 1, 1}, .flags = FLECK_FIELD_UNIFORM,
+    FLECK_FIELD(SIZE, fleck_shape, scale, .initial = {1, 1, 1}, .flags = FLECK_FLAG_UNIFORM,
                 .help = "Stretches the shape."),
-    FLECK_FIELD(VECTOR, fleck_shape, direction, .initial = {0, 1, 0}, .flags = FLECK_FIELD_OPTIONAL,
+    FLECK_FIELD(VECTOR, fleck_shape, direction, .initial = {0, 1, 0}, .flags = FLECK_FLAG_OPTIONAL,
                 .help = "Replaces the shape's own direction."),
     FLECK_FIELD(SCALAR, fleck_shape, spread, FLECK_WITHIN(0, 180), .unit = "°",
                 .help = "The half-angle of a cone of directions about the direction."),
@@ -91,7 +91,7 @@ static const fleck_field slot_fields[] = {
     FLECK_FIELD(BOOL, fleck_slot, enabled, .initial = {1}, .help = "Switches the module on."),
     {.name = "seed",
      .kind = FLECK_FIELD_SEED,
-     .flags = FLECK_FIELD_OPTIONAL,
+     .flags = FLECK_FLAG_OPTIONAL,
      .help = "Salts its random draws. The default is its type and its number among that type, as "
              "in \"size1\"."},
 };
@@ -124,9 +124,9 @@ static const fleck_table flipbook_table =
 static const fleck_field trail_fields[] = {
     FLECK_FIELD(NUMBER, fleck_trail, lifetime, .initial = {0.5}, FLECK_WITHIN(1e-3, 1e4),
                 .unit = "s", .help = "How long a point of a trail lasts."),
-    FLECK_FIELD(SCALAR, fleck_trail, width, .initial = {1}, .flags = FLECK_FIELD_OF_EMITTER,
+    FLECK_FIELD(SCALAR, fleck_trail, width, .initial = {1}, .flags = FLECK_FLAG_OF_EMITTER,
                 .help = "Multiplies the particle's width, from head to tail."),
-    FLECK_FIELD(COLOR, fleck_trail, color, .initial = {1, 1, 1, 1}, .flags = FLECK_FIELD_OF_EMITTER,
+    FLECK_FIELD(COLOR, fleck_trail, color, .initial = {1, 1, 1, 1}, .flags = FLECK_FLAG_OF_EMITTER,
                 .help = "Multiplies the particle's colour, from head to tail."),
     FLECK_FIELD(INTEGER, fleck_trail, segments, .initial = {16},
                 FLECK_WITHIN(1, FLECK_MAX_TRAIL_SEGMENTS),
@@ -156,7 +156,7 @@ static const fleck_table trail_table =
                 .help = "How many times the texture repeats across and down."), \
     FLECK_FIELD(NUMBERS, fleck_render, uv_scroll, .count = 2, .unit = "/s", \
                 .help = "How fast the texture coordinates grow."), \
-    FLECK_FIELD(IMAGE, fleck_render, mask, .flags = FLECK_FIELD_OPTIONAL, \
+    FLECK_FIELD(IMAGE, fleck_render, mask, .flags = FLECK_FLAG_OPTIONAL, \
                 .help = "With a mask, falling alpha erodes the particle, dark parts first."), \
     FLECK_FIELD(NUMBER, fleck_render, erosion_softness, .initial = {0.1}, FLECK_WITHIN(0.001, 1), \
                 .help = "The width of the eroding edge."), \
@@ -184,9 +184,9 @@ static const fleck_field render_fields[] = {
             "A trail follows each particle; a ribbon runs through those of one burst or parent."),
     {.name = "material",
      .kind = FLECK_FIELD_MATERIAL,
-     .flags = FLECK_FIELD_OPTIONAL,
+     .flags = FLECK_FLAG_OPTIONAL,
      .help = "A material file. Fields that are written here win over it."},
-    FLECK_FIELD(MESH, fleck_render, mesh, .flags = FLECK_FIELD_OPTIONAL, .when = "type=mesh",
+    FLECK_FIELD(MESH, fleck_render, mesh, .flags = FLECK_FLAG_OPTIONAL, .when = "type=mesh",
                 .help = "A mesh file or a built-in mesh, scaled by the particle's size."),
     MATERIAL_FIELDS,
     FLECK_FIELD(
@@ -198,7 +198,7 @@ static const fleck_field render_fields[] = {
                 .help = "The length is the size plus this times the speed."),
     FLECK_FIELD(
         CHOICE, fleck_render, sort, FLECK_CHOICES("depth", "oldest_first", "newest_first", "none"),
-        .initial_2d = {FLECK_OLDEST_FIRST}, .flags = FLECK_FIELD_DEFAULT_2D,
+        .initial_2d = {FLECK_OLDEST_FIRST}, .flags = FLECK_FLAG_DEFAULT_2D,
         .help = "With `depth` each particle takes its own place among those of all effects."),
     FLECK_FIELD(INTEGER, fleck_render, layer, FLECK_WITHIN(-1e6, 1e6),
                 .help = "Higher layers draw later."),
@@ -216,7 +216,7 @@ static const fleck_field render_fields[] = {
     FLECK_FIELD(NUMBER, fleck_render, min_pixels, FLECK_WITHIN(0, 1000), .unit = "px",
                 .when = "type=quad", .help = "It is never drawn smaller than this."),
     FLECK_FIELD(GROUP, fleck_render, flipbook, .table = &flipbook_table,
-                .flags = FLECK_FIELD_OPTIONAL, .when = "type=quad|mesh",
+                .flags = FLECK_FLAG_OPTIONAL, .when = "type=quad|mesh",
                 .help = "Plays frames of the texture."),
     FLECK_FIELD(GROUP, fleck_render, trail, .table = &trail_table, .when = "type=trail|ribbon",
                 .help = "The look of a trail or a ribbon."),
@@ -246,15 +246,15 @@ static const fleck_table light_table =
                 struct fleck_lighting, light_fields);
 
 static const fleck_field emitter_fields[] = {
-    FLECK_FIELD(TEXT, fleck_emitter, name, .flags = FLECK_FIELD_OPTIONAL,
+    FLECK_FIELD(TEXT, fleck_emitter, name, .flags = FLECK_FLAG_OPTIONAL,
                 .help = "Unique in the effect. The default is emitter1, emitter2 and so on."),
     {.name = "seed",
      .kind = FLECK_FIELD_SEED,
-     .flags = FLECK_FIELD_OPTIONAL,
+     .flags = FLECK_FLAG_OPTIONAL,
      .help = "Salts its random draws. The default is its name."},
     FLECK_FIELD(BOOL, fleck_emitter, enabled, .initial = {1}, .help = "Switches the emitter on."),
     FLECK_FIELD(NUMBER, fleck_emitter, duration, .initial = {1},
-                FLECK_AT_LEAST_AND(0, FLECK_FIELD_ABOVE_ZERO), .unit = "s",
+                FLECK_AT_LEAST_AND(0, FLECK_FLAG_ABOVE_ZERO), .unit = "s",
                 .help = "How long it emits, in each loop."),
     FLECK_FIELD(BOOL, fleck_emitter, loop, .initial = {1}, .help = "Emits again and again."),
     FLECK_FIELD(NUMBER, fleck_emitter, delay, FLECK_AT_LEAST(0), .unit = "s",
@@ -263,7 +263,7 @@ static const fleck_field emitter_fields[] = {
                 .help = "Starts as if it had already run for so long."),
     FLECK_FIELD(
         INTEGER, fleck_emitter, capacity,
-        FLECK_WITHIN_AND(1, FLECK_MAX_PARTICLES, FLECK_FIELD_OPTIONAL),
+        FLECK_WITHIN_AND(1, FLECK_MAX_PARTICLES, FLECK_FLAG_OPTIONAL),
         .help =
             "A fixed pool, which drops new particles when it is full. Without one the pool grows."),
     FLECK_NAMED_FIELD("space", CHOICE, fleck_emitter, local, FLECK_CHOICES("world", "local"),
@@ -294,18 +294,18 @@ static const fleck_table emitter_table =
 static const fleck_field effect_fields[] = {
     NOTE_FIELD("$schema", "For text editors; ignored by the engine."),
     FLECK_FIELD(INTEGER, fleck_effect, version, .initial = {1},
-                FLECK_AT_LEAST_AND(1, FLECK_FIELD_OPTIONAL), .help = "The version of the format."),
+                FLECK_AT_LEAST_AND(1, FLECK_FLAG_OPTIONAL), .help = "The version of the format."),
     FLECK_FIELD(TEXT, fleck_effect, name, .initial_text = "",
                 .help = "What people call the effect."),
     FLECK_FIELD(INTEGER, fleck_effect, dimensions, .initial = {3}, FLECK_WITHIN(2, 3),
                 .help = "With 2, shapes, directions and noise lie in the XY plane."),
     FLECK_FIELD(CHOICE, fleck_effect, color_space, FLECK_CHOICES("linear", "gamma"),
-                .initial_2d = {FLECK_GAMMA}, .flags = FLECK_FIELD_DEFAULT_2D,
+                .initial_2d = {FLECK_GAMMA}, .flags = FLECK_FLAG_DEFAULT_2D,
                 .help = "Where colours mix and blend; `gamma` takes sRGB values as they are."),
     FLECK_FIELD(PARAMETERS, fleck_effect, parameters,
                 .help = "Named numbers, vectors and colours that the game sets for each instance."),
-    FLECK_FIELD(LIST, fleck_effect, emitters, .table = &emitter_table,
-                .flags = FLECK_FIELD_REQUIRED, .help = "One or more."),
+    FLECK_FIELD(LIST, fleck_effect, emitters, .table = &emitter_table, .flags = FLECK_FLAG_REQUIRED,
+                .help = "One or more."),
     NOTE_FIELD("editor", "Kept by the editor, ignored by the engine."),
 };
 static const fleck_table effect_table =

@@ -30,7 +30,7 @@
 
 #define FLECK_AXIS_FIELD(owner, axis_help)                                          \
     FLECK_FIELD(VECTOR, owner, axis, .initial = {0, 1, 0}, .initial_2d = {0, 0, 1}, \
-                .flags = FLECK_FIELD_DEFAULT_2D, .help = (axis_help))
+                .flags = FLECK_FLAG_DEFAULT_2D, .help = (axis_help))
 
 enum { FROM_VOLUME, FROM_SURFACE, FROM_EDGE };
 

@@ -12,7 +12,7 @@ FLECK_FIELDS(attract) = {
                 .help = "The pull at the centre; negative pushes away."),
     FLECK_FIELD(SCALAR, attract_module, radius, FLECK_AT_LEAST(0), .unit = "units",
                 .help = "The pull fades evenly to nothing here; 0 for no limit."),
-    FLECK_FIELD(VECTOR, attract_module, axis, .initial = {0, 1, 0}, .flags = FLECK_FIELD_OPTIONAL,
+    FLECK_FIELD(VECTOR, attract_module, axis, .initial = {0, 1, 0}, .flags = FLECK_FLAG_OPTIONAL,
                 .help = "With an axis it pulls toward that line, not toward the point."),
     FLECK_FIELD(SCALAR, attract_module, arrive, FLECK_AT_LEAST(0), .unit = "units",
                 .help = "A particle that comes this near dies."),

@@ -7,7 +7,7 @@ typedef struct {
 
 FLECK_FIELDS(flock) = {
     FLECK_FIELD(SCALAR, flock_module, radius, .initial = {1},
-                FLECK_AT_LEAST_AND(1e-4, FLECK_FIELD_UNIFORM), .unit = "units",
+                FLECK_AT_LEAST_AND(1e-4, FLECK_FLAG_UNIFORM), .unit = "units",
                 .help = "How far a bird sees."),
     FLECK_FIELD(SCALAR, flock_module, separation, .initial = {1}, .unit = "/s²",
                 .help = "How hard it steers away from those that crowd it."),

@@ -11,20 +11,19 @@ typedef struct {
 
 static const fleck_field kill_box_fields[] = {
     FLECK_FIELD(VECTOR, kill_box, min, .initial = {-1, -1, -1},
-                .flags = FLECK_FIELD_UNIFORM | FLECK_FIELD_REQUIRED, .unit = "units",
+                .flags = FLECK_FLAG_UNIFORM | FLECK_FLAG_REQUIRED, .unit = "units",
                 .help = "One corner."),
     FLECK_FIELD(VECTOR, kill_box, max, .initial = {1, 1, 1},
-                .flags = FLECK_FIELD_UNIFORM | FLECK_FIELD_REQUIRED, .unit = "units",
+                .flags = FLECK_FLAG_UNIFORM | FLECK_FLAG_REQUIRED, .unit = "units",
                 .help = "The opposite corner."),
 };
 static const fleck_table kill_box_table =
     FLECK_TABLE("area", "A box along the axes.", kill_box, kill_box_fields);
 
 FLECK_FIELDS(kill) = {
-    FLECK_FIELD(GROUP, kill_module, outside, .table = &kill_box_table,
-                .flags = FLECK_FIELD_OPTIONAL,
+    FLECK_FIELD(GROUP, kill_module, outside, .table = &kill_box_table, .flags = FLECK_FLAG_OPTIONAL,
                 .help = "A particle dies when it is outside this box."),
-    FLECK_FIELD(GROUP, kill_module, inside, .table = &kill_box_table, .flags = FLECK_FIELD_OPTIONAL,
+    FLECK_FIELD(GROUP, kill_module, inside, .table = &kill_box_table, .flags = FLECK_FLAG_OPTIONAL,
                 .help = "A particle dies when it passes into this box."),
     FLECK_SPACE_FIELD(kill_module, FLECK_INSTANCE_SPACE),
 };

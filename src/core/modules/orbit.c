@@ -11,7 +11,7 @@ FLECK_FIELDS(orbit) = {
     FLECK_AXIS_FIELD(orbit_module, "What particles go around."),
     FLECK_FIELD(SCALAR, orbit_module, radial, .unit = "units/s",
                 .help = "The speed away from the centre; inward it stops there."),
-    FLECK_FIELD(SCALAR, orbit_module, radius, FLECK_AT_LEAST_AND(0, FLECK_FIELD_OPTIONAL),
+    FLECK_FIELD(SCALAR, orbit_module, radius, FLECK_AT_LEAST_AND(0, FLECK_FLAG_OPTIONAL),
                 .initial = {1}, .unit = "units",
                 .help = "Holds the particle at this distance from the axis, in place of `radial`."),
     FLECK_FIELD(VECTOR, orbit_module, position, .unit = "units",

@@ -13,7 +13,7 @@ static const fleck_table spawn_inherit_table = FLECK_TABLE(
     "inherit", "What a child takes from its parent.", struct fleck_inherit, spawn_inherit_fields);
 
 FLECK_FIELDS(spawn) = {
-    FLECK_FIELD(EMITTER, spawn_module, emitter, .flags = FLECK_FIELD_REQUIRED,
+    FLECK_FIELD(EMITTER, spawn_module, emitter, .flags = FLECK_FLAG_REQUIRED,
                 .help = "The emitter that the children are born in."),
     FLECK_FIELD(CHOICE, spawn_module, on, FLECK_CHOICES("birth", "death", "collision", "life"),
                 .initial = {FLECK_ON_DEATH},

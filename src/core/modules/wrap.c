@@ -5,8 +5,8 @@ typedef struct {
 
 FLECK_FIELDS(wrap) = {
     FLECK_FIELD(
-        SIZE, wrap_module, size, .initial = {10, 10, 10},
-        FLECK_AT_LEAST_AND(0, FLECK_FIELD_UNIFORM), .unit = "units",
+        SIZE, wrap_module, size, .initial = {10, 10, 10}, FLECK_AT_LEAST_AND(0, FLECK_FLAG_UNIFORM),
+        .unit = "units",
         .help =
             "The box's full size, along the axes of the simulation; an axis of 0 does not wrap."),
 };

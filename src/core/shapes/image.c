@@ -9,7 +9,7 @@ typedef struct {
 } image_shape;
 
 FLECK_FIELDS(image) = {
-    FLECK_FIELD(IMAGE, image_shape, file, .flags = FLECK_FIELD_REQUIRED,
+    FLECK_FIELD(IMAGE, image_shape, file, .flags = FLECK_FLAG_REQUIRED,
                 .help = "Places go by its alpha, and its colours multiply the particles'."),
     FLECK_FIELD(VECTOR, image_shape, size, .initial = {1, 1, 0}, .unit = "units",
                 .help = "The full width and height."),

@@ -6,7 +6,7 @@ typedef struct {
 } mesh_shape;
 
 FLECK_FIELDS(mesh) = {
-    FLECK_FIELD(MESH, mesh_shape, file, .flags = FLECK_FIELD_REQUIRED,
+    FLECK_FIELD(MESH, mesh_shape, file, .flags = FLECK_FLAG_REQUIRED,
                 .help = "An FBX, glTF or OBJ file, or a built-in mesh."),
     FLECK_IDLE_FROM_FIELD(mesh_shape),
 };

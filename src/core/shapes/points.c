@@ -8,7 +8,7 @@ typedef struct {
 } points_shape;
 
 FLECK_FIELDS(points) = {
-    FLECK_FIELD(POINTS, points_shape, points, .flags = FLECK_FIELD_REQUIRED, .unit = "units",
+    FLECK_FIELD(POINTS, points_shape, points, .flags = FLECK_FLAG_REQUIRED, .unit = "units",
                 .help = "The places."),
     FLECK_FIELD(BOOL, points_shape, connect,
                 .help = "Spreads places evenly along the path through them."),

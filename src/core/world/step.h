@@ -69,7 +69,7 @@ void fleck_update_in_jobs(fleck_world *world, const fleck_player *player, fleck_
 
 static inline double world_clock(const fleck_world *world)
 {
-    return world->definition.clock ? world->definition.clock() : 0;
+    return world->definition.clock ? world->definition.clock(world->definition.clock_user) : 0;
 }
 
 #endif

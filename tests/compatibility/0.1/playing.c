@@ -47,9 +47,9 @@ static void trace(void *user, const fleck_segments *segments)
     }
 }
 
-static double stopped_clock(void)
+static double stopped_clock(void *user)
 {
-    return 0;
+    return *(const double *)user;
 }
 
 static fleck_particle particle_at(const fleck_world *world, fleck_instance instance, size_t slot)
@@ -178,8 +178,8 @@ int main(void)
     float offset = 4, wall = 4;
     const fleck_field angle = {.name = "angle",
                                .kind = FLECK_FIELD_SCALAR,
-                               .flags = FLECK_FIELD_HAS_MIN | FLECK_FIELD_HAS_MAX |
-                                        FLECK_FIELD_DEFAULT_2D,
+                               .flags =
+                                   FLECK_FLAG_HAS_MIN | FLECK_FLAG_HAS_MAX | FLECK_FLAG_DEFAULT_2D,
                                .unit = "°",
                                .help = "For each unit of mass.",
                                .initial = {10},
@@ -209,6 +209,7 @@ int main(void)
     EXPECT(fleck_simd_available(FLECK_SIMD_SCALAR) && fleck_processor_count() > 0);
     SAME(fleck_simd_name(FLECK_SIMD_AVX2), "avx2");
     int blocks = 0;
+    double noon = 43200;
     const fleck_world_definition definition = {
         .size = fleck_world_defaults().size,
         .allocator = counting(&blocks),
@@ -223,7 +224,8 @@ int main(void)
         .fixed_step = 0,
         .trace = trace,
         .trace_user = &wall,
-        .clock = stopped_clock};
+        .clock = stopped_clock,
+        .clock_user = &noon};
     fleck_world *world = fleck_world_create(&definition, NULL);
     const fleck_play_definition play = {.size = fleck_play_defaults().size,
                                         .transform = {.position = {.x = 1, .y = 0, .z = 0},
