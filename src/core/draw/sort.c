@@ -8,6 +8,22 @@
 #define PAGE_ENTRIES 256
 #define MOST_DIGIT_BITS 11
 
+// A load that follows a store whose place is still being looked up may have to wait for it. So
+// these loops take a batch of entries at a time, and make all their loads before their stores.
+#define BATCH 4
+
+// Makes a `call` for whole batches from `i` on, and then for batches of one.
+// NOLINTBEGIN(bugprone-macro-parentheses): `i` and `batch` are names that it declares
+#define IN_BATCHES(i, batch, first, end, call)                           \
+    do {                                                                 \
+        size_t i = (first);                                              \
+        for (const size_t batch = BATCH; i + batch <= (end); i += batch) \
+            call;                                                        \
+        for (const size_t batch = 1; i < (end); i++)                     \
+            call;                                                        \
+    } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
+
 static int buckets_for(size_t records)
 {
     return (int)FLECK_MIN(records / BUCKET_RECORDS + 1, FLECK_MOST_BUCKETS);
@@ -95,35 +111,45 @@ static FLECK_APART uint32_t open_page(fleck_sorter *sorter, uint32_t bucket)
     return page * PAGE_ENTRIES;
 }
 
-// `all` is a constant.
-static FLECK_INLINE void deal_entries(const fleck_output *output, const fleck_made *made, bool all)
+// Deals the entries of the records from `at` on, of which the block's first is record `first`.
+static FLECK_INLINE void deal_entries(fleck_sorter *sorter, uint32_t *next_dealt,
+                                      const fleck_made *made, size_t first, size_t at, size_t batch)
 {
-    fleck_sorter *sorter = output->sorter;
-    uint32_t *next_dealt = sorter->next_dealt + output->worker * FLECK_MOST_BUCKETS;
     uint64_t *dealt = sorter->dealt;
-    const size_t first = output->count;
-    for (size_t i = 0, count = (size_t)made->count; i < count; i++) {
-        if (!all && !made_shows(made, (int)i))
-            continue;
-        const uint32_t bucket = sorter->bucket_of_bin[made->bin[i]];
-        uint32_t at = next_dealt[bucket];
-        if (at % PAGE_ENTRIES == 0)
-            at = open_page(sorter, bucket);
-        next_dealt[bucket] = at + 1;
+    uint32_t places[BATCH], keys[BATCH];
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++) {
+        places[k] = sorter->bucket_of_bin[made->bin[at + k]];
+        keys[k] = made->key[at + k];
+    }
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++) {
+        const uint32_t bucket = places[k];
+        places[k] = next_dealt[bucket];
+        if (places[k] % PAGE_ENTRIES == 0)
+            places[k] = open_page(sorter, bucket);
+        next_dealt[bucket] = places[k] + 1;
+    }
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++) {
         // There are too many pages under way for the processor to foresee.
-        FLECK_PREFETCH(dealt + at + 8);
-        dealt[at] = (uint64_t)made->key[i] << 32 | (first + i);
+        FLECK_PREFETCH(dealt + places[k] + 8);
+        dealt[places[k]] = (uint64_t)keys[k] << 32 | (first + at + k);
     }
 }
 
 void fleck_sorter_add(const fleck_output *output, const fleck_made *made)
 {
-    memcpy(output->sorter->ties + output->count, made->tie,
-           (size_t)made->count * sizeof *made->tie);
+    fleck_sorter *sorter = output->sorter;
+    uint32_t *next_dealt = sorter->next_dealt + output->worker * FLECK_MOST_BUCKETS;
+    const size_t first = output->count, count = (size_t)made->count;
+    memcpy(sorter->ties + first, made->tie, count * sizeof *made->tie);
     if (made->all_visible)
-        deal_entries(output, made, true);
+        IN_BATCHES(i, batch, 0, count, deal_entries(sorter, next_dealt, made, first, i, batch));
     else
-        deal_entries(output, made, false);
+        for (size_t i = 0; i < count; i++)
+            if (made_shows(made, (int)i))
+                deal_entries(sorter, next_dealt, made, first, i, 1);
 }
 
 static int source_of(const fleck_sorter *sorter, uint32_t record)
@@ -171,18 +197,30 @@ static void order_run(const fleck_sorter *sorter, uint64_t *entries, uint64_t *r
                           : room[left++];
 }
 
+// Adds to a list of `found` the entries from `at` on that are like the one before them. Counting
+// with no branch saves a wrong guess for each.
+static FLECK_INLINE size_t list_alike(uint64_t *list, size_t found, const uint64_t *entries,
+                                      size_t at, int shift, size_t batch)
+{
+    bool alike[BATCH];
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++)
+        alike[k] = (entries[at + k] ^ entries[at + k - 1]) < (uint64_t)1 << shift;
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++) {
+        list[found] = at + k;
+        found += alike[k];
+    }
+    return found;
+}
+
 // Finds the runs of entries that are the same above `shift`, all first so that their ties are
 // fetched together, and orders each.
 static void order_runs(const fleck_sorter *sorter, uint64_t *entries, uint64_t *room, size_t count,
                        int shift)
 {
-    // The entries that are like the one before them. Counting with no branch saves a wrong guess
-    // for each.
     size_t found = 0;
-    for (size_t i = 1; i < count; i++) {
-        room[found] = i;
-        found += !((entries[i] ^ entries[i - 1]) >> shift);
-    }
+    IN_BATCHES(i, batch, 1, count, found = list_alike(room, found, entries, i, shift, batch));
     for (size_t at = 0, fetched = 0; at < found;) {
         for (; fetched < FLECK_MIN(at + 16, found); fetched++) {
             FLECK_PREFETCH(sorter->ties + (uint32_t)entries[room[fetched] - 1]);
@@ -222,6 +260,41 @@ static void collect_bucket(const fleck_sorter *sorter, int bucket, uint64_t *ent
     ends[1] = most;
 }
 
+static FLECK_INLINE void count_digits(uint32_t *lows, uint32_t *highs, const uint64_t *from,
+                                      uint64_t base, int low, int bits, size_t batch)
+{
+    uint32_t digits[BATCH];
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++)
+        digits[k] = (uint32_t)((from[k] - base) >> low);
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++) {
+        lows[digits[k] & ((1U << bits) - 1)]++;
+        highs[digits[k] >> bits]++;
+    }
+}
+
+// Moves entries to the places of their digits, less `base`, and asks for their `records` if any.
+static FLECK_INLINE void scatter(uint64_t *to, const uint64_t *from, uint32_t *starts,
+                                 uint64_t base, int shift, uint64_t mask,
+                                 const fleck_record *records, size_t batch)
+{
+    uint64_t entries[BATCH];
+    uint32_t places[BATCH];
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++)
+        entries[k] = from[k] - base;
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++)
+        places[k] = starts[entries[k] >> shift & mask]++;
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++) {
+        to[places[k]] = entries[k];
+        if (records)
+            FLECK_PREFETCH_FAR(records + (uint32_t)entries[k]);
+    }
+}
+
 // Two digits, from the top of the span of the bucket's keys, leave few runs to put in order.
 static void order_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entries, uint64_t *room,
                          size_t count)
@@ -238,11 +311,8 @@ static void order_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entri
     uint32_t starts[2][1 << MOST_DIGIT_BITS];
     memset(starts[0], 0, sizeof **starts << bits);
     memset(starts[1], 0, sizeof **starts << bits);
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t entry = entries[i] - base;
-        starts[0][entry >> low & mask]++;
-        starts[1][entry >> high]++;
-    }
+    IN_BATCHES(i, batch, 0, count,
+               count_digits(starts[0], starts[1], entries + i, base, low, bits, batch));
     for (uint32_t digit = 0, lows = 0, highs = 0; digit <= mask; digit++) {
         lows += starts[0][digit];
         highs += starts[1][digit];
@@ -251,13 +321,10 @@ static void order_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entri
     }
     // The records are on their way while their order is worked out.
     const fleck_record *records = sorter->records;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t entry = entries[i] - base;
-        FLECK_PREFETCH_FAR(records + (uint32_t)entry);
-        room[starts[0][entry >> low & mask]++] = entry;
-    }
-    for (size_t i = 0; i < count; i++)
-        entries[starts[1][room[i] >> high]++] = room[i];
+    IN_BATCHES(i, batch, 0, count,
+               scatter(room, entries + i, starts[0], base, low, mask, records, batch));
+    IN_BATCHES(i, batch, 0, count,
+               scatter(entries, room + i, starts[1], 0, high, UINT64_MAX, NULL, batch));
     order_runs(sorter, entries, room, count, low);
 }
 

@@ -23,6 +23,12 @@ static FLECK_INLINE wide lanes_at(const fleck_lanes *lanes, int i)
     return wide_load(lanes->value + (i & lanes->mask));
 }
 
+// The same, but quicker where the caller knows that each particle has its own value.
+static FLECK_INLINE wide lanes_read(const fleck_lanes *lanes, int i, bool varied)
+{
+    return varied ? wide_load(lanes->value + i) : lanes_at(lanes, i);
+}
+
 static FLECK_INLINE wide3 lanes3_at(const fleck_lanes lanes[3], int i)
 {
     return (wide3){lanes_at(&lanes[0], i), lanes_at(&lanes[1], i), lanes_at(&lanes[2], i)};
@@ -134,35 +140,37 @@ static FLECK_INLINE wide_bits search_rising(const float *values, int size, wide 
     return index;
 }
 
-static FLECK_INLINE wide curve_term(const float *table, wide_bits index, bool is_short)
+// `most` is how many segments the curve can have: 4, FLECK_SHORT_CURVE, or 0 for any number.
+static FLECK_INLINE wide curve_term(const float *table, wide_bits index, int most)
 {
-    if (is_short)
+    if (most == 4)
+        return wide_lookup_four(table, index);
+    if (most)
         return wide_lookup(table, index);
     return wide_gather(table, index);
 }
 
 // The last three arguments are constants wherever this is inlined.
 static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, const float *xs,
-                                    const fleck_slice *slice, int channels, int degree,
-                                    bool is_short)
+                                    const fleck_slice *slice, int channels, int degree, int most)
 {
     const float *knots = curve->knots, *terms = curve->terms;
-    const int stride = is_short ? FLECK_SHORT_CURVE : curve->stride, segments = curve->segments;
+    const int stride = most ? FLECK_SHORT_CURVE : curve->stride,
+              segments = most == 4 ? 4 : curve->segments;
     const void *const *errands = take_errands(slice);
     FOR_LANES(i, slice->count) {
         run_errands(errands, i);
         wide x = wide_load(xs + i);
-        wide_bits index = is_short ? bits_splat(0) : search_rising(knots, stride, x);
-        for (int knot = 1; is_short && knot < segments; knot++)
+        wide_bits index = most ? bits_splat(0) : search_rising(knots, stride, x);
+        for (int knot = 1; most && knot < segments; knot++)
             index = bits_count_if(index, wide_at_most(wide_splat(knots[knot]), x));
-        x = wide_sub(x, curve_term(knots, index, is_short));
+        x = wide_sub(x, curve_term(knots, index, most));
         FLECK_UNROLL
         for (int channel = 0; channel < channels; channel++) {
             wide sum = wide_zero();
             FLECK_UNROLL
             for (int power = degree; power >= 0; power--) {
-                const float *table = terms + (channel * 4 + power) * stride;
-                wide term = curve_term(table, index, is_short);
+                wide term = curve_term(terms + (channel * 4 + power) * stride, index, most);
                 sum = power == degree ? term : wide_mul_add(sum, x, term);
             }
             wide_store(out[channel].value + i, sum);
@@ -170,19 +178,28 @@ static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, 
     }
 }
 
+static FLECK_INLINE void short_curve_loop(fleck_lanes *out, const fleck_curve *curve,
+                                          const float *xs, const fleck_slice *slice, int most)
+{
+    if (curve->channels == 1 && curve->degree == 1)
+        curve_loop(out, curve, xs, slice, 1, 1, most);
+    else if (curve->channels == 1)
+        curve_loop(out, curve, xs, slice, 1, 3, most);
+    else if (curve->degree == 1)
+        curve_loop(out, curve, xs, slice, 4, 1, most);
+    else
+        curve_loop(out, curve, xs, slice, 4, 3, most);
+}
+
 static void evaluate_curve(fleck_lanes *out, const fleck_curve *curve, const float *xs,
                            const fleck_slice *slice)
 {
-    if (curve->stride > FLECK_SHORT_CURVE)
-        curve_loop(out, curve, xs, slice, curve->channels, curve->degree, false);
-    else if (curve->channels == 1 && curve->degree == 1)
-        curve_loop(out, curve, xs, slice, 1, 1, true);
-    else if (curve->channels == 1)
-        curve_loop(out, curve, xs, slice, 1, 3, true);
-    else if (curve->degree == 1)
-        curve_loop(out, curve, xs, slice, 4, 1, true);
+    if (curve->segments <= 4)
+        short_curve_loop(out, curve, xs, slice, 4);
+    else if (curve->stride == FLECK_SHORT_CURVE)
+        short_curve_loop(out, curve, xs, slice, FLECK_SHORT_CURVE);
     else
-        curve_loop(out, curve, xs, slice, 4, 3, true);
+        curve_loop(out, curve, xs, slice, curve->channels, curve->degree, 0);
     for (int channel = 0; channel < curve->channels; channel++)
         out[channel].mask = -1;
 }

@@ -119,12 +119,12 @@ static FLECK_INLINE wide as_half(wide value)
 }
 
 // The two words of a record's colour.
-static FLECK_INLINE void pack_color(const fleck_lanes color[4], int i, wide words[2])
+static FLECK_INLINE void pack_color(const fleck_lanes color[4], int i, bool varied, wide words[2])
 {
-    words[0] = wide_pack_halves(wide_clamp(lanes_at(&color[0], i), 0, WIDE_LARGEST_HALF),
-                                wide_clamp(lanes_at(&color[1], i), 0, WIDE_LARGEST_HALF));
-    words[1] = wide_pack_halves(wide_clamp(lanes_at(&color[2], i), 0, WIDE_LARGEST_HALF),
-                                wide_clamp(lanes_at(&color[3], i), 0, 1));
+    words[0] = wide_pack_halves(wide_clamp(lanes_read(&color[0], i, varied), 0, WIDE_LARGEST_HALF),
+                                wide_clamp(lanes_read(&color[1], i, varied), 0, WIDE_LARGEST_HALF));
+    words[1] = wide_pack_halves(wide_clamp(lanes_read(&color[2], i, varied), 0, WIDE_LARGEST_HALF),
+                                wide_clamp(lanes_read(&color[3], i, varied), 0, 1));
 }
 
 // Writes up to a vector's worth of 32-byte rows, and nothing past the `left` that there are.
@@ -140,32 +140,43 @@ static FLECK_INLINE void store_rows_exactly(void *to, const wide words[8], int l
         copy_row((char *)to + 32 * row, rows[row], streaming);
 }
 
-static void write_records(fleck_record *records, const fleck_slice *slice, uint32_t material,
-                          bool streaming)
+// `square` and `varied` are constants: one size stands for both, and it, the rotation and all four
+// channels differ among the particles.
+static FLECK_INLINE void records_loop(fleck_record *records, const fleck_slice *slice,
+                                      uint32_t material, bool streaming, bool square, bool varied)
 {
     const fleck_look *look = slice->look;
-    const fleck_lanes *height = &look->size[look->square ? 0 : 1];
     const float *const position[3] = {slice->position[0], slice->position[1], slice->position[2]};
-    const bool square = look->square;
     const int count = slice->count;
     const void *const *errands = take_errands(slice);
     FOR_LANES(i, count) {
         run_errands(errands, i);
-        wide turns = wide_scale(lanes_at(&look->rotation, i), 1.F / 360);
+        wide turns = wide_scale(lanes_read(&look->rotation, i, varied), 1.F / 360);
         wide angle = wide_mul_add(wide_sub(turns, wide_round(turns)), wide_splat(65536),
                                   wide_splat(WIDE_ROUNDER));
-        wide_bits width = wide_to_halves(as_half(lanes_at(&look->size[0], i)));
+        wide width = as_half(lanes_read(&look->size[0], i, varied));
         wide words[8] = {
             wide_load(position[0] + i), wide_load(position[1] + i), wide_load(position[2] + i),
-            bits_as_wide(bits_or(
-                width,
-                bits_left(square ? width : wide_to_halves(as_half(lanes_at(height, i))), 16)))};
-        pack_color(look->color, i, words + 4);
+            wide_pack_halves(width, square ? width : as_half(lanes_at(&look->size[1], i)))};
+        pack_color(look->color, i, varied, words + 4);
         words[6] = bits_as_wide(
             bits_or(bits_and(wide_as_bits(angle), bits_splat(0xFFFF)), bits_splat(material << 16)));
         words[7] = lanes_at(&look->frame, i);
         store_rows_exactly(records + i, words, count - i, streaming);
     }
+}
+
+static FLECK_APART void write_records(fleck_record *records, const fleck_slice *slice,
+                                      uint32_t material, bool streaming)
+{
+    const fleck_look *look = slice->look;
+    if (!look->square)
+        records_loop(records, slice, material, streaming, false, false);
+    else if (look->size[0].mask & look->rotation.mask & look->color[0].mask & look->color[1].mask &
+             look->color[2].mask & look->color[3].mask)
+        records_loop(records, slice, material, streaming, true, true);
+    else
+        records_loop(records, slice, material, streaming, true, false);
 }
 
 // Random flips, and the mirror of a mirrored instance.

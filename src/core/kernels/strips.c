@@ -89,7 +89,7 @@ static void draw_strip(strip *points, const fleck_slice *owner, const drawing *d
                render->facing != FLECK_FACE_HORIZONTAL && render->facing != FLECK_FACE_NONE, lens);
     FOR_LANES(i, count) {
         wide words[2];
-        pack_color(points->color, i, words);
+        pack_color(points->color, i, false, words);
         wide_store(colors[0] + i, words[0]);
         wide_store(colors[1] + i, words[1]);
     }

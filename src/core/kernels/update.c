@@ -130,38 +130,67 @@ static FLECK_INLINE fleck_vec3 steady_acceleration(const fleck_pass *pass)
                      player->effect->dimensions == 2 ? 0 : own.z + outer.z);
 }
 
+// What is the same for all the particles that fly in a pass.
+typedef struct {
+    float *first;
+    size_t stride;
+    wide3 acceleration;
+    wide drag, now;
+    flight by; // a whole step
+} flying;
+
+// Moves the vector at `i`, of which `left` are particles, and returns a bit for each that is dead.
+static FLECK_INLINE unsigned fly_vector(const flying *all, survey *found, int i, int left,
+                                        bool newborn)
+{
+    const size_t stride = all->stride;
+    float *const first = all->first + i;
+    float *const position[3] = {first, first + stride, first + 2 * stride};
+    float *const velocity[3] = {first + 3 * stride, first + 4 * stride, first + 5 * stride};
+    const wide age = wide_sub(all->now, wide_load(first + FLECK_BORN * stride));
+    const flight by = newborn ? flight_of(all->drag, age) : all->by;
+    const wide3 moving = wide3_load(velocity, 0);
+    const wide3 place =
+        wide3_add(wide3_load(position, 0), flight_move(&by, moving, all->acceleration));
+    const wide_mask alive =
+        lives_on(age, wide_load(first + FLECK_LIFETIME * stride), wide3_reach(place));
+    wide3_store(position, 0, place);
+    wide3_store(velocity, 0, flight_velocity(&by, moving, all->acceleration));
+    survey_places(found, place, left);
+    return ~mask_bits(alive) & ((1U << FLECK_MIN(left, WIDE_LANES)) - 1);
+}
+
 // All of a step in one loop, for particles that only fly under steady forces and drag. `newborn`
 // is a constant.
 static FLECK_INLINE void fly(fleck_pass *pass, bool newborn)
 {
-    const fleck_store *store = &pass->stream->live;
-    const size_t stride = (size_t)store->stride;
-    float *const first = store->data + pass->first;
-    float *const position[3] = {first, first + stride, first + 2 * stride};
-    float *const velocity[3] = {first + 3 * stride, first + 4 * stride, first + 5 * stride};
-    const float *born = first + FLECK_BORN * stride, *lifetime = first + FLECK_LIFETIME * stride;
+    const fleck_store *store = &pass->stream->live, *coming = pass->coming;
     uint64_t *marks = store->marks + (pass->first - pass->mark_base) / 64;
-    const wide drag = wide_splat(pass->stream->emitter->steady_drag),
-               now = wide_splat(pass->player->now);
-    const wide3 acceleration = wide3_splat(steady_acceleration(pass));
-    const fleck_store *coming = pass->coming;
+    const wide drag = wide_splat(pass->stream->emitter->steady_drag);
+    const flying all = {store->data + pass->first,
+                        (size_t)store->stride,
+                        wide3_splat(steady_acceleration(pass)),
+                        drag,
+                        wide_splat(pass->player->now),
+                        flight_of(drag, newborn ? wide_zero() : wide_splat(pass->player->step))};
     const int count = pass->count,
               coming_count = coming ? FLECK_MIN(coming->count, FLECK_SMALL_STORE) : 0;
-    flight by = flight_of(drag, newborn ? wide_zero() : wide_splat(pass->player->step));
     survey found = open_survey();
-    FOR_LANES(i, count) {
-        if (i < coming_count && i % 16 == 0)
-            store_prefetch(coming, i, true);
-        wide age = wide_sub(now, wide_load(born + i));
-        if (newborn)
-            by = flight_of(drag, age);
-        wide3 moving = wide3_load(velocity, i);
-        wide3 place = wide3_add(wide3_load(position, i), flight_move(&by, moving, acceleration));
-        wide3_store(position, i, place);
-        wide3_store(velocity, i, flight_velocity(&by, moving, acceleration));
-        survey_places(&found, place, count - i);
-        survey_marks(&found, marks, i, count - i,
-                     mask_not(lives_on(age, wide_load(lifetime + i), wide3_reach(place))));
+    for (int first = 0; first < count; first += 64) {
+        uint64_t dead = 0;
+        if (!newborn && first + 64 <= count && first >= coming_count) {
+            for (int i = 0; i < 64; i += WIDE_LANES)
+                dead |= (uint64_t)fly_vector(&all, &found, first + i, WIDE_LANES, false) << i;
+        } else {
+            FOR_LANES(i, FLECK_MIN(count - first, 64)) {
+                if (first + i < coming_count && i % 16 == 0)
+                    store_prefetch(coming, first + i, true);
+                dead |= (uint64_t)fly_vector(&all, &found, first + i, count - first - i, newborn)
+                        << i;
+            }
+        }
+        marks[first / 64] = dead;
+        found.deaths += bit_count(dead);
     }
     pass->deaths = found.deaths;
     close_survey(&found, &pass->bounds);

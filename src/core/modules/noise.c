@@ -54,7 +54,7 @@ static FLECK_INLINE wide3 noise_corner(wide3 sum, wide3 d, wide_bits hash, int f
 
 static FLECK_INLINE wide_bits bits_where(wide_mask mask, uint32_t value)
 {
-    return wide_as_bits(wide_select(mask, bits_as_wide(bits_splat(value)), wide_zero()));
+    return wide_as_bits(wide_where(mask, bits_as_wide(bits_splat(value))));
 }
 
 // Sums the four corners of the tetrahedron that holds each place.

@@ -2,6 +2,7 @@
 #define WIDE_SET avx2
 #define WIDE_LANES 8
 #define WIDE_HAS_HALVES
+#define WIDE_PACKS_HALVES
 
 typedef __m256 wide;
 typedef __m256i wide_bits;
@@ -20,9 +21,13 @@ typedef __m256 wide_mask;
 #define wide_less(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
 #define wide_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ)
 #define wide_select(mask, yes, no) _mm256_blendv_ps(no, yes, mask)
+#define wide_where _mm256_and_ps
+#define wide_unless _mm256_andnot_ps
 #define wide_from_bits _mm256_cvtepi32_ps
 #define wide_as_bits _mm256_castps_si256
 #define wide_lookup(table, index) _mm256_permutevar8x32_ps(_mm256_loadu_ps(table), index)
+#define wide_lookup_four(table, index) \
+    _mm256_permutevar_ps(_mm256_broadcast_ps((const __m128 *)(table)), index)
 #define wide_gather(table, index) _mm256_i32gather_ps(table, index, 4)
 
 #define mask_and _mm256_and_ps
@@ -58,9 +63,13 @@ static FLECK_INLINE float wide_highest(wide value)
     return _mm256_cvtss_f32(_mm256_max_ps(value, _mm256_permute_ps(value, 0xB1)));
 }
 
-static FLECK_INLINE wide_bits wide_to_halves(wide value)
+static FLECK_INLINE wide wide_pack_halves(wide low, wide high)
 {
-    return _mm256_cvtepu16_epi32(_mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+    const __m128i lows = _mm256_cvtps_ph(low, _MM_FROUND_TO_NEAREST_INT),
+                  highs = _mm256_cvtps_ph(high, _MM_FROUND_TO_NEAREST_INT);
+    return _mm256_castsi256_ps(
+        _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_unpacklo_epi16(lows, highs)),
+                                _mm_unpackhi_epi16(lows, highs), 1));
 }
 
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)

@@ -23,6 +23,8 @@ typedef uint32x4_t wide_mask;
 #define wide_highest vmaxnmvq_f32
 #define wide_from_bits(bits) vcvtq_f32_s32(vreinterpretq_s32_u32(bits))
 #define wide_as_bits vreinterpretq_u32_f32
+#define wide_lookup(table, index) \
+    vreinterpretq_f32_u8(vqtbl2q_u8(vld1q_u8_x2((const uint8_t *)(table)), bytes_of_words(index)))
 #define wide_to_halves(value) vmovl_u16(vreinterpret_u16_f16(vcvt_f16_f32(value)))
 
 #define mask_and vandq_u32
@@ -42,6 +44,12 @@ typedef uint32x4_t wide_mask;
 #define bits_right(a, count) vshlq_u32(a, vdupq_n_s32(-(count)))
 #define bits_count_if vsubq_u32
 #define bits_as_wide vreinterpretq_f32_u32
+
+// From the index of a word in a table, those of its four bytes.
+static FLECK_INLINE uint8x16_t bytes_of_words(wide_bits index)
+{
+    return vreinterpretq_u8_u32(vmlaq_n_u32(vdupq_n_u32(0x03020100), index, 0x04040404));
+}
 
 // The instructions for these treat NaN and the sign of zero in their own way.
 static FLECK_INLINE wide wide_min(wide a, wide b)

@@ -18,7 +18,18 @@ static FLECK_INLINE wide wide_gather(const float *table, wide_bits index)
     return wide_load(values);
 }
 
+#endif
+#ifndef wide_lookup
 #define wide_lookup wide_gather
+#endif
+#ifndef wide_lookup_four
+#define wide_lookup_four wide_lookup
+#endif
+
+// `a` where the mask is set, or where it is not, and elsewhere 0.
+#ifndef wide_where
+#define wide_where(mask, a) wide_select(mask, a, wide_zero())
+#define wide_unless(mask, a) wide_select(mask, wide_zero(), a)
 #endif
 
 // 0, 1, 2 and so on.
@@ -81,7 +92,7 @@ static FLECK_INLINE wide wide_ratio(wide a, wide b)
 // What has decayed this far is 0, so that nothing depends on the processor's denormal mode.
 static FLECK_INLINE wide wide_snap(wide a)
 {
-    return wide_select(wide_less(wide_abs(a), wide_splat(1e-12F)), wide_zero(), a);
+    return wide_unless(wide_less(wide_abs(a), wide_splat(1e-12F)), a);
 }
 
 // Added to a number below 2^22, this leaves it rounded, and as an integer in the low bits.
@@ -221,7 +232,9 @@ static FLECK_INLINE wide_bits wide_to_halves(wide value)
 #define WIDE_LARGEST_HALF 65504.F
 
 // Two half floats in each lane, `low` first in memory. They must be within ±WIDE_LARGEST_HALF.
+#ifndef WIDE_PACKS_HALVES
 static FLECK_INLINE wide wide_pack_halves(wide low, wide high)
 {
     return bits_as_wide(bits_or(wide_to_halves(low), bits_left(wide_to_halves(high), 16)));
 }
+#endif

@@ -19,7 +19,8 @@ typedef bool wide_mask;
 #define wide_lowest(value) (value)
 #define wide_highest(value) (value)
 #define wide_from_bits(bits) ((float)(int32_t)(bits))
-// `table` has FLECK_SHORT_CURVE entries.
+// `table` has FLECK_SHORT_CURVE entries. A set may have a quicker wide_lookup_four, for an index
+// below 4.
 #define wide_lookup(table, index) ((table)[index])
 #define wide_gather(table, index) ((table)[index])
 

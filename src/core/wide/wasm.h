@@ -22,6 +22,9 @@ typedef v128_t wide_mask;
 #define wide_select(mask, yes, no) wasm_v128_bitselect(yes, no, mask)
 #define wide_from_bits wasm_f32x4_convert_i32x4
 #define wide_as_bits(value) (value)
+#define wide_lookup_four(table, index)        \
+    wasm_i8x16_swizzle(wasm_v128_load(table), \
+                       bits_add(bits_mul(index, bits_splat(0x04040404)), bits_splat(0x03020100)))
 
 #define mask_and wasm_v128_and
 #define mask_or wasm_v128_or
