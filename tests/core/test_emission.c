@@ -93,6 +93,25 @@ TEST(a_lifetime_that_is_not_positive_gives_no_particle)
     scene_end(&stage);
 }
 
+TEST(births_that_never_live_are_not_all_tried)
+{
+    // A billion a second, each already older than its lifetime, would never fill the pool.
+    scene stage = scene_of(FLOW(1e9) "'capacity':100,'start':{'lifetime':1,'age':2}");
+    assert_int_equal(run(&stage, 0.1, 10), 0);
+    assert_in_range(world_stats(stage.world).dropped, 98000000, 99000000);
+    scene_end(&stage);
+}
+
+TEST(a_long_step_keeps_all_the_survivors_of_a_crowd)
+{
+    // Of 3,000,000 births in the step, with lifetimes even over its length, half are left.
+    scene stage = scene_of(FLOW(3e6) "'start':{'lifetime':{'min':0,'max':1}}");
+    fleck_world_step(stage.world, 1);
+    assert_near((double)world_stats(stage.world).particles, 1500000, 4000);
+    assert_int_equal(world_stats(stage.world).dropped, 0);
+    scene_end(&stage);
+}
+
 TEST(a_huge_step_keeps_numbers_and_instants)
 {
     scene stage = scene_of(
@@ -141,7 +160,9 @@ int main(void)
         cmocka_unit_test(endless_cycles_stop_at_the_end_of_each_loop),
         cmocka_unit_test(a_full_pool_drops_and_counts_and_gives_no_number),
         cmocka_unit_test(a_lifetime_that_is_not_positive_gives_no_particle),
-        cmocka_unit_test(a_huge_step_keeps_numbers_and_instants),
+        cmocka_unit_test(births_that_never_live_are_not_all_tried),
+cmocka_unit_test(a_long_step_keeps_all_the_survivors_of_a_crowd),
+cmocka_unit_test(a_huge_step_keeps_numbers_and_instants),
         cmocka_unit_test(ages_gather_no_rounding_over_a_long_life),
         cmocka_unit_test(a_period_repeats_the_picture),
     };

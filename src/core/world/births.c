@@ -12,7 +12,8 @@ void fleck_births_open(fleck_births *births, fleck_world *world, fleck_player *p
     births->legacy = NULL;
     births->by_hand = NULL;
     births->full = births->starved = false;
-    births->count = births->delivered = births->attempts = 0;
+    births->count = births->delivered = births->stillborn = 0;
+ births->share = 1;
 }
 
 static float place_in_order(const fleck_spacing *spacing, double clock, uint64_t index, int count)
@@ -94,6 +95,19 @@ static int find_room(fleck_births *births, int wanted)
     return wanted;
 }
 
+// Births that are dead by the step's end never fill a pool, so this bounds the work on them: by the
+// particles that the emitter could have, and an allowance for the tick.
+static bool is_futile(const fleck_births *births)
+{
+    const double excess = births->stillborn - FLECK_BLOCK * (4 + 4096.0 * births->share);
+    if (excess <= 0)
+        return false;
+    const fleck_emitter *emitter = births->stream->emitter;
+    const size_t most = FLECK_MIN((size_t)(emitter->capacity ? emitter->capacity : FLECK_MAX_PARTICLES), births->world->definition.particle_budget);
+    const double peak = fleck_expected_peak(emitter, births->player->parameters);
+    return excess > 8 * FLECK_MIN(peak, (double)most);
+}
+
 void fleck_births_deliver(fleck_births *births)
 {
     fleck_stream *stream = births->stream;
@@ -114,8 +128,8 @@ void fleck_births_deliver(fleck_births *births)
         world_count_particles(births->world, count - stillborn);
         births->delivered += count - stillborn;
         done += count;
-        // Draws that give no particle must not go on without end.
-        births->full = (births->attempts += count) > 2 * FLECK_MAX_PARTICLES;
+        births->stillborn += stillborn;
+        births->full = stillborn && is_futile(births);
     }
     fleck_births_drop(births, (uint64_t)(births->count - done));
     births->count = 0;

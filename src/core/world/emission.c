@@ -348,6 +348,8 @@ static FLECK_APART void emit_births(fleck_world *world, fleck_player *player, fl
     }
     fleck_births births;
     fleck_births_open(&births, world, player, stream);
+    if (player->step < player->last_step)
+        births.share = (float)(player->step / player->last_step);
     emitting run = open_emitting(player, stream, player->time);
     run.births = &births;
     emit_between(&run, from - stream->origin, run.end);
