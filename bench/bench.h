@@ -39,6 +39,7 @@ typedef struct trial {
 // Adds a round to the trial. False, with a message, if it could not be run.
 bool measure_trial(trial *subject);
 
+fleck_simd best_simd(void);
 double median_of(const double *values, int count);
 void print_report(const trial *trials, int count);
 bool write_chart(const trial *trials, int count, const char *path);

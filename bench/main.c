@@ -10,7 +10,7 @@ static const char USAGE[] =
     "  --only WORD only the trials that have this in their name\n";
 
 #define SCENE(file) .effects = {"bench/scenes/" file}
-// The machine's best instruction set, and then AVX2.
+// The machine's best instruction set, and then AVX2 if that is another.
 #define ON_BOTH(title, ...)                                         \
     {.name = (title), __VA_ARGS__},                                 \
     {                                                               \
@@ -70,7 +70,7 @@ int main(int count, char **words)
         for (trial *each = trials; each < trials + FLECK_COUNT_OF(trials); each++) {
             bool installed = compare || !each->peer || !strcmp(each->peer, "floor");
             if (strstr(each->name, only) && installed && fleck_simd_available(each->simd) &&
-                !measure_trial(each))
+                each->simd != best_simd() && !measure_trial(each))
                 return 1;
         }
     }

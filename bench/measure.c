@@ -19,6 +19,14 @@ static double nanoseconds(void)
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
+fleck_simd best_simd(void)
+{
+    fleck_simd best = FLECK_SIMD_WASM;
+    while (!fleck_simd_available(best))
+        best--;
+    return best;
+}
+
 static int ascending(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);

@@ -60,13 +60,13 @@ static void print_cell(const double *values, int count, bool spread)
         printf(most < 100 ? " %.3g |" : " %.0f |", median_of(values, count));
 }
 
-static void print_comparison(const trial *trials, int count, const comparison *row)
+static void print_comparison(const trial *trials, int count, const comparison *row, int columns)
 {
     if (!find_trial(trials, count, row->above, false) ||
         !find_trial(trials, count, row->below, false))
         return;
     printf("| %s |", row->title);
-    for (int avx2 = 0; avx2 < 2; avx2++) {
+    for (int avx2 = 0; avx2 < columns; avx2++) {
         const trial *above = find_trial(trials, count, row->above, avx2 && (row->with_avx2 & 1));
         const trial *below = find_trial(trials, count, row->below, avx2 && (row->with_avx2 & 2));
         double ratios[MOST_ROUNDS];
@@ -80,12 +80,11 @@ static void print_comparison(const trial *trials, int count, const comparison *r
 
 void print_report(const trial *trials, int count)
 {
-    fleck_simd best = FLECK_SIMD_WASM;
-    while (!fleck_simd_available(best))
-        best--;
-    printf("| ratio | %s | avx2 |\n|---|---|---|\n", fleck_simd_name(best));
+    const bool both = best_simd() == FLECK_SIMD_AVX512;
+    printf("| ratio | %s |%s\n|---|---|%s\n", fleck_simd_name(best_simd()), both ? " avx2 |" : "",
+           both ? "---|" : "");
     for (int i = 0; i < FLECK_COUNT_OF(COMPARISONS); i++)
-        print_comparison(trials, count, &COMPARISONS[i]);
+        print_comparison(trials, count, &COMPARISONS[i], both ? 2 : 1);
     printf("\n| trial | step, ns | frame, ns | worst frame ÷ median | particles | bytes a slot | "
            "bytes a particle | play, ns | rollback ÷ copy |\n"
            "|---|---|---|---|---|---|---|---|---|\n");

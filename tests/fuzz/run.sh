@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Seeds the fuzzer and runs its targets side by side.   run.sh BUILD FUZZ_BUILD SECONDS [TARGET]...
+# Seeds the fuzzer and runs each target for so long.   run.sh BUILD FUZZ_BUILD SECONDS [TARGET]...
 # With 0 seconds it makes a short run from a fixed seed. Longer ones keep what they learn
 # in FUZZ_BUILD/corpus/TARGET, where more seeds may be put. Faults land in FUZZ_BUILD/faults, and
 # `FUZZ_BUILD/fleck_fuzz --target=TARGET FAULT` shows one again.
@@ -81,13 +81,10 @@ run() {
   fi
 }
 
-runs=()
+# No more at a time than there are processors, so that each has its seconds to itself.
 for target in "${targets[@]}"; do
-  run "$target" &
-  runs+=($!)
+  while (($(jobs -rp | wc -l) >= $(nproc))); do wait -n || true; done
+  { run "$target" || touch failed; } &
 done
-status=0
-for process in "${runs[@]}"; do
-  wait "$process" || status=1
-done
-exit $status
+wait
+test ! -e failed
