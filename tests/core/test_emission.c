@@ -161,8 +161,8 @@ int main(void)
         cmocka_unit_test(a_full_pool_drops_and_counts_and_gives_no_number),
         cmocka_unit_test(a_lifetime_that_is_not_positive_gives_no_particle),
         cmocka_unit_test(births_that_never_live_are_not_all_tried),
-cmocka_unit_test(a_long_step_keeps_all_the_survivors_of_a_crowd),
-cmocka_unit_test(a_huge_step_keeps_numbers_and_instants),
+        cmocka_unit_test(a_long_step_keeps_all_the_survivors_of_a_crowd),
+        cmocka_unit_test(a_huge_step_keeps_numbers_and_instants),
         cmocka_unit_test(ages_gather_no_rounding_over_a_long_life),
         cmocka_unit_test(a_period_repeats_the_picture),
     };

@@ -139,6 +139,7 @@ TEST(what_will_surprise_is_warned_of)
         {"'loop':true", "shows nothing"},
         {FLOW(1) "'start':{'size':0}", "its size is 0"},
         {"'emission':{'bursts':[{'time':1,'count':1}]}", "bursts[0]: it never fires"},
+        {FLOW(1) "'start':{'speed':null}", "emitters[0].start: `speed` is null"},
         {FLOW(100) "'capacity':100", NULL}};
     for (int i = 0; i < FLECK_COUNT_OF(cases); i++) {
         char warning[600] = "";

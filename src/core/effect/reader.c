@@ -144,6 +144,9 @@ bool fleck_check_keys(fleck_reader *reader, const fleck_node *node, fleck_name_f
         if (*word & bit)
             return fleck_refuse(reader, "the key \"%s\" stands twice", name_at(names, index));
         *word |= bit;
+        // JavaScript writes a number that is not finite as null.
+        if (fleck_node_kind_of(fleck_node_child(node, child)) == FLECK_NODE_NULL)
+            fleck_warn(reader, "`%s` is null, which counts as left out", name_at(names, index));
     }
     return true;
 }

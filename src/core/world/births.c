@@ -13,7 +13,7 @@ void fleck_births_open(fleck_births *births, fleck_world *world, fleck_player *p
     births->by_hand = NULL;
     births->full = births->starved = false;
     births->count = births->delivered = births->stillborn = 0;
- births->share = 1;
+    births->share = 1;
 }
 
 static float place_in_order(const fleck_spacing *spacing, double clock, uint64_t index, int count)
@@ -103,7 +103,9 @@ static bool is_futile(const fleck_births *births)
     if (excess <= 0)
         return false;
     const fleck_emitter *emitter = births->stream->emitter;
-    const size_t most = FLECK_MIN((size_t)(emitter->capacity ? emitter->capacity : FLECK_MAX_PARTICLES), births->world->definition.particle_budget);
+    const size_t most =
+        FLECK_MIN((size_t)(emitter->capacity ? emitter->capacity : FLECK_MAX_PARTICLES),
+                  births->world->definition.particle_budget);
     const double peak = fleck_expected_peak(emitter, births->player->parameters);
     return excess > 8 * FLECK_MIN(peak, (double)most);
 }
