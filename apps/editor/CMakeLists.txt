@@ -9,8 +9,8 @@ if(NOT TARGET imgui::imgui)
 endif()
 
 add_library(fleck_editor_model STATIC
-  model/commands.c model/curve.c model/document.c model/files.c model/gizmo.c model/keeper.c
-  model/paths.c model/preview.c model/tree.c model/values.c
+  model/commands.c model/comments.c model/curve.c model/document.c model/files.c model/gizmo.c
+  model/keeper.c model/paths.c model/preview.c model/tree.c model/values.c
 )
 fleck_target(fleck_editor_model)
 target_link_libraries(fleck_editor_model PUBLIC fleck_common fleck::import)

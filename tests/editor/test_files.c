@@ -37,6 +37,30 @@ TEST(saving_elsewhere_keeps_assets_and_comments_and_drops_defaults)
     document_destroy(doc);
 }
 
+TEST(comments_between_the_json_become_members)
+{
+    document *doc = open_text("a.json", "// By me.\n"
+                                        "{'comment': [1], 'emitters': [\n"
+                                        "  // Hot.\n"
+                                        "  {'name': 'a // b', 'comment': 'Old.', 'modules': [\n"
+                                        "    {'type': 'drag'}, // Slows.\n"
+                                        "    /* Falls. */ {'type': 'force', /* Up? */},\n"
+                                        "  ], 'start': {'size': /* Caf\xE9. */ 2}},\n"
+                                        "]} //\n// End.");
+    assert_true(document_save(doc, "a.json", NULL));
+    document_destroy(doc);
+    doc = document_open("a.json", false, NULL);
+    const fleck_node *root = document_root(doc);
+    assert_string_equal(doc->error.message, "");
+    assert_holds(node_text_at(root, "comment", ""), "[1]");
+    assert_holds(node_text_at(root, "comment", ""), "By me. End.");
+    assert_string_equal(emitter_name(doc, 0), "a // b");
+    assert_string_equal(node_text_at(root, "emitters[0].comment", ""), "Old. Hot. Café.");
+    assert_string_equal(node_text_at(root, "emitters[0].modules[0].comment", ""), "Slows.");
+    assert_string_equal(node_text_at(root, "emitters[0].modules[1].comment", ""), "Falls. Up?");
+    document_destroy(doc);
+}
+
 TEST(a_failed_save_says_why_and_keeps_the_work)
 {
     document *doc = open_text("a.json", plain);
@@ -161,6 +185,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         EDITOR_CASE(opening_and_saving_the_gallery_changes_no_particle),
         EDITOR_CASE(saving_elsewhere_keeps_assets_and_comments_and_drops_defaults),
+        EDITOR_CASE(comments_between_the_json_become_members),
         EDITOR_CASE(a_failed_save_says_why_and_keeps_the_work),
         EDITOR_CASE(a_material_is_edited_in_place_undone_and_watched),
         EDITOR_CASE(a_dropped_mesh_is_drawn_and_a_broken_texture_is_refused),

@@ -1,5 +1,6 @@
 #include "document.h"
 
+#include "comments.h"
 #include "fleck/file.h"
 #include "tree.h"
 
@@ -96,8 +97,9 @@ static fleck_node *read_material(document *doc, const char *path)
     fleck_description *scratch = fleck_description_create("", NULL, NULL);
     fleck_node *disk = document_notes(doc, "disk"), *known = NULL;
     if (scratch && fleck_fetch_file(NULL, scratch, FLECK_ASSET_MATERIAL, path, NULL)) {
+        fleck_node *fields = fleck_description_material(scratch, path);
+        adopt_comments(fields, path);
         fleck_description_tidy(scratch, NULL);
-        const fleck_node *fields = fleck_description_material(scratch, path);
         fleck_node_remove(node_member(disk, path));
         if (fleck_node_kind_of(fields) == FLECK_NODE_OBJECT)
             known = fleck_node_set_copy(fleck_node_add(disk, path), "", fields);

@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include "comments.h"
 #include "common/picture.h"
 #include "fleck/import.h"
 #include "tree.h"
@@ -16,8 +17,9 @@ static bool read_tree(document *doc, const char *path, fleck_error *error)
     fleck_description *loaded = fleck_description_load(path, NULL, error);
     if (!loaded)
         return false;
-    fleck_description_tidy(loaded, NULL);
     fleck_node *root = fleck_description_root(loaded);
+    adopt_comments(root, path);
+    fleck_description_tidy(loaded, NULL);
     const bool readable =
         node_number_at(root, "version", 1) <= FLECK_FORMAT_VERSION ||
         fleck_fail(error, FLECK_ERROR_VERSION, path, "version", "the effect needs a newer Fleck");
