@@ -184,7 +184,11 @@ static void convert_rotation(const designer *design)
 {
     varied start = times(take_varied(design, "rotationStart"), -1);
     varied end = times(take_varied(design, "rotationEnd"), -1);
-    if (number(design, "rotationIsDir") != 0) {
+    if (number(design, "emitAngleAlignedRotation") != 0) {
+        fleck_node_set_bool(design->emitter, "start.align", true);
+        start.value += 90;
+        end.value += 90;
+    } else if (number(design, "rotationIsDir") != 0) {
         fleck_node_set_bool(design->emitter, "start.align", true);
         fleck_node_set_number(design->emitter, "start.rotation", 90);
         end = (varied){end.value - start.value, end.variance + start.variance};
@@ -264,6 +268,24 @@ static void convert_color(const designer *design, alpha_use use)
     }
 }
 
+// Starling's FFParticleSystem grows and fades a particle over these shares of its life.
+static void convert_fades(const designer *design)
+{
+    double growth = fmin(number(design, "spawnTime"), 1);
+    double fade_in = fmin(number(design, "fadeInTime"), 1);
+    double fade_out = fmin(number(design, "fadeOutTime"), 1);
+    if (growth > 0)
+        fleck_put_track(fleck_add_module(design->emitter, "size"), "scale",
+                        &(fleck_track){.count = 2, .keys = {{.y = 0}, {.x = growth, 1}}});
+    if (fade_in > 0)
+        fleck_put_track(fleck_add_module(design->emitter, "opacity"), "alpha",
+                        &(fleck_track){.count = 2, .keys = {{.y = 0}, {.x = fade_in, 1}}});
+    if (fade_out > 0)
+        fleck_put_track(fleck_add_module(design->emitter, "opacity"), "alpha",
+                        &(fleck_track){.count = 2, .keys = {{.x = 1 - fade_out, 1}, {.x = 1}}});
+    fleck_leave_out(design->importer, design->settings, "isAnimated", 0);
+}
+
 // OpenGL's blend factors.
 enum {
     ZERO,
@@ -319,6 +341,11 @@ static alpha_use convert_blend(const designer *design, fleck_node *render)
     int source = on_opaque_target(written);
     int target =
         on_opaque_target(take_factor(design, "blendFuncDestination", ONE_MINUS_SOURCE_ALPHA));
+    // Early cocos2d does not premultiply the colour, so an alpha of 0 adds light and hides nothing.
+    if (source == ONE && target == ONE_MINUS_SOURCE_ALPHA &&
+        !changes(take_channel(design, "startColor", 3), (varied){0}) &&
+        !changes(take_channel(design, "finishColor", 3), (varied){0}))
+        target = ONE;
     const char *blend = NULL;
     for (int i = 0; i < FLECK_COUNT_OF(exact); i++)
         if (exact[i].source == source && exact[i].target == target)
@@ -352,6 +379,11 @@ static const fleck_image *convert_texture(const designer *design, fleck_node *re
         image = fleck_image_from_base64(importer, data);
     if (!image)
         image = fleck_image_beside(importer, name);
+    if (!image)
+        image = fleck_image_nearby(importer, name);
+    if (!image && (image = fleck_image_namesake(importer)))
+        fleck_import_warn(importer, "texture",
+                          "is missing; the image of the effect's own name stands in");
     if (!image && *data)
         fleck_import_warn(importer, "texture",
                           "the embedded image is damaged or too large; a soft dot stands in");
@@ -376,8 +408,10 @@ void fleck_convert_designer(fleck_importer *importer, const fleck_node *settings
     convert_size(&design, convert_texture(&design, render));
     convert_rotation(&design);
     convert_color(&design, convert_blend(&design, render));
-    // A file holds the settings of both modes, and where the editor showed it.
+    convert_fades(&design);
+    // A file holds the settings of both modes, the editor's own, and hints for batching.
     fleck_warn_of_the_rest(importer, settings,
                            "sourcePosition configName absolutePosition speed gravity radialAccel "
-                           "tangentialAccel maxRadius minRadius rotatePerSecond");
+                           "tangentialAccel maxRadius minRadius rotatePerSecond blendAdditive "
+                           "metaData tinted premultipliedAlpha");
 }

@@ -8,4 +8,7 @@
 // Starling's.
 void fleck_convert_designer(fleck_importer *importer, const fleck_node *settings, bool cocos);
 
+// Gives a binary property list as XML. False if it is none, is damaged or would grow too large.
+bool fleck_plist_to_xml(fleck_text *text, const fleck_text *bytes);
+
 #endif

@@ -12,7 +12,7 @@ typedef struct xml_reader {
     fleck_importer *importer;
     XML_Parser parser;
     fleck_node *settings;
-    bool plist;
+    bool plist, closed; // closed: the root element has ended
     int depth;
     char key[128];
     fleck_text content;
@@ -61,13 +61,14 @@ static void XMLCALL start_element(void *user, const char *element, const char **
     reader->content.size = 0;
     if (++reader->depth > FLECK_MAX_NESTING)
         refuse(reader, "the nesting is deeper than 64 levels");
-    else if (!reader->plist && reader->depth == 2)
+    else if (!reader->plist && (reader->depth == 2 || fleck_same_word(element, "isAnimated")))
         read_attributes(reader, element, attributes);
 }
 
 static void XMLCALL end_element(void *user, const char *element)
 {
     xml_reader *reader = user;
+    reader->closed = reader->depth == 1;
     if (reader->depth-- != 3 || !reader->plist)
         return;
     while (reader->content.size && strchr(" \t\n", reader->content.data[reader->content.size - 1]))
@@ -115,8 +116,13 @@ static void read_xml(fleck_importer *importer, const fleck_text *text, bool plis
     // XML allows nothing before its declaration, but people leave blank lines there.
     size_t blank = strspn(text->data, " \t\n");
     blank = fleck_starts_with(text->data + blank, "<?xml") ? blank : 0;
-    if (XML_Parse(reader.parser, text->data + blank, (int)(text->size - blank), 1) !=
-        XML_STATUS_OK) {
+    bool sound =
+        XML_Parse(reader.parser, text->data + blank, (int)(text->size - blank), 1) == XML_STATUS_OK;
+    // An editor that saves over a longer file may leave its tail, which the engines never read.
+    if (!sound && reader.closed) {
+        fleck_import_warn(importer, plist ? "plist" : "particleEmitterConfig",
+                          "what follows its end, from line %d, is left out", line_of(&reader));
+    } else if (!sound) {
         enum XML_Error fault = XML_GetErrorCode(reader.parser);
         bool cut = fault == XML_ERROR_NO_ELEMENTS || fault == XML_ERROR_UNCLOSED_TOKEN;
         fleck_import_fail(importer, NULL, line_of(&reader), "%s",

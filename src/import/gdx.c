@@ -351,7 +351,7 @@ static double convert_render(const gdx *file)
     int count = 0;
     for (int i = 0; i < FLECK_MIN(fleck_node_count(names), wanted); i++) {
         const char *name = fleck_path_leaf(fleck_node_text(fleck_node_child(names, i), ""));
-        const fleck_image *image = fleck_image_beside(importer, name);
+        const fleck_image *image = fleck_gdx_sprite(importer, name);
         if (!image)
             fleck_put_texture(importer, render, NULL, "Image Paths", name);
         else

@@ -15,6 +15,14 @@ const fleck_image *fleck_image_from_base64(fleck_importer *importer, const char 
 const fleck_image *fleck_image_from_file(fleck_importer *importer, const char *path);
 // `name` as a path from the imported file, else its last part beside that file.
 const fleck_image *fleck_image_beside(fleck_importer *importer, const char *name);
+// The last part of `name`, in any letter case and with or without its extension, among the nearby
+// files.
+const fleck_image *fleck_image_nearby(fleck_importer *importer, const char *name);
+// The PNG beside the imported file that has that file's name.
+const fleck_image *fleck_image_namesake(fleck_importer *importer);
+
+// The paths of the images and atlases where games keep those of an effect, nearest first.
+const fleck_node *fleck_nearby_files(fleck_importer *importer);
 
 // A clear image to draw into, or NULL if it would pass the limits. fleck_image_finish frees it.
 uint8_t *fleck_image_begin(fleck_importer *importer, int width, int height);

@@ -1,6 +1,7 @@
 // Tells a file's format by its content, and runs that importer.
 #include "importer.h"
 
+#include "designer.h"
 #include "file/load.h"
 
 #include <math.h>
@@ -32,8 +33,9 @@ static bool read_source(const char *path, fleck_text *bytes, fleck_text *text, f
     *text = (fleck_text){0};
     if (!fleck_read_effect_file(path, bytes, error))
         return false;
-    fleck_source_decode(text, bytes->data,
-                        fleck_is_pack(bytes->data, bytes->size) ? 0 : bytes->size);
+    if (!fleck_plist_to_xml(text, bytes))
+        fleck_source_decode(text, bytes->data,
+                            fleck_is_pack(bytes->data, bytes->size) ? 0 : bytes->size);
     return !text->failed || fleck_fail_memory(error, path);
 }
 
@@ -101,7 +103,7 @@ static void refuse(const char *path, const fleck_text *text, fleck_error *error)
     const char *cause = "not an effect that Fleck reads (its own JSON or pack, Particle Designer, "
                         "cocos2d, libGDX, PixiJS, Godot or Unity)";
     if (fleck_starts_with(text->data, "bplist"))
-        cause = "a binary property list; make it XML with `plutil -convert xml1`";
+        cause = "a binary property list that is cut off, damaged or too large for an emitter";
     else if (fleck_starts_with(text->data, "RSRC") || fleck_starts_with(text->data, "RSCC"))
         cause = "a binary Godot scene; save it as .tscn";
     else if (fleck_starts_with(text->data, "[gd_resource"))

@@ -446,16 +446,14 @@ static void convert_render(const pixi *file)
         fleck_node_set_text(file->emitter, "render.sort", "newest_first");
 }
 
-static void read_pixi(fleck_importer *importer, const fleck_text *text)
+// `name` is NULL for a configuration that is the whole file.
+static void convert_config(fleck_importer *importer, fleck_node *config, const char *name)
 {
-    pixi file = {importer, fleck_source_add(importer, NULL, NULL), NULL, 0, 0};
-    if (!fleck_json_read(file.config, text, true, importer->path, &importer->error))
-        return;
-    if (!fleck_node_find(file.config, "behaviors"))
-        fleck_pixi_upgrade(importer, file.config);
-    fleck_node_set_number(fleck_description_root(importer->result), "dimensions", 2);
-    file.emitter = fleck_add_emitter(importer, "particles");
-    importer->scope = NULL;
+    pixi file = {importer, config, fleck_add_emitter(importer, name ? name : "particles"), 0, 0};
+    if (!name)
+        importer->scope = NULL;
+    if (!fleck_node_find(config, "behaviors"))
+        fleck_pixi_upgrade(importer, config);
     convert_emission(&file);
     convert_motion(&file);
     convert_render(&file);
@@ -470,6 +468,33 @@ static void read_pixi(fleck_importer *importer, const fleck_text *text)
     fleck_warn_of_the_rest(importer, file.config,
                            "spawn angleStart particleSpacing acceleration maxSpeed startRotation "
                            "rotationSpeed extraData emit autoUpdate ease");
+}
+
+// Games keep configurations by name in one file, or inside settings of their own. Returns how many.
+static int convert_inner_configs(fleck_importer *importer, const fleck_node *node)
+{
+    int found = 0;
+    for (int i = 0; i < fleck_node_count(node) && !fleck_import_failed(importer); i++) {
+        fleck_node *child = fleck_node_child(node, i);
+        if (fleck_node_find(child, "lifetime.max")) {
+            convert_config(importer, child,
+                           fleck_node_key(child) ? fleck_node_key(child) : "particles");
+            found++;
+        } else {
+            found += convert_inner_configs(importer, child);
+        }
+    }
+    return found;
+}
+
+static void read_pixi(fleck_importer *importer, const fleck_text *text)
+{
+    fleck_node *root = fleck_source_add(importer, NULL, NULL);
+    if (!fleck_json_read(root, text, true, importer->path, &importer->error))
+        return;
+    fleck_node_set_number(fleck_description_root(importer->result), "dimensions", 2);
+    if (fleck_node_find(root, "lifetime") || !convert_inner_configs(importer, root))
+        convert_config(importer, root, NULL);
 }
 
 // Every configuration has `lifetime`, and `frequency` or `behaviors`, at its top, and no

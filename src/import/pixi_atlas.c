@@ -1,13 +1,12 @@
-// Finds a PixiJS texture. A configuration does not say which atlas holds a frame, so those in its
-// folder are searched.
+// Finds a PixiJS texture. A configuration does not say which atlas holds a frame, so those nearby
+// are searched.
 #include "pixi.h"
 
 #include "file/json.h"
 
-#include <dirent.h>
 #include <string.h>
 
-enum { MAX_FOLDER_ENTRIES = 2000, MAX_ATLAS_BYTES = 4 << 20 };
+enum { MAX_ATLAS_BYTES = 4 << 20 };
 
 // Frames are an object by name, or a list with a `filename` in each.
 static void index_atlas(fleck_importer *importer, const char *path)
@@ -19,15 +18,20 @@ static void index_atlas(fleck_importer *importer, const char *path)
     fleck_node *atlas = fleck_description_root(aside);
     if (strstr(text.data, "\"frames\"") && fleck_json_read(atlas, &text, true, path, NULL)) {
         const fleck_node *frames = fleck_node_find(atlas, "frames");
+        char page[FLECK_PATH_BYTES];
+        if (!fleck_path_beside(
+                path, fleck_path_leaf(fleck_node_text(fleck_node_find(atlas, "meta.image"), "")),
+                page))
+            frames = NULL;
         for (int i = 0; i < fleck_node_count(frames); i++) {
             const fleck_node *frame = fleck_node_child(frames, i);
             const char *name =
                 fleck_node_text(fleck_node_find(frame, "filename"), fleck_node_key(frame));
-            if (!name)
+            if (!name || fleck_recall(importer, "frame", name))
                 continue;
             fleck_node *kept =
                 fleck_node_set_copy(fleck_source_add(importer, NULL, NULL), "", frame);
-            fleck_node_set_copy(kept, "image", fleck_node_find(atlas, "meta.image"));
+            fleck_node_set_text(kept, "image", page);
             fleck_remember(importer, "frame", name, kept);
         }
     }
@@ -35,20 +39,18 @@ static void index_atlas(fleck_importer *importer, const char *path)
     fleck_text_free(&text);
 }
 
-static void index_atlases(fleck_importer *importer)
+static const fleck_node *find_frame(fleck_importer *importer, const char *name)
 {
-    char path[FLECK_PATH_BYTES];
-    if (fleck_recall(importer, "searched", "") || !fleck_path_beside(importer->path, ".", path))
-        return;
-    fleck_remember(importer, "searched", "", fleck_description_root(importer->source));
-    DIR *folder = opendir(path);
-    struct dirent *entry;
-    for (int i = 0; folder && i < MAX_FOLDER_ENTRIES && (entry = readdir(folder)); i++)
-        if (fleck_same_word(fleck_path_extension(entry->d_name), ".json") &&
-            fleck_path_beside(importer->path, entry->d_name, path))
+    const fleck_node *files = fleck_nearby_files(importer);
+    for (int i = 0; i < fleck_node_count(files) && !fleck_recall(importer, "frame", name); i++) {
+        const char *path = fleck_node_text(fleck_node_child(files, i), "");
+        if (fleck_same_word(fleck_path_extension(path), ".json") &&
+            !fleck_recall(importer, "searched", path)) {
+            fleck_remember(importer, "searched", path, files);
             index_atlas(importer, path);
-    if (folder)
-        closedir(folder);
+        }
+    }
+    return fleck_recall(importer, "frame", name);
 }
 
 const fleck_image *fleck_pixi_texture(fleck_importer *importer, const char *name)
@@ -56,15 +58,14 @@ const fleck_image *fleck_pixi_texture(fleck_importer *importer, const char *name
     const fleck_image *image = fleck_image_beside(importer, name);
     if (image)
         return image;
-    index_atlases(importer);
-    const fleck_node *frame = fleck_recall(importer, "frame", name);
+    const fleck_node *frame = find_frame(importer, name);
     if (!frame)
-        return NULL;
+        return fleck_image_nearby(importer, name);
     // A rotated frame lies in the atlas turned clockwise; a trimmed one lacks its clear border.
     bool rotated = fleck_take_flag(importer, frame, "rotated", false);
     int width = fleck_take_integer(importer, frame, "frame.w", 0);
     int height = fleck_take_integer(importer, frame, "frame.h", 0);
-    image = fleck_image_beside(importer, fleck_take_text(importer, frame, "image", ""));
+    image = fleck_image_from_file(importer, fleck_take_text(importer, frame, "image", ""));
     image = fleck_image_crop(importer, image,
                              (int[]){fleck_take_integer(importer, frame, "frame.x", 0),
                                      fleck_take_integer(importer, frame, "frame.y", 0),

@@ -162,6 +162,82 @@ TEST(faults_are_named_with_their_line)
     assert_int_equal(refusals_of_cuts("a.pex"), size);
 }
 
+TEST(a_binary_property_list_reads_as_its_xml_does)
+{
+    // clang-format off
+    static const char list[] = "bplist00"
+        "\xD3\1\2\3\4\5\6"                   // at 8: three keys, then three values
+        "\x5CmaxParticles"                   // 15
+        "\x5F\x10\x10particleLifespan"       // 28
+        "\x55speed"                          // 47
+        "\x10\x28"                           // 53: 40
+        "\x10\2"                             // 55
+        "\x23\xC0\x29\0\0\0\0\0\0"           // 57: -12.5
+        "\x08\x0F\x1C\x2F\x35\x37\x39"       // 66: where each object is
+        "\0\0\0\0\0\0\1\1" "\0\0\0\0\0\0\0\7" "\0\0\0\0\0\0\0\0" "\0\0\0\0\0\0\0\x42";
+    // clang-format on
+    write_bytes("a.plist", list, sizeof list - 1);
+    const played *result = play("a.plist", 1.01, 0);
+    assert_int_equal(result->count, 20);
+    FOR_PARTICLES(p, result)
+        assert_near(p->position.x, -12.5 * p->age, 1e-3);
+    for (size_t size = 6; size < sizeof list - 1; size++) {
+        write_bytes("a.plist", list, size);
+        assert_import_fails("a.plist", "cut off");
+    }
+}
+
+TEST(a_binary_property_list_that_doubles_at_each_level_is_refused)
+{
+    enum { LEVELS = 60, TABLE = 8 + 3 * LEVELS, TRAILER = TABLE + LEVELS };
+    uint8_t list[TRAILER + 32] = "bplist00";
+    for (int i = 0; i < LEVELS; i++) {
+        memcpy(list + 8 + 3 * i,
+               (uint8_t[]){i + 1 < LEVELS ? 0xA2 : 0xA0, (uint8_t)(i + 1), (uint8_t)(i + 1)}, 3);
+        list[TABLE + i] = (uint8_t)(8 + 3 * i);
+    }
+    list[TRAILER + 6] = list[TRAILER + 7] = 1;
+    list[TRAILER + 15] = LEVELS;
+    list[TRAILER + 31] = TABLE;
+    write_bytes("a.plist", list, sizeof list);
+    assert_import_fails("a.plist", "too large");
+}
+
+TEST(the_tail_of_an_older_file_costs_a_warning)
+{
+    write_text("a.plist", "<plist><dict><key>maxParticles</key><real>10</real>"
+                          "<key>particleLifespan</key><real>1</real></dict></plist>AA=</string>");
+    const played *result = play("a.plist", 0.55, 0);
+    assert_int_equal(result->count, 5);
+    assert_string_equal(result->warnings, "plist;texture;");
+}
+
+TEST(a_premultiplied_particle_with_no_alpha_adds_its_light)
+{
+    write_plist("<key>startColorAlpha</key><real>0</real><key>blendFuncSource</key><real>1</real>");
+    const played *result = play("a.plist", 1, 0);
+    assert_string_equal(text_at(result, "emitters[0].render.blend"), "additive");
+    FOR_PARTICLES(p, result)
+        assert_near(p->color.a, 1, 0);
+}
+
+TEST(fades_and_growth_are_shares_of_the_life)
+{
+    write_png("a.png", 2, 2, 0xFFFFFFFF);
+    write_pex("<spawnTime value='.5'/><fadeInTime value='.25'/><fadeOutTime value='.5'/>"
+              "<angle value='30'/><speed value='1'/><emitAngleAlignedRotation value='1'/>"
+              "<animation><isAnimated value='1'/></animation>");
+    const played *result = play("a.pex", 1.9, 0);
+    assert_string_equal(result->warnings, "texture;isAnimated;");
+    assert_int_equal(texture_at(result, "emitters[0].render.texture")->width, 2);
+    FOR_PARTICLES(p, result) {
+        assert_near(p->size.x, (10 + 10 * p->age) * fmin(p->age, 1), 0.05);
+        assert_near(p->color.a, (1 - p->age / 4) * fmin(2 * p->age, 1) * fmin(2 - p->age, 1),
+                    0.005);
+        assert_near(remainder(p->rotation + 30, 360), 0, 0.05);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +249,11 @@ int main(void)
         SCRATCH_CASE(with_a_source_of_target_alpha_a_fading_particle_keeps_its_light),
         SCRATCH_CASE(an_embedded_tiff_keeps_its_straight_alpha_and_loses_its_path),
         SCRATCH_CASE(faults_are_named_with_their_line),
+        SCRATCH_CASE(a_binary_property_list_reads_as_its_xml_does),
+        SCRATCH_CASE(a_binary_property_list_that_doubles_at_each_level_is_refused),
+        SCRATCH_CASE(the_tail_of_an_older_file_costs_a_warning),
+        SCRATCH_CASE(a_premultiplied_particle_with_no_alpha_adds_its_light),
+        SCRATCH_CASE(fades_and_growth_are_shares_of_the_life),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,6 +102,28 @@ TEST(a_cut_or_a_bad_value_is_refused_with_its_line)
     assert_true(refusals_of_cuts("a.p") > (int)strlen(two_emitters) * 8 / 10);
 }
 
+TEST(a_sprite_is_found_in_a_folder_of_images_or_in_an_atlas)
+{
+    write_text("game/effects/a.p", two_emitters);
+    write_png("game/Images/Tall.PNG", 1, 3, 0xFFFFFFFF);
+    assert_int_equal(
+        texture_at(play("game/effects/a.p", 0, 0), "emitters[0].render.texture")->height, 3);
+
+    static const char *const regions[] = {
+        "  rotate: true\n  xy: 1, 1\n  size: 1, 2\n  orig: 2, 4\n  offset: 1, 0\n",
+        "bounds:1,1,1,2\noffsets:1,0,2,4\nrotate:90\n"};
+    write_text("packed/effects/a.p", two_emitters);
+    write_png("packed/page.png", 3, 2, 0xFFFFFFFF);
+    for (int i = 0; i < 2; i++) {
+        write_format("packed/all.atlas", "\npage.png\nsize: 3,2\nfx/tall\n%s", regions[i]);
+        const fleck_image *image =
+            texture_at(play("packed/effects/a.p", 0, 0), "emitters[0].render.texture");
+        assert_int_equal(image->width * image->height, 8);
+        for (int pixel = 0; pixel < 8; pixel++) // the lower half of the right column
+            assert_int_equal(image->pixels[4 * pixel + 3], pixel == 5 || pixel == 7 ? 255 : 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +132,7 @@ int main(void)
         SCRATCH_CASE(an_angle_timeline_steers_each_particle_and_its_sprite_from_its_own_draw),
         SCRATCH_CASE(the_top_side_of_an_ellipse_is_its_lower_half),
         SCRATCH_CASE(a_cut_or_a_bad_value_is_refused_with_its_line),
+        SCRATCH_CASE(a_sprite_is_found_in_a_folder_of_images_or_in_an_atlas),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

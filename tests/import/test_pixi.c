@@ -111,6 +111,20 @@ TEST(faults_are_refused)
     assert_int_equal(refusals_of_cuts("a.json"), size);
 }
 
+TEST(configurations_inside_an_object_become_emitters)
+{
+    write_png("images/dot.png", 6, 6, 0xFFFFFFFF);
+    write_text(
+        "a.json",
+        "{'fire': {'lifetime': {'min': 1, 'max': 1}, 'frequency': 0.1},"
+        "'more': {'smoke': {'lifetime': {'min': 2, 'max': 2}, 'frequency': 0.01, 'behaviors':"
+        "[{'type': 'textureSingle', 'config': {'texture': 'dot'}}]}}}");
+    const played *result = play("a.json", 0.505, 1);
+    assert_string_equal(result->warnings, "fire: texture;");
+    assert_int_equal(result->count, 50);
+    assert_near(result->particles->size.x, 6, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +134,7 @@ int main(void)
         SCRATCH_CASE(a_path_is_followed),
         SCRATCH_CASE(frames_of_an_atlas_are_cut_out_at_their_own_size),
         SCRATCH_CASE(faults_are_refused),
+        SCRATCH_CASE(configurations_inside_an_object_become_emitters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
