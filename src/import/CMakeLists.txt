@@ -4,8 +4,8 @@ fleck_library(import
   gdx.c gdx_atlas.c gdx_text.c
   godot.c godot_look.c godot_motion.c godot_shape.c godot_text.c godot_values.c
   pixi.c pixi_atlas.c pixi_path.c pixi_upgrade.c
-  unity.c unity_modules.c unity_render.c unity_shape.c
-  unity_values.c unity_yaml.c
+  unity.c unity_material.c unity_modules.c unity_nesting.c unity_render.c unity_shape.c
+  unity_texture.c unity_trail.c unity_values.c unity_yaml.c
 )
 target_link_libraries(fleck_import
   PUBLIC fleck::file PRIVATE PkgConfig::JSON_C PkgConfig::STB $<$<NOT:$<BOOL:${MSVC}>>:m>)

@@ -86,6 +86,24 @@ void fleck_import_warn(fleck_importer *importer, const char *setting, const char
         importer->definition.warn(importer->definition.warn_user, place, message);
 }
 
+bool fleck_import_forgive(fleck_importer *importer, const fleck_error *before, const char *setting)
+{
+    if (before->status != FLECK_OK || importer->error.status != FLECK_ERROR_INVALID)
+        return fleck_import_failed(importer);
+    fleck_error fault = importer->error;
+    importer->error = *before;
+    fleck_import_warn(importer, setting, "is left out: %.400s", fault.message);
+    return true;
+}
+
+bool fleck_source_afford(fleck_importer *importer, const fleck_node *node)
+{
+    importer->nodes++;
+    for (int i = 0; i < fleck_node_count(node) && importer->nodes < MAX_SOURCE_NODES / 2; i++)
+        fleck_source_afford(importer, fleck_node_child(node, i));
+    return importer->nodes < MAX_SOURCE_NODES / 2 && !fleck_import_failed(importer);
+}
+
 void fleck_remember(fleck_importer *importer, const char *kind, const char *name,
                     const fleck_node *node)
 {

@@ -46,6 +46,14 @@ void fleck_import_fail(fleck_importer *importer, const char *file, int line, con
 void fleck_import_fail_memory(fleck_importer *importer);
 bool fleck_import_failed(const fleck_importer *importer);
 
+// Turns a fault in a file that the foreign one only refers to into a warning of `setting`. `before`
+// is the error as it was before that file was read. Returns whether there was a fault.
+bool fleck_import_forgive(fleck_importer *importer, const fleck_error *before, const char *setting);
+
+// Counts a copy of `node` against the limit on values. False once half of that limit is used, which
+// leaves room for what must still be read.
+bool fleck_source_afford(fleck_importer *importer, const fleck_node *node);
+
 // Once for each setting of each emitter.
 void fleck_import_warn(fleck_importer *importer, const char *setting, const char *format, ...)
     FLECK_PRINTF(3);

@@ -13,8 +13,11 @@ fleck_placement fleck_placement_turning(int axis, double angle_degrees)
     fleck_placement turn = fleck_placement_scaling(1, 1, 1);
     int first = (axis + 1) % 3;
     int second = (axis + 2) % 3;
-    turn.axes[first][first] = turn.axes[second][second] = cos(angle_degrees / FLECK_DEGREES);
-    turn.axes[first][second] = sin(angle_degrees / FLECK_DEGREES);
+    // Quarter turns are exact, or an axis that is scaled to nothing would keep a false direction.
+    double rest = fabs(remainder(angle_degrees, 180));
+    turn.axes[first][first] = turn.axes[second][second] =
+        rest == 90 ? 0 : cos(angle_degrees / FLECK_DEGREES);
+    turn.axes[first][second] = rest == 0 ? 0 : sin(angle_degrees / FLECK_DEGREES);
     turn.axes[second][first] = -turn.axes[first][second];
     return turn;
 }

@@ -75,7 +75,7 @@ static unity_system open_system(fleck_importer *importer, const fleck_node *syst
                          1,
                          fleck_take_number(importer, system, "simulationSpeed",
                                            fleck_take_number(importer, system, "speed", 1)),
-                         0};
+                         .life = 0};
     int mode = fleck_take_integer(importer, system, "scalingMode", SHAPE);
     if (mode == LOCAL) {
         fleck_placement own = own_placement(importer, transform);
@@ -177,7 +177,8 @@ static void convert_start(const unity_system *file)
     fleck_put_band(emitter, "start.lifetime", &band);
     band = fleck_unity_band(file, initial, "startSpeed", 5, file->scale * file->pace);
     fleck_put_band(emitter, "start.speed", &band);
-    fleck_unity_put_color(file, emitter, "start.color", fleck_node_find(initial, "startColor"));
+    fleck_unity_put_color(file, emitter, "start.color", fleck_node_find(initial, "startColor"),
+                          NULL);
     band = fleck_unity_band(file, initial, "startRotation", 0, -FLECK_DEGREES);
     fleck_put_band(emitter, "start.rotation", &band);
     for (int i = 0; i < 2 && fleck_unity_number(file, initial, "rotation3D", 0) != 0; i++) {
@@ -216,10 +217,15 @@ static void convert_system(const unity_system *file)
     fleck_node_set_text(emitter, "space", local ? "local" : "world");
     fleck_leave_out(importer, file->system, "ringBufferMode", 0);
     convert_emission(file);
-    convert_start(file);
+    bool drawn = fleck_unity_draws_particles(file);
+    unity_look look = drawn ? fleck_unity_look(file, 0) : (unity_look){0};
+    unity_system seen = *file;
+    seen.ignores_alpha = look.ignores_alpha;
+    seen.ignores_color = look.ignores_color;
+    convert_start(&seen);
     fleck_unity_convert_shape(file);
-    fleck_unity_convert_modules(file);
-    fleck_unity_convert_render(file);
+    fleck_unity_convert_modules(&seen);
+    fleck_unity_convert_render(file, drawn ? &look : NULL);
     fleck_take(importer, file->system, "SubModule");
     for (int i = 0; i < fleck_node_count(file->system); i++) {
         const fleck_node *module = fleck_node_child(file->system, i);
@@ -317,6 +323,19 @@ static void check_components(fleck_importer *importer, const fleck_node *object)
     }
 }
 
+// By an outer prefab: the component, its GameObject, or one above that.
+static bool is_removed(fleck_importer *importer, const fleck_node *system)
+{
+    bool removed = fleck_node_find(system, "@removed");
+    const fleck_node *transform = sibling(importer, system, "Transform");
+    for (int depth = 0; transform && depth < MAX_DEPTH; depth++) {
+        removed |= fleck_node_find(fleck_unity_object(importer, transform, "m_GameObject"),
+                                   "@removed") != NULL;
+        transform = fleck_unity_object(importer, transform, "m_Father");
+    }
+    return removed;
+}
+
 // Returns the systems, as a list of their ids.
 static const fleck_node *index_prefab(fleck_importer *importer, const fleck_node *objects)
 {
@@ -328,12 +347,14 @@ static const fleck_node *index_prefab(fleck_importer *importer, const fleck_node
         fleck_remember(importer,
                        is_class(object, "RectTransform") ? "Transform" : text_at(object, "@class"),
                        text_at(object, "m_GameObject.fileID"), object);
-        if (is_class(object, "PrefabInstance"))
-            fleck_import_warn(importer, "PrefabInstance", "a prefab inside this one is not opened");
         if (is_class(object, "Animator") || is_class(object, "Animation"))
             fleck_import_warn(importer, text_at(object, "@class"),
                               "is left out; whatever it animates keeps its saved value");
-        if (!is_class(object, "ParticleSystem") || !fleck_node_find(object, "InitialModule"))
+    }
+    for (int i = 0; i < fleck_node_count(objects) && !fleck_import_failed(importer); i++) {
+        fleck_node *object = fleck_node_child(objects, i);
+        if (!is_class(object, "ParticleSystem") || !fleck_node_find(object, "InitialModule") ||
+            is_removed(importer, object))
             continue;
         fleck_add_emitter(importer,
                           text_at(fleck_unity_object(importer, object, "m_GameObject"), "m_Name"));
@@ -341,7 +362,7 @@ static const fleck_node *index_prefab(fleck_importer *importer, const fleck_node
         fleck_node_set_text(systems, "[+]", text_at(object, "@id"));
     }
     if (!fleck_node_count(systems))
-        fleck_import_fail(importer, NULL, 0, "the prefab has no ParticleSystem of its own");
+        fleck_import_fail(importer, NULL, 0, "the prefab has no ParticleSystem");
     return systems;
 }
 
@@ -373,6 +394,43 @@ static void hide_renderers(fleck_importer *importer, const fleck_node *systems)
     }
 }
 
+static bool emits(const fleck_node *emission)
+{
+    const fleck_node *bursts = fleck_node_find(emission, "bursts");
+    for (int i = 0; i < fleck_node_count(bursts); i++)
+        if (fleck_node_number(fleck_node_find(fleck_node_child(bursts, i), "count"), 1) > 0 &&
+            fleck_node_number(fleck_node_find(fleck_node_child(bursts, i), "probability"), 1) > 0)
+            return true;
+    return emission && (fleck_node_number(fleck_node_find(emission, "rate"), 1) > 0 ||
+                        fleck_node_number(fleck_node_find(emission, "per_distance"), 1) > 0);
+}
+
+// Where no system emits, a script switches the emission on or emits by hand.
+static void start_if_silent(fleck_importer *importer, const fleck_node *systems,
+                            fleck_color_space space)
+{
+    enum { DEFAULT_RATE = 10 };
+    fleck_node *system;
+    for (int i = 0; system_at(importer, systems, i); i++)
+        if (emits(fleck_node_find(fleck_recall(importer, "emitter", importer->scope), "emission")))
+            return;
+    for (int i = 0; (system = system_at(importer, systems, i)); i++) {
+        if (fleck_node_find(system, "@spawned"))
+            continue;
+        unity_system file = open_system(importer, system, space);
+        fleck_node_set_bool(system, "EmissionModule.enabled", true);
+        convert_emission(&file);
+        fleck_node *emission = fleck_node_find(file.emitter, "emission");
+        const fleck_node *bursts = fleck_node_find(emission, "bursts");
+        for (int k = 0; k < fleck_node_count(bursts); k++)
+            fleck_node_set_number(fleck_node_child(bursts, k), "probability", 1);
+        if (!emits(emission))
+            fleck_node_set_number(emission, "rate", DEFAULT_RATE);
+        fleck_import_warn(importer, "EmissionModule",
+                          "no system emits as it is saved; this one is switched on");
+    }
+}
+
 // The project's setting, or else what Unity's templates had when the file was saved.
 static fleck_color_space find_color_space(fleck_importer *importer, const fleck_node *system)
 {
@@ -388,9 +446,8 @@ static fleck_color_space find_color_space(fleck_importer *importer, const fleck_
 
 static void read_unity(fleck_importer *importer, const fleck_text *text)
 {
-    enum { MARK, CONVERT, LINK, PASSES, MAX_SUB_EMITTERS = 8 };
-    const fleck_node *systems =
-        index_prefab(importer, fleck_unity_parse(importer, importer->path, text));
+    enum { MARK, CONVERT, LINK, PASSES, MAX_SUB_EMITTERS = 32 };
+    const fleck_node *systems = index_prefab(importer, fleck_unity_open(importer, text));
     fleck_color_space space = find_color_space(importer, system_at(importer, systems, 0));
     fleck_node_set_text(fleck_description_root(importer->result), "color_space",
                         space == FLECK_LINEAR ? "linear" : "gamma");
@@ -417,6 +474,7 @@ static void read_unity(fleck_importer *importer, const fleck_text *text)
             }
         }
     }
+    start_if_silent(importer, systems, space);
 }
 
 static bool recognises_unity(const char *text)

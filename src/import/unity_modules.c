@@ -153,6 +153,9 @@ static void convert_appearance(const unity_system *file, bool by_speed)
     }
     const fleck_node *spin =
         fleck_unity_module(file, by_speed ? "RotationBySpeedModule" : "RotationModule");
+    if (fleck_unity_number(file, file->renderer, "m_RenderMode", 0) == 1 &&
+        !flag(file, file->renderer, "m_FreeformStretching"))
+        spin = NULL; // a stretched billboard does not turn
     fleck_band band = fleck_unity_band(file, spin, "curve", 0, -FLECK_DEGREES * file->pace);
     values[1] = put_module(file, "spin", "speed", &band, 0);
     fleck_band x = fleck_unity_band(file, spin, "x", 0, FLECK_DEGREES * file->pace);
@@ -173,7 +176,7 @@ static void convert_appearance(const unity_system *file, bool by_speed)
         fleck_unity_module(file, by_speed ? "ColorBySpeedModule" : "ColorModule");
     if (color)
         values[2] = fleck_unity_put_color(file, fleck_add_module(file->emitter, "color"), "color",
-                                          fleck_node_find(color, "gradient"));
+                                          fleck_node_find(color, "gradient"), NULL);
     const fleck_node *modules[] = {size, spin, color};
     for (int i = 0; by_speed && i < 3; i++)
         put_by_speed(file, modules[i], values[i]);
@@ -227,6 +230,7 @@ static void convert_collision(const unity_system *file)
                           "collides with the scene that the game gives to Fleck");
     }
     fleck_leave_out(file->importer, module, "minKillSpeed", 0);
+    fleck_leave_out(file->importer, module, "maxKillSpeed", 10000);
 }
 
 void fleck_unity_convert_modules(const unity_system *file)

@@ -19,14 +19,21 @@ static double take_moded(const unity_system *file, const fleck_node *module, con
     return fabs(fleck_unity_number(file, node, fleck_node_count(node) ? "value" : "", otherwise));
 }
 
-static void put_spacing(const unity_system *file, const fleck_node *setting, fleck_node *shape)
+// `laps` is how often a speed of 1 runs along the shape in a second.
+static void put_spacing(const unity_system *file, const fleck_node *setting, fleck_node *shape,
+                        double laps)
 {
     static const char *const spacings[] = {"random", "sweep", "ping_pong", "even"};
     int mode = fleck_take_integer(file->importer, setting, "mode", 0);
     fleck_node_set_text(shape, "spacing", spacings[FLECK_CLAMP(mode, 0, 3)]);
-    if (mode == 1 || mode == 2)
+    fleck_band speed = fleck_unity_band(file, setting, "speed", 1, laps * file->pace);
+    bool sweeps = mode == 1 || mode == 2;
+    if (sweeps)
+        fleck_node_set_number(shape, "sweep", fleck_band_mean(&speed));
+    if (fleck_unity_number(file, setting, "spread", 0) != 0 ||
+        (sweeps && !fleck_band_is(&speed, fleck_band_mean(&speed))))
         fleck_import_warn(file->importer, fleck_node_key(setting),
-                          "sweeps once in each loop, whatever its speed");
+                          "its spread and the changes of its speed are left out");
 }
 
 static void put_round(fleck_node *shape, const char *type, double radius, double thickness)
@@ -87,7 +94,7 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
     } else if (type == CIRCLE || type == CIRCLE_EDGE) {
         put_round(shape, "circle", radius, thickness);
         fleck_node_set_number(shape, "arc", arc);
-        put_spacing(file, fleck_node_find(module, "arc"), shape);
+        put_spacing(file, fleck_node_find(module, "arc"), shape, 360 / fmax(arc, 1));
         return fleck_placement_turning(0, 90);
     } else if (cone) {
         fleck_node_set_text(shape, "type", "cone");
@@ -97,7 +104,10 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
         if (type >= CONE_VOLUME)
             fleck_node_set_number(shape, "length",
                                   fabs(fleck_unity_number(file, module, "length", 5)));
-        if (thickness < 1)
+        put_spacing(file, fleck_node_find(module, "arc"), shape, 1);
+        if (thickness <= 0)
+            fleck_node_set_text(shape, "from", "surface");
+        else if (thickness < 1)
             fleck_import_warn(file->importer, "radiusThickness", "is left out: the cone is filled");
     } else if (type == BOX || type == BOX_SHELL || type == BOX_EDGE || type == RECTANGLE) {
         put_box(file, module, shape, type);
@@ -106,7 +116,7 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
         fleck_node_set_text(shape, "type", "line");
         fleck_node_set_numbers(shape, "start", (double[]){-radius, 0, 0}, 3);
         fleck_node_set_numbers(shape, "end", (double[]){radius, 0, 0}, 3);
-        put_spacing(file, fleck_node_find(module, "radius"), shape);
+        put_spacing(file, fleck_node_find(module, "radius"), shape, 1);
         return fleck_placement_scaling(1, 1, 1);
     } else if (type == DONUT) {
         fleck_node_set_text(shape, "type", "torus");
@@ -115,7 +125,7 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
                               fabs(fleck_unity_number(file, module, "donutRadius", 0.2)));
         fleck_node_set_text(shape, "from", thickness <= 0 ? "surface" : "volume");
         fleck_node_set_number(shape, "arc", arc);
-        fleck_leave_out(file->importer, module, "arc.mode", 0);
+        put_spacing(file, fleck_node_find(module, "arc"), shape, 360 / fmax(arc, 1));
         return fleck_placement_turning(0, 90);
     } else {
         double size = type == MESH ? fleck_unity_put_mesh(file, shape, "file",
@@ -127,7 +137,7 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
                               "its mesh or sprite is missing; a point stands in");
         return size > 0 ? fleck_placement_scaling(size, size, size) : turn;
     }
-    if (arc < 360 || fleck_unity_number(file, module, "arc.mode", 0) != 0)
+    if (arc < 360 || (!cone && fleck_unity_number(file, module, "arc.mode", 0) != 0))
         fleck_import_warn(file->importer, "arc",
                           "is left out: in Fleck only a circle and a torus have one");
     return turn;
@@ -140,6 +150,8 @@ static fleck_placement take_placement(const unity_system *file, const fleck_node
     double angles[3] = {0};
     fleck_unity_vector(file->importer, module, "m_Scale", scale);
     fleck_unity_vector(file->importer, module, "m_Rotation", angles);
+    for (int i = 0; i < 3; i++) // a flattened axis must still tell which way it points
+        scale[i] = scale[i] == 0 ? 1e-9 : scale[i];
     fleck_placement placement = fleck_placement_scaling(scale[0], scale[1], scale[2]);
     for (int i = 2; i < 5; i++) {
         fleck_placement turn = fleck_placement_turning(i % 3, angles[i % 3]);

@@ -28,6 +28,20 @@ const fleck_node *fleck_unity_module(const unity_system *file, const char *name)
     return fleck_take_flag(file->importer, module, "enabled", true) ? module : NULL;
 }
 
+const char *fleck_unity_path(const unity_system *file, const fleck_node *reference)
+{
+    const char *guid = fleck_node_text(fleck_node_find(reference, "guid"), "");
+    return !*guid || fleck_unity_is_builtin(guid) ? NULL
+                                                  : fleck_unity_find_asset(file->importer, guid);
+}
+
+double fleck_unity_builtin(const unity_system *file, const fleck_node *reference)
+{
+    return fleck_unity_is_builtin(fleck_node_text(fleck_node_find(reference, "guid"), ""))
+               ? fleck_unity_number(file, reference, "fileID", 0)
+               : 0;
+}
+
 static bool is_infinite(const fleck_node *key, const char *slope)
 {
     return fleck_find_word(fleck_node_text(fleck_node_find(key, slope), ""), "Infinity") != NULL;
@@ -114,32 +128,49 @@ static fleck_ramp take_gradient(const unity_system *file, const fleck_node *grad
     return tracks[0];
 }
 
+bool fleck_unity_is_clear(const unity_system *file, const fleck_node *color)
+{
+    int state = fleck_take_integer(file->importer, color, "minMaxState", 0);
+    double plain[4];
+    fleck_unity_color(file->importer, fleck_node_find(color, "maxColor"), plain);
+    if (state != 1)
+        return state == 0 && plain[3] == 0;
+    fleck_ramp ramp = take_gradient(file, fleck_node_find(color, "maxGradient"));
+    return fleck_track_mean(&ramp.channels[3]) == 0;
+}
+
 static void put_ramp(const unity_system *file, fleck_node *target, const char *path,
-                     const fleck_node *source, bool gradient)
+                     const fleck_node *source, bool gradient, const double tint[4])
 {
     double color[4];
     fleck_unity_color(file->importer, gradient ? NULL : source, color);
     fleck_ramp ramp = gradient ? take_gradient(file, source) : fleck_ramp_constant(color);
     if (file->space == FLECK_LINEAR)
         fleck_ramp_to_linear(&ramp);
+    if (tint)
+        fleck_ramp_tint(&ramp, tint);
+    if (file->ignores_alpha)
+        ramp.channels[3] = fleck_track_constant(1);
     fleck_put_ramp(target, path, &ramp, file->space);
 }
 
 fleck_node *fleck_unity_put_color(const unity_system *file, fleck_node *target, const char *path,
-                                  const fleck_node *color)
+                                  const fleck_node *color, const double tint[4])
 {
     enum { COLOR, GRADIENT, TWO_COLORS, TWO_GRADIENTS, RANDOM_POINT };
     int state = fleck_take_integer(file->importer, color, "minMaxState", COLOR);
     bool gradient = state == GRADIENT || state == TWO_GRADIENTS || state == RANDOM_POINT;
     bool two = state == TWO_COLORS || state == TWO_GRADIENTS;
     target = fleck_node_at(target, path);
+    if (file->ignores_color)
+        return fleck_node_set_text(target, "", "#ffffff");
     if (two)
         put_ramp(file, target, "min", fleck_node_find(color, gradient ? "minGradient" : "minColor"),
-                 gradient);
+                 gradient, tint);
     put_ramp(file, target,
              two                     ? "max"
              : state == RANDOM_POINT ? "sample"
                                      : "",
-             fleck_node_find(color, gradient ? "maxGradient" : "maxColor"), gradient);
+             fleck_node_find(color, gradient ? "maxGradient" : "maxColor"), gradient, tint);
     return target;
 }

@@ -47,7 +47,7 @@ static bool read_value(yaml_reader *reader, fleck_node *node, int depth)
     while (next_event(reader)) {
         if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT)
             return true;
-        if (mapping && (event->type != YAML_SCALAR_EVENT || fleck_node_count(node) > 1024))
+        if (mapping && (event->type != YAML_SCALAR_EVENT || fleck_node_count(node) > 4096))
             return refuse(reader, event->start_mark, "expected the name of a setting");
         fleck_node *child = fleck_source_add(
             reader->importer, node, mapping ? (const char *)event->data.scalar.value : NULL);
@@ -80,11 +80,31 @@ static void read_body(yaml_reader *reader, fleck_node *object, const char *text,
 static bool matters(const char *class_name)
 {
     static const char *const names[] = {"GameObject",     "Transform", "RectTransform",
-                                        "ParticleSystem", "Material",  "ParticleSystemRenderer"};
+                                        "ParticleSystem", "Material",  "ParticleSystemRenderer",
+                                        "PrefabInstance"};
     for (int i = 0; i < FLECK_COUNT_OF(names); i++)
         if (fleck_same_word(class_name, names[i]))
             return true;
     return false;
+}
+
+fleck_node *fleck_unity_parse_meta(fleck_importer *importer, const char *asset)
+{
+    char path[FLECK_PATH_BYTES];
+    snprintf(path, sizeof path, "%.4000s.meta", asset);
+    fleck_node *settings = fleck_recall(importer, "meta", path);
+    fleck_text text;
+    if (settings || !fleck_source_read(path, &text))
+        return settings;
+    const char *body = strstr(text.data, "\nTextureImporter:");
+    settings = fleck_source_add(importer, NULL, NULL);
+    fleck_error before = importer->error;
+    if (body)
+        read_body(&(yaml_reader){importer, path, 1, .event = {0}}, settings, body, strlen(body));
+    fleck_import_forgive(importer, &before, fleck_path_leaf(path));
+    fleck_text_free(&text);
+    fleck_remember(importer, "meta", path, settings);
+    return settings;
 }
 
 // Unity's headers ("--- !u!4 &12 stripped") are not valid YAML, so the file is cut at them here.
@@ -118,8 +138,6 @@ fleck_node *fleck_unity_parse(fleck_importer *importer, const char *path, const 
         fleck_node_set_text(object, "@class", class_name);
         fleck_node_set_text(object, "@id", id);
         fleck_node_set_number(object, "@line", line);
-        if (path == importer->path)
-            fleck_remember(importer, "object", id, object);
         header = next;
     }
     return objects;
@@ -157,9 +175,9 @@ static void index_meta_file(fleck_importer *importer, char *path)
 // Only the .meta files of what an effect can use are read.
 static bool is_useful_meta_file(const char *name)
 {
-    static const char *const kinds[] = {".mat.", ".png.", ".tga.",  ".jpg.",    ".jpeg.",
-                                        ".psd.", ".tif.", ".tiff.", ".bmp.",    ".gif.",
-                                        ".fbx.", ".obj.", ".exr.",  ".shader.", ".shadergraph."};
+    static const char *const kinds[] = {
+        ".mat.", ".png.", ".tga.", ".jpg.", ".jpeg.", ".psd.",    ".tif.",         ".tiff.",
+        ".bmp.", ".gif.", ".fbx.", ".obj.", ".exr.",  ".shader.", ".shadergraph.", ".prefab."};
     for (int i = 0; i < FLECK_COUNT_OF(kinds); i++)
         if (fleck_find_word(name, kinds[i]))
             return fleck_same_word(fleck_path_extension(name), ".meta");

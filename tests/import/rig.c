@@ -42,6 +42,12 @@ const char *text_at(const played *result, const char *path)
     return fleck_node_text(fleck_node_find(fleck_description_root(result->description), path), "");
 }
 
+double number_at(const played *result, const char *path)
+{
+    return fleck_node_number(fleck_node_find(fleck_description_root(result->description), path),
+                             NAN);
+}
+
 const fleck_image *texture_at(const played *result, const char *path)
 {
     const fleck_image *image = fleck_description_image(result->description, text_at(result, path));

@@ -27,6 +27,7 @@ const played *play(const char *path, double seconds, int emitter);
 
 // Of the imported description.
 const char *text_at(const played *result, const char *path);
+double number_at(const played *result, const char *path); // NaN if there is none
 const fleck_image *texture_at(const played *result, const char *path);
 
 // printf into a file, through write_text.

@@ -1,21 +1,7 @@
 // Unity.
-#include "rig.h"
+#include "prefabs.h"
 
 #include <string.h>
-
-#define HEADER "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
-// A GameObject with the ids N1 to N4, up to the settings of its ParticleSystem.
-#define SYSTEM(n, name, transform, renderer)                                                   \
-    "--- !u!1 &" n "1\nGameObject:\n  m_Name: " name "\n  m_Component:\n"                      \
-    "  - component: {fileID: " n "2}\n  - component: {fileID: " n "4}\n"                       \
-    "--- !u!4 &" n "2\nTransform:\n  m_GameObject: {fileID: " n "1}\n" transform "\n"          \
-    "--- !u!199 &" n "3\nParticleSystemRenderer:\n  m_GameObject: {fileID: " n "1}\n" renderer \
-    "\n"                                                                                       \
-    "--- !u!198 &" n "4\nParticleSystem:\n  m_GameObject: {fileID: " n                         \
-    "1}\n  serializedVersion: 6\n"
-#define UPRIGHT "  m_LocalRotation: {x: -0.7071068, y: 0, z: 0, w: 0.7071068}\n"
-#define STREAM \
-    "  EmissionModule: {enabled: 1, rateOverTime: {minMaxState: 0, scalar: 20, minScalar: 99}}\n"
 
 TEST(an_upright_cone_rises_and_its_curves_and_radians_carry_over)
 {
@@ -118,6 +104,86 @@ TEST(faults_are_refused)
     assert_true(refusals_of_cuts("a/b/c/a.prefab") > (int)sizeof rocket * 3 / 4);
 }
 
+#define INSTANCE(id, guid, changes)                                                           \
+    "--- !u!1001 &" id "\nPrefabInstance:\n  m_SourcePrefab: {fileID: 100100000, guid: " guid \
+    "}\n"                                                                                     \
+    "  m_Modification:\n" changes
+#define CHANGE(target, path, value) \
+    "    - {target: {fileID: " target ", guid: x}, propertyPath: '" path "', value: " value "}\n"
+
+static void write_inner_prefab(void)
+{
+    write_text("inner.prefab.meta", "guid: aaaa\n");
+    write_text("inner.prefab",
+               HEADER SYSTEM("1", "Inner", "  m_Father: {fileID: 0}",
+                             DEFAULT_MATERIAL) "  InitialModule: {startSpeed: {scalar: 1}}\n"
+                                               "  EmissionModule: {m_Bursts: [{time: 0, "
+                                               "countCurve: {scalar: 3}}]}\n");
+}
+
+TEST(a_nested_prefab_takes_its_place_and_its_changes)
+{
+    write_inner_prefab();
+    write_text(
+        "a.prefab",
+        HEADER "--- !u!4 &7\nTransform:\n  m_LocalScale: {x: 2, y: 2, z: 2}\n" INSTANCE(
+            "64", "aaaa",
+            "    m_TransformParent: {fileID: 7}\n    m_Modifications:\n" CHANGE(
+                "12", "m_LocalPosition.x", "5") CHANGE("14", "InitialModule.startSpeed.scalar", "4")
+                CHANGE("14", "EmissionModule.m_Bursts.Array.size", "2")
+                    CHANGE("14", "EmissionModule.m_Bursts.Array.data[1].countCurve.scalar", "10"))
+            INSTANCE("128", "aaaa", "    m_RemovedGameObjects: [{fileID: 11, guid: aaaa}]\n")
+                INSTANCE("256", "lost", "    m_Modifications: []\n"));
+    const played *result = play("a.prefab", 0.5, 0);
+    assert_int_equal(result->count, 13);
+    assert_string_equal(result->warnings, "PrefabInstance;");
+    assert_string_equal(text_at(result, "emitters[1].name"), "");
+    FOR_PARTICLES(p, result) {
+        assert_near(p->position.x, 10, 1e-4);
+        assert_near(p->position.z, -2, 1e-4);
+    }
+}
+
+TEST(a_variant_of_a_variant_finds_its_target_by_the_mixed_id)
+{
+    write_inner_prefab();
+    write_text("middle.prefab.meta", "guid: bbbb\n");
+    write_text("middle.prefab", HEADER INSTANCE("64", "aaaa", "    m_Modifications: []\n"));
+    write_text("a.prefab", HEADER INSTANCE("5", "bbbb",
+                                           "    m_Modifications:\n" // 78 is 64 XOR 14
+                                           CHANGE("78", "InitialModule.startSpeed.scalar", "6")));
+    assert_near(play("a.prefab", 0.5, 0)->particles->position.z, -3, 1e-4);
+}
+
+TEST(a_prefab_that_holds_itself_or_a_damaged_one_costs_a_warning)
+{
+    write_text("a.prefab.meta", "guid: aaaa\n");
+    write_text("b.prefab.meta", "guid: bbbb\n");
+    write_text("b.prefab", HEADER "--- !u!1 &1\nGameObject:\n  m_Name: [");
+    write_text("a.prefab", HEADER SYSTEM("1", "A", "", DEFAULT_MATERIAL) STREAM
+               "  InitialModule: {enabled: 1}\n" INSTANCE("64", "bbbb", "    m_Modifications: []\n")
+                   INSTANCE("128", "aaaa", "    m_Modifications: []\n"));
+    assert_string_equal(play("a.prefab", 0, 0)->warnings, "b.prefab;a.prefab;");
+}
+
+TEST(where_nothing_emits_the_emission_is_switched_on)
+{
+    static const char *const modules[] = {
+        "{enabled: 0, rateOverTime: {scalar: 30}}", "{enabled: 1}",
+        "{m_Bursts: [{countCurve: {scalar: 7}, probability: 0}]}"};
+    static const int counts[] = {30, 10, 7};
+    for (int i = 0; i < 3; i++) {
+        write_format(
+            "a.prefab",
+            "%s" SYSTEM("1", "A", "",
+                        DEFAULT_MATERIAL) "  InitialModule: {enabled: 1}\n  EmissionModule: %s\n",
+            HEADER, modules[i]);
+        const played *result = play("a.prefab", 1.01, 0);
+        assert_int_equal(result->count, counts[i]);
+        assert_string_equal(result->warnings, "A: EmissionModule;");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +191,10 @@ int main(void)
         SCRATCH_CASE(from_its_rim_a_cone_sends_all_at_its_full_angle),
         SCRATCH_CASE(sub_emitters_and_materials_are_followed_by_id_and_guid),
         SCRATCH_CASE(faults_are_refused),
+        SCRATCH_CASE(a_nested_prefab_takes_its_place_and_its_changes),
+        SCRATCH_CASE(a_variant_of_a_variant_finds_its_target_by_the_mixed_id),
+        SCRATCH_CASE(a_prefab_that_holds_itself_or_a_damaged_one_costs_a_warning),
+        SCRATCH_CASE(where_nothing_emits_the_emission_is_switched_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
