@@ -75,6 +75,10 @@ void theme_apply(float scale, float density)
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = nullptr;
     io.ConfigDragClickToInputText = true;
+#if IMGUI_VERSION_NUM >= 18700
+    // read_input paces the events. Held back again, typed letters would come after a shortcut.
+    io.ConfigInputTrickleEventQueue = false;
+#endif
 #if IMGUI_VERSION_NUM < 19200
     load_fonts(std::round(text_size * scale) * density);
     io.FontGlobalScale = 1 / density;

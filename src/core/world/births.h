@@ -26,7 +26,7 @@ typedef struct fleck_births {
     bool starved;               // and the cause is memory
     int count;
     int delivered, stillborn;
-    float share; // of the tick, that they are spread over
+    float share;                   // of the tick, that they are spread over
     float left[FLECK_BIRTH_ROOM];  // the seconds from the birth to the step's end
     float x[FLECK_BIRTH_ROOM];     // the share of the emitter's duration
     float order[FLECK_BIRTH_ROOM]; // along the shape, unless its spacing is random
