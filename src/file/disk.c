@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #include <windows.h>
 
@@ -29,7 +30,15 @@ static const wchar_t *widen(const char *path, wide_path *wide)
 static FILE *open_file(const char *path, bool create)
 {
     wide_path wide;
-    return _wfopen(widen(path, &wide), create ? L"wbx" : L"rb");
+    if (!create)
+        return _wfopen(widen(path, &wide), L"rb");
+    // The older of Windows' two C libraries has no "x" mode.
+    const int handle = _wopen(widen(path, &wide), _O_WRONLY | _O_BINARY | _O_CREAT | _O_EXCL,
+                              _S_IREAD | _S_IWRITE);
+    FILE *file = handle < 0 ? NULL : _fdopen(handle, "wb");
+    if (handle >= 0 && !file)
+        _close(handle);
+    return file;
 }
 
 static void remove_file(const char *path)
