@@ -2,7 +2,8 @@ fleck_library(import
   export.c image_decode.c images.c import.c importer.c nearby.c placement.c ranges.c values.c
   designer.c designer_binary.c designer_xml.c
   gdx.c gdx_atlas.c gdx_text.c
-  godot.c godot_look.c godot_motion.c godot_shape.c godot_text.c godot_values.c
+  godot.c godot_color.c godot_look.c godot_motion.c godot_nesting.c godot_shape.c godot_text.c
+  godot_texture.c godot_values.c
   pixi.c pixi_atlas.c pixi_path.c pixi_upgrade.c
   unity.c unity_material.c unity_modules.c unity_nesting.c unity_render.c unity_shape.c
   unity_texture.c unity_trail.c unity_values.c unity_yaml.c

@@ -13,17 +13,6 @@ typedef struct scene {
     bool godot4, flat;
 } scene;
 
-static bool is_emitter(const fleck_node *section)
-{
-    static const char *const types[] = {"Particles",      "Particles2D",    "CPUParticles",
-                                        "CPUParticles2D", "CPUParticles3D", "GPUParticles2D",
-                                        "GPUParticles3D"};
-    for (int i = 0; i < FLECK_COUNT_OF(types); i++)
-        if (fleck_same_word(fleck_godot_type(section), types[i]))
-            return fleck_node_find(section, "@name") != NULL;
-    return false;
-}
-
 static bool is_flat(const fleck_node *section)
 {
     return fleck_find_word(fleck_godot_type(section), "2D") != NULL;
@@ -41,21 +30,10 @@ static fleck_node *parent_of(const scene *file, const fleck_node *node)
                : NULL;
 }
 
-// The root's path is ".", and its children's are their names.
-static void path_of_child(const char *parent, const char *name, size_t length,
-                          char path[FLECK_PATH_BYTES])
-{
-    bool top = !strcmp(parent, ".");
-    snprintf(path, FLECK_PATH_BYTES, "%.3000s%s%.*s", top ? "" : parent, top ? "" : "/",
-             (int)FLECK_MIN(length, 500), name);
-}
-
 static void index_node(const scene *file, fleck_node *node)
 {
-    char path[FLECK_PATH_BYTES] = ".";
-    const char *name = attribute(node, "@name");
-    if (fleck_node_find(node, "@parent"))
-        path_of_child(attribute(node, "@parent"), name, strlen(name), path);
+    char path[FLECK_PATH_BYTES];
+    fleck_godot_node_path(node, path);
     fleck_remember(file->importer, "node", path, node);
     fleck_node_set_text(node, "@where", path);
 }
@@ -65,7 +43,7 @@ static fleck_node *follow_path(const scene *file, fleck_node *node, const char *
     for (int depth = 0; node && *path && depth < MAX_DEPTH; depth++) {
         size_t length = strcspn(path, "/");
         char child[FLECK_PATH_BYTES];
-        path_of_child(attribute(node, "@where"), path, length, child);
+        fleck_godot_child_path(attribute(node, "@where"), path, length, child);
         if (length == 2 && !strncmp(path, "..", 2))
             node = parent_of(file, node);
         else if (length != 1 || *path != '.')
@@ -84,7 +62,8 @@ static fleck_node *sub_emitter_of(const scene *file, fleck_node *node)
     if (!fleck_take_flag(file->importer, process, "sub_emitter_mode", false))
         return NULL;
     fleck_node *child = follow_path(file, node, path);
-    return child != node && is_emitter(child) && is_flat(child) == file->flat ? child : NULL;
+    return child != node && fleck_godot_is_emitter(child) && is_flat(child) == file->flat ? child
+                                                                                          : NULL;
 }
 
 // A Transform lists the rows of its basis, then its origin.
@@ -115,6 +94,9 @@ static fleck_placement placement_of(const scene *file, const fleck_node *node, d
 {
     fleck_placement placement = fleck_placement_scaling(1, 1, 1);
     for (int depth = 0; node && depth < MAX_DEPTH; depth++, node = parent_of(file, node)) {
+        // A viewport holds a world of its own, whatever shows it.
+        if (fleck_find_word(fleck_godot_type(node), "Viewport"))
+            break;
         fleck_placement own = own_placement(file, node);
         placement = fleck_placement_join(&own, &placement);
         double color[4] = {1, 1, 1, 1};
@@ -123,6 +105,24 @@ static fleck_placement placement_of(const scene *file, const fleck_node *node, d
             tint[i] *= color[i];
     }
     return placement;
+}
+
+// In Godot 4 a node that sets no filter has its parent's, and the root has the project's.
+static bool is_unfiltered(const scene *file, const fleck_node *node)
+{
+    for (int depth = 0; node && depth < MAX_DEPTH; depth++, node = parent_of(file, node)) {
+        int filter = fleck_take_integer(file->importer, node, "texture_filter", 0);
+        if (filter)
+            return filter % 2 == 1;
+    }
+    char path[FLECK_PATH_BYTES];
+    fleck_text text;
+    if (!fleck_godot_locate(file->importer->path, "res://project.godot", path) ||
+        !fleck_source_read(path, &text))
+        return false;
+    bool nearest = strstr(text.data, "canvas_textures/default_texture_filter=0") != NULL;
+    fleck_text_free(&text);
+    return nearest;
 }
 
 // In each cycle particle i of `amount` starts at i / amount · lifetime · (1 - explosiveness).
@@ -161,7 +161,7 @@ static void convert_emission(const godot_emitter *file)
         fleck_node_set_number(burst, "cycles", round(amount / count));
         fleck_node_set_number(burst, "interval", span * count / amount);
     }
-    if (span > 0 && randomness > 0)
+    if (span / amount * randomness > FLECK_FRAME_SECONDS) // less than a frame cannot be seen
         fleck_import_warn(importer, "randomness",
                           "is left out: the births of a burst are evenly spaced");
 }
@@ -285,6 +285,7 @@ static void convert_node(const scene *whole, fleck_node *node)
                           whole->flat,
                           .gpu = !fleck_starts_with(fleck_godot_type(node), "CPU"),
                           .local = fleck_take_flag(importer, node, "local_coords", !whole->godot4),
+                          .nearest = whole->flat && is_unfiltered(whole, node),
                           .spawned = fleck_node_find(node, "@spawned") != NULL,
                           .space = whole->flat ? FLECK_GAMMA : FLECK_LINEAR,
                           .placement = placement_of(whole, node, tint),
@@ -322,9 +323,24 @@ static void convert_node(const scene *whole, fleck_node *node)
         "pause_mode unique_name draw_passes emission_sphere emission_box emission_rect "
         "emission_ring "
         "emission_point orbit_velocity turbulence_ collision_ sub_emitter_ trail_section anim_ "
+        "lod_ use_in_baked_light anim_loop render_priority directional_velocity "
+        "scale_over_velocity scale_curve_ "
         "flag_rotate_y particle_flag_rotate_y use_fixed_seed seed show_behind_parent z_as_relative";
     fleck_warn_of_the_rest(importer, node, harmless);
     fleck_warn_of_the_rest(importer, file.process, harmless);
+}
+
+// The scene's own come before those of the scenes inside it.
+static const fleck_node *first_emitter(const scene *file)
+{
+    for (int nested = 0; nested < 2; nested++) {
+        for (int i = 0; i < fleck_node_count(file->sections); i++) {
+            const fleck_node *node = fleck_node_child(file->sections, i);
+            if (fleck_godot_is_emitter(node) && (nested || !fleck_node_find(node, "@nested")))
+                return node;
+        }
+    }
+    return NULL;
 }
 
 static void index_scene(scene *file)
@@ -333,6 +349,7 @@ static void index_scene(scene *file)
     fleck_node *root = fleck_description_root(importer->result);
     fleck_node *fields = fleck_source_add(importer, NULL, NULL);
     fleck_remember(importer, "fields", "", fields);
+    file->flat = is_flat(first_emitter(file));
     for (int i = 0; i < fleck_node_count(file->sections) && !fleck_import_failed(importer); i++) {
         fleck_node *node = fleck_node_child(file->sections, i);
         if (!fleck_same_word(attribute(node, "@section"), "node"))
@@ -340,19 +357,14 @@ static void index_scene(scene *file)
         index_node(file, node);
         importer->scope = NULL;
         const char *name = attribute(node, "@name");
-        if (fleck_node_find(node, "@instance"))
-            fleck_import_warn(importer, name,
-                              "is an instance of another scene, which is not opened");
-        else if (fleck_same_word(fleck_godot_type(node), "AnimationPlayer"))
+        if (fleck_same_word(fleck_godot_type(node), "AnimationPlayer"))
             fleck_import_warn(importer, name,
                               "is left out; whatever it animates keeps its saved value");
-        if (fleck_starts_with(fleck_godot_type(node), "GPUParticles") && !is_emitter(node) &&
-            fleck_node_count(fields) < 1024)
+        if (fleck_starts_with(fleck_godot_type(node), "GPUParticles") &&
+            !fleck_godot_is_emitter(node) && fleck_node_count(fields) < 1024)
             fleck_node_set_text(fields, "[+]", attribute(node, "@where"));
-        if (!is_emitter(node))
+        if (!fleck_godot_is_emitter(node))
             continue;
-        if (!fleck_node_find(root, "emitters"))
-            file->flat = is_flat(node);
         if (is_flat(node) != file->flat) {
             fleck_import_warn(importer, name, "is left out: an effect is all 2D or all 3D");
             continue;
@@ -370,19 +382,21 @@ static void index_scene(scene *file)
 
 static void read_godot(fleck_importer *importer, const fleck_text *text)
 {
-    scene file = {importer, fleck_godot_parse(importer, importer->path, text), false, false};
+    fleck_node *sections = fleck_godot_parse(importer, importer->path, text);
+    scene file = {importer, sections, false, false};
     int format = fleck_take_integer(importer, fleck_node_child(file.sections, 0), "@format", 2);
     if (format < 2)
         fleck_import_fail(importer, NULL, 1,
                           "the scene is from Godot 2; Fleck reads those of 3 and 4");
     file.godot4 = format >= 3;
+    fleck_godot_open_instances(importer, sections);
     index_scene(&file);
     // Sub-emitters are marked before any node is converted, and linked after all are.
     for (int pass = 0; pass < 3; pass++) {
         for (int i = 0; i < fleck_node_count(file.sections) && !fleck_import_failed(importer);
              i++) {
             fleck_node *node = fleck_node_child(file.sections, i);
-            if (!fleck_node_find(node, "@emitter") || !is_emitter(node))
+            if (!fleck_node_find(node, "@emitter") || !fleck_godot_is_emitter(node))
                 continue;
             importer->scope = attribute(node, "@emitter");
             fleck_node *child = sub_emitter_of(&file, node);

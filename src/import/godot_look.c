@@ -1,13 +1,20 @@
-// How Godot's particles are drawn: textures, meshes, materials, sizes and colours.
+// How Godot's particles are drawn: meshes, materials, facing and sizes.
 #include "godot.h"
 
 #include "images.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { STAND_IN_PIXELS = 32, GRADIENT_PIXELS = 512 };
+enum { NO_BILLBOARD, BILLBOARD, UPRIGHT_BILLBOARD, PARTICLE_BILLBOARD };
+
+// What the mesh and the material tell of the particles.
+typedef struct look {
+    const fleck_node *material; // NULL unless it is a 3D one of Godot's own
+    double size[3], albedo[4];
+    int billboard;
+    bool unscaled; // the billboard undoes every scale
+} look;
 
 static double number(const godot_emitter *file, const fleck_node *owner, const char *key,
                      double otherwise)
@@ -22,129 +29,20 @@ static double renamed(const godot_emitter *file, const fleck_node *owner, const 
     return number(file, owner, in_3, number(file, owner, in_4, otherwise));
 }
 
-static const fleck_image *paint_gradient(const godot_emitter *file, const fleck_node *texture,
-                                         double size[2])
+static bool is_shader(const fleck_node *material)
 {
-    bool plane = fleck_find_word(fleck_godot_type(texture), "2D") != NULL;
-    size[0] = number(file, texture, "width", plane ? 64 : file->godot4 ? 256 : 2048);
-    size[1] = plane ? number(file, texture, "height", 64) : 1;
-    int width = (int)FLECK_CLAMP(size[0], 1, GRADIENT_PIXELS);
-    int height = (int)FLECK_CLAMP(size[1], 1, GRADIENT_PIXELS);
-    double from[2] = {0, 0};
-    double to[2] = {1, 0};
-    fleck_godot_numbers(file->importer, texture, "fill_from", from, 2);
-    fleck_godot_numbers(file->importer, texture, "fill_to", to, 2);
-    double along[2] = {to[0] - from[0], to[1] - from[1]};
-    double length = fmax(hypot(along[0], along[1]), 1e-9);
-    double fill = number(file, texture, "fill", 0);
-    fleck_leave_out(file->importer, texture, "repeat", 0);
-    fleck_ramp ramp;
-    fleck_godot_gradient(file->importer, texture, "gradient", &ramp);
-    uint8_t *pixels = fleck_image_begin(file->importer, width, height);
-    for (int i = 0; pixels && i < width * height; i++) {
-        int row = i / width;
-        double x = (double)(i % width) / FLECK_MAX(width - 1, 1) - from[0];
-        double y = (double)row / FLECK_MAX(height - 1, 1) - from[1];
-        double offset = (x * along[0] + y * along[1]) / (length * length);
-        if (fill == 1)
-            offset = hypot(x, y) / length;
-        else if (fill == 2)
-            offset = fmax(fabs(x), fabs(y)) / fmax(fmax(fabs(along[0]), fabs(along[1])), 1e-9);
-        double color[4];
-        fleck_ramp_at(&ramp, FLECK_CLAMP(offset, 0, 1), color);
-        for (int channel = 0; channel < 4; channel++)
-            pixels[4 * i + channel] = (uint8_t)(FLECK_CLAMP(color[channel], 0, 1) * 255 + 0.5);
-    }
-    return fleck_image_finish(file->importer, pixels, width, height);
+    return fleck_same_word(fleck_godot_type(material), "ShaderMaterial");
 }
 
-static const fleck_image *embedded_image(const godot_emitter *file, const fleck_node *texture)
+static bool shader_holds(const godot_emitter *file, const fleck_node *material, const char *words)
 {
-    fleck_text bytes = {0};
-    const fleck_node *data = fleck_godot_image_data(file->importer, texture, &bytes);
-    int width = fleck_take_integer(file->importer, data, "width", 0);
-    int height = fleck_take_integer(file->importer, data, "height", 0);
-    bool usable = fleck_same_word(fleck_take_text(file->importer, data, "format", ""), "RGBA8") &&
-                  bytes.data && (double)width * height * 4 <= (double)bytes.size;
-    uint8_t *pixels = usable ? fleck_image_begin(file->importer, width, height) : NULL;
-    if (pixels)
-        memcpy(pixels, bytes.data, (size_t)width * height * 4);
-    fleck_text_free(&bytes);
-    return fleck_image_finish(file->importer, pixels, width, height);
-}
-
-// Gives the texture's size in pixels. With no texture Godot draws plain squares of one pixel.
-static void convert_texture(const godot_emitter *file, const fleck_node *owner, const char *key,
-                            fleck_node *render, double size[2])
-{
-    fleck_importer *importer = file->importer;
-    size[0] = size[1] = 1;
-    if (!fleck_take(importer, owner, key)) {
-        fleck_node_set_text(render, "texture", "builtin:square");
-        return;
-    }
-    const fleck_node *texture = fleck_godot_resource(importer, owner, key);
-    double region[4] = {0};
-    if (fleck_same_word(fleck_godot_type(texture), "AtlasTexture") &&
-        !fleck_node_find(texture, "@path")) {
-        fleck_godot_numbers(importer, texture, "region", region, 4);
-        texture = fleck_godot_resource(importer, texture, "atlas");
-    }
-    const char *path = fleck_take_text(importer, texture, "@file", NULL);
-    bool painted = !path && fleck_starts_with(fleck_godot_type(texture), "Gradient");
-    const fleck_image *image = path      ? fleck_image_from_file(importer, path)
-                               : painted ? paint_gradient(file, texture, size)
-                                         : embedded_image(file, texture);
-    int box[4];
-    for (int i = 0; i < 4; i++)
-        box[i] = (int)FLECK_CLAMP(region[i], -1e6, 1e6);
-    if (box[2] > 0)
-        image = fleck_image_crop(importer, image, box);
-    if (!painted) {
-        size[0] = image ? image->width : STAND_IN_PIXELS;
-        size[1] = image ? image->height : STAND_IN_PIXELS;
-    }
-    const char *name = fleck_take_text(importer, texture, "@path",
-                                       painted ? "gradient" : fleck_godot_type(texture));
-    fleck_put_texture(importer, render, image, key, *name ? name : key);
-}
-
-// The frame is (anim_offset + anim_speed · the share of life) · the number of frames.
-static void convert_flipbook(const godot_emitter *file, const fleck_node *material, bool enabled,
-                             fleck_node *render, double size[2])
-{
-    int columns = FLECK_CLAMP(
-        fleck_take_integer(file->importer, material, "particles_anim_h_frames", 1), 1, 256);
-    int rows = FLECK_CLAMP(
-        fleck_take_integer(file->importer, material, "particles_anim_v_frames", 1), 1, 256);
-    bool loops = number(file, material, "particles_anim_loop", 0) != 0;
-    fleck_band offset = fleck_godot_setting(file, "anim_offset", false);
-    fleck_band speed = fleck_godot_setting(file, "anim_speed", false);
-    int frames = columns * rows;
-    if (!enabled || frames == 1 || !fleck_node_find(render, "texture"))
-        return;
-    size[0] /= columns;
-    size[1] /= rows;
-    fleck_node *flipbook = fleck_node_at(render, "flipbook");
-    fleck_node_set_number(flipbook, "columns", columns);
-    fleck_node_set_number(flipbook, "rows", rows);
-    if (fleck_band_is(&offset, 0) && fleck_band_is(&speed, 1))
-        return;
-    double samples[2][FLECK_TRACK_SAMPLES];
-    for (int i = 0; i < FLECK_TRACK_SAMPLES; i++) {
-        double x = (double)i / (FLECK_TRACK_SAMPLES - 1);
-        samples[0][i] =
-            frames * (fleck_track_at(&offset.low, x) + x * fleck_track_at(&speed.low, x));
-        samples[1][i] =
-            frames * (fleck_track_at(&offset.high, x) + x * fleck_track_at(&speed.high, x));
-    }
-    fleck_band frame = {fleck_track_fit(samples[0]), fleck_track_fit(samples[1])};
-    fleck_node_set_text(flipbook, "mode", "curve");
-    fleck_node *value = fleck_put_band(flipbook, "frame", &frame);
-    if (!loops && fleck_node_kind_of(value) == FLECK_NODE_OBJECT)
-        fleck_node_set_numbers(value, "clamp", (double[]){0, frames - 1}, 2);
-    else if (!loops)
-        fleck_node_set_number(value, "", FLECK_CLAMP(samples[0][0], 0, frames - 1));
+    const fleck_node *shader = fleck_godot_resource(file->importer, material, "shader");
+    fleck_text text = {0};
+    fleck_source_read(fleck_take_text(file->importer, shader, "@file", ""), &text);
+    bool found = strstr(text.data ? text.data : fleck_take_text(file->importer, shader, "code", ""),
+                        words) != NULL;
+    fleck_text_free(&text);
+    return found;
 }
 
 // Returns the material, or NULL if it is none of Godot's own.
@@ -152,16 +50,10 @@ static const fleck_node *convert_blend(const godot_emitter *file, const fleck_no
                                        fleck_node *render)
 {
     static const char *const blends[] = {"alpha", "additive", NULL, "multiply", "premultiplied"};
-    if (fleck_same_word(fleck_godot_type(material), "ShaderMaterial")) {
-        const fleck_node *shader = fleck_godot_resource(file->importer, material, "shader");
-        fleck_text text = {0};
-        fleck_source_read(fleck_take_text(file->importer, shader, "@file", ""), &text);
-        if (strstr(text.data ? text.data : fleck_take_text(file->importer, shader, "code", ""),
-                   "blend_add"))
+    if (is_shader(material)) {
+        if (shader_holds(file, material, "blend_add"))
             fleck_node_set_text(render, "blend", "additive");
-        fleck_text_free(&text);
-        fleck_import_warn(file->importer, "material",
-                          "is a shader, of which only the blend mode is kept");
+        fleck_import_warn(file->importer, "material", "is a shader, whose code is left out");
         return NULL;
     }
     double mode = renamed(file, material, "params_blend_mode", "blend_mode", 0);
@@ -176,14 +68,19 @@ static void convert_sprite(const godot_emitter *file, fleck_node *render, double
 {
     const fleck_node *material =
         convert_blend(file, fleck_godot_resource(file->importer, file->node, "material"), render);
-    convert_texture(file, file->node, "texture", render, size);
-    convert_flipbook(file, material, number(file, material, "particles_animation", 0) != 0, render,
-                     size);
-    double filter = number(file, file->node, "texture_filter", 0);
-    if (filter == 1 || filter == 3 || filter == 5)
-        fleck_node_set_text(render, "filter", "nearest");
+    fleck_godot_convert_texture(file, file->node, "texture", render, size);
+    if (number(file, material, "particles_animation", 0) != 0)
+        fleck_godot_convert_flipbook(file, material, "particles_anim_h_frames",
+                                     "particles_anim_v_frames", render, size);
+    else // Godot 3.0 keeps the grid in the node
+        fleck_godot_convert_flipbook(file, file->node, "h_frames", "v_frames", render, size);
+    if (fleck_godot_flag(file, "align_y")) { // the sprite's +Y is its bottom
+        fleck_node_set_text(render, "facing", "velocity");
+        fleck_node_set_number(file->emitter, "start.rotation", 180);
+    }
+    fleck_godot_convert_rotation(file, !fleck_godot_flag(file, "align_y"));
     size[2] = size[0];
-    fleck_warn_of_the_rest(file->importer, material, "@ resource_ light_mode");
+    fleck_warn_of_the_rest(file->importer, material, "@ resource_ light_mode particles_anim_");
 }
 
 static void convert_solid(const godot_emitter *file, const fleck_node *mesh, fleck_node *render,
@@ -216,8 +113,8 @@ static void convert_solid(const godot_emitter *file, const fleck_node *mesh, fle
                           box ? "cube" : "sphere", type);
 }
 
-static void convert_mesh(const godot_emitter *file, const fleck_node *mesh, double billboard,
-                         fleck_node *render, double size[3])
+static void convert_mesh(const godot_emitter *file, const fleck_node *mesh, fleck_node *render,
+                         double size[3])
 {
     const char *type = fleck_godot_type(mesh);
     bool plane = fleck_same_word(type, "PlaneMesh");
@@ -235,16 +132,85 @@ static void convert_mesh(const godot_emitter *file, const fleck_node *mesh, doub
         if (size[0] != 0 && size[1] != 0)
             fleck_node_set_numbers(render, "pivot",
                                    (double[]){-offset[0] / size[0], -offset[1] / size[1]}, 2);
-        bool lying = number(file, mesh, "orientation", plane ? 1 : 2) == 1;
-        if (!fleck_node_find(render, "facing"))
-            fleck_node_set_text(render, "facing",
-                                billboard == 2   ? "vertical"
-                                : billboard != 0 ? "camera"
-                                : lying          ? "horizontal"
-                                                 : "none");
     } else {
         convert_solid(file, mesh, render, size);
     }
+}
+
+// The material's billboard comes before the node's alignment, and that before the particle's own.
+static void convert_facing(const godot_emitter *file, const fleck_node *mesh, int billboard,
+                           fleck_node *render)
+{
+    enum { UNALIGNED, TO_CAMERA };
+    double alignment = number(file, file->node, "transform_align", UNALIGNED);
+    bool follows = fleck_godot_flag(file, "align_y") || alignment > TO_CAMERA;
+    bool about_y = fleck_godot_flag(file, "rotate_y") && !billboard && alignment == UNALIGNED;
+    bool solid = fleck_node_find(render, "mesh");
+    bool lying =
+        !solid && number(file, mesh, "orientation",
+                         fleck_same_word(fleck_godot_type(mesh), "PlaneMesh") ? 1 : 2) == 1;
+    fleck_godot_convert_rotation(
+        file, billboard == PARTICLE_BILLBOARD || about_y ||
+                  (!billboard && !follows && fleck_godot_flag(file, "disable_z")));
+    if (fleck_find_word(fleck_godot_type(mesh), "TrailMesh"))
+        return;
+    if (billboard || alignment == TO_CAMERA) {
+        if (!solid)
+            fleck_node_set_text(render, "facing",
+                                billboard == UPRIGHT_BILLBOARD ? "vertical" : "camera");
+    } else if (follows) {
+        fleck_node_set_text(render, "facing", "velocity");
+    } else {
+        fleck_placement turn = fleck_placement_turning(0, lying ? -90 : 0);
+        fleck_placement node = fleck_placement_turn_only(&file->placement);
+        double degrees[3];
+        turn = fleck_placement_join(&node, &turn);
+        fleck_placement_angles(&turn, degrees);
+        fleck_node_set_text(render, "facing", "none");
+        fleck_node_set_numbers(file->emitter, "start.orientation", degrees, 3);
+        if (about_y)
+            fleck_node_set_numbers(file->emitter, "start.spin_axis",
+                                   (double[]){0, lying - 1, -lying}, 3);
+    }
+}
+
+// The first image among a shader's parameters whose name suggests the colour, or NULL.
+static const char *find_shader_texture(const godot_emitter *file, const fleck_node *material)
+{
+    static const char *const words[] = {"albedo", "main", "diffuse", "base", "color"};
+    for (int word = 0; word < FLECK_COUNT_OF(words); word++) {
+        for (int i = 0; i < fleck_node_count(material); i++) {
+            const fleck_node *member = fleck_node_child(material, i);
+            const char *key = fleck_node_key(member);
+            if (fleck_starts_with(key, "shader_param") && fleck_find_word(key, words[word]) &&
+                !strpbrk(key, ".[]") &&
+                fleck_starts_with(fleck_godot_type(fleck_recall(file->importer, "resource",
+                                                                fleck_node_text(member, ""))),
+                                  "Texture"))
+                return key;
+        }
+    }
+    return NULL;
+}
+
+// A shader that was converted from a material keeps its parameters' names. Without a texture it is
+// likely to shape the quad itself, so the soft dot stays.
+static void convert_shader(const godot_emitter *file, const fleck_node *material,
+                           fleck_node *render, look *seen)
+{
+    const char *key = find_shader_texture(file, material);
+    double pixels[2] = {1, 1};
+    if (key)
+        fleck_godot_convert_texture(file, material, key, render, pixels);
+    fleck_godot_convert_flipbook(file, material,
+                                 file->godot4 ? "shader_parameter/particles_anim_h_frames"
+                                              : "shader_param/particles_anim_h_frames",
+                                 file->godot4 ? "shader_parameter/particles_anim_v_frames"
+                                              : "shader_param/particles_anim_v_frames",
+                                 render, pixels);
+    if (shader_holds(file, material, "MODELVIEW_MATRIX =") ||
+        shader_holds(file, material, "billboard"))
+        seen->billboard = PARTICLE_BILLBOARD;
 }
 
 static const fleck_node *find_surface_material(const godot_emitter *file, const fleck_node *mesh)
@@ -256,24 +222,23 @@ static const fleck_node *find_surface_material(const godot_emitter *file, const 
                     : fleck_godot_resource(file->importer, surface ? surface : mesh, "material");
 }
 
-// Multiplies `albedo` by the material's colour, and returns the material if it is Godot's own.
-static const fleck_node *convert_solid_look(const godot_emitter *file, fleck_node *render,
-                                            double size[3], double albedo[4])
+static void convert_material(const godot_emitter *file, const fleck_node *material,
+                             fleck_node *render, look *seen)
 {
     fleck_importer *importer = file->importer;
-    const char *key = file->gpu ? "draw_pass_1" : "mesh";
-    const fleck_node *mesh = fleck_godot_resource(importer, file->node, key);
-    if (!mesh) {
-        fleck_import_warn(importer, key, "there is no mesh to draw; a soft dot stands in");
-        return NULL;
-    }
-    const fleck_node *material = convert_blend(file, find_surface_material(file, mesh), render);
+    double *albedo = seen->albedo;
     double billboard = renamed(file, material, "params_billboard_mode", "billboard_mode", 0);
-    convert_mesh(file, mesh, billboard, render, size);
+    seen->billboard = (int)FLECK_CLAMP(billboard, 0, 3);
+    // Godot 3's particle billboard keeps the scale unasked.
+    seen->unscaled =
+        renamed(file, material, "params_billboard_keep_scale", "billboard_keep_scale", 0) == 0 &&
+        seen->billboard && (file->godot4 || seen->billboard != PARTICLE_BILLBOARD);
     double pixels[2] = {1, 1};
     if (fleck_node_find(material, "albedo_texture") || !fleck_node_find(render, "mesh"))
-        convert_texture(file, material, "albedo_texture", render, pixels);
-    convert_flipbook(file, material, billboard == 3, render, pixels);
+        fleck_godot_convert_texture(file, material, "albedo_texture", render, pixels);
+    fleck_godot_convert_flipbook(file, seen->billboard == PARTICLE_BILLBOARD ? material : NULL,
+                                 "particles_anim_h_frames", "particles_anim_v_frames", render,
+                                 pixels);
     fleck_godot_numbers(importer, material, "albedo_color", albedo, 4);
     fleck_color_to_linear(albedo);
     double glow[4] = {0, 0, 0, 1};
@@ -300,45 +265,65 @@ static const fleck_node *convert_solid_look(const godot_emitter *file, fleck_nod
     if (renamed(file, material, "proximity_fade_enable", "proximity_fade_enabled", 0) != 0)
         fleck_node_set_number(render, "soft",
                               fabs(number(file, material, "proximity_fade_distance", 1)));
-    return material;
+    if (!shaded) { // then nothing of its lighting is in use
+        static const char *const lighting[] = {
+            "metallic",       "metallic_specular",    "roughness", "normal_enabled", "normal_scale",
+            "normal_texture", "disable_ambient_light"};
+        for (int i = 0; i < FLECK_COUNT_OF(lighting); i++)
+            fleck_take(importer, material, lighting[i]);
+    }
 }
 
-static void convert_colors(const godot_emitter *file, const fleck_node *material,
-                           const double tint[4])
+static void convert_solid_look(const godot_emitter *file, fleck_node *render, look *seen)
+{
+    const char *key = file->gpu ? "draw_pass_1" : "mesh";
+    const fleck_node *mesh = fleck_godot_resource(file->importer, file->node, key);
+    if (!mesh) {
+        fleck_import_warn(file->importer, key, "there is no mesh to draw; a soft dot stands in");
+        fleck_godot_convert_rotation(file, true);
+        return;
+    }
+    const fleck_node *material = find_surface_material(file, mesh);
+    seen->material = convert_blend(file, material, render);
+    convert_mesh(file, mesh, render, seen->size);
+    if (is_shader(material))
+        convert_shader(file, material, render, seen);
+    else
+        convert_material(file, material, render, seen);
+    convert_facing(file, mesh, seen->billboard, render);
+}
+
+static void convert_size(const godot_emitter *file, const fleck_node *render, look *seen)
 {
     fleck_importer *importer = file->importer;
-    double color[4] = {1, 1, 1, 1};
-    fleck_ramp ramp;
-    fleck_ramp first;
-    fleck_track alpha;
-    fleck_godot_numbers(importer, file->process, "color", color, 4);
-    fleck_godot_gradient(importer, file->process, "color_ramp", &ramp);
-    bool varies = fleck_godot_gradient(importer, file->process, "color_initial_ramp", &first);
-    bool fades = fleck_godot_curve(importer, file->process, "alpha_curve", &alpha);
-    fleck_band hue = fleck_godot_setting(file, "hue_variation", true);
-    // A 3D material shows the particle's colour only if it is told to, and as linear light.
-    bool srgb = number(file, material, "vertex_color_is_srgb", 0) != 0;
-    bool shown = !material || number(file, material, "vertex_color_use_as_albedo", 0) != 0;
-    if (!file->flat && (srgb || file->gpu))
-        fleck_color_to_linear(color);
-    if (srgb) {
-        fleck_ramp_to_linear(&ramp);
-        fleck_ramp_to_linear(&first);
-    }
-    if (shown && varies)
-        fleck_put_ramp(file->emitter, "start.color.sample", &first, file->space);
-    for (int i = 0; i < 4; i++)
-        color[i] = (shown ? color[i] : 1) * tint[i];
-    fleck_ramp constant = fleck_ramp_constant(color);
-    fleck_put_tint(file->emitter, &constant, file->space);
-    if (!shown)
+    fleck_band scale[3];
+    fleck_track by_speed[3];
+    int axes = fleck_godot_scale(file, scale);
+    int speed_axes =
+        fleck_godot_curves(importer, file->process, "scale_over_velocity_curve", by_speed);
+    fleck_band one = fleck_band_range(1, 1);
+    // The node's own scale reaches the particles only while they are in its space.
+    for (int i = 0; file->local && !seen->unscaled && i < 3; i++)
+        seen->size[i] *= fleck_placement_stretch(
+            &file->placement, i == 2 && !fleck_node_find(render, "mesh") ? 0 : i);
+    fleck_put_sized(file->emitter, seen->size, seen->unscaled || axes > 1 ? &one : scale);
+    if (seen->unscaled)
         return;
-    fleck_put_tint(file->emitter, &ramp, file->space);
-    if (fades)
-        fleck_put_track(fleck_add_module(file->emitter, "opacity"), "alpha", &alpha);
-    fleck_band_scale(&hue, 360);
-    if (!fleck_band_is(&hue, 0))
-        fleck_put_band(fleck_add_module(file->emitter, "hue"), "shift", &hue);
+    fleck_node *module = axes > 1 ? fleck_add_module(file->emitter, "size") : NULL;
+    for (int i = 0; i < 3; i++)
+        fleck_share_draw(fleck_put_band(module, "scale[+]", &scale[i]), "scale");
+    double range = number(file, file->process, "scale_over_velocity_max", 0) -
+                   number(file, file->process, "scale_over_velocity_min", 0);
+    module = speed_axes ? fleck_add_module(file->emitter, "size") : NULL;
+    for (int i = 0; i < speed_axes; i++) {
+        fleck_node *value =
+            fleck_put_track(module, speed_axes > 1 ? "scale[+]" : "scale", &by_speed[i]);
+        if (fleck_node_find(value, "curve")) {
+            fleck_node_set_text(value, "by", "speed");
+            fleck_node_set_numbers(value, "range", (double[]){0, fmax(range, 1e-3) * file->pace},
+                                   2);
+        }
+    }
 }
 
 static void convert_trail(const godot_emitter *file, fleck_node *render)
@@ -353,22 +338,15 @@ static void convert_trail(const godot_emitter *file, fleck_node *render)
 void fleck_godot_convert_look(const godot_emitter *file, const double tint[4])
 {
     fleck_node *render = fleck_node_at(file->emitter, "render");
-    double size[3] = {1, 1, 1};
-    double albedo[4] = {tint[0], tint[1], tint[2], tint[3]};
-    const fleck_node *material = NULL;
+    look seen = {NULL, {1, 1, 1}, {tint[0], tint[1], tint[2], tint[3]}, .billboard = NO_BILLBOARD};
     if (file->flat)
-        convert_sprite(file, render, size);
+        convert_sprite(file, render, seen.size);
     else
-        material = convert_solid_look(file, render, size, albedo);
+        convert_solid_look(file, render, &seen);
     convert_trail(file, render);
-    // The node's own scale reaches the particles only while they are in its space.
-    for (int i = 0; file->local && i < 3; i++)
-        size[i] *= fleck_placement_stretch(&file->placement,
-                                           i == 2 && !fleck_node_find(render, "mesh") ? 0 : i);
-    fleck_band scale = fleck_godot_scale(file);
-    fleck_put_sized(file->emitter, size, &scale);
-    convert_colors(file, material, albedo);
-    fleck_warn_of_the_rest(file->importer, material,
+    convert_size(file, render, &seen);
+    fleck_godot_convert_colors(file, seen.material, seen.albedo);
+    fleck_warn_of_the_rest(file->importer, seen.material,
                            "@ resource_ particles_anim_ billboard_keep_scale params_billboard_keep "
                            "cull_mode params_cull use_particle_trails proximity_fade emission_ "
                            "disable_receive_shadows flags_do_not_receive render_priority");

@@ -44,6 +44,43 @@ static void convert_gravity(const godot_emitter *file, double up[3])
     fleck_node_set_text(force, "space", file->local ? "instance" : "world");
 }
 
+// In 3D only a curve makes an orbit, and it does so about each of the node's axes.
+static void convert_orbits(const godot_emitter *file)
+{
+    fleck_importer *importer = file->importer;
+    fleck_track curves[3];
+    fleck_placement turn = fleck_placement_turn_only(&file->placement);
+    bool orbits = fleck_godot_curves(importer, file->process, "orbit_velocity_curve", curves) > 0;
+    for (int i = 0; orbits && i < 3; i++) {
+        fleck_band speed = fleck_band_of(
+            &curves[i], fleck_take_number(importer, file->process, "orbit_velocity_min", 0),
+            fleck_take_number(importer, file->process, "orbit_velocity_max", 0));
+        fleck_band_scale(&speed, 360 * file->pace);
+        if (fleck_band_is(&speed, 0))
+            continue;
+        fleck_node *orbit = fleck_add_module(file->emitter, "orbit");
+        fleck_share_draw(fleck_put_band(orbit, "speed", &speed), "orbit");
+        put_centre(file, orbit, turn.axes[i]);
+    }
+}
+
+// `directional_velocity` scales a curve for each axis.
+static void convert_drift(const godot_emitter *file, double reach)
+{
+    fleck_importer *importer = file->importer;
+    fleck_track curves[3];
+    if (!fleck_godot_curves(importer, file->process, "directional_velocity_curve", curves))
+        return;
+    fleck_node *drift = fleck_add_module(file->emitter, "velocity");
+    for (int i = 0; i < 3 - file->flat; i++) {
+        fleck_band speed = fleck_band_of(
+            &curves[i], fleck_take_number(importer, file->process, "directional_velocity_min", 1),
+            fleck_take_number(importer, file->process, "directional_velocity_max", 1));
+        fleck_band_scale(&speed, reach * file->pace * (file->flat && i == 1 ? -1 : 1));
+        fleck_share_draw(fleck_put_band(drift, "velocity[+]", &speed), "drift");
+    }
+}
+
 static void convert_forces(const godot_emitter *file)
 {
     double up[3];
@@ -61,15 +98,22 @@ static void convert_forces(const godot_emitter *file)
     put_centre(file, module, up);
     module = NULL;
     bool planar = fleck_godot_flag(file, "disable_z");
-    if (file->flat || planar || (file->godot4 && file->gpu))
+    if (file->flat || planar)
         put_field(file, &module, "orbit", "speed", "orbit_velocity", hand * 360 * file->pace);
     put_field(file, &module, "orbit", "radial", "radial_velocity", reach * file->pace);
     put_centre(file, module, (double[]){0, !planar, -planar});
+    if (!file->flat && !planar && file->godot4 && file->gpu)
+        convert_orbits(file);
+    convert_drift(file, reach);
     if (planar && !file->flat)
         fleck_import_warn(file->importer, "disable_z",
                           "is left out: in a 3D effect particles may leave the plane");
     module = NULL;
-    put_field(file, &module, "drag", "friction", "damping", force);
+    if (fleck_godot_flag(file,
+                         "damping_as_friction")) // which takes 0.05 · damping · speed² a second
+        put_field(file, &module, "drag", "quadratic", "damping", 0.05 / fmax(reach, 1e-9));
+    else
+        put_field(file, &module, "drag", "friction", "damping", force);
 
     fleck_track limit;
     if (fleck_godot_curve(file->importer, file->process, "velocity_limit_curve", &limit)) {
@@ -101,19 +145,12 @@ static void convert_turbulence(const godot_emitter *file, double speed)
 }
 
 // The angle is `angle` + age · `angular_velocity`, with both curves taken at that age: not a sum.
-static void convert_rotation(const godot_emitter *file)
+void fleck_godot_convert_rotation(const godot_emitter *file, bool turns)
 {
     fleck_band angle = fleck_godot_setting(file, "angle", false);
     fleck_band spin = fleck_godot_setting(file, "angular_velocity", true);
-    bool follows = fleck_godot_flag(file, "align_y");
-    if (follows)
-        fleck_node_set_text(file->emitter, "render.facing", "velocity");
-    if (follows && file->flat) // the sprite's +Y is its bottom
-        fleck_node_set_number(file->emitter, "start.rotation", 180);
-    if (follows)
+    if (!turns)
         return;
-    if (fleck_godot_flag(file, "rotate_y") && !file->flat)
-        fleck_node_set_numbers(file->emitter, "start.spin_axis", (double[]){0, -1, 0}, 3);
     fleck_band_scale(&angle, file->flat ? 1 : -1);
     fleck_band_scale(&spin, file->flat ? 1 : -1);
     if (fleck_band_is_flat(&angle))
@@ -138,5 +175,4 @@ void fleck_godot_convert_motion(const godot_emitter *file)
     fleck_put_band(file->emitter, "start.speed", &speed);
     convert_forces(file);
     convert_turbulence(file, fleck_band_mean(&speed));
-    convert_rotation(file);
 }

@@ -202,9 +202,7 @@ static bool read_member(godot_parser *parser, fleck_node *section, bool in_heade
     return member && read_value(parser, member, in_header);
 }
 
-// "res://" is the folder of project.godot. A scene that has been copied out of its project is
-// searched from its own folder upward, and last by the file's name alone.
-static bool locate(const char *scene, const char *name, char path[FLECK_PATH_BYTES])
+bool fleck_godot_locate(const char *scene, const char *name, char path[FLECK_PATH_BYTES])
 {
     bool rooted = fleck_starts_with(name, "res://");
     char relative[FLECK_PATH_BYTES];
@@ -298,7 +296,7 @@ const fleck_node *fleck_godot_resource(fleck_importer *importer, const fleck_nod
         return section;
     const char *name = fleck_node_text(fleck_node_find(section, "@path"), "");
     char path[FLECK_PATH_BYTES];
-    bool found = locate(from, name, path);
+    bool found = fleck_godot_locate(from, name, path);
     if (found && !fleck_node_find(section, "@file"))
         fleck_node_set_text(section, "@file", path);
     const char *extension = fleck_path_extension(name);

@@ -17,6 +17,10 @@ fleck_node *fleck_godot_parse(fleck_importer *importer, const char *path, const 
 const fleck_node *fleck_godot_resource(fleck_importer *importer, const fleck_node *owner,
                                        const char *key);
 
+// "res://" is the folder of project.godot. A scene that has been copied out of its project is
+// searched from its own folder upward, and last by the file's name alone.
+bool fleck_godot_locate(const char *scene, const char *name, char path[FLECK_PATH_BYTES]);
+
 const char *fleck_godot_type(const fleck_node *section);
 
 #endif

@@ -66,6 +66,22 @@ bool fleck_godot_curve(fleck_importer *importer, const fleck_node *owner, const 
     return track->count > 0;
 }
 
+int fleck_godot_curves(fleck_importer *importer, const fleck_node *owner, const char *key,
+                       fleck_track tracks[3])
+{
+    static const char *const axes[] = {"curve_x", "curve_y", "curve_z"};
+    const fleck_node *texture = fleck_godot_resource(importer, owner, key);
+    bool split = fleck_same_word(fleck_godot_type(texture), "CurveXYZTexture");
+    bool found = split;
+    for (int i = 0; i < 3; i++) {
+        if (fleck_godot_curve(importer, split ? texture : owner, split ? axes[i] : key, &tracks[i]))
+            found = true;
+        else
+            tracks[i] = fleck_track_constant(!split);
+    }
+    return split ? 3 : found;
+}
+
 // Adds the colour at the share `t` of the way from a marker to the next, on a Catmull-Rom curve
 // that takes the markers to be evenly spaced.
 static void add_between(fleck_ramp *ramp, const fleck_track tracks[4], int index, double t,
@@ -145,17 +161,23 @@ fleck_band fleck_godot_setting(const godot_emitter *file, const char *name, bool
 }
 
 // A scale's curve multiplies in both versions, and in Godot 3 its randomness pulls it toward 1.
-fleck_band fleck_godot_scale(const godot_emitter *file)
+int fleck_godot_scale(const godot_emitter *file, fleck_band scale[3])
 {
+    static const char *const axes[] = {"scale_curve_x", "scale_curve_y", "scale_curve_z"};
     const char *name = file->gpu ? "scale" : "scale_amount";
-    fleck_track curve;
-    if (!take_curve(file, name, &curve))
-        curve = fleck_track_constant(1);
-    if (file->godot4)
-        return fleck_band_of(&curve, take_part(file, name, "_min", 1),
-                             take_part(file, name, "_max", 1));
-    double scale = take_part(file, name, "", 1);
-    return fleck_band_of(&curve, scale + (1 - scale) * take_part(file, name, "_random", 0), scale);
+    fleck_track curves[3];
+    int count = fleck_godot_curves(file->importer, file->process,
+                                   file->gpu ? "scale_curve" : "scale_amount_curve", curves);
+    if (take_part(file, "split_scale", "", 0) != 0)
+        for (count = 0; count < 3; count++)
+            if (!fleck_godot_curve(file->importer, file->process, axes[count], &curves[count]))
+                curves[count] = fleck_track_constant(1);
+    double high = take_part(file, name, file->godot4 ? "_max" : "", 1);
+    double low = file->godot4 ? take_part(file, name, "_min", 1)
+                              : high + (1 - high) * take_part(file, name, "_random", 0);
+    for (int i = 0; i < 3; i++)
+        scale[i] = fleck_band_of(&curves[i], low, high);
+    return FLECK_MAX(count, 1);
 }
 
 bool fleck_godot_flag(const godot_emitter *file, const char *name)

@@ -3,7 +3,7 @@ fleck_target(import_rig)
 target_include_directories(import_rig PUBLIC ..)
 target_link_libraries(import_rig PUBLIC fleck::import PkgConfig::CMOCKA PkgConfig::STB PkgConfig::ZLIB)
 
-foreach(name designer gdx pixi godot unity unity_look unity_motion export)
+foreach(name designer gdx pixi godot godot_look unity unity_look unity_motion export)
   fleck_test(import_${name} SOURCES test_${name}.c LIBRARIES import_rig)
 endforeach()
 

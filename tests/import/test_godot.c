@@ -134,6 +134,99 @@ TEST(faults_are_refused)
     assert_true(refusals_of_cuts("a.tscn") > (int)sizeof fireworks * 9 / 10);
 }
 
+TEST(an_instanced_scene_takes_its_place_and_its_overrides)
+{
+    write_text("inner.tscn",
+               "[gd_scene format=2]\n[node name='Root' type='Node2D']\nposition = Vector2(9, 9)\n"
+               "[node name='Arm' type='Node2D' parent='.']\nposition = Vector2(0, 5)\n"
+               "[node name='Puff' type='CPUParticles2D' parent='Arm']\namount = 3\nexplosiveness = "
+               "1.0\ngravity = Vector2(0, 0)\n");
+    write_text(
+        "a.tscn",
+        "[gd_scene format=2]\n[ext_resource path='res://inner.tscn' id=1]\n"
+        "[ext_resource path='res://lost.tscn' id=2]\n[ext_resource path='res://a.tscn' id=3]\n"
+        "[node name='Level' type='Node2D']\n"
+        "[node name='One' parent='.' instance=ExtResource( 1 )]\nposition = Vector2(100, 0)\n"
+        "[node name='Puff' parent='One/Arm' index='0']\namount = 7\n"
+        "[node name='Two' parent='.' instance=ExtResource( 1 )]\n"
+        "[node name='Lost' parent='.' instance=ExtResource( 2 )]\n"
+        "[node name='Again' parent='.' instance=ExtResource( 3 )]\n");
+    for (int i = 0; i < 2; i++) {
+        const played *result = play("a.tscn", 0.5, i);
+        assert_string_equal(result->warnings, "Lost;");
+        assert_string_equal(text_at(result, "emitters[2].name"), "");
+        assert_int_equal(result->count, i ? 3 : 7);
+        assert_near(result->particles->position.x, i ? 9 : 100, 0);
+        assert_near(result->particles->position.y, i ? -14 : -5, 0);
+    }
+}
+
+// A Godot 4 GPU node without gravity. "one" is a curve that is 1 along Y alone.
+static const played *play_process(const char *dimensions, const char *settings)
+{
+    write_format(
+        "a.tscn",
+        "[gd_scene format=3]\n[sub_resource type='Curve' id='c']\n_data = [Vector2(0, 1), 0, 0, 0, "
+        "0]\n"
+        "[sub_resource type='CurveXYZTexture' id='one']\ncurve_y = SubResource('c')\n"
+        "[sub_resource type='ParticleProcessMaterial' id='p']\ngravity = Vector3(0, 0, 0)\nspread "
+        "= 0.0\n%s\n"
+        "[node name='A' type='GPUParticles%s']\namount = 50\nprocess_material = SubResource('p')\n"
+        "[node name='Wall' type='GPUParticlesCollisionBox3D' parent='.']\n"
+        "transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 4, 0, 0)\n",
+        settings, dimensions);
+    return play("a.tscn", 0.95, 0);
+}
+
+#define SPEED_10 "initial_velocity_min = 10.0\ninitial_velocity_max = 10.0\n"
+
+TEST(curves_by_axis_drive_an_orbit_and_a_drift)
+{
+    const played *result =
+        play_process("3D", "emission_shape_offset = Vector3(2, 0, 0)\norbit_velocity_min = 0.25\n"
+                           "orbit_velocity_max = 0.25\norbit_velocity_curve = SubResource('one')");
+    FOR_PARTICLES(p, result)
+        assert_near(p->position.z, -2 * sin(p->age * acos(0)), 1e-3);
+    result = play_process("2D", "directional_velocity_min = 6.0\ndirectional_velocity_max = 6.0\n"
+                                "directional_velocity_curve = SubResource('one')");
+    FOR_PARTICLES(p, result)
+        assert_near(p->position.y, -6 * p->age, 1e-3);
+}
+
+TEST(damping_as_friction_grows_with_the_square_of_the_speed)
+{
+    const played *result = play_process(
+        "3D",
+        SPEED_10 "particle_flag_damping_as_friction = true\ndamping_min = 2.0\ndamping_max = 2.0");
+    FOR_PARTICLES(p, result)
+        assert_near(p->velocity.x, 10 / (1 + p->age), 0.05);
+}
+
+TEST(a_box_of_the_scene_stops_particles)
+{
+    const played *result = play_process("3D", SPEED_10 "collision_mode = 1");
+    FOR_PARTICLES(p, result)
+        assert_near(p->position.x, fmin(10 * p->age, 3), 0.01);
+}
+
+TEST(boxes_spheres_and_points_have_their_sizes)
+{
+    const played *result = play_process("3D", "emission_shape = 2\nemission_sphere_radius = 3.0");
+    FOR_PARTICLES(p, result)
+        assert_near(hypot(hypot(p->position.x, (double)p->position.y), p->position.z), 3, 1e-3);
+    result = play_process("2D", "emission_shape = 3\nemission_box_extents = Vector3(5, 0, 9)");
+    assert_near(number_at(result, "emitters[0].shape.size[0]"), 10, 0);
+    write_text(
+        "a.tscn",
+        "[gd_scene format=2]\n[node name='A' type='CPUParticles2D']\ngravity = Vector2(0, 0)\n"
+        "emission_shape = 3\nemission_points = PoolVector2Array( 1, 2, 3, 6 )\n");
+    result = play("a.tscn", 0.9, 0);
+    FOR_PARTICLES(p, result) {
+        assert_near(fabs(p->position.x - 2.0), 1, 0);
+        assert_near(p->position.y, -2 * p->position.x, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +236,11 @@ int main(void)
         SCRATCH_CASE(a_sub_emitter_bears_its_shape_where_its_parent_dies),
         SCRATCH_CASE(a_value_outside_a_range_costs_a_warning),
         SCRATCH_CASE(faults_are_refused),
+        SCRATCH_CASE(an_instanced_scene_takes_its_place_and_its_overrides),
+        SCRATCH_CASE(curves_by_axis_drive_an_orbit_and_a_drift),
+        SCRATCH_CASE(damping_as_friction_grows_with_the_square_of_the_speed),
+        SCRATCH_CASE(a_box_of_the_scene_stops_particles),
+        SCRATCH_CASE(boxes_spheres_and_points_have_their_sizes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
