@@ -66,6 +66,7 @@ int cast_load(cast *loaded, const arguments *given)
     fleck_error error;
     *loaded = (cast){calloc((size_t)given->files.count, sizeof(fleck_effect *)), plan_of(given)};
     loaded->plan.effects = loaded->effects;
+    loaded->plan.paths = given->files.words;
     if (check_simd(given) != EXIT_DONE)
         return EXIT_USAGE;
     if (!loaded->effects) {

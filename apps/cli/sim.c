@@ -12,6 +12,19 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define OWN_COLUMNS "emitter,id,age,lifetime,x,y,z,vx,vy,vz,width,height,rotation,r,g,b,a,frame"
+
+static bool is_own_column(const char *name)
+{
+    const size_t length = strlen(name);
+    for (const char *column = OWN_COLUMNS; *column; column += *column == ',') {
+        if (strcspn(column, ",") == length && !strncmp(column, name, length))
+            return true;
+        column += strcspn(column, ",");
+    }
+    return false;
+}
+
 static void print_name(const char *name)
 {
     bool formula = *name && strchr("=+-@\t\r", *name), quoted = strpbrk(name, ",\"\r\n") != NULL;
@@ -106,9 +119,9 @@ static bool print_table(const stage *scene, fleck_error *error)
     if (!columns.words)
         return fleck_fail_memory(error, "fleck");
     bool printed = true;
-    fputs("emitter,id,age,lifetime,x,y,z,vx,vy,vz,width,height,rotation,r,g,b,a,frame", stdout);
+    fputs(OWN_COLUMNS, stdout);
     for (int i = 0; i < columns.count; i++) {
-        putchar(',');
+        fputs(is_own_column(columns.words[i]) ? ",attributes." : ",", stdout);
         print_name(columns.words[i]);
     }
     putchar('\n');

@@ -159,10 +159,14 @@ bool stage_open(stage *scene, const stage_plan *plan, fleck_error *error)
         play.period = plan->period;
         fleck_instance instance =
             fleck_play_with(scene->world, plan->effects[i / plan->copies], &play, error);
-        if (fleck_instance_alive(scene->world, instance))
+        if (fleck_instance_alive(scene->world, instance)) {
             apply_settings(scene, instance);
-        else
-            stage_close(scene);
+            continue;
+        }
+        if (error && error->status == FLECK_ERROR_MEMORY && plan->paths)
+            fleck_fail(error, FLECK_ERROR_MEMORY, plan->paths[i / plan->copies], NULL,
+                       "out of memory; an instance takes all of each `capacity` when it starts");
+        stage_close(scene);
     }
     return scene->world != NULL;
 }

@@ -10,6 +10,7 @@
 // What it points to must outlive the stage.
 typedef struct stage_plan {
     fleck_effect *const *effects;
+    const char *const *paths; // of the effects, for messages; or NULL
     int effect_count;
     int copies; // of each effect, with seeds that count up
     double fps;

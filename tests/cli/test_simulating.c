@@ -71,6 +71,21 @@ TEST(rows_go_by_emitter_and_id_and_names_stay_text)
     expect_message(1, "fleck sim e.json --time 0 > /dev/full", "cannot write");
 }
 
+TEST(no_two_columns_have_one_name)
+{
+    write_json("e.json", "{'emitters': [{'attributes': {'age': 1, 'ag': 2, 'frame': 3}}]}");
+    assert_string_equal(expect(0, "fleck sim e.json --time 0 | cut -d, -f18-"),
+                        "frame,attributes.age,ag,attributes.frame\n");
+}
+
+TEST(pools_that_do_not_fit_name_the_file)
+{
+    // 256 pools of 16,777,216 particles take 144 GiB, far past the command's cap.
+    expect(0, "(echo '{\"emitters\": ['; yes '{\"capacity\": 16777216},' | head -256; echo ']}') > "
+              "vast.json");
+    expect_message(1, "fleck sim vast.json --time 0", "vast.json: out of memory");
+}
+
 TEST(settings_reach_the_parameters)
 {
     write_stream();
@@ -128,6 +143,8 @@ int main(void)
         SHELL_CASE(every_command_has_help_with_an_example),
         SHELL_CASE(wrong_usage_is_status_2_and_names_the_cause),
         SHELL_CASE(rows_go_by_emitter_and_id_and_names_stay_text),
+        SHELL_CASE(no_two_columns_have_one_name),
+        SHELL_CASE(pools_that_do_not_fit_name_the_file),
         SHELL_CASE(settings_reach_the_parameters),
         SHELL_CASE(a_run_that_is_cut_in_two_ends_the_same),
         SHELL_CASE(check_goes_on_past_a_bad_file_and_warns),

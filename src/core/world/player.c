@@ -46,6 +46,9 @@ fleck_player *fleck_player_create(fleck_world *world, fleck_effect *effect, doub
     player->period = period;
     player->time_scale = 1;
     player->tint = (fleck_color){1, 1, 1, 1};
+    // Pools that cannot all fit are refused before any is filled.
+    size_t room = world->definition.memory_cap;
+    bool fits = true;
     for (int i = 0; i < effect->emitters.count; i++) {
         fleck_stream *stream = &player->streams[i];
         const fleck_emitter *emitter = stream->emitter = effect_emitter(effect, i);
@@ -54,13 +57,17 @@ fleck_player *fleck_player_create(fleck_world *world, fleck_effect *effect, doub
             fleck_store_layout(emitter, columns, emitter->enabled ? emitter->capacity : 0);
         stream->ghosts = fleck_store_layout(
             emitter, columns, emitter->enabled ? fleck_fixed_ghost_capacity(world, emitter) : 0);
-        if (!fleck_store_acquire(world, &stream->live) ||
-            !fleck_store_acquire(world, &stream->ghosts)) {
-            fleck_player_destroy(world, player);
-            return NULL;
-        }
+        fits =
+            fits && stream->live.bytes <= room && stream->ghosts.bytes <= room - stream->live.bytes;
+        room -= stream->live.bytes + stream->ghosts.bytes;
     }
-    return player;
+    for (int i = 0; fits && i < effect->emitters.count; i++)
+        fits = fleck_store_acquire(world, &player->streams[i].live) &&
+               fleck_store_acquire(world, &player->streams[i].ghosts);
+    if (fits)
+        return player;
+    fleck_player_destroy(world, player);
+    return NULL;
 }
 
 void fleck_player_clear(fleck_world *world, fleck_player *player)
