@@ -62,8 +62,8 @@ static fleck_node *sub_emitter_of(const scene *file, fleck_node *node)
     if (!fleck_take_flag(file->importer, process, "sub_emitter_mode", false))
         return NULL;
     fleck_node *child = follow_path(file, node, path);
-    return child != node && fleck_godot_is_emitter(child) && is_flat(child) == file->flat ? child
-                                                                                          : NULL;
+    return child != node && fleck_godot_is_emitter(child) && is_flat(child) == is_flat(node) ? child
+                                                                                             : NULL;
 }
 
 // A Transform lists the rows of its basis, then its origin.
@@ -330,6 +330,20 @@ static void convert_node(const scene *whole, fleck_node *node)
     fleck_warn_of_the_rest(importer, file.process, harmless);
 }
 
+// An effect is all 2D or all 3D, so a node of the other kind is kept, but switched off.
+static void convert_in_own_space(const scene *whole, fleck_node *node)
+{
+    scene own = *whole;
+    own.flat = is_flat(node);
+    convert_node(&own, node);
+    if (own.flat == whole->flat)
+        return;
+    fleck_node_set_bool(fleck_recall(own.importer, "emitter", attribute(node, "@emitter")),
+                        "enabled", false);
+    fleck_import_warn(own.importer, fleck_godot_type(node),
+                      "is switched off: an effect is all 2D or all 3D");
+}
+
 // The scene's own come before those of the scenes inside it.
 static const fleck_node *first_emitter(const scene *file)
 {
@@ -365,10 +379,6 @@ static void index_scene(scene *file)
             fleck_node_set_text(fields, "[+]", attribute(node, "@where"));
         if (!fleck_godot_is_emitter(node))
             continue;
-        if (is_flat(node) != file->flat) {
-            fleck_import_warn(importer, name, "is left out: an effect is all 2D or all 3D");
-            continue;
-        }
         // A node that goes by its type's name is better known by its parent's.
         bool unnamed =
             fleck_same_word(name, fleck_godot_type(node)) && parent_of(file, parent_of(file, node));
@@ -403,7 +413,7 @@ static void read_godot(fleck_importer *importer, const fleck_text *text)
             if (pass == 0)
                 fleck_node_set_bool(child, "@spawned", true);
             else if (pass == 1)
-                convert_node(&file, node);
+                convert_in_own_space(&file, node);
             else if (child)
                 convert_sub_emitter(
                     &(godot_emitter){

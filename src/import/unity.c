@@ -219,6 +219,7 @@ static void convert_system(const unity_system *file)
     convert_emission(file);
     bool drawn = fleck_unity_draws_particles(file);
     unity_look look = drawn ? fleck_unity_look(file, 0) : (unity_look){0};
+    drawn &= look.tint[3] > 0 || !fleck_unity_module(file, "TrailModule");
     unity_system seen = *file;
     seen.ignores_alpha = look.ignores_alpha;
     seen.ignores_color = look.ignores_color;

@@ -58,6 +58,7 @@ typedef struct unity_look {
     const char *plain;         // the built-in texture that shows if there is no other, or NULL
     const fleck_node *texture; // the property that holds the main texture, or NULL
     double tint[4];            // in the effect's colour space
+    double soft, near_fade[2];
     bool lit, ignores_alpha, ignores_color;
 } unity_look;
 

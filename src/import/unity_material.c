@@ -242,6 +242,20 @@ static void add_emission(const unity_system *file, const fleck_node *material, u
                       "is added to the tint, which the particle's colour multiplies");
 }
 
+static void take_fades(const unity_system *file, const fleck_node *material, unity_look *look)
+{
+    static const char *const names[] = {"_SoftParticlesEnabled", "_SoftParticlesFarFadeDistance",
+                                        "_CameraFadingEnabled", "_CameraNearFadeDistance",
+                                        "_CameraFarFadeDistance"};
+    double values[FLECK_COUNT_OF(names)];
+    for (int i = 0; i < FLECK_COUNT_OF(names); i++)
+        values[i] =
+            fmax(fleck_unity_number(file, property(material, "m_Floats", names[i]), "", 0), 0);
+    look->soft = values[0] != 0 ? values[1] : 0;
+    for (int i = 0; values[2] != 0 && i < 2; i++)
+        look->near_fade[i] = fmax(values[3], values[3 + i]);
+}
+
 // The materials that come with Unity and its Universal Render Pipeline have no file in a project.
 static unity_look look_without_file(const unity_system *file, const fleck_node *reference)
 {
@@ -272,12 +286,13 @@ unity_look fleck_unity_look(const unity_system *file, int index)
     take_color(file, *used.color ? property(material, "m_Colors", used.color) : NULL, used.gain,
                look.tint);
     add_emission(file, material, &look);
+    if (has_keyword(material, "_FADING_ON") || has_keyword(material, "_SOFTPARTICLES_ON"))
+        take_fades(file, material, &look);
     look.ignores_alpha = !strcmp(look.blend, "opaque") && !has_keyword(material, "_ALPHATEST_ON");
     if (look.ignores_alpha)
         look.tint[3] = 1;
-    static const char *const keywords[] = {
-        "_COLOROVERLAY_ON", "_COLORCOLOR_ON", "_COLORADDSUBDIFF_ON", "_DISTORTION_ON",
-        "EFFECT_BUMP",      "_FADING_ON",     "_SOFTPARTICLES_ON"};
+    static const char *const keywords[] = {"_COLOROVERLAY_ON", "_COLORCOLOR_ON",
+                                           "_COLORADDSUBDIFF_ON", "_DISTORTION_ON", "EFFECT_BUMP"};
     for (int i = 0; used.name && i < FLECK_COUNT_OF(keywords); i++)
         if (has_keyword(material, keywords[i]))
             fleck_import_warn(file->importer, keywords[i],

@@ -9,7 +9,7 @@ enum { BILLBOARD, STRETCHED, HORIZONTAL, VERTICAL, MESH, NONE };
 
 // Unity mirrors a model in X, and Fleck mirrors Unity in Z: together, half a turn about Y.
 static void put_model(const unity_system *file, fleck_node *node, const char *path,
-                      const fleck_mesh *model, const char *name)
+                      const fleck_mesh *model, const char *name, double scale)
 {
     fleck_mesh mesh = *model;
     fleck_mesh_vertex *vertices = malloc(mesh.vertex_count * sizeof *vertices);
@@ -19,6 +19,8 @@ static void put_model(const unity_system *file, fleck_node *node, const char *pa
     }
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         vertices[i] = mesh.vertices[i];
+        for (int axis = 0; axis < 3; axis++)
+            vertices[i].position[axis] *= (float)scale;
         for (int axis = 0; axis < 3; axis += 2) {
             vertices[i].position[axis] *= -1;
             vertices[i].normal[axis] *= -1;
@@ -45,9 +47,15 @@ double fleck_unity_put_mesh(const unity_system *file, fleck_node *node, const ch
         return 1;
     }
     const char *source = fleck_unity_path(file, reference);
-    const fleck_mesh *model = source ? fleck_mesh_from_file(file->importer, source, true) : NULL;
+    const fleck_node *settings =
+        fleck_node_find(source ? fleck_unity_parse_meta(file->importer, source) : NULL, "meshes");
+    // Import settings from before `useFileScale` have the unit in their scale.
+    bool in_metres = fleck_unity_number(file, settings, "useFileScale", !settings) != 0;
+    const fleck_mesh *model =
+        source ? fleck_mesh_from_file(file->importer, source, in_metres) : NULL;
     if (model)
-        put_model(file, node, path, model, source);
+        put_model(file, node, path, model, source,
+                  fleck_unity_number(file, settings, "globalScale", 1));
     return model != NULL;
 }
 
@@ -73,10 +81,46 @@ static void convert_size(const unity_system *file, int mode)
     }
 }
 
+// Turns the particles with their system. Their own turn is about Z, then X, then Y, and Fleck's
+// rotation about Z comes first too, so only X and Y join the system's.
+static void orient_locally(const unity_system *file)
+{
+    double degrees[3];
+    fleck_placement_angles(&file->placement, degrees);
+    if (fleck_length(degrees) == 0)
+        return;
+    const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
+    fleck_placement turn = fleck_placement_turn_only(&file->placement);
+    bool varies = false;
+    int tumbles = 0; // how many axes have a wide range
+    for (int axis = 1; axis >= 0 && fleck_unity_number(file, initial, "rotation3D", 0) != 0;
+         axis--) {
+        fleck_band band = fleck_unity_band(
+            file, initial, axis ? "startRotationY" : "startRotationX", 0, -FLECK_DEGREES);
+        fleck_placement own = fleck_placement_turning(axis, fleck_band_mean(&band));
+        turn = fleck_placement_join(&turn, &own);
+        varies |= !fleck_band_is(&band, fleck_band_mean(&band));
+        tumbles += fabs(fleck_track_mean(&band.high) - fleck_track_mean(&band.low)) > 170;
+    }
+    if (tumbles == 2) // at random either way
+        return;
+    if (tumbles) {
+        fleck_import_warn(file->importer, "rotation3D",
+                          "is about the effect's axes, not the system's");
+        return;
+    }
+    if (varies)
+        fleck_import_warn(file->importer, "rotation3D", "takes its mean about X and Y");
+    fleck_placement_angles(&turn, degrees);
+    fleck_node_set_numbers(file->emitter, "start.orientation", degrees, 3);
+}
+
 static void convert_facing(const unity_system *file, fleck_node *render, int mode)
 {
     enum { VIEW, WORLD, LOCAL, FACING, VELOCITY };
-    int alignment = fleck_take_integer(file->importer, file->renderer, "m_RenderAlignment", VIEW);
+    // Before there was a choice, a mesh turned with its system.
+    int alignment = fleck_take_integer(file->importer, file->renderer, "m_RenderAlignment",
+                                       mode == MESH ? LOCAL : VIEW);
     if (mode == STRETCHED) {
         fleck_node_set_text(render, "facing", "velocity");
         double length = fleck_unity_number(file, file->renderer, "m_LengthScale", 2);
@@ -92,10 +136,8 @@ static void convert_facing(const unity_system *file, fleck_node *render, int mod
         fleck_node_set_text(render, "facing", "velocity");
     } else if ((alignment == WORLD || alignment == LOCAL) && !fleck_node_find(render, "facing")) {
         fleck_node_set_text(render, "facing", "none");
-        double degrees[3];
-        fleck_placement_angles(&file->placement, degrees);
-        if (alignment == LOCAL && !fleck_node_find(file->emitter, "start.orientation"))
-            fleck_node_set_numbers(file->emitter, "start.orientation", degrees, 3);
+        if (alignment == LOCAL)
+            orient_locally(file);
     }
     double pivot[3] = {0};
     double flip[3] = {0};
@@ -111,6 +153,17 @@ static void convert_facing(const unity_system *file, fleck_node *render, int mod
         fleck_import_warn(file->importer, "m_Pivot", "is left out for a mesh");
     fleck_node_set_numbers(render, "flip",
                            (double[]){FLECK_CLAMP(flip[0], 0, 1), FLECK_CLAMP(flip[1], 0, 1)}, 2);
+}
+
+// A mesh with a single angle turns about an axis that follows from its place in the shape.
+static bool turns_about_any_axis(const unity_system *file)
+{
+    const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
+    const fleck_node *spin = fleck_unity_module(file, "RotationModule");
+    fleck_band angle = fleck_unity_band(file, initial, "startRotation", 0, 1);
+    return fleck_unity_module(file, "ShapeModule") && (spin || !fleck_band_is(&angle, 0)) &&
+           fleck_unity_number(file, initial, "rotation3D", 0) == 0 &&
+           fleck_unity_number(file, spin, "separateAxes", 0) == 0;
 }
 
 static void convert_particles(const unity_system *file, fleck_node *render, int mode,
@@ -129,6 +182,8 @@ static void convert_particles(const unity_system *file, fleck_node *render, int 
                               "is left out: all particles have the first mesh");
     }
     convert_facing(file, render, mode);
+    if (mode == MESH && turns_about_any_axis(file))
+        fleck_node_set_bool(file->emitter, "start.random_axis", true);
     fleck_ramp tint = fleck_ramp_constant(look->tint);
     fleck_put_tint(file->emitter, &tint, file->space);
     // A stretched texture's left leads, where Fleck leads with its top.

@@ -198,6 +198,8 @@ void fleck_unity_put_look(const unity_system *file, fleck_node *render, const un
     bool solid = fleck_node_find(render, "mesh");
     fleck_node_set_text(render, "blend", look->blend);
     fleck_node_set_bool(render, "lit", solid && look->lit);
+    fleck_node_set_number(render, "soft", look->soft);
+    fleck_node_set_numbers(render, "near_fade", look->near_fade, 2);
     const fleck_node *reference = fleck_node_find(look->texture, "m_Texture");
     const char *name = text_at(reference, "guid");
     fleck_sheet sheet = {0};

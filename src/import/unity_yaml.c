@@ -97,6 +97,7 @@ fleck_node *fleck_unity_parse_meta(fleck_importer *importer, const char *asset)
     if (settings || !fleck_source_read(path, &text))
         return settings;
     const char *body = strstr(text.data, "\nTextureImporter:");
+    body = body ? body : strstr(text.data, "\nModelImporter:");
     settings = fleck_source_add(importer, NULL, NULL);
     fleck_error before = importer->error;
     if (body)

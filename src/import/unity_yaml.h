@@ -12,7 +12,7 @@ fleck_node *fleck_unity_parse(fleck_importer *importer, const char *path, const 
 // The same for the imported file, with the objects of the prefabs inside it, as it changes them.
 fleck_node *fleck_unity_open(fleck_importer *importer, const fleck_text *text);
 
-// The import settings in a texture's .meta file, or NULL.
+// The import settings in the .meta file of a texture or a model, or NULL.
 fleck_node *fleck_unity_parse_meta(fleck_importer *importer, const char *asset);
 
 // The object of the imported file that a {fileID} at `path` refers to, or NULL.

@@ -227,6 +227,22 @@ TEST(boxes_spheres_and_points_have_their_sizes)
     }
 }
 
+TEST(a_node_of_the_other_dimension_is_kept_switched_off)
+{
+    for (int first = 2; first <= 3; first++) {
+        write_format("a.tscn",
+                     "[gd_scene format=3]\n[sub_resource type='BoxMesh' id='box']\n[node name='A' "
+                     "type='CPUParticles%dD']\n"
+                     "[node name='B' type='CPUParticles%dD' parent='.']\nemission_shape = 1\n%s",
+                     first, 5 - first,
+                     first == 2 ? "mesh = SubResource('box')\ndirection = Vector3(0, 0, 1)\n" : "");
+        const played *result = play("a.tscn", 0.5, 1);
+        assert_int_equal(result->count, 0);
+        assert_near(number_at(result, "emitters[1].enabled"), 0, 0);
+        assert_holds(result->warnings, "B: CPUParticles");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,6 +257,7 @@ int main(void)
         SCRATCH_CASE(damping_as_friction_grows_with_the_square_of_the_speed),
         SCRATCH_CASE(a_box_of_the_scene_stops_particles),
         SCRATCH_CASE(boxes_spheres_and_points_have_their_sizes),
+        SCRATCH_CASE(a_node_of_the_other_dimension_is_kept_switched_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

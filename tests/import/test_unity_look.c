@@ -147,9 +147,9 @@ TEST(a_trail_keeps_its_own_width_and_colour_behind_a_hidden_head)
     assert_near(number_at(play("a.prefab", 0, 0), "emitters[0].render[1].trail.width"), 1.5, 0);
 }
 
-TEST(a_model_is_turned_half_around)
+TEST(a_model_is_scaled_and_turned_half_around)
 {
-    write_text("rock.obj.meta", "guid: dddd\n");
+    write_text("rock.obj.meta", "guid: dddd\nModelImporter:\n  meshes: {globalScale: 3}\n");
     write_text("rock.obj", "v 1 0 2\nv 1 1 2\nv 1 0 3\nf 1 2 3\n");
     write_system(DEFAULT_MATERIAL "  m_RenderMode: 4\n  m_Mesh: {fileID: 4300000, guid: dddd}",
                  PLAIN);
@@ -158,7 +158,31 @@ TEST(a_model_is_turned_half_around)
     if (!mesh) // built without a reader of meshes
         skip();
     else
-        assert_near(mesh->vertices->position[0], -1, 0);
+        assert_near(mesh->vertices->position[0], -3, 0);
+}
+
+TEST(a_local_particle_turns_with_its_system)
+{
+    write_text("a.prefab",
+               HEADER SYSTEM("1", "A", UPRIGHT, DEFAULT_MATERIAL "  m_RenderAlignment: 2") STREAM
+               "  InitialModule: {rotation3D: 1, startRotationX: {scalar: 0.5235988}}\n");
+    assert_near(number_at(play("a.prefab", 0, 0), "emitters[0].start.orientation[0]"), 90 - 30,
+                1e-2);
+}
+
+TEST(fading_distances_carry_over)
+{
+    write_material(BUILTIN(211),
+                   "    m_Floats: [{_DstBlend: 10}, {_SoftParticlesEnabled: 1}, "
+                   "{_SoftParticlesFarFadeDistance: 3},\n"
+                   "      {_CameraFadingEnabled: 1}, {_CameraNearFadeDistance: 1}, "
+                   "{_CameraFarFadeDistance: 4}]\n"
+                   "  m_ShaderKeywords: _ALPHABLEND_ON _FADING_ON\n",
+                   "");
+    write_system(MATERIAL, PLAIN);
+    const played *result = play("a.prefab", 0, 0);
+    assert_near(number_at(result, "emitters[0].render.soft"), 3, 0);
+    assert_near(number_at(result, "emitters[0].render.near_fade[1]"), 4, 0);
 }
 
 int main(void)
@@ -172,7 +196,9 @@ int main(void)
         SCRATCH_CASE(
             a_stretched_billboard_trails_its_particle_and_a_flat_one_is_sized_by_its_diagonal),
         SCRATCH_CASE(a_trail_keeps_its_own_width_and_colour_behind_a_hidden_head),
-        SCRATCH_CASE(a_model_is_turned_half_around),
+        SCRATCH_CASE(a_model_is_scaled_and_turned_half_around),
+        SCRATCH_CASE(a_local_particle_turns_with_its_system),
+        SCRATCH_CASE(fading_distances_carry_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
