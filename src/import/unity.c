@@ -303,12 +303,10 @@ static void link_sub_emitter(const unity_system *file, const fleck_node *child, 
         fleck_node_set_copy(add_spawn(file, child, entry, "life"), "rate", rate);
     double per_distance = fleck_node_number(fleck_node_find(emission, "per_distance"), 1);
     if (event == ON_BIRTH && per_distance != 0) {
-        fleck_band speed = fleck_unity_band(file, file->system, "InitialModule.startSpeed", 5,
-                                            file->scale * file->pace);
         fleck_node_set_number(add_spawn(file, child, entry, "life"), "rate",
-                              per_distance * fabs(fleck_band_mean(&speed)));
+                              per_distance * fleck_unity_usual_speed(file));
         fleck_import_warn(file->importer, "SubModule.rateOverDistance",
-                          "becomes a rate in time, at the first speed");
+                          "becomes a rate in time, at the parent's usual speed");
     }
 }
 
@@ -406,6 +404,21 @@ static bool emits(const fleck_node *emission)
                         fleck_node_number(fleck_node_find(emission, "per_distance"), 1) > 0);
 }
 
+// A script that makes each particle itself may leave the system's own size and alpha at 0.
+static void show_if_unset(const unity_system *file)
+{
+    const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
+    if (fleck_node_number(fleck_node_find(file->emitter, "start.size"), 1) == 0) {
+        fleck_node_set_number(file->emitter, "start.size", file->scale);
+        fleck_import_warn(file->importer, "startSize", "is 0, for a script to set; 1 stands in");
+    }
+    if (fleck_unity_is_clear(file, fleck_node_find(initial, "startColor"))) {
+        fleck_node_remove(fleck_node_find(file->emitter, "start.color"));
+        fleck_import_warn(file->importer, "startColor",
+                          "is clear, for a script to set; white stands in");
+    }
+}
+
 // Where no system emits, a script switches the emission on or emits by hand.
 static void start_if_silent(fleck_importer *importer, const fleck_node *systems,
                             fleck_color_space space)
@@ -427,6 +440,7 @@ static void start_if_silent(fleck_importer *importer, const fleck_node *systems,
             fleck_node_set_number(fleck_node_child(bursts, k), "probability", 1);
         if (!emits(emission))
             fleck_node_set_number(emission, "rate", DEFAULT_RATE);
+        show_if_unset(&file);
         fleck_import_warn(importer, "EmissionModule",
                           "no system emits as it is saved; this one is switched on");
     }

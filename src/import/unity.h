@@ -72,6 +72,9 @@ void fleck_unity_put_look(const unity_system *file, fleck_node *render, const un
 // Where a Transform stands in the prefab, in Fleck's axes.
 fleck_placement fleck_unity_placement(fleck_importer *importer, const fleck_node *transform);
 
+// The root-mean-square speed of a particle in mid-life, with its parts taken to be unrelated.
+double fleck_unity_usual_speed(const unity_system *file);
+
 void fleck_unity_convert_shape(const unity_system *file);
 void fleck_unity_convert_modules(const unity_system *file);
 bool fleck_unity_draws_particles(const unity_system *file);

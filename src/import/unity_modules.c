@@ -233,6 +233,27 @@ static void convert_collision(const unity_system *file)
     fleck_leave_out(file->importer, module, "maxKillSpeed", 10000);
 }
 
+static double mean_square(const unity_system *file, const fleck_node *node, const char *path,
+                          double factor)
+{
+    fleck_band band = fleck_unity_band(file, node, path, 0, factor);
+    double low = fleck_track_mean(&band.low);
+    double high = fleck_track_mean(&band.high);
+    return (low * low + low * high + high * high) / 3;
+}
+
+double fleck_unity_usual_speed(const unity_system *file)
+{
+    static const char *const axes[] = {"x", "y", "z"};
+    double seconds = file->life * file->pace / 2;
+    double sum = mean_square(file, file->system, "InitialModule.startSpeed", 1) +
+                 mean_square(file, file->system, "InitialModule.gravityModifier", 9.81 * seconds);
+    for (int i = 0; i < 3; i++)
+        sum += mean_square(file, fleck_unity_module(file, "VelocityModule"), axes[i], 1) +
+               mean_square(file, fleck_unity_module(file, "ForceModule"), axes[i], seconds);
+    return sqrt(sum) * file->scale * file->pace;
+}
+
 void fleck_unity_convert_modules(const unity_system *file)
 {
     double force = file->scale * file->pace * file->pace;
@@ -249,7 +270,9 @@ void fleck_unity_convert_modules(const unity_system *file)
     if (fleck_unity_module(file, "ExternalForcesModule"))
         fleck_add_module(file->emitter, "world_forces");
     module = fleck_unity_module(file, "InheritVelocityModule");
-    fleck_band inherited = fleck_unity_band(file, module, "m_Curve", 0, 1);
+    fleck_band inherited = fleck_unity_band( // Unity 4 has it among the main settings
+        file, module, "m_Curve",
+        fleck_unity_number(file, file->system, "InitialModule.inheritVelocity", 0), 1);
     fleck_node_set_number(file->emitter, "inherit_velocity", fleck_band_mean(&inherited));
     if (flag(file, module, "m_Mode"))
         fleck_import_warn(file->importer, "InheritVelocityModule", "is taken at birth only");

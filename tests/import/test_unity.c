@@ -184,6 +184,35 @@ TEST(where_nothing_emits_the_emission_is_switched_on)
     }
 }
 
+TEST(particles_that_a_script_would_make_get_a_size_and_a_colour)
+{
+    write_text(
+        "a.prefab",
+        HEADER SYSTEM("1", "A", "",
+                      DEFAULT_MATERIAL) "  EmissionModule: {enabled: 0}\n"
+                                        "  InitialModule: {startSize: {scalar: 0}, startColor: "
+                                        "{maxColor: {rgba: 16777215}}, inheritVelocity: 0.5}\n"
+                                        "  moveWithTransform: 1\n");
+    const played *result = play("a.prefab", 0.5, 0);
+    assert_string_equal(result->warnings, "A: startSize;A: startColor;A: EmissionModule;");
+    assert_near(result->particles->size.x * result->particles->color.a, 1, 0);
+    assert_near(number_at(result, "emitters[0].inherit_velocity"), 0.5, 0);
+}
+
+TEST(a_sub_emitter_by_distance_counts_every_part_of_the_speed)
+{
+    write_text(
+        "a.prefab",
+        HEADER SYSTEM("1", "A", "",
+                      "") "  InitialModule: {startSpeed: {scalar: 3}}\n"
+                          "  VelocityModule: {x: {scalar: 4}}\n  EmissionModule: {m_Bursts: "
+                          "[{countCurve: {scalar: 1}}]}\n"
+                          "  SubModule: {subEmitters: [{emitter: {fileID: 24}, type: 0}]}\n" SYSTEM(
+                              "2", "B", "", "") "  InitialModule: {enabled: 1}\n  EmissionModule: "
+                                                "{rateOverDistance: {scalar: 2}}\n");
+    assert_int_equal(play("a.prefab", 2.05, 1)->count, 20); // 2 a unit, at 5 units a second
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +224,8 @@ int main(void)
         SCRATCH_CASE(a_variant_of_a_variant_finds_its_target_by_the_mixed_id),
         SCRATCH_CASE(a_prefab_that_holds_itself_or_a_damaged_one_costs_a_warning),
         SCRATCH_CASE(where_nothing_emits_the_emission_is_switched_on),
+        SCRATCH_CASE(particles_that_a_script_would_make_get_a_size_and_a_colour),
+        SCRATCH_CASE(a_sub_emitter_by_distance_counts_every_part_of_the_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
