@@ -23,6 +23,7 @@ static trial trials[] = {
     {.name = "godot 100k", .peer = "godot", .scale = 1e5},
     ON_BOTH("fountain 100k", SCENE("fountain"), .scale = 1),
     ON_BOTH("variation 100k", SCENE("variation"), .scale = 1),
+    ON_BOTH("long curves 100k", SCENE("curves"), .scale = 1),
     ON_BOTH("turbulence 100k", SCENE("turbulence"), .scale = 1),
     ON_BOTH("sorted 100k", SCENE("sorted"), .scale = 1),
     ON_BOTH("swarm", SCENE("fountain"), .scale = 0.0004, .instances = 5000),

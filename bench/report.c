@@ -18,6 +18,7 @@ static const comparison COMPARISONS[] = {
     {"fountain, 10,000: step, times faster than LÖVE", "love 10k", "fountain 10k", STEP, 2},
     {"fountain, 100,000: times faster than Godot", "godot 100k", "fountain 100k", FRAME, 2},
     {"variation, 100,000: times faster than Godot", "godot 100k", "variation 100k", FRAME, 2},
+    {"long curves, 100,000: times faster than Godot", "godot 100k", "long curves 100k", FRAME, 2},
     {"turbulence, 100,000: times faster than Godot", "godot 100k", "turbulence 100k", FRAME, 2},
     {"sorted, 100,000: times faster than Godot", "godot 100k", "sorted 100k", FRAME, 2},
     {"swarm, 5,000 × 40: times faster than Godot", "godot 100k", "swarm", FRAME, 2},

@@ -45,6 +45,38 @@ TEST(a_long_curve_is_as_exact_as_a_short_one)
     assert_near(scale_at(0.375, curve), (37 * 37 + 38 * 38) / 2.0, 1e-2);
 }
 
+TEST(every_particle_finds_its_segment_however_the_keys_crowd)
+{
+    // Steps of x², and a gradient along the line x. The first keys lie as close as `crowding` says.
+    for (int crowding = 1; crowding <= 4; crowding++) {
+        enum { KEYS = 30 };
+        char steps[2000] = "", markers[3000] = "";
+        double places[KEYS];
+        for (int i = 0; i < KEYS; i++) {
+            places[i] = (float)pow(i / (KEYS - 1.0), crowding);
+            snprintf(steps + strlen(steps), sizeof steps - strlen(steps), "[%.9g,%d],", places[i],
+                     i * i);
+            snprintf(markers + strlen(markers), sizeof markers - strlen(markers),
+                     "[%.9g,[%.9g,%d,0]],", places[i], places[i], i);
+        }
+        scene stage =
+            scene_of(FLOW(5000) "'modules':[{'type':'size','scale':{'interpolation':'step','curve':"
+                                "[%s]}},{'type':'color','color':{'colors':[%s]}}]",
+                     steps, markers);
+        assert_int_equal(run(&stage, 1.0001, 60), 5000);
+        for (const fleck_particle *p = stage.particles; p < stage.particles + stage.count; p++) {
+            int key = 0;
+            while (places[key + 1] <= p->age)
+                key++;
+            assert_near(p->size.x, key * key, 0);
+            assert_near(p->color.r, p->age, 1e-6);
+            assert_near(p->color.g, key + (p->age - places[key]) / (places[key + 1] - places[key]),
+                        1e-4);
+        }
+        scene_end(&stage);
+    }
+}
+
 TEST(parameters_and_attributes_stand_in_and_multiply)
 {
     assert_near(scale_at(0.5, "{'parameter':'two'}"), 2, 0);
@@ -145,6 +177,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(curves_follow_their_keys),
         cmocka_unit_test(a_long_curve_is_as_exact_as_a_short_one),
+        cmocka_unit_test(every_particle_finds_its_segment_however_the_keys_crowd),
         cmocka_unit_test(parameters_and_attributes_stand_in_and_multiply),
         cmocka_unit_test(a_start_value_keeps_the_parameter_that_it_was_born_with),
         cmocka_unit_test(a_start_curve_is_taken_at_the_instant_of_birth),

@@ -153,6 +153,44 @@ static void measure_curve(fleck_curve *curve)
     }
 }
 
+// Fills `cells`, or with NULL only tells whether so many would each have few enough knots.
+static bool cut_cells(const fleck_curve *curve, int count, float *cells)
+{
+    for (int cell = 0, first = 0; cell <= count; cell++) {
+        while (first + 1 < curve->segments && curve->knots[first + 1] <= (cell - 0.5) / count)
+            first++;
+        if (first + 3 < curve->segments && curve->knots[first + 3] <= (cell + 0.5) / count)
+            return false;
+        for (int i = 0; cells && i < 3; i++)
+            cells[4 * cell + i] = first + i < curve->segments ? curve->knots[first + i] : 2;
+        if (cells)
+            cells[4 * cell + 3] = (float)first;
+    }
+    return true;
+}
+
+static bool index_curve(fleck_reader *reader, fleck_curve *curve)
+{
+    const int most_cells = 1024, powers = curve->degree + 1,
+              terms = FLECK_MAX(powers * curve->channels, 4);
+    int count = 8;
+    while (count <= most_cells && !cut_cells(curve, count, NULL))
+        count *= 2;
+    count = curve->cell_count = count <= most_cells ? count : 0;
+    float *rows =
+        fleck_keep(reader, (size_t)(curve->segments * terms + 4 * (count + 1)) * sizeof(float));
+    if (!rows)
+        return false;
+    for (int segment = 0; segment < curve->segments; segment++)
+        for (int i = 0; i < powers * curve->channels; i++)
+            rows[segment * terms + i] =
+                curve->terms[(i / powers * 4 + i % powers) * curve->stride + segment];
+    float *cells = rows + curve->segments * terms;
+    curve->rows = rows;
+    curve->cells = count && cut_cells(curve, count, cells) ? cells : NULL;
+    return true;
+}
+
 // With `alphas`, the result has four channels: three of `first` and one of that.
 static bool build_curve(fleck_reader *reader, const curve_track *first, const curve_track *alphas,
                         const fleck_curve **result)
@@ -190,7 +228,7 @@ static bool build_curve(fleck_reader *reader, const curve_track *first, const cu
     fleck_note(reader, knots, floats * sizeof(float));
     *curve = made;
     *result = curve;
-    return true;
+    return made.stride == FLECK_SHORT_CURVE || index_curve(reader, curve);
 }
 
 bool fleck_read_curve(fleck_reader *reader, const fleck_node *node, const fleck_field *field,

@@ -5,6 +5,10 @@
 
 #include "../wide/vectors.h"
 
+#include "lanes.c"
+
+#include "curves.c"
+
 #include "evaluate.c"
 
 #include "slice.c"

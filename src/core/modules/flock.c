@@ -110,8 +110,11 @@ static FLECK_INLINE void flock_heed_row(flock_view *view, const flock_grid *grid
         wide either = wide_select(wide_less(wide_from_bits(round_again), wide_zero()),
                                   bits_as_wide(bird), bits_as_wide(round_again));
         bird = wide_as_bits(wide_select(there, either, wide_zero()));
-        wide3 other = gather_three(grid->birds, bird, FLOCK_BIRD_FLOATS),
-              offset = wide3_sub(other, place);
+        uint32_t rows[WIDE_LANES];
+        bits_store(rows, bits_mul(bird, bits_splat(FLOCK_BIRD_FLOATS)));
+        wide front[4], back[4];
+        wide_load_rows(grid->birds, rows, front);
+        wide3 other = {front[0], front[1], front[2]}, offset = wide3_sub(other, place);
         // Another row may share the bucket, and its birds are heeded in their own turn.
         wide3 astray = wide3_sub(flock_cell(grid, other), cell);
         there = mask_and(
@@ -128,10 +131,9 @@ static FLECK_INLINE void flock_heed_row(flock_view *view, const flock_grid *grid
             wide_div(wide_mul(wide_mul(crowding, crowding), wide_splat(-grid->radius)), distance);
         view->toward = wide3_select(seen, wide3_along(view->toward, offset, stride), view->toward);
         view->away = wide3_select(seen, wide3_along(view->away, offset, push), view->away);
+        wide_load_rows(grid->birds + 2, rows, back);
         view->velocity = wide3_select(
-            seen,
-            wide3_along(view->velocity, gather_three(grid->birds + 3, bird, FLOCK_BIRD_FLOATS),
-                        stride),
+            seen, wide3_along(view->velocity, (wide3){back[1], back[2], back[3]}, stride),
             view->velocity);
         view->count = wide_select(seen, wide_add(view->count, stride), view->count);
     }

@@ -72,21 +72,33 @@ static FLECK_INLINE wide wide_pack_halves(wide low, wide high)
                                 _mm_unpackhi_epi16(lows, highs), 1));
 }
 
+// Transposes the four by four floats in each half.
+static FLECK_INLINE void transpose_fours(const wide from[4], wide to[4])
+{
+    const wide a = _mm256_unpacklo_ps(from[0], from[1]), b = _mm256_unpacklo_ps(from[2], from[3]);
+    const wide c = _mm256_unpackhi_ps(from[0], from[1]), d = _mm256_unpackhi_ps(from[2], from[3]);
+    to[0] = _mm256_shuffle_ps(a, b, 0x44);
+    to[1] = _mm256_shuffle_ps(a, b, 0xEE);
+    to[2] = _mm256_shuffle_ps(c, d, 0x44);
+    to[3] = _mm256_shuffle_ps(c, d, 0xEE);
+}
+
+static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, wide words[4])
+{
+    wide rows[4];
+    FLECK_UNROLL
+    for (int i = 0; i < 4; i++)
+        rows[i] = _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(table + at[i])),
+                                       _mm_loadu_ps(table + at[i + 4]), 1);
+    transpose_fours(rows, words);
+}
+
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
 {
     // quads[4h + k] holds words 4h to 4h + 3 of lanes k and k + 4.
     wide quads[8];
-    FLECK_UNROLL
-    for (int h = 0; h < 8; h += 4) {
-        wide a = _mm256_unpacklo_ps(words[h], words[h + 1]),
-             b = _mm256_unpacklo_ps(words[h + 2], words[h + 3]);
-        wide c = _mm256_unpackhi_ps(words[h], words[h + 1]),
-             d = _mm256_unpackhi_ps(words[h + 2], words[h + 3]);
-        quads[h] = _mm256_shuffle_ps(a, b, 0x44);
-        quads[h + 1] = _mm256_shuffle_ps(a, b, 0xEE);
-        quads[h + 2] = _mm256_shuffle_ps(c, d, 0x44);
-        quads[h + 3] = _mm256_shuffle_ps(c, d, 0xEE);
-    }
+    transpose_fours(words, quads);
+    transpose_fours(words + 4, quads + 4);
     FLECK_UNROLL
     for (int i = 0; i < 8; i++) {
         wide row = i < 4 ? _mm256_permute2f128_ps(quads[i % 4], quads[4 + i % 4], 0x20)

@@ -53,6 +53,25 @@ static FLECK_INLINE wide_bits bits_count_if(wide_bits a, wide_mask mask)
     return _mm512_mask_add_epi32(a, mask, a, _mm512_set1_epi32(1));
 }
 
+// Lanes k, k + 4, k + 8 and k + 12 are loaded together, and then each quarter is transposed.
+static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, wide words[4])
+{
+    wide rows[4];
+    FLECK_UNROLL
+    for (int i = 0; i < 4; i++) {
+        rows[i] = _mm512_broadcast_f32x4(_mm_loadu_ps(table + at[i]));
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(table + at[i + 4]), 1);
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(table + at[i + 8]), 2);
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(table + at[i + 12]), 3);
+    }
+    const wide a = _mm512_unpacklo_ps(rows[0], rows[1]), b = _mm512_unpacklo_ps(rows[2], rows[3]);
+    const wide c = _mm512_unpackhi_ps(rows[0], rows[1]), d = _mm512_unpackhi_ps(rows[2], rows[3]);
+    words[0] = _mm512_shuffle_ps(a, b, 0x44);
+    words[1] = _mm512_shuffle_ps(a, b, 0xEE);
+    words[2] = _mm512_shuffle_ps(c, d, 0x44);
+    words[3] = _mm512_shuffle_ps(c, d, 0xEE);
+}
+
 static FLECK_INLINE void store_two_rows(float *to, __m512d rows, bool streaming)
 {
     if (!streaming) {

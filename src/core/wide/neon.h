@@ -68,6 +68,17 @@ static FLECK_INLINE unsigned mask_bits(wide_mask mask)
     return vaddvq_u32(vandq_u32(mask, vld1q_u32(places)));
 }
 
+static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, wide words[4])
+{
+    const float32x4x2_t even = vzipq_f32(vld1q_f32(table + at[0]), vld1q_f32(table + at[2])),
+                        odd = vzipq_f32(vld1q_f32(table + at[1]), vld1q_f32(table + at[3]));
+    FLECK_UNROLL
+    for (int h = 0; h < 2; h++) {
+        words[2 * h] = vzip1q_f32(even.val[h], odd.val[h]);
+        words[2 * h + 1] = vzip2q_f32(even.val[h], odd.val[h]);
+    }
+}
+
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
 {
     (void)streaming;

@@ -64,6 +64,14 @@ static FLECK_INLINE float wide_highest(wide value)
     return _mm_cvtss_f32(_mm_max_ps(value, _mm_shuffle_ps(value, value, 1)));
 }
 
+static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, wide words[4])
+{
+    FLECK_UNROLL
+    for (int i = 0; i < 4; i++)
+        words[i] = _mm_loadu_ps(table + at[i]);
+    _MM_TRANSPOSE4_PS(words[0], words[1], words[2], words[3]);
+}
+
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
 {
     wide rows[8] = {words[0], words[4], words[1], words[5], words[2], words[6], words[3], words[7]};

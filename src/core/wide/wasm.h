@@ -57,17 +57,32 @@ static FLECK_INLINE float wide_highest(wide value)
     return -wide_lowest(wasm_f32x4_neg(value));
 }
 
+static FLECK_INLINE void transpose_fours(const wide from[4], wide to[4])
+{
+    const wide a = wasm_i32x4_shuffle(from[0], from[1], 0, 4, 1, 5),
+               b = wasm_i32x4_shuffle(from[2], from[3], 0, 4, 1, 5);
+    const wide c = wasm_i32x4_shuffle(from[0], from[1], 2, 6, 3, 7),
+               d = wasm_i32x4_shuffle(from[2], from[3], 2, 6, 3, 7);
+    to[0] = wasm_i64x2_shuffle(a, b, 0, 2);
+    to[1] = wasm_i64x2_shuffle(a, b, 1, 3);
+    to[2] = wasm_i64x2_shuffle(c, d, 0, 2);
+    to[3] = wasm_i64x2_shuffle(c, d, 1, 3);
+}
+
+static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, wide words[4])
+{
+    const wide rows[4] = {wide_load(table + at[0]), wide_load(table + at[1]),
+                          wide_load(table + at[2]), wide_load(table + at[3])};
+    transpose_fours(rows, words);
+}
+
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
 {
     (void)streaming;
     for (int h = 0; h < 8; h += 4) {
-        wide a = wasm_i32x4_shuffle(words[h], words[h + 1], 0, 4, 1, 5),
-             b = wasm_i32x4_shuffle(words[h + 2], words[h + 3], 0, 4, 1, 5);
-        wide c = wasm_i32x4_shuffle(words[h], words[h + 1], 2, 6, 3, 7),
-             d = wasm_i32x4_shuffle(words[h + 2], words[h + 3], 2, 6, 3, 7);
-        wasm_v128_store((float *)to + h, wasm_i64x2_shuffle(a, b, 0, 2));
-        wasm_v128_store((float *)to + h + 8, wasm_i64x2_shuffle(a, b, 1, 3));
-        wasm_v128_store((float *)to + h + 16, wasm_i64x2_shuffle(c, d, 0, 2));
-        wasm_v128_store((float *)to + h + 24, wasm_i64x2_shuffle(c, d, 1, 3));
+        wide rows[4];
+        transpose_fours(words + h, rows);
+        for (int i = 0; i < 4; i++)
+            wide_store((float *)to + h + 8 * i, rows[i]);
     }
 }
