@@ -45,6 +45,26 @@ TEST(a_trail_grows_follows_and_outlives_its_particle)
     scene_end(&stage);
 }
 
+TEST(many_trails_keep_apart)
+{
+    // Each flies straight out at 10 a second, so its trail is the part of a ray from 5 to 10.
+    const char *blends[] = {"alpha", "additive"};
+    for (int blend = 0; blend < 2; blend++) {
+        scene stage = scene_of(BURST(700) "'start':{'lifetime':9,'speed':10},'render':{'type':'"
+                                          "trail','blend':'%s','trail':{'segments':%d}}",
+                               blends[blend], blend ? 64 : 3);
+        run(&stage, 1, 60);
+        const fleck_draw_list *list = draw(&stage);
+        assert_near(measure(list).length, 700 * 5, 0.01);
+        for (size_t i = 0; i < list->record_count; i++) {
+            const float *start = fleck_list_record(list, i)->position;
+            assert_near(length_of(fleck_xyz(start[0], start[1], start[2])),
+                        10 - 5 * fleck_list_record(list, i)->frame, 1e-3);
+        }
+        scene_end(&stage);
+    }
+}
+
 TEST(width_and_colour_run_from_head_to_tail)
 {
     scene stage = scene_of(BURST(1) "'start':{'lifetime':9,'size':4,'velocity':[10,0,0]},"
@@ -112,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trail_grows_follows_and_outlives_its_particle),
+        cmocka_unit_test(many_trails_keep_apart),
         cmocka_unit_test(width_and_colour_run_from_head_to_tail),
         cmocka_unit_test(a_ribbon_keeps_its_width_round_a_corner),
         cmocka_unit_test(each_burst_and_each_parent_has_a_ribbon_of_its_own),

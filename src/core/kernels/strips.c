@@ -1,16 +1,22 @@
 // Turns trails and ribbons into segments. Both are strips of points, from head to tail.
 
-// Up to a block of a strip's points. Entry 0 is the point before them and the one after the last
-// follows it, so that a long strip can be made in parts; at its ends those repeat the end point.
+// Up to a block of points: a part of a long strip, or several short ones. Point i has entry i + 1
+// of `place`. A point's side depends on its neighbours, so a strip's end stands twice.
 typedef struct {
     float place[3][FLECK_BLOCK + 2 * FLECK_WIDEST];
     float x[FLECK_BLOCK], u[FLECK_BLOCK + FLECK_WIDEST];
     uint32_t key[FLECK_BLOCK];
     fleck_lanes width, color[4]; // of the particles
     int count;
-    uint32_t tie; // of its first segment; nearer the tail is lower
-    float length; // tiles so far
+    // What shade_strips finds.
+    float sides[3][FLECK_BLOCK + FLECK_WIDEST], colors[2][FLECK_BLOCK + FLECK_WIDEST];
 } strip;
+
+// The points that are one strip, or one part of it.
+typedef struct {
+    int first, count;
+    uint32_t tie; // of its first segment; nearer the tail is lower
+} strip_run;
 
 static void set_strip_point(strip *points, int entry, fleck_vec3 place)
 {
@@ -24,27 +30,27 @@ static fleck_vec3 strip_point(const strip *points, int entry)
     return fleck_xyz(points->place[0][entry], points->place[1][entry], points->place[2][entry]);
 }
 
-static void map_strip(strip *points, const fleck_render *render, float scale)
+// Gives a run its u, after so many `tiles`. Returns the tiles at its end.
+static float map_strip(strip *points, strip_run run, float tiles, const fleck_source *source)
 {
-    if (!render->trail.uv) {
-        copy_values(points->u, points->x, points->count);
-        return;
-    }
-    points->u[0] = points->length - floorf(points->length);
-    for (int i = 1; i < points->count; i++) {
-        float tile = render->trail.tile_length > 0 ? (float)render->trail.tile_length * scale
-                                                   : fabsf(lane_at(&points->width, i));
+    const fleck_trail *trail = &source->render->trail;
+    if (!trail->uv)
+        return 0;
+    points->u[run.first] = tiles - floorf(tiles);
+    for (int i = run.first + 1; i < run.first + run.count; i++) {
+        float tile = trail->tile_length > 0 ? (float)trail->tile_length * source->player->scale
+                                            : fabsf(points->width.value[i]);
         points->u[i] = points->u[i - 1] +
                        vec3_length(vec3_sub(strip_point(points, i + 1), strip_point(points, i))) /
                            FLECK_MAX(tile, 1e-9F);
     }
-    points->length = points->u[points->count - 1];
+    return points->u[run.first + run.count - 1];
 }
 
 // Half the width at each point, across the strip. At a turn it is the mitre, so that the edges
 // stay parallel and nothing pinches; a sharp one is held to a few widths.
-static void find_sides(float sides[3][FLECK_BLOCK + FLECK_WIDEST], const strip *points,
-                       const fleck_frame *pose, bool faces_eye, const fleck_lens *lens)
+static void find_sides(strip *points, const fleck_frame *pose, bool faces_eye,
+                       const fleck_lens *lens)
 {
     FOR_LANES(i, points->count) {
         wide3 place = wide3_load(points->place, i + 1);
@@ -63,13 +69,13 @@ static void find_sides(float sides[3][FLECK_BLOCK + FLECK_WIDEST], const strip *
             wide3_scale(wide3_direction(sum), wide_min(wide_ratio(wide3_length(sum), spread),
                                                        wide_splat(FLECK_LONGEST_MITRE))),
             before);
-        wide3_store(sides, i,
+        wide3_store(points->sides, i,
                     wide3_scale(side, wide_scale(as_half(lanes_at(&points->width, i)), 0.5F)));
     }
 }
 
-static void draw_strip(strip *points, const fleck_slice *owner, const drawing *drawn,
-                       const fleck_source *source, const fleck_lens *lens, fleck_output *output)
+static void shade_strips(strip *points, const fleck_slice *owner, const drawing *drawn,
+                         const fleck_source *source, const fleck_lens *lens)
 {
     const fleck_render *render = source->render;
     const int count = points->count;
@@ -77,36 +83,44 @@ static void draw_strip(strip *points, const fleck_slice *owner, const drawing *d
     slice.count = count;
     slice.x = points->x;
     slice.key = points->key;
-    map_strip(points, render, source->player->scale);
+    points->width.mask = -1;
+    for (int channel = 0; channel < 4; channel++)
+        points->color[channel].mask = -1;
+    if (!render->trail.uv)
+        copy_values(points->u, points->x, count);
     multiply_by(&points->width, &render->trail.width, &slice);
     multiply_by_paint(points->color, &render->trail.color, &slice);
     if (source->player->effect->color_space != (int)lens->color_space)
         convert_colors(points->color, lens->color_space, count);
-
-    float sides[3][FLECK_BLOCK + FLECK_WIDEST], colors[2][FLECK_BLOCK + FLECK_WIDEST];
     const fleck_frame pose = shared_pose(owner, drawn, render, lens);
-    find_sides(sides, points, &pose,
+    find_sides(points, &pose,
                render->facing != FLECK_FACE_HORIZONTAL && render->facing != FLECK_FACE_NONE, lens);
     FOR_LANES(i, count) {
         wide words[2];
-        pack_color(points->color, i, false, words);
-        wide_store(colors[0] + i, words[0]);
-        wide_store(colors[1] + i, words[1]);
+        pack_color(points->color, i, true, words);
+        wide_store(points->colors[0] + i, words[0]);
+        wide_store(points->colors[1] + i, words[1]);
     }
+}
+
+static void write_segments(const strip *points, strip_run run, const fleck_source *source,
+                           const fleck_lens *lens, fleck_output *output)
+{
     fleck_made made;
-    made.count = count - 1;
+    made.count = run.count - 1;
     made.all_visible = true;
     FOR_LANES(i, made.count) {
-        wide3 start = wide3_load(points->place, i + 1), end = wide3_load(points->place, i + 2);
-        wide3 side = wide3_load(sides, i), end_side = wide3_load(sides, i + 1);
-        wide u = wide_load(points->u + i);
+        const int at = run.first + i;
+        wide3 start = wide3_load(points->place, at + 1), end = wide3_load(points->place, at + 2);
+        wide3 side = wide3_load(points->sides, at), end_side = wide3_load(points->sides, at + 1);
+        wide u = wide_load(points->u + at);
         const wide record[8] = {
             start.x,
             start.y,
             start.z,
-            wide_pack_halves(as_half(wide_sub(wide_load(points->u + i + 1), u)), wide_zero()),
-            wide_load(colors[0] + i),
-            wide_load(colors[1] + i),
+            wide_pack_halves(as_half(wide_sub(wide_load(points->u + at + 1), u)), wide_zero()),
+            wide_load(points->colors[0] + at),
+            wide_load(points->colors[1] + at),
             bits_as_wide(bits_splat((uint32_t)source->material << 16)),
             u};
         const wide extra[8] = {end.x,
@@ -115,8 +129,8 @@ static void draw_strip(strip *points, const fleck_slice *owner, const drawing *d
                                wide_pack_halves(as_half(side.x), as_half(side.y)),
                                wide_pack_halves(as_half(side.z), as_half(end_side.x)),
                                wide_pack_halves(as_half(end_side.y), as_half(end_side.z)),
-                               wide_load(colors[0] + i + 1),
-                               wide_load(colors[1] + i + 1)};
+                               wide_load(points->colors[0] + at + 1),
+                               wide_load(points->colors[1] + at + 1)};
         if (!output->sorter) {
             wide_store_rows(made.records + i, record, false);
             wide_store_rows(made.extras + i, extra, false);
@@ -129,7 +143,7 @@ static void draw_strip(strip *points, const fleck_slice *owner, const drawing *d
                                    : wide_splat(source->depth),
                   &output->bins);
         bits_store(made.tie + i,
-                   bits_sub(bits_splat(points->tie - (uint32_t)i), wide_to_bits(wide_steps())));
+                   bits_sub(bits_splat(run.tie - (uint32_t)i), wide_to_bits(wide_steps())));
     }
     if (output->sorter) {
         fleck_sorter_add(output, &made);
@@ -140,81 +154,139 @@ static void draw_strip(strip *points, const fleck_slice *owner, const drawing *d
     }
 }
 
-static fleck_vec3 ring_point(const fleck_slice *slice, int i, int64_t sample)
+// What the trails of a slice have in common.
+typedef struct {
+    const fleck_slice *slice;
+    const drawing *drawn;
+    double now, lifetime;
+    int64_t kept; // the oldest sample in the ring
+} trailing;
+
+// A trail is its head, the samples of the ring that are young enough, and a tail between the last
+// of those and the next.
+typedef struct {
+    double age, head, tail; // as seconds before now
+    int64_t newest;
+    int count; // of points; 0 if there is no trail
+} trail_span;
+
+static FLECK_INLINE trail_span measure_trail(const trailing *all, int i)
 {
-    const float *x = slice_extra(slice, ring_column_of(slice->emitter, sample)) + i;
-    return fleck_xyz(x[0], x[slice->store->stride], x[2 * (size_t)slice->store->stride]);
+    const fleck_emitter *emitter = all->slice->emitter;
+    const double age = all->slice->age[i], margin = emitter->ring_interval / 16;
+    trail_span span = {age, FLECK_MAX(age - all->slice->lifetime[i], 0),
+                       FLECK_MIN(age, all->lifetime), 0, 0};
+    if (!(span.tail - span.head > 1e-6))
+        return span;
+    span.newest = ring_sample(emitter, all->now - span.head - margin);
+    const int64_t oldest =
+        FLECK_MAX(ring_sample(emitter, all->now - span.tail + margin), all->kept) + 1;
+    span.count = 2 + (int)FLECK_CLAMP(span.newest - oldest + 1, 0, emitter->ring_size);
+    return span;
 }
 
-// Particle i's trail: its head, the points of the ring that are young enough, and a tail between
-// the last of those and the next. Returns how many points it has; with no `points` it only counts.
-static int gather_trail(strip *points, const fleck_slice *slice, const drawing *drawn, int i,
-                        double lifetime)
+// Writes particle i's places and shares of the length, from point `first` on.
+static void trace_trail(strip *points, int first, const trailing *all, int i,
+                        const trail_span *span)
 {
+    const fleck_slice *slice = all->slice;
     const fleck_emitter *emitter = slice->emitter;
-    const double now = slice->player->time - drawn->lag, interval = emitter->ring_interval;
-    // As seconds before now.
-    const double age = slice->age[i], head = FLECK_MAX(age - slice->lifetime[i], 0),
-                 tail = FLECK_MIN(age, lifetime), margin = interval / 16;
-    if (!(tail - head > 1e-6))
-        return 0;
-    const int64_t kept = ring_sample(emitter, slice->player->time) - emitter->ring_size + 1;
-    const int64_t newest = ring_sample(emitter, now - head - margin),
-                  oldest = FLECK_MAX(ring_sample(emitter, now - tail + margin) + 1, kept + 1);
-    const int count = 2 + (int)FLECK_CLAMP(newest - oldest + 1, 0, emitter->ring_size);
-    if (!points)
-        return count;
-    fleck_vec3 place = {slice->position[0][i], slice->position[1][i], slice->position[2][i]};
-    double ago = head;
-    for (int point = 0; point < count; point++) {
-        if (point == count - 1) {
-            int64_t sample = FLECK_MAX(ring_sample(emitter, now - tail), kept);
-            double beyond = FLECK_MIN(now - (double)sample * interval, age),
-                   share = (tail - ago) / FLECK_MAX(beyond - ago, 1e-9);
-            place = vec3_mix(place, ring_point(slice, i, sample), (float)FLECK_CLAMP(share, 0, 1));
-            ago = tail;
-        } else if (point) {
-            place = ring_point(slice, i, newest - point + 1);
-            ago = now - (double)(newest - point + 1) * interval;
-        }
-        set_strip_point(points, point + 1,
-                        emitter->local ? frame_point(&drawn->frame, place) : place);
-        points->x[point] = (float)FLECK_CLAMP(ago / tail, 0, 1);
-        points->key[point] = slice->key[i];
+    const size_t stride = (size_t)slice->store->stride;
+    const float *ring = slice_extra(slice, emitter->ring_column) + i;
+    const double now = all->now, interval = emitter->ring_interval, tail = span->tail;
+    const int last = first + span->count - 1, columns = 3 * emitter->ring_size;
+    double ago = span->head, sample = (double)span->newest;
+    set_strip_point(points, first + 1,
+                    fleck_xyz(slice->position[0][i], slice->position[1][i], slice->position[2][i]));
+    points->x[first] = (float)(ago / tail);
+    int column = ring_column_of(emitter, span->newest) - emitter->ring_column;
+    for (int point = first + 1; point < last; point++) {
+        FLECK_UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            points->place[axis][point + 1] = ring[(column + axis) * stride];
+        column = (column ? column : columns) - 3;
+        ago = now - sample-- * interval;
+        points->x[point] = (float)(ago / tail);
     }
-    set_strip_point(points, 0, strip_point(points, 1));
-    set_strip_point(points, count + 1, strip_point(points, count));
-    return count;
+    const int64_t next = FLECK_MAX(ring_sample(emitter, now - tail), all->kept);
+    const float *beyond = slice_extra(slice, ring_column_of(emitter, next)) + i;
+    const double share =
+        (tail - ago) / FLECK_MAX(FLECK_MIN(now - (double)next * interval, span->age) - ago, 1e-9);
+    set_strip_point(points, last + 1,
+                    vec3_mix(strip_point(points, last),
+                             fleck_xyz(beyond[0], beyond[stride], beyond[2 * stride]),
+                             (float)FLECK_CLAMP(share, 0, 1)));
+    points->x[last] = 1;
+}
+
+// Appends particle i's trail, with both ends doubled.
+static strip_run add_trail(strip *points, const trailing *all, int i, const trail_span *span)
+{
+    const fleck_look *look = &all->drawn->look;
+    const int first = points->count + 1, count = span->count;
+    trace_trail(points, first, all, i, span);
+    for (int entry = first + 1; entry <= first + count && all->slice->emitter->local; entry++)
+        set_strip_point(points, entry, frame_point(&all->drawn->frame, strip_point(points, entry)));
+    set_strip_point(points, first, strip_point(points, first + 1));
+    set_strip_point(points, first + count + 1, strip_point(points, first + count));
+    fill_values(points->width.value + first, lane_at(&look->size[0], i), count);
+    for (int channel = 0; channel < 4; channel++)
+        fill_values(points->color[channel].value + first, lane_at(&look->color[channel], i), count);
+    FOR_LANES(point, count)
+        bits_store(points->key + first + point, bits_splat(all->slice->key[i]));
+    points->count += count + 2;
+    return (strip_run){first, count, 0};
+}
+
+// A trail is short, so as many as fit a block go through each stage together.
+static void draw_block_of_trails(strip *points, const trailing *all, const fleck_source *source,
+                                 const fleck_lens *lens, fleck_output *output)
+{
+    const fleck_slice *slice = all->slice;
+    const int room = FLECK_BLOCK - FLECK_WIDEST - (slice->emitter->ring_size + 4);
+    uint32_t ranks[FLECK_BLOCK];
+    find_birth_ranks(ranks, slice);
+    for (int i = 0; i < slice->count;) {
+        strip_run runs[FLECK_BLOCK / 4];
+        int run_count = 0;
+        for (points->count = 0; i < slice->count && points->count <= room; i++) {
+            const trail_span span = measure_trail(all, i);
+            if (!span.count)
+                continue;
+            runs[run_count] = add_trail(points, all, i, &span);
+            runs[run_count].tie = ranks[i] << 7 | 127;
+            map_strip(points, runs[run_count++], 0, source);
+        }
+        FOR_LANES(point, points->count)
+            wide_store(points->x + point, wide_clamp(wide_load(points->x + point), 0, 1));
+        shade_strips(points, slice, all->drawn, source, lens);
+        for (int run = 0; run < run_count; run++)
+            write_segments(points, runs[run], source, lens, output);
+    }
 }
 
 static void draw_trails(const fleck_source *source, const fleck_lens *lens, int first, int count,
                         fleck_output *output)
 {
     drawing drawn;
-    strip points = {0};
-    uint32_t ranks[FLECK_BLOCK];
+    strip points;
+    if (!output->counting)
+        memset(&points, 0, sizeof points);
     fleck_slice slice = open_slice(lens->world, source->player, source->stream, source->store);
     open_drawing(&drawn, &slice, true);
+    const trailing all = {
+        &slice, &drawn, source->player->time - drawn.lag, source->render->trail.lifetime,
+        ring_sample(slice.emitter, source->player->time) - slice.emitter->ring_size + 1};
     for (const int end = first + count; first < end; first += FLECK_BLOCK) {
         aim_drawing(&drawn, &slice, first, end);
-        if (!output->counting) {
-            find_look(&slice, NULL);
-            find_birth_ranks(ranks, &slice);
+        for (int i = 0; i < slice.count && output->counting; i++) {
+            const int length = measure_trail(&all, i).count;
+            output->count += (size_t)FLECK_MAX(length - 1, 0);
         }
-        for (int i = 0; i < slice.count; i++) {
-            points.count = gather_trail(output->counting ? NULL : &points, &slice, &drawn, i,
-                                        source->render->trail.lifetime);
-            if (output->counting || !points.count) {
-                output->count += (size_t)FLECK_MAX(points.count - 1, 0);
-                continue;
-            }
-            lanes_fill(&points.width, lane_at(&drawn.look.size[0], i));
-            for (int channel = 0; channel < 4; channel++)
-                lanes_fill(&points.color[channel], lane_at(&drawn.look.color[channel], i));
-            points.tie = ranks[i] << 7 | 127;
-            points.length = 0;
-            draw_strip(&points, &slice, &drawn, source, lens, output);
-        }
+        if (output->counting)
+            continue;
+        find_look(&slice, NULL);
+        draw_block_of_trails(&points, &all, source, lens, output);
     }
 }
 
@@ -278,12 +350,12 @@ static void draw_ribbons(const fleck_source *source, const fleck_lens *lens, fle
     for (int head = 0; head < count; head++) {
         const int length = knots[head].length;
         segments += (uint32_t)FLECK_MAX(length - 1, 0);
-        points.length = 0;
+        float tiles = 0;
         // Each part begins with the last point of the one before.
         for (int done = 0, at = head, before = head; done + 1 < length && !output->counting;
              done += points.count - 1) {
             points.count = FLECK_MIN(length - done, FLECK_BLOCK);
-            points.tie = segments - (uint32_t)done;
+            const strip_run run = {0, points.count, segments - (uint32_t)done};
             set_strip_point(&points, 0, knots[before].place);
             for (int i = 0; i < points.count; i++) {
                 if (i) {
@@ -297,11 +369,11 @@ static void draw_ribbons(const fleck_source *source, const fleck_lens *lens, fle
                 for (int channel = 0; channel < 4; channel++)
                     points.color[channel].value[i] = knots[at].color[channel];
             }
-            points.width.mask = points.color[0].mask = points.color[1].mask = points.color[2].mask =
-                points.color[3].mask = -1;
             set_strip_point(&points, points.count + 1,
                             knots[knots[at].older >= 0 ? knots[at].older : at].place);
-            draw_strip(&points, &slice, &drawn, source, lens, output);
+            tiles = map_strip(&points, run, tiles, source);
+            shade_strips(&points, &slice, &drawn, source, lens);
+            write_segments(&points, run, source, lens, output);
         }
     }
     output->count += output->counting ? segments : 0;
