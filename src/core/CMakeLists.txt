@@ -22,7 +22,7 @@ fleck_library(core
   world/births.c world/emission.c world/inspect.c world/instance.c world/memory.c world/player.c
   world/roster.c world/snapshot.c world/step.c world/store.c world/substep.c world/walk.c
   world/world.c
-  draw/bounds.c draw/gather.c draw/layers.c draw/sort.c draw/view.c
+  draw/bounds.c draw/gather.c draw/layers.c draw/radix.c draw/sort.c draw/view.c
   sets/scalar.c sets/sse2.c sets/avx2.c sets/avx512.c sets/neon.c sets/wasm.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

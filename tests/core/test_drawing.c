@@ -75,6 +75,25 @@ TEST(particles_at_one_depth_keep_the_order_of_their_births)
     }
 }
 
+TEST(crowds_at_one_depth_go_by_play_and_then_by_birth)
+{
+    // Each instance has its own y, and its oldest particle is its rightmost.
+    scene stage =
+        scene_of(FLOW(9000) "'start':{'lifetime':{'min':0.1,'max':1},'velocity':[10,0,0]}");
+    for (int y = 1; y < 3; y++)
+        fleck_play(stage.world, stage.effect, fleck_at(0, (float)y, 0));
+    run(&stage, 1.5, 60);
+    const fleck_draw_list *list = draw(&stage);
+    assert_int_equal(list->record_count, world_stats(stage.world).particles);
+    assert_in_range(list->record_count, 14000, 16000);
+    for (size_t i = 1; i < list->record_count; i++) {
+        const float *before = fleck_list_record(list, i - 1)->position,
+                    *after = fleck_list_record(list, i)->position;
+        assert_true(before[1] == after[1] ? before[0] > after[0] : before[1] < after[1]);
+    }
+    scene_end(&stage);
+}
+
 TEST(the_order_is_layer_then_depth_then_play_then_emitter)
 {
     // Each emitter's width is its place in the order.
@@ -225,6 +244,7 @@ int main(void)
         cmocka_unit_test(colours_are_converted_to_the_views_space),
         cmocka_unit_test(all_effects_go_in_one_exact_order_of_depth),
         cmocka_unit_test(particles_at_one_depth_keep_the_order_of_their_births),
+        cmocka_unit_test(crowds_at_one_depth_go_by_play_and_then_by_birth),
         cmocka_unit_test(the_order_is_layer_then_depth_then_play_then_emitter),
         cmocka_unit_test(a_camera_draws_its_range_of_layers_and_the_games_texture),
         cmocka_unit_test(culling_keeps_exactly_what_could_show),

@@ -1,28 +1,12 @@
 #include "sort.h"
 
 #include "../tasks.h"
+#include "radix.h"
 
 // A bucket of about so many records is sorted within the first-level cache.
 #define BUCKET_RECORDS 2048
 #define OWN_ENTRIES 32768
 #define PAGE_ENTRIES 256
-#define MOST_DIGIT_BITS 11
-
-// A load that follows a store whose place is still being looked up may have to wait for it. So
-// these loops take a batch of entries at a time, and make all their loads before their stores.
-#define BATCH 4
-
-// Makes a `call` for whole batches from `i` on, and then for batches of one.
-// NOLINTBEGIN(bugprone-macro-parentheses): `i` and `batch` are names that it declares
-#define IN_BATCHES(i, batch, first, end, call)                           \
-    do {                                                                 \
-        size_t i = (first);                                              \
-        for (const size_t batch = BATCH; i + batch <= (end); i += batch) \
-            call;                                                        \
-        for (const size_t batch = 1; i < (end); i++)                     \
-            call;                                                        \
-    } while (0)
-// NOLINTEND(bugprone-macro-parentheses)
 
 static int buckets_for(size_t records)
 {
@@ -116,7 +100,7 @@ static FLECK_INLINE void deal_entries(fleck_sorter *sorter, uint32_t *next_dealt
                                       const fleck_made *made, size_t first, size_t at, size_t batch)
 {
     uint64_t *dealt = sorter->dealt;
-    uint32_t places[BATCH], keys[BATCH];
+    uint32_t places[SORT_BATCH], keys[SORT_BATCH];
     FLECK_UNROLL
     for (size_t k = 0; k < batch; k++) {
         places[k] = sorter->bucket_of_bin[made->bin[at + k]];
@@ -152,90 +136,6 @@ void fleck_sorter_add(const fleck_output *output, const fleck_made *made)
                 deal_entries(sorter, next_dealt, made, first, i, 1);
 }
 
-static int source_of(const fleck_sorter *sorter, uint32_t record)
-{
-    int low = 0;
-    for (int high = sorter->source_count; high - low > 1;) {
-        int middle = (low + high) / 2;
-        *(sorter->source_starts[middle] <= record ? &low : &high) = middle;
-    }
-    return low;
-}
-
-// At one depth, sources keep their order, and a source's records go by their ties.
-static FLECK_INLINE bool comes_before(const fleck_sorter *sorter, uint64_t a, uint64_t b)
-{
-    if ((a ^ b) >> 32 || source_of(sorter, (uint32_t)a) != source_of(sorter, (uint32_t)b))
-        return a < b;
-    const uint32_t first = sorter->ties[(uint32_t)a], second = sorter->ties[(uint32_t)b];
-    return first != second ? first < second : a < b;
-}
-
-// The exact order of entries that the radix sort could not tell apart. A merge sort, which is quick
-// where they are in order already, as the particles of one emitter often are.
-static void order_run(const fleck_sorter *sorter, uint64_t *entries, uint64_t *room, size_t count)
-{
-    if (count <= 8) {
-        for (size_t i = 1; i < count; i++) {
-            uint64_t entry = entries[i];
-            size_t at = i;
-            for (; at && comes_before(sorter, entry, entries[at - 1]); at--)
-                entries[at] = entries[at - 1];
-            entries[at] = entry;
-        }
-        return;
-    }
-    const size_t half = count / 2;
-    order_run(sorter, entries, room, half);
-    order_run(sorter, entries + half, room, count - half);
-    if (!comes_before(sorter, entries[half], entries[half - 1]))
-        return;
-    memcpy(room, entries, half * sizeof *room);
-    for (size_t left = 0, right = half, at = 0; left < half; at++)
-        entries[at] = right < count && comes_before(sorter, entries[right], room[left])
-                          ? entries[right++]
-                          : room[left++];
-}
-
-// Adds to a list of `found` the entries from `at` on that are like the one before them. Counting
-// with no branch saves a wrong guess for each.
-static FLECK_INLINE size_t list_alike(uint64_t *list, size_t found, const uint64_t *entries,
-                                      size_t at, int shift, size_t batch)
-{
-    bool alike[BATCH];
-    FLECK_UNROLL
-    for (size_t k = 0; k < batch; k++)
-        alike[k] = (entries[at + k] ^ entries[at + k - 1]) < (uint64_t)1 << shift;
-    FLECK_UNROLL
-    for (size_t k = 0; k < batch; k++) {
-        list[found] = at + k;
-        found += alike[k];
-    }
-    return found;
-}
-
-// Finds the runs of entries that are the same above `shift`, all first so that their ties are
-// fetched together, and orders each.
-static void order_runs(const fleck_sorter *sorter, uint64_t *entries, uint64_t *room, size_t count,
-                       int shift)
-{
-    size_t found = 0;
-    IN_BATCHES(i, batch, 1, count, found = list_alike(room, found, entries, i, shift, batch));
-    for (size_t at = 0, fetched = 0; at < found;) {
-        for (; fetched < FLECK_MIN(at + 16, found); fetched++) {
-            FLECK_PREFETCH(sorter->ties + (uint32_t)entries[room[fetched] - 1]);
-            FLECK_PREFETCH(sorter->ties + (uint32_t)entries[room[fetched]]);
-        }
-        const size_t first = (size_t)room[at] - 1;
-        size_t length = 2;
-        while (++at < found && room[at] == first + length)
-            length++;
-        // The part of the list that has been read is longer than the half that merging needs.
-        order_run(sorter, entries + first, room, length);
-        fetched = FLECK_MAX(fetched, at);
-    }
-}
-
 // Copies a bucket's pages to `entries`, and finds the least and the most of them.
 static void collect_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entries,
                            uint64_t ends[2])
@@ -258,74 +158,6 @@ static void collect_bucket(const fleck_sorter *sorter, int bucket, uint64_t *ent
     }
     ends[0] = least;
     ends[1] = most;
-}
-
-static FLECK_INLINE void count_digits(uint32_t *lows, uint32_t *highs, const uint64_t *from,
-                                      uint64_t base, int low, int bits, size_t batch)
-{
-    uint32_t digits[BATCH];
-    FLECK_UNROLL
-    for (size_t k = 0; k < batch; k++)
-        digits[k] = (uint32_t)((from[k] - base) >> low);
-    FLECK_UNROLL
-    for (size_t k = 0; k < batch; k++) {
-        lows[digits[k] & ((1U << bits) - 1)]++;
-        highs[digits[k] >> bits]++;
-    }
-}
-
-// Moves entries to the places of their digits, less `base`, and asks for their `records` if any.
-static FLECK_INLINE void scatter(uint64_t *to, const uint64_t *from, uint32_t *starts,
-                                 uint64_t base, int shift, uint64_t mask,
-                                 const fleck_record *records, size_t batch)
-{
-    uint64_t entries[BATCH];
-    uint32_t places[BATCH];
-    FLECK_UNROLL
-    for (size_t k = 0; k < batch; k++)
-        entries[k] = from[k] - base;
-    FLECK_UNROLL
-    for (size_t k = 0; k < batch; k++)
-        places[k] = starts[entries[k] >> shift & mask]++;
-    FLECK_UNROLL
-    for (size_t k = 0; k < batch; k++) {
-        to[places[k]] = entries[k];
-        if (records)
-            FLECK_PREFETCH_FAR(records + (uint32_t)entries[k]);
-    }
-}
-
-// Two digits, from the top of the span of the bucket's keys, leave few runs to put in order.
-static void order_bucket(const fleck_sorter *sorter, int bucket, uint64_t *entries, uint64_t *room,
-                         size_t count)
-{
-    uint64_t ends[2];
-    collect_bucket(sorter, bucket, entries, ends);
-    const uint64_t base = ends[0] >> 32 << 32;
-    int bits = 3;
-    while (bits < MOST_DIGIT_BITS && (size_t)1 << 2 * bits < 64 * count)
-        bits++;
-    const int low = FLECK_MAX(fleck_highest_bit((ends[1] - base) | 1) + 1 - 2 * bits, 32),
-              high = low + bits;
-    const uint64_t mask = ((uint64_t)1 << bits) - 1;
-    uint32_t starts[2][1 << MOST_DIGIT_BITS];
-    memset(starts[0], 0, sizeof **starts << bits);
-    memset(starts[1], 0, sizeof **starts << bits);
-    IN_BATCHES(i, batch, 0, count,
-               count_digits(starts[0], starts[1], entries + i, base, low, bits, batch));
-    for (uint32_t digit = 0, lows = 0, highs = 0; digit <= mask; digit++) {
-        lows += starts[0][digit];
-        highs += starts[1][digit];
-        starts[0][digit] = lows - starts[0][digit];
-        starts[1][digit] = highs - starts[1][digit];
-    }
-    // The records are on their way while their order is worked out.
-    const fleck_record *records = sorter->records;
-    IN_BATCHES(i, batch, 0, count,
-               scatter(room, entries + i, starts[0], base, low, mask, records, batch));
-    IN_BATCHES(i, batch, 0, count,
-               scatter(entries, room + i, starts[1], 0, high, UINT64_MAX, NULL, batch));
-    order_runs(sorter, entries, room, count, low);
 }
 
 typedef struct sort_work {
@@ -357,8 +189,9 @@ static void finish_bucket(int bucket, int worker, void *data)
     // A worker's own entries are still in its cache from its last bucket.
     uint64_t *entries = count <= own_room ? sorter->own_entries + (size_t)worker * 2 * own_room
                                           : sorter->entries[0] + first;
-    order_bucket(sorter, bucket, entries,
-                 count <= own_room ? entries + count : sorter->entries[1] + first, count);
+    uint64_t *room = count <= own_room ? entries + count : sorter->entries[1] + first, ends[2];
+    collect_bucket(sorter, bucket, entries, ends);
+    fleck_order_entries(sorter, entries, room, count, ends);
     if (output.streaming)
         fetch_rows(output.records + first, sorter->records, entries, count, true);
     else
