@@ -153,11 +153,13 @@ static const fleck_node *read_scene(nesting *nest, const fleck_node *node, int d
 
 static void open_instance(outer_scene *outer, fleck_node *node, const fleck_node *inner)
 {
-    int emitters = count_emitters(inner);
-    if (!emitters)
+    // Every instance walks its scene, so each walk counts against the limit on values.
+    bool affordable = fleck_source_afford(outer->importer, NULL);
+    int emitters = affordable ? count_emitters(inner) : 0;
+    outer->importer->nodes += affordable ? fleck_node_count(inner) / 4 : 0;
+    if (!inner || (affordable && !emitters))
         return;
-    if (outer->emitters + emitters > FLECK_MAX_EMITTERS ||
-        !fleck_source_afford(outer->importer, NULL)) {
+    if (outer->emitters + emitters > FLECK_MAX_EMITTERS || !affordable) {
         fleck_import_warn(outer->importer, attribute(node, "@name"),
                           "is left out: the effect would have too many emitters or values");
         return;
