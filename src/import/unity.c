@@ -408,7 +408,8 @@ static bool emits(const fleck_node *emission)
 static void show_if_unset(const unity_system *file)
 {
     const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
-    if (fleck_node_number(fleck_node_find(file->emitter, "start.size"), 1) == 0) {
+    fleck_band size = fleck_unity_band(file, initial, "startSize", 1, 1);
+    if (fleck_band_is(&size, 0)) {
         fleck_node_set_number(file->emitter, "start.size", file->scale);
         fleck_import_warn(file->importer, "startSize", "is 0, for a script to set; 1 stands in");
     }

@@ -197,6 +197,10 @@ TEST(particles_that_a_script_would_make_get_a_size_and_a_colour)
     assert_string_equal(result->warnings, "A: startSize;A: startColor;A: EmissionModule;");
     assert_near(result->particles->size.x * result->particles->color.a, 1, 0);
     assert_near(number_at(result, "emitters[0].inherit_velocity"), 0.5, 0);
+    write_text("a.prefab",
+               HEADER SYSTEM("1", "A", "",
+                             "  m_RenderMode: 1") "  InitialModule: {startSize: {scalar: 0}}\n");
+    assert_near(play("a.prefab", 0.5, 0)->particles->size.x, 1, 0);
 }
 
 TEST(a_sub_emitter_by_distance_counts_every_part_of_the_speed)
