@@ -25,6 +25,19 @@ TEST(a_record_holds_what_the_particle_shows)
     scene_end(&stage);
 }
 
+TEST(a_particle_keeps_its_random_row_and_never_blends_into_the_next)
+{
+    scene stage = scene_of(BURST(3000) "'render':{'flipbook':{'columns':4,'rows':3,'mode':'fps','"
+                                       "fps':10,'blend':true,'random_row':true}}");
+    run(&stage, 0.55, 60); // five and a half frames, so once round and one and a half
+    assert_share(stage, p->frame == 1, 1 / 3.0, 0.03);
+    assert_share(stage, p->frame == 1 || p->frame == 5 || p->frame == 9, 1, 0);
+    const float first = fleck_list_record(draw(&stage), 0)->frame;
+    run(&stage, 0.2, 60);
+    assert_near(fleck_list_record(draw(&stage), 0)->frame, first + 1.5, 1e-4);
+    scene_end(&stage);
+}
+
 TEST(colours_are_converted_to_the_views_space)
 {
     scene stage = scene_of(
@@ -241,6 +254,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_record_holds_what_the_particle_shows),
+        cmocka_unit_test(a_particle_keeps_its_random_row_and_never_blends_into_the_next),
         cmocka_unit_test(colours_are_converted_to_the_views_space),
         cmocka_unit_test(all_effects_go_in_one_exact_order_of_depth),
         cmocka_unit_test(particles_at_one_depth_keep_the_order_of_their_births),

@@ -63,6 +63,8 @@ TEST(a_sweep_goes_round_with_time)
 TEST(a_cone_fills_its_base_or_its_frustum)
 {
     CHECK_SHAPE(3, "{'type':'cone','radius':2}", REACH < 1, 0.25);
+    CHECK_SHAPE(3, "{'type':'cone','radius':2,'arc':135}", p->position.x > 0 && p->position.z < 0,
+                2 / 3.0);
     // Radii 1 to 3: the lower half holds (2³ − 1) / (3³ − 1) of the volume, and 3/8 of the side.
     CHECK_SHAPE(3, "{'type':'cone','radius':1,'angle':45,'length':2}", p->position.y < 1, 7 / 26.0);
     CHECK_SHAPE(3, "{'type':'cone','radius':1,'angle':45,'length':2,'from':'surface'}",

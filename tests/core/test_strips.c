@@ -83,6 +83,22 @@ TEST(width_and_colour_run_from_head_to_tail)
     scene_end(&stage);
 }
 
+TEST(a_trail_can_have_a_width_and_a_colour_of_its_own)
+{
+    scene stage = scene_of(BURST(1) "'start':{'lifetime':9,'size':0.01,'color':[0,1,0],'velocity':["
+                                    "10,0,0]},'render':{'type':'trail','trail':{'width':6,'color':["
+                                    "1,0,0],'inherit_width':false,'inherit_color':false}}");
+    fleck_instance_set_tint(stage.world, stage.instance, (fleck_color){0.5F, 1, 1, 1});
+    run(&stage, 1, 60);
+    const fleck_draw_list *list = draw(&stage);
+    assert_near(length_of(side_of(fleck_list_extra(list, 0)->segment.side)), 3, 0);
+    assert_vector(side_of(fleck_list_record(list, 0)->color), 0.5, 0, 0, 0);
+    fleck_box bounds;
+    assert_true(fleck_instance_bounds(stage.world, stage.instance, -1, &bounds) &&
+                bounds.max.y >= 3);
+    scene_end(&stage);
+}
+
 TEST(a_ribbon_keeps_its_width_round_a_corner)
 {
     scene stage =
@@ -134,6 +150,7 @@ int main(void)
         cmocka_unit_test(a_trail_grows_follows_and_outlives_its_particle),
         cmocka_unit_test(many_trails_keep_apart),
         cmocka_unit_test(width_and_colour_run_from_head_to_tail),
+        cmocka_unit_test(a_trail_can_have_a_width_and_a_colour_of_its_own),
         cmocka_unit_test(a_ribbon_keeps_its_width_round_a_corner),
         cmocka_unit_test(each_burst_and_each_parent_has_a_ribbon_of_its_own),
         cmocka_unit_test(heads_and_trails_share_one_batch),

@@ -20,7 +20,8 @@ float fleck_render_radius(const fleck_player *player, const fleck_stream *stream
     }
     if (render->material.form == FLECK_FORM_SEGMENT) {
         fleck_span width = fleck_scalar_span(&render->trail.width, &unknowns);
-        return size[0] * (float)FLECK_MAX(-width.low, width.high) * FLECK_LONGEST_MITRE / 2;
+        return (render->trail.inherit_width ? size[0] : player->scale) *
+               (float)FLECK_MAX(-width.low, width.high) * FLECK_LONGEST_MITRE / 2;
     }
     if (render->facing == FLECK_FACE_VELOCITY) {
         const fleck_vec3 scale = player->transform.scale;

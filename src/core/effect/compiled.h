@@ -175,12 +175,14 @@ typedef struct fleck_flipbook {
     int columns, rows, frames, mode;
     double cycles, fps;
     fleck_scalar start, frame;
-    bool blend;
+    bool blend, random_row;
+    int played; // the frames that one particle goes through
 } fleck_flipbook;
 
 typedef struct fleck_trail {
     double lifetime, tile_length;
     int segments, uv;
+    bool inherit_width, inherit_color;
     fleck_scalar width;
     fleck_paint color;
 } fleck_trail;

@@ -138,6 +138,14 @@ static bool draws_something(const fleck_emitter *emitter)
     return false;
 }
 
+static bool has_own_width(const fleck_emitter *emitter)
+{
+    for (int i = 0; i < emitter->renders.count; i++)
+        if (!emitter_render(emitter, i)->trail.inherit_width)
+            return true;
+    return false;
+}
+
 static void warn_of_surprises(fleck_reader *reader, const fleck_emitter *emitter, double peak)
 {
     const fleck_paint *color = &emitter->start.color;
@@ -150,7 +158,7 @@ static void warn_of_surprises(fleck_reader *reader, const fleck_emitter *emitter
              !emitter->light.count)
         fleck_warn(reader, "\"%.80s\" shows nothing: it has no render, children, events or lights",
                    emitter->name);
-    else if (draws_something(emitter) && !emitter->has_game_module &&
+    else if (draws_something(emitter) && !emitter->has_game_module && !has_own_width(emitter) &&
              emitter->size_reach[0] * emitter->size_factor[0] == 0)
         fleck_warn(reader, "\"%.80s\" shows nothing: its size is 0", emitter->name);
     else if (draws_something(emitter) && !emitter->has_game_module &&

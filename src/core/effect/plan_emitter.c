@@ -123,6 +123,7 @@ static void plan_material(fleck_render *render)
         *book = (fleck_flipbook){.columns = 1, .rows = 1};
     if (!book->frames)
         book->frames = book->columns * book->rows;
+    book->played = book->random_row ? FLECK_MIN(book->columns, book->frames) : book->frames;
     bool quad = render->type == FLECK_QUAD;
     render->material = (fleck_material){
         .form = form,

@@ -117,6 +117,8 @@ static const fleck_field flipbook_fields[] = {
                 .help = "The frame's number, over the life."),
     FLECK_FIELD(SCALAR, fleck_flipbook, start, .help = "Added to the frame's number."),
     FLECK_FIELD(BOOL, fleck_flipbook, blend, .help = "Fades each frame into the next."),
+    FLECK_FIELD(BOOL, fleck_flipbook, random_row,
+                .help = "Each row is an animation, and each particle plays one of them."),
 };
 static const fleck_table flipbook_table =
     FLECK_TABLE("flipbook", "A texture that is a grid of frames.", fleck_flipbook, flipbook_fields);
@@ -128,6 +130,10 @@ static const fleck_field trail_fields[] = {
                 .help = "Multiplies the particle's width, from head to tail."),
     FLECK_FIELD(COLOR, fleck_trail, color, .initial = {1, 1, 1, 1}, .flags = FLECK_FLAG_OF_EMITTER,
                 .help = "Multiplies the particle's colour, from head to tail."),
+    FLECK_FIELD(BOOL, fleck_trail, inherit_width, .initial = {1},
+                .help = "Off, `width` is the whole width, whatever the particle's size."),
+    FLECK_FIELD(BOOL, fleck_trail, inherit_color, .initial = {1},
+                .help = "Off, `color` is the whole colour, whatever the particle's."),
     FLECK_FIELD(INTEGER, fleck_trail, segments, .initial = {16},
                 FLECK_WITHIN(1, FLECK_MAX_TRAIL_SEGMENTS),
                 .help = "How many straight pieces make a trail."),

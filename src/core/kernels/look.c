@@ -81,7 +81,7 @@ static void find_frame(fleck_slice *slice, const fleck_render *render)
 {
     const fleck_flipbook *book = &render->flipbook;
     fleck_lanes *frame = &slice->look->frame;
-    const float frames = (float)book->frames, in_life = frames * (float)book->cycles;
+    const float frames = (float)book->played, in_life = frames * (float)book->cycles;
     if (store_has(slice->store, FLECK_FRAME)) {
         load_column(frame, slice, FLECK_FRAME);
         return;
@@ -93,7 +93,7 @@ static void find_frame(fleck_slice *slice, const fleck_render *render)
     if (book->mode == FLECK_BOOK_CURVE)
         evaluate(frame, &book->frame, slice);
     for (int i = 0; book->mode == FLECK_BOOK_INDEX && i < slice->count; i++)
-        values[i] = (float)(particle_id(slice, i) % (uint64_t)book->frames);
+        values[i] = (float)(particle_id(slice, i) % (uint64_t)book->played);
     // The last frame of a life holds: blending on would show the first one again.
     const wide last = wide_splat(FLECK_MAX(-floorf(-in_life) - 1, 0));
     FOR_LANES(i, slice->count) {
@@ -114,9 +114,24 @@ static void wrap_frame(fleck_lanes *frame, const fleck_flipbook *book, int count
     FOR_LANES(i, frame->mask ? count : 1) {
         wide exact = wide_clamp(wide_load(frame->value + i), -4e6F, 4e6F),
              whole = wide_floor(exact);
-        wide wrapped = wide_modulo(whole, (float)book->frames);
+        wide wrapped = wide_modulo(whole, (float)book->played);
         wide fraction = wide_min(wide_sub(exact, whole), wide_splat(0.99F));
         wide_store(frame->value + i, book->blend ? wide_add(wrapped, fraction) : wrapped);
+    }
+}
+
+// Moves each particle's frame into its own row. The last frame of a row does not blend into the
+// next.
+static void pick_rows(fleck_slice *slice, const fleck_render *render)
+{
+    const int played = render->flipbook.played, rows = render->flipbook.frames / played;
+    float *frames = lanes_spread(&slice->look->frame, slice->count);
+    FOR_LANES(i, slice->count) {
+        wide row = wide_floor(
+            wide_scale(slice_random(slice, i, fleck_mix2(render->salt, 2)), (float)rows));
+        wide_store(frames + i,
+                   wide_mul_add(row, wide_splat((float)played),
+                                wide_min(wide_load(frames + i), wide_splat((float)played - 1))));
     }
 }
 
@@ -138,6 +153,8 @@ static void find_look(fleck_slice *slice, const fleck_render *render)
     }
     if (render && !lanes_are(&look->frame, 0))
         wrap_frame(&look->frame, &render->flipbook, slice->count);
+    if (render && render->flipbook.random_row)
+        pick_rows(slice, render);
 
     const float tint[4] = {player->tint.r, player->tint.g, player->tint.b, player->tint.a};
     for (int channel = 0; channel < 4; channel++)

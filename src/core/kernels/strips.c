@@ -30,6 +30,18 @@ static fleck_vec3 strip_point(const strip *points, int entry)
     return fleck_xyz(points->place[0][entry], points->place[1][entry], points->place[2][entry]);
 }
 
+// The width and colour that each particle hands its strip.
+static void find_strip_look(fleck_slice *slice, const fleck_trail *trail)
+{
+    const fleck_player *player = slice->player;
+    const float tint[4] = {player->tint.r, player->tint.g, player->tint.b, player->tint.a};
+    find_look(slice, NULL);
+    if (!trail->inherit_width)
+        lanes_fill(&slice->look->size[0], player->scale);
+    for (int channel = 0; channel < 4 && !trail->inherit_color; channel++)
+        lanes_fill(&slice->look->color[channel], tint[channel]);
+}
+
 // Gives a run its u, after so many `tiles`. Returns the tiles at its end.
 static float map_strip(strip *points, strip_run run, float tiles, const fleck_source *source)
 {
@@ -285,7 +297,7 @@ static void draw_trails(const fleck_source *source, const fleck_lens *lens, int 
         }
         if (output->counting)
             continue;
-        find_look(&slice, NULL);
+        find_strip_look(&slice, &source->render->trail);
         draw_block_of_trails(&points, &all, source, lens, output);
     }
 }
@@ -299,9 +311,9 @@ typedef struct {
 } ribbon_knot;
 
 // Links each shown particle to the one before it in its burst, or of its parent, through a hash
-// table of each group's newest.
+// table of each group's newest. With no `looks`, widths and colours are left out.
 static void link_ribbons(ribbon_knot *knots, int32_t *table, fleck_slice *slice, drawing *drawn,
-                         bool looks)
+                         const fleck_trail *looks)
 {
     const int count = slice->store->count;
     const uint32_t *groups = (const uint32_t *)store_column(slice->store, FLECK_GROUP),
@@ -311,7 +323,7 @@ static void link_ribbons(ribbon_knot *knots, int32_t *table, fleck_slice *slice,
         aim_drawing(drawn, slice, first, count);
         place_in_world(drawn, slice);
         if (looks)
-            find_look(slice, NULL);
+            find_strip_look(slice, looks);
         for (int i = 0; i < slice->count; i++) {
             ribbon_knot *knot = &knots[first + i];
             *knot = (ribbon_knot){
@@ -345,7 +357,8 @@ static void draw_ribbons(const fleck_source *source, const fleck_lens *lens, fle
     strip points = {0};
     fleck_slice slice = open_slice(lens->world, source->player, source->stream, source->store);
     open_drawing(&drawn, &slice, true);
-    link_ribbons(knots, (int32_t *)(knots + count), &slice, &drawn, !output->counting);
+    link_ribbons(knots, (int32_t *)(knots + count), &slice, &drawn,
+                 output->counting ? NULL : &source->render->trail);
     uint32_t segments = 0;
     for (int head = 0; head < count; head++) {
         const int length = knots[head].length;

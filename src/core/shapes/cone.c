@@ -1,7 +1,7 @@
 // A cone about +Y: its base, or the frustum above it.
 typedef struct {
     fleck_spacing spacing;
-    fleck_scalar angle, radius, length;
+    fleck_scalar angle, radius, length, arc;
     int from;
 } cone_shape;
 
@@ -12,6 +12,8 @@ FLECK_FIELDS(cone) = {
                 .help = "Of the base."),
     FLECK_FIELD(SCALAR, cone_shape, length, FLECK_AT_LEAST(0), .unit = "units",
                 .help = "With 0, places fill the base; otherwise the frustum up to this height."),
+    FLECK_FIELD(SCALAR, cone_shape, arc, .initial = {360}, .unit = "°",
+                .help = "The part of the way round that it covers, from +X toward −Z; in 3D only."),
     FLECK_FROM_FIELD(cone_shape),
     FLECK_SPACING_FIELDS,
 };
@@ -33,13 +35,16 @@ static inline wide cone_height(wide base, wide top, wide share, int dimensions)
 FLECK_KERNEL(cone)(const cone_shape *cone, fleck_slice *slice)
 {
     const bool filled = cone->from == FROM_VOLUME, flat = slice->flat;
-    fleck_lanes angle, base, length;
+    fleck_lanes angle, base, length, arc;
+    evaluate(&arc, &cone->arc, slice);
     evaluate(&angle, &cone->angle, slice);
     evaluate(&base, &cone->radius, slice);
     evaluate(&length, &cone->length, slice);
     FOR_LANES(i, slice->count) {
         // A particle leaves from the side that it heads for, so the jet fans out.
         wide turns = wide_load(slice->birthplace->order + i), share = shape_random(slice, i, 0);
+        if (!flat)
+            turns = wide_mul(turns, wide_div(lanes_at(&arc, i), wide_splat(360)));
         if (flat && cone->spacing.mode != FLECK_SPACING_RANDOM)
             share = wide_abs(wide_mul_add(turns, wide_splat(2), wide_splat(-1)));
         wide3 direction = cone_direction(lanes_at(&angle, i), share, turns, flat),
