@@ -60,7 +60,8 @@ static bool decode(fleck_description *description, fleck_asset_kind kind, const 
 bool fleck_description_decode(fleck_description *description, fleck_asset_kind kind,
                               const char *name, const void *bytes, size_t size, fleck_error *error)
 {
-    return decode(description, kind, name, &(fleck_mesh_source){bytes, size, NULL, false}, error);
+    return decode(description, kind, name, &(fleck_mesh_source){bytes, size, NULL, false, NULL},
+                  error);
 }
 
 bool fleck_fetch_file(void *folder, fleck_description *description, fleck_asset_kind kind,
@@ -78,7 +79,7 @@ bool fleck_fetch_file(void *folder, fleck_description *description, fleck_asset_
     fleck_text bytes;
     bool done = fleck_read_asset_file(path, &bytes, error) &&
                 decode(description, kind, name,
-                       &(fleck_mesh_source){bytes.data, bytes.size, path, false}, error);
+                       &(fleck_mesh_source){bytes.data, bytes.size, path, false, NULL}, error);
     fleck_text_free(&bytes);
     return done;
 }

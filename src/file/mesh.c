@@ -25,20 +25,34 @@ static const char *mesh_format(const fleck_mesh_source *source, const char *name
     return NULL;
 }
 
+// The first node with meshes that has this name, or with NULL any.
+static const struct aiNode *find_part(const struct aiNode *node, const char *name, int depth)
+{
+    if (node->mNumMeshes && (!name || !strcmp(node->mName.data, name)))
+        return node;
+    const struct aiNode *found = NULL;
+    for (unsigned i = 0; !found && i < node->mNumChildren && depth < FLECK_MAX_NESTING; i++)
+        found = find_part(node->mChildren[i], name, depth + 1);
+    return found;
+}
+
+// With a `node`, only its meshes.
 static bool add_scene(fleck_description *description, const char *name, const struct aiScene *scene,
-                      fleck_error *error)
+                      const struct aiNode *node, fleck_error *error)
 {
     size_t vertex_room = 1;
     size_t index_room = 1;
-    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        vertex_room += scene->mMeshes[i]->mNumVertices;
-        index_room += (size_t)scene->mMeshes[i]->mNumFaces * 3;
+    const unsigned count = node ? node->mNumMeshes : scene->mNumMeshes;
+    for (unsigned i = 0; i < count; i++) {
+        const struct aiMesh *part = scene->mMeshes[node ? node->mMeshes[i] : i];
+        vertex_room += part->mNumVertices;
+        index_room += (size_t)part->mNumFaces * 3;
     }
     fleck_mesh_vertex *vertices = calloc(vertex_room, sizeof *vertices);
     uint32_t *indices = calloc(index_room, sizeof *indices);
     fleck_mesh mesh = {.vertices = vertices, .indices = indices};
-    for (unsigned i = 0; vertices && indices && i < scene->mNumMeshes; i++) {
-        const struct aiMesh *part = scene->mMeshes[i];
+    for (unsigned i = 0; vertices && indices && i < count; i++) {
+        const struct aiMesh *part = scene->mMeshes[node ? node->mMeshes[i] : i];
         for (unsigned face = 0; face < part->mNumFaces; face++)
             for (int corner = 0; part->mFaces[face].mNumIndices == 3 && corner < 3; corner++)
                 indices[mesh.index_count++] =
@@ -68,7 +82,7 @@ bool fleck_decode_mesh(fleck_description *description, const char *name,
     if (!format || !source->size)
         return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL, "not a glTF, FBX or OBJ mesh");
     unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                     aiProcess_PreTransformVertices | aiProcess_GenNormals |
+                     (source->part ? 0 : aiProcess_PreTransformVertices) | aiProcess_GenNormals |
                      aiProcess_JoinIdenticalVertices | aiProcess_FlipUVs |
                      (source->in_metres ? aiProcess_GlobalScale : 0);
     const struct aiScene *scene =
@@ -78,7 +92,10 @@ bool fleck_decode_mesh(fleck_description *description, const char *name,
     if (!scene)
         return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL, "cannot read the mesh: %.300s",
                           aiGetErrorString());
-    bool done = add_scene(description, name, scene, error);
+    const struct aiNode *node = source->part ? find_part(scene->mRootNode, source->part, 0) : NULL;
+    if (source->part && !node)
+        node = find_part(scene->mRootNode, NULL, 0);
+    bool done = add_scene(description, name, scene, node, error);
     aiReleaseImport(scene);
     return done;
 }

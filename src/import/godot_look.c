@@ -89,7 +89,7 @@ static void convert_solid(const godot_emitter *file, const fleck_node *mesh, fle
     fleck_importer *importer = file->importer;
     const char *type = fleck_godot_type(mesh);
     const char *path = fleck_take_text(importer, mesh, "@file", NULL);
-    const fleck_mesh *loaded = path ? fleck_mesh_from_file(importer, path, true) : NULL;
+    const fleck_mesh *loaded = path ? fleck_mesh_from_file(importer, path, true, NULL) : NULL;
     bool box = fleck_same_word(type, "BoxMesh") || fleck_same_word(type, "CubeMesh");
     double unit = file->godot4 ? 1 : 2; // the primitives' default width
     fleck_node_set_text(render, "type", "mesh");

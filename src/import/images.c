@@ -201,16 +201,20 @@ void fleck_put_texture(fleck_importer *importer, fleck_node *render, const fleck
     fleck_node_set_text(render, "texture", plain);
 }
 
-const fleck_mesh *fleck_mesh_from_file(fleck_importer *importer, const char *path, bool in_metres)
+const fleck_mesh *fleck_mesh_from_file(fleck_importer *importer, const char *path, bool in_metres,
+                                       const char *part)
 {
+    char name[FLECK_PATH_BYTES + 256];
+    snprintf(name, sizeof name, "%s#%s", path, part ? part : "");
     fleck_text bytes;
-    if (!fleck_description_mesh(importer->source, path) &&
+    if (!fleck_description_mesh(importer->source, name) &&
         fleck_read_asset_file(path, &bytes, NULL)) {
-        fleck_decode_mesh(importer->source, path,
-                          &(fleck_mesh_source){bytes.data, bytes.size, path, in_metres}, NULL);
+        fleck_decode_mesh(importer->source, name,
+                          &(fleck_mesh_source){bytes.data, bytes.size, path, in_metres, part},
+                          NULL);
         fleck_text_free(&bytes);
     }
-    return fleck_description_mesh(importer->source, path);
+    return fleck_description_mesh(importer->source, name);
 }
 
 void fleck_put_mesh(fleck_importer *importer, fleck_node *node, const char *path,

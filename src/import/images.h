@@ -63,7 +63,9 @@ void fleck_put_texture(fleck_importer *importer, fleck_node *render, const fleck
 // Adds a mesh to the result under a plain file name like `name`, which it writes at `path`.
 void fleck_put_mesh(fleck_importer *importer, fleck_node *node, const char *path,
                     const fleck_mesh *mesh, const char *name);
-const fleck_mesh *fleck_mesh_from_file(fleck_importer *importer, const char *path, bool in_metres);
+// In metres or not, and whole or only one `part`, as in fleck_mesh_source.
+const fleck_mesh *fleck_mesh_from_file(fleck_importer *importer, const char *path, bool in_metres,
+                                       const char *part);
 
 // A file name that is safe on every system: the last part of `name` without its extension or odd
 // characters, then `number` if it is above 1, then `extension`.

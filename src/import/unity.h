@@ -49,6 +49,8 @@ double fleck_unity_put_mesh(const unity_system *file, fleck_node *node, const ch
 
 // The path of the asset that a reference names, or NULL if it is missing or is one of Unity's own.
 const char *fleck_unity_path(const unity_system *file, const fleck_node *reference);
+// The name that an old .meta file lists under a reference's fileID, or "".
+const char *fleck_unity_recycled_name(const fleck_node *meta, const fleck_node *reference);
 // The fileID of one of Unity's own assets, or 0.
 double fleck_unity_builtin(const unity_system *file, const fleck_node *reference);
 

@@ -47,12 +47,16 @@ double fleck_unity_put_mesh(const unity_system *file, fleck_node *node, const ch
         return 1;
     }
     const char *source = fleck_unity_path(file, reference);
-    const fleck_node *settings =
-        fleck_node_find(source ? fleck_unity_parse_meta(file->importer, source) : NULL, "meshes");
+    const fleck_node *meta = source ? fleck_unity_parse_meta(file->importer, source) : NULL,
+                     *settings = fleck_node_find(meta, "meshes");
+    // A particle is one of the model's meshes, as it is before its node turns it.
+    const char *part = fleck_unity_number(file, settings, "bakeAxisConversion", 0) != 0
+                           ? NULL
+                           : fleck_unity_recycled_name(meta, reference);
     // Import settings from before `useFileScale` have the unit in their scale.
     bool in_metres = fleck_unity_number(file, settings, "useFileScale", !settings) != 0;
     const fleck_mesh *model =
-        source ? fleck_mesh_from_file(file->importer, source, in_metres) : NULL;
+        source ? fleck_mesh_from_file(file->importer, source, in_metres, part) : NULL;
     if (model)
         put_model(file, node, path, model, source,
                   fleck_unity_number(file, settings, "globalScale", 1));
@@ -189,6 +193,7 @@ static void convert_particles(const unity_system *file, fleck_node *render, int 
     // A stretched texture's left leads, where Fleck leads with its top.
     fleck_unity_put_look(file, render, look, fleck_unity_module(file, "UVModule"),
                          mode == STRETCHED);
+    fleck_leave_out(importer, file->renderer, "m_SortingFudge", 0);
     int order = fleck_take_integer(importer, file->renderer, "m_SortMode", 0);
     if (order == 2 || order == 3)
         fleck_node_set_text(render, "sort", order == 2 ? "newest_first" : "oldest_first");

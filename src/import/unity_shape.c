@@ -104,7 +104,10 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
         if (type >= CONE_VOLUME)
             fleck_node_set_number(shape, "length",
                                   fabs(fleck_unity_number(file, module, "length", 5)));
-        put_spacing(file, fleck_node_find(module, "arc"), shape, 1);
+        // Turned to Unity's axes, Fleck's arc runs the other way round.
+        if (arc < 360 || fleck_unity_number(file, module, "arc.mode", 0) != 0)
+            fleck_node_set_number(shape, "arc", -arc);
+        put_spacing(file, fleck_node_find(module, "arc"), shape, 360 / fmax(arc, 1));
         if (thickness <= 0)
             fleck_node_set_text(shape, "from", "surface");
         else if (thickness < 1)
@@ -137,9 +140,8 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
                               "its mesh or sprite is missing; a point stands in");
         return size > 0 ? fleck_placement_scaling(size, size, size) : turn;
     }
-    if (arc < 360 || (!cone && fleck_unity_number(file, module, "arc.mode", 0) != 0))
-        fleck_import_warn(file->importer, "arc",
-                          "is left out: in Fleck only a circle and a torus have one");
+    if (!cone && (arc < 360 || fleck_unity_number(file, module, "arc.mode", 0) != 0))
+        fleck_import_warn(file->importer, "arc", "is left out: in Fleck a sphere has none");
     return turn;
 }
 

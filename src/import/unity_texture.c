@@ -52,14 +52,20 @@ static const fleck_image *load_texture(const unity_system *file, const char *pat
     return image;
 }
 
+const char *fleck_unity_recycled_name(const fleck_node *meta, const fleck_node *reference)
+{
+    const char *id = text_at(reference, "fileID");
+    return *id && !strpbrk(id, ".[]") ? text_at(fleck_node_find(meta, "fileIDToRecycleName"), id)
+                                      : "";
+}
+
 // A sprite of a sheet holds its own id, or in old files has 21300000 + 2 · its index or a name
 // that is listed under the id. NULL for one that is the whole texture.
-static const fleck_node *find_sprite(const fleck_node *settings, const char *id)
+static const fleck_node *find_sprite(const fleck_node *settings, const fleck_node *reference)
 {
     const fleck_node *sprites = fleck_node_find(settings, "spriteSheet.sprites");
-    const char *name = *id && !strpbrk(id, ".[]")
-                           ? text_at(fleck_node_find(settings, "fileIDToRecycleName"), id)
-                           : "";
+    const char *id = text_at(reference, "fileID"),
+               *name = fleck_unity_recycled_name(settings, reference);
     for (int i = 0; !strcmp(text_at(settings, "spriteMode"), "2") && i < fleck_node_count(sprites);
          i++) {
         const fleck_node *sprite = fleck_node_child(sprites, i);
@@ -82,8 +88,8 @@ static const fleck_image *load_sprite(const unity_system *file, const fleck_node
     const fleck_image *image = path ? load_texture(file, path, render) : NULL;
     if (!image)
         return NULL;
-    const fleck_node *box = fleck_node_find(
-        find_sprite(fleck_unity_parse_meta(importer, path), text_at(reference, "fileID")), "rect");
+    const fleck_node *box =
+        fleck_node_find(find_sprite(fleck_unity_parse_meta(importer, path), reference), "rect");
     if (!box)
         return image;
     int height = fleck_take_integer(importer, box, "height", 0);
@@ -120,15 +126,6 @@ static fleck_sheet gather_sprites(const unity_system *file, const fleck_node *mo
     return fleck_make_sheet(file->importer, frames, count, false);
 }
 
-// Fleck cannot draw a whole row for each particle. Where the frame stands still, any frame of the
-// sheet does as well.
-static bool is_any_frame(const fleck_band *frame, const fleck_sheet *sheet)
-{
-    return sheet->columns == 1 ||
-           (fleck_band_is_flat(frame) && fabs(fleck_track_at(&frame->high, 0) -
-                                              fleck_track_at(&frame->low, 0)) > sheet->columns - 1);
-}
-
 // frameOverTime and startFrame are shares of the sheet, or of one row.
 static void convert_flipbook(const unity_system *file, const fleck_node *module,
                              const fleck_sheet *sheet, fleck_node *render)
@@ -145,18 +142,13 @@ static void convert_flipbook(const unity_system *file, const fleck_node *module,
     fleck_band band = fleck_unity_band(file, module, "startFrame", 0, frames);
     fleck_put_band(flipbook, "start", &band);
     band = fleck_unity_band(file, module, "frameOverTime", 0, frames);
-    if (random_row && is_any_frame(&band, sheet)) {
-        fleck_node_set_text(flipbook, "mode", "random");
-        return;
-    }
-    if (one_row) {
+    fleck_node_set_bool(flipbook, "random_row", random_row);
+    if (one_row && !random_row) {
         double row = fleck_unity_number(file, module, "rowIndex", 0);
         row = FLECK_CLAMP(row, 0, sheet->rows - 1);
         fleck_node_set_number(flipbook, "rows", 1);
         fleck_node_set_numbers(render, "region",
                                (double[]){0, row / sheet->rows, 1, 1.0 / sheet->rows}, 4);
-        if (random_row)
-            fleck_import_warn(file->importer, "rowMode", "is left out: all particles play one row");
     }
     bool even = fabs(fleck_track_at(&band.low, 0.25) / frames - 0.25) < 0.01 &&
                 fabs(fleck_track_at(&band.high, 0.75) / frames - 0.75) < 0.01;

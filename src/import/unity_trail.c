@@ -1,4 +1,4 @@
-// Unity's trails. Fleck's always take their particle's width and colour, where Unity's may not.
+// Unity's trails. Where the head is not drawn, the particle's own size and colour serve the trail.
 #include "unity.h"
 
 #include <math.h>
@@ -27,11 +27,8 @@ static void convert_width(const unity_system *file, const fleck_node *module, fl
         fleck_node_set_number(file->emitter, "start.size", file->scale);
         remove_modules(file->emitter, "size");
     } else if (own) {
-        fleck_band size = fleck_unity_band(file, file->system, "InitialModule.startSize", 1, 1);
-        fleck_band_scale(&width, 1 / fmax(fleck_band_mean(&size), 1e-6));
-        if (!fleck_band_is(&size, fleck_band_mean(&size)) || fleck_unity_module(file, "SizeModule"))
-            fleck_import_warn(file->importer, "sizeAffectsWidth",
-                              "is off, but the trail follows changes of the size");
+        fleck_node_set_bool(render, "trail.inherit_width", false);
+        fleck_band_scale(&width, file->scale);
     }
     fleck_put_band(render, "trail.width", &width);
 }
@@ -41,8 +38,7 @@ static void convert_color(const unity_system *file, const fleck_node *module, fl
 {
     bool inherits = fleck_unity_number(file, module, "inheritParticleColor", 1) != 0;
     if (!inherits && head) {
-        fleck_import_warn(file->importer, "inheritParticleColor",
-                          "is off, but the trail takes its particle's colour");
+        fleck_node_set_bool(render, "trail.inherit_color", false);
     } else if (!inherits) {
         fleck_node_remove(fleck_node_find(file->emitter, "start.color"));
         remove_modules(file->emitter, "color");
@@ -50,7 +46,7 @@ static void convert_color(const unity_system *file, const fleck_node *module, fl
     // The head's tint is already in the particle's colour.
     double tint[4];
     for (int i = 0; i < 4; i++)
-        tint[i] = look->tint[i] / (head && head->tint[i] > 0.01 ? head->tint[i] : 1);
+        tint[i] = look->tint[i] / (head && inherits && head->tint[i] > 0.01 ? head->tint[i] : 1);
     fleck_node *over_life = fleck_add_module(file->emitter, "color");
     const fleck_node *color = fleck_unity_put_color(
         file, over_life, "color", fleck_node_find(module, "colorOverLifetime"), NULL);

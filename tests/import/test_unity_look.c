@@ -79,6 +79,17 @@ TEST(frames_are_shares_of_the_sheet_or_of_one_row)
         if (i == 3)
             assert_near(number_at(result, "emitters[0].render.region[1]"), 0.5, 0);
     }
+    write_system(
+        MATERIAL, PLAIN
+        "  UVModule: {tilesX: 4, tilesY: 2, animationType: 1, rowMode: 1, frameOverTime: " RISING
+        "}\n");
+    const played *result = play("a.prefab", 0.93, 0);
+    int lower = 0;
+    FOR_PARTICLES(p, result) {
+        assert_near(fmodf(p->frame, 4), floorf(p->age * 4), 0);
+        lower += p->frame >= 4;
+    }
+    assert_in_range(lower, 1, result->count - 1);
 }
 
 TEST(an_opaque_material_ignores_every_alpha)
@@ -142,9 +153,12 @@ TEST(a_trail_keeps_its_own_width_and_colour_behind_a_hidden_head)
                 0);
     assert_near(result->particles->color.r * result->particles->color.a, 1, 0);
     assert_near(result->particles->color.g, 0.5, 1e-3);
-    write_system(MATERIAL,
-                 PLAIN "  TrailModule: {sizeAffectsWidth: 0, widthOverTrail: {scalar: 3}}\n");
-    assert_near(number_at(play("a.prefab", 0, 0), "emitters[0].render[1].trail.width"), 1.5, 0);
+    write_system(MATERIAL, PLAIN "  TrailModule: {sizeAffectsWidth: 0, inheritParticleColor: 0, "
+                                 "widthOverTrail: {scalar: 3}}\n");
+    result = play("a.prefab", 0, 0);
+    assert_near(number_at(result, "emitters[0].render[1].trail.width"), 3, 0);
+    assert_near(number_at(result, "emitters[0].render[1].trail.inherit_width"), 0, 0);
+    assert_near(number_at(result, "emitters[0].render[1].trail.inherit_color"), 0, 0);
 }
 
 TEST(a_model_is_scaled_and_turned_half_around)
@@ -159,6 +173,34 @@ TEST(a_model_is_scaled_and_turned_half_around)
         skip();
     else
         assert_near(mesh->vertices->position[0], -3, 0);
+}
+
+TEST(a_particle_is_one_mesh_of_a_model_without_its_nodes_transform)
+{
+    // The triangles (1 0 0, 0 1 0, 0 0 1) and (2 0 0, 0 2 0, 0 0 2), as little-endian floats.
+    write_text(
+        "two.gltf",
+        "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0, 1]}],"
+        " 'nodes': [{'name': 'small', 'mesh': 0}, {'name': 'large', 'mesh': 1, 'translation': [50, "
+        "0, 0]}],"
+        " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}, {'primitives': "
+        "[{'attributes': {'POSITION': 1}}]}],"
+        " 'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
+        " {'bufferView': 0, 'byteOffset': 36, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}],"
+        " 'bufferViews': [{'buffer': 0, 'byteLength': 72}],"
+        " 'buffers': [{'byteLength': 72, 'uri': 'data:application/octet-stream;base64,"
+        "AACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/"
+        "AAAAQAAAAAAAAAAAAAAAAAAAAEAAAAAAAAAAAAAAAAAAAABA'}]}");
+    write_text(
+        "two.gltf.meta",
+        "guid: dddd\nModelImporter:\n  fileIDToRecycleName: {4300000: small, 4300002: large}\n");
+    write_system(DEFAULT_MATERIAL "  m_RenderMode: 4\n  m_Mesh: {fileID: 4300002, guid: dddd}",
+                 PLAIN);
+    const fleck_mesh *mesh = fleck_description_mesh(play("a.prefab", 0, 0)->description, "two.obj");
+    if (!mesh) // built without a reader of meshes
+        skip();
+    else
+        assert_true(mesh->vertex_count == 3 && mesh->vertices->position[0] == -2);
 }
 
 TEST(a_local_particle_turns_with_its_system)
@@ -197,6 +239,7 @@ int main(void)
             a_stretched_billboard_trails_its_particle_and_a_flat_one_is_sized_by_its_diagonal),
         SCRATCH_CASE(a_trail_keeps_its_own_width_and_colour_behind_a_hidden_head),
         SCRATCH_CASE(a_model_is_scaled_and_turned_half_around),
+        SCRATCH_CASE(a_particle_is_one_mesh_of_a_model_without_its_nodes_transform),
         SCRATCH_CASE(a_local_particle_turns_with_its_system),
         SCRATCH_CASE(fading_distances_carry_over),
     };

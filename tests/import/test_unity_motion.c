@@ -52,10 +52,17 @@ TEST(round_shapes_lie_about_z)
 
 TEST(an_arc_is_swept_at_its_speed)
 {
-    const played *result = play_modules(0, "  ShapeModule: {type: 10, radiusThickness: 0, arc: "
-                                           "{value: 360, mode: 1, speed: {scalar: 0.25}}}");
-    FOR_PARTICLES(p, result)
-        assert_near(atan2(p->position.y, (double)p->position.x), (1.01 - p->age) * acos(0), 2e-3);
+    // A circle's rim, and a filled cone's base. Both start at +X and go toward +Y.
+    static const char *const shapes[] = {
+        "  ShapeModule: {type: 10, radiusThickness: 0, arc: {value: 360, mode: 1, speed: {scalar: "
+        "0.25}}}",
+        "  ShapeModule: {type: 4, arc: {value: 180, mode: 1, speed: {scalar: 0.25}}}"};
+    for (int i = 0; i < 2; i++) {
+        const played *result = play_modules(0, shapes[i]);
+        FOR_PARTICLES(p, result)
+            assert_near(atan2(p->position.y, (double)p->position.x), (1.01 - p->age) * acos(0),
+                        2e-3);
+    }
 }
 
 TEST(an_orbit_is_in_radians_by_the_left_hand_rule)
