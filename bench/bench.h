@@ -30,6 +30,7 @@ typedef struct trial {
     const char *effects[MOST_EFFECTS]; // from the root of the checkout, without the suffix
     double scale;                      // the effects' parameter, or a peer's particles
     int instances;                     // of each effect
+    bool evolves; // it has no steady state, so every round times the same frames
     fleck_simd simd;
     trial_cores cores;
     double rounds[FIGURES][MOST_ROUNDS];

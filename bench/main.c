@@ -42,8 +42,8 @@ static trial trials[] = {
     {.name = "turbulence 1M", SCENE("turbulence"), .scale = 10},
     {.name = "turbulence 1M threads", SCENE("turbulence"), .scale = 10, .cores = ALL_THREADS},
     {.name = "turbulence 1M processes", SCENE("turbulence"), .scale = 10, .cores = ALL_PROCESSES},
-    {.name = "flock 5k", SCENE("flock"), .scale = 1},
-    {.name = "flock 50k", SCENE("flock"), .scale = 10},
+    {.name = "flock 5k", SCENE("flock"), .scale = 1, .evolves = true},
+    {.name = "flock 50k", SCENE("flock"), .scale = 10, .evolves = true},
 };
 
 int main(int count, char **words)

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_FRAMES = 121, MOST_INSTANCES = 5000, MOST_PROCESSES = 64 };
+enum { USUAL_FRAMES = 121, MOST_FRAMES = 60001, MOST_INSTANCES = 5000, MOST_PROCESSES = 64 };
 
 static double nanoseconds(void)
 {
@@ -34,7 +34,7 @@ static int ascending(const void *a, const void *b)
 
 double median_of(const double *values, int count)
 {
-    double sorted[MOST_FRAMES];
+    static double sorted[MOST_FRAMES];
     memcpy(sorted, values, (size_t)count * sizeof *values);
     qsort(sorted, (size_t)count, sizeof *sorted, ascending);
     return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
@@ -127,28 +127,33 @@ static bool measure_scene(const trial *subject, double *figures)
     fleck_camera_perspective(&camera, 60, 0.1F, 1000);
     // Three seconds bring a scene to its steady state; the largest take them in longer steps.
     const int warm_steps = subject->scale >= 100 ? 15 : subject->scale >= 10 ? 90 : 180;
-    const int frames = subject->scale >= 100 ? 9 : subject->scale >= 10 ? 41 : MOST_FRAMES;
+    const int fewest = subject->scale >= 100 ? 9 : subject->scale >= 10 ? 41 : USUAL_FRAMES;
     for (int i = 0; i < warm_steps; i++)
         step_scene(&scene, subject, 3.0 / warm_steps);
 
-    double steps[MOST_FRAMES], wholes[MOST_FRAMES], worst = 0;
+    // A peer is timed over seconds, and a shared machine changes its speed within those, so these
+    // frames go on about as long.
+    static double steps[MOST_FRAMES], wholes[MOST_FRAMES];
+    const double end = nanoseconds() + (subject->evolves ? 0 : 2e9);
+    double worst = 0;
+    int frames = -2;
     fleck_world_stats stats = {.size = sizeof stats};
-    for (int frame = -2; frame < frames; frame++) {
+    for (; frames < fewest || (frames < MOST_FRAMES && nanoseconds() < end); frames++) {
         double began = nanoseconds();
         step_scene(&scene, subject, 1 / 60.0);
         double stepped = nanoseconds();
         fleck_view_draw(scene.view, scene.world, &camera);
         double drawn = nanoseconds();
         fleck_world_measure(scene.world, &stats);
-        if (frame < 0)
+        if (frames < 0)
             continue;
-        steps[frame] = (stepped - began) / (double)stats.particles;
-        wholes[frame] = (drawn - began) / (double)stats.particles;
-        worst = fmax(worst, wholes[frame]);
+        steps[frames] = (stepped - began) / (double)stats.particles;
+        wholes[frames] = (drawn - began) / (double)stats.particles;
+        worst = frames < fewest ? fmax(worst, wholes[frames]) : worst;
     }
     figures[STEP] = median_of(steps, frames);
     figures[FRAME] = median_of(wholes, frames);
-    figures[WORST_FRAME] = worst / figures[FRAME];
+    figures[WORST_FRAME] = worst / median_of(wholes, fewest);
     figures[PARTICLES] = (double)stats.particles;
     figures[SLOT_BYTES] = (double)stats.bytes / (double)stats.slots;
     figures[PARTICLE_BYTES] = (double)stats.bytes / (double)stats.particles;
