@@ -224,6 +224,8 @@ double fleck_take_number(fleck_importer *importer, const fleck_node *node, const
     const fleck_node *found = fleck_take(importer, node, path);
     const char *text = fleck_node_text(found, NULL);
     double value = fleck_node_number(found, NAN);
+    if (!found && *path && fleck_node_find(node, path))
+        fleck_import_warn(importer, path, "is null, which counts as left out");
     if (!found || (text && !*text))
         return otherwise;
     if (text ? fleck_loose_number(text, &value) : fabs(value) < 1e30)

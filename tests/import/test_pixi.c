@@ -101,6 +101,13 @@ TEST(frames_of_an_atlas_are_cut_out_at_their_own_size)
     }
 }
 
+TEST(a_number_that_is_null_is_warned_of)
+{
+    write_text("a.json",
+               "{'lifetime': {'min': 2, 'max': 2}, 'frequency': 0.01, 'maxParticles': null}");
+    assert_holds(play("a.json", 1, 0)->warnings, "maxParticles;");
+}
+
 TEST(faults_are_refused)
 {
     write_behaviors("'frequency': 'often'", "");
@@ -133,6 +140,7 @@ int main(void)
         SCRATCH_CASE(an_ease_remaps_the_age_and_a_stepped_list_holds),
         SCRATCH_CASE(a_path_is_followed),
         SCRATCH_CASE(frames_of_an_atlas_are_cut_out_at_their_own_size),
+        SCRATCH_CASE(a_number_that_is_null_is_warned_of),
         SCRATCH_CASE(faults_are_refused),
         SCRATCH_CASE(configurations_inside_an_object_become_emitters),
     };
