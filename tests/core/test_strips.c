@@ -1,6 +1,8 @@
 // Trails and ribbons.
 #include "rig.h"
 
+#include "core/effect/compiled.h"
+
 // Adds up a list of segments.
 typedef struct extent {
     double length, least_x, most_x;
@@ -134,6 +136,16 @@ TEST(each_burst_and_each_parent_has_a_ribbon_of_its_own)
     scene_end(&stage);
 }
 
+TEST(trails_that_long_outlive_their_particles_limit_the_substeps)
+{
+    // 50,000 are alive, but 2,500,000 trails are kept, and a long step may visit 200,000,000.
+    fleck_effect *effect =
+        effect_of(FLOW(10000) "'start':{'lifetime':5},'modules':[{'type':'noise'}],'render':{'type'"
+                              ":'trail','trail':{'lifetime':245}}");
+    assert_in_range(effect->most_substeps, 8, 80);
+    fleck_effect_release(effect);
+}
+
 TEST(heads_and_trails_share_one_batch)
 {
     scene stage = scene_of(
@@ -153,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_trail_can_have_a_width_and_a_colour_of_its_own),
         cmocka_unit_test(a_ribbon_keeps_its_width_round_a_corner),
         cmocka_unit_test(each_burst_and_each_parent_has_a_ribbon_of_its_own),
+        cmocka_unit_test(trails_that_long_outlive_their_particles_limit_the_substeps),
         cmocka_unit_test(heads_and_trails_share_one_batch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

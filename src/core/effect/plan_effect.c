@@ -175,6 +175,15 @@ static void warn_of_surprises(fleck_reader *reader, const fleck_emitter *emitter
     }
 }
 
+// In plain particles. A trail's points are gone over in each substep, also after its particle's
+// death.
+static double work_of_a_particle(const fleck_effect *effect, const fleck_emitter *emitter)
+{
+    const fleck_unknowns unknowns = {effect->initial_parameters, emitter->attribute_spans};
+    const double life = FLECK_MAX(middle_of(&emitter->start.lifetime, &unknowns), 1e-3);
+    return (1 + emitter->trail_lifetime / life) * (1 + emitter->ring_size / 8.0);
+}
+
 static bool plan_numbers(fleck_reader *reader)
 {
     fleck_effect *effect = reader->effect;
@@ -192,7 +201,8 @@ static bool plan_numbers(fleck_reader *reader)
         if (emitter->enabled)
             warn_of_surprises(reader, emitter, peak);
         fleck_leave(reader, mark);
-        all += emitter->capacity ? FLECK_MIN(peak, emitter->capacity) : peak;
+        all += (emitter->capacity ? FLECK_MIN(peak, emitter->capacity) : peak) *
+               work_of_a_particle(effect, emitter);
         endow_children(effect, emitter);
     }
     // A long step of a crowded effect takes longer substeps rather than stall the game.
