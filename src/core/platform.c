@@ -62,6 +62,13 @@ int fleck_processor_count(void)
 #if defined(FLECK_X86) && defined(_MSC_VER)
 #include <intrin.h>
 
+static unsigned processor_maker(void)
+{
+    int words[4];
+    __cpuid(words, 0);
+    return (unsigned)words[1];
+}
+
 // `saved` is the registers that the system must keep across a task switch.
 static bool processor_has(unsigned features, unsigned saved)
 {
@@ -75,6 +82,13 @@ static bool processor_has(unsigned features, unsigned saved)
 #elif defined(FLECK_X86)
 #include <cpuid.h>
 
+static unsigned processor_maker(void)
+{
+    unsigned maker = 0;
+    __get_cpuid_max(0, &maker);
+    return maker;
+}
+
 // `saved` is the registers that the system must keep across a task switch.
 static bool processor_has(unsigned features, unsigned saved)
 {
@@ -87,6 +101,11 @@ static bool processor_has(unsigned features, unsigned saved)
            (b & features) == features;
 }
 #else
+static unsigned processor_maker(void)
+{
+    return 0;
+}
+
 static bool processor_has(unsigned features, unsigned saved)
 {
     (void)features;
@@ -94,6 +113,11 @@ static bool processor_has(unsigned features, unsigned saved)
     return false;
 }
 #endif
+
+bool fleck_processor_foresees_stores(void)
+{
+    return processor_maker() == 0x68747541; // "Auth", of "AuthenticAMD"
+}
 
 bool fleck_processor_has_avx2(void)
 {

@@ -110,5 +110,8 @@ void fleck_heap_release(void *memory);
 
 bool fleck_processor_has_avx2(void);
 bool fleck_processor_has_avx512(void);
+// Whether asking ahead for a run of lines that will be written only costs time. It does on Zen 3,
+// and saves time on Ice Lake.
+bool fleck_processor_foresees_stores(void);
 
 #endif

@@ -38,6 +38,18 @@ TEST(a_particle_keeps_its_random_row_and_never_blends_into_the_next)
     scene_end(&stage);
 }
 
+TEST(a_colour_is_held_to_what_a_record_can_say)
+{
+    scene stage = scene_of(BURST(1) "'start':{'color':[1e9,70000,0.5,1]}");
+    fleck_instance_set_tint(stage.world, stage.instance, (fleck_color){1, 1, -1, 3});
+    run(&stage, 0.1, 60);
+    const fleck_half *color = fleck_list_record(draw(&stage), 0)->color;
+    assert_vector(fleck_xyz(half_at(color, 0), half_at(color, 1), half_at(color, 2)), 65504, 65504,
+                  0, 0);
+    assert_near(half_at(color, 3), 1, 0);
+    scene_end(&stage);
+}
+
 TEST(colours_are_converted_to_the_views_space)
 {
     scene stage = scene_of(
@@ -255,6 +267,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_record_holds_what_the_particle_shows),
         cmocka_unit_test(a_particle_keeps_its_random_row_and_never_blends_into_the_next),
+        cmocka_unit_test(a_colour_is_held_to_what_a_record_can_say),
         cmocka_unit_test(colours_are_converted_to_the_views_space),
         cmocka_unit_test(all_effects_go_in_one_exact_order_of_depth),
         cmocka_unit_test(particles_at_one_depth_keep_the_order_of_their_births),

@@ -13,20 +13,21 @@ static FLECK_INLINE wide_bits search_rising(const float *values, int size, wide 
     return index;
 }
 
-// In this file `channels`, `degree` and `four` are constants wherever a function is inlined.
-static FLECK_INLINE wide curve_term(const float *table, wide_bits index, bool four)
+// In this file `channels`, `degree` and `few` are constants wherever a function is inlined. `few`
+// is 0, or a number of segments up to four that the curve does not pass.
+static FLECK_INLINE wide curve_term(const float *table, wide_bits index, int few)
 {
-    if (four)
+    if (few)
         return wide_lookup_four(table, index);
     return wide_lookup(table, index);
 }
 
 static FLECK_INLINE void short_curve_loop(fleck_lanes *out, const fleck_curve *curve,
                                           const float *xs, const fleck_slice *slice, int channels,
-                                          int degree, bool four)
+                                          int degree, int few)
 {
     const float *knots = curve->knots, *terms = curve->terms;
-    const int segments = four ? 4 : curve->segments;
+    const int segments = few ? few : curve->segments;
     const void *const *errands = take_errands(slice);
     FOR_LANES(i, slice->count) {
         run_errands(errands, i);
@@ -34,14 +35,14 @@ static FLECK_INLINE void short_curve_loop(fleck_lanes *out, const fleck_curve *c
         wide_bits index = bits_splat(0);
         for (int knot = 1; knot < segments; knot++)
             index = bits_count_if(index, wide_at_most(wide_splat(knots[knot]), x));
-        x = wide_sub(x, curve_term(knots, index, four));
+        x = wide_sub(x, curve_term(knots, index, few));
         FLECK_UNROLL
         for (int channel = 0; channel < channels; channel++) {
             wide sum = wide_zero();
             FLECK_UNROLL
             for (int power = degree; power >= 0; power--) {
                 wide term =
-                    curve_term(terms + (channel * 4 + power) * FLECK_SHORT_CURVE, index, four);
+                    curve_term(terms + (channel * 4 + power) * FLECK_SHORT_CURVE, index, few);
                 sum = power == degree ? term : wide_mul_add(sum, x, term);
             }
             wide_store(out[channel].value + i, sum);
@@ -113,10 +114,12 @@ static FLECK_INLINE void long_curve_loop(fleck_lanes *out, const fleck_curve *cu
 static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, const float *xs,
                                     const fleck_slice *slice, int channels, int degree)
 {
-    if (curve->segments <= 4)
-        short_curve_loop(out, curve, xs, slice, channels, degree, true);
+    if (curve->segments <= 3)
+        short_curve_loop(out, curve, xs, slice, channels, degree, 3);
+    else if (curve->segments == 4)
+        short_curve_loop(out, curve, xs, slice, channels, degree, 4);
     else if (curve->segments <= FLECK_SHORT_CURVE)
-        short_curve_loop(out, curve, xs, slice, channels, degree, false);
+        short_curve_loop(out, curve, xs, slice, channels, degree, 0);
     else
         long_curve_loop(out, curve, xs, slice, channels, degree);
     for (int channel = 0; channel < channels; channel++)

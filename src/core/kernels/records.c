@@ -121,10 +121,17 @@ static FLECK_INLINE wide as_half(wide value)
 // The two words of a record's colour.
 static FLECK_INLINE void pack_color(const fleck_lanes color[4], int i, bool varied, wide words[2])
 {
-    words[0] = wide_pack_halves(wide_clamp(lanes_read(&color[0], i, varied), 0, WIDE_LARGEST_HALF),
-                                wide_clamp(lanes_read(&color[1], i, varied), 0, WIDE_LARGEST_HALF));
-    words[1] = wide_pack_halves(wide_clamp(lanes_read(&color[2], i, varied), 0, WIDE_LARGEST_HALF),
-                                wide_clamp(lanes_read(&color[3], i, varied), 0, 1));
+    FLECK_UNROLL
+    for (int word = 0; word < 2; word++) {
+        const wide low = wide_max(lanes_read(&color[2 * word], i, varied), wide_zero()),
+                   high = wide_max(lanes_read(&color[2 * word + 1], i, varied), wide_zero());
+#ifdef wide_cap_halves
+        words[word] = wide_cap_halves(wide_pack_halves(low, high), word ? 0x3C007BFF : 0x7BFF7BFF);
+#else
+        words[word] = wide_pack_halves(wide_min(low, wide_splat(WIDE_LARGEST_HALF)),
+                                       wide_min(high, wide_splat(word ? 1 : WIDE_LARGEST_HALF)));
+#endif
+    }
 }
 
 // Writes up to a vector's worth of 32-byte rows, and nothing past the `left` that there are.
@@ -395,7 +402,7 @@ static void draw_quads(const fleck_source *source, const fleck_lens *lens, int f
     slice.errands = errands ? errands : &own;
     for (int block = 0; block < blocks; block++) {
         own.count = own.done = 0;
-        if (!errands && !output->streaming && !source->partial &&
+        if (!errands && !lens->world->foresees_stores && !output->streaming && !source->partial &&
             (block + 1) * FLECK_BLOCK <= count)
             add_errands(&own, output->records + output->count, FLECK_BLOCK / 2);
         aim_drawing(&drawn, &slice,

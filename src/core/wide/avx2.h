@@ -72,6 +72,11 @@ static FLECK_INLINE wide wide_pack_halves(wide low, wide high)
                                 _mm_unpackhi_epi16(lows, highs), 1));
 }
 
+// Halves that are not negative rise with their bits, so a pair is capped at once. A number too
+// large for a half has become infinite, which is above any cap.
+#define wide_cap_halves(pairs, caps) \
+    _mm256_castsi256_ps(_mm256_min_epi16(_mm256_castps_si256(pairs), bits_splat(caps)))
+
 // Transposes the four by four floats in each half.
 static FLECK_INLINE void transpose_fours(const wide from[4], wide to[4])
 {

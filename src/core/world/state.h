@@ -120,6 +120,7 @@ typedef struct fleck_spare {
 struct fleck_world {
     fleck_world_definition definition;
     const struct fleck_kernels *kernels;
+    bool foresees_stores;    // of the processor
     struct fleck_crew *crew; // the world's own threads, or NULL
     struct fleck_job *jobs;
 

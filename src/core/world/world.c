@@ -65,6 +65,7 @@ fleck_world *fleck_world_create(const fleck_world_definition *definition, fleck_
     }
     *world = (fleck_world){.definition = own,
                            .kernels = kernels,
+                           .foresees_stores = fleck_processor_foresees_stores(),
                            .bytes = sizeof *world,
                            .budgeted = own.particle_budget < INT32_MAX,
                            .budget_left = (int)FLECK_MIN(own.particle_budget, INT32_MAX)};
