@@ -22,7 +22,7 @@ static const fleck_image *with_alpha(fleck_importer *importer, const fleck_image
     size_t bytes = (size_t)image->width * image->height * 4;
     memcpy(pixels, image->pixels, bytes);
     for (uint8_t *pixel = pixels; pixel < pixels + bytes; pixel += 4)
-        pixel[3] = source == ALPHA_NONE ? 255 : (uint8_t)((pixel[0] + pixel[1] + pixel[2]) / 3);
+        pixel[3] = (uint8_t)(source == ALPHA_NONE ? 255 : (pixel[0] + pixel[1] + pixel[2]) / 3);
     return fleck_image_finish(importer, pixels, image->width, image->height);
 }
 
