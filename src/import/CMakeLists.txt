@@ -1,12 +1,14 @@
 fleck_library(import
-  export.c image_decode.c images.c import.c importer.c nearby.c placement.c ranges.c values.c
-  designer.c designer_binary.c designer_xml.c
-  gdx.c gdx_atlas.c gdx_text.c
-  godot.c godot_color.c godot_look.c godot_motion.c godot_nesting.c godot_shape.c godot_text.c
-  godot_texture.c godot_values.c
-  pixi.c pixi_atlas.c pixi_path.c pixi_upgrade.c
-  unity.c unity_material.c unity_modules.c unity_nesting.c unity_render.c unity_shape.c
-  unity_texture.c unity_trail.c unity_values.c unity_yaml.c
+  export.c image_decode.c import.c
+  common/images.c common/importer.c common/nearby.c common/placement.c common/ranges.c
+  common/values.c
+  designer/binary.c designer/designer.c designer/xml.c
+  gdx/atlas.c gdx/gdx.c gdx/text.c
+  godot/color.c godot/godot.c godot/look.c godot/motion.c godot/nesting.c godot/shape.c godot/text.c
+  godot/texture.c godot/values.c
+  pixi/atlas.c pixi/path.c pixi/pixi.c pixi/upgrade.c
+  unity/material.c unity/modules.c unity/nesting.c unity/render.c unity/shape.c unity/texture.c
+  unity/trail.c unity/unity.c unity/values.c unity/yaml.c
 )
 target_link_libraries(fleck_import
   PUBLIC fleck::file PRIVATE PkgConfig::JSON_C PkgConfig::STB $<$<NOT:$<BOOL:${MSVC}>>:m>)

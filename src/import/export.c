@@ -1,5 +1,5 @@
 // Saves an effect with its assets beside it.
-#include "images.h"
+#include "import/common/images.h"
 
 #include "file/json.h"
 

@@ -1,5 +1,5 @@
 // The image formats and wrappings that only foreign effects use: base64, gzip, TIFF and WebP.
-#include "images.h"
+#include "import/common/images.h"
 
 #define ZLIB_CONST
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // Tells a file's format by its content, and runs that importer.
-#include "importer.h"
+#include "import/common/importer.h"
 
-#include "designer.h"
 #include "file/load.h"
+#include "import/designer/designer.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,0 +1,91 @@
+// In the 2D engines the game's code tells where an effect's images are, and the file only names
+// them. So the folders where games keep them are searched.
+#include "import/common/images.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_FOLDER_ENTRIES = 2000, MAX_FILES = 8000 };
+
+static bool is_one_of(const char *word, const char *const *words, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (fleck_same_word(word, words[i]))
+            return true;
+    return false;
+}
+
+static bool is_image_name(const char *name)
+{
+    static const char *const kinds[] = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff"};
+    return is_one_of(fleck_path_extension(name), kinds, FLECK_COUNT_OF(kinds));
+}
+
+// `path` ends in a slash, and is used to build the paths below it.
+static void list_folder(fleck_importer *importer, fleck_node *files, char *path, int depth)
+{
+    static const char *const atlases[] = {".atlas", ".pack", ".json"};
+    static const char *const folders[] = {"images",    "image",    "img",    "textures", "texture",
+                                          "sprites",   "gfx",      "atlas",  "atlases",  "graphics",
+                                          "particles", "particle", "effects"};
+    size_t length = strlen(path);
+    for (int below = 0; below <= (depth > 0); below++) { // a folder's own files come first
+        path[length] = 0;
+        DIR *folder = opendir(path);
+        struct dirent *entry;
+        for (int i = 0; folder && i < MAX_FOLDER_ENTRIES && fleck_node_count(files) < MAX_FILES &&
+                        (entry = readdir(folder));
+             i++) {
+            const char *name = entry->d_name;
+            if (length + strlen(name) + 2 > FLECK_PATH_BYTES)
+                continue;
+            snprintf(path + length, FLECK_PATH_BYTES - length, below ? "%s/" : "%s", name);
+            if (below && is_one_of(name, folders, FLECK_COUNT_OF(folders)))
+                list_folder(importer, files, path, depth - 1);
+            else if (!below && (is_image_name(name) || is_one_of(fleck_path_extension(name),
+                                                                 atlases, FLECK_COUNT_OF(atlases))))
+                fleck_node_set_text(fleck_source_add(importer, files, NULL), "", path);
+        }
+        if (folder)
+            closedir(folder);
+    }
+}
+
+const fleck_node *fleck_nearby_files(fleck_importer *importer)
+{
+    fleck_node *files = fleck_recall(importer, "nearby", "");
+    if (files)
+        return files;
+    files = fleck_source_add(importer, NULL, NULL);
+    fleck_remember(importer, "nearby", "", files);
+    char path[FLECK_PATH_BYTES];
+    for (int up = 0; files && up < 2; up++)
+        if (fleck_path_beside(importer->path, up ? "../" : "./", path))
+            list_folder(importer, files, path, 2);
+    return files;
+}
+
+const fleck_image *fleck_image_nearby(fleck_importer *importer, const char *name)
+{
+    name = fleck_path_leaf(name);
+    const fleck_node *files = *name ? fleck_nearby_files(importer) : NULL;
+    for (int i = 0; i < fleck_node_count(files); i++) {
+        const char *path = fleck_node_text(fleck_node_child(files, i), "");
+        const char *leaf = fleck_path_leaf(path);
+        if (!fleck_starts_with(leaf, name) || !is_image_name(leaf))
+            continue;
+        const char *rest = leaf + strlen(name);
+        if (!*rest || rest == fleck_path_extension(leaf))
+            return fleck_image_from_file(importer, path);
+    }
+    return NULL;
+}
+
+const fleck_image *fleck_image_namesake(fleck_importer *importer)
+{
+    char path[FLECK_PATH_BYTES];
+    snprintf(path, sizeof path, "%.*s.png",
+             (int)(fleck_path_extension(importer->path) - importer->path), importer->path);
+    return fleck_image_from_file(importer, path);
+}

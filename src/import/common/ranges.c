@@ -1,0 +1,66 @@
+// Other engines allow what Fleck's fields do not, such as a negative damping. One such value should
+// cost a warning, and not the whole import.
+#include "import/common/importer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool fit_value(fleck_node *node, double low, double high)
+{
+    static const char *const inner[] = {"min", "max", "from", "to", "value"};
+    double value = fleck_node_number(node, NAN);
+    if (value < low || value > high)
+        return fleck_node_set_number(node, "", FLECK_CLAMP(value, low, high)) != NULL;
+    bool changed = false;
+    bool list = fleck_node_kind_of(node) == FLECK_NODE_LIST;
+    for (int i = 0;
+         fleck_node_count(node) && i < (list ? fleck_node_count(node) : FLECK_COUNT_OF(inner)); i++)
+        changed |= fit_value(list ? fleck_node_child(node, i) : fleck_node_find(node, inner[i]),
+                             low, high);
+    const fleck_node *keys = fleck_node_find(node, "from") ? NULL : fleck_node_find(node, "curve");
+    for (int i = 0; i < fleck_node_count(keys); i++)
+        changed |= fit_value(fleck_node_child(fleck_node_child(keys, i), 1), low, high);
+    return changed;
+}
+
+static const fleck_table *table_of(const fleck_field *field, const fleck_node *object)
+{
+    const char *type = fleck_node_text(fleck_node_find(object, "type"), "");
+    const fleck_table *table = NULL;
+    for (int i = 0; field->kind == FLECK_FIELD_SHAPE || field->kind == FLECK_FIELD_MODULES; i++) {
+        table = field->kind == FLECK_FIELD_SHAPE ? fleck_shape_table(i) : fleck_module_table(i);
+        if (!table || !strcmp(table->name, type))
+            break;
+    }
+    return table;
+}
+
+static void fit_object(fleck_importer *importer, fleck_node *object, const fleck_table *table)
+{
+    for (int i = 0; table && i < table->field_count; i++) {
+        const fleck_field *field = &table->fields[i];
+        fleck_node *member = fleck_node_find(object, field->name);
+        if (!strcmp(field->name, "name") && fleck_node_key(object) == NULL)
+            importer->scope = fleck_node_text(member, NULL);
+        bool list = fleck_node_kind_of(member) == FLECK_NODE_LIST;
+        for (int k = 0; field->table && k < (list ? fleck_node_count(member) : member != NULL);
+             k++) {
+            fleck_node *item = list ? fleck_node_child(member, k) : member;
+            fit_object(importer, item, field->table);
+            fit_object(importer, item, table_of(field, item));
+        }
+        if (field->flags & (FLECK_FLAG_HAS_MIN | FLECK_FLAG_HAS_MAX) &&
+            fit_value(member, field->flags & FLECK_FLAG_HAS_MIN ? field->min : -INFINITY,
+                      field->flags & FLECK_FLAG_HAS_MAX ? field->max : INFINITY)) {
+            char setting[128];
+            snprintf(setting, sizeof setting, "%s.%s", table->name, field->name);
+            fleck_import_warn(importer, setting, "goes past Fleck's range, and is held inside it");
+        }
+    }
+}
+
+void fleck_fit_ranges(fleck_importer *importer)
+{
+    fit_object(importer, fleck_description_root(importer->result), fleck_effect_table());
+}

@@ -1,0 +1,78 @@
+// Finds a PixiJS texture. A configuration does not say which atlas holds a frame, so those nearby
+// are searched.
+#include "import/pixi/pixi.h"
+
+#include "file/json.h"
+
+#include <string.h>
+
+enum { MAX_ATLAS_BYTES = 4 << 20 };
+
+// Frames are an object by name, or a list with a `filename` in each.
+static void index_atlas(fleck_importer *importer, const char *path)
+{
+    fleck_text text;
+    if (fleck_file_stamp(path).size > MAX_ATLAS_BYTES || !fleck_source_read(path, &text))
+        return;
+    fleck_description *aside = fleck_description_create(path, NULL, NULL);
+    fleck_node *atlas = fleck_description_root(aside);
+    if (strstr(text.data, "\"frames\"") && fleck_json_read(atlas, &text, true, path, NULL)) {
+        const fleck_node *frames = fleck_node_find(atlas, "frames");
+        char page[FLECK_PATH_BYTES];
+        if (!fleck_path_beside(
+                path, fleck_path_leaf(fleck_node_text(fleck_node_find(atlas, "meta.image"), "")),
+                page))
+            frames = NULL;
+        for (int i = 0; i < fleck_node_count(frames); i++) {
+            const fleck_node *frame = fleck_node_child(frames, i);
+            const char *name =
+                fleck_node_text(fleck_node_find(frame, "filename"), fleck_node_key(frame));
+            if (!name || fleck_recall(importer, "frame", name))
+                continue;
+            fleck_node *kept =
+                fleck_node_set_copy(fleck_source_add(importer, NULL, NULL), "", frame);
+            fleck_node_set_text(kept, "image", page);
+            fleck_remember(importer, "frame", name, kept);
+        }
+    }
+    fleck_description_destroy(aside);
+    fleck_text_free(&text);
+}
+
+static const fleck_node *find_frame(fleck_importer *importer, const char *name)
+{
+    const fleck_node *files = fleck_nearby_files(importer);
+    for (int i = 0; i < fleck_node_count(files) && !fleck_recall(importer, "frame", name); i++) {
+        const char *path = fleck_node_text(fleck_node_child(files, i), "");
+        if (fleck_same_word(fleck_path_extension(path), ".json") &&
+            !fleck_recall(importer, "searched", path)) {
+            fleck_remember(importer, "searched", path, files);
+            index_atlas(importer, path);
+        }
+    }
+    return fleck_recall(importer, "frame", name);
+}
+
+const fleck_image *fleck_pixi_texture(fleck_importer *importer, const char *name)
+{
+    const fleck_image *image = fleck_image_beside(importer, name);
+    if (image)
+        return image;
+    const fleck_node *frame = find_frame(importer, name);
+    if (!frame)
+        return fleck_image_nearby(importer, name);
+    // A rotated frame lies in the atlas turned clockwise; a trimmed one lacks its clear border.
+    bool rotated = fleck_take_flag(importer, frame, "rotated", false);
+    int width = fleck_take_integer(importer, frame, "frame.w", 0);
+    int height = fleck_take_integer(importer, frame, "frame.h", 0);
+    image = fleck_image_from_file(importer, fleck_take_text(importer, frame, "image", ""));
+    image = fleck_image_crop(importer, image,
+                             (int[]){fleck_take_integer(importer, frame, "frame.x", 0),
+                                     fleck_take_integer(importer, frame, "frame.y", 0),
+                                     rotated ? height : width, rotated ? width : height});
+    return fleck_image_crop(importer, fleck_image_turn(importer, image, 1, 1, rotated),
+                            (int[]){-fleck_take_integer(importer, frame, "spriteSourceSize.x", 0),
+                                    -fleck_take_integer(importer, frame, "spriteSourceSize.y", 0),
+                                    fleck_take_integer(importer, frame, "sourceSize.w", width),
+                                    fleck_take_integer(importer, frame, "sourceSize.h", height)});
+}

@@ -1,0 +1,502 @@
+// A Unity prefab to an effect: its transforms, each system's main settings and emission, and
+// sub-emitters.
+#include "import/unity/unity.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_DEPTH = 64, MAX_BURSTS = 32 };
+enum { ON_BIRTH, ON_COLLISION, ON_DEATH };
+
+static const char *text_at(const fleck_node *node, const char *path)
+{
+    return fleck_node_text(fleck_node_find(node, path), "");
+}
+
+static bool is_class(const fleck_node *object, const char *name)
+{
+    return fleck_same_word(text_at(object, "@class"), name);
+}
+
+// The component of this class on the same GameObject.
+static fleck_node *sibling(fleck_importer *importer, const fleck_node *component, const char *name)
+{
+    return fleck_recall(importer, name, text_at(component, "m_GameObject.fileID"));
+}
+
+static fleck_placement own_placement(fleck_importer *importer, const fleck_node *transform)
+{
+    double turn[3] = {0};
+    double scale[3] = {1, 1, 1};
+    fleck_unity_vector(importer, transform, "m_LocalRotation", turn);
+    fleck_unity_vector(importer, transform, "m_LocalScale", scale);
+    double w = fleck_take_number(importer, transform, "m_LocalRotation.w", 1);
+    double twice = 2 / fmax(w * w + pow(fleck_length(turn), 2), 1e-12);
+    fleck_placement placement = {0};
+    for (int i = 0; i < 3; i++) { // the quaternion's matrix
+        int j = (i + 1) % 3;
+        int k = (i + 2) % 3;
+        placement.axes[i][i] = scale[i] * (1 - twice * (turn[j] * turn[j] + turn[k] * turn[k]));
+        placement.axes[i][j] = scale[i] * twice * (turn[i] * turn[j] + turn[k] * w);
+        placement.axes[i][k] = scale[i] * twice * (turn[i] * turn[k] - turn[j] * w);
+    }
+    // The root's place is only where it stood when the prefab was made.
+    if (fleck_unity_object(importer, transform, "m_Father"))
+        fleck_unity_vector(importer, transform, "m_LocalPosition", placement.origin);
+    // A canvas is saved with a scale of 0, and sets its own when it runs.
+    if (fleck_length(scale) == 0)
+        placement = fleck_placement_scaling(1, 1, 1);
+    return fleck_placement_mirrored(&placement, 2);
+}
+
+fleck_placement fleck_unity_placement(fleck_importer *importer, const fleck_node *transform)
+{
+    fleck_placement placement = fleck_placement_scaling(1, 1, 1);
+    for (int depth = 0; transform && depth < MAX_DEPTH; depth++) {
+        fleck_placement own = own_placement(importer, transform);
+        placement = fleck_placement_join(&own, &placement);
+        transform = fleck_unity_object(importer, transform, "m_Father");
+    }
+    return placement;
+}
+
+static unity_system open_system(fleck_importer *importer, const fleck_node *system,
+                                fleck_color_space space)
+{
+    enum { HIERARCHY, LOCAL, SHAPE };
+    const fleck_node *transform = sibling(importer, system, "Transform");
+    unity_system file = {importer,
+                         system,
+                         sibling(importer, system, "ParticleSystemRenderer"),
+                         fleck_recall(importer, "emitter", text_at(system, "@emitter")),
+                         space,
+                         fleck_unity_placement(importer, transform),
+                         1,
+                         fleck_take_number(importer, system, "simulationSpeed",
+                                           fleck_take_number(importer, system, "speed", 1)),
+                         .life = 0};
+    int mode = fleck_take_integer(importer, system, "scalingMode", SHAPE);
+    if (mode == LOCAL) {
+        fleck_placement own = own_placement(importer, transform);
+        fleck_placement turn = fleck_placement_turn_only(&file.placement);
+        for (int i = 0; i < 9; i++)
+            file.placement.axes[i / 3][i % 3] =
+                turn.axes[i / 3][i % 3] * fleck_placement_stretch(&own, i / 3);
+    }
+    double stretch[3];
+    for (int i = 0; i < 3; i++)
+        stretch[i] = mode == SHAPE ? 1 : fleck_placement_stretch(&file.placement, i);
+    file.scale = (stretch[0] + stretch[1] + stretch[2]) / 3;
+    if (fabs(stretch[0] - file.scale) + fabs(stretch[1] - file.scale) > 0.02 * file.scale)
+        fleck_import_warn(importer, "m_LocalScale", "is uneven; sizes and speeds take its mean");
+    if (file.pace <= 0) {
+        fleck_import_warn(importer, "simulationSpeed",
+                          "stops the particles; they play at full speed");
+        file.pace = 1;
+    }
+    if (fleck_node_find(system, "@spawned")) // born where its parent's particle is
+        memset(file.placement.origin, 0, sizeof file.placement.origin);
+    fleck_band life =
+        fleck_unity_band(&file, system, "InitialModule.startLifetime", 5, 1 / file.pace);
+    file.life = fleck_band_mean(&life);
+    return file;
+}
+
+static void put_positive(fleck_node *node, const char *path, fleck_band band)
+{
+    for (int i = 0; i < FLECK_TRACK_KEYS; i++) {
+        band.low.keys[i].y = fmax(band.low.keys[i].y, 0);
+        band.high.keys[i].y = fmax(band.high.keys[i].y, 0);
+    }
+    fleck_put_band(node, path, &band);
+}
+
+// Bursts are a list; old files have cnt0..3 and time0..3, and before `countCurve` a minCount.
+static void convert_burst(const unity_system *file, const fleck_node *module, int index,
+                          fleck_node *burst)
+{
+    const fleck_node *source = fleck_node_child(fleck_node_find(module, "m_Bursts"), index);
+    char keys[3][32];
+    snprintf(keys[0], sizeof keys[0], "time%d", index);
+    snprintf(keys[1], sizeof keys[1], "cnt%d", index);
+    snprintf(keys[2], sizeof keys[2], "cntmax%d", index);
+    double time = fleck_unity_number(file, source ? source : module, source ? "time" : keys[0], 0);
+    double least =
+        fleck_unity_number(file, source ? source : module, source ? "minCount" : keys[1], 0);
+    double most =
+        fleck_unity_number(file, source ? source : module, source ? "maxCount" : keys[2], least);
+    fleck_node_set_number(burst, "time", fmax(time, 0) / file->pace);
+    put_positive(burst, "count",
+                 fleck_node_find(source, "countCurve")
+                     ? fleck_unity_band(file, source, "countCurve", 0, 1)
+                     : fleck_band_range(least, most));
+    int cycles = fleck_take_integer(file->importer, source, "cycleCount", 1);
+    fleck_node_set_number(burst, "cycles", FLECK_MAX(cycles, 0));
+    if (cycles != 1)
+        fleck_node_set_number(burst, "interval",
+                              fmax(fleck_unity_number(file, source, "repeatInterval", 0.01), 1e-4) /
+                                  file->pace);
+    double chance = fleck_unity_number(file, source, "probability", 1);
+    fleck_node_set_number(burst, "probability", FLECK_CLAMP(chance, 0, 1));
+}
+
+static void convert_emission(const unity_system *file)
+{
+    const fleck_node *module = fleck_unity_module(file, "EmissionModule");
+    fleck_node *emission = fleck_node_set_empty(file->emitter, "emission", FLECK_NODE_OBJECT);
+    bool old = fleck_node_find(module, "rate");
+    bool by_distance = fleck_unity_number(file, module, "m_Type", 0) != 0;
+    put_positive(emission, "rate",
+                 fleck_unity_band(file, module, old && !by_distance ? "rate" : "rateOverTime", 0,
+                                  file->pace));
+    put_positive(
+        emission, "per_distance",
+        fleck_unity_band(file, module, old && by_distance ? "rate" : "rateOverDistance", 0, 1));
+    int listed = fleck_node_count(fleck_node_find(module, "m_Bursts"));
+    int count = fleck_take_integer(file->importer, module, "m_BurstCount", listed);
+    if (FLECK_MIN(count, listed) > MAX_BURSTS)
+        fleck_import_warn(file->importer, "m_Bursts", "only the first %d are kept", MAX_BURSTS);
+    for (int i = 0;
+         i <
+         FLECK_MIN(count, fleck_node_find(module, "m_Bursts") ? FLECK_MIN(listed, MAX_BURSTS) : 4);
+         i++)
+        convert_burst(file, module, i, fleck_node_at(emission, "bursts[+]"));
+}
+
+// Rotations are radians, and a positive one turns a billboard clockwise.
+static void convert_start(const unity_system *file)
+{
+    fleck_node *emitter = file->emitter;
+    const fleck_node *initial = fleck_take(file->importer, file->system, "InitialModule");
+    fleck_band band = fleck_unity_band(file, initial, "startLifetime", 5, 1 / file->pace);
+    if (file->life <= 0) {
+        fleck_import_warn(file->importer, "startLifetime", "is 0; it becomes a millisecond");
+        band = fleck_band_range(1e-3, 1e-3);
+    }
+    fleck_put_band(emitter, "start.lifetime", &band);
+    band = fleck_unity_band(file, initial, "startSpeed", 5, file->scale * file->pace);
+    fleck_put_band(emitter, "start.speed", &band);
+    fleck_unity_put_color(file, emitter, "start.color", fleck_node_find(initial, "startColor"),
+                          NULL);
+    band = fleck_unity_band(file, initial, "startRotation", 0, -FLECK_DEGREES);
+    fleck_put_band(emitter, "start.rotation", &band);
+    for (int i = 0; i < 2 && fleck_unity_number(file, initial, "rotation3D", 0) != 0; i++) {
+        band = fleck_unity_band(file, initial, i ? "startRotationY" : "startRotationX", 0,
+                                -FLECK_DEGREES);
+        fleck_put_band(emitter, "start.orientation[+]", &band);
+    }
+    fleck_leave_out(file->importer, initial, "randomizeRotationDirection", 0);
+    int capacity = fleck_take_integer(file->importer, initial, "maxNumParticles", 1000);
+    // Particles that die never reach so high a cap, and a fixed pool would take all that memory.
+    if (capacity <= 100000 || file->life > 1000)
+        fleck_node_set_number(emitter, "capacity", FLECK_MAX(capacity, 1));
+    if (capacity < 1)
+        fleck_node_set_bool(emitter, "enabled", false);
+}
+
+static void convert_system(const unity_system *file)
+{
+    fleck_importer *importer = file->importer;
+    fleck_node *emitter = file->emitter;
+    double duration =
+        fmax(fleck_unity_number(file, file->system, "lengthInSec", 5), 1e-3) / file->pace;
+    bool looping = fleck_take_flag(importer, file->system, "looping", true);
+    bool warm = looping && fleck_take_flag(importer, file->system, "prewarm", false);
+    fleck_band delay = fleck_unity_band(file, file->system, "startDelay", 0, 1 / file->pace);
+    fleck_node_set_number(emitter, "duration", duration);
+    fleck_node_set_bool(emitter, "loop", looping);
+    fleck_node_set_number(emitter, warm ? "prewarm" : "delay",
+                          warm ? duration : fmax(fleck_band_mean(&delay), 0));
+    if (!warm && !fleck_band_is(&delay, fleck_band_mean(&delay)))
+        fleck_import_warn(importer, "startDelay", "is a range; its middle is taken");
+    // Before Unity 5.5, which brought custom spaces, 1 meant local.
+    bool old = !fleck_node_find(file->system, "moveWithCustomTransform") &&
+               fleck_unity_number(file, file->system, "serializedVersion", 5) < 5;
+    bool local = fleck_unity_number(file, file->system, "moveWithTransform", old) == old;
+    fleck_node_set_text(emitter, "space", local ? "local" : "world");
+    fleck_leave_out(importer, file->system, "ringBufferMode", 0);
+    convert_emission(file);
+    bool drawn = fleck_unity_draws_particles(file);
+    unity_look look = drawn ? fleck_unity_look(file, 0) : (unity_look){0};
+    drawn &= look.tint[3] > 0 || !fleck_unity_module(file, "TrailModule");
+    unity_system seen = *file;
+    seen.ignores_alpha = look.ignores_alpha;
+    seen.ignores_color = look.ignores_color;
+    convert_start(&seen);
+    fleck_unity_convert_shape(file);
+    fleck_unity_convert_modules(&seen);
+    fleck_unity_convert_render(file, drawn ? &look : NULL);
+    fleck_take(importer, file->system, "SubModule");
+    for (int i = 0; i < fleck_node_count(file->system); i++) {
+        const fleck_node *module = fleck_node_child(file->system, i);
+        if (fleck_take_flag(importer, module, "enabled", false))
+            fleck_warn_unless_taken(importer, module);
+    }
+}
+
+// The `index`th sub-emitter, or NULL. Old files have two slots for each event.
+static fleck_node *sub_emitter(const unity_system *file, int index, int *event,
+                               const fleck_node **entry)
+{
+    static const char *const slots[] = {"subEmitterBirth",     "subEmitterBirth1",
+                                        "subEmitterCollision", "subEmitterCollision1",
+                                        "subEmitterDeath",     "subEmitterDeath1"};
+    const fleck_node *module = fleck_unity_module(file, "SubModule");
+    *entry = fleck_node_child(fleck_node_find(module, "subEmitters"), index);
+    *event = fleck_take_integer(file->importer, *entry, "type", index / 2);
+    fleck_node *child = *entry ? fleck_unity_object(file->importer, *entry, "emitter")
+                        : index < FLECK_COUNT_OF(slots)
+                            ? fleck_unity_object(file->importer, module, slots[index])
+                            : NULL;
+    return child != file->system && fleck_node_find(child, "@emitter") ? child : NULL;
+}
+
+static fleck_node *add_spawn(const unity_system *file, const fleck_node *child,
+                             const fleck_node *entry, const char *moment)
+{
+    enum { COLOR = 1, SIZE = 2 };
+    fleck_node *spawn = fleck_add_module(file->emitter, "spawn");
+    int inherited = fleck_take_integer(file->importer, entry, "properties", 0);
+    double chance = fleck_unity_number(file, entry, "emitProbability", 1);
+    const fleck_node *emitter = fleck_recall(file->importer, "emitter", text_at(child, "@emitter"));
+    fleck_node_set_text(spawn, "emitter", text_at(child, "@emitter"));
+    fleck_node_set_text(spawn, "on", moment);
+    fleck_node_set_number(spawn, "probability", FLECK_CLAMP(chance, 0, 1));
+    fleck_node_set_copy(spawn, "inherit.velocity", fleck_node_find(emitter, "inherit_velocity"));
+    fleck_node_set_number(spawn, "inherit.color", (inherited & COLOR) != 0);
+    fleck_node_set_number(spawn, "inherit.size", (inherited & SIZE) != 0);
+    if (inherited & ~(COLOR | SIZE))
+        fleck_import_warn(file->importer, "SubModule.properties",
+                          "only colour and size are inherited");
+    return spawn;
+}
+
+// A child's bursts fire at the event. After a birth its whole emission plays along the parent's
+// life.
+static void link_sub_emitter(const unity_system *file, const fleck_node *child, int event,
+                             const fleck_node *entry)
+{
+    static const char *const moments[] = {"birth", "collision", "death"};
+    if (event < ON_BIRTH || event > ON_DEATH) {
+        fleck_import_warn(file->importer, "SubModule.type",
+                          "a trigger or a script starts \"%.80s\"; emit it by hand",
+                          text_at(child, "@emitter"));
+        return;
+    }
+    const fleck_node *emission = fleck_node_find(child, "@emission");
+    const fleck_node *bursts = fleck_node_find(emission, "bursts");
+    for (int i = 0; i < fleck_node_count(bursts) && i < 4; i++) {
+        const fleck_node *burst = fleck_node_child(bursts, i);
+        double time = fleck_node_number(fleck_node_find(burst, "time"), 0);
+        bool late = event == ON_BIRTH && time > file->life / 2;
+        if (time > FLECK_FRAME_SECONDS || fleck_node_find(burst, "interval") ||
+            fleck_node_count(bursts) > 4)
+            fleck_import_warn(file->importer, "SubModule",
+                              "the bursts of \"%.80s\" fire once, at the %s",
+                              text_at(child, "@emitter"), moments[late ? ON_DEATH : event]);
+        fleck_node_set_copy(add_spawn(file, child, entry, moments[late ? ON_DEATH : event]),
+                            "count", fleck_node_find(burst, "count"));
+    }
+    const fleck_node *rate = fleck_node_find(emission, "rate");
+    if (event == ON_BIRTH && fleck_node_number(rate, 1) != 0)
+        fleck_node_set_copy(add_spawn(file, child, entry, "life"), "rate", rate);
+    double per_distance = fleck_node_number(fleck_node_find(emission, "per_distance"), 1);
+    if (event == ON_BIRTH && per_distance != 0) {
+        fleck_node_set_number(add_spawn(file, child, entry, "life"), "rate",
+                              per_distance * fleck_unity_usual_speed(file));
+        fleck_import_warn(file->importer, "SubModule.rateOverDistance",
+                          "becomes a rate in time, at the parent's usual speed");
+    }
+}
+
+static void check_components(fleck_importer *importer, const fleck_node *object)
+{
+    const fleck_node *components = fleck_node_find(object, "m_Component");
+    for (int i = 0; i < fleck_node_count(components); i++) {
+        const fleck_node *reference = fleck_node_child(fleck_node_child(components, i), 0);
+        if (strcmp(text_at(reference, "fileID"), "0") != 0 &&
+            !fleck_unity_object(importer, reference, ""))
+            fleck_import_fail(importer, NULL, fleck_take_integer(importer, object, "@line", 0),
+                              "a component of this object is not in the file; is it cut off?");
+    }
+}
+
+// By an outer prefab: the component, its GameObject, or one above that.
+static bool is_removed(fleck_importer *importer, const fleck_node *system)
+{
+    bool removed = fleck_node_find(system, "@removed");
+    const fleck_node *transform = sibling(importer, system, "Transform");
+    for (int depth = 0; transform && depth < MAX_DEPTH; depth++) {
+        removed |= fleck_node_find(fleck_unity_object(importer, transform, "m_GameObject"),
+                                   "@removed") != NULL;
+        transform = fleck_unity_object(importer, transform, "m_Father");
+    }
+    return removed;
+}
+
+// Returns the systems, as a list of their ids.
+static const fleck_node *index_prefab(fleck_importer *importer, const fleck_node *objects)
+{
+    fleck_node *systems = fleck_source_add(importer, NULL, NULL);
+    for (int i = 0; i < fleck_node_count(objects) && !fleck_import_failed(importer); i++) {
+        fleck_node *object = fleck_node_child(objects, i);
+        importer->scope = NULL;
+        check_components(importer, object);
+        fleck_remember(importer,
+                       is_class(object, "RectTransform") ? "Transform" : text_at(object, "@class"),
+                       text_at(object, "m_GameObject.fileID"), object);
+        if (is_class(object, "Animator") || is_class(object, "Animation"))
+            fleck_import_warn(importer, text_at(object, "@class"),
+                              "is left out; whatever it animates keeps its saved value");
+    }
+    for (int i = 0; i < fleck_node_count(objects) && !fleck_import_failed(importer); i++) {
+        fleck_node *object = fleck_node_child(objects, i);
+        if (!is_class(object, "ParticleSystem") || !fleck_node_find(object, "InitialModule") ||
+            is_removed(importer, object))
+            continue;
+        fleck_add_emitter(importer,
+                          text_at(fleck_unity_object(importer, object, "m_GameObject"), "m_Name"));
+        fleck_node_set_text(object, "@emitter", importer->scope);
+        fleck_node_set_text(systems, "[+]", text_at(object, "@id"));
+    }
+    if (!fleck_node_count(systems))
+        fleck_import_fail(importer, NULL, 0, "the prefab has no ParticleSystem");
+    return systems;
+}
+
+static fleck_node *system_at(fleck_importer *importer, const fleck_node *systems, int index)
+{
+    const char *id = fleck_node_text(fleck_node_child(systems, index), NULL);
+    fleck_node *system =
+        id && !fleck_import_failed(importer) ? fleck_recall(importer, "object", id) : NULL;
+    importer->scope = text_at(system, "@emitter");
+    return system;
+}
+
+// Where every renderer is off, a script draws the particles, as those for user interfaces do.
+static void hide_renderers(fleck_importer *importer, const fleck_node *systems)
+{
+    bool any_on = false;
+    const fleck_node *system;
+    for (int i = 0; (system = system_at(importer, systems, i)); i++)
+        any_on |= fleck_take_flag(importer, sibling(importer, system, "ParticleSystemRenderer"),
+                                  "m_Enabled", true);
+    for (int i = 0; (system = system_at(importer, systems, i)); i++) {
+        fleck_node *renderer = sibling(importer, system, "ParticleSystemRenderer");
+        if (!any_on)
+            fleck_import_warn(
+                importer, "m_Enabled",
+                "every renderer is off, so a script draws them; they are drawn as if on");
+        else if (!fleck_take_flag(importer, renderer, "m_Enabled", true))
+            fleck_node_set_bool(renderer, "@hidden", true);
+    }
+}
+
+static bool emits(const fleck_node *emission)
+{
+    const fleck_node *bursts = fleck_node_find(emission, "bursts");
+    for (int i = 0; i < fleck_node_count(bursts); i++)
+        if (fleck_node_number(fleck_node_find(fleck_node_child(bursts, i), "count"), 1) > 0 &&
+            fleck_node_number(fleck_node_find(fleck_node_child(bursts, i), "probability"), 1) > 0)
+            return true;
+    return emission && (fleck_node_number(fleck_node_find(emission, "rate"), 1) > 0 ||
+                        fleck_node_number(fleck_node_find(emission, "per_distance"), 1) > 0);
+}
+
+// A script that makes each particle itself may leave the system's own size and alpha at 0.
+static void show_if_unset(const unity_system *file)
+{
+    const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
+    fleck_band size = fleck_unity_band(file, initial, "startSize", 1, 1);
+    if (fleck_band_is(&size, 0)) {
+        fleck_node_set_number(file->emitter, "start.size", file->scale);
+        fleck_import_warn(file->importer, "startSize", "is 0, for a script to set; 1 stands in");
+    }
+    if (fleck_unity_is_clear(file, fleck_node_find(initial, "startColor"))) {
+        fleck_node_remove(fleck_node_find(file->emitter, "start.color"));
+        fleck_import_warn(file->importer, "startColor",
+                          "is clear, for a script to set; white stands in");
+    }
+}
+
+// Where no system emits, a script switches the emission on or emits by hand.
+static void start_if_silent(fleck_importer *importer, const fleck_node *systems,
+                            fleck_color_space space)
+{
+    enum { DEFAULT_RATE = 10 };
+    fleck_node *system;
+    for (int i = 0; system_at(importer, systems, i); i++)
+        if (emits(fleck_node_find(fleck_recall(importer, "emitter", importer->scope), "emission")))
+            return;
+    for (int i = 0; (system = system_at(importer, systems, i)); i++) {
+        if (fleck_node_find(system, "@spawned"))
+            continue;
+        unity_system file = open_system(importer, system, space);
+        fleck_node_set_bool(system, "EmissionModule.enabled", true);
+        convert_emission(&file);
+        fleck_node *emission = fleck_node_find(file.emitter, "emission");
+        const fleck_node *bursts = fleck_node_find(emission, "bursts");
+        for (int k = 0; k < fleck_node_count(bursts); k++)
+            fleck_node_set_number(fleck_node_child(bursts, k), "probability", 1);
+        if (!emits(emission))
+            fleck_node_set_number(emission, "rate", DEFAULT_RATE);
+        show_if_unset(&file);
+        fleck_import_warn(importer, "EmissionModule",
+                          "no system emits as it is saved; this one is switched on");
+    }
+}
+
+// The project's setting, or else what Unity's templates had when the file was saved.
+static fleck_color_space find_color_space(fleck_importer *importer, const fleck_node *system)
+{
+    char path[FLECK_PATH_BYTES];
+    fleck_text text;
+    if (!fleck_unity_find_settings(importer, path) || !fleck_source_read(path, &text))
+        return fleck_take_integer(importer, system, "serializedVersion", 8) >= 7 ? FLECK_LINEAR
+                                                                                 : FLECK_GAMMA;
+    bool linear = strstr(text.data, "m_ActiveColorSpace: 1") != NULL;
+    fleck_text_free(&text);
+    return linear ? FLECK_LINEAR : FLECK_GAMMA;
+}
+
+static void read_unity(fleck_importer *importer, const fleck_text *text)
+{
+    enum { MARK, CONVERT, LINK, PASSES, MAX_SUB_EMITTERS = 32 };
+    const fleck_node *systems = index_prefab(importer, fleck_unity_open(importer, text));
+    fleck_color_space space = find_color_space(importer, system_at(importer, systems, 0));
+    fleck_node_set_text(fleck_description_root(importer->result), "color_space",
+                        space == FLECK_LINEAR ? "linear" : "gamma");
+    hide_renderers(importer, systems);
+    for (int pass = MARK; pass < PASSES; pass++) {
+        fleck_node *system;
+        for (int i = 0; (system = system_at(importer, systems, i)); i++) {
+            unity_system file = open_system(importer, system, space);
+            if (pass == CONVERT)
+                convert_system(&file);
+            if (pass == CONVERT && fleck_node_find(system, "@spawned")) { // its parents emit for it
+                fleck_node_set_copy(system, "@emission", fleck_node_find(file.emitter, "emission"));
+                fleck_node_remove(fleck_node_find(file.emitter, "emission"));
+                fleck_node_set_bool(file.emitter, "loop", false);
+            }
+            for (int k = 0; k < MAX_SUB_EMITTERS; k++) {
+                int event;
+                const fleck_node *entry;
+                fleck_node *child = sub_emitter(&file, k, &event, &entry);
+                if (pass == MARK)
+                    fleck_node_set_bool(child, "@spawned", true);
+                else if (pass == LINK && child)
+                    link_sub_emitter(&file, child, event, entry);
+            }
+        }
+    }
+    start_if_silent(importer, systems, space);
+}
+
+static bool recognises_unity(const char *text)
+{
+    return (fleck_starts_with(text, "%YAML") && strstr(text, "!u!")) ||
+           fleck_starts_with(text, "--- !u!");
+}
+
+const fleck_format fleck_unity_format = {"unity", recognises_unity, read_unity};
