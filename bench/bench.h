@@ -2,7 +2,7 @@
 #ifndef BENCH_H
 #define BENCH_H
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "fleck/fleck.h"
 
 #include <stdio.h>

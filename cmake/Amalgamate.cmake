@@ -62,7 +62,7 @@ string(APPEND notice "/*\n${licence}*/\n")
 expand("${ROOT}/include/fleck/fleck.h" header)
 file(WRITE "${OUTPUT}/fleck.h" "${notice}${header}")
 
-expand("${ROOT}/src/core/platform.h" source)
+expand("${ROOT}/src/core/base/platform.h" source)
 string(APPEND source "\n#include \"fleck.h\"\n")
 file(GLOB_RECURSE headers "${ROOT}/src/core/*.h")
 list(FILTER headers EXCLUDE REGEX "${per_set_folders}")

@@ -11,13 +11,14 @@ if(FLECK_SANITIZE)
   add_compile_options(-fsanitize=${FLECK_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${FLECK_SANITIZE})
+  add_compile_definitions(FLECK_ASSERTIONS)
 endif()
 
 if(FLECK_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# The language, the warnings, and the internal headers as "core/support.h".
+# The language, the warnings, and the internal headers as "core/base/support.h".
 function(fleck_target target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON CXX_STANDARD 17)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)

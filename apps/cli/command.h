@@ -4,7 +4,7 @@
 #define CLI_COMMAND_H
 
 #include "common/bake.h"
-#include "core/support.h"
+#include "core/base/support.h"
 
 // clang-format off
 #define COMMANDS(X) \

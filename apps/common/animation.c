@@ -1,6 +1,6 @@
 #include "animation.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "fleck/file.h"
 
 #include <cgif.h>

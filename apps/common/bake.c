@@ -1,7 +1,7 @@
 #include "bake.h"
 
 #include "animation.h"
-#include "core/support.h"
+#include "core/base/support.h"
 #include "framing.h"
 #include "sheet.h"
 

@@ -1,7 +1,7 @@
 #include "framing.h"
 
-#include "core/maths.h"
-#include "core/support.h"
+#include "core/base/maths.h"
+#include "core/base/support.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -190,8 +190,8 @@ static void fit_spots(const framing *frame, float margin, float aspect, orbit *c
         middle[axis] = origin[axis] + (low + high) / 2;
         half[axis] = (high - low) / 2;
     }
-    fleck_frame axes = {frame->axes[0], frame->axes[1], frame->axes[2], {0, 0, 0}};
-    camera->target = frame_vector(&axes, vec3_of(middle));
+    fleck_affine axes = {frame->axes[0], frame->axes[1], frame->axes[2], {0, 0, 0}};
+    camera->target = affine_vector(&axes, vec3_of(middle));
     float size =
         flat ? 2 * margin * fmaxf(half[0] / aspect, half[1])
              : fmaxf(half[0] / slopes[0], half[1] / slopes[1]) + frame->spots[0].at[2] - middle[2];

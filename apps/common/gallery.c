@@ -1,6 +1,6 @@
 #include "gallery.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "picture.h"
 
 #include <SDL_filesystem.h>

@@ -1,6 +1,6 @@
 #include "headless.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>

@@ -1,7 +1,7 @@
 #include "orbit.h"
 
-#include "core/maths.h"
-#include "core/support.h"
+#include "core/base/maths.h"
+#include "core/base/support.h"
 
 static const float degree = (float)(FLECK_TAU / 360);
 

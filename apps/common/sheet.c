@@ -1,6 +1,6 @@
 #include "sheet.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "fleck/file.h"
 
 #include <limits.h>

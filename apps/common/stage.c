@@ -1,6 +1,6 @@
 #include "stage.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 
 #include <float.h>
 #include <math.h>

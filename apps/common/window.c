@@ -1,6 +1,6 @@
 #include "window.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 
 #include <string.h>
 

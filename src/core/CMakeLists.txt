@@ -12,9 +12,11 @@ file(CONFIGURE OUTPUT generated/listed.h CONTENT
      "// NOLINTBEGIN(bugprone-suspicious-include)\n${listed}// NOLINTEND(bugprone-suspicious-include)\n")
 
 fleck_library(core
-  maths.c platform.c support.c
-  description.c node.c pack.c pool.c
-  builtin/builtin.c builtin/solids.c builtin/sprites.c draw/camera.c draw/triangles.c
+  base/assert.c base/buffer.c base/error.c base/hash.c base/maths.c base/memory.c base/platform.c
+  base/support.c
+  description/description.c description/node.c description/pack.c
+  description/builtin/builtin.c description/builtin/solids.c description/builtin/sprites.c
+  particles/pool.c draw/camera.c draw/triangles.c
   kernels.c tasks.c
   effect/effect.c effect/plan_effect.c effect/plan_emitter.c effect/read_asset.c
   effect/read_curve.c effect/read_paint.c effect/read_parts.c effect/read_plain.c

@@ -1,4 +1,4 @@
-#include "platform.h"
+#include "core/base/platform.h"
 
 #include "tasks.h"
 #include "world/state.h"

@@ -2,7 +2,7 @@
 // word (NaN, clipped integers, repeated keys), and what would take it too much memory.
 #include "json.h"
 
-#include "core/node.h"
+#include "core/description/node.h"
 #include "disk.h"
 
 #include <json-c/json.h>

@@ -2,7 +2,7 @@
 // for each member. json-c's printer has only the two extremes.
 #include "json.h"
 
-#include "core/node.h"
+#include "core/description/node.h"
 #include "disk.h"
 
 #include <math.h>

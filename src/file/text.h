@@ -2,7 +2,7 @@
 #ifndef FLECK_TEXT_H
 #define FLECK_TEXT_H
 
-#include "core/support.h"
+#include "core/base/support.h"
 
 // Bytes on the C heap, always followed by a zero. Start from {0}. After a failed allocation
 // `failed` is set and appending does nothing.

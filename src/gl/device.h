@@ -2,7 +2,7 @@
 #ifndef FLECK_GL_DEVICE_H
 #define FLECK_GL_DEVICE_H
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "opengl.h"
 
 #include "fleck/gl.h"

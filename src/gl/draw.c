@@ -1,7 +1,7 @@
 // Draws a list: one instanced call for each batch, in order or with order-independent blending.
 #include "renderer.h"
 
-#include "core/maths.h"
+#include "core/base/maths.h"
 
 #include <float.h>
 #include <string.h>

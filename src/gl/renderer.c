@@ -14,7 +14,7 @@ void *fleck_gl_reserve(fleck_gl *renderer, fleck_buffer *buffer, size_t bytes)
     if (buffer->data)
         memcpy(data, buffer->data, buffer->bytes);
     fleck_release(&renderer->allocator, buffer->data, buffer->bytes);
-    *buffer = (fleck_buffer){data, bytes};
+    *buffer = (fleck_buffer){.data = data, .bytes = bytes};
     return data;
 }
 

@@ -1,7 +1,7 @@
 // Copies the game's depth and colour, which a shader may not read while it draws to them.
 #include "renderer.h"
 
-#include "core/maths.h"
+#include "core/base/maths.h"
 
 // 0 if nothing is attached there.
 static GLint attachment_value(const gl_device *gl, GLenum attachment, GLenum name)

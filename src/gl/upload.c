@@ -1,7 +1,7 @@
 // Sends a list to the GPU: the records as they are, the materials as a texture, each mesh once.
 #include "renderer.h"
 
-#include "core/maths.h"
+#include "core/base/maths.h"
 
 #include <string.h>
 

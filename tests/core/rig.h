@@ -5,7 +5,7 @@
 
 #include "testing.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "fleck/file.h"
 #include "fleck/fleck.h"
 

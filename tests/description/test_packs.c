@@ -1,7 +1,7 @@
 // Packs: what goes in comes out, and no damage or want of memory does harm.
 #include "testing.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "fleck/fleck.h"
 
 #include <stdlib.h>

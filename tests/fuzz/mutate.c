@@ -1,6 +1,6 @@
 // Changing bytes seldom makes a valid file with an absurd number in it, and that is where the
 // arithmetic after a reader breaks. So half of all mutations put such a number in place of another.
-#include "core/support.h"
+#include "core/base/support.h"
 #include "fleck/pool.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 // engine can make: the dictionary of field names, and the seeds for snapshots.
 #include "fuzz.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "fleck/file.h"
 
 #include <stdio.h>

@@ -4,7 +4,7 @@
 
 #include "file/scratch.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "fleck/fleck.h"
 #include "fleck/import.h"
 

@@ -1,7 +1,7 @@
 #include "gizmo.h"
 
-#include "core/maths.h"
-#include "core/support.h"
+#include "core/base/maths.h"
+#include "core/base/support.h"
 #include "tree.h"
 
 #include <string.h>
@@ -74,7 +74,7 @@ static fleck_vec3 turned(const gizmo *subject, fleck_vec3 vector, int first)
 
 // Draws in the subject's own axes.
 typedef struct pen {
-    fleck_frame frame;
+    fleck_affine frame;
     gizmo_line_function *line;
     void *user;
     int axis;
@@ -97,7 +97,7 @@ static pen pen_of(const gizmo *subject)
 
 static void stroke(const pen *ink, fleck_vec3 from, fleck_vec3 to)
 {
-    ink->line(ink->user, frame_point(&ink->frame, from), frame_point(&ink->frame, to), ink->axis);
+    ink->line(ink->user, affine_point(&ink->frame, from), affine_point(&ink->frame, to), ink->axis);
 }
 
 static fleck_vec3 around(fleck_vec3 u, fleck_vec3 v, float radius, float degrees)
@@ -249,17 +249,17 @@ static bool offer(handle_list *list, const char *name, gizmo_handle handle)
 }
 
 // A handle at a point in the subject's own axes, where a unit may be stretched.
-static void offer_local(handle_list *list, const fleck_frame *frame, const char *name, int part,
+static void offer_local(handle_list *list, const fleck_affine *frame, const char *name, int part,
                         fleck_vec3 place, fleck_vec3 direction, double gain)
 {
-    const fleck_vec3 way = frame_vector(frame, direction);
+    const fleck_vec3 way = affine_vector(frame, direction);
     if (vec3_length(way) > 1e-6F)
         offer(list, name,
-              (gizmo_handle){frame_point(frame, place), vec3_unit(way, direction),
+              (gizmo_handle){affine_point(frame, place), vec3_unit(way, direction),
                              gain / vec3_length(way), NULL, part, part});
 }
 
-static void offer_sizes(handle_list *list, const fleck_frame *frame)
+static void offer_sizes(handle_list *list, const fleck_affine *frame)
 {
     const gizmo *subject = list->subject;
     const float radius = number_of(subject, "radius", 0, 0);
@@ -284,7 +284,7 @@ static void offer_sizes(handle_list *list, const fleck_frame *frame)
 int gizmo_handles(const gizmo *subject, gizmo_tool tool, float reach,
                   gizmo_handle handles[MOST_HANDLES])
 {
-    const fleck_frame frame = pen_of(subject).frame;
+    const fleck_affine frame = pen_of(subject).frame;
     pen ink = {{.x = units[0], .y = units[1], .z = units[2], .origin = frame.origin},
                subject->line,
                subject->user,

@@ -1,7 +1,7 @@
 #include "preview.h"
 
 #include "common/framing.h"
-#include "core/maths.h"
+#include "core/base/maths.h"
 
 static const double circle_seconds = 2.5;
 

@@ -1,6 +1,6 @@
 #include "values.h"
 
-#include "core/support.h"
+#include "core/base/support.h"
 #include "curve.h"
 #include "tree.h"
 

@@ -42,12 +42,12 @@ fleck_box fleck_stream_box(const fleck_world *world, const fleck_player *player,
     const fleck_box *box = &stream->bounds;
     if (!stream->emitter->local || !(box->min.x <= box->max.x))
         return *box;
-    const fleck_frame frame = fleck_drawn_frame(world, player);
+    const fleck_affine frame = fleck_drawn_frame(world, player);
     fleck_box turned = FLECK_EMPTY_BOX;
     for (int corner = 0; corner < 8; corner++) {
-        fleck_vec3 place = frame_point(&frame, fleck_xyz(corner & 1 ? box->max.x : box->min.x,
-                                                         corner & 2 ? box->max.y : box->min.y,
-                                                         corner & 4 ? box->max.z : box->min.z));
+        fleck_vec3 place = affine_point(&frame, fleck_xyz(corner & 1 ? box->max.x : box->min.x,
+                                                          corner & 2 ? box->max.y : box->min.y,
+                                                          corner & 4 ? box->max.z : box->min.z));
         box_include(&turned, &(fleck_box){place, place});
     }
     return turned;

@@ -1,5 +1,5 @@
 // Camera matrices, and the half floats of a record.
-#include "../maths.h"
+#include "core/base/maths.h"
 
 #include "fleck/draw.h"
 

@@ -163,8 +163,8 @@ static int sample_depths(const layer_work *work, float *samples)
             const size_t slot = next / each;
             fleck_vec3 place = {store_at(source->store, 0)[slot], store_at(source->store, 1)[slot],
                                 store_at(source->store, 2)[slot]};
-            place =
-                source->stream->emitter->local ? frame_point(&source->player->frame, place) : place;
+            place = source->stream->emitter->local ? affine_point(&source->player->frame, place)
+                                                   : place;
             float depth = source->by_depth ? vec3_dot(vec3_sub(place, lens->eye), lens->forward)
                                            : source->depth;
             samples[count++] = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);

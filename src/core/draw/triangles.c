@@ -1,6 +1,6 @@
 // Expands a draw list to plain triangles. What takes a shader is left out: frames do not blend, a
 // mask fades instead of eroding, nothing is lit or soft, and records that distort are skipped.
-#include "../maths.h"
+#include "core/base/maths.h"
 
 #include "triangles.h"
 
@@ -66,8 +66,8 @@ static void expand_indices(expand_cursor *cursor, const uint32_t *indices, uint3
 }
 
 // The map from a unit quad or a mesh to the world.
-static fleck_frame expand_pose(const fleck_draw_list *list, const fleck_material *material,
-                               size_t index)
+static fleck_affine expand_pose(const fleck_draw_list *list, const fleck_material *material,
+                                size_t index)
 {
     const fleck_record *record = fleck_list_record(list, index);
     fleck_vec3 at = vec3_of(record->position), right = list->right, up = list->up;
@@ -102,11 +102,11 @@ static fleck_frame expand_pose(const fleck_draw_list *list, const fleck_material
         sine = (float)fleck_sine(record->rotation / 65536.0);
         cosine = (float)fleck_cosine(record->rotation / 65536.0);
     }
-    fleck_frame pose = {
+    fleck_affine pose = {
         vec3_scale(vec3_add(vec3_scale(right, cosine), vec3_scale(up, sine)), size[0]),
         vec3_scale(vec3_sub(vec3_scale(up, cosine), vec3_scale(right, sine)), size[1]),
         vec3_scale(vec3_cross(right, up), depth), at};
-    pose.origin = frame_point(&pose, fleck_xyz(-material->pivot[0], -material->pivot[1], 0));
+    pose.origin = affine_point(&pose, fleck_xyz(-material->pivot[0], -material->pivot[1], 0));
     return pose;
 }
 
@@ -140,13 +140,13 @@ static void expand_record(expand_cursor *cursor, size_t index)
         expand_segment(cursor, record, fleck_list_extra(cursor->list, index));
         return;
     }
-    fleck_frame pose = expand_pose(cursor->list, cursor->material, index);
+    fleck_affine pose = expand_pose(cursor->list, cursor->material, index);
     for (uint32_t i = 0; i < (mesh ? mesh->vertex_count : 4); i++) {
         float u = mesh ? mesh->vertices[i].uv[0] : (float)(i & 1);
         float v = mesh ? mesh->vertices[i].uv[1] : (float)(i >> 1);
         fleck_vec3 at =
             mesh ? vec3_of(mesh->vertices[i].position) : fleck_xyz(u - 0.5F, 0.5F - v, 0);
-        expand_vertex(cursor, frame_point(&pose, at), u, v, record->color);
+        expand_vertex(cursor, affine_point(&pose, at), u, v, record->color);
     }
 }
 

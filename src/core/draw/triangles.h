@@ -2,7 +2,7 @@
 #ifndef FLECK_TRIANGLES_H
 #define FLECK_TRIANGLES_H
 
-#include "../support.h"
+#include "core/base/support.h"
 #include "fleck/draw.h"
 
 typedef struct fleck_expansion {

@@ -84,9 +84,9 @@ static fleck_lens lens_of(const fleck_view *view, const fleck_world *world,
                           const fleck_camera *camera)
 {
     const float *matrix = camera->view, *projection = camera->projection;
-    const fleck_frame inward = {vec3_of(matrix), vec3_of(matrix + 4), vec3_of(matrix + 8),
-                                vec3_of(matrix + 12)};
-    const fleck_frame outward = fleck_frame_inverse(&inward);
+    const fleck_affine inward = {vec3_of(matrix), vec3_of(matrix + 4), vec3_of(matrix + 8),
+                                 vec3_of(matrix + 12)};
+    const fleck_affine outward = fleck_affine_inverse(&inward);
     // A projection may turn the picture over, as one for screen coordinates does.
     fleck_lens lens = {
         .world = world,

@@ -5,7 +5,7 @@
 
 #include "value.h"
 
-#include "../support.h"
+#include "core/base/support.h"
 #include "fleck/draw.h"
 
 #define FLECK_MAX_ATTRIBUTES 32
@@ -147,7 +147,7 @@ typedef struct fleck_shape {
     uint32_t salt;
     const fleck_spacing *spacing; // or NULL
     bool turned;
-    fleck_frame turn;
+    fleck_affine turn;
 } fleck_shape;
 
 typedef struct fleck_slot {

@@ -113,3 +113,15 @@ int fleck_effect_find_emitter(const fleck_effect *effect, const char *name)
             return i;
     return -1;
 }
+
+fleck_effect *fleck_effect_unpack(const void *bytes, size_t size,
+                                  const fleck_effect_definition *definition, fleck_error *error)
+{
+    fleck_effect_definition ours = fleck_effect_defaults();
+    fleck_adopt(&ours, sizeof ours, definition);
+    fleck_description *description =
+        fleck_description_unpack(bytes, size, "pack", &ours.allocator, error);
+    fleck_effect *effect = description ? fleck_effect_compile(description, &ours, error) : NULL;
+    fleck_description_destroy(description);
+    return effect;
+}

@@ -158,7 +158,7 @@ bool fleck_read_shape(fleck_reader *reader, const fleck_node *node, const fleck_
         !fleck_read_fields(reader, node, &type->table, NULL, shape->data))
         return false;
     shape->turned = shape->rotation[0] != 0 || shape->rotation[1] != 0 || shape->rotation[2] != 0;
-    shape->turn = fleck_frame_euler(vec3_of(shape->rotation));
+    shape->turn = fleck_affine_euler(vec3_of(shape->rotation));
     shape->spacing = type->spaced ? shape->data : NULL;
     return !type->plan || type->plan(shape->data, reader->emitter, reader);
 }

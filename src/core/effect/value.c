@@ -1,7 +1,7 @@
 // Values taken one at a time. kernels/evaluate.c takes them a block at a time.
 #include "value.h"
 
-#include "../support.h"
+#include "core/base/support.h"
 
 double fleck_curve_at(const fleck_curve *curve, int channel, double x)
 {
@@ -22,7 +22,7 @@ static double form_at(const fleck_scalar *scalar, double x, uint32_t key, const 
     case FLECK_PARAMETER:
         return parameters[is->parameter];
     case FLECK_RANGE:
-        return scalar->value + scalar->span * fleck_draw(key, is->salt);
+        return scalar->value + scalar->span * fleck_sample(key, is->salt);
     case FLECK_CURVE:
         return fleck_curve_at(is->curve, 0, x);
     case FLECK_NESTED:
@@ -32,7 +32,7 @@ static double form_at(const fleck_scalar *scalar, double x, uint32_t key, const 
         double a = fleck_scalar_at(&scalar->ends[0], x, key, parameters);
         double b = fleck_scalar_at(&scalar->ends[1], x, key, parameters);
         if (is->form == FLECK_BETWEEN)
-            return a + (b - a) * fleck_draw(key, is->salt);
+            return a + (b - a) * fleck_sample(key, is->salt);
         return a + (b - a) * (is->curve ? fleck_curve_at(is->curve, 0, x) : x);
     }
     default:

@@ -2,7 +2,7 @@
 #ifndef FLECK_VALUE_H
 #define FLECK_VALUE_H
 
-#include "../maths.h"
+#include "core/base/maths.h"
 
 // Up to so many segments, a curve's terms fit in registers and are picked by a permute.
 #define FLECK_SHORT_CURVE 8

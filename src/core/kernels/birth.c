@@ -85,7 +85,7 @@ typedef struct {
 static cradle instance_cradle(const fleck_slice *slice, wide left)
 {
     const fleck_player *player = slice->player;
-    const fleck_frame frame = space_frame(slice, FLECK_INSTANCE_SPACE, true);
+    const fleck_affine frame = space_frame(slice, FLECK_INSTANCE_SPACE, true);
     cradle made = {wide3_splat(frame.x), wide3_splat(frame.y), wide3_splat(frame.z),
                    wide3_splat(frame.origin)};
     if (!player->travels || slice->emitter->local)

@@ -108,23 +108,23 @@ static void raise_events(const fleck_slice *slice, int on, fleck_event_kind kind
             world->dropped_events++;
             continue;
         }
-        const fleck_frame frame = slice->emitter->local
-                                      ? fleck_frame_before(world, slice->player, found.left)
-                                      : FLECK_IDENTITY;
+        const fleck_affine frame = slice->emitter->local
+                                       ? fleck_frame_before(world, slice->player, found.left)
+                                       : FLECK_IDENTITY;
         fleck_event *event = &world->events[world->event_count++];
         *event = (fleck_event){.kind = kind,
                                .instance = slice->player->id,
                                .emitter = slice->emitter->index,
                                .user = slice->player->user,
                                .particle = particle_id(slice, i),
-                               .position = frame_point(&frame, found.position)};
+                               .position = affine_point(&frame, found.position)};
         if (on == FLECK_ON_COLLISION) {
             found.velocity = scratch_vector(slice, contact + FLECK_CONTACT_VELOCITY, i);
-            event->normal = vec3_unit(frame_vector(&frame, found.normal), found.normal);
+            event->normal = vec3_unit(affine_vector(&frame, found.normal), found.normal);
             memcpy(&event->surface, slice_scratch(slice, contact + FLECK_CONTACT_SURFACE) + i,
                    sizeof event->surface);
         }
-        event->velocity = frame_vector(&frame, found.velocity);
+        event->velocity = affine_vector(&frame, found.velocity);
     }
 }
 

@@ -6,7 +6,7 @@ typedef struct {
     fleck_look look;
     _Alignas(64) float ages[FLECK_BLOCK];
     float xs[FLECK_BLOCK], progress[FLECK_BLOCK];
-    fleck_frame frame; // from the instance to the world
+    fleck_affine frame; // from the instance to the world
     float now, lag;
 } drawing;
 
@@ -239,18 +239,18 @@ static void find_headings(fleck_lanes heading[3], fleck_slice *slice, const draw
 }
 
 // The axes of a pose before the particle's own turns, for the facings that all particles share.
-static fleck_frame shared_pose(const fleck_slice *slice, const drawing *drawn,
-                               const fleck_render *render, const fleck_lens *lens)
+static fleck_affine shared_pose(const fleck_slice *slice, const drawing *drawn,
+                                const fleck_render *render, const fleck_lens *lens)
 {
     const float up = slice->world->definition.y_down ? -1.F : 1.F;
-    fleck_frame pose = {lens->right, lens->up, vec3_scale(lens->forward, -1), {0, 0, 0}};
+    fleck_affine pose = {lens->right, lens->up, vec3_scale(lens->forward, -1), {0, 0, 0}};
     if (render->facing == FLECK_FACE_HORIZONTAL)
-        pose = (fleck_frame){{1, 0, 0}, {0, 0, -1}, {0, up, 0}, {0, 0, 0}};
+        pose = (fleck_affine){{1, 0, 0}, {0, 0, -1}, {0, up, 0}, {0, 0, 0}};
     else if (render->facing == FLECK_FACE_NONE)
-        pose = (fleck_frame){vec3_unit(drawn->frame.x, pose.x),
-                             vec3_unit(drawn->frame.y, pose.y),
-                             vec3_unit(drawn->frame.z, pose.z),
-                             {0, 0, 0}};
+        pose = (fleck_affine){vec3_unit(drawn->frame.x, pose.x),
+                              vec3_unit(drawn->frame.y, pose.y),
+                              vec3_unit(drawn->frame.z, pose.z),
+                              {0, 0, 0}};
     else if (render->facing == FLECK_FACE_VERTICAL)
         pose.y = fleck_xyz(0, up, 0);
     return pose;
@@ -281,13 +281,13 @@ static void write_poses(fleck_extra *extras, fleck_slice *slice, const drawing *
                         const fleck_render *render, const fleck_lens *lens)
 {
     const fleck_start *start = &slice->emitter->start;
-    const fleck_frame shared = shared_pose(slice, drawn, render, lens);
+    const fleck_affine shared = shared_pose(slice, drawn, render, lens);
     const bool headed =
         render->facing == FLECK_FACE_VELOCITY || render->facing == FLECK_FACE_DIRECTION;
     const bool upright = headed || render->facing == FLECK_FACE_VERTICAL;
     // Whether the pose's own right × up points against its depth axis.
     const float hand = (upright ? vec3_dot(vec3_cross(lens->right, lens->up), shared.z)
-                                : frame_determinant(&shared)) < 0
+                                : affine_determinant(&shared)) < 0
                            ? -1.F
                            : 1.F;
     fleck_lanes heading[3], euler[3], spin_axis[3];
@@ -467,7 +467,7 @@ static void read_kernel(const fleck_world *world, const fleck_player *player,
             .age = slice.age[i],
             .lifetime = slice.lifetime[i],
             .position = {slice.position[0][i], slice.position[1][i], slice.position[2][i]},
-            .velocity = stream->emitter->local ? frame_vector(&drawn.frame, velocity) : velocity,
+            .velocity = stream->emitter->local ? affine_vector(&drawn.frame, velocity) : velocity,
             .size = {finite_lane(&look->size[0], i), finite_lane(&look->size[1], i),
                      finite_lane(&look->size[2], i)},
             .rotation = finite_lane(&look->rotation, i),

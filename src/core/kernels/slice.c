@@ -130,35 +130,35 @@ static void find_middle_xs(const fleck_slice *slice, float *xs)
 }
 
 // From the game's coordinates to the space of the simulation, and back.
-static fleck_frame from_world(const fleck_slice *slice)
+static fleck_affine from_world(const fleck_slice *slice)
 {
-    return slice->emitter->local ? fleck_frame_inverse(&slice->player->frame) : FLECK_IDENTITY;
+    return slice->emitter->local ? fleck_affine_inverse(&slice->player->frame) : FLECK_IDENTITY;
 }
 
-static fleck_frame to_world(const fleck_slice *slice)
+static fleck_affine to_world(const fleck_slice *slice)
 {
     return slice->emitter->local ? slice->player->frame : FLECK_IDENTITY;
 }
 
 // From a module's `space` to that of the simulation. A scaled effect keeps its look, so a vector
 // grows with the instance in either space; a place in the world stays where it is.
-static fleck_frame space_frame(const fleck_slice *slice, int space, bool of_places)
+static fleck_affine space_frame(const fleck_slice *slice, int space, bool of_places)
 {
     if (space == FLECK_INSTANCE_SPACE)
         return slice->emitter->local ? FLECK_IDENTITY : slice->player->frame;
     float scale = of_places ? 1 : slice->player->scale;
-    fleck_frame upright = {{scale, 0, 0},
-                           {0, slice->world->definition.y_down ? -scale : scale, 0},
-                           {0, 0, scale},
-                           {0, 0, 0}};
+    fleck_affine upright = {{scale, 0, 0},
+                            {0, slice->world->definition.y_down ? -scale : scale, 0},
+                            {0, 0, scale},
+                            {0, 0, 0}};
     if (!slice->emitter->local)
         return upright;
-    fleck_frame inverse = from_world(slice);
-    return fleck_frame_multiply(&inverse, &upright);
+    fleck_affine inverse = from_world(slice);
+    return fleck_affine_multiply(&inverse, &upright);
 }
 
 static void evaluate_in_frame(fleck_lanes out[3], const fleck_vector *vector,
-                              const fleck_frame *frame, const fleck_slice *slice)
+                              const fleck_affine *frame, const fleck_slice *slice)
 {
     evaluate_vector(out, vector, slice);
     int count = out[0].mask | out[1].mask | out[2].mask ? slice->count : 1;
@@ -173,7 +173,7 @@ static void evaluate_in_frame(fleck_lanes out[3], const fleck_vector *vector,
 static void evaluate_place(fleck_lanes out[3], const fleck_vector *vector, int space,
                            const fleck_slice *slice)
 {
-    fleck_frame frame = space_frame(slice, space, true);
+    fleck_affine frame = space_frame(slice, space, true);
     evaluate_in_frame(out, vector, &frame, slice);
     if (slice->flat)
         lanes_fill(&out[2], 0);
@@ -182,7 +182,7 @@ static void evaluate_place(fleck_lanes out[3], const fleck_vector *vector, int s
 static void evaluate_arrow(fleck_lanes out[3], const fleck_vector *vector, int space,
                            const fleck_slice *slice)
 {
-    fleck_frame frame = space_frame(slice, space, false);
+    fleck_affine frame = space_frame(slice, space, false);
     frame.origin = fleck_xyz(0, 0, 0);
     evaluate_in_frame(out, vector, &frame, slice);
 }
@@ -192,8 +192,8 @@ static void evaluate_axis(fleck_lanes out[3], const fleck_vector *vector, int sp
                           const fleck_slice *slice)
 {
     evaluate_arrow(out, vector, space, slice);
-    fleck_frame frame = space_frame(slice, space, true);
-    wide hand = wide_splat(frame_determinant(&frame) < 0 ? -1.F : 1.F);
+    fleck_affine frame = space_frame(slice, space, true);
+    wide hand = wide_splat(affine_determinant(&frame) < 0 ? -1.F : 1.F);
     FOR_LANES(i, out[0].mask ? slice->count : 1)
         wide3_store_at(out[0].value + i, out[1].value + i, out[2].value + i,
                        wide3_scale(wide3_direction(lanes3_at(out, i)), hand));

@@ -61,7 +61,7 @@ static float map_strip(strip *points, strip_run run, float tiles, const fleck_so
 
 // Half the width at each point, across the strip. At a turn it is the mitre, so that the edges
 // stay parallel and nothing pinches; a sharp one is held to a few widths.
-static void find_sides(strip *points, const fleck_frame *pose, bool faces_eye,
+static void find_sides(strip *points, const fleck_affine *pose, bool faces_eye,
                        const fleck_lens *lens)
 {
     FOR_LANES(i, points->count) {
@@ -104,7 +104,7 @@ static void shade_strips(strip *points, const fleck_slice *owner, const drawing 
     multiply_by_paint(points->color, &render->trail.color, &slice);
     if (source->player->effect->color_space != (int)lens->color_space)
         convert_colors(points->color, lens->color_space, count);
-    const fleck_frame pose = shared_pose(owner, drawn, render, lens);
+    const fleck_affine pose = shared_pose(owner, drawn, render, lens);
     find_sides(points, &pose,
                render->facing != FLECK_FACE_HORIZONTAL && render->facing != FLECK_FACE_NONE, lens);
     FOR_LANES(i, count) {
@@ -238,7 +238,8 @@ static strip_run add_trail(strip *points, const trailing *all, int i, const trai
     const int first = points->count + 1, count = span->count;
     trace_trail(points, first, all, i, span);
     for (int entry = first + 1; entry <= first + count && all->slice->emitter->local; entry++)
-        set_strip_point(points, entry, frame_point(&all->drawn->frame, strip_point(points, entry)));
+        set_strip_point(points, entry,
+                        affine_point(&all->drawn->frame, strip_point(points, entry)));
     set_strip_point(points, first, strip_point(points, first + 1));
     set_strip_point(points, first + count + 1, strip_point(points, first + count));
     fill_values(points->width.value + first, lane_at(&look->size[0], i), count);

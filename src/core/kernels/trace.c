@@ -14,8 +14,8 @@ typedef struct {
 // A collider in the space of the simulation.
 typedef struct {
     fleck_collider_kind kind;
-    fleck_frame axes; // of unit length; a plane's normal is `y`
-    fleck_vec3 half;  // a sphere's radius is `x`
+    fleck_affine axes; // of unit length; a plane's normal is `y`
+    fleck_vec3 half;   // a sphere's radius is `x`
     uint32_t surface;
 } obstacle;
 
@@ -126,14 +126,14 @@ static void trace_obstacle(swept_ways *ways, const fleck_slice *slice, const obs
 }
 
 // Takes a collider that is given in the space of `frame` to that of the simulation.
-static obstacle place_obstacle(const fleck_collider *collider, const fleck_frame *frame,
-                               const fleck_frame *turn, bool flat)
+static obstacle place_obstacle(const fleck_collider *collider, const fleck_affine *frame,
+                               const fleck_affine *turn, bool flat)
 {
-    const fleck_frame axes = fleck_frame_multiply(frame, turn);
+    const fleck_affine axes = fleck_affine_multiply(frame, turn);
     const fleck_vec3 lengths = {vec3_length(axes.x), vec3_length(axes.y), vec3_length(axes.z)};
     obstacle solid = {collider->kind,
                       {vec3_unit(axes.x, turn->x), vec3_unit(axes.y, turn->y),
-                       vec3_unit(axes.z, turn->z), frame_point(frame, collider->position)},
+                       vec3_unit(axes.z, turn->z), affine_point(frame, collider->position)},
                       {fabsf(collider->full_size.x) * lengths.x / 2,
                        fabsf(collider->full_size.y) * lengths.y / 2,
                        fabsf(collider->full_size.z) * lengths.z / 2},
@@ -143,7 +143,7 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_frame
                                                 : (lengths.x + lengths.y + lengths.z) / 3);
     } else if (collider->kind == FLECK_COLLIDER_PLANE) {
         // A normal goes through the inverse's transpose, which matters under an uneven scale.
-        const fleck_frame inverse = fleck_frame_inverse(&axes);
+        const fleck_affine inverse = fleck_affine_inverse(&axes);
         fleck_vec3 normal = collider->normal;
         solid.axes.y = vec3_unit(fleck_xyz(vec3_dot(inverse.x, normal), vec3_dot(inverse.y, normal),
                                            flat ? 0 : vec3_dot(inverse.z, normal)),
@@ -157,7 +157,7 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_frame
 static void trace_game(swept_ways *ways, const fleck_slice *slice, const fleck_lanes *radius,
                        int hitter)
 {
-    const fleck_frame outward = to_world(slice), inward = from_world(slice);
+    const fleck_affine outward = to_world(slice), inward = from_world(slice);
     const float scale = slice->emitter->local ? slice->player->scale : 1;
     float from[3][FLECK_BLOCK], to[3][FLECK_BLOCK], normal[3][FLECK_BLOCK], radii[FLECK_BLOCK],
         fraction[FLECK_BLOCK];
@@ -167,9 +167,10 @@ static void trace_game(swept_ways *ways, const fleck_slice *slice, const fleck_l
         if (!(ways->left[i] > 0))
             continue;
         fleck_vec3 a =
-            frame_point(&outward, fleck_xyz(ways->from[0][i], ways->from[1][i], ways->from[2][i]));
-        fleck_vec3 b = frame_point(&outward, fleck_xyz(slice->position[0][i], slice->position[1][i],
-                                                       slice->position[2][i]));
+            affine_point(&outward, fleck_xyz(ways->from[0][i], ways->from[1][i], ways->from[2][i]));
+        fleck_vec3 b =
+            affine_point(&outward, fleck_xyz(slice->position[0][i], slice->position[1][i],
+                                             slice->position[2][i]));
         const float ends[2][3] = {{a.x, a.y, a.z}, {b.x, b.y, b.z}};
         for (int axis = 0; axis < 3; axis++) {
             from[axis][count] = ends[0][axis];
@@ -195,7 +196,7 @@ static void trace_game(swept_ways *ways, const fleck_slice *slice, const fleck_l
         if (!(fraction[n] >= 0 && fraction[n] <= 1 && fraction[n] < ways->fraction[i]))
             continue;
         fleck_vec3 facing =
-            vec3_unit(frame_vector(&inward, fleck_xyz(normal[0][n], normal[1][n], normal[2][n])),
+            vec3_unit(affine_vector(&inward, fleck_xyz(normal[0][n], normal[1][n], normal[2][n])),
                       fleck_xyz(0, 1, 0));
         ways->normal[0][i] = facing.x;
         ways->normal[1][i] = facing.y;
@@ -211,13 +212,13 @@ static void trace_game(swept_ways *ways, const fleck_slice *slice, const fleck_l
 static void trace_scene(swept_ways *ways, const fleck_slice *slice, const fleck_lanes *radius,
                         int hitter)
 {
-    const fleck_frame inward = from_world(slice);
+    const fleck_affine inward = from_world(slice);
     for (uint64_t slots = slice->world->collider_slots; slots; slots &= slots - 1) {
         const fleck_collider *collider = &slice->world->colliders[fleck_lowest_bit(slots)];
         fleck_transform turned = fleck_at(0, 0, 0);
         if (collider->kind == FLECK_COLLIDER_BOX)
             turned.rotation = collider->rotation;
-        const fleck_frame turn = fleck_frame_of(&turned);
+        const fleck_affine turn = fleck_affine_of(&turned);
         const obstacle solid = place_obstacle(collider, &inward, &turn, slice->flat);
         trace_obstacle(ways, slice, &solid, radius, hitter);
     }

@@ -121,10 +121,10 @@ static FLECK_INLINE fleck_vec3 steady_acceleration(const fleck_pass *pass)
                outer = vec3_scale(emitter->steady_forces[FLECK_WORLD_SPACE], player->scale);
     outer.y = pass->world->definition.y_down ? -outer.y : outer.y;
     if (emitter->local) {
-        const fleck_frame inward = fleck_frame_inverse(&player->frame);
-        outer = frame_vector(&inward, outer);
+        const fleck_affine inward = fleck_affine_inverse(&player->frame);
+        outer = affine_vector(&inward, outer);
     } else if (own.x != 0 || own.y != 0 || own.z != 0) {
-        own = frame_vector(&player->frame, own);
+        own = affine_vector(&player->frame, own);
     }
     return fleck_xyz(own.x + outer.x, own.y + outer.y,
                      player->effect->dimensions == 2 ? 0 : own.z + outer.z);

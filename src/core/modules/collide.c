@@ -5,7 +5,7 @@ typedef struct {
     fleck_vector position, normal, size;
     fleck_scalar radius, bounce, friction, life_loss, radius_scale, min_speed;
     float rotation[4];
-    fleck_frame turn;
+    fleck_affine turn;
 } collide_module;
 
 enum { COLLIDE_SCENE = FLECK_COLLIDER_BOX + 1, COLLIDE_MOST_BOUNCES = 16 };
@@ -63,7 +63,7 @@ static void collide_trace(const collide_module *collide, int hitter, swept_ways 
                                      .normal = vector_uniform(&collide->normal, parameters),
                                      .radius = scalar_uniform(&collide->radius, parameters),
                                      .full_size = vector_uniform(&collide->size, parameters)};
-    const fleck_frame frame = space_frame(slice, collide->space, true);
+    const fleck_affine frame = space_frame(slice, collide->space, true);
     const obstacle solid = place_obstacle(&collider, &frame, &collide->turn, slice->flat);
     trace_obstacle(ways, slice, &solid, &radius, hitter);
 }
@@ -248,7 +248,7 @@ FLECK_KERNEL(collide)(const collide_module *collide, fleck_slice *slice)
 static bool collide_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
     collide_module *collide = data;
-    collide->turn = fleck_frame_euler(vec3_of(collide->rotation));
+    collide->turn = fleck_affine_euler(vec3_of(collide->rotation));
     // Ageing would make a rotation that is worked out from the age jump.
     emitter->needs |= scalar_is(&collide->life_loss, 0) ? 0 : FLECK_NEEDS_SPIN;
     if (collide->shape == FLECK_COLLIDER_PLANE && !collide->normal.depends &&

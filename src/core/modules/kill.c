@@ -50,8 +50,8 @@ static inline wide_mask kill_touches(const kill_box *box, const fleck_slice *sli
 
 FLECK_KERNEL(kill)(const kill_module *kill, fleck_slice *slice)
 {
-    const fleck_frame frame = space_frame(slice, kill->space, true),
-                      into_box = fleck_frame_inverse(&frame);
+    const fleck_affine frame = space_frame(slice, kill->space, true),
+                       into_box = fleck_affine_inverse(&frame);
     FOR_LANES(i, slice->count) {
         wide3 place = wide3_point(&into_box, wide3_load(slice->position, i));
         if (kill->outside.given)

@@ -46,12 +46,12 @@ static void spawn_put(float (*columns)[FLECK_BIRTH_ROOM], int at, fleck_vec3 val
 }
 
 // From the parent's space to the child's, as they stood at the event.
-static fleck_frame spawn_frame(const fleck_slice *slice, const fleck_emitter *child, float left)
+static fleck_affine spawn_frame(const fleck_slice *slice, const fleck_emitter *child, float left)
 {
     if (child->local == slice->emitter->local)
         return FLECK_IDENTITY;
-    const fleck_frame frame = fleck_frame_before(slice->world, slice->player, left);
-    return child->local ? fleck_frame_inverse(&frame) : frame;
+    const fleck_affine frame = fleck_frame_before(slice->world, slice->player, left);
+    return child->local ? fleck_affine_inverse(&frame) : frame;
 }
 
 // The children of particle i's next event. Their keys follow from its key and the event's number.
@@ -63,16 +63,16 @@ static void spawn_children(spawn_brood *brood, const fleck_slice *slice, int i, 
                            ? (uint32_t *)slice_extra(slice, spawn->tally_column) + i
                            : NULL;
     uint32_t key = fleck_mix2(slice->key[i] ^ spawn->salt, events ? (*events)++ : 0);
-    if (!(fleck_draw(key, spawn->salt) < lane_at(&brood->probability, i)))
+    if (!(fleck_sample(key, spawn->salt) < lane_at(&brood->probability, i)))
         return;
     const float wanted = lane_at(&brood->count, i) + 0.5F;
     const int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES);
-    const fleck_frame into_child = spawn_frame(slice, brood->births.stream->emitter, when->left);
-    const fleck_vec3 position = frame_point(&into_child, when->position);
+    const fleck_affine into_child = spawn_frame(slice, brood->births.stream->emitter, when->left);
+    const fleck_vec3 position = affine_point(&into_child, when->position);
     const fleck_vec3 velocity =
-        vec3_scale(frame_vector(&into_child, when->velocity), (float)spawn->inherit.velocity);
+        vec3_scale(affine_vector(&into_child, when->velocity), (float)spawn->inherit.velocity);
     const fleck_vec3 normal =
-        vec3_unit(frame_vector(&into_child, when->normal), fleck_xyz(0, 1, 0));
+        vec3_unit(affine_vector(&into_child, when->normal), fleck_xyz(0, 1, 0));
     for (int child = 0; child < count; child++) {
         if (brood->births.full) {
             fleck_births_drop(&brood->births, (uint64_t)(count - child));

@@ -12,7 +12,7 @@ FLECK_KERNEL(world_forces)(const world_forces_module *module, fleck_slice *slice
 {
     if (!slice->world->force_slots)
         return;
-    const fleck_frame outward = to_world(slice), inward = from_world(slice);
+    const fleck_affine outward = to_world(slice), inward = from_world(slice);
     fleck_lanes scale;
     evaluate(&scale, &module->scale, slice);
     open_sums(slice->motion->acceleration, slice);

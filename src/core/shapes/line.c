@@ -19,28 +19,28 @@ FLECK_FIELDS(line) = {
 };
 
 // From the space of the line's end to the shape's own.
-static fleck_frame line_end_frame(const line_shape *line, const fleck_slice *slice)
+static fleck_affine line_end_frame(const line_shape *line, const fleck_slice *slice)
 {
     const fleck_shape *shape = &slice->emitter->shape;
     if (line->end_space == FLECK_INSTANCE_SPACE)
         return FLECK_IDENTITY;
     const fleck_vec3 scale = vector_uniform(&shape->scale, slice->player->parameters);
-    fleck_frame own = {vec3_scale(shape->turn.x, scale.x),
-                       vec3_scale(shape->turn.y, scale.y),
-                       vec3_scale(shape->turn.z, scale.z),
-                       {0, 0, 0}};
+    fleck_affine own = {vec3_scale(shape->turn.x, scale.x),
+                        vec3_scale(shape->turn.y, scale.y),
+                        vec3_scale(shape->turn.z, scale.z),
+                        {0, 0, 0}};
     if (!(shape->position.depends & FLECK_BY_PARTICLE))
         own.origin = vector_uniform(&shape->position, slice->player->parameters);
-    const fleck_frame instance = space_frame(slice, FLECK_INSTANCE_SPACE, true),
-                      world = space_frame(slice, FLECK_WORLD_SPACE, true);
-    own = fleck_frame_multiply(&instance, &own);
-    own = fleck_frame_inverse(&own);
-    return fleck_frame_multiply(&own, &world);
+    const fleck_affine instance = space_frame(slice, FLECK_INSTANCE_SPACE, true),
+                       world = space_frame(slice, FLECK_WORLD_SPACE, true);
+    own = fleck_affine_multiply(&instance, &own);
+    own = fleck_affine_inverse(&own);
+    return fleck_affine_multiply(&own, &world);
 }
 
 FLECK_KERNEL(line)(const line_shape *line, fleck_slice *slice)
 {
-    const fleck_frame end_frame = line_end_frame(line, slice);
+    const fleck_affine end_frame = line_end_frame(line, slice);
     fleck_lanes start[3], end[3], jitter;
     evaluate_vector(start, &line->start, slice);
     evaluate_in_frame(end, &line->end, &end_frame, slice);
@@ -73,13 +73,13 @@ static void line_prepare(const void *data, const fleck_world *world, const fleck
     const fleck_slice slice = open_slice(world, player, stream, &stream->live);
     if (!(stream->emitter->columns >> FLECK_ALONG & 1))
         return;
-    const fleck_frame end_frame = line_end_frame(line, &slice);
+    const fleck_affine end_frame = line_end_frame(line, &slice);
     const fleck_vec3 scale = vector_uniform(&shape->scale, player->parameters);
     const fleck_vec3 ends[2] = {
         vector_uniform(&line->start, player->parameters),
-        frame_point(&end_frame, vector_uniform(&line->end, player->parameters))};
+        affine_point(&end_frame, vector_uniform(&line->end, player->parameters))};
     for (int i = 0; i < 2; i++) {
-        fleck_vec3 anchor = frame_vector(
+        fleck_vec3 anchor = affine_vector(
             &shape->turn, fleck_xyz(ends[i].x * scale.x, ends[i].y * scale.y, ends[i].z * scale.z));
         stream->anchor_shifts[i] = vec3_sub(anchor, stream->anchors[i]);
         stream->anchors[i] = anchor;

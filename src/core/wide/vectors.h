@@ -117,12 +117,12 @@ static FLECK_INLINE wide3 wide3_combine(wide3 x, wide3 y, wide3 z, wide3 parts)
     return wide3_along(wide3_along(wide3_scale(x, parts.x), y, parts.y), z, parts.z);
 }
 
-static FLECK_INLINE wide3 wide3_vector(const fleck_frame *frame, wide3 a)
+static FLECK_INLINE wide3 wide3_vector(const fleck_affine *frame, wide3 a)
 {
     return wide3_combine(wide3_splat(frame->x), wide3_splat(frame->y), wide3_splat(frame->z), a);
 }
 
-static FLECK_INLINE wide3 wide3_point(const fleck_frame *frame, wide3 a)
+static FLECK_INLINE wide3 wide3_point(const fleck_affine *frame, wide3 a)
 {
     return wide3_add(wide3_vector(frame, a), wide3_splat(frame->origin));
 }

@@ -29,7 +29,7 @@ static FLECK_INLINE void find_next_birth(flow *rate, double jitter, double lengt
 {
     double lacking = 1 - rate->tally->carry;
     if (jitter > 0)
-        lacking -= jitter * fleck_draw((uint32_t)rate->tally->births, rate->salt);
+        lacking -= jitter * fleck_sample((uint32_t)rate->tally->births, rate->salt);
     if (lacking > rate->total + rate->slack || rate->total <= 0) {
         rate->next = FLECK_NEVER;
         return;
@@ -241,7 +241,7 @@ static void fire_bursts(emitting *run, double instant)
         uint32_t key = fleck_mix2(
             fleck_mix2(run->stream->key_base + (uint32_t)i, (uint32_t)(uint64_t)firing.loop),
             (uint32_t)(uint64_t)firing.cycle);
-        if (fleck_draw(key, burst->count.is.salt + 0x68E31DA4U) >= burst->probability)
+        if (fleck_sample(key, burst->count.is.salt + 0x68E31DA4U) >= burst->probability)
             continue;
         double x = (burst->time + firing.cycle * burst->interval) / emitter->duration;
         double wanted =

@@ -218,9 +218,9 @@ int fleck_instance_emit(fleck_world *world, fleck_instance instance, int emitter
         return 0;
     }
     if (stream->emitter->local) {
-        fleck_frame inward = fleck_frame_inverse(&player->frame);
-        own.position = frame_point(&inward, own.position);
-        own.velocity = frame_vector(&inward, own.velocity);
+        fleck_affine inward = fleck_affine_inverse(&player->frame);
+        own.position = affine_point(&inward, own.position);
+        own.velocity = affine_vector(&inward, own.velocity);
     }
     if (own.given & FLECK_BIRTH_LIFETIME)
         player->longest_given_life = FLECK_MAX(player->longest_given_life, own.lifetime);

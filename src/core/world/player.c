@@ -95,9 +95,9 @@ void fleck_player_destroy(fleck_world *world, fleck_player *player)
     fleck_world_retire(world, player, player->bytes);
 }
 
-static fleck_frame upright_frame(const fleck_world *world, const fleck_transform *transform)
+static fleck_affine upright_frame(const fleck_world *world, const fleck_transform *transform)
 {
-    fleck_frame frame = fleck_frame_of(transform);
+    fleck_affine frame = fleck_affine_of(transform);
     if (world->definition.y_down)
         frame.y = vec3_scale(frame.y, -1);
     return frame;
@@ -124,7 +124,7 @@ void fleck_player_place(const fleck_world *world, fleck_player *player,
     fleck_player_reframe(world, player);
 }
 
-fleck_frame fleck_frame_before(const fleck_world *world, const fleck_player *player, float left)
+fleck_affine fleck_frame_before(const fleck_world *world, const fleck_player *player, float left)
 {
     if (!player->travels || !(left > 0 && player->step > 0))
         return player->frame;
@@ -133,7 +133,7 @@ fleck_frame fleck_frame_before(const fleck_world *world, const fleck_player *pla
     return upright_frame(world, &then);
 }
 
-fleck_frame fleck_drawn_frame(const fleck_world *world, const fleck_player *player)
+fleck_affine fleck_drawn_frame(const fleck_world *world, const fleck_player *player)
 {
     if (!player->travels || world->definition.fixed_step == 0)
         return player->frame;

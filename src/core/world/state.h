@@ -59,10 +59,10 @@ typedef struct fleck_stream {
 typedef struct fleck_player {
     fleck_effect *effect;
     float *parameters;
-    double last_step;  // its share of the world's last tick
-    float now;         // its time since the epoch
-    fleck_frame frame; // from the instance to the world, upright under `y_down`
-    float scale;       // the mean over the axes
+    double last_step;   // its share of the world's last tick
+    float now;          // its time since the epoch
+    fleck_affine frame; // from the instance to the world, upright under `y_down`
+    float scale;        // the mean over the axes
     fleck_color tint;
     int layer;
     bool mirrored;
@@ -223,9 +223,9 @@ static inline float world_lag(const fleck_world *world)
 }
 
 // The instance's frame so many seconds before the end of its substep.
-fleck_frame fleck_frame_before(const fleck_world *world, const fleck_player *player, float left);
+fleck_affine fleck_frame_before(const fleck_world *world, const fleck_player *player, float left);
 // The instance's frame as it is drawn.
-fleck_frame fleck_drawn_frame(const fleck_world *world, const fleck_player *player);
+fleck_affine fleck_drawn_frame(const fleck_world *world, const fleck_player *player);
 
 static inline void box_include(fleck_box *box, const fleck_box *other)
 {

@@ -2,8 +2,8 @@
 #ifndef FLECK_BUILTIN_H
 #define FLECK_BUILTIN_H
 
-#include "../maths.h"
-#include "../support.h"
+#include "core/base/maths.h"
+#include "core/base/support.h"
 #include "fleck/description.h"
 
 // NULL past the last.

@@ -2,7 +2,7 @@
 // -1 to 1 with +y at the top. In a sheet, `time` runs from 0 to 1 over the frames.
 #include "builtin.h"
 
-#include "../node.h"
+#include "core/description/node.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef FLECK_NODE_H
 #define FLECK_NODE_H
 
+#include "core/base/support.h"
 #include "fleck/effect.h"
-#include "support.h"
 
 struct fleck_node {
     fleck_description *owner;

@@ -1,8 +1,8 @@
 // The bare pool: one block that holds the header, the columns and the keys.
 #include "fleck/pool.h"
 
+#include "core/base/support.h"
 #include "fleck/effect.h"
-#include "support.h"
 
 #include <string.h>
 

@@ -37,12 +37,12 @@ static void solid_cell(solid_builder *solid, uint32_t top_left, uint32_t pitch)
 
 static void solid_face(solid_builder *solid, fleck_vec3 right, fleck_vec3 up, float offset)
 {
-    fleck_frame frame = {right, up, vec3_cross(right, up), {0, 0, 0}};
+    fleck_affine frame = {right, up, vec3_cross(right, up), {0, 0, 0}};
     solid_cell(solid, solid->vertex_count, 2);
     for (int i = 0; i < 4; i++) {
         float u = (float)(i & 1), v = (float)(i >> 1);
-        solid_vertex(solid, frame_vector(&frame, fleck_xyz(u - 0.5F, 0.5F - v, offset)), frame.z, u,
-                     v);
+        solid_vertex(solid, affine_vector(&frame, fleck_xyz(u - 0.5F, 0.5F - v, offset)), frame.z,
+                     u, v);
     }
 }
 
@@ -92,8 +92,9 @@ static fleck_vec3 solid_corner(const solid_chunk *chunk, int side, int ring)
 {
     side = ring % chunk->rings ? side % chunk->sides : 0;
     uint32_t key = fleck_mix2((uint32_t)side, (uint32_t)ring);
-    fleck_vec3 push = {fleck_draw(key, fleck_mix(1)) - 0.5F, fleck_draw(key, fleck_mix(2)) - 0.5F,
-                       fleck_draw(key, fleck_mix(3)) - 0.5F};
+    fleck_vec3 push = {fleck_sample(key, fleck_mix(1)) - 0.5F,
+                       fleck_sample(key, fleck_mix(2)) - 0.5F,
+                       fleck_sample(key, fleck_mix(3)) - 0.5F};
     fleck_vec3 at =
         solid_direction((side - ring * 0.5) / chunk->sides, (double)ring / chunk->rings);
     at = vec3_add(at, vec3_scale(push, chunk->roughness));

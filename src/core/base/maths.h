@@ -16,7 +16,10 @@ double fleck_sine(double turns);
 double fleck_cosine(double turns);
 double fleck_exp(double x);
 double fleck_log(double x); // x > 0
-double fleck_srgb_to_linear(double value);
+
+// The sRGB transfer function, each way. kernels/simd/numbers.inl has it over `wide`.
+FLECK_API double fleck_srgb_to_linear(double value);
+FLECK_API double fleck_linear_to_srgb(double value);
 
 static inline uint32_t fleck_mix(uint32_t bits)
 {
@@ -31,7 +34,7 @@ static inline uint32_t fleck_mix2(uint32_t a, uint32_t b)
 }
 
 // Uniform in [0, 1), as wide_random gives it. `salt` must be well mixed.
-static inline float fleck_draw(uint32_t key, uint32_t salt)
+static inline float fleck_sample(uint32_t key, uint32_t salt)
 {
     return (float)(fleck_mix(key ^ salt) >> 8) * 0x1p-24F;
 }
@@ -61,9 +64,9 @@ static inline fleck_vec3 vec3_scale(fleck_vec3 a, float factor)
     return (fleck_vec3){a.x * factor, a.y * factor, a.z * factor};
 }
 
-static inline fleck_vec3 vec3_mix(fleck_vec3 a, fleck_vec3 b, float share)
+static inline fleck_vec3 vec3_mix(fleck_vec3 a, fleck_vec3 b, float fraction)
 {
-    return vec3_add(a, vec3_scale(vec3_sub(b, a), share));
+    return vec3_add(a, vec3_scale(vec3_sub(b, a), fraction));
 }
 
 static inline float vec3_dot(fleck_vec3 a, fleck_vec3 b)
@@ -89,33 +92,33 @@ static inline fleck_vec3 vec3_unit(fleck_vec3 a, fleck_vec3 otherwise)
 }
 
 // An affine map: the images of the three axes and of the origin.
-typedef struct fleck_frame {
+typedef struct fleck_affine {
     fleck_vec3 x, y, z, origin;
-} fleck_frame;
+} fleck_affine;
 
-#define FLECK_IDENTITY ((fleck_frame){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
+#define FLECK_IDENTITY ((fleck_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
 
-static inline fleck_vec3 frame_vector(const fleck_frame *frame, fleck_vec3 vector)
+static inline fleck_vec3 affine_vector(const fleck_affine *matrix, fleck_vec3 vector)
 {
-    return vec3_add(vec3_add(vec3_scale(frame->x, vector.x), vec3_scale(frame->y, vector.y)),
-                    vec3_scale(frame->z, vector.z));
+    return vec3_add(vec3_add(vec3_scale(matrix->x, vector.x), vec3_scale(matrix->y, vector.y)),
+                    vec3_scale(matrix->z, vector.z));
 }
 
-static inline fleck_vec3 frame_point(const fleck_frame *frame, fleck_vec3 point)
+static inline fleck_vec3 affine_point(const fleck_affine *matrix, fleck_vec3 point)
 {
-    return vec3_add(frame_vector(frame, point), frame->origin);
+    return vec3_add(affine_vector(matrix, point), matrix->origin);
 }
 
-static inline float frame_determinant(const fleck_frame *frame)
+static inline float affine_determinant(const fleck_affine *matrix)
 {
-    return vec3_dot(vec3_cross(frame->x, frame->y), frame->z);
+    return vec3_dot(vec3_cross(matrix->x, matrix->y), matrix->z);
 }
 
-fleck_frame fleck_frame_of(const fleck_transform *transform);
-fleck_frame fleck_frame_euler(fleck_vec3 degrees); // about the fixed axes: X, then Y, then Z
-fleck_frame fleck_frame_multiply(const fleck_frame *outer, const fleck_frame *inner);
-fleck_frame fleck_frame_inverse(const fleck_frame *frame); // all zeros if there is none
+fleck_affine fleck_affine_of(const fleck_transform *transform);
+fleck_affine fleck_affine_euler(fleck_vec3 degrees); // about the fixed axes: X, then Y, then Z
+fleck_affine fleck_affine_multiply(const fleck_affine *outer, const fleck_affine *inner);
+fleck_affine fleck_affine_inverse(const fleck_affine *matrix); // all zeros if there is none
 fleck_transform fleck_transform_mix(const fleck_transform *a, const fleck_transform *b,
-                                    float share);
+                                    float fraction);
 
 #endif

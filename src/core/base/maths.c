@@ -57,9 +57,14 @@ double fleck_srgb_to_linear(double value)
     return value <= 0.04045 ? value / 12.92 : fleck_exp(2.4 * fleck_log((value + 0.055) / 1.055));
 }
 
+double fleck_linear_to_srgb(double value)
+{
+    return value <= 0.0031308 ? value * 12.92 : 1.055 * fleck_exp(fleck_log(value) / 2.4) - 0.055;
+}
+
 float fleck_random(uint32_t key, uint32_t salt)
 {
-    return fleck_draw(key, fleck_mix2(salt, 0));
+    return fleck_sample(key, fleck_mix2(salt, 0));
 }
 
 fleck_quat fleck_turn(fleck_vec3 axis, float angle_degrees)
@@ -69,7 +74,7 @@ fleck_quat fleck_turn(fleck_vec3 axis, float angle_degrees)
     return (fleck_quat){axis.x, axis.y, axis.z, (float)fleck_cosine(half_turns)};
 }
 
-fleck_frame fleck_frame_of(const fleck_transform *transform)
+fleck_affine fleck_affine_of(const fleck_transform *transform)
 {
     fleck_quat q = transform->rotation;
     float norm = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
@@ -80,11 +85,11 @@ fleck_frame fleck_frame_of(const fleck_transform *transform)
                     s * (q.y * q.z + q.x * q.w)};
     fleck_vec3 z = {s * (q.x * q.z + q.y * q.w), s * (q.y * q.z - q.x * q.w),
                     1 - s * (q.x * q.x + q.y * q.y)};
-    return (fleck_frame){vec3_scale(x, transform->scale.x), vec3_scale(y, transform->scale.y),
-                         vec3_scale(z, transform->scale.z), transform->position};
+    return (fleck_affine){vec3_scale(x, transform->scale.x), vec3_scale(y, transform->scale.y),
+                          vec3_scale(z, transform->scale.z), transform->position};
 }
 
-fleck_frame fleck_frame_euler(fleck_vec3 degrees)
+fleck_affine fleck_affine_euler(fleck_vec3 degrees)
 {
     if (degrees.x == 0 && degrees.y == 0 && degrees.z == 0)
         return FLECK_IDENTITY;
@@ -95,40 +100,42 @@ fleck_frame fleck_frame_euler(fleck_vec3 degrees)
         s[i] = (float)fleck_sine(turns[i]);
         c[i] = (float)fleck_cosine(turns[i]);
     }
-    return (fleck_frame){
+    return (fleck_affine){
         {c[1] * c[2], c[1] * s[2], -s[1]},
         {s[0] * s[1] * c[2] - c[0] * s[2], s[0] * s[1] * s[2] + c[0] * c[2], s[0] * c[1]},
         {c[0] * s[1] * c[2] + s[0] * s[2], c[0] * s[1] * s[2] - s[0] * c[2], c[0] * c[1]},
         {0, 0, 0}};
 }
 
-fleck_frame fleck_frame_multiply(const fleck_frame *outer, const fleck_frame *inner)
+fleck_affine fleck_affine_multiply(const fleck_affine *outer, const fleck_affine *inner)
 {
-    return (fleck_frame){frame_vector(outer, inner->x), frame_vector(outer, inner->y),
-                         frame_vector(outer, inner->z), frame_point(outer, inner->origin)};
+    return (fleck_affine){affine_vector(outer, inner->x), affine_vector(outer, inner->y),
+                          affine_vector(outer, inner->z), affine_point(outer, inner->origin)};
 }
 
-fleck_frame fleck_frame_inverse(const fleck_frame *frame)
+fleck_affine fleck_affine_inverse(const fleck_affine *matrix)
 {
-    float determinant = frame_determinant(frame);
+    float determinant = affine_determinant(matrix);
     float factor = fabsf(determinant) > 1e-24F ? 1 / determinant : 0;
-    fleck_vec3 a = vec3_scale(vec3_cross(frame->y, frame->z), factor);
-    fleck_vec3 b = vec3_scale(vec3_cross(frame->z, frame->x), factor);
-    fleck_vec3 c = vec3_scale(vec3_cross(frame->x, frame->y), factor);
-    fleck_frame inverse = {{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, {0, 0, 0}};
-    inverse.origin = vec3_scale(frame_vector(&inverse, frame->origin), -1);
+    fleck_vec3 a = vec3_scale(vec3_cross(matrix->y, matrix->z), factor);
+    fleck_vec3 b = vec3_scale(vec3_cross(matrix->z, matrix->x), factor);
+    fleck_vec3 c = vec3_scale(vec3_cross(matrix->x, matrix->y), factor);
+    fleck_affine inverse = {{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, {0, 0, 0}};
+    inverse.origin = vec3_scale(affine_vector(&inverse, matrix->origin), -1);
     return inverse;
 }
 
-fleck_transform fleck_transform_mix(const fleck_transform *a, const fleck_transform *b, float share)
+fleck_transform fleck_transform_mix(const fleck_transform *a, const fleck_transform *b,
+                                    float fraction)
 {
-    if (share >= 1)
+    if (fraction >= 1)
         return *b;
     fleck_quat p = a->rotation, q = b->rotation;
-    // The shorter way round; fleck_frame_of needs no unit length.
+    // The shorter way round; fleck_affine_of needs no unit length.
     float sign = p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w < 0 ? -1.0F : 1.0F;
-    fleck_quat rotation = {p.x + (sign * q.x - p.x) * share, p.y + (sign * q.y - p.y) * share,
-                           p.z + (sign * q.z - p.z) * share, p.w + (sign * q.w - p.w) * share};
-    return (fleck_transform){vec3_mix(a->position, b->position, share), rotation,
-                             vec3_mix(a->scale, b->scale, share)};
+    fleck_quat rotation = {p.x + (sign * q.x - p.x) * fraction, p.y + (sign * q.y - p.y) * fraction,
+                           p.z + (sign * q.z - p.z) * fraction,
+                           p.w + (sign * q.w - p.w) * fraction};
+    return (fleck_transform){vec3_mix(a->position, b->position, fraction), rotation,
+                             vec3_mix(a->scale, b->scale, fraction)};
 }
