@@ -1,10 +1,10 @@
 add_executable(fleck
-  main.c options.c effects.c drawing.c
+  main.c messages.c options.c effects.c drawing.c
   bake.c check.c edit.c new.c play.c profile.c render.c sim.c
   import.c pack.c reference.c schema.c
 )
 fleck_target(fleck)
-target_link_libraries(fleck PRIVATE fleck_common fleck::import)
+target_link_libraries(fleck PRIVATE fleck_common)
 if(TARGET fleck_editor)
   target_link_libraries(fleck PRIVATE fleck_editor)
   target_compile_definitions(fleck PRIVATE FLECK_HAS_EDITOR)

@@ -1,29 +1,35 @@
 // fleck bake: frames to a sheet, a sequence or an animation.
 #include "command.h"
 
-#include "common/animation.h"
+#include "common/interrupts.h"
+#include "drawing.h"
+#include "effects.h"
 
 #include <limits.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 40 };
+typedef struct bake_options {
+    const char *output;
+    double start;
+    int frames, columns, quality, shard[2];
+    bool loop;
+    drawing_options drawing;
+    simulation_options simulation;
+} bake_options;
 
-// These signals are held back and looked for between frames, so none lands inside a write.
-static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+enum { BAR_WIDTH = 40 };
 
 typedef struct progress_bar {
     bool shown;
     int percent;
-    sigset_t held;
 } progress_bar;
 
-static bool show_progress(void *user, double share)
+static bool show_progress(void *user, double fraction)
 {
     progress_bar *bar = user;
-    int percent = (int)(share * 100);
+    int percent = (int)(fraction * 100);
     if (bar->shown && percent != bar->percent) {
         fputs("\rbaking [", stderr);
         for (int i = 0; i < BAR_WIDTH; i++)
@@ -31,18 +37,13 @@ static bool show_progress(void *user, double share)
         fprintf(stderr, "] %3d%%", percent);
     }
     bar->percent = percent;
-    sigset_t pending;
-    sigpending(&pending);
-    for (int i = 0; i < FLECK_COUNT_OF(stops); i++)
-        if (sigismember(&bar->held, stops[i]) && sigismember(&pending, stops[i]))
-            return false;
-    return true;
+    return !interrupts_pending();
 }
 
-static bool make(painter *artist, void *user, fleck_error *error)
+static bool run_job(frame_renderer *renderer, void *user, fleck_error *error)
 {
     const bake_job *job = user;
-    bool baked = bake_run(job, artist, error);
+    bool baked = bake_run(job, renderer, error);
     if (((const progress_bar *)job->progress_user)->shown)
         fprintf(stderr, "\r%*s\r", BAR_WIDTH + 14, "");
     return baked;
@@ -55,73 +56,75 @@ static int bake_with_progress(bake_job job)
     job.progress_user = &bar;
     fleck_world_stats stats = {0};
     job.stats = &stats;
-    sigset_t before;
-    sigemptyset(&bar.held);
-    for (int i = 0; i < FLECK_COUNT_OF(stops); i++) {
-        struct sigaction action;
-        if (sigaction(stops[i], NULL, &action) == 0 &&
-            action.sa_handler != SIG_IGN) // as under nohup
-            sigaddset(&bar.held, stops[i]);
-    }
-    sigprocmask(SIG_BLOCK, &bar.held, &before);
-    int status = with_headless_painter(make, &job);
+
+    // An interrupt is looked for between frames, and ends the process once the bar is cleared.
+    interrupts_defer();
+    int status = with_headless_renderer(run_job, &job);
     warn_of_shedding(stats);
-    // A signal that waits ends the process here, as the shell expects.
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    interrupts_resume();
     return status;
 }
 
-static int bake(const arguments *given, const stage_plan *plan)
+static int bake(const bake_options *options, const effect_set *loaded)
 {
-    bake_job job = bake_defaults(plan, given->output);
-    job.start = isnan(given->start) ? 0 : given->start;
-    job.frames = given->frames;
-    job.columns = given->columns;
-    job.loop = given->loop;
-    job.quality = given->quality ? given->quality : job.quality;
-    if (given->shard[0]) {
-        job.shard = given->shard[0];
-        job.shard_count = given->shard[1];
+    bake_job job = bake_defaults(&loaded->plan, options->output);
+    job.inputs = &loaded->inputs;
+    job.start = isnan(options->start) ? 0 : options->start;
+    job.frames = options->frames;
+    job.columns = options->columns;
+    job.loop = options->loop;
+    job.quality = options->quality ? options->quality : job.quality;
+    if (options->shard[0]) {
+        job.shard = options->shard[0];
+        job.shard_count = options->shard[1];
     }
-    if (bake_kind_of(job.output) == BAKE_GIF) {
-        if (isnan(given->fps))
-            job.stage.fps = GIF_MAX_FPS;
-        else if (given->fps > GIF_MAX_FPS)
+
+    const bake_kind kind = bake_kind_of(job.output);
+    const int max_fps = bake_max_fps(kind);
+    if (max_fps && job.plan.fps > max_fps) {
+        if (isnan(options->simulation.fps))
+            job.plan.fps = max_fps;
+        else
             fprintf(stderr,
-                    "fleck: warning: a GIF plays at most %d frames a second, so this one will be "
-                    "slow\n",
-                    GIF_MAX_FPS);
+                    "fleck: warning: browsers play a %s at no more than %d frames a second, so "
+                    "this one will be slow; lower --fps\n",
+                    kind == BAKE_GIF ? "GIF" : "WebP", max_fps);
     }
-    int status = apply_drawing_options(given, &job);
+
+    int status = apply_drawing_options(&options->drawing, &job);
     if (status != EXIT_DONE)
         return status;
     fleck_error error;
     return bake_prepare(&job, &error) ? bake_with_progress(job) : fail_with(&error);
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    if (!given->output)
+    const bake_options *options = values;
+    if (!options->output)
         return fail_usage("bake needs -o");
-    cast loaded;
-    int status = cast_load(&loaded, given);
+    effect_set loaded;
+    int status = effect_set_load(&loaded, files, &options->simulation);
     if (status == EXIT_DONE)
-        status = bake(given, &loaded.plan);
-    cast_release(&loaded);
+        status = bake(options, &loaded);
+    effect_set_release(&loaded);
     return status;
 }
 
-static const option options[] = {
-    {"-o", "OUT", "sheet.png (with sheet.json), f%04d.png, a.gif or a.webp", STORE(TEXT, output)},
-    {"--start", "S", "the time of frame 0 (0)", STORE(NUMBER, start), .max = 1e9},
-    {"--frames", "N", "(to the end of a one-shot; else 2 seconds)", STORE(INTEGER, frames),
+static const option option_table[] = {
+    {"-o", "OUT", "sheet.png (with sheet.json), f%04d.png, a.gif or a.webp",
+     STORE(TEXT, bake_options, output)},
+    {"--start", "S", "the time of frame 0 (0)", STORE(NUMBER, bake_options, start), .max = 1e9},
+    {"--frames", "N", "(to the end of a one-shot; else 2 seconds)",
+     STORE(INTEGER, bake_options, frames), .min = 1, .max = BAKE_MAX_FRAMES},
+    {"--columns", "N", "of a sheet (as many as rows)", STORE(INTEGER, bake_options, columns),
      .min = 1, .max = BAKE_MAX_FRAMES},
-    {"--columns", "N", "of a sheet (as many as rows)", STORE(INTEGER, columns), .min = 1,
-     .max = BAKE_MAX_FRAMES},
-    {"--loop", NULL, "warm up, and lead the last frame into the first", STORE(FLAG, loop)},
-    {"--shard", "I/N", "make only the I-th of N shares of a sequence", STORE(SHARE, shard)},
-    {"--quality", "Q", "of a WebP; 100 is lossless (100)", STORE(INTEGER, quality), .min = 1,
-     .max = 100},
+    {"--loop", NULL, "warm up, and lead the last frame into the first",
+     STORE(FLAG, bake_options, loop)},
+    {"--shard", "I/N", "make only the I-th of N parts of a sequence",
+     STORE(SHARD, bake_options, shard)},
+    {"--quality", "Q", "of a WebP; 100 is lossless (100)", STORE(INTEGER, bake_options, quality),
+     .min = 1, .max = 100},
     {0}};
 
 const command bake_command = {
@@ -132,6 +135,9 @@ const command bake_command = {
     .example = "fleck bake campfire.fleck.json --loop --frames 32 --fps 24 --columns 8 -o fire.png",
     .min_files = 1,
     .max_files = INT_MAX,
-    .options = {options, drawing_options, simulating_options},
+    .options = {sizeof(bake_options),
+                {{option_table, 0},
+                 {drawing_option_table, offsetof(bake_options, drawing)},
+                 {simulation_option_table, offsetof(bake_options, simulation)}}},
     .run = run,
 };

@@ -24,18 +24,19 @@ static bool check_file(char *path)
     return true;
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    file_list files = {0};
+    (void)values;
+    string_list paths = {0};
     fleck_error error;
     int status = EXIT_DONE;
-    for (int i = 0; i < given->files.count; i++)
-        if (!file_list_add(&files, given->files.words[i], &error))
-            status = fail_with(&error);
     for (int i = 0; i < files.count; i++)
-        if (!check_file(files.paths[i]))
+        if (!list_effects(files.words[i], &paths, &error))
+            status = fail_with(&error);
+    for (int i = 0; i < paths.count; i++)
+        if (!check_file(paths.items[i]))
             status = EXIT_BAD_INPUT;
-    file_list_release(&files);
+    string_list_release(&paths);
     return status;
 }
 

@@ -1,53 +1,58 @@
-// Opens the effects of a command line, and reads the flags that say how they run.
-#include "command.h"
+#include "effects.h"
 
-#include "file/load.h"
 #include "fleck/import.h"
+#include "messages.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-const option simulating_options[] = {
-    {"--fps", "N", "steps a second (60)", STORE(NUMBER, fps), .min = 1e-9, .max = 1e6},
-    {"--seed", "N", "of the random numbers (1)", STORE(SEED, seed)},
+static const double min_fixed_step = 1e-5;
+
+const option simulation_option_table[] = {
+    {"--fps", "N", "steps a second (60)", STORE(NUMBER, simulation_options, fps), .min = 1e-9,
+     .max = 1e6},
+    {"--fixed-step", "S", "the world simulates in steps of this length, at any --fps",
+     STORE(NUMBER, simulation_options, fixed_step), .max = 3600},
+    {"--seed", "N", "of the random numbers (1)", STORE(SEED, simulation_options, seed)},
     {"--set", "NAME=VALUE", "a parameter: a number, X,Y,Z or #rrggbb; may be repeated",
-     STORE(LIST, settings)},
-    {"--move", "VX,VY,VZ", "the instance leaves the origin at this velocity", STORE(VECTOR, move)},
-    {"--threads", "N", "the result is the same for any number", STORE(INTEGER, threads), .min = 1,
-     .max = FLECK_MAX_THREADS},
+     STORE(LIST, simulation_options, settings)},
+    {"--move", "VX,VY,VZ", "the instance leaves the origin at this velocity",
+     STORE(VECTOR, simulation_options, move)},
+    {"--threads", "N", "the result is the same for any number",
+     STORE(INTEGER, simulation_options, threads), .min = 1, .max = FLECK_MAX_THREADS},
     // In the order of fleck_simd.
     {"--simd", "best|scalar|sse2|avx2|avx512|neon", "the result is the same for each",
-     STORE(CHOICE, simd)},
+     STORE(CHOICE, simulation_options, simd)},
     {0}};
 
-void print_warning(void *path, const char *place, const char *message)
+simulation_plan plan_from_options(const simulation_options *options)
 {
-    bool placed = place && *place;
-    fprintf(stderr, "%s: %s%swarning: %s\n", (const char *)path, placed ? place : "",
-            placed ? ": " : "", message);
-}
+    simulation_plan plan = simulation_defaults();
+    if (!isnan(options->fps))
+        plan.fps = options->fps;
+    if (!isnan(options->fixed_step))
+        plan.fixed_step = options->fixed_step;
+    if (!isnan(options->seed))
+        plan.seed = (uint32_t)options->seed;
+    if (!isnan(options->move.x))
+        plan.velocity = options->move;
+    if (options->threads)
+        plan.threads = options->threads;
 
-stage_plan plan_of(const arguments *given)
-{
-    stage_plan plan = stage_defaults();
-    plan.fps = isnan(given->fps) ? plan.fps : given->fps;
-    plan.seed = isnan(given->seed) ? plan.seed : (uint32_t)given->seed;
-    plan.velocity = isnan(given->move.x) ? plan.velocity : given->move;
-    plan.threads = given->threads ? given->threads : plan.threads;
-    plan.simd = (fleck_simd)given->simd;
-    plan.settings = given->settings.words;
-    plan.setting_count = given->settings.count;
+    plan.simd = (fleck_simd)options->simd;
+    plan.settings = options->settings.words;
+    plan.setting_count = options->settings.count;
     return plan;
 }
 
-int check_simd(const arguments *given)
+int check_simulation_options(const simulation_options *options)
 {
-    fleck_simd simd = (fleck_simd)given->simd;
-    return simd == FLECK_SIMD_BEST || fleck_simd_available(simd)
-               ? EXIT_DONE
-               : fail_usage("this machine lacks %s", fleck_simd_name(simd));
+    const fleck_simd simd = (fleck_simd)options->simd;
+    if (simd != FLECK_SIMD_BEST && !fleck_simd_available(simd))
+        return fail_usage("this machine lacks %s", fleck_simd_name(simd));
+    if (options->fixed_step > 0 && options->fixed_step < min_fixed_step)
+        return fail_usage("--fixed-step takes 0, or at least %g seconds", min_fixed_step);
+    return EXIT_DONE;
 }
 
 // Tells what an import could not carry over; the warnings of compiling are for `fleck check`.
@@ -61,55 +66,49 @@ static fleck_effect *open_effect(const char *path, fleck_error *error)
     return fleck_compile_and_destroy(description, &definition, error);
 }
 
-int cast_load(cast *loaded, const arguments *given)
+int effect_set_load(effect_set *set, word_list files, const simulation_options *options)
 {
-    fleck_error error;
-    *loaded = (cast){calloc((size_t)given->files.count, sizeof(fleck_effect *)), plan_of(given)};
-    loaded->plan.effects = loaded->effects;
-    loaded->plan.paths = given->files.words;
-    if (check_simd(given) != EXIT_DONE)
+    *set = (effect_set){.effects = calloc((size_t)files.count, sizeof(fleck_effect *)),
+                        .plan = plan_from_options(options)};
+    set->plan.effects = set->effects;
+    set->plan.paths = files.words;
+    if (check_simulation_options(options) != EXIT_DONE)
         return EXIT_USAGE;
-    if (!loaded->effects) {
-        fleck_fail_memory(&error, "fleck");
-        return fail_with(&error);
-    }
-    for (int i = 0; i < given->files.count; i++) {
-        loaded->effects[i] = open_effect(given->files.words[i], &error);
-        if (!loaded->effects[i])
+    if (!set->effects)
+        return fail_memory();
+
+    fleck_error error;
+    for (int i = 0; i < files.count; i++) {
+        fleck_inputs *previous = fleck_inputs_track(&set->inputs);
+        set->effects[i] = open_effect(files.words[i], &error);
+        fleck_inputs_track(previous);
+        if (!set->effects[i])
             return fail_with(&error);
-        loaded->plan.effect_count++;
+        set->plan.effect_count++;
     }
-    return stage_check_settings(&loaded->plan, &error) ? EXIT_DONE : fail_with(&error);
+    return simulation_check_settings(&set->plan, &error) ? EXIT_DONE : fail_with(&error);
 }
 
-void cast_release(cast *loaded)
+void effect_set_release(effect_set *set)
 {
-    for (int i = 0; i < loaded->plan.effect_count; i++)
-        fleck_effect_release(loaded->effects[i]);
-    free(loaded->effects);
+    for (int i = 0; i < set->plan.effect_count; i++)
+        fleck_effect_release(set->effects[i]);
+    free(set->effects);
+    fleck_inputs_release(&set->inputs);
 }
 
-int check_steps(const stage_plan *plan, double time)
+int check_steps(const simulation_plan *plan, double time)
 {
-    return time * plan->fps <= STAGE_MAX_STEPS
-               ? EXIT_DONE
-               : fail_usage("%g seconds at %g fps is more than %g steps; lower --fps", time,
-                            plan->fps, STAGE_MAX_STEPS);
+    if (time * plan->fps <= SIMULATION_MAX_STEPS)
+        return EXIT_DONE;
+    return fail_usage("%g seconds at %g fps is more than %g steps; lower --fps", time, plan->fps,
+                      SIMULATION_MAX_STEPS);
 }
 
-int open_stage_until(stage *scene, const stage_plan *plan, double time)
+int open_simulation_until(simulation *sim, const simulation_plan *plan, double time)
 {
     fleck_error error;
     if (check_steps(plan, time) != EXIT_DONE)
         return EXIT_USAGE;
-    return stage_open(scene, plan, &error) ? EXIT_DONE : fail_with(&error);
-}
-
-void warn_of_shedding(fleck_world_stats stats)
-{
-    if (stats.shed)
-        fprintf(stderr,
-                "fleck: warning: memory ran out at %zu MiB, and %" PRIu64
-                " particles were not born\n",
-                stats.bytes >> 20, stats.shed);
+    return simulation_open(sim, plan, &error) ? EXIT_DONE : fail_with(&error);
 }

@@ -1,29 +1,36 @@
 // fleck import: converts another engine's effect.
 #include "command.h"
 
+#include "common/output.h"
 #include "fleck/import.h"
 
 #include <stdio.h>
 
-typedef struct tally {
+typedef struct import_options {
+    const char *output;
+    bool strict;
+} import_options;
+
+typedef struct warning_counter {
     const char *path;
     int warnings;
-} tally;
+} warning_counter;
 
 static void count_warning(void *user, const char *place, const char *message)
 {
-    tally *told = user;
-    told->warnings++;
-    print_warning((void *)told->path, place, message);
+    warning_counter *counter = user;
+    counter->warnings++;
+    print_warning((void *)counter->path, place, message);
 }
 
-static bool convert(fleck_description *description, const arguments *given, int warnings,
-                    fleck_error *error)
+static bool convert(fleck_description *description, const import_options *options, int warnings,
+                    const fleck_inputs *inputs, fleck_error *error)
 {
-    if (given->strict && warnings)
+    if (options->strict && warnings)
         return fleck_fail(error, FLECK_ERROR_UNSUPPORTED, fleck_description_name(description), NULL,
                           "%d setting%s cannot be carried over exactly, and --strict is given",
                           warnings, warnings == 1 ? "" : "s");
+
     // Nothing is written that would not load. This also fetches the assets of a Fleck effect.
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.fetch = fleck_fetch_file;
@@ -32,33 +39,42 @@ static bool convert(fleck_description *description, const arguments *given, int 
         return false;
     int emitters = fleck_effect_about(effect)->emitter_count;
     fleck_effect_release(effect);
+
     fleck_description_tidy(description, &definition);
-    if (!fleck_description_export(description, given->output, error))
+    if (!output_export(inputs, options->output, description, error))
         return false;
-    printf("%s: %d emitter%s, %d warning%s\n", given->output, emitters, emitters == 1 ? "" : "s",
+    printf("%s: %d emitter%s, %d warning%s\n", options->output, emitters, emitters == 1 ? "" : "s",
            warnings, warnings == 1 ? "" : "s");
     return true;
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    if (!given->output)
+    const import_options *options = values;
+    if (!options->output)
         return fail_usage("import needs -o OUT.fleck.json");
-    tally told = {given->files.words[0], 0};
+    warning_counter counter = {files.words[0], 0};
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.warn = count_warning;
-    definition.warn_user = &told;
+    definition.warn_user = &counter;
+
     fleck_error error;
-    fleck_description *description = fleck_description_import(told.path, &definition, &error);
-    bool done = description && convert(description, given, told.warnings, &error);
+    fleck_inputs inputs = {0};
+    fleck_inputs *previous = fleck_inputs_track(&inputs);
+    fleck_description *description = fleck_description_import(counter.path, &definition, &error);
+    bool done = description && convert(description, options, counter.warnings, &inputs, &error);
+    fleck_inputs_track(previous);
+
+    fleck_inputs_release(&inputs);
     fleck_description_destroy(description);
     return done ? EXIT_DONE : fail_with(&error);
 }
 
-static const option options[] = {
+static const option option_table[] = {
     {"-o", "OUT.fleck.json", "the effect; its textures and meshes go beside it",
-     STORE(TEXT, output)},
-    {"--strict", NULL, "fail if any setting is approximated or left out", STORE(FLAG, strict)},
+     STORE(TEXT, import_options, output)},
+    {"--strict", NULL, "fail if any setting is approximated or left out",
+     STORE(FLAG, import_options, strict)},
     {0}};
 
 const command import_command = {
@@ -71,6 +87,6 @@ const command import_command = {
     .example = "fleck import fire.pex -o fire.fleck.json",
     .min_files = 1,
     .max_files = 1,
-    .options = {options},
+    .options = {sizeof(import_options), {{option_table, 0}}},
     .run = run,
 };

@@ -2,8 +2,8 @@
 #include "command.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define X(name) &name##_command,
@@ -26,6 +26,24 @@ static bool asks_for_help(const char *word)
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
+static void print_help(const command *chosen)
+{
+    printf("usage: fleck %s %s\n\n%s\n", chosen->name, chosen->usage, chosen->summary);
+    if (chosen->details)
+        printf("%s\n", chosen->details);
+    options_print_help(&chosen->options);
+    printf("\nexample:\n  %s\n", chosen->example);
+}
+
+static int check_file_count(const command *chosen, word_list files)
+{
+    if (files.count < chosen->min_files)
+        return fail_usage("%s needs a file's name", chosen->name);
+    if (files.count > chosen->max_files)
+        return fail_usage("\"%s\" is one word too many", files.words[chosen->max_files]);
+    return EXIT_DONE;
+}
+
 static int run_command(const command *chosen, int count, char **words)
 {
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
@@ -34,17 +52,18 @@ static int run_command(const command *chosen, int count, char **words)
             return EXIT_DONE;
         }
     }
-    const char **room = calloc((size_t)count * 2 + 1, sizeof *room);
-    if (!room) {
-        perror("fleck");
-        return EXIT_BAD_INPUT;
-    }
-    arguments given = {.files = {room, 0}, .settings = {room + count, 0}};
-    int status = parse_arguments(chosen, count, words, &given) ? chosen->run(&given) : EXIT_USAGE;
+
+    parsed_options parsed;
+    int status = options_parse(&chosen->options, chosen->name, count, words, &parsed);
+    if (status == EXIT_DONE)
+        status = check_file_count(chosen, parsed.files);
+    if (status == EXIT_DONE)
+        status = chosen->run(parsed.files, parsed.values);
+    options_release(&chosen->options, &parsed);
+
     if (status == EXIT_USAGE)
         fprintf(stderr, "usage: fleck %s %s\n`fleck %s --help` says more.\n", chosen->name,
                 chosen->usage, chosen->name);
-    free(room);
     return status;
 }
 
@@ -58,24 +77,30 @@ static int dispatch(int count, char **words)
         printf("fleck %s\n", fleck_version());
         return EXIT_DONE;
     }
+
     bool help = asks_for_help(words[0]) || strcmp(words[0], "help") == 0;
     if (help && count == 1) {
         print_overview(stdout);
         return EXIT_DONE;
     }
+
+    const char *name = help ? words[1] : words[0];
     for (int i = 0; i < FLECK_COUNT_OF(commands); i++) {
-        if (strcmp(words[help], commands[i]->name) != 0)
+        if (strcmp(name, commands[i]->name) != 0)
             continue;
         if (!help)
             return run_command(commands[i], count - 1, words + 1);
         print_help(commands[i]);
         return EXIT_DONE;
     }
-    return fail_usage("unknown command \"%s\"; `fleck --help` lists them", words[help]);
+    return fail_usage("unknown command \"%s\"; `fleck --help` lists them", name);
 }
 
 int main(int argc, char **argv)
 {
+    // Past a limit on file size, a write then fails and is cleaned up like any other.
+    signal(SIGXFSZ, SIG_IGN);
+
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "fleck: cannot write the result: %s\n", strerror(errno));

@@ -2,7 +2,7 @@
 #include "command.h"
 
 #include "common/gallery.h"
-#include "common/picture.h"
+#include "common/output.h"
 #include "fleck/import.h"
 
 #include <limits.h>
@@ -10,16 +10,20 @@
 #include <string.h>
 #include <unistd.h>
 
+typedef struct new_options {
+    const char *from;
+} new_options;
+
 // NULL, with the choices printed, if there is no such preset.
-static const char *find_preset(const file_list *gallery, const char *preset)
+static const char *find_preset(const string_list *gallery, const char *preset)
 {
     char known[2048] = "";
     for (int i = 0; i < gallery->count; i++) {
-        const char *name = path_file_name(gallery->paths[i]);
+        const char *name = fleck_path_file_name(gallery->items[i]);
         char stem[NAME_MAX + 1];
         snprintf(stem, sizeof stem, "%.*s", effect_stem_length(name), name);
         if (fleck_same_word(stem, preset) || fleck_same_word(name, preset))
-            return gallery->paths[i];
+            return gallery->items[i];
         size_t length = strlen(known);
         snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", stem);
     }
@@ -36,34 +40,38 @@ static bool copy_preset(const char *preset, const char *path, fleck_error *error
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.fetch = fleck_fetch_file;
     fleck_effect *effect = fleck_effect_compile(description, &definition, error);
-    const char *name = path_file_name(path);
+
+    const char *name = fleck_path_file_name(path);
     char title[NAME_MAX + 1];
     snprintf(title, sizeof title, "%.*s", effect_stem_length(name), name);
     fleck_node_set_text(fleck_description_root(description), "name", title);
-    bool copied = effect && fleck_description_export(description, path, error);
+    bool copied = effect && output_export(NULL, path, description, error);
     fleck_effect_release(effect);
     fleck_description_destroy(description);
     return copied;
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    const char *name = given->files.words[0];
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s", name, path_ends_with(name, ".json") ? "" : EFFECT_SUFFIX);
-    if (!*path_file_name(name))
+    const new_options *options = values;
+    const char *name = files.words[0];
+    fleck_path path;
+    fleck_path_format(path, "%s%s", name, fleck_path_ends_with(name, ".json") ? "" : EFFECT_SUFFIX);
+    if (!*fleck_path_file_name(name))
         return fail_usage("the effect needs a name");
+
     fleck_error error;
     if (access(path, F_OK) == 0) {
         fleck_fail(&error, FLECK_ERROR_FILE, path, NULL, "it exists already; choose another name");
         return fail_with(&error);
     }
-    file_list gallery = {0};
-    int status = file_list_add_gallery(&gallery, &error) && path_check_writable(path, &error)
+
+    string_list gallery = {0};
+    int status = list_gallery(&gallery, &error) && fleck_check_output(NULL, path, &error)
                      ? EXIT_DONE
                      : fail_with(&error);
     if (status == EXIT_DONE) {
-        const char *preset = find_preset(&gallery, given->from ? given->from : "sparks");
+        const char *preset = find_preset(&gallery, options->from ? options->from : "sparks");
         if (!preset)
             status = EXIT_USAGE;
         else if (copy_preset(preset, path, &error))
@@ -71,12 +79,12 @@ static int run(const arguments *given)
         else
             status = fail_with(&error);
     }
-    file_list_release(&gallery);
+    string_list_release(&gallery);
     return status;
 }
 
-static const option options[] = {
-    {"--from", "PRESET", "an effect of the gallery (sparks)", STORE(TEXT, from)}, {0}};
+static const option option_table[] = {
+    {"--from", "PRESET", "an effect of the gallery (sparks)", STORE(TEXT, new_options, from)}, {0}};
 
 const command new_command = {
     .name = "new",
@@ -86,6 +94,6 @@ const command new_command = {
     .example = "fleck new torch --from campfire",
     .min_files = 1,
     .max_files = 1,
-    .options = {options},
+    .options = {sizeof(new_options), {{option_table, 0}}},
     .run = run,
 };

@@ -1,28 +1,37 @@
 // fleck pack: an effect and its assets as one block of bytes, or as a C array of them.
 #include "command.h"
 
-#include "file/disk.h"
+#include "common/output.h"
 #include "fleck/import.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct pack_options {
+    const char *output;
+} pack_options;
+
+static bool is_letter(char character)
+{
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
+}
+
 // The output's name with all but ASCII letters and digits as "_". The suffix keeps it from being a
 // keyword, and the prefix from starting with a digit.
 static void name_array(const char *path, char name[128])
 {
     const char *leaf = fleck_path_leaf(path);
-    bool letter_first = (*leaf | 0x20) >= 'a' && (*leaf | 0x20) <= 'z';
-    snprintf(name, 128, "%s%.*s_pack", letter_first ? "" : "effect_",
-             (int)FLECK_MIN(strcspn(leaf, "."), 100), leaf);
-    for (; *name; name++)
-        if (!((*name | 0x20) >= 'a' && (*name | 0x20) <= 'z') && !(*name >= '0' && *name <= '9'))
-            *name = '_';
+    const int stem_length = (int)FLECK_MIN(strcspn(leaf, "."), 100);
+    snprintf(name, 128, "%s%.*s_pack", is_letter(*leaf) ? "" : "effect_", stem_length, leaf);
+
+    for (char *at = name; *at; at++)
+        if (!is_letter(*at) && !(*at >= '0' && *at <= '9'))
+            *at = '_';
 }
 
-static bool write_header(const char *path, const unsigned char *bytes, size_t size,
-                         fleck_error *error)
+static bool write_header(const fleck_inputs *inputs, const char *path, const unsigned char *bytes,
+                         size_t size, fleck_error *error)
 {
     char name[128];
     char line[512];
@@ -32,6 +41,7 @@ static bool write_header(const char *path, const unsigned char *bytes, size_t si
              " *     fleck_effect_unpack(%s, sizeof %s, NULL, &error)\n */\n"
              "static const unsigned char %s[] = {",
              name, name, name);
+
     fleck_text text = {0};
     fleck_text_add(&text, line);
     for (size_t i = 0; i < size; i++) {
@@ -39,13 +49,15 @@ static bool write_header(const char *path, const unsigned char *bytes, size_t si
         fleck_text_add(&text, line);
     }
     fleck_text_add(&text, "\n};\n");
+
     bool done = text.failed ? fleck_fail_memory(error, path)
-                            : fleck_file_write(path, text.data, text.size, error);
+                            : output_write(inputs, path, text.data, text.size, error);
     fleck_text_free(&text);
     return done;
 }
 
-static bool write_pack(const fleck_description *description, const char *path, fleck_error *error)
+static bool write_pack(const fleck_description *description, const fleck_inputs *inputs,
+                       const char *path, fleck_error *error)
 {
     size_t size = fleck_description_pack(description, NULL, 0);
     unsigned char *bytes = malloc(size + 1);
@@ -53,35 +65,41 @@ static bool write_pack(const fleck_description *description, const char *path, f
         return fleck_fail_memory(error, path);
     fleck_description_pack(description, bytes, size);
     bool done = fleck_same_word(fleck_path_extension(path), ".h")
-                    ? write_header(path, bytes, size, error)
-                    : fleck_file_write(path, bytes, size, error);
+                    ? write_header(inputs, path, bytes, size, error)
+                    : output_write(inputs, path, bytes, size, error);
     free(bytes);
     if (done)
         printf("%s: a pack of %zu bytes\n", path, size);
     return done;
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    if (!given->output)
+    const pack_options *options = values;
+    if (!options->output)
         return fail_usage("pack needs -o OUT");
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.fetch = fleck_fetch_file;
     definition.warn = print_warning;
-    definition.warn_user = (void *)given->files.words[0];
+    definition.warn_user = (void *)files.words[0];
+
     fleck_error error;
-    fleck_description *description =
-        fleck_description_import(given->files.words[0], &definition, &error);
+    fleck_inputs inputs = {0};
+    fleck_inputs *previous = fleck_inputs_track(&inputs);
+    fleck_description *description = fleck_description_import(files.words[0], &definition, &error);
     fleck_effect *effect =
         description ? fleck_effect_compile(description, &definition, &error) : NULL;
-    bool done = effect && write_pack(description, given->output, &error);
+    fleck_inputs_track(previous);
+
+    bool done = effect && write_pack(description, &inputs, options->output, &error);
+    fleck_inputs_release(&inputs);
     fleck_effect_release(effect);
     fleck_description_destroy(description);
     return done ? EXIT_DONE : fail_with(&error);
 }
 
-static const option options[] = {
-    {"-o", "OUT", "the pack; if it ends in .h, a C array", STORE(TEXT, output)}, {0}};
+static const option option_table[] = {
+    {"-o", "OUT", "the pack; if it ends in .h, a C array", STORE(TEXT, pack_options, output)}, {0}};
 
 const command pack_command = {
     .name = "pack",
@@ -92,6 +110,6 @@ const command pack_command = {
     .example = "fleck pack campfire.fleck.json -o campfire.h",
     .min_files = 1,
     .max_files = 1,
-    .options = {options},
+    .options = {sizeof(pack_options), {{option_table, 0}}},
     .run = run,
 };

@@ -2,28 +2,37 @@
 #include "command.h"
 
 #include "common/framing.h"
+#include "drawing.h"
+#include "effects.h"
 #include "fleck/file.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+typedef struct profile_options {
+    double time;
+    int frames, instances;
+    bool gl, json;
+    simulation_options simulation;
+} profile_options;
+
 // What is sampled in each frame. Each emitter has the second list to itself.
 enum { LIVE, STEP, DRAW, GL, FRAME_SERIES };
 enum { EMITTER_LIVE, BIRTH, UPDATE, REMOVAL, EMITTER_SERIES };
 
-typedef struct profile {
-    stage_plan plan;
+typedef struct profiler {
+    simulation_plan plan;
     double warm_up;
     int frames, emitters;
     double *samples; // a run of `frames` for each series
     fleck_camera camera;
     fleck_node *report; // as --json prints it
-} profile;
+} profiler;
 
-static double *series(const profile *study, int index)
+static double *series(const profiler *profile, int index)
 {
-    return study->samples + (size_t)index * (size_t)study->frames;
+    return profile->samples + (size_t)index * (size_t)profile->frames;
 }
 
 static int emitter_series(int emitter, int which)
@@ -36,85 +45,85 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-// The median is at share 0.5, and the largest at 1.
-static double quantile(const profile *study, int index, int count, double share)
+// The median is at fraction 0.5, and the largest at 1.
+static double quantile(const profiler *profile, int index, int count, double fraction)
 {
-    qsort(series(study, index), (size_t)count, sizeof(double), compare_doubles);
-    return round(series(study, index)[(int)round((count - 1) * share)]);
+    qsort(series(profile, index), (size_t)count, sizeof(double), compare_doubles);
+    return round(series(profile, index)[(int)round((count - 1) * fraction)]);
 }
 
-static void report_quantile(const profile *study, fleck_node *node, const char *key, int index,
-                            double share)
+static void report_quantile(const profiler *profile, fleck_node *node, const char *key, int index,
+                            double fraction)
 {
-    fleck_node_set_number(node, key, quantile(study, index, study->frames, share));
+    fleck_node_set_number(node, key, quantile(profile, index, profile->frames, fraction));
 }
 
-static bool warm_up(const profile *study, stage *scene, bool timed, fleck_error *error)
+static bool warm_up(const profiler *profile, simulation *sim, bool timed, fleck_error *error)
 {
-    stage_plan plan = study->plan;
+    simulation_plan plan = profile->plan;
     plan.timed = timed;
-    if (!stage_open(scene, &plan, error))
+    if (!simulation_open(sim, &plan, error))
         return false;
-    stage_advance(scene, study->warm_up);
+    simulation_advance(sim, profile->warm_up);
     return true;
 }
 
-static bool time_frames(profile *study, fleck_error *error)
+static bool time_frames(profiler *profile, fleck_error *error)
 {
-    fleck_effect_info about = stage_summary(&study->plan);
+    fleck_effect_info about = simulation_summary(&profile->plan);
     fleck_view_definition definition = fleck_view_defaults();
     definition.cull = false;
     definition.color_space = about.color_space;
     fleck_view *view = fleck_view_create(&definition, error);
-    stage scene;
-    if (!view || !warm_up(study, &scene, false, error)) {
+    simulation sim;
+    if (!view || !warm_up(profile, &sim, false, error)) {
         fleck_view_destroy(view);
         return false;
     }
     orbit camera = orbit_defaults(about.dimensions);
-    framing *frame = framing_create(&camera);
-    framing_add(frame, scene.world);
-    framing_fit(frame, true, 1280, 720, &camera);
-    framing_destroy(frame);
-    study->camera = orbit_camera(&camera, 1280, 720);
-    const fleck_draw_list *list = fleck_view_draw(view, scene.world, &study->camera);
-    for (int i = 0; i < study->frames; i++) {
+    framing *framer = framing_create(&camera);
+    framing_add(framer, sim.world);
+    framing_fit(framer, true, 1280, 720, &camera);
+    framing_destroy(framer);
+    profile->camera = orbit_camera(&camera, 1280, 720);
+    const fleck_draw_list *list = fleck_view_draw(view, sim.world, &profile->camera);
+    for (int i = 0; i < profile->frames; i++) {
         double start = clock_seconds();
-        stage_step(&scene, 1 / study->plan.fps);
+        simulation_step(&sim, 1 / profile->plan.fps);
         double stepped = clock_seconds();
-        list = fleck_view_draw(view, scene.world, &study->camera);
-        series(study, DRAW)[i] = (clock_seconds() - stepped) * 1e9;
-        series(study, STEP)[i] = (stepped - start) * 1e9;
-        series(study, LIVE)[i] = (double)stage_measure(&scene).particles;
+        list = fleck_view_draw(view, sim.world, &profile->camera);
+        series(profile, DRAW)[i] = (clock_seconds() - stepped) * 1e9;
+        series(profile, STEP)[i] = (stepped - start) * 1e9;
+        series(profile, LIVE)[i] = (double)simulation_measure(&sim).particles;
     }
-    fleck_world_stats stats = stage_measure(&scene);
-    fleck_node *report = study->report;
-    report_quantile(study, report, "particles", LIVE, 0.5);
-    report_quantile(study, report, "peak_particles", LIVE, 1);
-    report_quantile(study, report, "step_ns", STEP, 0.5);
-    report_quantile(study, report, "worst_step_ns", STEP, 1);
-    report_quantile(study, report, "draw_ns", DRAW, 0.5);
-    report_quantile(study, report, "worst_draw_ns", DRAW, 1);
+    fleck_world_stats stats = simulation_measure(&sim);
+    fleck_node *report = profile->report;
+    report_quantile(profile, report, "particles", LIVE, 0.5);
+    report_quantile(profile, report, "peak_particles", LIVE, 1);
+    report_quantile(profile, report, "step_ns", STEP, 0.5);
+    report_quantile(profile, report, "worst_step_ns", STEP, 1);
+    report_quantile(profile, report, "draw_ns", DRAW, 0.5);
+    report_quantile(profile, report, "worst_draw_ns", DRAW, 1);
     fleck_node_set_number(report, "batches", list->batch_count);
     fleck_node_set_number(report, "bytes", (double)stats.bytes);
     fleck_node_set_number(report, "slots", (double)stats.slots);
     fleck_node_set_number(report, "dropped", (double)stats.dropped);
     fleck_node_set_text(report, "simd", fleck_simd_name(stats.simd));
     fleck_node_set_number(report, "threads", stats.threads);
-    fleck_node_set_number(report, "frames", study->frames);
-    warn_of_shedding(stage_measure(&scene));
+    fleck_node_set_number(report, "frames", profile->frames);
+    warn_of_shedding(simulation_measure(&sim));
     fleck_view_destroy(view);
-    stage_close(&scene);
+    simulation_close(&sim);
     return true;
 }
 
 // Over all instances.
-static fleck_emitter_stats measure_emitter(const stage *scene, int emitter)
+static fleck_emitter_stats measure_emitter(const simulation *sim, int emitter)
 {
     fleck_emitter_stats sum = {0};
-    for (fleck_instance instance = {0, 0}; stage_next(scene, &instance);) {
+    for (fleck_instance instance = {0, 0}; simulation_next(sim, &instance);) {
         fleck_emitter_stats one = {.size = sizeof one};
-        fleck_emitter_measure(scene->world, instance, emitter, &one);
+        fleck_emitter_measure(sim->world, instance, emitter, &one);
         sum.particles += one.particles;
         sum.bytes += one.bytes;
         sum.birth_seconds += one.birth_seconds;
@@ -125,62 +134,62 @@ static fleck_emitter_stats measure_emitter(const stage *scene, int emitter)
 }
 
 // A run of its own, because reading the clock for each emitter would slow the frames' timing.
-static bool time_emitters(profile *study, fleck_error *error)
+static bool time_emitters(profiler *profile, fleck_error *error)
 {
-    stage scene;
-    if (!warm_up(study, &scene, true, error))
+    simulation sim;
+    if (!warm_up(profile, &sim, true, error))
         return false;
-    for (int i = 0; i < study->frames; i++) {
-        stage_step(&scene, 1 / study->plan.fps);
-        for (int emitter = 0; emitter < study->emitters; emitter++) {
-            fleck_emitter_stats sum = measure_emitter(&scene, emitter);
-            series(study, emitter_series(emitter, EMITTER_LIVE))[i] = (double)sum.particles;
-            series(study, emitter_series(emitter, BIRTH))[i] = sum.birth_seconds * 1e9;
-            series(study, emitter_series(emitter, UPDATE))[i] = sum.update_seconds * 1e9;
-            series(study, emitter_series(emitter, REMOVAL))[i] = sum.removal_seconds * 1e9;
+    for (int i = 0; i < profile->frames; i++) {
+        simulation_step(&sim, 1 / profile->plan.fps);
+        for (int emitter = 0; emitter < profile->emitters; emitter++) {
+            fleck_emitter_stats sum = measure_emitter(&sim, emitter);
+            series(profile, emitter_series(emitter, EMITTER_LIVE))[i] = (double)sum.particles;
+            series(profile, emitter_series(emitter, BIRTH))[i] = sum.birth_seconds * 1e9;
+            series(profile, emitter_series(emitter, UPDATE))[i] = sum.update_seconds * 1e9;
+            series(profile, emitter_series(emitter, REMOVAL))[i] = sum.removal_seconds * 1e9;
         }
     }
-    for (int i = 0; i < study->emitters; i++) {
-        fleck_node *node = fleck_node_at(study->report, "emitters[+]");
-        fleck_node_set_text(node, "name", fleck_effect_emitter(study->plan.effects[0], i)->name);
-        report_quantile(study, node, "particles", emitter_series(i, EMITTER_LIVE), 0.5);
-        report_quantile(study, node, "peak_particles", emitter_series(i, EMITTER_LIVE), 1);
-        report_quantile(study, node, "birth_ns", emitter_series(i, BIRTH), 0.5);
-        report_quantile(study, node, "update_ns", emitter_series(i, UPDATE), 0.5);
-        report_quantile(study, node, "removal_ns", emitter_series(i, REMOVAL), 0.5);
-        fleck_node_set_number(node, "bytes", (double)measure_emitter(&scene, i).bytes);
+    for (int i = 0; i < profile->emitters; i++) {
+        fleck_node *node = fleck_node_at(profile->report, "emitters[+]");
+        fleck_node_set_text(node, "name", fleck_effect_emitter(profile->plan.effects[0], i)->name);
+        report_quantile(profile, node, "particles", emitter_series(i, EMITTER_LIVE), 0.5);
+        report_quantile(profile, node, "peak_particles", emitter_series(i, EMITTER_LIVE), 1);
+        report_quantile(profile, node, "birth_ns", emitter_series(i, BIRTH), 0.5);
+        report_quantile(profile, node, "update_ns", emitter_series(i, UPDATE), 0.5);
+        report_quantile(profile, node, "removal_ns", emitter_series(i, REMOVAL), 0.5);
+        fleck_node_set_number(node, "bytes", (double)measure_emitter(&sim, i).bytes);
     }
-    stage_close(&scene);
+    simulation_close(&sim);
     return true;
 }
 
 // From the draw list to pixels in memory. Reading them back is what waits for the device.
-static bool time_gl(painter *artist, void *user, fleck_error *error)
+static bool time_gl(frame_renderer *renderer, void *user, fleck_error *error)
 {
-    profile *study = user;
+    profiler *profile = user;
     fleck_gl_look look = fleck_gl_look_defaults();
-    look.color_space = stage_summary(&study->plan).color_space;
-    stage scene;
-    if (!warm_up(study, &scene, false, error))
+    look.color_space = simulation_summary(&profile->plan).color_space;
+    simulation sim;
+    if (!warm_up(profile, &sim, false, error))
         return false;
-    uint8_t *pixels = malloc((size_t)study->camera.width * (size_t)study->camera.height * 4);
-    int frames = FLECK_MIN(study->frames, 9);
+    uint8_t *pixels = malloc((size_t)profile->camera.width * (size_t)profile->camera.height * 4);
+    int frames = FLECK_MIN(profile->frames, 9);
     bool drawn = pixels || fleck_fail_memory(error, "fleck");
     for (int i = 0; drawn && i < frames; i++) {
-        stage_step(&scene, 1 / study->plan.fps);
+        simulation_step(&sim, 1 / profile->plan.fps);
         double start = clock_seconds();
-        drawn = painter_paint(artist, scene.world, &study->camera, &look, FLECK_TRANSPARENCY_SORT,
-                              error);
-        fleck_gl_canvas_read(artist->canvas, pixels);
-        series(study, GL)[i] = (clock_seconds() - start) * 1e9;
+        drawn = frame_renderer_draw(renderer, sim.world, &profile->camera, &look,
+                                    FLECK_TRANSPARENCY_SORT, error);
+        fleck_gl_canvas_read(renderer->canvas, pixels);
+        series(profile, GL)[i] = (clock_seconds() - start) * 1e9;
     }
     fleck_gl_stats stats = {.size = sizeof stats};
-    fleck_gl_measure(artist->renderer, &stats);
-    fleck_node_set_number(study->report, "gl_ns", quantile(study, GL, frames, 0.5));
-    fleck_node_set_number(study->report, "draw_calls", stats.draw_calls);
-    fleck_node_set_text(study->report, "device", stats.device);
+    fleck_gl_measure(renderer->gl, &stats);
+    fleck_node_set_number(profile->report, "gl_ns", quantile(profile, GL, frames, 0.5));
+    fleck_node_set_number(profile->report, "draw_calls", stats.draw_calls);
+    fleck_node_set_text(profile->report, "device", stats.device);
     free(pixels);
-    stage_close(&scene);
+    simulation_close(&sim);
     return drawn;
 }
 
@@ -242,69 +251,72 @@ static bool print_json(const fleck_node *report, fleck_error *error)
     return true;
 }
 
-static int measure(profile *study, const arguments *given)
+static int measure(profiler *profile, const profile_options *options)
 {
     fleck_error error;
-    if (!time_frames(study, &error))
+    if (!time_frames(profile, &error))
         return fail_with(&error);
-    if (given->gl && with_headless_painter(time_gl, study) != EXIT_DONE)
+    if (options->gl && with_headless_renderer(time_gl, profile) != EXIT_DONE)
         return EXIT_BAD_INPUT;
-    if (!time_emitters(study, &error) || (given->json && !print_json(study->report, &error)))
+    if (!time_emitters(profile, &error) || (options->json && !print_json(profile->report, &error)))
         return fail_with(&error);
-    if (!given->json)
-        print_text(study->report);
+    if (!options->json)
+        print_text(profile->report);
     return EXIT_DONE;
 }
 
-static int study_plan(const arguments *given, const stage_plan *plan)
+static int profile_plan(const profile_options *options, const simulation_plan *plan)
 {
-    fleck_effect_info about = stage_summary(plan);
-    profile study = {.plan = *plan,
-                     .warm_up = given->time,
-                     .frames = given->frames,
-                     .emitters = about.emitter_count};
-    study.plan.threads = FLECK_MAX(given->threads, 1);
-    study.plan.copies = FLECK_MAX(given->instances, 1);
+    fleck_effect_info about = simulation_summary(plan);
+    profiler profile = {.plan = *plan,
+                        .warm_up = options->time,
+                        .frames = options->frames,
+                        .emitters = about.emitter_count};
+    profile.plan.threads = FLECK_MAX(options->simulation.threads, 1);
+    profile.plan.copies = FLECK_MAX(options->instances, 1);
     // A one-shot is timed over its life, and an endless effect once it has settled.
-    if (isnan(study.warm_up))
-        study.warm_up = about.endless ? stage_telling_time(plan) : 0;
-    if (!study.frames)
-        study.frames = about.endless
-                           ? 120
-                           : (int)FLECK_CLAMP((about.duration - study.warm_up) * plan->fps, 1, 600);
-    if (check_steps(plan, study.warm_up) != EXIT_DONE)
+    if (isnan(profile.warm_up))
+        profile.warm_up = about.endless ? simulation_preview_time(plan) : 0;
+    if (!profile.frames)
+        profile.frames =
+            about.endless
+                ? 120
+                : (int)FLECK_CLAMP((about.duration - profile.warm_up) * plan->fps, 1, 600);
+    if (check_steps(plan, profile.warm_up) != EXIT_DONE)
         return EXIT_USAGE;
     fleck_error error;
     fleck_fail_memory(&error, "fleck");
     fleck_description *document = fleck_description_create("fleck", NULL, &error);
-    study.report = document ? fleck_description_root(document) : NULL;
-    study.samples =
-        calloc((size_t)emitter_series(study.emitters, 0) * (size_t)study.frames, sizeof(double));
-    int status = document && study.samples ? measure(&study, given) : fail_with(&error);
-    free(study.samples);
+    profile.report = document ? fleck_description_root(document) : NULL;
+    profile.samples = calloc((size_t)emitter_series(profile.emitters, 0) * (size_t)profile.frames,
+                             sizeof(double));
+    int status = document && profile.samples ? measure(&profile, options) : fail_with(&error);
+    free(profile.samples);
     fleck_description_destroy(document);
     return status;
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    cast loaded;
-    int status = cast_load(&loaded, given);
+    const profile_options *options = values;
+    effect_set loaded;
+    int status = effect_set_load(&loaded, files, &options->simulation);
     if (status == EXIT_DONE)
-        status = study_plan(given, &loaded.plan);
-    cast_release(&loaded);
+        status = profile_plan(options, &loaded.plan);
+    effect_set_release(&loaded);
     return status;
 }
 
-static const option options[] = {
-    {"--time", "S", "of warm-up (until an endless effect has settled)", STORE(NUMBER, time),
-     .max = 1e9},
-    {"--frames", "N", "to time (120, or a one-shot's life)", STORE(INTEGER, frames), .min = 1,
-     .max = 1e6},
-    {"--instances", "K", "copies to play at once (1)", STORE(INTEGER, instances), .min = 1,
-     .max = 1e6},
-    {"--gl", NULL, "also time whole pictures of 1280x720 through OpenGL", STORE(FLAG, gl)},
-    {"--json", NULL, "print JSON, with times in nanoseconds", STORE(FLAG, json)},
+static const option option_table[] = {
+    {"--time", "S", "of warm-up (until an endless effect has settled)",
+     STORE(NUMBER, profile_options, time), .max = 1e9},
+    {"--frames", "N", "to time (120, or a one-shot's life)",
+     STORE(INTEGER, profile_options, frames), .min = 1, .max = 1e6},
+    {"--instances", "K", "copies to play at once (1)", STORE(INTEGER, profile_options, instances),
+     .min = 1, .max = 1e6},
+    {"--gl", NULL, "also time whole pictures of 1280x720 through OpenGL",
+     STORE(FLAG, profile_options, gl)},
+    {"--json", NULL, "print JSON, with times in nanoseconds", STORE(FLAG, profile_options, json)},
     {0}};
 
 const command profile_command = {
@@ -315,6 +327,8 @@ const command profile_command = {
     .example = "fleck profile campfire.fleck.json --instances 100",
     .min_files = 1,
     .max_files = 1,
-    .options = {options, simulating_options},
+    .options = {sizeof(profile_options),
+                {{option_table, 0},
+                 {simulation_option_table, offsetof(profile_options, simulation)}}},
     .run = run,
 };

@@ -1,7 +1,7 @@
 // fleck reference: the effect reference in Markdown, from the field tables.
 #include "command.h"
 
-#include "file/text.h"
+#include "file/internal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -197,9 +197,10 @@ static void print_types(const char *title, fleck_field_kind kind,
     }
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    (void)given;
+    (void)values;
+    (void)files;
     fputs(introduction, stdout);
     print_table("##", "Effect", fleck_effect_table());
     print_types("Shapes", FLECK_FIELD_SHAPE, fleck_shape_table);

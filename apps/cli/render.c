@@ -2,70 +2,86 @@
 #include "command.h"
 
 #include "common/framing.h"
-#include "common/picture.h"
+#include "drawing.h"
+#include "effects.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 
-typedef struct still {
-    bake_job job;
-    stage scene;
-} still;
+typedef struct render_options {
+    const char *output;
+    double time;
+    drawing_options drawing;
+    simulation_options simulation;
+} render_options;
 
-static bool paint(painter *artist, void *user, fleck_error *error)
+typedef struct render_state {
+    bake_job job;
+    simulation sim;
+} render_state;
+
+static bool draw_and_save(frame_renderer *renderer, void *user, fleck_error *error)
 {
-    still *shot = user;
-    bake_job *job = &shot->job;
+    render_state *state = user;
+    bake_job *job = &state->job;
     if (job->fit_camera) {
-        framing *frame = framing_create(&job->camera);
-        framing_add(frame, shot->scene.world);
-        if (!framing_fit(frame, false, job->width, job->height, &job->camera))
-            fprintf(stderr, "fleck: warning: there is nothing to see at %g s\n", shot->scene.time);
-        framing_destroy(frame);
+        framing *framer = framing_create(&job->camera);
+        framing_add(framer, state->sim.world);
+        if (!framing_fit(framer, false, job->width, job->height, &job->camera))
+            fprintf(stderr, "fleck: warning: there is nothing to see at %g s\n", state->sim.time);
+        framing_destroy(framer);
     }
+
     fleck_camera camera = orbit_camera(&job->camera, job->width, job->height);
-    return painter_paint(artist, shot->scene.world, &camera, &job->look, job->transparency,
-                         error) &&
-           save_painting(artist, &camera, job->output, error);
+    return frame_renderer_draw(renderer, state->sim.world, &camera, &job->look, job->transparency,
+                               error) &&
+           save_frame(renderer, &camera, job->inputs, job->output, error);
 }
 
-static int render(const arguments *given, const stage_plan *plan)
+static int render(const render_options *options, const effect_set *loaded)
 {
-    still shot = {.job = bake_defaults(plan, given->output)};
-    shot.job.width = shot.job.height = 512;
-    double time = isnan(given->time) ? stage_telling_time(plan) : given->time;
+    const simulation_plan *plan = &loaded->plan;
+    render_state state = {.job = bake_defaults(plan, options->output)};
+    state.job.inputs = &loaded->inputs;
+    state.job.width = 512;
+    state.job.height = 512;
+    double time = isnan(options->time) ? simulation_preview_time(plan) : options->time;
+
     fleck_error error;
-    int status = apply_drawing_options(given, &shot.job);
-    if (status == EXIT_DONE && !path_check_writable(given->output, &error))
+    int status = apply_drawing_options(&options->drawing, &state.job);
+    if (status == EXIT_DONE && !fleck_check_output(&loaded->inputs, options->output, &error))
         status = fail_with(&error);
     if (status == EXIT_DONE)
-        status = open_stage_until(&shot.scene, plan, time);
+        status = open_simulation_until(&state.sim, plan, time);
     if (status != EXIT_DONE)
         return status;
-    stage_advance(&shot.scene, time);
-    warn_of_shedding(stage_measure(&shot.scene));
-    status = with_headless_painter(paint, &shot);
-    stage_close(&shot.scene);
+
+    simulation_advance(&state.sim, time);
+    warn_of_shedding(simulation_measure(&state.sim));
+    status = with_headless_renderer(draw_and_save, &state);
+    simulation_close(&state.sim);
     return status;
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    if (!given->output || !path_ends_with(given->output, ".png"))
+    const render_options *options = values;
+    if (!options->output || !fleck_path_ends_with(options->output, ".png"))
         return fail_usage("render needs -o and a name that ends in .png");
-    cast loaded;
-    int status = cast_load(&loaded, given);
+    effect_set loaded;
+    int status = effect_set_load(&loaded, files, &options->simulation);
     if (status == EXIT_DONE)
-        status = render(given, &loaded.plan);
-    cast_release(&loaded);
+        status = render(options, &loaded);
+    effect_set_release(&loaded);
     return status;
 }
 
-static const option options[] = {
-    {"-o", "OUT.png", "the picture; 512x512 and transparent unless you say", STORE(TEXT, output)},
-    {"--time", "S", "the moment to show (when the effect is in full swing)", STORE(NUMBER, time),
-     .max = 1e9},
+static const option option_table[] = {
+    {"-o", "OUT.png", "the picture; 512x512 and transparent unless you say",
+     STORE(TEXT, render_options, output)},
+    {"--time", "S", "the moment to show (one at which the effect looks typical)",
+     STORE(NUMBER, render_options, time), .max = 1e9},
     {0}};
 
 const command render_command = {
@@ -76,6 +92,9 @@ const command render_command = {
         "fleck render campfire.fleck.json --time 3 --background '#101018' --bloom 0.6 -o fire.png",
     .min_files = 1,
     .max_files = INT_MAX,
-    .options = {options, drawing_options, simulating_options},
+    .options = {sizeof(render_options),
+                {{option_table, 0},
+                 {drawing_option_table, offsetof(render_options, drawing)},
+                 {simulation_option_table, offsetof(render_options, simulation)}}},
     .run = run,
 };

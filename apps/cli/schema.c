@@ -1,7 +1,7 @@
 // fleck schema: the JSON Schema of an effect file, from the field tables.
 #include "command.h"
 
-#include "file/json.h"
+#include "file/internal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -207,9 +207,10 @@ static void describe_effect(fleck_node *schema)
     fleck_node_reorder(definitions, fleck_node_count(schema));
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    (void)given;
+    (void)values;
+    (void)files;
     fleck_error error;
     fleck_description *schema =
         fleck_description_load_memory(frame, strlen(frame), "schema", NULL, &error);

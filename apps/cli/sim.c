@@ -1,8 +1,8 @@
 // fleck sim: runs an effect and prints its particles, their number or the state's hash.
 #include "command.h"
 
-#include "common/picture.h"
-#include "fleck/file.h"
+#include "common/output.h"
+#include "effects.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,12 +12,19 @@
 #include <string.h>
 #include <sys/stat.h>
 
+typedef struct sim_options {
+    double time;
+    bool hash, count;
+    const char *save, *resume;
+    simulation_options simulation;
+} sim_options;
+
 #define OWN_COLUMNS "emitter,id,age,lifetime,x,y,z,vx,vy,vz,width,height,rotation,r,g,b,a,frame"
 
 static bool is_own_column(const char *name)
 {
     const size_t length = strlen(name);
-    for (const char *column = OWN_COLUMNS; *column; column += *column == ',') {
+    for (const char *column = OWN_COLUMNS; *column; column += strspn(column, ",")) {
         if (strcspn(column, ",") == length && !strncmp(column, name, length))
             return true;
         column += strcspn(column, ",");
@@ -29,8 +36,11 @@ static void print_name(const char *name)
 {
     bool formula = *name && strchr("=+-@\t\r", *name), quoted = strpbrk(name, ",\"\r\n") != NULL;
     printf("%s%s", quoted ? "\"" : "", formula ? "'" : "");
-    for (; *name; name++)
-        printf(*name == '"' ? "\"%c" : "%c", *name);
+    for (const char *at = name; *at; at++) {
+        if (*at == '"')
+            putchar('"');
+        putchar(*at);
+    }
     printf("%s", quoted ? "\"" : "");
 }
 
@@ -45,10 +55,10 @@ static int attribute_index(const fleck_emitter_info *emitter, const char *name)
 // The attributes of all emitters, each name once. NULL words if memory runs out.
 static word_list attribute_columns(const fleck_effect *effect)
 {
-    size_t most = 1;
+    size_t capacity = 1;
     for (int i = 0; fleck_effect_emitter(effect, i); i++)
-        most += (size_t)fleck_effect_emitter(effect, i)->attribute_count;
-    word_list columns = {calloc(most, sizeof(char *)), 0};
+        capacity += (size_t)fleck_effect_emitter(effect, i)->attribute_count;
+    word_list columns = {calloc(capacity, sizeof(char *)), 0};
     for (int i = 0; columns.words && fleck_effect_emitter(effect, i); i++) {
         const fleck_emitter_info *emitter = fleck_effect_emitter(effect, i);
         for (int k = 0; k < emitter->attribute_count; k++) {
@@ -83,20 +93,21 @@ static void print_particle(const fleck_particle *particle)
         printf(",%.9g", values[i] + 0.0); // adding 0 turns -0 into 0
 }
 
-static bool print_emitter(const stage *scene, int index, const word_list *columns)
+static bool print_emitter(const simulation *sim, int index, const word_list *columns)
 {
-    const fleck_emitter_info *emitter = fleck_effect_emitter(scene->plan.effects[0], index);
-    fleck_instance instance = stage_first(scene);
+    const fleck_emitter_info *emitter = fleck_effect_emitter(sim->plan.effects[0], index);
+    fleck_instance instance = simulation_first(sim);
     fleck_emitter_stats stats = {.size = sizeof stats};
-    fleck_emitter_measure(scene->world, instance, index, &stats);
+    fleck_emitter_measure(sim->world, instance, index, &stats);
     row *rows = calloc(stats.particles + 1, sizeof *rows);
     if (!rows)
         return false;
-    size_t count = fleck_emitter_read(scene->world, instance, index, 0, stats.particles,
+    size_t count = fleck_emitter_read(sim->world, instance, index, 0, stats.particles,
                                       &rows->particle, sizeof *rows);
     for (size_t i = 0; i < count; i++)
         rows[i].slot = i;
     qsort(rows, count, sizeof *rows, compare_rows);
+
     for (size_t i = 0; i < count; i++) {
         print_name(emitter->name);
         print_particle(&rows[i].particle);
@@ -104,7 +115,7 @@ static bool print_emitter(const stage *scene, int index, const word_list *column
             int attribute = attribute_index(emitter, columns->words[column]);
             putchar(',');
             if (attribute >= 0)
-                printf("%.9g", fleck_emitter_attribute(scene->world, instance, index,
+                printf("%.9g", fleck_emitter_attribute(sim->world, instance, index,
                                                        attribute)[rows[i].slot]);
         }
         putchar('\n');
@@ -113,9 +124,9 @@ static bool print_emitter(const stage *scene, int index, const word_list *column
     return true;
 }
 
-static bool print_table(const stage *scene, fleck_error *error)
+static bool print_table(const simulation *sim, fleck_error *error)
 {
-    word_list columns = attribute_columns(scene->plan.effects[0]);
+    word_list columns = attribute_columns(sim->plan.effects[0]);
     if (!columns.words)
         return fleck_fail_memory(error, "fleck");
     bool printed = true;
@@ -125,13 +136,13 @@ static bool print_table(const stage *scene, fleck_error *error)
         print_name(columns.words[i]);
     }
     putchar('\n');
-    for (int i = 0; printed && fleck_effect_emitter(scene->plan.effects[0], i); i++)
-        printed = print_emitter(scene, i, &columns);
+    for (int i = 0; printed && fleck_effect_emitter(sim->plan.effects[0], i); i++)
+        printed = print_emitter(sim, i, &columns);
     free(columns.words);
     return printed || fleck_fail_memory(error, "fleck");
 }
 
-static bool resume(stage *scene, const char *path, fleck_error *error)
+static bool resume(simulation *sim, const char *path, fleck_error *error)
 {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
@@ -142,72 +153,80 @@ static bool resume(stage *scene, const char *path, fleck_error *error)
                           strerror(errno));
     void *bytes = malloc((size_t)status.st_size + 1);
     bool restored =
-        bytes ? stage_restore(scene, bytes, fread(bytes, 1, (size_t)status.st_size, file), error)
+        bytes ? simulation_restore(sim, bytes, fread(bytes, 1, (size_t)status.st_size, file), error)
               : fleck_fail_memory(error, NULL);
     free(bytes);
     fclose(file);
     return restored || fleck_fail(error, FLECK_ERROR_INVALID, path, NULL, "%s", error->message);
 }
 
-static bool save(const stage *scene, const char *path, fleck_error *error)
+static bool save(const simulation *sim, const fleck_inputs *inputs, const char *path,
+                 fleck_error *error)
 {
-    size_t size = fleck_world_save(scene->world, FLECK_SNAPSHOT_FILE, NULL, 0);
+    size_t size = fleck_world_save(sim->world, FLECK_SNAPSHOT_FILE, NULL, 0);
     void *bytes = malloc(size);
     if (!bytes)
         return fleck_fail_memory(error, path);
-    fleck_world_save(scene->world, FLECK_SNAPSHOT_FILE, bytes, size);
-    bool saved = fleck_file_write(path, bytes, size, error);
+    fleck_world_save(sim->world, FLECK_SNAPSHOT_FILE, bytes, size);
+    bool saved = output_write(inputs, path, bytes, size, error);
     free(bytes);
     return saved;
 }
 
-static bool simulate(stage *scene, const arguments *given, fleck_error *error)
+static bool simulate(simulation *sim, const sim_options *options, const fleck_inputs *inputs,
+                     fleck_error *error)
 {
-    if ((given->save && !path_check_writable(given->save, error)) ||
-        (given->resume && !resume(scene, given->resume, error)))
+    // The snapshot that is resumed is not among the inputs, so it may be saved over.
+    if (options->save && !fleck_check_output(inputs, options->save, error))
         return false;
-    if (scene->time > given->time * (1 + 1e-9))
-        return fleck_fail(error, FLECK_ERROR_ARGUMENT, given->resume, NULL,
-                          "it was saved at %.9g s, and --time is the absolute end", scene->time);
-    stage_advance(scene, given->time);
-    warn_of_shedding(stage_measure(scene));
-    if (given->save && !save(scene, given->save, error))
+    if (options->resume && !resume(sim, options->resume, error))
         return false;
-    if (given->hash)
-        printf("%016" PRIx64 "\n", fleck_world_hash(scene->world));
-    else if (given->count)
-        printf("%zu\n", stage_measure(scene).particles);
+    if (sim->time > options->time * (1 + 1e-9))
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, options->resume, NULL,
+                          "it was saved at %.9g s, and --time is the absolute end", sim->time);
+
+    simulation_advance(sim, options->time);
+    warn_of_shedding(simulation_measure(sim));
+    if (options->save && !save(sim, inputs, options->save, error))
+        return false;
+
+    if (options->hash)
+        printf("%016" PRIx64 "\n", fleck_world_hash(sim->world));
+    else if (options->count)
+        printf("%zu\n", simulation_measure(sim).particles);
     else
-        return print_table(scene, error);
+        return print_table(sim, error);
     return true;
 }
 
-static int run(const arguments *given)
+static int run(word_list files, const void *values)
 {
-    if (isnan(given->time))
+    const sim_options *options = values;
+    if (isnan(options->time))
         return fail_usage("sim needs --time");
-    if (given->hash && given->count)
+    if (options->hash && options->count)
         return fail_usage("give either --hash or --count");
-    cast loaded;
-    stage scene = {0};
+
+    effect_set loaded;
+    simulation sim = {0};
     fleck_error error;
-    int status = cast_load(&loaded, given);
+    int status = effect_set_load(&loaded, files, &options->simulation);
     if (status == EXIT_DONE)
-        status = open_stage_until(&scene, &loaded.plan, given->time);
-    if (status == EXIT_DONE && !simulate(&scene, given, &error))
+        status = open_simulation_until(&sim, &loaded.plan, options->time);
+    if (status == EXIT_DONE && !simulate(&sim, options, &loaded.inputs, &error))
         status = fail_with(&error);
-    stage_close(&scene);
-    cast_release(&loaded);
+    simulation_close(&sim);
+    effect_set_release(&loaded);
     return status;
 }
 
-static const option options[] = {
-    {"--time", "S", "when to stop, in seconds", STORE(NUMBER, time), .max = 1e9},
-    {"--hash", NULL, "print only the state's hash", STORE(FLAG, hash)},
-    {"--count", NULL, "print only the number of live particles", STORE(FLAG, count)},
-    {"--save", "SNAPSHOT", "write the state at the end", STORE(TEXT, save)},
+static const option option_table[] = {
+    {"--time", "S", "when to stop, in seconds", STORE(NUMBER, sim_options, time), .max = 1e9},
+    {"--hash", NULL, "print only the state's hash", STORE(FLAG, sim_options, hash)},
+    {"--count", NULL, "print only the number of live particles", STORE(FLAG, sim_options, count)},
+    {"--save", "SNAPSHOT", "write the state at the end", STORE(TEXT, sim_options, save)},
     {"--resume", "SNAPSHOT", "go on from it, with its seed; --time stays absolute",
-     STORE(TEXT, resume)},
+     STORE(TEXT, sim_options, resume)},
     {0}};
 
 const command sim_command = {
@@ -217,6 +236,7 @@ const command sim_command = {
     .example = "fleck sim campfire.fleck.json --time 2 --seed 7 > particles.csv",
     .min_files = 1,
     .max_files = 1,
-    .options = {options, simulating_options},
+    .options = {sizeof(sim_options),
+                {{option_table, 0}, {simulation_option_table, offsetof(sim_options, simulation)}}},
     .run = run,
 };

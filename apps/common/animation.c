@@ -1,12 +1,8 @@
 #include "animation.h"
 
-#include "core/base/support.h"
-#include "fleck/file.h"
-
 #include <cgif.h>
 #include <libimagequant.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
@@ -16,39 +12,40 @@ struct animation {
     int frames;
     WebPAnimEncoder *webp;
     CGIF *gif;
-    FILE *stream; // the GIF's bytes, in memory
-    char *bytes;
-    size_t size;
+    fleck_text gif_bytes;
     uint8_t *indices;
 };
 
 // When a frame starts, in ticks. Rounding the instants and not the lengths keeps the mean rate.
-static int ticks_at(const animation *film, int frame, double ticks_a_second, double max_fps)
+static int ticks_at(const animation *encoder, int frame, double ticks_per_second)
 {
-    return (int)fmin(round(frame * ticks_a_second / fmin(film->job->stage.fps, max_fps)), 2e9);
+    const bake_job *job = encoder->job;
+    const double fps = fmin(job->plan.fps, bake_max_fps(bake_kind_of(job->output)));
+    return (int)fmin(round(frame * ticks_per_second / fps), 2e9);
 }
 
-static int write_gif_bytes(void *stream, const uint8_t *bytes, size_t size)
+static int write_gif_bytes(void *user, const uint8_t *bytes, size_t size)
 {
-    return fwrite(bytes, 1, size, stream) == size ? 0 : -1;
+    fleck_text *written = user;
+    fleck_text_append(written, bytes, size);
+    return written->failed ? -1 : 0;
 }
 
-static bool start_gif(animation *film)
+static bool start_gif(animation *encoder)
 {
-    const bake_job *job = film->job;
-    film->stream = open_memstream(&film->bytes, &film->size);
-    film->indices = malloc((size_t)job->width * (size_t)job->height);
+    const bake_job *job = encoder->job;
+    encoder->indices = malloc((size_t)job->width * (size_t)job->height);
     CGIF_Config config = {.attrFlags = CGIF_ATTR_IS_ANIMATED | CGIF_ATTR_NO_GLOBAL_TABLE,
                           .width = (uint16_t)job->width,
                           .height = (uint16_t)job->height,
                           .pWriteFn = write_gif_bytes,
-                          .pContext = film->stream};
-    film->gif = film->stream && film->indices ? cgif_newgif(&config) : NULL;
-    return film->gif != NULL;
+                          .pContext = &encoder->gif_bytes};
+    encoder->gif = encoder->indices ? cgif_newgif(&config) : NULL;
+    return encoder->gif != NULL;
 }
 
-// A GIF's pixel is there or not, so a share of alpha becomes a share of the pixels.
-static void dither_alpha(picture *frame)
+// A GIF's pixel is there or not, so partial alpha becomes a pattern of pixels.
+static void dither_alpha(bitmap *frame)
 {
     static const uint8_t bayer[4][4] = {
         {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
@@ -58,13 +55,13 @@ static void dither_alpha(picture *frame)
             *alpha = *alpha >= bayer[row & 3][column & 3] * 16 + 8 ? 255 : 0;
 }
 
-static bool add_indexed(animation *film, const liq_palette *palette)
+static bool add_indexed(animation *encoder, const liq_palette *palette)
 {
     uint8_t colors[256][3];
-    int delay = ticks_at(film, film->frames + 1, 100, GIF_MAX_FPS) -
-                ticks_at(film, film->frames, 100, GIF_MAX_FPS);
+    int delay =
+        ticks_at(encoder, encoder->frames + 1, 100) - ticks_at(encoder, encoder->frames, 100);
     CGIF_FrameConfig config = {.pLocalPalette = colors[0],
-                               .pImageData = film->indices,
+                               .pImageData = encoder->indices,
                                .attrFlags = CGIF_FRAME_ATTR_USE_LOCAL_TABLE,
                                .delay = (uint16_t)FLECK_CLAMP(delay, 2, UINT16_MAX),
                                .numLocalPaletteEntries = (uint16_t)palette->count};
@@ -78,11 +75,11 @@ static bool add_indexed(animation *film, const liq_palette *palette)
             config.transIndex = (uint8_t)i;
         }
     }
-    return cgif_addframe(film->gif, &config) == CGIF_OK;
+    return cgif_addframe(encoder->gif, &config) == CGIF_OK;
 }
 
 // Each frame has its own palette.
-static bool add_gif_frame(animation *film, picture *frame)
+static bool add_gif_frame(animation *encoder, bitmap *frame)
 {
     dither_alpha(frame);
     liq_attr *quantizer = liq_attr_create();
@@ -93,9 +90,9 @@ static bool add_gif_frame(animation *film, picture *frame)
     liq_result *result = NULL;
     bool added = image && liq_image_quantize(image, quantizer, &result) == LIQ_OK &&
                  liq_set_dithering_level(result, 0.5F) == LIQ_OK &&
-                 liq_write_remapped_image(result, image, film->indices,
+                 liq_write_remapped_image(result, image, encoder->indices,
                                           (size_t)frame->width * (size_t)frame->height) == LIQ_OK &&
-                 add_indexed(film, liq_get_palette(result));
+                 add_indexed(encoder, liq_get_palette(result));
     if (result)
         liq_result_destroy(result);
     if (image)
@@ -104,93 +101,115 @@ static bool add_gif_frame(animation *film, picture *frame)
     return added;
 }
 
-static bool start_webp(animation *film)
+static bool start_webp(animation *encoder)
 {
     WebPAnimEncoderOptions options;
     if (!WebPAnimEncoderOptionsInit(&options))
         return false;
     options.anim_params.bgcolor = 0;
-    film->webp = WebPAnimEncoderNew(film->job->width, film->job->height, &options);
-    return film->webp != NULL;
+    encoder->webp = WebPAnimEncoderNew(encoder->job->width, encoder->job->height, &options);
+    return encoder->webp != NULL;
 }
 
-static bool add_webp_frame(animation *film, const picture *frame)
+static bool add_webp_frame(animation *encoder, const bitmap *frame)
 {
     WebPConfig config;
     WebPPicture image;
     if (!WebPConfigInit(&config) || !WebPPictureInit(&image))
         return false;
-    config.lossless = film->job->quality >= 100;
-    config.quality = config.lossless ? 50 : (float)film->job->quality; // lossless: the effort
+    config.lossless = encoder->job->quality >= 100;
+    config.quality = config.lossless ? 50 : (float)encoder->job->quality; // lossless: the effort
     config.use_sharp_yuv = 1;
     image.use_argb = 1;
     image.width = frame->width;
     image.height = frame->height;
-    bool added =
-        WebPPictureImportRGBA(&image, frame->pixels, frame->width * 4) &&
-        WebPAnimEncoderAdd(film->webp, &image, ticks_at(film, film->frames, 1000, 1000), &config);
+    bool added = WebPPictureImportRGBA(&image, frame->pixels, frame->width * 4) &&
+                 WebPAnimEncoderAdd(encoder->webp, &image, ticks_at(encoder, encoder->frames, 1000),
+                                    &config);
     WebPPictureFree(&image);
     return added;
 }
 
-static bool fail(const animation *film, fleck_error *error)
+static bool fail(const animation *encoder, fleck_error *error)
 {
-    return fleck_fail(error, FLECK_ERROR_FILE, film->job->output, NULL,
-                      "cannot encode it at %dx%d: %s", film->job->width, film->job->height,
-                      film->webp ? WebPAnimEncoderGetError(film->webp)
-                                 : "too large, or out of memory");
+    return fleck_fail(error, FLECK_ERROR_FILE, encoder->job->output, NULL,
+                      "cannot encode it at %dx%d: %s", encoder->job->width, encoder->job->height,
+                      encoder->webp ? WebPAnimEncoderGetError(encoder->webp)
+                                    : "too large, or out of memory");
+}
+
+bool animation_check_webp_size(const bake_job *job, fleck_error *error)
+{
+    if (job->width <= WEBP_MAX_DIMENSION && job->height <= WEBP_MAX_DIMENSION)
+        return true;
+    return fleck_fail(error, FLECK_ERROR_INVALID, job->output, NULL,
+                      "the frames are %dx%d, and a WebP is at most %d pixels a side", job->width,
+                      job->height, WEBP_MAX_DIMENSION);
 }
 
 animation *animation_create(const bake_job *job, fleck_error *error)
 {
-    animation *film = calloc(1, sizeof *film);
-    if (!film) {
+    animation *encoder = calloc(1, sizeof *encoder);
+    if (!encoder) {
         fleck_fail_memory(error, job->output);
         return NULL;
     }
-    film->job = job;
-    if (bake_kind_of(job->output) == BAKE_GIF ? start_gif(film) : start_webp(film))
-        return film;
-    fail(film, error);
-    animation_destroy(film);
+    encoder->job = job;
+    bool started = bake_kind_of(job->output) == BAKE_GIF ? start_gif(encoder) : start_webp(encoder);
+    if (started)
+        return encoder;
+
+    fail(encoder, error);
+    animation_destroy(encoder);
     return NULL;
 }
 
-void animation_destroy(animation *film)
+void animation_destroy(animation *encoder)
 {
-    if (!film)
+    if (!encoder)
         return;
-    if (film->gif)
-        cgif_close(film->gif);
-    if (film->stream)
-        fclose(film->stream);
-    WebPAnimEncoderDelete(film->webp);
-    free(film->bytes);
-    free(film->indices);
-    free(film);
+    if (encoder->gif)
+        cgif_close(encoder->gif);
+    WebPAnimEncoderDelete(encoder->webp);
+    fleck_text_free(&encoder->gif_bytes);
+    free(encoder->indices);
+    free(encoder);
 }
 
-bool animation_add(animation *film, picture *frame, fleck_error *error)
+bool animation_add(animation *encoder, bitmap *frame, fleck_error *error)
 {
-    bool added = film->webp ? add_webp_frame(film, frame) : add_gif_frame(film, frame);
-    film->frames++;
-    return added || fail(film, error);
+    bool added = encoder->webp ? add_webp_frame(encoder, frame) : add_gif_frame(encoder, frame);
+    encoder->frames++;
+    return added || fail(encoder, error);
 }
 
-bool animation_save(animation *film, fleck_error *error)
+static bool save_gif(animation *encoder, fleck_error *error)
 {
-    const char *path = film->job->output;
-    if (!film->webp) {
-        bool closed = cgif_close(film->gif) == CGIF_OK && fflush(film->stream) == 0;
-        film->gif = NULL;
-        return closed ? fleck_file_write(path, film->bytes, film->size, error) : fail(film, error);
-    }
+    const bool closed = cgif_close(encoder->gif) == CGIF_OK;
+    encoder->gif = NULL;
+    if (!closed)
+        return fail(encoder, error);
+
+    const fleck_text *bytes = &encoder->gif_bytes;
+    return output_write(encoder->job->inputs, encoder->job->output, bytes->data, bytes->size,
+                        error);
+}
+
+static bool save_webp(animation *encoder, fleck_error *error)
+{
     WebPData data = {0};
+    const int end = ticks_at(encoder, encoder->frames, 1000);
+    if (!WebPAnimEncoderAdd(encoder->webp, NULL, end, NULL) ||
+        !WebPAnimEncoderAssemble(encoder->webp, &data))
+        return fail(encoder, error);
+
     bool saved =
-        WebPAnimEncoderAdd(film->webp, NULL, ticks_at(film, film->frames, 1000, 1000), NULL) &&
-                WebPAnimEncoderAssemble(film->webp, &data)
-            ? fleck_file_write(path, data.bytes, data.size, error)
-            : fail(film, error);
+        output_write(encoder->job->inputs, encoder->job->output, data.bytes, data.size, error);
     WebPDataClear(&data);
     return saved;
+}
+
+bool animation_save(animation *encoder, fleck_error *error)
+{
+    return encoder->webp ? save_webp(encoder, error) : save_gif(encoder, error);
 }

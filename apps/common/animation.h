@@ -3,19 +3,18 @@
 #define COMMON_ANIMATION_H
 
 #include "bake.h"
-#include "picture.h"
-
-// Browsers show a shorter GIF frame for a tenth of a second.
-#define GIF_MAX_FPS 50
+#include "bitmap.h"
 
 typedef struct animation animation;
 
+bool animation_check_webp_size(const bake_job *job, fleck_error *error);
+
 // The job must outlive it.
 animation *animation_create(const bake_job *job, fleck_error *error);
-void animation_destroy(animation *film);
+void animation_destroy(animation *encoder);
 
 // May change the frame's pixels.
-bool animation_add(animation *film, picture *frame, fleck_error *error);
-bool animation_save(animation *film, fleck_error *error);
+bool animation_add(animation *encoder, bitmap *frame, fleck_error *error);
+bool animation_save(animation *encoder, fleck_error *error);
 
 #endif

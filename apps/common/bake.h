@@ -2,20 +2,22 @@
 #ifndef COMMON_BAKE_H
 #define COMMON_BAKE_H
 
+#include "frame_renderer.h"
 #include "orbit.h"
-#include "painter.h"
-#include "stage.h"
+#include "output.h"
+#include "simulation.h"
 
 #define BAKE_MAX_FRAMES 100000
 
 typedef enum bake_kind { BAKE_UNKNOWN, BAKE_SHEET, BAKE_SEQUENCE, BAKE_GIF, BAKE_WEBP } bake_kind;
 
-// Told the share that is done, between frames. Returning false cancels the bake.
-typedef bool bake_progress_function(void *user, double share);
+// Told the fraction that is done, between frames. Returning false cancels the bake.
+typedef bool bake_progress_function(void *user, double fraction);
 
 typedef struct bake_job {
-    stage_plan stage; // its fps is that of the frames
+    simulation_plan plan; // its fps is that of the frames
     const char *output;
+    const fleck_inputs *inputs; // files that the bake may not replace; or NULL
     double start;
     int frames;  // 0: to the end of a one-shot, or 2 seconds
     int columns; // of a sheet; 0 for a square one
@@ -33,13 +35,20 @@ typedef struct bake_job {
 } bake_job;
 
 // 256 pixels square, transparent, and framed to fit.
-bake_job bake_defaults(const stage_plan *plan, const char *output);
+bake_job bake_defaults(const simulation_plan *plan, const char *output);
 bake_kind bake_kind_of(const char *output);
+
+// The most frames a second that browsers play from such a file, or 0 for no limit. A faster bake
+// plays at this rate, and so is slow.
+int bake_max_fps(bake_kind kind);
+
+// Refuses an output that cannot be written, or would replace an input or another tool's atlas.
+bool bake_check_output(const bake_job *job, fleck_error *error);
 
 // Settles `frames` and `columns`, and refuses a job that cannot be done. It needs no GL.
 bool bake_prepare(bake_job *job, fleck_error *error);
 
 // Every file is written whole or not at all. A cancelled bake fails with the status FLECK_OK.
-bool bake_run(const bake_job *job, painter *artist, fleck_error *error);
+bool bake_run(const bake_job *job, frame_renderer *renderer, fleck_error *error);
 
 #endif

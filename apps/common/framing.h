@@ -3,22 +3,22 @@
 #define COMMON_FRAMING_H
 
 #include "orbit.h"
-#include "stage.h"
+#include "simulation.h"
 
 typedef struct framing framing;
 
 // The camera keeps its direction and its projection. NULL if memory runs out; the calls below
 // accept that, and leave the camera as it is.
 framing *framing_create(const orbit *camera);
-void framing_destroy(framing *frame);
+void framing_destroy(framing *framer);
 
-void framing_add(framing *frame, const fleck_world *world);
+void framing_add(framing *framer, const fleck_world *world);
 
-// Leaves out strays that lie far from all the rest. With `whole` they must lie much farther, and
-// the fit is tighter. False if nothing was seen.
-bool framing_fit(framing *frame, bool whole, int width, int height, orbit *camera);
+// Leaves out outliers, which lie far from all the rest. With `keep_all` they must lie much farther,
+// and the fit is tighter. False if nothing was seen.
+bool framing_fit(framing *framer, bool keep_all, int width, int height, orbit *camera);
 
-// Plays a plan through on a stage of its own, and fits the camera to all of that.
-void framing_fit_plan(const stage_plan *plan, int width, int height, orbit *camera);
+// Plays a plan through in a simulation of its own, and fits the camera to all of that.
+void framing_fit_plan(const simulation_plan *plan, int width, int height, orbit *camera);
 
 #endif

@@ -22,7 +22,7 @@ void orbit_axes(const orbit *camera, fleck_vec3 axes[3]);
 float orbit_span(const orbit *camera);
 fleck_camera orbit_camera(const orbit *camera, int width, int height);
 
-// The pointer's motion is in shares of the picture's height, with y down.
+// The pointer's motion is in fractions of the picture's height, with y down.
 void orbit_turn(orbit *camera, float x, float y);
 void orbit_pan(orbit *camera, float x, float y);
 void orbit_zoom(orbit *camera, float wheel_clicks);

@@ -1,11 +1,10 @@
 #include "sheet.h"
 
-#include "core/base/support.h"
-#include "fleck/file.h"
-
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+
+static const char app_name[] = "Fleck";
 
 static int rows_of(const bake_job *job)
 {
@@ -17,47 +16,52 @@ static int stem_length(const char *path)
     return (int)(strlen(path) - strlen(".png"));
 }
 
-static void atlas_path(const bake_job *job, char path[PATH_MAX])
+static void atlas_path(const bake_job *job, fleck_path path)
 {
-    snprintf(path, PATH_MAX, "%.*s.json", stem_length(job->output), job->output);
+    fleck_path_format(path, "%.*s.json", stem_length(job->output), job->output);
 }
 
-// Baking fire.json to fire.png must not cost the effect.
-static bool may_replace(const char *path)
+bool sheet_check_atlas(const bake_job *job, fleck_error *error)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
+    fleck_path path;
+    atlas_path(job, path);
+    if (!fleck_check_output(job->inputs, path, error))
+        return false;
+    if (!fleck_file_stamp(path).exists)
         return true;
-    int matched = 0;
-    bool atlas = fscanf(file, " { \"frames\"%n", &matched) != EOF && matched > 0;
-    fclose(file);
-    return atlas;
+
+    fleck_description *old = fleck_description_load(path, NULL, NULL);
+    const fleck_node *root = fleck_description_root(old);
+    const bool is_atlas = fleck_node_find(root, "frames") != NULL;
+    const bool is_ours = !strcmp(fleck_node_text(fleck_node_find(root, "meta.app"), ""), app_name);
+    fleck_description_destroy(old);
+
+    if (is_atlas && is_ours)
+        return true;
+    return fleck_fail(
+        error, FLECK_ERROR_FILE, path, NULL,
+        "the sheet's atlas would replace this file, which %s; give the sheet another name",
+        is_atlas ? "another tool wrote" : "is no atlas");
 }
 
-bool sheet_check(const bake_job *job, fleck_error *error)
+bool sheet_check_size(const bake_job *job, fleck_error *error)
 {
     long long width = (long long)job->columns * job->width;
     long long height = (long long)rows_of(job) * job->height;
-    if (width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE)
+    if (width > BITMAP_MAX_SIDE || height > BITMAP_MAX_SIDE)
         return fleck_fail(error, FLECK_ERROR_INVALID, job->output, NULL,
                           "the sheet would be %lldx%lld, and the limit is %d a side; use fewer or "
                           "smaller frames, other columns, or a sequence such as f%%04d.png",
-                          width, height, PICTURE_MAX_SIDE);
-    char path[PATH_MAX];
-    atlas_path(job, path);
-    return path_check_writable(path, error) &&
-           (may_replace(path) ||
-            fleck_fail(error, FLECK_ERROR_FILE, path, NULL,
-                       "the sheet's atlas would replace this file, which is no atlas; give the "
-                       "sheet another name"));
+                          width, height, BITMAP_MAX_SIDE);
+    return true;
 }
 
-bool sheet_create(const bake_job *job, picture *sheet, fleck_error *error)
+bool sheet_create(const bake_job *job, bitmap *sheet, fleck_error *error)
 {
-    return picture_create(sheet, job->columns * job->width, rows_of(job) * job->height, error);
+    return bitmap_create(sheet, job->columns * job->width, rows_of(job) * job->height, error);
 }
 
-void sheet_place(const bake_job *job, picture *sheet, int index, const picture *frame)
+void sheet_place(const bake_job *job, bitmap *sheet, int index, const bitmap *frame)
 {
     size_t left = (size_t)(index % job->columns) * (size_t)frame->width;
     size_t top = (size_t)(index / job->columns) * (size_t)frame->height;
@@ -79,9 +83,9 @@ static void set_rectangle(fleck_node *node, int column, int row, const bake_job 
     set_size(node, job->width, job->height);
 }
 
-static void describe(const bake_job *job, const picture *sheet, fleck_node *root)
+static void describe(const bake_job *job, const bitmap *sheet, fleck_node *root)
 {
-    const char *image = path_file_name(job->output);
+    const char *image = fleck_path_file_name(job->output);
     char name[NAME_MAX + 16];
     fleck_node *frames = fleck_node_set_empty(root, "frames", FLECK_NODE_OBJECT);
     fleck_node *animations = fleck_node_set_empty(root, "animations", FLECK_NODE_OBJECT);
@@ -97,27 +101,30 @@ static void describe(const bake_job *job, const picture *sheet, fleck_node *root
         set_rectangle(fleck_node_at(frame, "spriteSourceSize"), 0, 0, job);
         set_size(fleck_node_at(frame, "sourceSize"), job->width, job->height);
     }
+
     fleck_node *meta = fleck_node_at(root, "meta");
-    fleck_node_set_text(meta, "app", "Fleck");
+    fleck_node_set_text(meta, "app", app_name);
     fleck_node_set_text(meta, "version", fleck_version());
     fleck_node_set_text(meta, "image", image);
     fleck_node_set_text(meta, "format", "RGBA8888");
     set_size(fleck_node_at(meta, "size"), sheet->width, sheet->height);
     fleck_node_set_text(meta, "scale", "1");
-    fleck_node_set_number(meta, "frameRate", job->stage.fps);
+    fleck_node_set_number(meta, "frameRate", job->plan.fps);
 }
 
-bool sheet_save(const bake_job *job, const picture *sheet, fleck_error *error)
+bool sheet_save(const bake_job *job, const bitmap *sheet, fleck_error *error)
 {
-    char path[PATH_MAX];
+    fleck_path path;
     atlas_path(job, path);
     fleck_description *atlas = fleck_description_create(path, NULL, error);
     if (!atlas)
         return false;
     describe(job, sheet, fleck_description_root(atlas));
-    bool saved = fleck_description_intact(atlas, error) &&
-                 picture_save_png(sheet, job->output, error) &&
-                 fleck_node_save(fleck_description_root(atlas), path, error);
+
+    fleck_write_batch batch = output_begin(job->inputs);
+    bool added = bitmap_add_png(sheet, &batch, job->output, error) &&
+                 fleck_batch_add_json(&batch, path, fleck_description_root(atlas), error);
+    bool saved = output_finish(&batch, added, error);
     fleck_description_destroy(atlas);
     return saved;
 }

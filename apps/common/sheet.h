@@ -4,12 +4,15 @@
 #define COMMON_SHEET_H
 
 #include "bake.h"
-#include "picture.h"
+#include "bitmap.h"
 
-// Refuses a sheet that is too large, or whose atlas would replace a file that is no atlas.
-bool sheet_check(const bake_job *job, fleck_error *error);
-bool sheet_create(const bake_job *job, picture *sheet, fleck_error *error);
-void sheet_place(const bake_job *job, picture *sheet, int index, const picture *frame);
-bool sheet_save(const bake_job *job, const picture *sheet, fleck_error *error);
+bool sheet_check_size(const bake_job *job, fleck_error *error);
+// The atlas may replace only one that Fleck wrote.
+bool sheet_check_atlas(const bake_job *job, fleck_error *error);
+
+bool sheet_create(const bake_job *job, bitmap *sheet, fleck_error *error);
+void sheet_place(const bake_job *job, bitmap *sheet, int index, const bitmap *frame);
+// Writes both files, or neither.
+bool sheet_save(const bake_job *job, const bitmap *sheet, fleck_error *error);
 
 #endif

@@ -9,11 +9,11 @@ if(NOT TARGET imgui::imgui)
 endif()
 
 add_library(fleck_editor_model STATIC
-  model/commands.c model/comments.c model/curve.c model/document.c model/files.c model/gizmo.c
-  model/keeper.c model/paths.c model/preview.c model/tree.c model/values.c
+  model/autosave.c model/commands.c model/comments.c model/curve.c model/document.c model/files.c
+  model/gizmo.c model/preview.c model/settings.c model/tree.c model/values.c
 )
 fleck_target(fleck_editor_model)
-target_link_libraries(fleck_editor_model PUBLIC fleck_common fleck::import)
+target_link_libraries(fleck_editor_model PUBLIC fleck_common)
 
 add_library(fleck_editor STATIC
   backdrop.c pictures.c

@@ -1,7 +1,7 @@
 #include "pictures.h"
 
+#include "common/bitmap.h"
 #include "common/framing.h"
-#include "common/picture.h"
 #include "fleck/file.h"
 #include "model/curve.h"
 #include "model/tree.h"
@@ -22,7 +22,7 @@ enum { THUMBNAIL_SIDE = 128 };
         memcpy(&(variable), &address, sizeof(variable)); \
     } while (0)
 
-static unsigned upload(const picture *image)
+static unsigned upload(const bitmap *image)
 {
     GL_FUNCTION(generate, glGenTextures);
     GL_FUNCTION(bind, glBindTexture);
@@ -46,7 +46,7 @@ void thumbnail_release(unsigned texture)
 }
 
 // Averages squares of `step` pixels, weighing colours by their alpha.
-static void shrink(const fleck_image *image, int step, picture *small)
+static void shrink(const fleck_image *image, int step, bitmap *small)
 {
     for (int i = 0; i < small->width * small->height; i++) {
         const int left = i % small->width * step, top = i / small->width * step;
@@ -74,10 +74,10 @@ unsigned thumbnail_of_image(const char *name, int size[2])
     unsigned texture = 0;
     if (image) {
         const int step = (FLECK_MAX(image->width, image->height) - 1) / THUMBNAIL_SIDE + 1;
-        picture small;
+        bitmap small;
         size[0] = image->width;
         size[1] = image->height;
-        if (picture_create(&small, (size[0] - 1) / step + 1, (size[1] - 1) / step + 1, NULL)) {
+        if (bitmap_create(&small, (size[0] - 1) / step + 1, (size[1] - 1) / step + 1, NULL)) {
             shrink(image, step, &small);
             texture = upload(&small);
             free(small.pixels);
@@ -98,70 +98,72 @@ fleck_gl_look editor_look(fleck_color_space space, const float background[3], bo
     return look;
 }
 
-static unsigned picture_effect(painter *artist, fleck_effect *effect, int width, int height)
+static unsigned draw_thumbnail(frame_renderer *renderer, fleck_effect *effect, int width,
+                               int height)
 {
     const fleck_effect_info *about = fleck_effect_about(effect);
-    stage_plan plan = stage_defaults();
+    simulation_plan plan = simulation_defaults();
     plan.effects = &effect;
     plan.effect_count = 1;
-    stage scene;
-    if (!stage_open(&scene, &plan, NULL))
+    simulation sim;
+    if (!simulation_open(&sim, &plan, NULL))
         return 0;
-    fleck_instance_seek(scene.world, stage_first(&scene), stage_telling_time(&plan));
+    fleck_instance_seek(sim.world, simulation_first(&sim), simulation_preview_time(&plan));
     orbit view = orbit_defaults(about->dimensions);
     framing *frame = framing_create(&view);
-    framing_add(frame, scene.world);
+    framing_add(frame, sim.world);
     framing_fit(frame, false, width, height, &view);
     framing_destroy(frame);
     const fleck_camera camera = orbit_camera(&view, width, height);
     const fleck_gl_look look =
         editor_look(about->color_space, (float[]){0.055F, 0.06F, 0.075F}, about->dimensions == 3);
-    picture image;
+    bitmap image;
     unsigned texture = 0;
-    if (painter_paint(artist, scene.world, &camera, &look, FLECK_TRANSPARENCY_SORT, NULL) &&
-        picture_create(&image, width, height, NULL)) {
-        fleck_gl_canvas_read(artist->canvas, image.pixels);
+    if (frame_renderer_draw(renderer, sim.world, &camera, &look, FLECK_TRANSPARENCY_SORT, NULL) &&
+        bitmap_create(&image, width, height, NULL)) {
+        fleck_gl_canvas_read(renderer->canvas, image.pixels);
         texture = upload(&image);
         free(image.pixels);
     }
-    stage_close(&scene);
+    simulation_close(&sim);
     return texture;
 }
 
-unsigned thumbnail_of_effect(painter *artist, const char *path, int width, int height,
-                             path_text name, path_text comment)
+unsigned thumbnail_of_effect(frame_renderer *renderer, const char *path, int width, int height,
+                             fleck_path name, fleck_path comment)
 {
     fleck_description *description = fleck_description_load(path, NULL, NULL);
     const fleck_node *root = fleck_description_root(description);
-    path_format(name, "%s", node_text_at(root, "name", path_file_name(path)));
-    path_format(comment, "%s", node_text_at(root, "comment", ""));
+    fleck_path_format(name, "%s", node_text_at(root, "name", fleck_path_file_name(path)));
+    fleck_path_format(comment, "%s", node_text_at(root, "comment", ""));
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.fetch = fleck_fetch_file;
     fleck_effect *effect =
         description ? fleck_effect_compile(description, &definition, NULL) : NULL;
-    const unsigned texture = effect ? picture_effect(artist, effect, width, height) : 0;
+    const unsigned texture = effect ? draw_thumbnail(renderer, effect, width, height) : 0;
     fleck_effect_release(effect);
     fleck_description_destroy(description);
     return texture;
 }
 
-bool window_save(int width, int height, const char *path, fleck_error *error)
+bool window_save(int width, int height, const fleck_inputs *inputs, const char *path,
+                 fleck_error *error)
 {
     GL_FUNCTION(read_pixels, glReadPixels);
-    picture image;
-    if (!picture_create(&image, width, height, error))
+    bitmap image;
+    if (!bitmap_create(&image, width, height, error))
         return false;
     for (int y = 0; y < height; y++)
         read_pixels(0, height - 1 - y, width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                     image.pixels + 4 * (size_t)width * y);
     for (size_t i = 0; i < (size_t)width * height; i++)
         image.pixels[4 * i + 3] = 255;
-    const bool saved = picture_save_png(&image, path, error);
+    const bool saved = bitmap_save_png(&image, inputs, path, error);
     free(image.pixels);
     return saved;
 }
 
-bool font_find(const char *family, bool bold, bool exact, path_text file)
+bool font_find(const char *family, bool bold, bool exact, fleck_path file)
 {
     FcPattern *wish = FcPatternBuild(NULL, FC_FAMILY, FcTypeString, family, FC_WEIGHT,
                                      FcTypeInteger, bold ? FC_WEIGHT_SEMIBOLD : FC_WEIGHT_MEDIUM,
@@ -176,8 +178,8 @@ bool font_find(const char *family, bool bold, bool exact, path_text file)
     const bool found = match && FcPatternGetString(match, FC_FILE, 0, &path) == FcResultMatch &&
                        FcPatternGetString(match, FC_FAMILY, 0, &name) == FcResultMatch &&
                        (!exact || fleck_same_word((char *)name, family)) &&
-                       path_has_suffix((char *)path, ".ttf .otf .ttc") &&
-                       path_format(file, "%s", (char *)path) && fleck_file_stamp(file).exists;
+                       fleck_path_ends_with((char *)path, ".ttf .otf .ttc") &&
+                       fleck_path_format(file, "%s", (char *)path) && fleck_file_stamp(file).exists;
     if (match)
         FcPatternDestroy(match);
     FcPatternDestroy(wish);

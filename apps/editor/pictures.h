@@ -2,24 +2,26 @@
 #ifndef EDITOR_PICTURES_H
 #define EDITOR_PICTURES_H
 
-#include "common/painter.h"
-#include "model/paths.h"
+#include "common/folders.h"
+#include "common/frame_renderer.h"
+#include "common/gallery.h"
 
 // Each gives a texture with its top row first, which lasts as long as the GL context; or 0.
 // Small enough for a thumbnail. `size` gets the image's own.
 unsigned thumbnail_of_image(const char *name, int size[2]);
 // Also gives the effect's `name` and `comment`.
-unsigned thumbnail_of_effect(painter *artist, const char *path, int width, int height,
-                             path_text name, path_text comment);
+unsigned thumbnail_of_effect(frame_renderer *renderer, const char *path, int width, int height,
+                             fleck_path name, fleck_path comment);
 void thumbnail_release(unsigned texture);
 
 // The look in which the editor shows effects, on a background of sRGB values.
 fleck_gl_look editor_look(fleck_color_space space, const float background[3], bool bloom);
 
 // Saves what has been drawn to the window, before it is swapped.
-bool window_save(int width, int height, const char *path, fleck_error *error);
+bool window_save(int width, int height, const fleck_inputs *inputs, const char *path,
+                 fleck_error *error);
 
 // Asks fontconfig. With `exact`, false unless that very family is installed.
-bool font_find(const char *family, bool bold, bool exact, path_text file);
+bool font_find(const char *family, bool bold, bool exact, fleck_path file);
 
 #endif

@@ -1,5 +1,6 @@
 fleck_library(file
-  assets.c disk.c json_read.c json_write.c load.c mesh.c text.c tidy.c watch.c
+  assets.c disk.c inputs.c json_read.c json_write.c load.c mesh.c path.c system.c text.c tidy.c
+  watch.c write.c
 )
 target_link_libraries(fleck_file PUBLIC fleck::core PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:m>)
 fleck_link_package(file JSON_C json-c)

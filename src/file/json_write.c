@@ -134,7 +134,8 @@ static bool numbers_are_finite(const fleck_node *node)
     return isfinite(fleck_node_number(node, 0));
 }
 
-bool fleck_node_save(const fleck_node *node, const char *path, fleck_error *error)
+bool fleck_batch_add_json(fleck_write_batch *batch, const char *path, const fleck_node *node,
+                          fleck_error *error)
 {
     if (!node)
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, path, NULL, "there is nothing to save");
@@ -143,6 +144,7 @@ bool fleck_node_save(const fleck_node *node, const char *path, fleck_error *erro
     if (!numbers_are_finite(node))
         return fleck_fail(error, FLECK_ERROR_INVALID, path, NULL,
                           "cannot save a number that is not finite");
+
     fleck_text text = {0};
     fleck_json_write(&text, node);
     bool done;
@@ -151,7 +153,14 @@ bool fleck_node_save(const fleck_node *node, const char *path, fleck_error *erro
     else if (text.size > FLECK_MAX_FILE_BYTES) // it could not be opened again
         done = fleck_fail_too_large(error, path, FLECK_MAX_FILE_BYTES);
     else
-        done = fleck_file_write(path, text.data, text.size, error);
+        done = fleck_batch_add(batch, path, text.data, text.size, error);
     fleck_text_free(&text);
     return done;
+}
+
+bool fleck_node_save(const fleck_node *node, const char *path, fleck_error *error)
+{
+    fleck_write_batch batch = {0};
+    const bool added = fleck_batch_add_json(&batch, path, node, error);
+    return fleck_batch_finish(&batch, added, error);
 }

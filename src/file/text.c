@@ -9,18 +9,15 @@ void fleck_text_append(fleck_text *text, const void *bytes, size_t size)
 {
     if (text->failed)
         return;
-    if (size >= text->capacity - text->size) {
-        size_t capacity = FLECK_MAX(text->size + size + 1, 2 * text->capacity);
-        char *data = realloc(text->data, capacity);
-        text->failed = !data;
-        if (!data)
-            return;
-        text->data = data;
-        text->capacity = capacity;
-    }
-    if (size)
-        memcpy(text->data + text->size, bytes, size);
-    text->size += size;
+
+    text->storage.used = text->size;
+    text->failed = !fleck_buffer_reserve(&text->storage, NULL, text->size + size + 1, true) ||
+                   !fleck_buffer_append(&text->storage, NULL, bytes, size);
+    if (text->failed)
+        return;
+
+    text->data = text->storage.data;
+    text->size = text->storage.used;
     text->data[text->size] = 0;
 }
 
@@ -44,7 +41,7 @@ void fleck_text_add_code_point(fleck_text *text, uint32_t code)
 
 void fleck_text_free(fleck_text *text)
 {
-    free(text->data);
+    fleck_buffer_release(&text->storage, NULL);
     *text = (fleck_text){0};
 }
 

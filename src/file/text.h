@@ -4,12 +4,13 @@
 
 #include "core/base/support.h"
 
-// Bytes on the C heap, always followed by a zero. Start from {0}. After a failed allocation
-// `failed` is set and appending does nothing.
+// A fleck_buffer on the default heap whose bytes are always followed by a zero. Start from {0}.
+// After a failed allocation `failed` is set and appending does nothing. `size` may be lowered.
 typedef struct fleck_text {
     char *data;
-    size_t size, capacity;
+    size_t size;
     bool failed;
+    fleck_buffer storage;
 } fleck_text;
 
 FLECK_API void fleck_text_append(fleck_text *text, const void *bytes, size_t size);

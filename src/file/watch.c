@@ -1,4 +1,4 @@
-// Hot reload, by polling the stamps of an effect's file and of the assets that it asked for.
+// Hot reload, by polling the stamps of an effect's file and of all that loading it read.
 #include "disk.h"
 #include "load.h"
 
@@ -9,52 +9,39 @@ struct fleck_watcher {
     fleck_load_function *load;
     fleck_effect_definition definition;
     fleck_effect *effect;
-    // For each file a stamp and then a path with its zero. Stamps are taken before the file is
-    // read, so a save that lands during a load is seen by the next poll.
-    fleck_text files;
+    // Stamps are taken before a file is read, so the next poll sees a save that lands in a load.
+    fleck_inputs inputs;
     char path[];
 };
 
-static void watch_file(fleck_watcher *watcher, const char *path)
-{
-    fleck_stamp stamp = fleck_file_stamp(path);
-    fleck_text_append(&watcher->files, &stamp, sizeof stamp);
-    fleck_text_append(&watcher->files, path, strlen(path) + 1);
-}
-
-static bool any_file_changed(const fleck_watcher *watcher)
-{
-    const fleck_text *files = &watcher->files;
-    for (size_t at = 0; !files->failed && at < files->size;) {
-        const char *path = files->data + at + sizeof(fleck_stamp);
-        fleck_stamp stamp = fleck_file_stamp(path);
-        if (memcmp(&stamp, files->data + at, sizeof stamp) != 0)
-            return true;
-        at += sizeof stamp + strlen(path) + 1;
-    }
-    return files->failed;
-}
-
+// A game's own functions read past disk.h, so the files that they are asked for are noted here.
 static bool fetch_and_watch(void *user, fleck_description *description, fleck_asset_kind kind,
                             const char *name, fleck_error *error)
 {
     fleck_watcher *watcher = user;
     char path[FLECK_PATH_BYTES];
     if (fleck_path_beside(watcher->path, name, path))
-        watch_file(watcher, path);
+        fleck_inputs_note(path);
     return watcher->definition.fetch(watcher->definition.fetch_user, description, kind, name,
                                      error);
 }
 
 static fleck_effect *load_and_watch(fleck_watcher *watcher, fleck_error *error)
 {
-    fleck_text_free(&watcher->files);
-    watch_file(watcher, watcher->path);
+    fleck_inputs_release(&watcher->inputs);
+    fleck_inputs *callers = fleck_inputs_track(&watcher->inputs);
+    fleck_inputs_note(watcher->path);
+
     fleck_effect_definition definition = watcher->definition;
     definition.fetch = fetch_and_watch;
     definition.fetch_user = watcher;
-    return fleck_compile_and_destroy(watcher->load(watcher->path, &definition, error), &definition,
-                                     error);
+    fleck_description *description = watcher->load(watcher->path, &definition, error);
+    fleck_effect *effect = fleck_compile_and_destroy(description, &definition, error);
+
+    fleck_inputs_track(callers);
+    if (callers)
+        fleck_inputs_add_all(callers, &watcher->inputs);
+    return effect;
 }
 
 fleck_watcher *fleck_watcher_create(const char *path, fleck_load_function *load,
@@ -81,7 +68,7 @@ void fleck_watcher_destroy(fleck_watcher *watcher)
     if (!watcher)
         return;
     fleck_effect_release(watcher->effect);
-    fleck_text_free(&watcher->files);
+    fleck_inputs_release(&watcher->inputs);
     free(watcher);
 }
 
@@ -93,7 +80,7 @@ fleck_effect *fleck_watcher_effect(const fleck_watcher *watcher)
 fleck_watch_result fleck_watcher_poll(fleck_watcher *watcher, fleck_world *world,
                                       fleck_error *error)
 {
-    if (!any_file_changed(watcher))
+    if (!fleck_inputs_changed(&watcher->inputs))
         return FLECK_WATCH_UNCHANGED;
     fleck_effect *effect = load_and_watch(watcher, error);
     if (!effect || (world && !fleck_world_replace_effect(world, watcher->effect, effect, error))) {

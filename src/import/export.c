@@ -1,7 +1,7 @@
 // Saves an effect with its assets beside it.
 #include "import/common/images.h"
 
-#include "file/json.h"
+#include "file/internal.h"
 
 #include <stb_image_write.h>
 #include <stdio.h>
@@ -10,6 +10,7 @@
 typedef struct exporter {
     const fleck_description *description;
     const char *path;
+    fleck_write_batch *batch;
     fleck_description *scratch; // its root holds the trees that are being rewritten
     fleck_error *error;
 } exporter;
@@ -78,9 +79,14 @@ static bool place_file(const exporter *export, const char *name, const char *ext
                               "the path is too long");
         if (fleck_same_word(plain, fleck_path_leaf(export->path)))
             continue;
-        if (!fleck_file_stamp(path).exists)
-            return fleck_file_write(path, content->data, content->size, export->error);
-        if (file_holds(export, path, content, image))
+
+        const char *there = fleck_batch_pending_path(export->batch, path);
+        if (!there)
+            continue;
+        if (!fleck_file_stamp(there).exists)
+            return fleck_batch_add(export->batch, path, content->data, content->size,
+                                   export->error);
+        if (file_holds(export, there, content, image))
             return true;
     }
 }
@@ -143,17 +149,28 @@ static bool export_tree(const exporter *export, fleck_node *node, const char *ho
     return true;
 }
 
-bool fleck_description_export(const fleck_description *description, const char *path,
-                              fleck_error *error)
+bool fleck_batch_add_export(fleck_write_batch *batch, const fleck_description *description,
+                            const char *path, fleck_error *error)
 {
-    if (!fleck_description_intact(description, error))
+    if (!fleck_description_intact(description, error) ||
+        !fleck_check_output(batch->inputs, path, error))
         return false;
-    exporter export = {description, path, fleck_description_create(path, NULL, error), error};
+
+    exporter export = {description, path, batch, fleck_description_create(path, NULL, error),
+                       error};
     fleck_node *effect = fleck_node_set_copy(fleck_description_root(export.scratch), "effect",
                                              fleck_description_root(description));
     bool done = export.scratch && export_tree(&export, fleck_node_find(effect, "emitters"), "") &&
                 fleck_description_intact(export.scratch, error) &&
-                fleck_node_save(effect, path, error);
+                fleck_batch_add_json(batch, path, effect, error);
     fleck_description_destroy(export.scratch);
     return done;
+}
+
+bool fleck_description_export(const fleck_description *description, const char *path,
+                              fleck_error *error)
+{
+    fleck_write_batch batch = {0};
+    const bool added = fleck_batch_add_export(&batch, description, path, error);
+    return fleck_batch_finish(&batch, added, error);
 }

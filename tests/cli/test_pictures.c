@@ -89,7 +89,7 @@ TEST(a_bake_is_refused_before_it_harms_anything)
 {
     write_runner();
     expect_message(1, "fleck bake e.fleck.json --frames 10000 -o big.png", "16384");
-    expect_message(1, "fleck bake e.fleck.json -o e.fleck.png", "no atlas");
+    expect_message(1, "fleck bake e.fleck.json --size 16384x1 -o wide.webp", "16383");
     expect_message(1, "fleck bake e.fleck.json -o nowhere/a.gif", "nowhere/a.gif");
     assert_string_equal(expect(0, "ls"), "e.fleck.json\n");
 }
@@ -139,16 +139,38 @@ TEST(an_interrupted_bake_leaves_no_half_file)
     assert_string_equal(expect(0, "cat a.gif; ls -A | wc -l"), "old\n4\n"); // with the shell's two
 }
 
+static WebPAnimDecoder *open_webp(const char *path)
+{
+    static uint8_t bytes[8192];
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    WebPData data = {bytes, fread(bytes, 1, sizeof bytes, file)};
+    fclose(file);
+    return WebPAnimDecoderNew(&data, NULL);
+}
+
+TEST(no_webp_frame_is_so_short_that_browsers_stretch_it)
+{
+    write_runner();
+    expect_message(0, "fleck bake e.fleck.json --frames 8 --fps 120" CAMERA "-o a.webp",
+                   "90 frames a second");
+    WebPAnimDecoder *decoder = open_webp("a.webp");
+    uint8_t *pixels = NULL;
+    int start = 0, end = 0;
+    while (WebPAnimDecoderGetNext(decoder, &pixels, &end)) {
+        assert_true(end - start > 10);
+        start = end;
+    }
+    assert_int_equal(end, 89); // 8 frames at 90 a second
+    WebPAnimDecoderDelete(decoder);
+}
+
 TEST(animations_decode_to_their_frames)
 {
     write_runner();
     expect(0, "fleck bake e.fleck.json --frames 8 --fps 10" CAMERA "-o a.webp");
-    uint8_t bytes[8192], *pixels = NULL;
-    FILE *file = fopen("a.webp", "rb");
-    assert_non_null(file);
-    WebPData data = {bytes, fread(bytes, 1, sizeof bytes, file)};
-    fclose(file);
-    WebPAnimDecoder *decoder = WebPAnimDecoderNew(&data, NULL);
+    uint8_t *pixels = NULL;
+    WebPAnimDecoder *decoder = open_webp("a.webp");
     for (int i = 0, end = 0; i < 8; i++) {
         assert_true(WebPAnimDecoderGetNext(decoder, &pixels, &end));
         assert_int_equal(end, 100 * (i + 1));
@@ -178,6 +200,7 @@ int main(void)
         SHELL_CASE(a_loop_repeats_exactly),
         SHELL_CASE(shards_under_gnu_parallel_make_the_same_files),
         SHELL_CASE(an_interrupted_bake_leaves_no_half_file),
+        SHELL_CASE(no_webp_frame_is_so_short_that_browsers_stretch_it),
         SHELL_CASE(animations_decode_to_their_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

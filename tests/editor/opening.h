@@ -17,8 +17,8 @@
 static inline int enter_with_state(void **state)
 {
     const int failed = scratch_enter(state);
-    path_text folder;
-    path_absolute("state", folder);
+    fleck_path folder;
+    fleck_path_absolute("state", folder);
     return failed || setenv("XDG_STATE_HOME", folder, 1);
 }
 

@@ -26,7 +26,7 @@ static preview play_at(document *doc, double seconds)
 static double signature(const preview *play, const char *emitter)
 {
     fleck_particle particles[256];
-    const size_t count = fleck_emitter_read(play->scene.world, stage_first(&play->scene),
+    const size_t count = fleck_emitter_read(play->sim.world, simulation_first(&play->sim),
                                             fleck_effect_find_emitter(play->effect, emitter), 0,
                                             256, particles, sizeof particles[0]);
     assert_true(count > 0);
@@ -134,7 +134,7 @@ TEST(a_muted_parent_still_spawns_and_the_file_does_not_know)
     definition.cull = false;
     fleck_view *view = fleck_view_create(&definition, NULL);
     const fleck_camera camera = fleck_camera_defaults(64, 64);
-    assert_int_equal(fleck_view_draw(view, play.scene.world, &camera)->record_count,
+    assert_int_equal(fleck_view_draw(view, play.sim.world, &camera)->record_count,
                      preview_measure(&play, "sparks").particles);
     fleck_view_destroy(view);
     preview_close(&play);

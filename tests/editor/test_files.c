@@ -1,7 +1,7 @@
 // Opening, saving, assets, backups and recovery.
 #include "opening.h"
 
-#include "editor/model/keeper.h"
+#include "editor/model/autosave.h"
 
 #include <unistd.h>
 
@@ -9,16 +9,16 @@ static const char *const plain = "{'emitters': [{'name': 'a', 'emission': {'rate
 
 TEST(opening_and_saving_the_gallery_changes_no_particle)
 {
-    file_list gallery = {0};
-    assert_true(file_list_add(&gallery, FLECK_SOURCE_DIR "/effects", NULL));
+    string_list gallery = {0};
+    assert_true(list_effects(FLECK_SOURCE_DIR "/effects", &gallery, NULL));
     for (int i = 0; i < gallery.count; i++) {
-        document *doc = document_open(gallery.paths[i], i % 2, NULL);
+        document *doc = document_open(gallery.items[i], i % 2, NULL);
         assert_true(doc && document_save(doc, "saved.json", NULL));
         assert_int_equal(hash_of(fleck_effect_load("saved.json", NULL, NULL)),
-                         hash_of(fleck_effect_load(gallery.paths[i], NULL, NULL)));
+                         hash_of(fleck_effect_load(gallery.items[i], NULL, NULL)));
         document_destroy(doc);
     }
-    file_list_release(&gallery);
+    string_list_release(&gallery);
 }
 
 TEST(saving_elsewhere_keeps_assets_and_comments_and_drops_defaults)
@@ -90,8 +90,8 @@ TEST(a_material_is_edited_in_place_undone_and_watched)
     assert_true(emitter_take_asset(emitter_at(doc, 0), kind, "looks/hot.json", NULL));
     document_sync(doc, false);
     assert_string_equal(doc->error.message, "");
-    path_text path;
-    path_absolute("looks/hot.json", path);
+    fleck_path path;
+    fleck_path_absolute("looks/hot.json", path);
     fleck_node_set_number(document_material(doc, path), "emissive", 5);
     assert_true(document_save(doc, "a.json", NULL));
     assert_holds(read_text(path), "\"emissive\": 5");
@@ -140,22 +140,64 @@ TEST(a_foreign_effect_is_saved_with_its_texture_and_its_source_is_left_alone)
     document_destroy(doc);
 }
 
+TEST(no_save_replaces_a_texture_a_material_or_the_file_that_was_imported)
+{
+    write_png("dot.png", 2, 2, 0xffffffff);
+    write_text("hot.json", "{'texture': 'dot.png'}");
+    assert_int_equal(link("dot.png", "twin.json"), 0);
+    // The fault comes before the assets, so compiling never reads them.
+    document *doc = open_text(
+        "a.json", "{'emitters': [{'duration': -1}, {'render': {'material': 'hot.json'}}]}");
+    fleck_node *render = fleck_node_find(emitter_at(doc, 1), "render");
+    fleck_error error;
+    assert_false(document_save(doc, "hot.json", &error));
+    assert_holds(error.message, "would replace the input");
+    assert_false(document_save(doc, "twin.json", NULL));
+    assert_false(document_make_material(doc, render, "a.json", NULL));
+    assert_holds(read_text("a.json"), "emitters");
+    assert_true(document_save(doc, "b.json", NULL) && document_save(doc, "a.json", NULL));
+    document_destroy(doc);
+
+    doc = open_text("a.pex",
+                    "<particleEmitterConfig><maxParticles value='9'/></particleEmitterConfig>");
+    assert_false(document_save(doc, "./a.pex", NULL));
+    assert_holds(read_text("a.pex"), "particleEmitterConfig");
+    document_destroy(doc);
+}
+
+TEST(a_material_is_saved_only_with_its_effect)
+{
+    write_text("hot.json", "{'emissive': 2}");
+    document *doc = open_text("a.json", "{'emitters': [{'render': {'material': 'hot.json'}}]}");
+    fleck_path path;
+    fleck_path_absolute("hot.json", path);
+    fleck_node_set_number(document_material(doc, path), "emissive", 5);
+    set_number(doc, "emitters[0].delay", NAN); // which JSON cannot hold
+    assert_false(document_save(doc, "a.json", NULL));
+    assert_holds(read_text("hot.json"), "2");
+
+    set_number(doc, "emitters[0].delay", 1);
+    assert_true(document_save(doc, "a.json", NULL));
+    assert_holds(read_text("hot.json"), "5");
+    document_destroy(doc);
+}
+
 TEST(work_is_offered_only_once_its_editor_is_gone)
 {
     document *doc = open_text("a.json", plain);
-    keeper first = {0}, second = {0};
-    orphan lost;
+    autosave first = {0}, second = {0};
+    recovery_file recovery;
     set_number(doc, "emitters[0].delay", 3);
-    assert_true(keeper_tick(&first, doc, 10, NULL));
-    assert_false(orphan_find(doc->path, &lost));
+    assert_true(autosave_tick(&first, doc, 10, NULL));
+    assert_false(recovery_find(doc->path, &recovery));
     close(first.lock); // as the system does for a process that dies
-    assert_true(orphan_find(doc->path, &lost));
-    document *back = orphan_recover(&lost, &second, NULL);
+    assert_true(recovery_find(doc->path, &recovery));
+    document *back = recovery_open(&recovery, &second, NULL);
     assert_string_equal(back->text, doc->text);
-    assert_false(orphan_find(doc->path, &lost));
+    assert_false(recovery_find(doc->path, &recovery));
     document_undo(back);
     assert_false(document_modified(back));
-    keeper_close(&second);
+    autosave_close(&second);
     assert_int_equal(count_entries("state/fleck/recovery"), 0);
     document_destroy(doc);
     document_destroy(back);
@@ -164,19 +206,19 @@ TEST(work_is_offered_only_once_its_editor_is_gone)
 TEST(backups_rotate_every_five_minutes_of_change)
 {
     document *doc = open_text("a.json", plain);
-    keeper keep = {0};
+    autosave saver = {0};
     for (int minute = 1; minute <= 100; minute++) {
         set_number(doc, "emitters[0].delay", FLECK_MIN(minute, 61));
-        assert_true(keeper_tick(&keep, doc, 60 * minute, NULL));
+        assert_true(autosave_tick(&saver, doc, 60 * minute, NULL));
     }
-    path_text folder, path;
+    fleck_path folder, path;
     assert_true(backup_folder(doc, folder, NULL));
     assert_int_equal(count_entries(folder), 10);
-    path_format(path, "%s/1.fleck.json", folder);
+    fleck_path_format(path, "%s/1.fleck.json", folder);
     assert_holds(read_text(path), "\"delay\": 61");
-    path_format(path, "%s/10.fleck.json", folder);
+    fleck_path_format(path, "%s/10.fleck.json", folder);
     assert_holds(read_text(path), "\"delay\": 16");
-    keeper_close(&keep);
+    autosave_close(&saver);
     document_destroy(doc);
 }
 
@@ -190,6 +232,8 @@ int main(void)
         EDITOR_CASE(a_material_is_edited_in_place_undone_and_watched),
         EDITOR_CASE(a_dropped_mesh_is_drawn_and_a_broken_texture_is_refused),
         EDITOR_CASE(a_foreign_effect_is_saved_with_its_texture_and_its_source_is_left_alone),
+        EDITOR_CASE(no_save_replaces_a_texture_a_material_or_the_file_that_was_imported),
+        EDITOR_CASE(a_material_is_saved_only_with_its_effect),
         EDITOR_CASE(work_is_offered_only_once_its_editor_is_gone),
         EDITOR_CASE(backups_rotate_every_five_minutes_of_change),
     };

@@ -31,7 +31,7 @@ TEST(the_editor_draws_the_curve_that_the_engine_plays)
         preview_follow(&play, doc);
         preview_seek(&play, 1.5);
         fleck_particle particles[40];
-        assert_int_equal(fleck_emitter_read(play.scene.world, stage_first(&play.scene), 0, 0, 40,
+        assert_int_equal(fleck_emitter_read(play.sim.world, simulation_first(&play.sim), 0, 0, 40,
                                             particles, sizeof particles[0]),
                          40);
         for (int i = 0; i < 40; i++)
@@ -127,14 +127,14 @@ TEST(a_handle_sits_on_the_turned_and_scaled_face_of_a_box)
                             " 'rotation': [0, 0, 90], 'scale': 3, 'position': [5, 0]}}]}");
     fleck_node *shape = fleck_node_find(emitter_at(doc, 0), "shape");
     const gizmo subject = {.holder = emitter_field("shape"), .object = shape, .line = ignore_line};
-    gizmo_handle handles[MOST_HANDLES];
+    gizmo_handle handles[MAX_HANDLES];
     assert_int_equal(gizmo_handles(&subject, TOOL_SIZE, 1, handles), 3);
-    assert_near(handles[0].place.x, 5, 1e-5);
-    assert_near(handles[0].place.y, 3, 1e-5);
+    assert_near(handles[0].position.x, 5, 1e-5);
+    assert_near(handles[0].position.y, 3, 1e-5);
     // Dragged by 1.5, the face is there.
     handle_set(&subject, shape, handles, handle_value(&subject, handles) + 1.5 * handles[0].gain);
     gizmo_handles(&subject, TOOL_SIZE, 1, handles);
-    assert_near(handles[0].place.y, 4.5, 1e-5);
+    assert_near(handles[0].position.y, 4.5, 1e-5);
     document_destroy(doc);
 }
 

@@ -3,6 +3,8 @@
 
 #include "scratch.h"
 
+#include "file/write.h"
+
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -105,9 +107,26 @@ TEST(a_number_that_could_not_be_read_back_is_not_saved)
     fleck_description_destroy(description);
 }
 
+TEST(a_batch_whose_last_rename_fails_puts_the_old_files_back)
+{
+    write_text("old", "before");
+    fleck_write_batch batch = {0};
+    assert_true(fleck_batch_add(&batch, "old", "after", 5, NULL));
+    assert_true(fleck_batch_add(&batch, "new", "after", 5, NULL));
+    assert_true(fleck_batch_add(&batch, "blocked", "after", 5, NULL));
+    write_text("blocked/file", ""); // a folder takes the name meanwhile
+
+    fleck_error error;
+    assert_false(fleck_batch_finish(&batch, true, &error));
+    assert_holds(error.message, "blocked: cannot write it");
+    assert_string_equal(read_text("old"), "before");
+    assert_int_equal(count_entries("."), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SCRATCH_CASE(a_batch_whose_last_rename_fails_puts_the_old_files_back),
         SCRATCH_CASE(tidying_spells_orders_and_leaves_out_and_changes_no_particle),
         SCRATCH_CASE(tidying_keeps_what_only_looks_like_a_default_and_what_it_does_not_know),
         SCRATCH_CASE(a_failed_write_leaves_the_old_file_and_no_other),

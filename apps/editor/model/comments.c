@@ -1,7 +1,6 @@
 #include "comments.h"
 
-#include "file/disk.h"
-#include "file/json.h"
+#include "file/internal.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "curve.h"
 
-#include "file/text.h"
+#include "core/base/maths.h"
+#include "file/internal.h"
 #include "tree.h"
 
 #include <math.h>
@@ -18,21 +19,25 @@ double round_within(double value, double span)
 double round_step(double least)
 {
     const double power = pow(10, floor(log10(fmax(least, 1e-30))));
-    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+    static const double factors[] = {1, 2, 5};
+    for (int i = 0; i < FLECK_COUNT_OF(factors); i++)
+        if (least <= factors[i] * power)
+            return factors[i] * power;
+    return 10 * power;
 }
 
 static float encode(float value, fleck_color_space space)
 {
     if (space == FLECK_GAMMA)
         return value;
-    return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
+    return (float)fleck_linear_to_srgb(value);
 }
 
 static float decode(float value, fleck_color_space space)
 {
     if (space == FLECK_GAMMA)
         return value;
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+    return (float)fleck_srgb_to_linear(value);
 }
 
 swatch swatch_of(fleck_color color, fleck_color_space space)

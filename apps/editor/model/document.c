@@ -36,12 +36,14 @@ void document_destroy(document *doc)
 {
     if (!doc)
         return;
+
     fleck_effect_release(doc->effect);
     fleck_effect_release(doc->shown);
     fleck_description_destroy(doc->work);
     fleck_description_destroy(doc->notes);
     fleck_description_destroy(doc->assets);
-    file_list_release(&doc->history);
+    string_list_release(&doc->history);
+    fleck_inputs_release(&doc->inputs);
     free(doc->text);
     free(doc->saved);
     free(doc);
@@ -121,6 +123,29 @@ static void gather_material(void *user, const fleck_field *field, fleck_node *va
                             fields);
 }
 
+// Compiling stops at the first fault, so it may not reach every asset.
+static void gather_input(void *user, const fleck_field *field, fleck_node *value)
+{
+    document *doc = user;
+    const char *path = fleck_node_text(value, NULL);
+    const bool names_file = field->kind == FLECK_FIELD_IMAGE || field->kind == FLECK_FIELD_MESH ||
+                            field->kind == FLECK_FIELD_MATERIAL;
+    if (!names_file || !path || is_builtin(path))
+        return;
+
+    fleck_inputs_add(&doc->inputs, path);
+    if (field->kind == FLECK_FIELD_MATERIAL)
+        tree_visit(document_material(doc, path), fleck_material_table(), gather_input, doc);
+}
+
+fleck_inputs document_protected_files(const document *doc)
+{
+    fleck_inputs files = {0};
+    fleck_inputs_add(&files, doc->path);
+    fleck_inputs_add_all(&files, &doc->inputs);
+    return files;
+}
+
 static void note_warning(void *user, const char *place, const char *message)
 {
     fleck_node_set_text(fleck_node_add(document_notes(user, "warnings"), place), "", message);
@@ -168,6 +193,7 @@ void document_compile(document *doc)
         fleck_node_set_copy(fleck_description_add_material(doc->assets, fleck_node_key(fields)), "",
                             fields);
     }
+
     fleck_node_remove(document_notes(doc, "warnings"));
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.fetch = fleck_fetch_file;
@@ -175,13 +201,17 @@ void document_compile(document *doc)
     definition.warn_user = doc;
     doc->error = (fleck_error){0};
     fleck_node *emitters = fleck_node_find(root, "emitters");
-    fleck_effect *effect = fleck_node_count(emitters)
-                               ? fleck_effect_compile(doc->assets, &definition, &doc->error)
-                               : NULL;
+    fleck_effect *effect = NULL;
+    fleck_inputs *previous = fleck_inputs_track(&doc->inputs);
+    if (fleck_node_count(emitters))
+        effect = fleck_effect_compile(doc->assets, &definition, &doc->error);
+    fleck_inputs_track(previous);
+
     // Only the assets that were just fetched count, so a change to the others is still found.
     doc->asset_stamps += stamp_assets(doc) - stamps_before;
     if (doc->error.status != FLECK_OK)
         return;
+
     fleck_effect_release(doc->effect);
     fleck_effect_release(doc->shown);
     doc->effect = effect;
@@ -190,14 +220,16 @@ void document_compile(document *doc)
     doc->generation++;
 }
 
-static void take_change(document *doc)
+static void apply_change(document *doc)
 {
     char *text = node_print(work_of(doc));
     const bool changed = text && (!doc->text || strcmp(text, doc->text) != 0);
     free(text);
     if (!changed)
         return;
+
     tree_visit(document_root(doc), fleck_effect_table(), gather_material, doc);
+    tree_visit(document_root(doc), fleck_effect_table(), gather_input, doc);
     free(doc->text);
     doc->text = node_print(work_of(doc));
     doc->revision++;
@@ -206,26 +238,27 @@ static void take_change(document *doc)
 
 static bool has_open_step(const document *doc)
 {
-    return doc->text && doc->history.count && strcmp(doc->text, doc->history.paths[doc->step]) != 0;
+    return doc->text && doc->history.count && strcmp(doc->text, doc->history.items[doc->step]) != 0;
 }
 
 void document_sync(document *doc, bool gesture)
 {
-    take_change(doc);
+    apply_change(doc);
     if (gesture || !has_open_step(doc))
         return;
-    while (doc->history.count > doc->step + 1)
-        free(doc->history.paths[--doc->history.count]);
-    doc->step += file_list_append(&doc->history, doc->text, NULL);
+
+    string_list_truncate(&doc->history, doc->step + 1);
+    if (string_list_append(&doc->history, doc->text, NULL))
+        doc->step++;
 }
 
 void document_begin_history(document *doc)
 {
-    take_change(doc);
-    file_list_release(&doc->history);
+    apply_change(doc);
+    string_list_release(&doc->history);
     doc->step = 0;
     if (doc->text)
-        file_list_append(&doc->history, doc->text, NULL);
+        string_list_append(&doc->history, doc->text, NULL);
 }
 
 bool document_can_undo(const document *doc)
@@ -238,17 +271,17 @@ bool document_can_redo(const document *doc)
     return doc->step + 1 < doc->history.count && !has_open_step(doc);
 }
 
-static void travel(document *doc, int steps)
+static void move_in_history(document *doc, int steps)
 {
     document_sync(doc, false);
     const int step = doc->step + steps;
     if (step < 0 || step >= doc->history.count)
         return;
-    char **text = &doc->history.paths[step];
+    char **text = &doc->history.items[step];
     if (!fleck_node_parse(work_of(doc), *text, strlen(*text), NULL, NULL))
         return;
     doc->step = step;
-    take_change(doc);
+    apply_change(doc);
     // A material that was missing then may be there now, and that is no edit.
     char *now = has_open_step(doc) ? strdup(doc->text) : NULL;
     if (now) {
@@ -259,12 +292,12 @@ static void travel(document *doc, int steps)
 
 void document_undo(document *doc)
 {
-    travel(doc, -1);
+    move_in_history(doc, -1);
 }
 
 void document_redo(document *doc)
 {
-    travel(doc, 1);
+    move_in_history(doc, 1);
 }
 
 bool document_marked(const document *doc, const char *kind, const char *emitter)
@@ -305,6 +338,7 @@ void document_refresh_assets(document *doc)
         if (fresh)
             fleck_node_set_copy(fields, "", fresh);
     }
+
     if (stamp_assets(doc) != doc->asset_stamps) {
         fleck_description_destroy(doc->assets);
         doc->assets = NULL;

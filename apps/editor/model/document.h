@@ -6,16 +6,17 @@
 #ifndef EDITOR_DOCUMENT_H
 #define EDITOR_DOCUMENT_H
 
+#include "common/folders.h"
+#include "common/gallery.h"
 #include "fleck/effect.h"
-#include "paths.h"
 
 typedef struct document {
-    path_text path;    // absolute; empty until the effect has a file
+    fleck_path path;   // absolute; empty until the effect has a file
     fleck_stamp stamp; // of that file, when it was last read or written
 
     // The work is {"effect": …, "materials": {PATH: …}}, and a step of history is its text.
     fleck_description *work;
-    file_list history;
+    string_list history;
     int step;            // the one that undo would leave
     char *text, *saved;  // of the work, at the last sync and as it is on disk; `saved` may be NULL
     unsigned revision;   // grows with every change of the work
@@ -27,6 +28,8 @@ typedef struct document {
 
     fleck_description *assets; // what is compiled; it keeps the textures and meshes
     uint64_t asset_stamps;
+    // The assets that it has used, and the files that it was imported from. Not its own file.
+    fleck_inputs inputs;
     fleck_effect *effect, *shown; // the last good one, and that without the muted; or NULL
     fleck_error error;            // why the tree does not compile, or FLECK_OK
 } document;
@@ -61,6 +64,10 @@ void document_redo(document *doc);
 bool document_marked(const document *doc, const char *kind, const char *emitter);
 void document_mark(document *doc, const char *kind, const char *emitter, bool marked);
 bool document_hides(const document *doc, const char *emitter);
+
+// All that an output of the editor may not replace: the inputs, and the effect's own file. To be
+// released.
+fleck_inputs document_protected_files(const document *doc);
 
 // Loads again the textures, meshes and unedited materials whose files have changed.
 void document_refresh_assets(document *doc);

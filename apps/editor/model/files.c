@@ -1,7 +1,7 @@
 #include "files.h"
 
 #include "comments.h"
-#include "common/picture.h"
+#include "common/output.h"
 #include "fleck/import.h"
 #include "tree.h"
 
@@ -20,14 +20,16 @@ static bool read_tree(document *doc, const char *path, fleck_error *error)
     fleck_node *root = fleck_description_root(loaded);
     adopt_comments(root, path);
     fleck_description_tidy(loaded, NULL);
-    const bool readable =
-        node_number_at(root, "version", 1) <= FLECK_FORMAT_VERSION ||
-        fleck_fail(error, FLECK_ERROR_VERSION, path, "version", "the effect needs a newer Fleck");
-    const bool effect =
-        readable && (items_count(fleck_node_find(root, "emitters")) ||
-                     fleck_node_kind_of(fleck_node_find(root, "emitters")) == FLECK_NODE_LIST ||
-                     fleck_fail(error, FLECK_ERROR_INVALID, path, NULL,
-                                "this is no effect: it has no `emitters`"));
+
+    const fleck_node *listed = fleck_node_find(root, "emitters");
+    bool effect = true;
+    if (node_number_at(root, "version", 1) > FLECK_FORMAT_VERSION)
+        effect = fleck_fail(error, FLECK_ERROR_VERSION, path, "version",
+                            "the effect needs a newer Fleck");
+    else if (!items_count(listed) && fleck_node_kind_of(listed) != FLECK_NODE_LIST)
+        effect = fleck_fail(error, FLECK_ERROR_INVALID, path, NULL,
+                            "this is no effect: it has no `emitters`");
+
     if (effect) {
         fleck_node *emitters = items_as_list(root, "emitters");
         // A default name follows the emitter's place in the list, which edits will change.
@@ -57,18 +59,22 @@ static bool read_copy(document *doc, const char *path, fleck_error *error)
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.warn = note_import;
     definition.warn_user = doc;
+    fleck_inputs *previous = fleck_inputs_track(&doc->inputs);
     fleck_description *source = fleck_description_import(path, &definition, error);
+    if (source) {
+        definition = fleck_file_definition(NULL);
+        fleck_effect_release(fleck_effect_compile(source, &definition, NULL));
+    }
+    fleck_inputs_track(previous);
     if (!source)
         return false;
-    definition = fleck_effect_defaults();
-    definition.fetch = fleck_fetch_file;
-    fleck_effect_release(fleck_effect_compile(source, &definition, NULL));
-    path_text name, folder, staged;
-    path_format(name, "imports/%016" PRIx64, fleck_hash_bytes(0, path, strlen(path)));
+
+    fleck_path name, folder, staged;
+    fleck_path_format(name, "imports/%016" PRIx64, fleck_hash_bytes(0, path, strlen(path)));
     bool read = state_folder(name, folder, error);
     if (read) {
-        path_format(staged, "%s/%ld" EFFECT_SUFFIX, folder, (long)getpid());
-        read = fleck_description_export(source, staged, error) && read_tree(doc, staged, error);
+        fleck_path_format(staged, "%s/%ld" EFFECT_SUFFIX, folder, (long)getpid());
+        read = output_export(&doc->inputs, staged, source, error) && read_tree(doc, staged, error);
         unlink(staged);
         rmdir(folder); // if there were no assets
     }
@@ -83,13 +89,13 @@ document *document_open(const char *path, bool as_copy, fleck_error *error)
         fleck_fail_memory(error, path);
         return NULL;
     }
-    path_text absolute;
-    path_absolute(path, absolute);
+    fleck_path absolute;
+    fleck_path_absolute(path, absolute);
     const char *format = fleck_import_format(absolute);
     const bool own =
-        !as_copy && (format ? !strcmp(format, "fleck") : path_ends_with(path, ".json"));
+        !as_copy && (format ? !strcmp(format, "fleck") : fleck_path_ends_with(path, ".json"));
     if (own) {
-        path_format(doc->path, "%s", absolute);
+        fleck_path_format(doc->path, "%s", absolute);
         doc->stamp = fleck_file_stamp(absolute);
     }
     if (!(own ? read_tree(doc, absolute, error) : read_copy(doc, absolute, error))) {
@@ -101,31 +107,35 @@ document *document_open(const char *path, bool as_copy, fleck_error *error)
     return doc;
 }
 
-static bool write_material(const fleck_node *fields, const char *path, fleck_error *error)
+static bool add_material(fleck_write_batch *batch, const fleck_node *fields, const char *path,
+                         fleck_error *error)
 {
     fleck_description *scratch = fleck_description_create(path, NULL, error);
     fleck_node *copy =
         fleck_node_set_copy(fleck_description_add_material(scratch, path), "", fields);
     tree_relate_paths(copy, fleck_material_table(), path, NULL);
     fleck_description_tidy(scratch, NULL);
-    bool written =
-        scratch && fleck_description_intact(scratch, error) && fleck_node_save(copy, path, error);
+    bool written = scratch && fleck_description_intact(scratch, error) &&
+                   fleck_batch_add_json(batch, path, copy, error);
     fleck_description_destroy(scratch);
     return written;
 }
 
-typedef struct saving {
+typedef struct save_state {
     document *doc;
     fleck_description *output;
-    const char *imports; // the folder of the assets that must go along, or NULL
-    bool carries, failed;
+    fleck_write_batch batch;
+    string_list edited_materials; // those in the batch
+    const char *imports;          // the folder of the assets that must go along, or NULL
+    bool copies_assets, failed;
     fleck_error *error;
-} saving;
+} save_state;
 
-// Writes an edited material, or gives the output an imported asset, so that exporting copies it.
+// Adds an edited material to the batch, or gives the output an imported asset, so that exporting
+// copies it.
 static void save_asset(void *user, const fleck_field *field, fleck_node *value)
 {
-    saving *save = user;
+    save_state *save = user;
     const char *path = fleck_node_text(value, "");
     const bool imported = save->imports && !strncmp(path, save->imports, strlen(save->imports));
     fleck_node *fields =
@@ -134,17 +144,15 @@ static void save_asset(void *user, const fleck_field *field, fleck_node *value)
     if (save->failed)
         return;
     if (fields && imported) {
-        save->carries = true;
+        save->copies_assets = true;
         fleck_node_set_copy(fleck_description_add_material(save->output, path), "", fields);
         tree_visit(fields, fleck_material_table(), save_asset, save);
     } else if (fields && !node_equals(fields, node_member(disk, path))) {
-        save->failed = !write_material(fields, path, save->error);
-        if (!save->failed) {
-            fleck_node_remove(node_member(disk, path));
-            fleck_node_set_copy(fleck_node_add(disk, path), "", fields);
-        }
+        if (!string_list_contains(&save->edited_materials, path))
+            save->failed = !add_material(&save->batch, fields, path, save->error) ||
+                           !string_list_append(&save->edited_materials, path, save->error);
     } else if (imported && (field->kind == FLECK_FIELD_IMAGE || field->kind == FLECK_FIELD_MESH)) {
-        save->carries = true;
+        save->copies_assets = true;
         save->failed = !fleck_fetch_file(NULL, save->output,
                                          field->kind == FLECK_FIELD_IMAGE ? FLECK_ASSET_IMAGE
                                                                           : FLECK_ASSET_MESH,
@@ -152,34 +160,57 @@ static void save_asset(void *user, const fleck_field *field, fleck_node *value)
     }
 }
 
+static void note_materials_saved(document *doc, const string_list *paths)
+{
+    fleck_node *disk = document_notes(doc, "disk");
+    for (int i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        fleck_node_remove(node_member(disk, path));
+        fleck_node_set_copy(fleck_node_add(disk, path), "", document_material(doc, path));
+    }
+}
+
 bool document_save(document *doc, const char *path, fleck_error *error)
 {
-    path_text absolute, imports;
-    path_absolute(path, absolute);
+    fleck_path absolute, imports;
+    fleck_path_absolute(path, absolute);
     document_sync(doc, false);
-    if (!strcmp(absolute, doc->path) && document_changed_on_disk(doc))
+    const bool own_file = !strcmp(absolute, doc->path);
+    if (own_file && document_changed_on_disk(doc))
         return fleck_fail(error, FLECK_ERROR_FILE, absolute, NULL,
                           "another program has changed it; choose Reload or Keep mine first");
-    saving save = {.doc = doc,
-                   .output = fleck_description_create("", NULL, error),
-                   .imports = state_folder("imports", imports, NULL) ? imports : NULL,
-                   .error = error};
+    if (!own_file && !fleck_check_output(&doc->inputs, absolute, error))
+        return false;
+
+    save_state save = {.doc = doc,
+                       .output = fleck_description_create("", NULL, error),
+                       .imports = state_folder("imports", imports, NULL) ? imports : NULL,
+                       .error = error};
     if (!save.output)
         return false;
+
+    // The batch guards no inputs: the effect's path is checked above, edited materials are meant to
+    // replace their files, and assets take free names.
+    save.batch = output_begin(NULL);
     tree_visit(document_root(doc), fleck_effect_table(), save_asset, &save);
     fleck_node *root =
         fleck_node_set_copy(fleck_description_root(save.output), "", document_root(doc));
     tree_relate_paths(root, fleck_effect_table(), absolute, save.imports);
     fleck_description_tidy(save.output, NULL);
-    const bool saved = !save.failed && fleck_description_intact(doc->work, error) &&
-                       fleck_description_export(save.output, absolute, error);
+    const bool added = !save.failed && fleck_description_intact(doc->work, error) &&
+                       fleck_batch_add_export(&save.batch, save.output, absolute, error);
+    const bool saved = output_finish(&save.batch, added, error);
+    if (saved)
+        note_materials_saved(doc, &save.edited_materials);
+    string_list_release(&save.edited_materials);
     fleck_description_destroy(save.output);
     if (!saved)
         return false;
-    path_format(doc->path, "%s", absolute);
+
+    fleck_path_format(doc->path, "%s", absolute);
     doc->stamp = fleck_file_stamp(absolute);
     // From here on the effect uses the copies beside its file.
-    if (save.carries && read_tree(doc, absolute, NULL))
+    if (save.copies_assets && read_tree(doc, absolute, NULL))
         document_sync(doc, false);
     document_mark_saved(doc);
     return true;
@@ -223,15 +254,22 @@ static void move_look(fleck_node *render, fleck_node *material)
     }
 }
 
-bool document_make_material(fleck_node *render, const char *path, fleck_error *error)
+bool document_make_material(const document *doc, fleck_node *render, const char *path,
+                            fleck_error *error)
 {
-    path_text absolute;
-    path_absolute(path, absolute);
+    fleck_path absolute;
+    fleck_path_absolute(path, absolute);
     fleck_description *scratch = fleck_description_create(path, NULL, error);
     fleck_node *root = fleck_description_root(scratch);
     fleck_node *material = fleck_node_set_empty(root, "material", FLECK_NODE_OBJECT);
     move_look(fleck_node_set_copy(root, "render", render), material);
-    const bool made = scratch && write_material(material, absolute, error);
+
+    fleck_inputs inputs = document_protected_files(doc);
+    fleck_write_batch batch = output_begin(&inputs);
+    const bool added = scratch && add_material(&batch, material, absolute, error);
+    const bool made = output_finish(&batch, added, error);
+    fleck_inputs_release(&inputs);
+
     if (made) {
         move_look(render, NULL);
         fleck_node_set_text(render, "material", absolute);
@@ -256,9 +294,9 @@ static bool is_material(const char *path)
 
 bool file_is_asset(const char *path, fleck_asset_kind *kind)
 {
-    *kind = path_has_suffix(path, IMAGE_SUFFIXES)  ? FLECK_ASSET_IMAGE
-            : path_has_suffix(path, MESH_SUFFIXES) ? FLECK_ASSET_MESH
-                                                   : FLECK_ASSET_MATERIAL;
+    *kind = fleck_path_ends_with(path, IMAGE_SUFFIXES)  ? FLECK_ASSET_IMAGE
+            : fleck_path_ends_with(path, MESH_SUFFIXES) ? FLECK_ASSET_MESH
+                                                        : FLECK_ASSET_MATERIAL;
     return *kind != FLECK_ASSET_MATERIAL || is_material(path);
 }
 
@@ -266,8 +304,8 @@ bool emitter_take_asset(fleck_node *emitter, fleck_asset_kind kind, const char *
                         fleck_error *error)
 {
     static const char *const keys[] = {"texture", "mesh", "material"};
-    path_text absolute;
-    path_absolute(path, absolute);
+    fleck_path absolute;
+    fleck_path_absolute(path, absolute);
     fleck_description *scratch = fleck_description_create("", NULL, error);
     const bool loads = scratch && fleck_fetch_file(NULL, scratch, kind, absolute, error);
     fleck_description_destroy(scratch);

@@ -12,8 +12,9 @@
 // could not carry over is in the notes "imported".
 document *document_open(const char *path, bool as_copy, fleck_error *error);
 
-// Writes the tidy effect and the materials that were edited. It refuses to write over its own file
-// while document_changed_on_disk. After a failure the document is as it was.
+// Writes the tidy effect and the materials that were edited, all or none. It refuses to write over
+// an input, or over its own file while document_changed_on_disk. After a failure the document is as
+// it was.
 bool document_save(document *doc, const char *path, fleck_error *error);
 
 bool document_changed_on_disk(const document *doc);
@@ -22,7 +23,8 @@ bool document_reload(document *doc, fleck_error *error);
 void document_keep_mine(document *doc);
 
 // Moves a render's look into a new material file, and has the render use that.
-bool document_make_material(fleck_node *render, const char *path, fleck_error *error);
+bool document_make_material(const document *doc, fleck_node *render, const char *path,
+                            fleck_error *error);
 
 // Whether a file is an asset, and of which kind, rather than an effect.
 bool file_is_asset(const char *path, fleck_asset_kind *kind);

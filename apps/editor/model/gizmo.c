@@ -73,19 +73,19 @@ static fleck_vec3 turned(const gizmo *subject, fleck_vec3 vector, int first)
 }
 
 // Draws in the subject's own axes.
-typedef struct pen {
+typedef struct line_writer {
     fleck_affine frame;
     gizmo_line_function *line;
     void *user;
     int axis;
-} pen;
+} line_writer;
 
-static pen pen_of(const gizmo *subject)
+static line_writer line_writer_of(const gizmo *subject)
 {
     const bool shape = subject->holder->kind == FLECK_FIELD_SHAPE;
     const fleck_vec3 scale = shape ? vector_of(subject, "scale", 1) : fleck_xyz(1, 1, 1);
     const bool world = !strcmp(node_text_at(subject->object, "space", ""), "world");
-    return (pen){
+    return (line_writer){
         {.x = vec3_scale(turned(subject, units[0], 0), scale.x),
          .y = vec3_scale(turned(subject, units[1], 0), scale.y),
          .z = vec3_scale(turned(subject, units[2], 0), scale.z),
@@ -95,9 +95,10 @@ static pen pen_of(const gizmo *subject)
         -1};
 }
 
-static void stroke(const pen *ink, fleck_vec3 from, fleck_vec3 to)
+static void stroke(const line_writer *lines, fleck_vec3 from, fleck_vec3 to)
 {
-    ink->line(ink->user, affine_point(&ink->frame, from), affine_point(&ink->frame, to), ink->axis);
+    lines->line(lines->user, affine_point(&lines->frame, from), affine_point(&lines->frame, to),
+                lines->axis);
 }
 
 static fleck_vec3 around(fleck_vec3 u, fleck_vec3 v, float radius, float degrees)
@@ -106,16 +107,16 @@ static fleck_vec3 around(fleck_vec3 u, fleck_vec3 v, float radius, float degrees
                     vec3_scale(v, radius * sinf(degrees * degree)));
 }
 
-static void stroke_arc(const pen *ink, fleck_vec3 center, fleck_vec3 u, fleck_vec3 v, float radius,
-                       float degrees)
+static void stroke_arc(const line_writer *lines, fleck_vec3 center, fleck_vec3 u, fleck_vec3 v,
+                       float radius, float degrees)
 {
     enum { PIECES = 48 };
     for (int i = 0; radius > 0 && i < PIECES; i++)
-        stroke(ink, vec3_add(center, around(u, v, radius, degrees * (float)i / PIECES)),
+        stroke(lines, vec3_add(center, around(u, v, radius, degrees * (float)i / PIECES)),
                vec3_add(center, around(u, v, radius, degrees * (float)(i + 1) / PIECES)));
 }
 
-static void stroke_box(const pen *ink, fleck_vec3 low, fleck_vec3 high)
+static void stroke_box(const line_writer *lines, fleck_vec3 low, fleck_vec3 high)
 {
     fleck_vec3 corners[8];
     for (int i = 0; i < 8; i++)
@@ -124,13 +125,13 @@ static void stroke_box(const pen *ink, fleck_vec3 low, fleck_vec3 high)
     for (int i = 0; i < 8; i++)
         for (int bit = 1; bit < 8; bit *= 2)
             if (!(i & bit))
-                stroke(ink, corners[i], corners[i | bit]);
+                stroke(lines, corners[i], corners[i | bit]);
 }
 
 void box_outline(fleck_box box, gizmo_line_function *line, void *user)
 {
-    const pen ink = {{.x = units[0], .y = units[1], .z = units[2]}, line, user, -1};
-    stroke_box(&ink, box.min, box.max);
+    const line_writer lines = {{.x = units[0], .y = units[1], .z = units[2]}, line, user, -1};
+    stroke_box(&lines, box.min, box.max);
 }
 
 // How far a cone is drawn along its side.
@@ -150,82 +151,83 @@ static fleck_vec3 cone_rim(const gizmo *subject)
         around(units[1], units[0], cone_side(subject), number_of(subject, "angle", 0, 0)));
 }
 
-static void stroke_cone(const gizmo *subject, const pen *ink, float radius)
+static void stroke_cone(const gizmo *subject, const line_writer *lines, float radius)
 {
     const fleck_vec3 rim = cone_rim(subject), top = {0, rim.y, 0};
     for (int degrees = 0; degrees < 360; degrees += subject->flat ? 180 : 90)
-        stroke(ink, around(units[0], units[2], radius, (float)degrees),
+        stroke(lines, around(units[0], units[2], radius, (float)degrees),
                vec3_add(top, around(units[0], units[2], rim.x, (float)degrees)));
-    stroke_arc(ink, origin, units[0], units[2], radius, 360);
-    stroke_arc(ink, top, units[0], units[2], rim.x, 360);
+    stroke_arc(lines, origin, units[0], units[2], radius, 360);
+    stroke_arc(lines, top, units[0], units[2], rim.x, 360);
 }
 
-static void stroke_plane(const gizmo *subject, const pen *ink)
+static void stroke_plane(const gizmo *subject, const line_writer *lines)
 {
     const fleck_vec3 normal = vec3_unit(vector_of(subject, "normal", 0), units[1]);
     const float reach = subject->flat ? 400 : 2;
     const fleck_vec3 u = vec3_unit(vec3_cross(normal, units[2]), units[0]);
     for (int corner = 45; corner < 360; corner += 90)
-        stroke(ink, around(u, vec3_cross(u, normal), reach, (float)corner),
+        stroke(lines, around(u, vec3_cross(u, normal), reach, (float)corner),
                around(u, vec3_cross(u, normal), reach, (float)corner + 90));
-    stroke(ink, origin, vec3_scale(normal, reach / 6));
+    stroke(lines, origin, vec3_scale(normal, reach / 6));
 }
 
-static void stroke_round(const gizmo *subject, const pen *ink, const char *type, float radius)
+static void stroke_round(const gizmo *subject, const line_writer *lines, const char *type,
+                         float radius)
 {
     const float arc = number_of(subject, "arc", 0, 360), tube = number_of(subject, "tube", 0, 0);
     const fleck_vec3 across = subject->flat ? units[1] : fleck_xyz(0, 0, -1);
     if (field_of(subject, "arc")) {
-        stroke_arc(ink, origin, units[0], across, radius + tube, arc);
-        stroke_arc(ink, origin, units[0], across, tube > 0 ? radius - tube : 0, arc);
+        stroke_arc(lines, origin, units[0], across, radius + tube, arc);
+        stroke_arc(lines, origin, units[0], across, tube > 0 ? radius - tube : 0, arc);
         for (int i = 0; !subject->flat && i < 4; i++) {
             const fleck_vec3 out = around(units[0], across, 1, arc * (float)i / 4);
-            stroke_arc(ink, vec3_scale(out, radius), out, units[1], tube, 360);
+            stroke_arc(lines, vec3_scale(out, radius), out, units[1], tube, 360);
         }
         return;
     }
     const float sweep = strcmp(type, "hemisphere") ? 360 : 180;
-    stroke_arc(ink, origin, units[0], units[1], radius, sweep);
+    stroke_arc(lines, origin, units[0], units[1], radius, sweep);
     if (!subject->flat) {
-        stroke_arc(ink, origin, units[2], units[1], radius, sweep);
-        stroke_arc(ink, origin, units[0], units[2], radius, 360);
+        stroke_arc(lines, origin, units[2], units[1], radius, sweep);
+        stroke_arc(lines, origin, units[0], units[2], radius, 360);
     }
 }
 
 bool gizmo_center(const gizmo *subject, fleck_vec3 *center)
 {
-    *center = pen_of(subject).frame.origin;
+    *center = line_writer_of(subject).frame.origin;
     return field_of(subject, "position") || field_of(subject, "size");
 }
 
 // By the names of its fields, so that a new shape or module with a radius or a size has one too.
 void gizmo_outline(const gizmo *subject)
 {
-    const pen ink = pen_of(subject);
+    const line_writer lines = line_writer_of(subject);
     const char *type = node_text_at(subject->object, "type", "");
     const float radius = number_of(subject, "radius", 0, 0);
     if (!strcmp(type, "cone")) {
-        stroke_cone(subject, &ink, radius);
+        stroke_cone(subject, &lines, radius);
     } else if (field_of(subject, "radius")) {
-        stroke_round(subject, &ink, type, radius);
-        stroke_round(subject, &ink, type, number_of(subject, "inner_radius", 0, 0));
+        stroke_round(subject, &lines, type, radius);
+        stroke_round(subject, &lines, type, number_of(subject, "inner_radius", 0, 0));
     }
     if (field_of(subject, "size")) {
         const fleck_vec3 half = vec3_scale(vector_of(subject, "size", 0), 0.5F);
-        stroke_box(&ink, vec3_scale(half, -1), half);
+        stroke_box(&lines, vec3_scale(half, -1), half);
     }
     if (field_of(subject, "normal"))
-        stroke_plane(subject, &ink);
+        stroke_plane(subject, &lines);
     if (field_of(subject, "end"))
-        stroke(&ink, vector_of(subject, "start", 0), vector_of(subject, "end", 0));
+        stroke(&lines, vector_of(subject, "start", 0), vector_of(subject, "end", 0));
     const fleck_node *points = fleck_node_find(subject->object, "points");
     for (int i = 1; i < fleck_node_count(points); i++)
-        stroke(&ink, vector_at(subject, fleck_node_child(points, i - 1)),
+        stroke(&lines, vector_at(subject, fleck_node_child(points, i - 1)),
                vector_at(subject, fleck_node_child(points, i)));
     for (int inside = 0; inside < 2; inside++) {
         const fleck_node *box = fleck_node_find(subject->object, inside ? "inside" : "outside");
         if (box)
-            stroke_box(&ink, vector_at(subject, fleck_node_find(box, "min")),
+            stroke_box(&lines, vector_at(subject, fleck_node_find(box, "min")),
                        vector_at(subject, fleck_node_find(box, "max")));
     }
 }
@@ -240,7 +242,7 @@ static bool offer(handle_list *list, const char *name, gizmo_handle handle)
 {
     const fleck_node *value = fleck_node_find(list->subject->object, name);
     handle.field = field_of(list->subject, name);
-    if (!handle.field || list->count == MOST_HANDLES ||
+    if (!handle.field || list->count == MAX_HANDLES ||
         fleck_node_kind_of(value) == FLECK_NODE_OBJECT ||
         fleck_node_kind_of(fleck_node_child(value, handle.part)) == FLECK_NODE_OBJECT)
         return false;
@@ -250,13 +252,13 @@ static bool offer(handle_list *list, const char *name, gizmo_handle handle)
 
 // A handle at a point in the subject's own axes, where a unit may be stretched.
 static void offer_local(handle_list *list, const fleck_affine *frame, const char *name, int part,
-                        fleck_vec3 place, fleck_vec3 direction, double gain)
+                        fleck_vec3 position, fleck_vec3 direction, double gain)
 {
-    const fleck_vec3 way = affine_vector(frame, direction);
-    if (vec3_length(way) > 1e-6F)
+    const fleck_vec3 world_direction = affine_vector(frame, direction);
+    if (vec3_length(world_direction) > 1e-6F)
         offer(list, name,
-              (gizmo_handle){affine_point(frame, place), vec3_unit(way, direction),
-                             gain / vec3_length(way), NULL, part, part});
+              (gizmo_handle){affine_point(frame, position), vec3_unit(world_direction, direction),
+                             gain / vec3_length(world_direction), NULL, part, part});
 }
 
 static void offer_sizes(handle_list *list, const fleck_affine *frame)
@@ -282,13 +284,13 @@ static void offer_sizes(handle_list *list, const fleck_affine *frame)
 }
 
 int gizmo_handles(const gizmo *subject, gizmo_tool tool, float reach,
-                  gizmo_handle handles[MOST_HANDLES])
+                  gizmo_handle handles[MAX_HANDLES])
 {
-    const fleck_affine frame = pen_of(subject).frame;
-    pen ink = {{.x = units[0], .y = units[1], .z = units[2], .origin = frame.origin},
-               subject->line,
-               subject->user,
-               0};
+    const fleck_affine frame = line_writer_of(subject).frame;
+    line_writer lines = {{.x = units[0], .y = units[1], .z = units[2], .origin = frame.origin},
+                         subject->line,
+                         subject->user,
+                         0};
     handle_list list = {subject, handles, 0};
     if (tool == TOOL_SIZE)
         offer_sizes(&list, &frame);
@@ -296,7 +298,7 @@ int gizmo_handles(const gizmo *subject, gizmo_tool tool, float reach,
     const bool stretched =
         tool == TOOL_SIZE && !list.count && subject->holder->kind == FLECK_FIELD_SHAPE;
     for (int axis = 0; axis < 3; axis++) {
-        ink.axis = axis;
+        lines.axis = axis;
         if (tool == TOOL_TURN && (!subject->flat || axis == 2)) {
             // Each ring is turned by the later angles alone, so that it changes just its own.
             const fleck_vec3 u = turned(subject, units[(axis + 1) % 3], axis);
@@ -304,13 +306,13 @@ int gizmo_handles(const gizmo *subject, gizmo_tool tool, float reach,
             if (offer(&list, "rotation",
                       (gizmo_handle){vec3_add(frame.origin, around(u, v, reach, 45)),
                                      around(u, v, 1, 135), 1 / (reach * degree), NULL, axis, axis}))
-                stroke_arc(&ink, origin, u, v, reach, 360);
+                stroke_arc(&lines, origin, u, v, reach, 360);
         } else if ((tool == TOOL_MOVE || stretched) && (!subject->flat || axis < 2)) {
-            const fleck_vec3 way = stretched ? turned(subject, units[axis], 0) : units[axis];
+            const fleck_vec3 direction = stretched ? turned(subject, units[axis], 0) : units[axis];
             if (offer(&list, stretched ? "scale" : "position",
-                      (gizmo_handle){vec3_add(frame.origin, vec3_scale(way, reach)), way,
-                                     stretched ? 1 / reach : 1, NULL, axis, axis}))
-                stroke(&ink, origin, vec3_scale(way, reach));
+                      (gizmo_handle){vec3_add(frame.origin, vec3_scale(direction, reach)),
+                                     direction, stretched ? 1 / reach : 1, NULL, axis, axis}))
+                stroke(&lines, origin, vec3_scale(direction, reach));
         }
     }
     return list.count;
@@ -366,7 +368,7 @@ bool project_line(const fleck_camera *camera, fleck_vec3 from, fleck_vec3 to, fl
     return isfinite(pixels[0][0] + pixels[0][1] + pixels[1][0] + pixels[1][1]);
 }
 
-fleck_vec3 carry_shift(const orbit *camera, float x, float y)
+fleck_vec3 drag_offset(const orbit *camera, float x, float y)
 {
     fleck_vec3 axes[3];
     orbit_axes(camera, axes);

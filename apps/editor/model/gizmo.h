@@ -9,7 +9,7 @@ typedef enum gizmo_tool { TOOL_MOVE, TOOL_TURN, TOOL_SIZE } gizmo_tool;
 
 // Dragging it by one unit along `direction` adds `gain` to one number of a field.
 typedef struct gizmo_handle {
-    fleck_vec3 place, direction;
+    fleck_vec3 position, direction;
     double gain;
     const fleck_field *field;
     int part; // of a vector, or -1
@@ -30,15 +30,15 @@ typedef struct gizmo {
     void *user;
 } gizmo;
 
-enum { MOST_HANDLES = 8 };
+enum { MAX_HANDLES = 8 };
 
-// False if it has no place to show.
+// False if it has no position to show.
 bool gizmo_center(const gizmo *subject, fleck_vec3 *center);
 void gizmo_outline(const gizmo *subject);
 // Draws the tool's arms and rings, `reach` long, and returns how many handles there are. A value
 // that is not a plain number has none.
 int gizmo_handles(const gizmo *subject, gizmo_tool tool, float reach,
-                  gizmo_handle handles[MOST_HANDLES]);
+                  gizmo_handle handles[MAX_HANDLES]);
 
 double handle_value(const gizmo *subject, const gizmo_handle *handle);
 // `object` is the subject's, made if need be. The value is held in the field's range.
@@ -50,7 +50,7 @@ void box_outline(fleck_box box, gizmo_line_function *line, void *user);
 // it is all behind.
 bool project_line(const fleck_camera *camera, fleck_vec3 from, fleck_vec3 to, float pixels[2][2]);
 
-// The shift at the camera's target for a pointer's motion, in shares of the picture's height.
-fleck_vec3 carry_shift(const orbit *camera, float x, float y);
+// The shift at the camera's target for a pointer's motion, in fractions of the picture's height.
+fleck_vec3 drag_offset(const orbit *camera, float x, float y);
 
 #endif

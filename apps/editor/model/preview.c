@@ -12,14 +12,14 @@ preview preview_defaults(void)
 
 void preview_close(preview *play)
 {
-    stage_close(&play->scene);
+    simulation_close(&play->sim);
     fleck_effect_release(play->effect);
     play->effect = NULL;
 }
 
-static stage_plan plan_of(const preview *play)
+static simulation_plan plan_of(const preview *play)
 {
-    stage_plan plan = stage_defaults();
+    simulation_plan plan = simulation_defaults();
     plan.effects = &play->effect;
     plan.effect_count = 1;
     plan.seed = play->seed;
@@ -29,65 +29,65 @@ static stage_plan plan_of(const preview *play)
 
 fleck_vec3 preview_position(const preview *play)
 {
-    const double angle = FLECK_TAU * play->scene.time / circle_seconds;
+    const double angle = FLECK_TAU * play->sim.time / circle_seconds;
     const float across = play->circle_radius * (float)cos(angle);
     const float along = play->circle_radius * (float)sin(angle);
     const bool flat = play->effect && fleck_effect_about(play->effect)->dimensions == 2;
-    return vec3_add(play->place, fleck_xyz(across, flat ? along : 0, flat ? 0 : -along));
+    return vec3_add(play->position, fleck_xyz(across, flat ? along : 0, flat ? 0 : -along));
 }
 
 static fleck_transform transform_of(const preview *play)
 {
-    const fleck_vec3 place = preview_position(play);
-    return fleck_at(place.x, place.y, place.z);
+    const fleck_vec3 position = preview_position(play);
+    return fleck_at(position.x, position.y, position.z);
 }
 
 static void step(preview *play, double seconds)
 {
-    play->moments++;
-    play->scene.time += seconds;
-    fleck_instance_move(play->scene.world, stage_first(&play->scene), transform_of(play));
-    fleck_world_step(play->scene.world, seconds);
+    play->revision++;
+    play->sim.time += seconds;
+    fleck_instance_move(play->sim.world, simulation_first(&play->sim), transform_of(play));
+    fleck_world_step(play->sim.world, seconds);
 }
 
 void preview_seek(preview *play, double seconds)
 {
-    const stage_plan plan = plan_of(play);
-    play->moments++;
+    const simulation_plan plan = plan_of(play);
+    play->revision++;
     seconds = fmax(seconds, 0);
-    stage_close(&play->scene);
-    if (!play->effect || !stage_open(&play->scene, &plan, NULL)) {
-        play->scene.time = seconds;
+    simulation_close(&play->sim);
+    if (!play->effect || !simulation_open(&play->sim, &plan, NULL)) {
+        play->sim.time = seconds;
         return;
     }
     // A seek stands still, so the part of the circle that can still be seen is walked again.
     const double walk = play->circle_radius > 0
                             ? fmin(seconds, fmin(fleck_effect_about(play->effect)->lifetime, 10))
                             : 0;
-    const fleck_instance instance = stage_first(&play->scene);
-    play->scene.time = seconds - walk;
-    fleck_instance_teleport(play->scene.world, instance, transform_of(play));
-    fleck_instance_seek(play->scene.world, instance, play->scene.time);
-    while (seconds - play->scene.time > 1e-9)
-        step(play, fmin(PREVIEW_STEP, seconds - play->scene.time));
+    const fleck_instance instance = simulation_first(&play->sim);
+    play->sim.time = seconds - walk;
+    fleck_instance_teleport(play->sim.world, instance, transform_of(play));
+    fleck_instance_seek(play->sim.world, instance, play->sim.time);
+    while (seconds - play->sim.time > 1e-9)
+        step(play, fmin(PREVIEW_STEP, seconds - play->sim.time));
 }
 
 void preview_follow(preview *play, const document *doc)
 {
     if (play->generation == doc->generation && play->effect == doc->shown)
         return;
-    const double time = play->scene.time;
+    const double time = play->sim.time;
     preview_close(play);
     play->effect = fleck_effect_retain(doc->shown);
     play->generation = doc->generation;
     preview_seek(play, time);
 }
 
-void preview_carry(preview *play, fleck_vec3 shift)
+void preview_move(preview *play, fleck_vec3 shift)
 {
-    play->place = vec3_add(play->place, shift);
+    play->position = vec3_add(play->position, shift);
     if (!play->playing && vec3_length(shift) > 0)
-        preview_seek(play, play->scene.time);
+        preview_seek(play, play->sim.time);
 }
 
 double preview_length(const preview *play)
@@ -102,10 +102,10 @@ double preview_length(const preview *play)
 
 void preview_advance(preview *play, double seconds)
 {
-    if (!play->scene.world)
+    if (!play->sim.world)
         return;
     if (!fleck_effect_about(play->effect)->endless &&
-        play->scene.time + seconds > preview_length(play))
+        play->sim.time + seconds > preview_length(play))
         preview_seek(play, 0);
     else
         step(play, seconds);
@@ -114,9 +114,9 @@ void preview_advance(preview *play, double seconds)
 fleck_emitter_stats preview_measure(const preview *play, const char *emitter)
 {
     fleck_emitter_stats stats = {.size = sizeof stats};
-    const int index = play->scene.world ? fleck_effect_find_emitter(play->effect, emitter) : -1;
+    const int index = play->sim.world ? fleck_effect_find_emitter(play->effect, emitter) : -1;
     if (index >= 0)
-        fleck_emitter_measure(play->scene.world, stage_first(&play->scene), index, &stats);
+        fleck_emitter_measure(play->sim.world, simulation_first(&play->sim), index, &stats);
     return stats;
 }
 
@@ -124,8 +124,8 @@ void preview_frame(const preview *play, int width, int height, orbit *camera)
 {
     if (!play->effect)
         return;
-    const stage_plan plan = plan_of(play);
+    const simulation_plan plan = plan_of(play);
     framing_fit_plan(&plan, width, height, camera);
-    camera->target = vec3_add(camera->target, play->place);
+    camera->target = vec3_add(camera->target, play->position);
     orbit_zoom(camera, play->circle_radius > 0 ? -3 : 0.6F);
 }

@@ -3,21 +3,21 @@
 #define EDITOR_PREVIEW_H
 
 #include "common/orbit.h"
-#include "common/stage.h"
+#include "common/simulation.h"
 #include "document.h"
 
 #define PREVIEW_STEP (1.0 / 60)
 
 typedef struct preview {
-    stage scene;          // its world is NULL while there is no effect; its time is the playhead's
+    simulation sim;       // its world is NULL while there is no effect; its time is the playhead's
     fleck_effect *effect; // the one in the world
     unsigned generation;  // of the document, when it was taken
-    unsigned moments;     // grows whenever the world changes
+    unsigned revision;    // grows whenever the world changes
     uint32_t seed;
     bool playing;
     double speed;
-    fleck_vec3 place;    // where the instance has been carried
-    float circle_radius; // above 0: it circles about `place`
+    fleck_vec3 position; // where the instance has been dragged
+    float circle_radius; // above 0: it circles about `position`
 } preview;
 
 preview preview_defaults(void);
@@ -30,7 +30,7 @@ void preview_seek(preview *play, double seconds);
 void preview_advance(preview *play, double seconds);
 
 // Moves the instance. While it plays, it travels there in the next step and leaves a trail.
-void preview_carry(preview *play, fleck_vec3 shift);
+void preview_move(preview *play, fleck_vec3 shift);
 
 // The seconds that the timeline shows at once. An endless effect runs on from page to page.
 double preview_length(const preview *play);

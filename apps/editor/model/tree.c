@@ -1,7 +1,8 @@
 #include "tree.h"
 
+#include "common/folders.h"
+#include "common/gallery.h"
 #include "fleck/file.h"
-#include "paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,8 +121,8 @@ bool field_applies(const fleck_table *table, const fleck_field *field, const fle
     if (!field->when)
         return true;
     const size_t name_length = strcspn(field->when, "=");
-    path_text name;
-    path_format(name, "%.*s", (int)name_length, field->when);
+    fleck_path name;
+    fleck_path_format(name, "%.*s", (int)name_length, field->when);
     const fleck_field *sibling = table_field(table, name);
     const char *value = sibling && sibling->choices
                             ? sibling->choices[field_choice(sibling, object, flat)]
@@ -206,7 +207,7 @@ bool is_builtin(const char *asset)
 
 typedef struct move {
     const char *file, *kept;
-    void (*convert)(const char *file, const char *from, path_text to);
+    void (*convert)(const char *file, const char *from, fleck_path to);
 } move;
 
 static void move_path(void *user, const fleck_field *field, fleck_node *value)
@@ -217,7 +218,7 @@ static void move_path(void *user, const fleck_field *field, fleck_node *value)
          field->kind != FLECK_FIELD_MATERIAL) ||
         !*name || is_builtin(name) || (how->kept && !strncmp(name, how->kept, strlen(how->kept))))
         return;
-    path_text moved;
+    fleck_path moved;
     how->convert(how->file, name, moved);
     if (*moved)
         fleck_node_set_text(value, "", moved);
@@ -225,11 +226,11 @@ static void move_path(void *user, const fleck_field *field, fleck_node *value)
 
 void tree_resolve_paths(fleck_node *object, const fleck_table *table, const char *file)
 {
-    tree_visit(object, table, move_path, &(move){file, NULL, path_resolve});
+    tree_visit(object, table, move_path, &(move){file, NULL, fleck_path_resolve});
 }
 
 void tree_relate_paths(fleck_node *object, const fleck_table *table, const char *file,
                        const char *kept)
 {
-    tree_visit(object, table, move_path, &(move){file, kept, path_relative});
+    tree_visit(object, table, move_path, &(move){file, kept, fleck_path_relative});
 }

@@ -1,4 +1,4 @@
-// All that a menu, a button or a shortcut can ask for.
+#include "actions.h"
 #include "editor_state.h"
 
 namespace
@@ -23,18 +23,18 @@ void choose_effect(Editor &editor, const std::string &folder, bool as_copy)
 
 void choose_backup(Editor &editor)
 {
-    path_text folder;
+    fleck_path folder;
     fleck_error error;
     if (backup_folder(editor.doc, folder, &error))
         choose_effect(editor, folder, true);
     else
-        complain(editor, "There are no backups", error.message);
+        show_message(editor, "There are no backups", error.message);
 }
 
 void select_added(Editor &editor, int index)
 {
     if (index < 0)
-        tell(editor, format("An effect has at most %d emitters.", FLECK_MAX_EMITTERS));
+        show_status(editor, format("An effect has at most %d emitters.", FLECK_MAX_EMITTERS));
     else
         select_emitter(editor, index);
 }
@@ -43,7 +43,7 @@ void copy(Editor &editor)
 {
     char *text = emitter_copy(editor.doc, editor.selected);
     if (text && SDL_SetClipboardText(text) == 0)
-        tell(editor, format("Copied %s.", emitter_name(editor.doc, editor.selected)));
+        show_status(editor, format("Copied %s.", emitter_name(editor.doc, editor.selected)));
     free(text);
 }
 
@@ -54,7 +54,7 @@ void paste(Editor &editor)
     const int index = emitter_paste(editor.doc, text ? text : "", &error);
     SDL_free(text);
     if (index < 0)
-        tell(editor, caption(error.message) + ".");
+        show_status(editor, caption(error.message) + ".");
     else
         select_emitter(editor, index);
 }
@@ -63,7 +63,7 @@ void step(Editor &editor, double steps)
 {
     editor.play.playing = false;
     preview_seek(&editor.play,
-                 (std::round(editor.play.scene.time / PREVIEW_STEP) + steps) * PREVIEW_STEP);
+                 (std::round(editor.play.sim.time / PREVIEW_STEP) + steps) * PREVIEW_STEP);
 }
 
 void toggle_flat(Editor &editor)
@@ -81,13 +81,13 @@ void toggle_circle(Editor &editor)
 {
     preview &play = editor.play;
     play.circle_radius = play.circle_radius > 0 ? 0 : orbit_span(&editor.view.camera) / 4;
-    preview_seek(&play, play.scene.time);
+    preview_seek(&play, play.sim.time);
 }
 
 void recenter(Editor &editor)
 {
-    editor.play.place = {0, 0, 0};
-    preview_seek(&editor.play, editor.play.scene.time);
+    editor.play.position = {0, 0, 0};
+    preview_seek(&editor.play, editor.play.sim.time);
 }
 
 template <bool View::*flag> Action toggle(const char *label, const char *shortcut)
@@ -101,7 +101,7 @@ template <int tool> Action tool_action(const char *label, const char *shortcut)
     return {"View", label, shortcut,
             [](Editor &e) {
                 e.view.tool = tool;
-                e.view.outlines = e.view.outlines || tool != TOOL_CARRY;
+                e.view.outlines = e.view.outlines || tool != TOOL_DRAG;
             },
             [](const Editor &e) { return e.view.tool == tool; }};
 }
@@ -115,22 +115,22 @@ void report_import(Editor &editor)
         report += format("%s: %s\n", fleck_node_key(loss), fleck_node_text(loss, ""));
     }
     if (!report.empty())
-        complain(editor, "Imported, with these differences", report);
+        show_message(editor, "Imported, with these differences", report);
 }
 
 void save_to(Editor &editor, const std::string &path, const std::function<void()> &then)
 {
     fleck_error error;
     if (!document_save(editor.doc, path.c_str(), &error)) {
-        complain(editor, "The effect was not saved",
-                 error.message + std::string("\n\nYour work is still here. Try Save as."));
+        show_message(editor, "The effect was not saved",
+                     error.message + std::string("\n\nYour work is still here. Try Save as."));
         return;
     }
     editor.conflict = false;
     settings_add_recent(editor.doc->path);
-    tell(editor,
-         format(editor.doc->error.status == FLECK_OK ? "Saved %s" : "Saved %s, with its fault",
-                editor.doc->path));
+    show_status(editor, format(editor.doc->error.status == FLECK_OK ? "Saved %s"
+                                                                    : "Saved %s, with its fault",
+                               editor.doc->path));
     if (then)
         then();
 }
@@ -173,7 +173,7 @@ const std::vector<Action> &actions()
         tool_action<TOOL_MOVE>("-Move", "W"),
         tool_action<TOOL_TURN>("Turn", "E"),
         tool_action<TOOL_SIZE>("Size", "R"),
-        tool_action<TOOL_CARRY>("Drag the instance", "T"),
+        tool_action<TOOL_DRAG>("Drag the instance", "T"),
         {"View", "Let it circle", "C", toggle_circle,
          [](const Editor &e) { return e.play.circle_radius > 0; }},
         {"View", "Put it back at the origin", "Shift+T", recenter},
@@ -198,7 +198,7 @@ const Action &find_action(const std::string &label)
 void run_action(Editor &editor, const std::string &label)
 {
     const Action &action = find_action(label);
-    editor.later.emplace_back([&editor, &action] {
+    editor.deferred.emplace_back([&editor, &action] {
         if (!action.state || !strcmp(action.menu, "View") || action.state(editor))
             action.run(editor);
     });
@@ -215,7 +215,7 @@ orbit first_camera(int dimensions)
     return camera;
 }
 
-void adopt(Editor &editor, document *doc)
+void set_document(Editor &editor, document *doc)
 {
     document_destroy(editor.doc);
     editor.doc = doc;
@@ -224,7 +224,7 @@ void adopt(Editor &editor, document *doc)
     editor.view.camera = first_camera(document_flat(doc) ? 2 : 3);
     editor.view.bloom = !document_flat(doc);
     editor.view.wants_framing = true;
-    editor.view.painted = 0;
+    editor.view.drawn_hash = 0;
     editor.baking = {};
     editor.keys = {};
     editor.split.clear();
@@ -248,9 +248,9 @@ void open_effect(Editor &editor, const std::string &path, bool as_copy)
 {
     fleck_error error;
     if (document *doc = document_open(path.c_str(), as_copy, &error))
-        adopt(editor, doc);
+        set_document(editor, doc);
     else
-        complain(editor, "The file was not opened", error.message);
+        show_message(editor, "The file was not opened", error.message);
 }
 
 void save(Editor &editor, bool choose_name, const std::function<void()> &then)
@@ -271,10 +271,10 @@ void take_drop(Editor &editor, const std::string &path)
         select_emitter(editor, emitter_count(editor.doc) ? 0 : emitter_add(editor.doc));
     editor.dialog = Dialog::None;
     if (!emitter_take_asset(emitter_at(editor.doc, editor.selected), kind, path.c_str(), &error))
-        return complain(editor, "The file was not used", error.message);
+        return show_message(editor, "The file was not used", error.message);
     editor.reveal = format("emitters[%d].render", editor.selected);
-    tell(editor, format("%s now uses %s", emitter_name(editor.doc, editor.selected),
-                        path_file_name(path.c_str())));
+    show_status(editor, format("%s now uses %s", emitter_name(editor.doc, editor.selected),
+                               fleck_path_file_name(path.c_str())));
 }
 
 void select_emitter(Editor &editor, int index)
@@ -284,18 +284,18 @@ void select_emitter(Editor &editor, int index)
     editor.selected = std::min(index, emitter_count(editor.doc) - 1);
 }
 
-void tell(Editor &editor, const std::string &status)
+void show_status(Editor &editor, const std::string &status)
 {
     editor.status = status;
     editor.status_time = clock_seconds();
 }
 
-void hint(Editor &editor, const std::string &words)
+void show_hint(Editor &editor, const std::string &words)
 {
     editor.hint = words;
 }
 
-void complain(Editor &editor, const std::string &title, const std::string &message)
+void show_message(Editor &editor, const std::string &title, const std::string &message)
 {
     editor.message_title = title;
     editor.message = message;
@@ -304,7 +304,7 @@ void complain(Editor &editor, const std::string &title, const std::string &messa
 
 std::string document_title(const Editor &editor)
 {
-    return *editor.doc->path ? path_file_name(editor.doc->path) : "Untitled";
+    return *editor.doc->path ? fleck_path_file_name(editor.doc->path) : "Untitled";
 }
 
 std::string document_stem(const Editor &editor)

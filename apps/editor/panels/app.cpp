@@ -1,5 +1,9 @@
 // The window, its layout and the loop.
+#include "app.h"
+#include "actions.h"
+#include "backend.h"
 #include "editor_state.h"
+#include "panels.h"
 
 #include <memory>
 #include <utility>
@@ -74,10 +78,10 @@ void panel(Editor &editor, const char *name, ImVec2 min, ImVec2 max, ImU32 color
 float splitter(Editor &editor, ImVec2 size, float top, float bottom)
 {
     const float x = size.x - px(editor.inspector_width);
-    ImGui::GetWindowDrawList()->AddRectFilled({x - px(5), top}, {x, bottom}, ink::chrome);
+    ImGui::GetWindowDrawList()->AddRectFilled({x - px(5), top}, {x, bottom}, theme::chrome);
     ImGui::SetCursorScreenPos({x - px(5), top});
     ImGui::InvisibleButton("splitter", {px(5), std::max(bottom - top, 1.F)});
-    note("splitter");
+    record_control("splitter");
     if (ImGui::IsItemActive())
         editor.inspector_width = (size.x - ImGui::GetMousePos().x - px(2)) / editor.scale;
     editor.inspector_width =
@@ -85,13 +89,13 @@ float splitter(Editor &editor, ImVec2 size, float top, float bottom)
     if (ImGui::IsItemActive() || ImGui::IsItemHovered()) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
         ImGui::GetWindowDrawList()->AddRectFilled({x - px(3), top}, {x - px(1), bottom},
-                                                  ink::accent);
+                                                  theme::accent);
     }
     return x;
 }
 
 // Takes the document's changes to the preview.
-void follow(Editor &editor)
+void update_preview(Editor &editor)
 {
     document_sync(editor.doc, ImGui::IsAnyItemActive());
     preview_follow(&editor.play, editor.doc);
@@ -115,12 +119,12 @@ void lay_out(Editor &editor)
         ImGui::ClosePopupToLevel(0, true);
     const float top = px(38), bottom = size.y - px(24), tracks = bottom - timeline_height(editor);
     const float edge = splitter(editor, size, top, bottom), right = edge - px(5);
-    panel(editor, "menus", {0, 0}, {size.x, top}, ink::chrome, menu_bar);
-    panel(editor, "inspector", {edge, top}, {size.x, bottom}, ink::panel, inspector);
-    panel(editor, "timeline", {0, tracks}, {right, bottom}, ink::panel, timeline);
-    follow(editor); // so that an edit shows in this very frame
+    panel(editor, "menus", {0, 0}, {size.x, top}, theme::chrome, menu_bar);
+    panel(editor, "inspector", {edge, top}, {size.x, bottom}, theme::panel, inspector);
+    panel(editor, "timeline", {0, tracks}, {right, bottom}, theme::panel, timeline);
+    update_preview(editor); // so that an edit shows in this very frame
     panel(editor, "viewport", {0, top}, {right, tracks}, 0, viewport);
-    panel(editor, "status", {0, bottom}, size, ink::chrome, status_bar);
+    panel(editor, "status", {0, bottom}, size, theme::chrome, status_bar);
     dialogs(editor);
     ImGui::End();
     if (editor.delete_pressed)
@@ -130,10 +134,10 @@ void lay_out(Editor &editor)
 void watch_files(Editor &editor, double now)
 {
     fleck_error error = {};
-    if (!keeper_tick(&editor.keep, editor.doc, now, &error))
-        editor.keeping_problem = error.message;
-    else if (editor.keep.holds_work || !document_modified(editor.doc))
-        editor.keeping_problem.clear();
+    if (!autosave_tick(&editor.saver, editor.doc, now, &error))
+        editor.autosave_error = error.message;
+    else if (editor.saver.holds_work || !document_modified(editor.doc))
+        editor.autosave_error.clear();
     // A dialog or a drag holds on to nodes that a reload would replace.
     if (now - editor.polled_time < poll_seconds || editor.dialog != Dialog::None ||
         ImGui::IsAnyItemActive())
@@ -143,7 +147,7 @@ void watch_files(Editor &editor, double now)
     editor.conflict = document_changed_on_disk(editor.doc);
     if (editor.conflict && !document_modified(editor.doc) && document_reload(editor.doc, nullptr)) {
         editor.conflict = false;
-        tell(editor, "The file changed on disk, and was reloaded. Undo goes back.");
+        show_status(editor, "The file changed on disk, and was reloaded. Undo goes back.");
     }
 }
 
@@ -163,8 +167,11 @@ void write_map(Editor &editor)
         return;
     editor.map += format("pointer\t%.0f\t%.0f\nhistory\t%d\t%d\n", editor.pointer.x,
                          editor.pointer.y, editor.doc->step, editor.doc->history.count - 1);
-    if (editor.map != editor.written_map)
-        fleck_file_write(editor.options.map, editor.map.data(), editor.map.size(), nullptr);
+    if (editor.map == editor.written_map)
+        return;
+
+    const ProtectedFiles inputs(editor.doc);
+    output_write(inputs.get(), editor.options.map, editor.map.data(), editor.map.size(), nullptr);
     editor.written_map = editor.map;
 }
 
@@ -172,7 +179,7 @@ void draw_window(Editor &editor)
 {
     editor.map.clear();
     if (editor.dialog == Dialog::Gallery)
-        picture_gallery(editor);
+        draw_gallery_thumbnail(editor);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
     apply_input(editor);
@@ -186,24 +193,24 @@ void draw_window(Editor &editor)
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-bool is_picturing(const Editor &editor)
+bool has_thumbnails_to_draw(const Editor &editor)
 {
-    return editor.dialog == Dialog::Gallery && editor.pictured < editor.gallery.size();
+    return editor.dialog == Dialog::Gallery && editor.thumbnails_drawn < editor.gallery.size();
 }
 
-// Opens the modules' curve that has the most keys, for a telling picture.
-void show_off(Editor &editor)
+// Opens the modules' curve that has the most keys, so that a screenshot shows the curve editor.
+void open_richest_curve(Editor &editor)
 {
-    int most = 0;
+    int max_count = 0;
     for (int emitter = 0; emitter < emitter_count(editor.doc); emitter++) {
-        const Slot modules = emitter_slot(editor, emitter) / "modules";
+        const NodeRef modules = emitter_ref(editor, emitter) / "modules";
         for (int i = 0; i < fleck_node_count(modules.node()); i++) {
             for (int k = 0; k < fleck_node_count(modules[i].node()); k++) {
                 const fleck_node *value = fleck_node_child(modules[i].node(), k);
                 const int keys = fleck_node_count(fleck_node_find(value, "curve"));
-                if (keys <= most || !fleck_node_key(value))
+                if (keys <= max_count || !fleck_node_key(value))
                     continue;
-                most = keys;
+                max_count = keys;
                 editor.selected = emitter;
                 editor.keys.place = (modules[i] / fleck_node_key(value)).place;
                 editor.keys.key = 1;
@@ -215,8 +222,8 @@ void show_off(Editor &editor)
 
 bool take_screenshot(Editor &editor, fleck_error *error)
 {
-    show_off(editor);
-    for (int i = 0; i < 2 * settling_frames || is_picturing(editor); i++)
+    open_richest_curve(editor);
+    for (int i = 0; i < 2 * settling_frames || has_thumbnails_to_draw(editor); i++)
         draw_window(editor);
     ImGui::GetCurrentContext()->DimBgRatio = editor.dialog == Dialog::None ? 0 : 1;
     draw_window(editor);
@@ -224,7 +231,8 @@ bool take_screenshot(Editor &editor, fleck_error *error)
     window_begin(&editor.screen, &width, &height);
     editor.busy_frames = 0;
     write_map(editor);
-    return window_save(width, height, editor.options.screenshot, error);
+    return window_save(width, height, ProtectedFiles(editor.doc).get(), editor.options.screenshot,
+                       error);
 }
 
 void run_loop(Editor &editor)
@@ -240,7 +248,7 @@ void run_loop(Editor &editor)
             open_interface(editor);
         }
         // With nothing moving it wakes only for input, tooltips and the files that it watches.
-        const bool moving = editor.busy_frames > 0 || is_picturing(editor) ||
+        const bool moving = editor.busy_frames > 0 || has_thumbnails_to_draw(editor) ||
                             (editor.play.playing && editor.play.effect);
         const double rest = (moving ? 1.0 / 125 : 0.2) - (clock_seconds() - start);
         if (rest > 0.001)
@@ -251,16 +259,25 @@ void run_loop(Editor &editor)
 document *first_document(const editor_options &options, fleck_error *error)
 {
     const char *file = options.file;
-    if (file && (options.screenshot || fleck_file_stamp(file).exists || path_is_folder(file)))
+    if (file && (options.screenshot || fleck_file_stamp(file).exists || fleck_is_folder(file)))
         return document_open(file, false, error);
-    if (file && !path_check_writable(file, error))
+    if (file && !fleck_check_output(nullptr, file, error))
         return nullptr;
     document *doc = document_create(3);
     if (!doc)
         fleck_fail_memory(error, file);
     else if (file)
-        path_absolute(file, doc->path);
+        fleck_path_absolute(file, doc->path);
     return doc;
+}
+
+bool check_outputs(const editor_options &options, const document *doc, fleck_error *error)
+{
+    const ProtectedFiles inputs(doc);
+    for (const char *path : {options.map, options.screenshot})
+        if (path && !fleck_check_output(inputs.get(), path, error))
+            return false;
+    return true;
 }
 
 void start_playing(Editor &editor)
@@ -269,7 +286,7 @@ void start_playing(Editor &editor)
     preview_follow(&editor.play, editor.doc);
     if (options.time >= 0 || (options.screenshot && editor.play.effect)) {
         const double time =
-            options.time >= 0 ? options.time : stage_telling_time(&editor.play.scene.plan);
+            options.time >= 0 ? options.time : simulation_preview_time(&editor.play.sim.plan);
         // The last step is taken apart, so that there is a time to show for it.
         preview_seek(&editor.play, editor.play.effect ? time - PREVIEW_STEP : time);
         preview_advance(&editor.play, std::min(time, PREVIEW_STEP));
@@ -277,7 +294,7 @@ void start_playing(Editor &editor)
     }
     if (!options.file)
         editor.dialog = Dialog::Gallery;
-    if (!options.screenshot && orphan_find(editor.doc->path, &editor.lost))
+    if (!options.screenshot && recovery_find(editor.doc->path, &editor.recovery))
         editor.dialog = Dialog::Recover;
 }
 
@@ -293,12 +310,12 @@ void run_frame(Editor &editor)
     draw_window(editor);
     SDL_GL_SwapWindow(editor.screen.handle);
     write_map(editor);
-    for (const std::function<void()> &edit : std::exchange(editor.later, {})) {
+    for (const std::function<void()> &edit : std::exchange(editor.deferred, {})) {
         edit();
         editor.busy_frames = settling_frames;
     }
     watch_files(editor, now);
-    follow(editor);
+    update_preview(editor);
     show_title(editor);
 }
 
@@ -310,10 +327,16 @@ bool editor_run(const editor_options *options, fleck_error *error)
     document *doc = first_document(*options, error);
     if (!doc)
         return false;
-    adopt(editor, doc);
+    if (!check_outputs(*options, doc, error)) {
+        document_destroy(doc);
+        return false;
+    }
+
+    set_document(editor, doc);
     bool done = window_open(&editor.screen, "Fleck", options->width ? options->width : 1280,
                             options->width ? options->height : 720, error);
-    if (done && (done = painter_open(&editor.artist, SDL_GL_GetProcAddress, error))) {
+    done = done && frame_renderer_open(&editor.renderer, SDL_GL_GetProcAddress, error);
+    if (done) {
         size_window(editor);
         SDL_PumpEvents();
         open_interface(editor);
@@ -324,10 +347,11 @@ bool editor_run(const editor_options *options, fleck_error *error)
             run_loop(editor);
         close_interface();
     }
-    painter_close(&editor.artist);
+
+    frame_renderer_close(&editor.renderer);
     window_close(&editor.screen);
     preview_close(&editor.play);
-    keeper_close(&editor.keep);
+    autosave_close(&editor.saver);
     document_destroy(editor.doc);
     return done;
 }

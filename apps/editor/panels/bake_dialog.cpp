@@ -1,4 +1,6 @@
 // Bakes the effect to frames, and keeps the window alive meanwhile.
+#include "actions.h"
+#include "app.h"
 #include "editor_state.h"
 
 namespace
@@ -9,7 +11,7 @@ const char *const endings[] = {".png", "_%04d.png", ".gif", ".webp"};
 
 float label(const char *words, float width)
 {
-    draw_text(ImGui::GetCursorScreenPos() + ImVec2(0, px(4)), px(116), ink::soft, words);
+    draw_text(ImGui::GetCursorScreenPos() + ImVec2(0, px(4)), px(116), theme::soft, words);
     ImGui::Dummy({px(120), 1});
     ImGui::SameLine(0, 0);
     return width - px(120);
@@ -27,7 +29,7 @@ void output_row(Editor &editor, float width)
     Baking &baking = editor.baking;
     const int before = baking.kind;
     if (segments(kinds, &baking.kind, label("Format", width))) {
-        if (path_ends_with(baking.output.c_str(), endings[before]))
+        if (fleck_path_ends_with(baking.output.c_str(), endings[before]))
             baking.output.resize(baking.output.size() - strlen(endings[before]));
         baking.output += endings[baking.kind];
     }
@@ -45,9 +47,9 @@ void settings(Editor &editor, float width)
     Baking &baking = editor.baking;
     output_row(editor, width);
     const float half = (label("Frame size", width) - px(4)) / 2;
-    number_box("width", &baking.width, {1, PICTURE_MAX_SIDE, 100, true}, "wide", half);
+    number_box("width", &baking.width, {1, BITMAP_MAX_SIDE, 100, true}, "wide", half);
     ImGui::SameLine();
-    number_box("height", &baking.height, {1, PICTURE_MAX_SIDE, 100, true}, "high", half);
+    number_box("height", &baking.height, {1, BITMAP_MAX_SIDE, 100, true}, "high", half);
     number_box("fps", &baking.fps, {1, 240, 10, true}, "/s", label("Frame rate", width));
     count_row("Frames", &baking.frames, width);
     if (baking.kind == 0)
@@ -62,15 +64,40 @@ void settings(Editor &editor, float width)
     }
 }
 
-bool show_progress(void *user, double share)
+bool show_progress(void *user, double fraction)
 {
     Editor &editor = *static_cast<Editor *>(user);
-    editor.baking.share = share;
+    editor.baking.fraction = fraction;
     if (clock_seconds() - editor.baking.shown_at > 0.1) {
         run_frame(editor);
         editor.baking.shown_at = clock_seconds();
     }
     return !editor.baking.cancelled;
+}
+
+// Why the bake could not write there, or "".
+std::string output_problem(const Editor &editor, const std::string &output)
+{
+    const ProtectedFiles inputs(editor.doc);
+    bake_job job = {};
+    job.output = output.c_str();
+    job.inputs = inputs.get();
+    fleck_error error;
+    return bake_check_output(&job, &error) ? "" : error.message;
+}
+
+// Beside the effect and named after it, unless that is one of its textures, say.
+std::string default_output(const Editor &editor)
+{
+    fleck_path path;
+    fleck_path_absolute(*editor.doc->path ? editor.doc->path : "untitled", path);
+    const std::string stem =
+        std::string(path, fleck_path_file_name(path) - path) + document_stem(editor);
+
+    for (const char *suffix : {"", "_baked", "_baked2", "_baked3"})
+        if (output_problem(editor, stem + suffix + ".png").empty())
+            return stem + suffix + ".png";
+    return stem + "_baked.png";
 }
 
 } // namespace
@@ -79,10 +106,7 @@ void open_bake_dialog(Editor &editor)
 {
     Baking &baking = editor.baking;
     if (baking.output.empty()) {
-        path_text path;
-        path_absolute(*editor.doc->path ? editor.doc->path : "untitled", path);
-        baking.output =
-            std::string(path, path_file_name(path) - path) + document_stem(editor) + ".png";
+        baking.output = default_output(editor);
         baking.loop = fleck_effect_about(editor.doc->effect)->endless;
     }
     baking.problem.clear();
@@ -95,7 +119,7 @@ void bake_dialog(Editor &editor)
     const float width = px(460);
     dialog_title("Bake to frames", width);
     if (baking.running) {
-        ImGui::ProgressBar(static_cast<float>(baking.share), {width, px(8)}, "");
+        ImGui::ProgressBar(static_cast<float>(baking.fraction), {width, px(8)}, "");
         baking.cancelled = dialog_buttons(editor, {"Stop"}) == 0 || baking.cancelled;
         return;
     }
@@ -103,30 +127,39 @@ void bake_dialog(Editor &editor)
         editor.enter_pressed = editor.escape_pressed = false;
     settings(editor, width);
     if (!baking.problem.empty())
-        paragraph(ink::danger, baking.problem, width);
-    // A texture of the artist's may well have the effect's name.
+        paragraph(theme::danger, baking.problem, width);
+    const int max_fps = bake_max_fps(bake_kind_of(baking.output.c_str()));
+    if (max_fps && baking.fps > max_fps)
+        paragraph(
+            theme::warning,
+            format("Browsers play at most %d frames a second of this format, so it will be slow.",
+                   max_fps),
+            width);
+
     const bool replaces =
         baking.output != baking.allowed && fleck_file_stamp(baking.output.c_str()).exists;
     if (replaces)
-        paragraph(ink::warning, "That file exists already.", width);
+        paragraph(theme::warning, "That file exists already.", width);
     const int pressed = dialog_buttons(editor, {"Cancel", replaces ? "Replace it" : "Bake now"});
     if (pressed == 0)
         editor.dialog = Dialog::None;
     baking.running = pressed == 1;
     baking.cancelled = false;
-    baking.share = 0;
+    baking.fraction = 0;
 }
 
 void run_bake(Editor &editor)
 {
     Baking &baking = editor.baking;
     fleck_effect *effect = fleck_effect_retain(editor.doc->effect);
-    stage_plan plan = stage_defaults();
+    simulation_plan plan = simulation_defaults();
     plan.effects = &effect;
     plan.effect_count = 1;
     plan.seed = editor.play.seed;
     plan.fps = baking.fps;
     bake_job job = bake_defaults(&plan, baking.output.c_str());
+    const ProtectedFiles inputs(editor.doc);
+    job.inputs = inputs.get();
     job.width = static_cast<int>(baking.width);
     job.height = static_cast<int>(baking.height);
     job.frames = static_cast<int>(baking.frames);
@@ -140,17 +173,19 @@ void run_bake(Editor &editor)
         job.look.background = {0, 0, 0, 0};
     job.progress = show_progress;
     job.progress_user = &editor;
-    // The viewport's painter goes on showing its own picture meanwhile.
-    painter artist = {};
+
+    // The viewport's renderer goes on showing its own picture meanwhile.
+    frame_renderer renderer = {};
     fleck_error error = {};
-    if (bake_prepare(&job, &error) && painter_open(&artist, SDL_GL_GetProcAddress, &error) &&
-        bake_run(&job, &artist, &error)) {
-        tell(editor, format("Baked %d frames to %s", job.frames, job.output));
+    if (bake_prepare(&job, &error) &&
+        frame_renderer_open(&renderer, SDL_GL_GetProcAddress, &error) &&
+        bake_run(&job, &renderer, &error)) {
+        show_status(editor, format("Baked %d frames to %s", job.frames, job.output));
         baking.allowed = baking.output;
         editor.dialog = Dialog::None;
     }
     baking.problem = error.status == FLECK_OK ? "" : error.message;
     baking.running = false;
-    painter_close(&artist);
+    frame_renderer_close(&renderer);
     fleck_effect_release(effect);
 }

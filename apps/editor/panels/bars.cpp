@@ -1,5 +1,7 @@
 // The menu bar, the status bar, and the banners over the viewport.
+#include "actions.h"
 #include "editor_state.h"
+#include "panels.h"
 
 namespace
 {
@@ -10,8 +12,8 @@ void recent_items(Editor &editor)
     if (!recent.empty())
         ImGui::Separator();
     for (const std::string &path : recent) {
-        if (menu_item(path_file_name(path.c_str())))
-            editor.later.emplace_back([&editor, path] {
+        if (menu_item(fleck_path_file_name(path.c_str())))
+            editor.deferred.emplace_back([&editor, path] {
                 after_prompt(editor, [&editor, path] { open_effect(editor, path, false); });
             });
         tooltip(path);
@@ -35,7 +37,7 @@ void menu(Editor &editor, const char *name)
                  size(ImGui::CalcTextSize(name).x + px(18), px(26));
     const bool pressed = ImGui::InvisibleButton(name, size);
     const bool hovered = ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup);
-    note(name);
+    record_control(name);
     // With one menu open, pointing at another opens that.
     const bool slides = hovered && !editor.menu.empty() && editor.menu != name &&
                         ImGui::IsPopupOpen(editor.menu.c_str());
@@ -45,8 +47,8 @@ void menu(Editor &editor, const char *name)
         editor.recent = recent_files();
     }
     if (hovered || ImGui::IsPopupOpen(name))
-        ImGui::GetWindowDrawList()->AddRectFilled(at, at + size, ink::raised, px(5));
-    draw_text(at + ImVec2(px(9), px(5)), FLT_MAX, ink::text, name);
+        ImGui::GetWindowDrawList()->AddRectFilled(at, at + size, theme::raised, px(5));
+    draw_text(at + ImVec2(px(9), px(5)), FLT_MAX, theme::text, name);
     ImGui::SetNextWindowPos(at + ImVec2(0, size.y + px(3)));
     if (ImGui::BeginPopup(name)) {
         for (const Action &action : actions())
@@ -75,8 +77,8 @@ int banner(const char *name, ImVec2 &bottom_left, float width, ImU32 color,
     begin_float(name, at, {width, height});
     draw_icon(icon::warning, at + ImVec2(px(20), height / 2), color);
     ImGui::SetCursorScreenPos(at + ImVec2(px(38), px(12)));
-    paragraph(ink::text, words, room);
-    note(name);
+    paragraph(theme::text, words, room);
+    record_control(name);
     ImGui::SetCursorScreenPos(at + ImVec2(px(52) + room, height / 2 - px(13)));
     int pressed = -1;
     for (size_t i = 0; i < labels.size(); i++) {
@@ -92,7 +94,7 @@ void fault_banner(Editor &editor, ImVec2 &bottom_left, float width)
 {
     const std::string place = editor.doc->error.place;
     const std::string cause = document_fault(editor.doc, place.c_str());
-    const int pressed = banner("fault", bottom_left, width, ink::danger,
+    const int pressed = banner("fault", bottom_left, width, theme::danger,
                                place + (place.empty() ? "" : ": ") + cause, {"Show", "Remove it"});
     const std::string prefix = "emitters[";
     if (pressed == 0) {
@@ -102,7 +104,7 @@ void fault_banner(Editor &editor, ImVec2 &bottom_left, float width)
         editor.reveal = place;
     }
     if (pressed == 1 && !document_remove_fault(editor.doc))
-        tell(editor, "This fault is not one value that can be removed.");
+        show_status(editor, "This fault is not one value that can be removed.");
 }
 
 } // namespace
@@ -121,19 +123,19 @@ void action_item(Editor &editor, const Action &action)
 void menu_bar(Editor &editor)
 {
     const ImVec2 at = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
-    draw_icon(icon::flame, at + ImVec2(px(20), size.y / 2), ink::accent, 16);
-    draw_title(at + ImVec2(px(34), px(11)), ink::text, "Fleck");
+    draw_icon(icon::flame, at + ImVec2(px(20), size.y / 2), theme::accent, 16);
+    draw_title(at + ImVec2(px(34), px(11)), theme::text, "Fleck");
     ImGui::SetCursorPos({px(82), px(6)});
     for (const char *name : {"File", "Edit", "Emitter", "View", "Play", "Help"})
         menu(editor, name);
     const std::string title = document_title(editor);
     const float width = std::min(ImGui::CalcTextSize(title.c_str()).x, size.x / 4);
     const float left = std::max((size.x - width) / 2, ImGui::GetCursorPosX() + px(16));
-    draw_text(at + ImVec2(left, px(11)), width + 1, ink::soft, title);
+    draw_text(at + ImVec2(left, px(11)), width + 1, theme::soft, title);
     const bool modified = document_modified(editor.doc);
     if (modified)
         ImGui::GetWindowDrawList()->AddCircleFilled(at + ImVec2(left + width + px(10), size.y / 2),
-                                                    px(3), ink::accent);
+                                                    px(3), theme::accent);
     ImGui::SetCursorPos({size.x - px(216), px(6)});
     for (const auto &[symbol, label] : {std::pair{icon::reset, "Undo"}, {icon::redo, "Redo"}}) {
         ImGui::BeginDisabled(!find_action(label).state(editor));
@@ -155,34 +157,34 @@ void status_bar(Editor &editor)
     const ImVec2 at = ImGui::GetWindowPos() + ImVec2(px(12), px(4));
     const float width = ImGui::GetWindowWidth() - px(24);
     const bool fresh = !editor.status.empty() && clock_seconds() - editor.status_time < 6;
-    draw_text(at, width - px(220), fresh ? ink::text : ink::faint,
+    draw_text(at, width - px(220), fresh ? theme::text : theme::faint,
               fresh ? editor.status : editor.hint);
     editor.hint.clear();
-    if (editor.play.scene.world)
-        draw_text_right(at + ImVec2(width, 0), ink::faint,
-                        count_text(stage_measure(&editor.play.scene).particles) + " particles");
+    if (editor.play.sim.world)
+        draw_text_right(at + ImVec2(width, 0), theme::faint,
+                        count_text(simulation_measure(&editor.play.sim).particles) + " particles");
 }
 
 void banners(Editor &editor, ImVec2 bottom_left, float width)
 {
     if (editor.doc->error.status != FLECK_OK)
         fault_banner(editor, bottom_left, width);
-    if (!editor.keeping_problem.empty() &&
-        banner("unprotected", bottom_left, width, ink::warning,
-               "Recovery and backups are failing, so save often. " + editor.keeping_problem,
+    if (!editor.autosave_error.empty() &&
+        banner("unprotected", bottom_left, width, theme::warning,
+               "Recovery and backups are failing, so save often. " + editor.autosave_error,
                {"Save now"}) == 0)
         run_action(editor, "Save");
     if (!editor.conflict)
         return;
-    const int pressed = banner("conflict", bottom_left, width, ink::warning,
+    const int pressed = banner("conflict", bottom_left, width, theme::warning,
                                "Another program has changed this file.", {"Reload", "Keep mine"});
     if (pressed >= 0)
-        editor.later.emplace_back([&editor, pressed] {
+        editor.deferred.emplace_back([&editor, pressed] {
             fleck_error error;
             if (pressed == 1)
                 document_keep_mine(editor.doc);
             else if (!document_reload(editor.doc, &error))
-                complain(editor, "The file was not reloaded", error.message);
+                show_message(editor, "The file was not reloaded", error.message);
             editor.conflict = document_changed_on_disk(editor.doc);
         });
 }

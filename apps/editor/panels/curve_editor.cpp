@@ -1,11 +1,12 @@
 // One curve, or the band between two.
+#include "actions.h"
 #include "editor_state.h"
 
 namespace
 {
 
 enum { GRIP_NONE, GRIP_KEY, GRIP_SLOPE_IN, GRIP_SLOPE_OUT };
-constexpr ImU32 track_colors[2] = {ink::accent, ink::blue};
+constexpr ImU32 track_colors[2] = {theme::accent, theme::blue};
 
 // A part of the curves' plane, laid on a rectangle of the screen.
 struct Plot {
@@ -27,7 +28,7 @@ struct Plot {
     }
 };
 
-std::vector<curve> read_tracks(const std::vector<Slot> &tracks)
+std::vector<curve> read_tracks(const std::vector<NodeRef> &tracks)
 {
     std::vector<curve> lines(tracks.size());
     for (size_t i = 0; i < tracks.size(); i++)
@@ -63,7 +64,7 @@ void draw_lines(const Plot &plot, const std::vector<curve> &lines, float thickne
         if (i < columns)
             list->AddRectFilled({left, std::min(points[0][i].y, points[1][i].y)},
                                 {left + 1, std::max(points[0][i].y, points[1][i].y)},
-                                ink::faded(ink::accent, lines.size() > 1 ? 52 : 26));
+                                theme::faded(theme::accent, lines.size() > 1 ? 52 : 26));
     }
     for (size_t k = 0; k < lines.size(); k++)
         for (int i = 0; i < columns; i += 2)
@@ -80,8 +81,9 @@ void draw_grid(const Plot &plot, ImVec2 frame_min, ImVec2 frame_max)
         const float level = std::round(plot.at(0, y).y);
         if (level < frame_min.y + px(7) || level > plot.max.y + px(6))
             continue;
-        list->AddLine({plot.min.x, level}, {frame_max.x, level}, y == 0 ? ink::hover : ink::card);
-        draw_text_right({plot.min.x - px(7), level - px(8)}, ink::faint, format("%.4g", y + 0.0));
+        list->AddLine({plot.min.x, level}, {frame_max.x, level},
+                      y == 0 ? theme::hover : theme::card);
+        draw_text_right({plot.min.x - px(7), level - px(8)}, theme::faint, format("%.4g", y + 0.0));
     }
     const double columns = round_step((plot.right - plot.left) / 6);
     for (int i = 0; i < 8; i++) {
@@ -90,9 +92,9 @@ void draw_grid(const Plot &plot, ImVec2 frame_min, ImVec2 frame_max)
         const std::string label = format("%.4g", x + 0.0);
         if (across > plot.max.x + 1)
             break;
-        list->AddLine({across, frame_min.y}, {across, plot.max.y}, ink::card);
+        list->AddLine({across, frame_min.y}, {across, plot.max.y}, theme::card);
         draw_text({across - ImGui::CalcTextSize(label.c_str()).x / 2, frame_max.y - px(18)},
-                  FLT_MAX, ink::faint, label);
+                  FLT_MAX, theme::faint, label);
     }
 }
 
@@ -100,9 +102,9 @@ ImVec2 slope_knob(const Plot &plot, const curve &line, int index, bool out)
 {
     const curve_key &key = line.keys[index];
     const ImVec2 at = plot.at(key.x, key.y[0]);
-    const ImVec2 way =
+    const ImVec2 direction =
         plot.at(key.x + 0.1, key.y[0] + 0.1 * curve_slope(&line, index, 0, out)) - at;
-    return at + way * (px(out ? 34 : -34) * ImInvLength(way, 0));
+    return at + direction * (px(out ? 34 : -34) * ImInvLength(direction, 0));
 }
 
 bool has_knob(const curve &line, int index, bool out)
@@ -239,15 +241,15 @@ void draw_keys(const KeyEditing &keys, const Plot &plot, const std::vector<curve
             for (const bool out : {false, true}) {
                 if (selected && has_knob(lines[k], i, out)) {
                     const ImVec2 knob = slope_knob(plot, lines[k], i, out);
-                    list->AddLine(at, knob, ink::soft);
-                    list->AddCircleFilled(knob, px(3), ink::text);
-                    note_at(out ? "slope out" : "slope in", knob);
+                    list->AddLine(at, knob, theme::soft);
+                    list->AddCircleFilled(knob, px(3), theme::text);
+                    record_control_at(out ? "slope out" : "slope in", knob);
                 }
             }
             list->AddCircleFilled(at, px(selected || is_near(at) ? 6 : 5),
-                                  selected ? ink::text : track_colors[k]);
-            list->AddCircleFilled(at, px(3), selected ? track_colors[k] : ink::well);
-            note_at(format(k ? "upper key %d" : "key %d", i), at);
+                                  selected ? theme::text : track_colors[k]);
+            list->AddCircleFilled(at, px(3), selected ? track_colors[k] : theme::well);
+            record_control_at(format(k ? "upper key %d" : "key %d", i), at);
         }
     }
 }
@@ -266,10 +268,10 @@ bool preset_buttons(curve &line, double height)
         const ImVec2 at = ImGui::GetCursorScreenPos(), inset(px(5), px(4));
         if (ImGui::InvisibleButton(name, size))
             changed = curve_preset(i, height, &line) != nullptr;
-        note(name);
+        record_control(name);
         tooltip(name);
         ImGui::GetWindowDrawList()->AddRectFilled(
-            at, at + size, ImGui::IsItemHovered() ? ink::hover : ink::raised, px(4));
+            at, at + size, ImGui::IsItemHovered() ? theme::hover : theme::raised, px(4));
         draw_lines({ImFloor(at + inset), at + size - inset, 0, 1, 0, 1}, {preset}, 1);
     }
     return changed;
@@ -281,13 +283,13 @@ bool key_controls(KeyEditing &keys, curve &line, const Limits &limits, const cha
     bool changed = style_switch(&line.style, px(156));
     ImGui::SameLine();
     double x = line.keys[keys.key].x;
-    if (number_box("key x", &x, {0, 1}, nullptr, box - px(2), ink::axes[0])) {
+    if (number_box("key x", &x, {0, 1}, nullptr, box - px(2), theme::axes[0])) {
         keys.key = curve_move(&line, keys.key, x);
         changed = true;
     }
     ImGui::SameLine();
     changed |=
-        number_box("key y", &line.keys[keys.key].y[0], limits, unit, box - px(2), ink::axes[1]);
+        number_box("key y", &line.keys[keys.key].y[0], limits, unit, box - px(2), theme::axes[1]);
     ImGui::SameLine();
     if (icon_button(icon::trash, "Delete the key", false, nullptr, 20)) {
         curve_remove(&line, keys.key);
@@ -318,25 +320,25 @@ void toggle_keys(Editor &editor, const std::string &place)
     editor.keys.settling = 2;
 }
 
-void curve_box(Editor &editor, const std::vector<Slot> &tracks, float width)
+void curve_box(Editor &editor, const std::vector<NodeRef> &tracks, float width)
 {
     const ImVec2 at = ImGui::GetCursorScreenPos(), size(width, ImGui::GetFrameHeight());
     if (ImGui::InvisibleButton(tracks[0].place.c_str(), size))
         toggle_keys(editor, tracks[0].place);
-    note(tracks[0].place);
+    record_control(tracks[0].place);
     if (!ImGui::IsItemVisible())
         return;
     ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled(at, at + size, ImGui::IsItemHovered() ? ink::raised : ink::well, px(4));
+    list->AddRectFilled(at, at + size, ImGui::IsItemHovered() ? theme::raised : theme::well, px(4));
     const std::vector<curve> lines = read_tracks(tracks);
     Plot plot = {at + ImVec2(px(4), px(4)), at + size - ImVec2(px(4), px(4)), 0, 1, 0, 1};
     fit(lines, &plot.low, &plot.high);
     draw_lines(plot, lines, px(1));
     if (editor.keys.place == tracks[0].place)
-        list->AddRect(at, at + size, ink::faded(ink::accent, 130), px(4));
+        list->AddRect(at, at + size, theme::faded(theme::accent, 130), px(4));
 }
 
-void curve_editor(Editor &editor, const std::vector<Slot> &tracks, const fleck_field &field)
+void curve_editor(Editor &editor, const std::vector<NodeRef> &tracks, const fleck_field &field)
 {
     KeyEditing &keys = editor.keys;
     if (keys.place != tracks[0].place)
@@ -364,14 +366,14 @@ void curve_editor(Editor &editor, const std::vector<Slot> &tracks, const fleck_f
     const Limits limits = limits_of(editor, field);
     ImGui::InvisibleButton("plot", size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
-    note("plot");
+    record_control("plot");
     if (ImGui::IsItemHovered())
-        hint(editor,
-             "Click the curve to add a key  ·  Right-click deletes  ·  Ctrl snaps  ·  Shift "
-             "breaks a slope  ·  Ctrl+wheel zooms");
+        show_hint(editor,
+                  "Click the curve to add a key  ·  Right-click deletes  ·  Ctrl snaps  ·  Shift "
+                  "breaks a slope  ·  Ctrl+wheel zooms");
     bool changed = edit_plot(editor, plot, lines, limits);
     hold_selection();
-    ImGui::GetWindowDrawList()->AddRectFilled(at, at + size, ink::well, px(5));
+    ImGui::GetWindowDrawList()->AddRectFilled(at, at + size, theme::well, px(5));
     ImGui::PushClipRect(at, at + size, true);
     draw_grid(plot, at, at + size);
     draw_lines(plot, lines, px(2));

@@ -1,4 +1,5 @@
 // The one modal window, and most of what it can hold.
+#include "actions.h"
 #include "editor_state.h"
 
 #include <ctime>
@@ -10,19 +11,19 @@ constexpr float tile_width = 164, tile_height = 112;
 
 void enter_folder(Browser &browser, const std::string &folder)
 {
-    path_text absolute;
-    path_absolute((folder + "/").c_str(), absolute);
-    file_list names = {};
+    fleck_path absolute;
+    fleck_path_absolute((folder + "/").c_str(), absolute);
+    string_list names = {};
     fleck_error error;
     browser.problem.clear();
     browser.confirming = false;
     if (folder_list(absolute, browser.every_file ? "" : browser.suffixes.c_str(), &names, &error)) {
         browser.folder = absolute;
-        browser.entries.assign(names.paths, names.paths + names.count);
+        browser.entries.assign(names.items, names.items + names.count);
     } else {
         browser.problem = error.message;
     }
-    file_list_release(&names);
+    string_list_release(&names);
 }
 
 void accept_name(Editor &editor)
@@ -34,24 +35,24 @@ void accept_name(Editor &editor)
     std::string name = browser.name;
     if (home && name.rfind("~/", 0) == 0)
         name = home + name.substr(1);
-    path_text resolved;
-    path_resolve((browser.folder + "/").c_str(), name.c_str(), resolved);
+    fleck_path resolved;
+    fleck_path_resolve((browser.folder + "/").c_str(), name.c_str(), resolved);
     std::string path = resolved;
-    if (path_is_folder(resolved)) {
+    if (fleck_is_folder(resolved)) {
         browser.name.clear();
         return enter_folder(browser, path);
     }
-    if (browser.saving && !path_has_suffix(resolved, browser.suffixes.c_str()))
+    if (browser.saving && !fleck_path_ends_with(resolved, browser.suffixes.c_str()))
         path += browser.suffixes.substr(0, browser.suffixes.find(' '));
     const bool exists = fleck_file_stamp(path.c_str()).exists;
     if (browser.saving ? exists && !browser.confirming : !exists) {
-        browser.problem = path_file_name(path.c_str());
+        browser.problem = fleck_path_file_name(path.c_str());
         browser.problem += exists ? " exists already." : " is not there.";
         browser.confirming = exists;
         return;
     }
     editor.dialog = browser.back;
-    editor.later.emplace_back([chosen = browser.chosen, path] { chosen(path); });
+    editor.deferred.emplace_back([chosen = browser.chosen, path] { chosen(path); });
 }
 
 // Returns the one that was double-clicked, if any.
@@ -59,7 +60,7 @@ std::string browser_entries(Editor &editor, float width)
 {
     Browser &browser = editor.browser;
     std::string opened;
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, ink::well);
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, theme::well);
     ImGui::BeginChild("entries", {width, std::min(px(300), ImGui::GetIO().DisplaySize.y * 0.45F)});
     ImGui::PopStyleColor();
     ImGuiListClipper clipper;
@@ -75,8 +76,8 @@ std::string browser_entries(Editor &editor, float width)
                 browser.confirming = false;
                 opened = folder || ImGui::IsMouseDoubleClicked(0) ? name : "";
             }
-            note("file " + name);
-            const unsigned texture = path_has_suffix(name.c_str(), IMAGE_SUFFIXES)
+            record_control("file " + name);
+            const unsigned texture = fleck_path_ends_with(name.c_str(), IMAGE_SUFFIXES)
                                          ? thumbnail(editor, browser.folder + "/" + name).texture
                                          : 0;
             if (texture)
@@ -85,8 +86,8 @@ std::string browser_entries(Editor &editor, float width)
                                                      middle + ImVec2(px(11), px(11)));
             else
                 draw_icon(folder ? icon::folder : icon::file, middle,
-                          folder ? ink::blue : ink::soft);
-            draw_text(at + ImVec2(px(36), px(4)), width - px(50), ink::text,
+                          folder ? theme::blue : theme::soft);
+            draw_text(at + ImVec2(px(36), px(4)), width - px(50), theme::text,
                       name.substr(0, name.size() - folder));
         }
     }
@@ -123,7 +124,7 @@ void browser_dialog(Editor &editor)
         browser.problem.clear();
     }
     if (!browser.problem.empty())
-        paragraph(ink::warning, browser.problem, width);
+        paragraph(theme::warning, browser.problem, width);
     const int pressed = dialog_buttons(editor, {"Cancel", browser.confirming ? "Replace"
                                                           : browser.saving   ? "Save here"
                                                                              : "Open"});
@@ -142,18 +143,18 @@ bool gallery_tile(const Preset &preset, int index, int columns)
     const ImVec2 at = ImGui::GetCursorScreenPos(), size(px(tile_width), px(tile_height));
     const bool pressed =
         ImGui::InvisibleButton(format("tile %d", index).c_str(), size + ImVec2(0, px(28)));
-    note("preset " + preset.name);
+    record_control("preset " + preset.name);
     tooltip(preset.comment);
     ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled(at, at + size, ink::well, px(6));
+    list->AddRectFilled(at, at + size, theme::well, px(6));
     if (preset.texture)
         list->AddImageRounded(texture_id(preset.texture), at, at + size, {0, 0}, {1, 1},
                               IM_COL32_WHITE, px(6));
     else if (preset.path.empty())
-        draw_icon(index ? icon::bounds : icon::outline, at + size * 0.5F, ink::faint, 22);
+        draw_icon(index ? icon::bounds : icon::outline, at + size * 0.5F, theme::faint, 22);
     if (ImGui::IsItemHovered())
-        list->AddRect(at, at + size, ink::accent, px(6));
-    draw_text(at + ImVec2(px(2), size.y + px(4)), size.x, ink::text, preset.name);
+        list->AddRect(at, at + size, theme::accent, px(6));
+    draw_text(at + ImVec2(px(2), size.y + px(4)), size.x, theme::text, preset.name);
     return pressed;
 }
 
@@ -169,17 +170,17 @@ void gallery_dialog(Editor &editor)
                                                 display.y - px(190))});
     for (int i = 0; i < 2; i++) {
         if (gallery_tile({"", i ? "Empty 2D" : "Empty 3D", "", 0}, i, columns))
-            editor.later.emplace_back([&editor, i] {
+            editor.deferred.emplace_back([&editor, i] {
                 after_prompt(editor, [&editor, i] {
                     if (document *doc = document_create(3 - i))
-                        adopt(editor, doc);
+                        set_document(editor, doc);
                 });
             });
     }
     for (size_t i = 0; i < editor.gallery.size(); i++) {
         const std::string path = editor.gallery[i].path;
         if (gallery_tile(editor.gallery[i], static_cast<int>(i) + 2, columns))
-            editor.later.emplace_back([&editor, path] {
+            editor.deferred.emplace_back([&editor, path] {
                 after_prompt(editor, [&editor, path] { open_effect(editor, path, true); });
             });
     }
@@ -194,40 +195,40 @@ void gallery_dialog(Editor &editor)
 void unsaved_dialog(Editor &editor)
 {
     dialog_title("Save your changes?", px(400));
-    paragraph(ink::soft, document_title(editor) + " has changes that are not saved.", px(400));
+    paragraph(theme::soft, document_title(editor) + " has changes that are not saved.", px(400));
     const int pressed = dialog_buttons(editor, {"Cancel", "Discard changes", "Save changes"});
     if (pressed >= 0)
         editor.dialog = Dialog::None;
     if (pressed == 1)
-        editor.later.push_back(editor.after_saving);
+        editor.deferred.push_back(editor.after_saving);
     if (pressed == 2)
-        editor.later.emplace_back(
+        editor.deferred.emplace_back(
             [&editor, then = editor.after_saving] { save(editor, false, then); });
 }
 
 void recover_dialog(Editor &editor)
 {
-    const auto seconds = static_cast<time_t>(editor.lost.seconds);
+    const auto seconds = static_cast<time_t>(editor.recovery.seconds);
     char when[64] = "";
     if (const tm *local = localtime(&seconds))
         strftime(when, sizeof when, "%H:%M on %d %B", local);
     dialog_title("Recover unsaved work?", px(440));
-    paragraph(ink::soft,
+    paragraph(theme::soft,
               format("The editor closed without saving %s. Your work was kept at %s.",
-                     *editor.lost.effect ? editor.lost.effect : "an untitled effect", when),
+                     *editor.recovery.effect ? editor.recovery.effect : "an untitled effect", when),
               px(440));
     const int pressed = dialog_buttons(editor, {"Not now", "Discard it", "Recover"});
     if (pressed >= 0)
         editor.dialog = editor.options.file ? Dialog::None : Dialog::Gallery;
     if (pressed == 1)
-        orphan_discard(&editor.lost);
+        recovery_discard(&editor.recovery);
     if (pressed == 2)
-        editor.later.emplace_back([&editor] {
+        editor.deferred.emplace_back([&editor] {
             fleck_error error;
-            if (document *doc = orphan_recover(&editor.lost, &editor.keep, &error))
-                adopt(editor, doc);
+            if (document *doc = recovery_open(&editor.recovery, &editor.saver, &error))
+                set_document(editor, doc);
             else
-                complain(editor, "The work was not recovered", error.message);
+                show_message(editor, "The work was not recovered", error.message);
         });
 }
 
@@ -238,7 +239,7 @@ void message_dialog(Editor &editor)
         ImGui::CalcTextSize(editor.message.c_str(), nullptr, false, width - px(14)).y;
     dialog_title(editor.message_title, width);
     ImGui::BeginChild("message", {width, std::min(height + px(4), px(320))});
-    paragraph(ink::soft, editor.message, width - px(14));
+    paragraph(theme::soft, editor.message, width - px(14));
     ImGui::EndChild();
     if (dialog_buttons(editor, {"OK"}) == 0)
         editor.dialog = Dialog::None;
@@ -256,8 +257,8 @@ void shortcuts_dialog(Editor &editor)
         const int column = count / rows, row = count++ % rows;
         const ImVec2 at =
             start + ImVec2(px(310) * static_cast<float>(column), px(22) * static_cast<float>(row));
-        draw_text(at, px(180), ink::soft, action.label + (*action.label == '-'));
-        draw_text_right(at + ImVec2(px(270), 0), ink::text, action.shortcut);
+        draw_text(at, px(180), theme::soft, action.label + (*action.label == '-'));
+        draw_text_right(at + ImVec2(px(270), 0), theme::text, action.shortcut);
     }
     ImGui::Dummy({1, px(22) * rows});
     if (dialog_buttons(editor, {"OK"}) == 0)
@@ -268,9 +269,9 @@ void shortcuts_dialog(Editor &editor)
 
 void dialog_title(const std::string &title, float width)
 {
-    draw_title(ImGui::GetCursorScreenPos(), ink::text, title);
+    draw_title(ImGui::GetCursorScreenPos(), theme::text, title);
     ImGui::Dummy({width, px(26)});
-    note("dialog " + title);
+    record_control("dialog " + title);
 }
 
 int dialog_buttons(const Editor &editor, const std::vector<const char *> &labels)
@@ -313,21 +314,21 @@ void browse(Editor &editor, const std::string &title, const std::string &suffixe
 }
 
 // One thumbnail a frame, so that the dialog answers at once.
-void picture_gallery(Editor &editor)
+void draw_gallery_thumbnail(Editor &editor)
 {
     const float scale = editor.scale * ImGui::GetIO().DisplayFramebufferScale.x;
     if (editor.gallery.empty()) {
-        file_list files = {};
-        file_list_add_gallery(&files, nullptr);
+        string_list files = {};
+        list_gallery(&files, nullptr);
         for (int i = 0; i < files.count; i++)
-            editor.gallery.push_back({files.paths[i], "", "", 0});
-        file_list_release(&files);
+            editor.gallery.push_back({files.items[i], "", "", 0});
+        string_list_release(&files);
     }
-    if (editor.pictured == editor.gallery.size())
+    if (editor.thumbnails_drawn == editor.gallery.size())
         return;
-    Preset &preset = editor.gallery[editor.pictured++];
-    path_text name, comment;
-    preset.texture = thumbnail_of_effect(&editor.artist, preset.path.c_str(),
+    Preset &preset = editor.gallery[editor.thumbnails_drawn++];
+    fleck_path name, comment;
+    preset.texture = thumbnail_of_effect(&editor.renderer, preset.path.c_str(),
                                          static_cast<int>(tile_width * scale),
                                          static_cast<int>(tile_height * scale), name, comment);
     preset.name = name;

@@ -1,5 +1,7 @@
 // The effect and its emitters, over the top left of the viewport.
+#include "actions.h"
 #include "editor_state.h"
+#include "panels.h"
 
 namespace
 {
@@ -9,7 +11,7 @@ bool list_row(const std::string &name, ImVec2 at, ImVec2 size)
 {
     ImGui::SetCursorScreenPos(at);
     ImGui::InvisibleButton(name.c_str(), size);
-    note_at(name, at + ImVec2(px(50), size.y / 2));
+    record_control_at(name, at + ImVec2(px(50), size.y / 2));
     return ImGui::IsItemClicked(ImGuiMouseButton_Left) ||
            ImGui::IsItemClicked(ImGuiMouseButton_Right);
 }
@@ -17,8 +19,8 @@ bool list_row(const std::string &name, ImVec2 at, ImVec2 size)
 void row_background(ImVec2 at, ImVec2 size, bool selected)
 {
     if (selected || (ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(at, at + size)))
-        ImGui::GetWindowDrawList()->AddRectFilled(at, at + size, selected ? ink::raised : ink::card,
-                                                  px(5));
+        ImGui::GetWindowDrawList()->AddRectFilled(at, at + size,
+                                                  selected ? theme::raised : theme::card, px(5));
 }
 
 void emitter_menu(Editor &editor)
@@ -55,23 +57,24 @@ void emitter_row(Editor &editor, int index, ImVec2 at, ImVec2 size)
                       node_number_at(emitter_at(editor.doc, index), "enabled", 1) == 0;
     const bool faulty = document_fault(editor.doc, format("emitters[%d]", index).c_str());
     if (faulty)
-        draw_icon(icon::warning, at + ImVec2(px(14), size.y / 2), ink::danger, 11);
+        draw_icon(icon::warning, at + ImVec2(px(14), size.y / 2), theme::danger, 11);
     else
         ImGui::GetWindowDrawList()->AddCircleFilled(at + ImVec2(px(14), size.y / 2), px(4),
-                                                    dark ? ink::hover : ink::of_emitter(index));
-    draw_text(at + ImVec2(px(28), px(5)), size.x - px(118), dark ? ink::faint : ink::text, name);
-    draw_text_right(at + ImVec2(size.x - px(54), px(5)), ink::faint,
+                                                    dark ? theme::hover : theme::of_emitter(index));
+    draw_text(at + ImVec2(px(28), px(5)), size.x - px(118), dark ? theme::faint : theme::text,
+              name);
+    draw_text_right(at + ImVec2(size.x - px(54), px(5)), theme::faint,
                     count_text(preview_measure(&editor.play, name.c_str()).particles));
 }
 
 } // namespace
 
-void emitter_list(Editor &editor, ImVec2 at, float most_height)
+void emitter_list(Editor &editor, ImVec2 at, float max_height)
 {
     const int count = emitter_count(editor.doc);
     const float pitch = px(25) + px(2);
     begin_float("emitters", at,
-                {px(224), std::min(pitch * static_cast<float>(count + 1) + px(6), most_height)});
+                {px(224), std::min(pitch * static_cast<float>(count + 1) + px(6), max_height)});
     const ImVec2 size(ImGui::GetContentRegionAvail().x, px(25));
     ImVec2 row = ImGui::GetCursorScreenPos();
     row_background(row, size, editor.selected < 0);
@@ -81,10 +84,10 @@ void emitter_list(Editor &editor, ImVec2 at, float most_height)
     if (list_row("effect", row, size))
         select_emitter(editor, -1);
     tooltip("The effect's name, dimensions and parameters");
-    draw_icon(icon::flame, row + ImVec2(px(14), size.y / 2), ink::accent);
+    draw_icon(icon::flame, row + ImVec2(px(14), size.y / 2), theme::accent);
     const std::string name = node_text_at(document_root(editor.doc), "name", "");
     ImGui::PushClipRect(row, row + size - ImVec2(px(28), 0), true);
-    draw_title(row + ImVec2(px(28), px(5)), ink::text, name.empty() ? "Effect" : name);
+    draw_title(row + ImVec2(px(28), px(5)), theme::text, name.empty() ? "Effect" : name);
     ImGui::PopClipRect();
     std::vector<ImRect> frames;
     for (int i = 0; i < count; i++) {

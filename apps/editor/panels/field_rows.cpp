@@ -1,4 +1,5 @@
 // A row for each field of a table, by its kind.
+#include "actions.h"
 #include "editor_state.h"
 
 namespace
@@ -38,95 +39,95 @@ std::string describe(const fleck_field &field)
     return details;
 }
 
-void choice_row(Editor &editor, const Slot &object, const fleck_field &field)
+void choice_row(Editor &editor, const NodeRef &object, const fleck_field &field)
 {
-    const Slot slot = object / field.name;
+    const NodeRef ref = object / field.name;
     const int chosen = field_choice(&field, object.node(), document_flat(editor.doc));
-    const float width = begin_row(editor, slot, caption(field.name), &field);
-    if (begin_choice(slot.place, caption(field.choices[chosen]), width)) {
+    const float width = begin_row(editor, ref, caption(field.name), &field);
+    if (begin_choice(ref.place, caption(field.choices[chosen]), width)) {
         for (int i = 0; field.choices[i]; i++) {
             if (!menu_item(caption(field.choices[i]), i == chosen))
                 continue;
-            fleck_node_set_text(slot.make(), "", field.choices[i]);
-            const Slot mesh = object / "mesh";
+            fleck_node_set_text(ref.make(), "", field.choices[i]);
+            const NodeRef mesh = object / "mesh";
             if (!strcmp(field.choices[i], "mesh") && !mesh.node())
                 fleck_node_set_text(mesh.make(), "", "builtin:cube");
         }
         ImGui::EndPopup();
     }
-    end_row(editor, slot);
+    end_row(editor, ref);
 }
 
-void emitter_choice(Editor &editor, const Slot &slot, float width)
+void emitter_choice(Editor &editor, const NodeRef &ref, float width)
 {
-    const std::string chosen = fleck_node_text(slot.node(), "");
-    if (!begin_choice(slot.place, chosen, width))
+    const std::string chosen = fleck_node_text(ref.node(), "");
+    if (!begin_choice(ref.place, chosen, width))
         return;
     for (int i = 0; i < emitter_count(editor.doc); i++) {
         const char *name = emitter_name(editor.doc, i);
         if (i != editor.selected && menu_item(name, chosen == name))
-            fleck_node_set_text(slot.make(), "", name);
+            fleck_node_set_text(ref.make(), "", name);
     }
     ImGui::EndPopup();
 }
 
-void plain_row(Editor &editor, const Slot &slot, const fleck_field &field)
+void plain_row(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
     const double *initial = field_initial(&field, document_flat(editor.doc));
-    double number = fleck_node_number(slot.node(), initial[0]);
-    const float width = begin_row(editor, slot, caption(field.name), &field);
+    double number = fleck_node_number(ref.node(), initial[0]);
+    const float width = begin_row(editor, ref, caption(field.name), &field);
     if (field.kind == FLECK_FIELD_BOOL) {
         bool on = number != 0;
-        if (check_box(slot.place, &on))
-            fleck_node_set_bool(slot.make(), "", on);
+        if (check_box(ref.place, &on))
+            fleck_node_set_bool(ref.make(), "", on);
     } else if (field.kind == FLECK_FIELD_NUMBERS) {
-        numbers_box(slot, field.count, initial, limits_of(editor, field), width);
+        numbers_box(ref, field.count, initial, limits_of(editor, field), width);
     } else if (field.kind == FLECK_FIELD_EMITTER) {
-        emitter_choice(editor, slot, width);
+        emitter_choice(editor, ref, width);
     } else if (field.kind == FLECK_FIELD_TEXT || field.kind == FLECK_FIELD_SEED) {
-        const bool numeric = fleck_node_kind_of(slot.node()) == FLECK_NODE_NUMBER;
-        std::string words = numeric ? format("%.15g", number) : fleck_node_text(slot.node(), "");
-        const bool edited = text_box(slot.place, &words, width, "", true);
+        const bool numeric = fleck_node_kind_of(ref.node()) == FLECK_NODE_NUMBER;
+        std::string words = numeric ? format("%.15g", number) : fleck_node_text(ref.node(), "");
+        const bool edited = text_box(ref.place, &words, width, "", true);
         if (edited && words.empty())
-            remove_later(editor, slot);
+            defer_removal(editor, ref);
         else if (edited)
-            fleck_node_set_text(slot.make(), "", words.c_str());
-    } else if (number_box(slot.place, &number, limits_of(editor, field), field.unit, width)) {
-        fleck_node_set_number(slot.make(), "", number);
+            fleck_node_set_text(ref.make(), "", words.c_str());
+    } else if (number_box(ref.place, &number, limits_of(editor, field), field.unit, width)) {
+        fleck_node_set_number(ref.make(), "", number);
     }
-    end_row(editor, slot);
+    end_row(editor, ref);
 }
 
 // For a field that means something else while it is left out.
-void switch_row(Editor &editor, const Slot &slot, const fleck_field &field)
+void switch_row(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
-    bool on = slot.node() != nullptr;
-    begin_row(editor, slot, caption(field.name), &field);
-    if (!check_box(slot.place + " on", &on))
+    bool on = ref.node() != nullptr;
+    begin_row(editor, ref, caption(field.name), &field);
+    if (!check_box(ref.place + " on", &on))
         return;
     if (on)
-        field_start(&field, slot.root, slot.path.c_str(), document_flat(editor.doc));
+        field_start(&field, ref.root, ref.path.c_str(), document_flat(editor.doc));
     else
-        remove_later(editor, slot);
+        defer_removal(editor, ref);
 }
 
-void group_rows(Editor &editor, const Slot &slot, const fleck_field &field)
+void group_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
     const bool optional = field.flags & FLECK_FLAG_OPTIONAL;
     if (optional)
-        switch_row(editor, slot, field);
-    if (optional ? !slot.node() : !fold(slot.place, caption(field.name), true))
+        switch_row(editor, ref, field);
+    if (optional ? !ref.node() : !fold(ref.place, caption(field.name), true))
         return;
     ImGui::Indent(px(12));
-    table_rows(editor, slot, *field.table);
+    table_rows(editor, ref, *field.table);
     ImGui::Unindent(px(12));
 }
 
 // A list of small objects as a table, with a column for each field.
-void list_rows(Editor &editor, const Slot &slot, const fleck_field &field)
+void list_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
     const fleck_table &table = *field.table;
-    const int count = items_count(slot.node());
+    const int count = items_count(ref.node());
     const float gap = px(4);
     const float column = (row_width() - px(20)) / static_cast<float>(table.field_count) - gap;
     for (int k = 0; count && k < table.field_count; k++) {
@@ -134,17 +135,17 @@ void list_rows(Editor &editor, const Slot &slot, const fleck_field &field)
         if (k)
             ImGui::SameLine();
         const float slack = std::max(column - ImGui::CalcTextSize(label.c_str()).x, 0.F);
-        draw_text(ImGui::GetCursorScreenPos() + ImVec2(slack / 2, px(5)), column + gap, ink::faint,
-                  label);
+        draw_text(ImGui::GetCursorScreenPos() + ImVec2(slack / 2, px(5)), column + gap,
+                  theme::faint, label);
         ImGui::InvisibleButton(label.c_str(), {column, px(20)});
         tooltip(table.fields[k].help, describe(table.fields[k]));
     }
     for (int i = 0; i < count; i++) {
-        const Slot item = fleck_node_kind_of(slot.node()) == FLECK_NODE_LIST ? slot[i] : slot;
+        const NodeRef item = fleck_node_kind_of(ref.node()) == FLECK_NODE_LIST ? ref[i] : ref;
         const fleck_field *varied = nullptr;
         for (int k = 0; k < table.field_count; k++) {
             const fleck_field &part = table.fields[k];
-            const Slot cell = item / part.name;
+            const NodeRef cell = item / part.name;
             double number = fleck_node_number(cell.node(), part.initial[0]);
             const bool has_row = fleck_node_kind_of(cell.node()) == FLECK_NODE_OBJECT;
             Limits limits = limits_of(editor, part);
@@ -152,7 +153,7 @@ void list_rows(Editor &editor, const Slot &slot, const fleck_field &field)
             if (has_row) {
                 varied = &part;
                 draw_icon(icon::open, ImGui::GetCursorScreenPos() + ImVec2(column / 2, px(12)),
-                          ink::soft);
+                          theme::soft);
                 ImGui::Dummy({column, ImGui::GetFrameHeight()});
             } else if (number_box(cell.place, &number, limits, part.unit, column)) {
                 fleck_node_set_number(cell.make(), "", number);
@@ -169,7 +170,7 @@ void list_rows(Editor &editor, const Slot &slot, const fleck_field &field)
                     value_convert((item / part.name).make(), &type, FORM_RANGE, nullptr);
             }
             if (menu_item("Delete"))
-                remove_later(editor, item);
+                defer_removal(editor, item);
             ImGui::EndPopup();
         }
         if (varied)
@@ -178,51 +179,50 @@ void list_rows(Editor &editor, const Slot &slot, const fleck_field &field)
             if (&table.fields[k] != varied)
                 end_row(editor, item / table.fields[k].name);
     }
-    if (add_button(slot.place + " add", format("Add %s", table.name).c_str()))
+    if (add_button(ref.place + " add", format("Add %s", table.name).c_str()))
         table_start(&table,
-                    fleck_node_set_empty(items_as_list(slot.make(), ""), "[+]", FLECK_NODE_OBJECT),
+                    fleck_node_set_empty(items_as_list(ref.make(), ""), "[+]", FLECK_NODE_OBJECT),
                     document_flat(editor.doc));
 }
 
-void point_rows(Editor &editor, const Slot &slot, const fleck_field &field)
+void point_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
-    const int count = fleck_node_count(slot.node());
+    const int count = fleck_node_count(ref.node());
     ImGuiListClipper clipper;
     clipper.Begin(count);
     while (clipper.Step()) {
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; i++) {
-            const float width =
-                begin_row(editor, slot[i], format("Point %d", i + 1), &field, false);
-            numbers_box(slot[i], 3, field.initial, limits_of(editor, field), width);
+            const float width = begin_row(editor, ref[i], format("Point %d", i + 1), &field, false);
+            numbers_box(ref[i], 3, field.initial, limits_of(editor, field), width);
             ImGui::SameLine();
-            if (icon_button(icon::close, slot[i].place + " delete", false, "Delete", 20))
-                remove_later(editor, slot[i]);
+            if (icon_button(icon::close, ref[i].place + " delete", false, "Delete", 20))
+                defer_removal(editor, ref[i]);
         }
     }
-    end_row(editor, slot);
-    if (add_button(slot.place + " add", "Add point"))
-        fleck_node_set_numbers(slot.make(), "[+]", field.initial, 3);
+    end_row(editor, ref);
+    if (add_button(ref.place + " add", "Add point"))
+        fleck_node_set_numbers(ref.make(), "[+]", field.initial, 3);
 }
 
 // The effect's parameters or an emitter's attributes.
-void named_rows(Editor &editor, const Slot &owner, const fleck_field &field)
+void named_rows(Editor &editor, const NodeRef &owner, const fleck_field &field)
 {
-    const Slot slot = owner / field.name;
+    const NodeRef ref = owner / field.name;
     const bool parameters = field.kind == FLECK_FIELD_PARAMETERS;
-    for (int i = 0; i < fleck_node_count(slot.node()); i++) {
-        fleck_node *member = fleck_node_child(slot.node(), i);
+    for (int i = 0; i < fleck_node_count(ref.node()); i++) {
+        fleck_node *member = fleck_node_child(ref.node(), i);
         std::string name = fleck_node_key(member) ? fleck_node_key(member) : "comment";
         if (name == "comment")
             continue;
-        const Slot value = {member, "", slot.place + "." + name};
+        const NodeRef value = {member, "", ref.place + "." + name};
         const ImVec2 start = ImGui::GetCursorScreenPos();
-        if (text_box(slot[i].place + " name", &name, ImGui::GetWindowWidth() * 0.36F - px(50)) &&
+        if (text_box(ref[i].place + " name", &name, ImGui::GetWindowWidth() * 0.36F - px(50)) &&
             name != fleck_node_key(member) &&
-            !named_rename(owner.node(), slot.node(), i, name.c_str()))
-            tell(editor, "That name is empty or taken.");
+            !named_rename(owner.node(), ref.node(), i, name.c_str()))
+            show_status(editor, "That name is empty or taken.");
         ImGui::SameLine();
         if (icon_button(icon::close, value.place + " delete", false, "Delete", 20))
-            remove_later(editor, value);
+            defer_removal(editor, value);
         ImGui::SetCursorScreenPos(start);
         constexpr fleck_field_kind kinds[] = {FLECK_FIELD_SCALAR, FLECK_FIELD_VECTOR,
                                               FLECK_FIELD_COLOR};
@@ -232,7 +232,7 @@ void named_rows(Editor &editor, const Slot &owner, const fleck_field &field)
         own.flags = parameters ? FIELD_PLAIN : 0;
         value_row(editor, value, "", own, false);
     }
-    if (add_button(slot.place + " add", parameters ? "Add parameter" : "Add attribute")) {
+    if (add_button(ref.place + " add", parameters ? "Add parameter" : "Add attribute")) {
         if (parameters)
             ImGui::OpenPopup("parameter");
         else
@@ -252,29 +252,29 @@ void named_rows(Editor &editor, const Slot &owner, const fleck_field &field)
 
 } // namespace
 
-fleck_node *Slot::node() const
+fleck_node *NodeRef::node() const
 {
     return fleck_node_find(root, path.c_str());
 }
 
-fleck_node *Slot::make() const
+fleck_node *NodeRef::make() const
 {
     return fleck_node_at(root, path.c_str());
 }
 
-Slot Slot::operator/(const std::string &key) const
+NodeRef NodeRef::operator/(const std::string &key) const
 {
     return {root, path + (path.empty() ? "" : ".") + key, place + (place.empty() ? "" : ".") + key};
 }
 
-Slot Slot::operator[](int index) const
+NodeRef NodeRef::operator[](int index) const
 {
     return {root, path + format("[%d]", index), place + format("[%d]", index)};
 }
 
-Slot emitter_slot(const Editor &editor, int index)
+NodeRef emitter_ref(const Editor &editor, int index)
 {
-    return (Slot{document_root(editor.doc), "", ""} / "emitters")[index];
+    return (NodeRef{document_root(editor.doc), "", ""} / "emitters")[index];
 }
 
 float row_width()
@@ -282,9 +282,9 @@ float row_width()
     return std::max(ImGui::GetContentRegionAvail().x - px(10), px(120));
 }
 
-void remove_later(Editor &editor, const Slot &slot)
+void defer_removal(Editor &editor, const NodeRef &ref)
 {
-    editor.later.emplace_back([slot] { fleck_node_remove(slot.node()); });
+    editor.deferred.emplace_back([ref] { fleck_node_remove(ref.node()); });
 }
 
 Limits limits_of(const Editor &editor, const fleck_field &field)
@@ -303,47 +303,48 @@ Limits limits_of(const Editor &editor, const fleck_field &field)
     return limits;
 }
 
-float begin_row(Editor &editor, const Slot &slot, const std::string &label,
+float begin_row(Editor &editor, const NodeRef &ref, const std::string &label,
                 const fleck_field *field, bool resets)
 {
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const float edge = ImGui::GetWindowPos().x + std::round(ImGui::GetWindowWidth() * 0.36F);
     const float right = at.x + row_width() - px(24), height = ImGui::GetFrameHeight();
-    const bool set = slot.node() != nullptr;
+    const bool set = ref.node() != nullptr;
     resets = resets && set && !(field && (field->flags & FLECK_FLAG_REQUIRED));
     const bool offers = resets &&
                         ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
                         ImGui::IsMouseHoveringRect(at, {right, at.y + height});
     const float room = std::max(edge - at.x - px(offers ? 22 : 4), 1.F);
     if (!label.empty()) {
-        const bool faulty = slot.root && document_fault(editor.doc, slot.place.c_str());
+        const bool faulty = ref.root && document_fault(editor.doc, ref.place.c_str());
         draw_text(at + ImVec2(0, px(4)), room,
-                  faulty ? ink::danger
-                  : set  ? ink::text
-                         : ink::soft,
+                  faulty ? theme::danger
+                  : set  ? theme::text
+                         : theme::soft,
                   label);
-        ImGui::InvisibleButton((slot.place + " label").c_str(), {room, height});
+        ImGui::InvisibleButton((ref.place + " label").c_str(), {room, height});
         if (field && field->help)
             tooltip(field->help, describe(*field));
     }
     if (offers) {
         ImGui::SetCursorScreenPos({edge - px(22), at.y});
-        if (icon_button(icon::reset, slot.place + " reset", false, "Reset to the default", 20))
-            remove_later(editor, slot);
+        if (icon_button(icon::reset, ref.place + " reset", false, "Reset to the default", 20))
+            defer_removal(editor, ref);
     }
     ImGui::SetCursorScreenPos({edge, at.y});
     return std::max(right - edge, px(60));
 }
 
-void end_row(const Editor &editor, const Slot &slot)
+void end_row(const Editor &editor, const NodeRef &ref)
 {
-    const char *fault = document_fault(editor.doc, slot.place.c_str());
+    const char *fault = document_fault(editor.doc, ref.place.c_str());
     const fleck_node *warning =
-        node_member(document_notes(editor.doc, "warnings"), slot.place.c_str());
+        node_member(document_notes(editor.doc, "warnings"), ref.place.c_str());
     if (fault || warning)
-        paragraph(fault ? ink::danger : ink::warning, fault ? fault : fleck_node_text(warning, ""));
+        paragraph(fault ? theme::danger : theme::warning,
+                  fault ? fault : fleck_node_text(warning, ""));
     if (fault)
-        note("fault " + slot.place);
+        record_control("fault " + ref.place);
 }
 
 bool fold(const std::string &place, const std::string &label, bool open)
@@ -353,8 +354,8 @@ bool fold(const std::string &place, const std::string &label, bool open)
     open = ImGui::GetStateStorage()->GetBool(id, open);
     if (ImGui::InvisibleButton((place + " fold").c_str(), {row_width(), px(20)}))
         ImGui::GetStateStorage()->SetBool(id, !open);
-    note(place + " fold");
-    const ImU32 color = ImGui::IsItemHovered() ? ink::text : ink::faint;
+    record_control(place + " fold");
+    const ImU32 color = ImGui::IsItemHovered() ? theme::text : theme::faint;
     draw_icon(open ? icon::open : icon::shut, at + ImVec2(px(4), px(10)), color);
     draw_text(at + ImVec2(px(14), px(2)), row_width(), color, label);
     return open;
@@ -365,33 +366,33 @@ bool add_button(const std::string &name, const char *label)
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const bool pressed =
         ImGui::InvisibleButton(name.c_str(), {ImGui::CalcTextSize(label).x + px(24), px(20)});
-    note(name);
-    const ImU32 color = ImGui::IsItemHovered() ? ink::text : ink::accent;
+    record_control(name);
+    const ImU32 color = ImGui::IsItemHovered() ? theme::text : theme::accent;
     draw_icon(icon::add, at + ImVec2(px(4), px(10)), color, 10);
     draw_text(at + ImVec2(px(14), px(2)), FLT_MAX, color, label);
     return pressed;
 }
 
-void numbers_box(const Slot &slot, int count, const double *initial, const Limits &limits,
+void numbers_box(const NodeRef &ref, int count, const double *initial, const Limits &limits,
                  float width)
 {
     const float each = (width + px(4)) / static_cast<float>(count) - px(4);
     double parts[4] = {};
     for (int i = 0; i < count; i++)
-        parts[i] = fleck_node_number(slot[i].node(), initial[i]);
+        parts[i] = fleck_node_number(ref[i].node(), initial[i]);
     for (int i = 0; i < count; i++) {
         if (i)
             ImGui::SameLine();
-        if (number_box(slot[i].place, &parts[i], limits, nullptr, each,
-                       count == 3 ? ink::axes[i] : 0))
-            fleck_node_set_numbers(slot.make(), "", parts, count);
+        if (number_box(ref[i].place, &parts[i], limits, nullptr, each,
+                       count == 3 ? theme::axes[i] : 0))
+            fleck_node_set_numbers(ref.make(), "", parts, count);
     }
 }
 
-void field_row(Editor &editor, const Slot &object, const fleck_field &field)
+void field_row(Editor &editor, const NodeRef &object, const fleck_field &field)
 {
-    const Slot slot = object / field.name;
-    const bool off = (field.flags & FLECK_FLAG_OPTIONAL) && !slot.node();
+    const NodeRef ref = object / field.name;
+    const bool off = (field.flags & FLECK_FLAG_OPTIONAL) && !ref.node();
     switch (field.kind) {
     case FLECK_FIELD_CHOICE:
         return choice_row(editor, object, field);
@@ -399,18 +400,18 @@ void field_row(Editor &editor, const Slot &object, const fleck_field &field)
     case FLECK_FIELD_VECTOR:
     case FLECK_FIELD_SIZE:
     case FLECK_FIELD_COLOR:
-        return off ? switch_row(editor, slot, field)
-                   : value_row(editor, slot, caption(field.name), field);
+        return off ? switch_row(editor, ref, field)
+                   : value_row(editor, ref, caption(field.name), field);
     case FLECK_FIELD_IMAGE:
     case FLECK_FIELD_MESH:
     case FLECK_FIELD_MATERIAL:
         return asset_row(editor, object, field);
     case FLECK_FIELD_POINTS:
-        return point_rows(editor, slot, field);
+        return point_rows(editor, ref, field);
     case FLECK_FIELD_GROUP:
-        return group_rows(editor, slot, field);
+        return group_rows(editor, ref, field);
     case FLECK_FIELD_LIST:
-        return list_rows(editor, slot, field);
+        return list_rows(editor, ref, field);
     case FLECK_FIELD_PARAMETERS:
     case FLECK_FIELD_ATTRIBUTES:
         return named_rows(editor, object, field);
@@ -420,12 +421,12 @@ void field_row(Editor &editor, const Slot &object, const fleck_field &field)
         return;
     default:
         return off && field.kind != FLECK_FIELD_SEED && field.kind != FLECK_FIELD_TEXT
-                   ? switch_row(editor, slot, field)
-                   : plain_row(editor, slot, field);
+                   ? switch_row(editor, ref, field)
+                   : plain_row(editor, ref, field);
     }
 }
 
-void table_rows(Editor &editor, const Slot &object, const fleck_table &table,
+void table_rows(Editor &editor, const NodeRef &object, const fleck_table &table,
                 const FieldFilter &wanted)
 {
     // A rare field keeps its place while "More" is open, so that it stays under the pointer.
@@ -434,12 +435,12 @@ void table_rows(Editor &editor, const Slot &object, const fleck_table &table,
     std::vector<const fleck_field *> rare;
     for (int i = 0; i < table.field_count; i++) {
         const fleck_field &field = table.fields[i];
-        const Slot slot = object / field.name;
+        const NodeRef ref = object / field.name;
         if ((wanted && !wanted(field)) ||
             (!field_applies(&table, &field, object.node(), document_flat(editor.doc)) &&
-             !document_fault(editor.doc, slot.place.c_str())))
+             !document_fault(editor.doc, ref.place.c_str())))
             continue;
-        if (field.kind == FLECK_FIELD_SEED || (is_rare(table, field) && (open || !slot.node())))
+        if (field.kind == FLECK_FIELD_SEED || (is_rare(table, field) && (open || !ref.node())))
             rare.push_back(&field);
         else
             field_row(editor, object, field);

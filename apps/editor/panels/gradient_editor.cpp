@@ -1,4 +1,5 @@
 // Colours and gradients. A gradient's alpha markers stand above it, and its colours below.
+#include "actions.h"
 #include "editor_state.h"
 
 namespace
@@ -27,8 +28,8 @@ void draw_gradient(const gradient &ramp, fleck_color_space space, ImVec2 min, Im
         // A strip without alpha shows the colours of what is nearly transparent.
         ImGui::GetWindowDrawList()->AddRectFilledMultiColor(
             {ImLerp(min.x, max.x, from), std::round(ImLerp(min.y, max.y, 0.7F))},
-            {ImLerp(min.x, max.x, to), max.y}, ink::faded(left, 255), ink::faded(right, 255),
-            ink::faded(right, 255), ink::faded(left, 255));
+            {ImLerp(min.x, max.x, to), max.y}, theme::faded(left, 255), theme::faded(right, 255),
+            theme::faded(right, 255), theme::faded(left, 255));
     }
 }
 
@@ -47,7 +48,7 @@ bool marker_strip(Editor &editor, curve &line, int track, float left, float righ
     const char *name = track == TRACK_ALPHAS ? "alpha" : "color";
     const float top = ImGui::GetCursorScreenPos().y, height = px(19);
     ImGui::InvisibleButton(name, {row_width(), height});
-    note(format("%s strip", name));
+    record_control(format("%s strip", name));
     const bool hovered = ImGui::IsItemHovered();
     const auto across = [&](int i) {
         return ImLerp(left, right, static_cast<float>(line.keys[i].x));
@@ -60,7 +61,7 @@ bool marker_strip(Editor &editor, curve &line, int track, float left, float righ
             (under < 0 ? px(8) : std::fabs(across(under) - pointer)))
             under = i;
     if (hovered)
-        hint(editor, "Click to add a marker  ·  Drag to move it  ·  Right-click deletes it");
+        show_hint(editor, "Click to add a marker  ·  Drag to move it  ·  Right-click deletes it");
     bool changed = false;
     if (ImGui::IsItemActivated()) {
         changed = under < 0;
@@ -76,23 +77,24 @@ bool marker_strip(Editor &editor, curve &line, int track, float left, float righ
     }
     ImDrawList *list = ImGui::GetWindowDrawList();
     const float tip = track == TRACK_ALPHAS ? top + height + px(3) : top - px(3);
-    const float way = track == TRACK_ALPHAS ? -1 : 1;
+    const float direction = track == TRACK_ALPHAS ? -1 : 1;
     for (int i = 0; i < line.count; i++) {
-        const ImVec2 center(std::round(across(i)), tip + way * px(12)), half(px(7), px(7));
+        const ImVec2 center(std::round(across(i)), tip + direction * px(12)), half(px(7), px(7));
         const bool selected = keys.track == track && keys.key == i;
-        const ImU32 rim = selected ? ink::accent : i == under ? ink::text : ink::faint;
-        list->AddTriangleFilled({center.x, tip}, {center.x + way * px(5), tip + way * px(6)},
-                                {center.x - way * px(5), tip + way * px(6)}, rim);
+        const ImU32 rim = selected ? theme::accent : i == under ? theme::text : theme::faint;
+        list->AddTriangleFilled({center.x, tip},
+                                {center.x + direction * px(5), tip + direction * px(6)},
+                                {center.x - direction * px(5), tip + direction * px(6)}, rim);
         list->AddRectFilled(center - half, center + half, rim, px(3));
         list->AddRectFilled(
             center - half + ImVec2(px(2), px(2)), center + half - ImVec2(px(2), px(2)),
             shown_color(color_of(line.keys[i], track),
                         track == TRACK_ALPHAS ? FLECK_GAMMA : color_space_of(editor)),
             px(2));
-        note_at(format("%s marker %d", name, i), center);
+        record_control_at(format("%s marker %d", name, i), center);
     }
     if (hovered && under < 0 && !ImGui::IsItemActive())
-        draw_icon(icon::add, {pointer, tip + way * px(12)}, ink::soft, 10);
+        draw_icon(icon::add, {pointer, tip + direction * px(12)}, theme::soft, 10);
     return changed;
 }
 
@@ -106,7 +108,7 @@ bool marker_controls(Editor &editor, gradient &ramp)
     ramp.colors.style = ramp.alphas.style;
     ImGui::SameLine();
     double x = line.keys[keys.key].x;
-    if (number_box("marker x", &x, {0, 1}, nullptr, box - px(14), ink::axes[0])) {
+    if (number_box("marker x", &x, {0, 1}, nullptr, box - px(14), theme::axes[0])) {
         keys.key = curve_move(&line, keys.key, x);
         changed = true;
     }
@@ -143,11 +145,11 @@ bool preset_buttons(gradient &ramp, fleck_color_space space)
             ramp = preset;
             changed = true;
         }
-        note(name);
+        record_control(name);
         tooltip(name);
         draw_gradient(preset, space, at, at + size);
         ImGui::GetWindowDrawList()->AddRect(at, at + size,
-                                            ImGui::IsItemHovered() ? ink::text : ink::line);
+                                            ImGui::IsItemHovered() ? theme::text : theme::line);
     }
     return changed;
 }
@@ -165,16 +167,16 @@ bool color_box(const std::string &name, fleck_color *color, fleck_color_space sp
         ImGui::OpenPopup(name.c_str());
         storage->SetFloat(id, shown.intensity);
     }
-    note(name);
+    record_control(name);
     ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled(at, at + size, ink::faded(shown_color(*color, space), 255), px(4));
+    list->AddRectFilled(at, at + size, theme::faded(shown_color(*color, space), 255), px(4));
     if (shown.rgba[3] < 1) {
         const ImVec2 bar(at.x + px(4), at.y + size.y - px(6));
-        list->AddRectFilled(bar, bar + ImVec2(width - px(8), px(3)), ink::rgb(0));
-        list->AddRectFilled(bar, bar + ImVec2((width - px(8)) * shown.rgba[3], px(3)), ink::text);
+        list->AddRectFilled(bar, bar + ImVec2(width - px(8), px(3)), theme::rgb(0));
+        list->AddRectFilled(bar, bar + ImVec2((width - px(8)) * shown.rgba[3], px(3)), theme::text);
     }
     if (shown.intensity > 1)
-        draw_text_right(at + ImVec2(width - px(6), px(3)), ink::rgb(0, 200),
+        draw_text_right(at + ImVec2(width - px(6), px(3)), theme::rgb(0, 200),
                         format("×%.3g", shown.intensity));
     if (!ImGui::BeginPopup(name.c_str()))
         return false;
@@ -189,9 +191,9 @@ bool color_box(const std::string &name, fleck_color *color, fleck_color_space sp
             ImGuiColorEditFlags_DisplayRGB | ImGuiColorEditFlags_DisplayHex |
             ImGuiColorEditFlags_NoOptions |
             (alpha ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha));
-    note_at("hex", ImGui::GetItemRectMax() - ImVec2(px(40), px(10)));
+    record_control_at("hex", ImGui::GetItemRectMax() - ImVec2(px(40), px(10)));
     ImGui::AlignTextToFramePadding();
-    paragraph(ink::soft, "HDR intensity", px(110));
+    paragraph(theme::soft, "HDR intensity", px(110));
     ImGui::SameLine(px(120));
     changed |= number_box("intensity", &intensity, {1, 1000}, "×", px(120));
     ImGui::EndPopup();
@@ -202,29 +204,29 @@ bool color_box(const std::string &name, fleck_color *color, fleck_color_space sp
     return changed;
 }
 
-void gradient_box(Editor &editor, const Slot &slot, float width)
+void gradient_box(Editor &editor, const NodeRef &ref, float width)
 {
     const ImVec2 at = ImGui::GetCursorScreenPos(), size(width, ImGui::GetFrameHeight());
-    if (ImGui::InvisibleButton(slot.place.c_str(), size))
-        toggle_keys(editor, slot.place);
-    note(slot.place);
+    if (ImGui::InvisibleButton(ref.place.c_str(), size))
+        toggle_keys(editor, ref.place);
+    record_control(ref.place);
     gradient ramp;
-    gradient_read(slot.node(), color_space_of(editor), &ramp);
+    gradient_read(ref.node(), color_space_of(editor), &ramp);
     ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled(at, at + size, ImGui::IsItemHovered() ? ink::hover : ink::well, px(4));
+    list->AddRectFilled(at, at + size, ImGui::IsItemHovered() ? theme::hover : theme::well, px(4));
     draw_gradient(ramp, color_space_of(editor), at + ImVec2(px(3), px(3)),
                   at + size - ImVec2(px(3), px(3)));
-    if (editor.keys.place == slot.place)
-        list->AddRect(at, at + size, ink::faded(ink::accent, 130), px(4));
+    if (editor.keys.place == ref.place)
+        list->AddRect(at, at + size, theme::faded(theme::accent, 130), px(4));
 }
 
-void gradient_editor(Editor &editor, const Slot &slot)
+void gradient_editor(Editor &editor, const NodeRef &ref)
 {
-    if (editor.keys.place != slot.place)
+    if (editor.keys.place != ref.place)
         return;
     const fleck_color_space space = color_space_of(editor);
     gradient ramp;
-    gradient_read(slot.node(), space, &ramp);
+    gradient_read(ref.node(), space, &ramp);
     const float left = ImGui::GetCursorScreenPos().x + px(8), right = left + row_width() - px(16);
     bool changed = marker_strip(editor, ramp.alphas, TRACK_ALPHAS, left, right);
     const float top = ImGui::GetCursorScreenPos().y;
@@ -235,5 +237,5 @@ void gradient_editor(Editor &editor, const Slot &slot)
     changed |= preset_buttons(ramp, space);
     end_keys(editor.keys, top);
     if (changed)
-        gradient_write(slot.node(), space, &ramp);
+        gradient_write(ref.node(), space, &ramp);
 }

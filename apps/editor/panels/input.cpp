@@ -2,6 +2,9 @@
 //
 // ImGui sees input as one state a frame. So that a slow frame loses no click and mixes up no keys,
 // each press and release gets a frame to itself, and the rest wait in SDL's queue.
+#include "actions.h"
+#include "app.h"
+#include "backend.h"
 #include "editor_state.h"
 
 namespace
@@ -78,7 +81,7 @@ void take_event(Editor &editor, const SDL_Event &event)
         break;
     case SDL_DROPFILE:
         if (editor.dialog == Dialog::None || editor.dialog == Dialog::Gallery)
-            editor.later.emplace_back(
+            editor.deferred.emplace_back(
                 [&editor, path = std::string(event.drop.file)] { take_drop(editor, path); });
         SDL_free(event.drop.file);
         break;

@@ -1,5 +1,7 @@
 // The selected emitter, or the effect's own settings, as a column of cards.
+#include "actions.h"
 #include "editor_state.h"
+#include "panels.h"
 
 namespace
 {
@@ -7,8 +9,8 @@ namespace
 struct Card {
     std::string place, title, summary;
     Icon symbol;
-    bool open = true;              // until the artist says otherwise
-    const Slot *enabled = nullptr; // gives it a switch in place of the icon
+    bool open = true;                 // until the artist says otherwise
+    const NodeRef *enabled = nullptr; // gives it a switch in place of the icon
     bool marked = false;
     std::function<void()> menu = nullptr, dragging = nullptr;
 };
@@ -31,7 +33,7 @@ bool card_header(Editor &editor, const Card &card, float width)
         if (check_box(card.enabled->place, &on))
             fleck_node_set_bool(card.enabled->make(), "", on);
     } else {
-        draw_icon(card.symbol, at + ImVec2(px(17), height / 2), ink::soft);
+        draw_icon(card.symbol, at + ImVec2(px(17), height / 2), theme::soft);
     }
     const std::string menu = card.place + " menu";
     if (card.menu) {
@@ -43,7 +45,7 @@ bool card_header(Editor &editor, const Card &card, float width)
     if (ImGui::InvisibleButton(card.place.c_str(), {width, height}) &&
         ImGui::GetIO().MouseDragMaxDistanceSqr[0] < px(6) * px(6))
         open = !open;
-    note(card.place + " card");
+    record_control(card.place + " card");
     if (card.dragging)
         card.dragging();
     if (!editor.reveal.empty() && is_within(editor.reveal, card.place)) {
@@ -54,14 +56,14 @@ bool card_header(Editor &editor, const Card &card, float width)
     ImGui::GetStateStorage()->SetBool(id, open);
     const bool faulty = document_fault(editor.doc, card.place.c_str());
     draw_title(at + ImVec2(px(32), px(7)),
-               faulty ? ink::danger
-               : on   ? ink::text
-                      : ink::faint,
+               faulty ? theme::danger
+               : on   ? theme::text
+                      : theme::faint,
                card.title);
     const float used = px(42) + title_width(card.title);
-    draw_text(at + ImVec2(used, px(7)), width - used - px(56), ink::faint, card.summary);
+    draw_text(at + ImVec2(used, px(7)), width - used - px(56), theme::faint, card.summary);
     draw_icon(open ? icon::open : icon::shut, at + ImVec2(width - px(20), height / 2),
-              ImGui::IsItemHovered() ? ink::text : ink::faint);
+              ImGui::IsItemHovered() ? theme::text : theme::faint);
     if (card.menu && ImGui::BeginPopupContextItem(menu.c_str())) {
         card.menu();
         ImGui::EndPopup();
@@ -89,9 +91,9 @@ ImRect draw_card(Editor &editor, const Card &card, const std::function<void()> &
     }
     const ImRect frame(at, {at.x + width, ImGui::GetCursorScreenPos().y - px(4)});
     layers.SetCurrentChannel(list, 0);
-    list->AddRectFilled(frame.Min, frame.Max, ink::card, px(7));
+    list->AddRectFilled(frame.Min, frame.Max, theme::card, px(7));
     if (card.marked)
-        list->AddRect(frame.Min, frame.Max, ink::faded(ink::accent, 110), px(7));
+        list->AddRect(frame.Min, frame.Max, theme::faded(theme::accent, 110), px(7));
     layers.Merge(list);
     ImGui::SetCursorScreenPos({at.x, frame.Max.y});
     ImGui::Dummy({1, px(2)});
@@ -106,11 +108,11 @@ bool was_clicked(const ImRect &frame)
 
 void heading(const char *words)
 {
-    draw_title(ImGui::GetCursorScreenPos() + ImVec2(px(4), px(5)), ink::faint, words, 13);
+    draw_title(ImGui::GetCursorScreenPos() + ImVec2(px(4), px(5)), theme::faint, words, 13);
     ImGui::Dummy({1, px(20)});
 }
 
-void comment_row(Editor &editor, const Slot &object)
+void comment_row(Editor &editor, const NodeRef &object)
 {
     fleck_field comment = {};
     comment.name = "comment";
@@ -119,27 +121,27 @@ void comment_row(Editor &editor, const Slot &object)
     field_row(editor, object, comment);
 }
 
-void group_card(Editor &editor, const Slot &emitter, const char *name, Icon symbol, bool open)
+void group_card(Editor &editor, const NodeRef &emitter, const char *name, Icon symbol, bool open)
 {
-    const Slot slot = emitter / name;
+    const NodeRef ref = emitter / name;
     const fleck_field &field = *emitter_field(name);
-    draw_card(editor, {slot.place, caption(name), "", symbol, open || slot.node()}, [&] {
+    draw_card(editor, {ref.place, caption(name), "", symbol, open || ref.node()}, [&] {
         if (field.table)
-            table_rows(editor, slot, *field.table);
+            table_rows(editor, ref, *field.table);
         else
             field_row(editor, emitter, field);
     });
 }
 
-void shape_card(Editor &editor, const Slot &emitter)
+void shape_card(Editor &editor, const NodeRef &emitter)
 {
-    const Slot shape = emitter / "shape";
+    const NodeRef shape = emitter / "shape";
     const fleck_field &field = *emitter_field("shape");
     const ImRect frame = draw_card(editor, {shape.place, "Shape", "", icon::outline}, [&] {
         const fleck_table *type = type_table(&field, shape.node());
-        const Slot slot = shape / "type";
-        if (begin_choice(slot.place, type ? caption(type->name) : "Unknown",
-                         begin_row(editor, slot, "Type", nullptr, false))) {
+        const NodeRef ref = shape / "type";
+        if (begin_choice(ref.place, type ? caption(type->name) : "Unknown",
+                         begin_row(editor, ref, "Type", nullptr, false))) {
             for (int i = 0; const fleck_table *other = fleck_shape_table(i); i++) {
                 if (menu_item(caption(other->name), other == type))
                     shape_set_type(emitter.node(), other, document_flat(editor.doc));
@@ -147,7 +149,7 @@ void shape_card(Editor &editor, const Slot &emitter)
             }
             ImGui::EndPopup();
         }
-        end_row(editor, slot);
+        end_row(editor, ref);
         if (type)
             table_rows(editor, shape, *type);
         table_rows(editor, shape, *field.table);
@@ -159,7 +161,7 @@ void shape_card(Editor &editor, const Slot &emitter)
 // Runs a command on the emitter's list of modules, after which no index holds.
 void change_modules(Editor &editor, const std::function<void(fleck_node *)> &change)
 {
-    editor.later.emplace_back([&editor, change] {
+    editor.deferred.emplace_back([&editor, change] {
         change(emitter_at(editor.doc, editor.selected));
         editor.keys = {};
         editor.module = -1;
@@ -178,12 +180,12 @@ void module_menu(Editor &editor, int index, int count)
         change_modules(editor, [=](fleck_node *owner) { module_remove(owner, index); });
 }
 
-void module_cards(Editor &editor, const Slot &modules)
+void module_cards(Editor &editor, const NodeRef &modules)
 {
     const int count = fleck_node_count(modules.node());
     std::vector<ImRect> frames;
     for (int i = 0; i < count; i++) {
-        const Slot module = modules[i], enabled = module / "enabled";
+        const NodeRef module = modules[i], enabled = module / "enabled";
         const fleck_table *type = type_table(emitter_field("modules"), module.node());
         Card card = {module.place, caption(node_text_at(module.node(), "type", "unknown")),
                      node_text_at(module.node(), "comment", ""), icon::magic};
@@ -247,12 +249,12 @@ void module_search(Editor &editor, ImVec2 bottom_left, float width)
         if (ImGui::Selectable(format("##%s", type->name).c_str(),
                               type == found[0] && !editor.search.empty(), 0, {0, px(36)}))
             chosen = type;
-        note(format("module %s", type->name));
-        draw_title(at, ink::text, caption(type->name));
-        draw_text(at + ImVec2(0, px(17)), width - px(44), ink::soft, type->help);
+        record_control(format("module %s", type->name));
+        draw_title(at, theme::text, caption(type->name));
+        draw_text(at + ImVec2(0, px(17)), width - px(44), theme::soft, type->help);
     }
     if (found.empty())
-        paragraph(ink::faint, "No module matches.");
+        paragraph(theme::faint, "No module matches.");
     ImGui::EndChild();
     if (chosen) {
         editor.module = module_add(editor.doc, editor.selected, chosen);
@@ -262,24 +264,24 @@ void module_search(Editor &editor, ImVec2 bottom_left, float width)
     ImGui::EndPopup();
 }
 
-void render_cards(Editor &editor, const Slot &renders)
+void render_cards(Editor &editor, const NodeRef &renders)
 {
     const bool listed = fleck_node_kind_of(renders.node()) == FLECK_NODE_LIST;
     const int count = listed ? fleck_node_count(renders.node()) : 1;
     const auto add = [&] {
-        editor.later.emplace_back([renders] {
+        editor.deferred.emplace_back([renders] {
             if (!renders.node())
                 fleck_node_set_empty(renders.make(), "", FLECK_NODE_OBJECT);
             fleck_node_set_text(items_as_list(renders.node(), ""), "[+].type", "trail");
         });
     };
     for (int i = 0; i < count; i++) {
-        const Slot render = listed ? renders[i] : renders;
+        const NodeRef render = listed ? renders[i] : renders;
         Card card = {render.place, "Render",
                      count > 1 ? node_text_at(render.node(), "type", "quad") : "", icon::render};
         card.menu = [&] {
             if (menu_item(count > 1 ? "Remove" : "Reset"))
-                remove_later(editor, count > 1 ? render : renders);
+                defer_removal(editor, count > 1 ? render : renders);
         };
         // With a material, a field of its kind is shown here only if it overrides that.
         const auto wanted = [&](const fleck_field &field) {
@@ -299,7 +301,7 @@ void render_cards(Editor &editor, const Slot &renders)
 
 void emitter_cards(Editor &editor)
 {
-    const Slot emitter = emitter_slot(editor, editor.selected);
+    const NodeRef emitter = emitter_ref(editor, editor.selected);
     const fleck_table &table = *table_field(fleck_effect_table(), "emitters")->table;
     if (emitter.place == editor.doc->error.place ||
         node_member(document_notes(editor.doc, "warnings"), emitter.place.c_str()))
@@ -327,14 +329,14 @@ void emitter_cards(Editor &editor)
 
 void effect_cards(Editor &editor)
 {
-    const Slot root = {document_root(editor.doc), "", ""};
+    const NodeRef root = {document_root(editor.doc), "", ""};
     const fleck_table &table = *fleck_effect_table();
     draw_card(editor, {"effect", "Effect", "", icon::flame}, [&] {
         static const char *const labels[] = {"3D", "2D", nullptr};
         field_row(editor, root, *table_field(&table, "name"));
         comment_row(editor, root);
         int flat = document_flat(editor.doc);
-        const Slot dimensions = root / "dimensions";
+        const NodeRef dimensions = root / "dimensions";
         if (segments(
                 labels, &flat,
                 begin_row(editor, dimensions, "Dimensions", table_field(&table, "dimensions")))) {
@@ -346,7 +348,7 @@ void effect_cards(Editor &editor)
     });
     draw_card(editor, {"parameters", "Parameters", "", icon::game}, [&] {
         const fleck_field &field = *table_field(&table, "parameters");
-        paragraph(ink::faint, field.help);
+        paragraph(theme::faint, field.help);
         field_row(editor, root, field);
     });
 }
@@ -356,7 +358,7 @@ void name_bar(Editor &editor)
 {
     const ImVec2 at = ImGui::GetCursorScreenPos();
     if (editor.selected < 0) {
-        draw_title(at + ImVec2(px(4), px(4)), ink::text, "Effect settings");
+        draw_title(at + ImVec2(px(4), px(4)), theme::text, "Effect settings");
         ImGui::Dummy({1, ImGui::GetFrameHeight()});
         return;
     }
@@ -375,7 +377,7 @@ void name_bar(Editor &editor)
     // The edit may end with a click that selects another emitter.
     if (text_box("name", &name, ImGui::GetContentRegionAvail().x - px(10)) &&
         !emitter_rename(editor.doc, editor.named, name.c_str(), &error))
-        tell(editor, caption(error.message) + ".");
+        show_status(editor, caption(error.message) + ".");
     if (ImGui::IsItemActivated())
         editor.named = editor.selected;
 }
@@ -393,7 +395,7 @@ int drop_index(const std::vector<ImRect> &frames, int *dragged)
     while (gap < count && frames[gap].GetCenter().y < ImGui::GetMousePos().y)
         gap++;
     const float y = gap < count ? frames[gap].Min.y - px(2) : frames.back().Max.y + px(1);
-    ImGui::GetWindowDrawList()->AddLine({frames[0].Min.x, y}, {frames[0].Max.x, y}, ink::accent,
+    ImGui::GetWindowDrawList()->AddLine({frames[0].Min.x, y}, {frames[0].Max.x, y}, theme::accent,
                                         px(2));
     if (ImGui::IsMouseDown(ImGuiMouseButton_Left))
         return -1;
@@ -409,7 +411,8 @@ void inspector(Editor &editor)
     ImGui::SetCursorPos({px(8), px(41)});
     ImGui::BeginChild("cards", {-px(2), -px(of_emitter ? 42 : 4)}, false,
                       ImGuiWindowFlags_AlwaysVerticalScrollbar);
-    note_at("inspector", ImGui::GetWindowPos() + ImVec2(px(4), ImGui::GetWindowHeight() / 2));
+    record_control_at("inspector",
+                      ImGui::GetWindowPos() + ImVec2(px(4), ImGui::GetWindowHeight() / 2));
     if (of_emitter)
         emitter_cards(editor);
     else
@@ -423,7 +426,7 @@ void inspector(Editor &editor)
             editor.search.clear();
             ImGui::OpenPopup("modules");
         }
-        draw_icon(icon::add, at + ImVec2(width / 2 - px(48), px(13)), ink::accent, 11);
+        draw_icon(icon::add, at + ImVec2(width / 2 - px(48), px(13)), theme::accent, 11);
         module_search(editor, at - ImVec2(0, px(4)), width);
     }
     if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows))

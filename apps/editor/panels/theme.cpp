@@ -20,7 +20,7 @@ void load_fonts(float pixels)
     ImFontAtlas *atlas = ImGui::GetIO().Fonts;
     ImFontConfig config;
     config.OversampleH = 2;
-    path_text file;
+    fleck_path file;
     for (const bool bold : {false, true}) {
         config.SizePixels = pixels;
         if (!(font_find("Inter", bold, true, file) || font_find("sans-serif", bold, false, file)) ||
@@ -34,29 +34,29 @@ void load_fonts(float pixels)
 void set_colors(ImGuiStyle &style)
 {
     const std::pair<ImGuiCol, ImU32> colors[] = {
-        {ImGuiCol_Text, ink::text},
-        {ImGuiCol_TextDisabled, ink::faint},
-        {ImGuiCol_WindowBg, ink::chrome},
+        {ImGuiCol_Text, theme::text},
+        {ImGuiCol_TextDisabled, theme::faint},
+        {ImGuiCol_WindowBg, theme::chrome},
         {ImGuiCol_ChildBg, 0},
-        {ImGuiCol_PopupBg, ink::rgb(0x262930)},
-        {ImGuiCol_Border, ink::rgb(0x3a3f4a)},
-        {ImGuiCol_FrameBg, ink::well},
-        {ImGuiCol_FrameBgHovered, ink::rgb(0x2c303a)},
-        {ImGuiCol_FrameBgActive, ink::raised},
+        {ImGuiCol_PopupBg, theme::rgb(0x262930)},
+        {ImGuiCol_Border, theme::rgb(0x3a3f4a)},
+        {ImGuiCol_FrameBg, theme::well},
+        {ImGuiCol_FrameBgHovered, theme::rgb(0x2c303a)},
+        {ImGuiCol_FrameBgActive, theme::raised},
         {ImGuiCol_ScrollbarBg, 0},
-        {ImGuiCol_ScrollbarGrab, ink::raised},
-        {ImGuiCol_ScrollbarGrabHovered, ink::hover},
-        {ImGuiCol_ScrollbarGrabActive, ink::faint},
-        {ImGuiCol_Button, ink::raised},
-        {ImGuiCol_ButtonHovered, ink::hover},
-        {ImGuiCol_ButtonActive, ink::line},
-        {ImGuiCol_Header, ink::faded(ink::accent, 50)},
-        {ImGuiCol_HeaderHovered, ink::hover},
-        {ImGuiCol_HeaderActive, ink::faded(ink::accent, 80)},
-        {ImGuiCol_Separator, ink::hover},
-        {ImGuiCol_PlotHistogram, ink::accent},
-        {ImGuiCol_TextSelectedBg, ink::faded(ink::accent, 90)},
-        {ImGuiCol_ModalWindowDimBg, ink::rgb(0x060709, 170)},
+        {ImGuiCol_ScrollbarGrab, theme::raised},
+        {ImGuiCol_ScrollbarGrabHovered, theme::hover},
+        {ImGuiCol_ScrollbarGrabActive, theme::faint},
+        {ImGuiCol_Button, theme::raised},
+        {ImGuiCol_ButtonHovered, theme::hover},
+        {ImGuiCol_ButtonActive, theme::line},
+        {ImGuiCol_Header, theme::faded(theme::accent, 50)},
+        {ImGuiCol_HeaderHovered, theme::hover},
+        {ImGuiCol_HeaderActive, theme::faded(theme::accent, 80)},
+        {ImGuiCol_Separator, theme::hover},
+        {ImGuiCol_PlotHistogram, theme::accent},
+        {ImGuiCol_TextSelectedBg, theme::faded(theme::accent, 90)},
+        {ImGuiCol_ModalWindowDimBg, theme::rgb(0x060709, 170)},
     };
     for (const auto &[index, color] : colors)
         style.Colors[index] = ImGui::ColorConvertU32ToFloat4(color);
@@ -64,7 +64,7 @@ void set_colors(ImGuiStyle &style)
 
 } // namespace
 
-ImU32 ink::of_emitter(int index)
+ImU32 theme::of_emitter(int index)
 {
     constexpr unsigned hues[] = {0x62b4ff, 0xffa35c, 0x6fd6a0, 0xd68cf5, 0xf2d264, 0xf5809c};
     return rgb(hues[index % IM_ARRAYSIZE(hues)]);

@@ -1,5 +1,7 @@
 // The transport, and a track for each emitter with its cost beside it.
+#include "actions.h"
 #include "editor_state.h"
+#include "panels.h"
 
 namespace
 {
@@ -11,8 +13,8 @@ struct Ruler {
 
     float x(double time) const
     {
-        const double share = std::clamp((time - start) / length, -1.0, 2.0);
-        return std::round(ImLerp(left, right, static_cast<float>(share)));
+        const double fraction = std::clamp((time - start) / length, -1.0, 2.0);
+        return std::round(ImLerp(left, right, static_cast<float>(fraction)));
     }
     double seconds(float pixels) const
     {
@@ -36,8 +38,8 @@ void transport(Editor &editor)
     action(icon::back, "Step back");
     action(play.playing ? icon::pause : icon::play, "Play or pause", true);
     action(icon::forward, "Step forward");
-    draw_title(ImGui::GetCursorScreenPos() + ImVec2(px(10), px(5)), ink::text,
-               format("%.2f s", play.scene.time));
+    draw_title(ImGui::GetCursorScreenPos() + ImVec2(px(10), px(5)), theme::text,
+               format("%.2f s", play.sim.time));
     ImGui::SetCursorPos({px(196), px(7)});
     if (begin_choice("speed", format("%g×", play.speed), px(66))) {
         for (const double speed : {0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
@@ -48,13 +50,13 @@ void transport(Editor &editor)
     ImGui::SameLine(0, px(8));
     if (icon_button(icon::dice, "Next seed", false, "Play with another seed")) {
         play.seed++;
-        preview_seek(&play, play.scene.time);
+        preview_seek(&play, play.sim.time);
     }
     ImGui::SameLine();
     double seed = play.seed;
     if (number_box("seed", &seed, {0, 1e9, 1, true}, "seed", px(104))) {
         play.seed = static_cast<uint32_t>(seed);
-        preview_seek(&play, play.scene.time);
+        preview_seek(&play, play.sim.time);
     }
 }
 
@@ -71,8 +73,8 @@ void drag_time(Editor &editor, const Ruler &ruler, int emitter, fleck_node *owne
         fleck_node_set_number(owner, key, std::max(round_within(moved, ruler.length), least));
     }
     if (ImGui::IsItemActive() || ImGui::IsItemHovered())
-        hint(editor,
-             format("Drag to change the %s: %g s", key, node_number_at(owner, key, initial)));
+        show_hint(editor,
+                  format("Drag to change the %s: %g s", key, node_number_at(owner, key, initial)));
 }
 
 bool grip(const std::string &name, const Ruler &ruler, float left, float right, float top)
@@ -82,7 +84,7 @@ bool grip(const std::string &name, const Ruler &ruler, float left, float right, 
     ImGui::InvisibleButton(
         name.c_str(),
         {std::max(std::min(right, ruler.right + px(5)) - left, 1.F), px(track_height)});
-    note(name);
+    record_control(name);
     return ImGui::IsItemHovered() || ImGui::IsItemActive();
 }
 
@@ -99,7 +101,7 @@ void draw_bursts(const Ruler &ruler, const fleck_node *bursts, double begin, dou
                 break;
             const float x = ruler.x(begin + time), half = px(k ? 3 : 5);
             ImGui::GetWindowDrawList()->AddQuadFilled({x, y - half}, {x + half, y}, {x, y + half},
-                                                      {x - half, y}, ink::text);
+                                                      {x - half, y}, theme::text);
         }
     }
 }
@@ -131,13 +133,13 @@ void draw_track(Editor &editor, const Ruler &ruler, int index, float top)
     const bool lit = grip(name, ruler, ruler.x(begin), end, top);
     drag_time(editor, ruler, index, emitter, "delay", 0, 0);
     ImGui::PushClipRect({ruler.left - px(6), top}, {ruler.right, top + px(track_height)}, true);
-    const ImU32 color = dark ? ink::faint : ink::of_emitter(index);
+    const ImU32 color = dark ? theme::faint : theme::of_emitter(index);
     // Loops that are too short to tell apart make one bar.
     const bool blurs = loops && duration < ruler.seconds(px(4));
     if (blurs)
         ImGui::GetWindowDrawList()->AddRectFilled(
             {std::max(ruler.x(begin), ruler.left), top + px(4)},
-            {ruler.right, top + px(track_height - 4)}, ink::faded(color, 120), px(3));
+            {ruler.right, top + px(track_height - 4)}, theme::faded(color, 120), px(3));
     for (int k = 0;
          (k == 0 || (loops && !blurs)) && begin + k * duration < ruler.start + ruler.length; k++) {
         const double from = begin + k * duration;
@@ -145,7 +147,7 @@ void draw_track(Editor &editor, const Ruler &ruler, int index, float top)
         ImGui::GetWindowDrawList()->AddRectFilled(
             {std::max(ruler.x(from), ruler.left), top + px(4)},
             {std::max(ruler.x(from + duration) - 1, ruler.left), top + px(track_height - 4)},
-            ink::faded(color, alpha), px(3));
+            theme::faded(color, alpha), px(3));
         draw_bursts(ruler, bursts, from, duration, top + px(track_height) / 2);
     }
     ImGui::PopClipRect();
@@ -167,9 +169,9 @@ void draw_ticks(const Ruler &ruler, float top, float bottom)
         const float x = ruler.x(time);
         if (x > ruler.right)
             break;
-        ImGui::GetWindowDrawList()->AddLine({x, top + px(4)}, {x, bottom}, ink::card);
+        ImGui::GetWindowDrawList()->AddLine({x, top + px(4)}, {x, bottom}, theme::card);
         if (x + px(28) < ruler.right)
-            draw_text({x + px(5), top + px(2)}, FLT_MAX, ink::faint, format("%g", time));
+            draw_text({x + px(5), top + px(2)}, FLT_MAX, theme::faint, format("%g", time));
     }
 }
 
@@ -177,21 +179,21 @@ void scrub(Editor &editor, const Ruler &ruler, const char *name, ImVec2 at, floa
 {
     ImGui::SetCursorScreenPos(at);
     ImGui::InvisibleButton(name, {ruler.right - ruler.left, std::max(height, 1.F)});
-    note(name);
+    record_control(name);
     if (!ImGui::IsItemActive())
         return;
     const double offset = ruler.seconds(ImGui::GetMousePos().x - ruler.left);
     const double time = ruler.start + std::clamp(std::round(offset / PREVIEW_STEP) * PREVIEW_STEP,
                                                  0.0, ruler.length - PREVIEW_STEP);
     editor.play.playing = false;
-    if (time != editor.play.scene.time)
+    if (time != editor.play.sim.time)
         preview_seek(&editor.play, time);
 }
 
 void draw_playhead(const Editor &editor, const Ruler &ruler, float top, float bottom)
 {
-    const float x = ruler.x(editor.play.scene.time);
-    ImGui::GetWindowDrawList()->AddRectFilled({x - 1, top}, {x + px(1), bottom}, ink::accent);
+    const float x = ruler.x(editor.play.sim.time);
+    ImGui::GetWindowDrawList()->AddRectFilled({x - 1, top}, {x + px(1), bottom}, theme::accent);
 }
 
 } // namespace
@@ -219,30 +221,30 @@ void timeline(Editor &editor)
         editor.page_length = preview_length(&editor.play);
     const double length = editor.page_length;
     const Ruler ruler = {at.x + px(124), std::max(end.x - px(stats_width), at.x + px(160)),
-                         std::floor(editor.play.scene.time / length) * length, length};
+                         std::floor(editor.play.sim.time / length) * length, length};
     const float top = at.y + px(40), tracks = at.y + px(62);
     ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled({ruler.left, top}, {ruler.right, end.y - px(6)}, ink::well, px(4));
+    list->AddRectFilled({ruler.left, top}, {ruler.right, end.y - px(6)}, theme::well, px(4));
     draw_ticks(ruler, top, end.y - px(6));
-    draw_costs(end.x, top + px(2), ink::faint, "Count", "Memory", "Step");
+    draw_costs(end.x, top + px(2), theme::faint, "Count", "Memory", "Step");
     scrub(editor, ruler, "ruler", {ruler.left, top}, tracks - top);
     draw_playhead(editor, ruler, top, tracks);
-    const float head = ruler.x(editor.play.scene.time);
+    const float head = ruler.x(editor.play.sim.time);
     list->AddTriangleFilled({head - px(5), top}, {head + px(5), top}, {head, top + px(7)},
-                            ink::accent);
+                            theme::accent);
     ImGui::SetCursorScreenPos({at.x, tracks});
     ImGui::BeginChild("tracks", {0, -px(6)});
     const ImVec2 first = ImGui::GetCursorScreenPos();
     float y = first.y;
     for (int i = 0; i < emitter_count(editor.doc); i++, y += px(track_height)) {
         const std::string name = emitter_name(editor.doc, i);
-        const ImU32 color = i == editor.selected ? ink::text : ink::soft;
+        const ImU32 color = i == editor.selected ? theme::text : theme::soft;
         ImGui::SetCursorScreenPos({at.x, y});
         if (ImGui::InvisibleButton(format("name %d", i).c_str(), {px(116), px(track_height)}))
             select_emitter(editor, i);
         if (i == editor.selected)
             ImGui::GetWindowDrawList()->AddRectFilled({at.x, y}, {end.x, y + px(track_height)},
-                                                      ink::rgb(0xffffff, 10));
+                                                      theme::rgb(0xffffff, 10));
         draw_text({at.x + px(14), y + px(3)}, px(102), color, name);
         draw_track(editor, ruler, i, y);
         const fleck_emitter_stats stats = preview_measure(&editor.play, name.c_str());

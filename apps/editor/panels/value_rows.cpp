@@ -1,19 +1,20 @@
 // Scalars, vectors and colours, in each of their forms. A form's parts are values in turn.
+#include "actions.h"
 #include "editor_state.h"
 
 namespace
 {
 
 struct Value {
-    Slot slot; // the whole, which carries `times`
-    Slot core; // within any {"value": …}
+    NodeRef ref;  // the whole, which carries `times`
+    NodeRef core; // within any {"value": …}
     const fleck_field &field;
     value_type type;
     value_form form;
     int depth;
 };
 
-void draw_value(Editor &editor, const Slot &slot, const std::string &label,
+void draw_value(Editor &editor, const NodeRef &ref, const std::string &label,
                 const fleck_field &field, value_type type, int depth, bool resets);
 
 const fleck_node *parameters_of(const Editor &editor)
@@ -50,27 +51,27 @@ void form_items(Editor &editor, const Value &value)
         if (!label || (uniform && form != FORM_CONSTANT && form != FORM_PARTS) ||
             !menu_item(label, form == value.form) || form == value.form)
             continue;
-        value_convert(value.slot.make(), &value.type, form, nullptr);
-        editor.split.erase(value.slot.place);
+        value_convert(value.ref.make(), &value.type, form, nullptr);
+        editor.split.erase(value.ref.place);
         if (form == FORM_PARTS)
-            editor.split.insert(value.slot.place);
+            editor.split.insert(value.ref.place);
         editor.keys = {};
         if (form == FORM_CURVE || form == FORM_TWO_CURVES)
-            toggle_keys(editor, form == FORM_CURVE ? value.slot.place : (value.slot / "min").place);
+            toggle_keys(editor, form == FORM_CURVE ? value.ref.place : (value.ref / "min").place);
     }
     if (value.field.kind == FLECK_FIELD_SIZE && value.depth == 0) {
         const bool apart = value.type.kind == VALUE_VECTOR;
         value_type scalar = value.type;
         scalar.kind = VALUE_SCALAR;
         if (menu_item("Separate axes", apart))
-            value_convert(value.slot.make(), &scalar, apart ? FORM_CONSTANT : FORM_PARTS, nullptr);
+            value_convert(value.ref.make(), &scalar, apart ? FORM_CONSTANT : FORM_PARTS, nullptr);
     }
 }
 
 void parameter_items(const Editor &editor, const Value &value)
 {
     const std::string current = node_text_at(value.core.node(), "parameter", "");
-    const std::string times = node_text_at(value.slot.node(), "times", "");
+    const std::string times = node_text_at(value.ref.node(), "times", "");
     std::vector<std::string> factors =
         names_in(parameters_of(editor), VALUE_SCALAR, value.type.kind == VALUE_COLOR);
     if (!(value.field.flags & FLECK_FLAG_UNIFORM))
@@ -83,20 +84,20 @@ void parameter_items(const Editor &editor, const Value &value)
         ImGui::Separator();
     for (const std::string &name : stand_ins)
         if (menu_item("Parameter " + name, name == current))
-            value_convert(value.slot.make(), &value.type, FORM_PARAMETER, name.c_str());
+            value_convert(value.ref.make(), &value.type, FORM_PARAMETER, name.c_str());
     for (const std::string &name : factors)
         if (menu_item("Multiply by " + name, name == times))
-            value_set_times(value.slot.make(), &value.type, name == times ? nullptr : name.c_str());
+            value_set_times(value.ref.make(), &value.type, name == times ? nullptr : name.c_str());
 }
 
-bool follows_speed(const Slot &core)
+bool follows_speed(const NodeRef &core)
 {
     return fleck_same_word(node_text_at(core.node(), "by", ""), "speed");
 }
 
 void form_menu(Editor &editor, const Value &value)
 {
-    const std::string name = value.slot.place + " form";
+    const std::string name = value.ref.place + " form";
     ImGui::SameLine();
     if (icon_button(icon::open, name, false, "Constant, random, curve or parameter", 20))
         ImGui::OpenPopup(name.c_str());
@@ -118,26 +119,25 @@ void form_menu(Editor &editor, const Value &value)
     ImGui::EndPopup();
 }
 
-void constant_box(const Editor &editor, const Value &value, const Slot &slot, float width)
+void constant_box(const Editor &editor, const Value &value, const NodeRef &ref, float width)
 {
     const double *initial = value.type.initial;
     if (value.type.kind == VALUE_VECTOR) {
-        numbers_box(slot, 3, initial, limits_of(editor, value.field), width);
+        numbers_box(ref, 3, initial, limits_of(editor, value.field), width);
     } else if (value.type.kind == VALUE_COLOR) {
         const auto part = [initial](int i) { return static_cast<float>(initial[i]); };
         fleck_color color =
-            color_read(slot.node(), value.type.space, {part(0), part(1), part(2), part(3)});
-        if (!color_box(slot.place, &color, value.type.space, true, width))
+            color_read(ref.node(), value.type.space, {part(0), part(1), part(2), part(3)});
+        if (!color_box(ref.place, &color, value.type.space, true, width))
             return;
-        color_write(slot.make(), "", value.type.space, color);
+        color_write(ref.make(), "", value.type.space, color);
         // Three numbers would make a parameter a vector.
-        if ((value.field.flags & FIELD_PLAIN) && fleck_node_count(slot.node()) == 3)
-            fleck_node_set_number(slot.node(), "[+]", 1);
+        if ((value.field.flags & FIELD_PLAIN) && fleck_node_count(ref.node()) == 3)
+            fleck_node_set_number(ref.node(), "[+]", 1);
     } else {
-        double number = fleck_node_number(slot.node(), initial[0]);
-        if (number_box(slot.place, &number, limits_of(editor, value.field), value.field.unit,
-                       width))
-            fleck_node_set_number(slot.make(), "", number);
+        double number = fleck_node_number(ref.node(), initial[0]);
+        if (number_box(ref.place, &number, limits_of(editor, value.field), value.field.unit, width))
+            fleck_node_set_number(ref.make(), "", number);
     }
 }
 
@@ -152,14 +152,14 @@ bool is_simple_range(const Value &value)
     return value.form == FORM_RANGE && value.type.kind != VALUE_VECTOR;
 }
 
-std::vector<Slot> tracks_of(const Value &value)
+std::vector<NodeRef> tracks_of(const Value &value)
 {
     if (value.type.kind != VALUE_SCALAR)
         return {};
     if (value.form == FORM_TWO_CURVES && (value.core / "min.curve").node() &&
         (value.core / "max.curve").node())
         return {value.core / "min", value.core / "max"};
-    return value.form == FORM_CURVE ? std::vector<Slot>{value.core} : std::vector<Slot>{};
+    return value.form == FORM_CURVE ? std::vector<NodeRef>{value.core} : std::vector<NodeRef>{};
 }
 
 void value_box(Editor &editor, const Value &value, float width)
@@ -185,7 +185,7 @@ void value_box(Editor &editor, const Value &value, float width)
         gradient_box(editor, value.core, width);
     } else {
         draw_text(ImGui::GetCursorScreenPos() + ImGui::GetStyle().FramePadding, width - px(8),
-                  value.form == FORM_PARAMETER ? ink::blue : ink::faint,
+                  value.form == FORM_PARAMETER ? theme::blue : theme::faint,
                   summaries[value.form] +
                       std::string(node_text_at(value.core.node(), "parameter", "")));
         ImGui::Dummy({width, ImGui::GetFrameHeight()});
@@ -194,8 +194,8 @@ void value_box(Editor &editor, const Value &value, float width)
 
 void part_rows(Editor &editor, const Value &value)
 {
-    const auto part = [&](const Slot &slot, const std::string &label, bool resets = false) {
-        draw_value(editor, slot, label, value.field, value.type, value.depth + 1, resets);
+    const auto part = [&](const NodeRef &ref, const std::string &label, bool resets = false) {
+        draw_value(editor, ref, label, value.field, value.type, value.depth + 1, resets);
     };
     if ((value.form == FORM_RANGE || value.form == FORM_TWO_CURVES) && !is_simple_range(value) &&
         tracks_of(value).empty()) {
@@ -205,14 +205,14 @@ void part_rows(Editor &editor, const Value &value)
         part(value.core / "from", "From");
         part(value.core / "to", "To");
         if ((value.core / "curve").node()) {
-            const Slot easing = {value.core.root, value.core.path, value.core.place + " easing"};
+            const NodeRef easing = {value.core.root, value.core.path, value.core.place + " easing"};
             curve_box(editor, {easing}, begin_row(editor, easing, "Easing", nullptr, false));
             curve_editor(editor, {easing}, fleck_field{});
         }
     } else if (value.form == FORM_SAMPLE) {
         part(value.core / "sample", "Gradient");
     } else if (value.form == FORM_PICK) {
-        const Slot list = value.core / "pick";
+        const NodeRef list = value.core / "pick";
         const int count = fleck_node_count(list.node());
         for (int i = 0; i < count; i++)
             part(list[i], format("Color %d", i + 1), count > 1);
@@ -231,43 +231,42 @@ void modifier_rows(Editor &editor, const Value &value)
 {
     constexpr double unit_range[2] = {0, 1};
     for (const char *key : {"range", "clamp"}) {
-        const Slot pair = value.core / key;
+        const NodeRef pair = value.core / key;
         if (pair.node())
             numbers_box(pair, 2, unit_range, {},
                         begin_row(editor, pair, *key == 'r' ? "Over speeds" : "Clamp", nullptr));
     }
-    if (const char *times = node_text_at(value.slot.node(), "times", nullptr)) {
-        const float width = begin_row(editor, value.slot / "times", "Times", nullptr);
-        draw_text(ImGui::GetCursorScreenPos() + ImGui::GetStyle().FramePadding, width, ink::blue,
+    if (const char *times = node_text_at(value.ref.node(), "times", nullptr)) {
+        const float width = begin_row(editor, value.ref / "times", "Times", nullptr);
+        draw_text(ImGui::GetCursorScreenPos() + ImGui::GetStyle().FramePadding, width, theme::blue,
                   times);
         ImGui::Dummy({width, ImGui::GetFrameHeight()});
     }
 }
 
-Value read_value(const Editor &editor, const Slot &slot, const fleck_field &field, value_type type,
-                 int depth)
+Value read_value(const Editor &editor, const NodeRef &ref, const fleck_field &field,
+                 value_type type, int depth)
 {
     if (field.kind == FLECK_FIELD_SIZE && depth == 0)
         type.kind =
-            value_is_vector(slot.node(), parameters_of(editor)) ? VALUE_VECTOR : VALUE_SCALAR;
-    Value value = {slot, slot, field, type, value_form_of(slot.node()), depth};
+            value_is_vector(ref.node(), parameters_of(editor)) ? VALUE_VECTOR : VALUE_SCALAR;
+    Value value = {ref, ref, field, type, value_form_of(ref.node()), depth};
     while ((value.core / "value").node())
         value.core = value.core / "value";
-    if (value.form == FORM_CONSTANT && type.kind == VALUE_VECTOR && slot.node() &&
-        editor.split.count(slot.place))
+    if (value.form == FORM_CONSTANT && type.kind == VALUE_VECTOR && ref.node() &&
+        editor.split.count(ref.place))
         value.form = FORM_PARTS;
     return value;
 }
 
-void draw_value(Editor &editor, const Slot &slot, const std::string &label,
+void draw_value(Editor &editor, const NodeRef &ref, const std::string &label,
                 const fleck_field &field, value_type type, int depth, bool resets)
 {
-    const Value before = read_value(editor, slot, field, type, depth);
-    value_box(editor, before, begin_row(editor, slot, label, &field, resets));
+    const Value before = read_value(editor, ref, field, type, depth);
+    value_box(editor, before, begin_row(editor, ref, label, &field, resets));
     if (!(field.flags & FIELD_PLAIN))
         form_menu(editor, before);
-    const Value value =
-        read_value(editor, slot, field, type, depth); // the menu may have changed it
+    const Value value = read_value(editor, ref, field, type, depth); // the menu may have changed it
     if (!tracks_of(value).empty())
         curve_editor(editor, tracks_of(value), field);
     else if (value.form == FORM_CURVE && value.type.kind == VALUE_COLOR)
@@ -277,13 +276,13 @@ void draw_value(Editor &editor, const Slot &slot, const std::string &label,
     modifier_rows(editor, value);
     ImGui::Unindent(px(12));
     if (depth == 0)
-        end_row(editor, slot);
+        end_row(editor, ref);
 }
 
 } // namespace
 
-void value_row(Editor &editor, const Slot &slot, const std::string &label, const fleck_field &field,
-               bool resets)
+void value_row(Editor &editor, const NodeRef &ref, const std::string &label,
+               const fleck_field &field, bool resets)
 {
     value_type type = {field.kind == FLECK_FIELD_COLOR    ? VALUE_COLOR
                        : field.kind == FLECK_FIELD_VECTOR ? VALUE_VECTOR
@@ -291,5 +290,5 @@ void value_row(Editor &editor, const Slot &slot, const std::string &label, const
                        {},
                        color_space_of(editor)};
     std::copy_n(field_initial(&field, document_flat(editor.doc)), 4, type.initial);
-    draw_value(editor, slot, label, field, type, 0, resets);
+    draw_value(editor, ref, label, field, type, 0, resets);
 }

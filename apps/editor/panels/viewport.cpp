@@ -1,5 +1,7 @@
 // The effect as it plays, between the grid and the outlines with their handles.
+#include "actions.h"
 #include "editor_state.h"
+#include "panels.h"
 
 #include "backdrop.h"
 
@@ -28,8 +30,8 @@ void draw_line(void *user, fleck_vec3 from, fleck_vec3 to, int axis)
     const auto &overlay = *static_cast<const Overlay *>(user);
     ImVec2 start, end;
     if (overlay.project(from, to, &start, &end))
-        ImGui::GetWindowDrawList()->AddLine(start, end, axis < 0 ? overlay.color : ink::axes[axis],
-                                            axis < 0 ? px(1) : px(2));
+        ImGui::GetWindowDrawList()->AddLine(
+            start, end, axis < 0 ? overlay.color : theme::axes[axis], axis < 0 ? px(1) : px(2));
 }
 
 bool is_flat(const View &view)
@@ -61,8 +63,8 @@ std::vector<fleck_record> grid_lines(const View &view, const fleck_camera &camer
                 to[along] = from[along] + 1;
                 const double near = flat ? 0.7 : 1 - std::hypot(line, piece + 0.5) / reach;
                 const bool axis = from[!along] == 0;
-                const ImU32 color =
-                    axis ? ink::axes[along && !flat ? 2 : along] : ink::rgb(light ? 0 : 0xc8d2ff);
+                const ImU32 color = axis ? theme::axes[along && !flat ? 2 : along]
+                                         : theme::rgb(light ? 0 : 0xc8d2ff);
                 // Mixed here as sRGB values, so that it is as faint in either colour space.
                 const ImVec4 ground(view.background[0], view.background[1], view.background[2], 1);
                 const ImVec4 mix = ImLerp(ground, ImGui::ColorConvertU32ToFloat4(color),
@@ -77,7 +79,7 @@ std::vector<fleck_record> grid_lines(const View &view, const fleck_camera &camer
     return lines;
 }
 
-void paint(Editor &editor, ImVec2 size)
+void draw_effect(Editor &editor, ImVec2 size)
 {
     View &view = editor.view;
     const ImVec2 pixels = size * ImGui::GetIO().DisplayFramebufferScale;
@@ -87,43 +89,43 @@ void paint(Editor &editor, ImVec2 size)
                                      view.background, view.bloom && !view.overdraw);
     look.overdraw = view.overdraw;
     // A paused effect is painted only when something has changed.
-    const double facts[] = {static_cast<double>(editor.play.moments),
+    const double facts[] = {static_cast<double>(editor.play.revision),
                             pixels.x,
                             pixels.y,
                             look.bloom,
                             view.overdraw ? 1.0 : 0.0,
                             view.grid ? 1.0 : 0.0,
-                            static_cast<double>(editor.pictured)};
+                            static_cast<double>(editor.thumbnails_drawn)};
     uint64_t hash = fleck_hash_bytes(0, facts, sizeof facts);
     hash = fleck_hash_bytes(hash, &view.camera, sizeof view.camera);
     hash = fleck_hash_bytes(hash, view.background, sizeof view.background);
-    if (hash == view.painted)
+    if (hash == view.drawn_hash)
         return;
-    view.painted = hash;
+    view.drawn_hash = hash;
     const std::vector<fleck_record> lines = grid_lines(view, camera, look.color_space);
     fleck_batch batch;
     const fleck_draw_list grid =
         backdrop_list(lines.data(), lines.size(), &batch, &camera, look.color_space);
-    editor.artist.backdrop = view.grid && !view.overdraw ? &grid : nullptr;
+    editor.renderer.backdrop = view.grid && !view.overdraw ? &grid : nullptr;
     fleck_error error;
-    const bool painted = painter_paint(&editor.artist, editor.play.scene.world, &camera, &look,
-                                       FLECK_TRANSPARENCY_SORT, &error);
-    editor.artist.backdrop = nullptr;
-    view.texture = painted ? fleck_gl_canvas_end(editor.artist.canvas) : 0;
-    if (!painted)
-        tell(editor, error.message);
+    const bool drawn_hash = frame_renderer_draw(&editor.renderer, editor.play.sim.world, &camera,
+                                                &look, FLECK_TRANSPARENCY_SORT, &error);
+    editor.renderer.backdrop = nullptr;
+    view.texture = drawn_hash ? fleck_gl_canvas_end(editor.renderer.canvas) : 0;
+    if (!drawn_hash)
+        show_status(editor, error.message);
 }
 
-Slot subject_slot(const Editor &editor, int module)
+NodeRef subject_ref(const Editor &editor, int module)
 {
-    const Slot emitter = emitter_slot(editor, editor.selected);
+    const NodeRef emitter = emitter_ref(editor, editor.selected);
     return module < 0 ? emitter / "shape" : (emitter / "modules")[module];
 }
 
 gizmo gizmo_of(const Editor &editor, int module, Overlay *overlay)
 {
     return {emitter_field(module < 0 ? "shape" : "modules"),
-            subject_slot(editor, module).node(),
+            subject_ref(editor, module).node(),
             fleck_node_find(document_root(editor.doc), "parameters"),
             document_flat(editor.doc),
             preview_position(&editor.play),
@@ -140,30 +142,31 @@ bool is_pointed_at(ImVec2 point)
 bool draw_handles(Editor &editor, const gizmo &subject, const Overlay &overlay)
 {
     View &view = editor.view;
-    gizmo_handle handles[MOST_HANDLES];
+    gizmo_handle handles[MAX_HANDLES];
     const float reach =
         orbit_span(&view.camera) * px(70) / static_cast<float>(overlay.camera.height);
     const int count = gizmo_handles(&subject, static_cast<gizmo_tool>(view.tool), reach, handles);
     ImDrawList *list = ImGui::GetWindowDrawList();
     for (int i = 0; i < count; i++) {
         const gizmo_handle &handle = handles[i];
-        const fleck_vec3 place = handle.place, way = handle.direction;
+        const fleck_vec3 place = handle.position, direction = handle.direction;
         const float probe = reach / 4;
         ImVec2 at, ahead;
-        if (!overlay.project(
-                place, {place.x + way.x * probe, place.y + way.y * probe, place.z + way.z * probe},
-                &at, &ahead) ||
+        if (!overlay.project(place,
+                             {place.x + direction.x * probe, place.y + direction.y * probe,
+                              place.z + direction.z * probe},
+                             &at, &ahead) ||
             (ImLengthSqr(ahead - at) < 4 && view.handle != i))
             continue; // seen end on, the least motion would throw it far
         if (view.handle < 0 && is_pointed_at(at) && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
             view.handle = i;
             view.handle_start = handle_value(&subject, &handle);
-            view.handle_way = (ahead - at) / static_cast<float>(probe * handle.gain);
+            view.handle_direction = (ahead - at) / static_cast<float>(probe * handle.gain);
         }
         const bool lit = view.handle == i || is_pointed_at(at);
-        const ImU32 color = lit               ? ink::text
-                            : handle.axis < 0 ? ink::accent
-                                              : ink::axes[handle.axis];
+        const ImU32 color = lit               ? theme::text
+                            : handle.axis < 0 ? theme::accent
+                                              : theme::axes[handle.axis];
         const ImVec2 along = (ahead - at) * (px(6) * ImInvLength(ahead - at, 0));
         const ImVec2 across(-along.y, along.x);
         if (view.tool == TOOL_MOVE)
@@ -173,20 +176,20 @@ bool draw_handles(Editor &editor, const gizmo &subject, const Overlay &overlay)
             list->AddCircleFilled(at, px(6), color);
         else
             list->AddRectFilled(at - ImVec2(px(5), px(5)), at + ImVec2(px(5), px(5)), color, px(2));
-        note_at(format("handle %s %d", handle.field->name, std::max(handle.part, 0)), at);
+        record_control_at(format("handle %s %d", handle.field->name, std::max(handle.part, 0)), at);
         if (lit)
-            draw_text(at + ImVec2(px(12), -px(22)), FLT_MAX, ink::text,
+            draw_text(at + ImVec2(px(12), -px(22)), FLT_MAX, theme::text,
                       format("%s %.4g", caption(handle.field->name).c_str(),
                              handle_value(&subject, &handle)));
     }
     if (view.handle < 0 || view.handle >= count)
         return false;
     if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) {
-        const double shift =
-            ImDot(ImGui::GetMouseDragDelta(0, 1), view.handle_way) / ImLengthSqr(view.handle_way);
+        const double shift = ImDot(ImGui::GetMouseDragDelta(0, 1), view.handle_direction) /
+                             ImLengthSqr(view.handle_direction);
         const double span =
-            ImInvLength(view.handle_way, 1) * (ImGui::GetIO().KeyCtrl ? 3000.F : 300.F);
-        handle_set(&subject, subject_slot(editor, editor.module).make(), &handles[view.handle],
+            ImInvLength(view.handle_direction, 1) * (ImGui::GetIO().KeyCtrl ? 3000.F : 300.F);
+        handle_set(&subject, subject_ref(editor, editor.module).make(), &handles[view.handle],
                    round_within(view.handle_start + shift, span));
     }
     return true;
@@ -208,19 +211,19 @@ bool draw_gizmos(Editor &editor, Overlay overlay)
         if (node_number_at(subject.object, "enabled", 1) == 0)
             continue;
         const bool active = module == editor.module;
-        overlay.color = ink::faded(module < 0 ? ink::blue : ink::axes[1], active ? 170 : 80);
+        overlay.color = theme::faded(module < 0 ? theme::blue : theme::axes[1], active ? 170 : 80);
         gizmo_outline(&subject);
         ImVec2 at;
         if (!gizmo_center(&subject, &center) || !overlay.project(center, center, &at, &at))
             continue;
         ImGui::GetWindowDrawList()->AddCircleFilled(at, px(is_pointed_at(at) ? 5 : 3),
-                                                    ink::faded(overlay.color, 230));
+                                                    theme::faded(overlay.color, 230));
         if (is_pointed_at(at) && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
             on_active = on_active || active;
             clicked = module;
         }
     }
-    const bool dragging = editor.view.tool != TOOL_CARRY &&
+    const bool dragging = editor.view.tool != TOOL_DRAG &&
                           draw_handles(editor, gizmo_of(editor, editor.module, &overlay), overlay);
     if (!dragging && !on_active)
         editor.module = clicked;
@@ -236,8 +239,8 @@ void steer(Editor &editor, float height)
     if (!ImGui::IsItemActive() || ImGui::IsItemActivated())
         return;
     const ImVec2 shift = io.MouseDelta / height;
-    if (io.MouseDown[0] && editor.view.tool == TOOL_CARRY && !io.KeyAlt)
-        preview_carry(&editor.play, carry_shift(&camera, shift.x, shift.y));
+    if (io.MouseDown[0] && editor.view.tool == TOOL_DRAG && !io.KeyAlt)
+        preview_move(&editor.play, drag_offset(&camera, shift.x, shift.y));
     else if (!io.MouseDown[0] || io.KeyShift || is_flat(editor.view))
         orbit_pan(&camera, shift.x, shift.y);
     else
@@ -296,7 +299,7 @@ void toolbars(Editor &editor, ImVec2 top_right)
                  {{icon::move, "Move"},
                   {icon::turn, "Turn"},
                   {icon::size, "Size"},
-                  {icon::carry, "Drag the instance"},
+                  {icon::drag_instance, "Drag the instance"},
                   {icon::circle, "Let it circle"}},
                  false);
     end_float();
@@ -306,8 +309,8 @@ void empty_state(Editor &editor, ImVec2 center)
 {
     const ImVec2 size(px(300), px(124)), at = ImFloor(center - size * 0.5F);
     begin_float("empty", at, size);
-    draw_title(at + ImVec2(px(20), px(18)), ink::text, "An empty effect");
-    draw_text(at + ImVec2(px(20), px(42)), size.x, ink::soft,
+    draw_title(at + ImVec2(px(20), px(18)), theme::text, "An empty effect");
+    draw_text(at + ImVec2(px(20), px(42)), size.x, theme::soft,
               "Add an emitter, or drop a file here.");
     ImGui::SetCursorScreenPos(at + ImVec2(px(20), px(78)));
     if (button("Add an emitter", true))
@@ -326,29 +329,29 @@ void viewport(Editor &editor)
     const ImVec2 at = ImGui::GetWindowPos(), size = ImMax(ImGui::GetWindowSize(), ImVec2(8, 8));
     const int width = static_cast<int>(size.x), height = static_cast<int>(size.y);
     ImGui::InvisibleButton("scene", size, ImGuiButtonFlags_MouseButtonMask_);
-    note("viewport");
+    record_control("viewport");
     if (ImGui::IsItemHovered())
-        hint(editor, is_flat(view)
-                         ? "Drag to pan  ·  Wheel zooms  ·  F frames"
-                         : "Drag to orbit  ·  Right-drag pans  ·  Wheel zooms  ·  F frames");
+        show_hint(editor, is_flat(view)
+                              ? "Drag to pan  ·  Wheel zooms  ·  F frames"
+                              : "Drag to orbit  ·  Right-drag pans  ·  Wheel zooms  ·  F frames");
     if (view.wants_framing && editor.play.effect) {
         preview_frame(&editor.play, width, height, &view.camera);
         view.wants_framing = false;
     }
     ImDrawList *list = ImGui::GetWindowDrawList();
 
-    if (editor.play.scene.world)
-        paint(editor, size);
-    if (editor.play.scene.world && view.texture)
+    if (editor.play.sim.world)
+        draw_effect(editor, size);
+    if (editor.play.sim.world && view.texture)
         list->AddImage(texture_id(view.texture), at, at + size, {0, 1}, {1, 0});
     else
         list->AddRectFilled(at, at + size,
                             ImColor(view.background[0], view.background[1], view.background[2]));
     Overlay overlay = {orbit_camera(&view.camera, width, height), at,
-                       ink::faded(ink::warning, 130)};
+                       theme::faded(theme::warning, 130)};
     fleck_box box;
-    if (view.bounds && editor.play.scene.world &&
-        fleck_instance_bounds(editor.play.scene.world, stage_first(&editor.play.scene), -1, &box))
+    if (view.bounds && editor.play.sim.world &&
+        fleck_instance_bounds(editor.play.sim.world, simulation_first(&editor.play.sim), -1, &box))
         box_outline(box, draw_line, &overlay);
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
         view.handle = -1;

@@ -1,3 +1,4 @@
+#include "actions.h"
 #include "editor_state.h"
 
 std::string caption(const char *name)
@@ -21,15 +22,15 @@ std::string *control_map()
     return static_cast<std::string *>(ImGui::GetIO().UserData);
 }
 
-void note_at(const std::string &name, ImVec2 at)
+void record_control_at(const std::string &name, ImVec2 at)
 {
     if (control_map() && ImGui::IsRectVisible(at - ImVec2(1, 1), at + ImVec2(1, 1)))
         *control_map() += format("%s\t%.0f\t%.0f\n", name.c_str(), at.x, at.y);
 }
 
-void note(const std::string &name)
+void record_control(const std::string &name)
 {
-    note_at(name, (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F);
+    record_control_at(name, (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F);
 }
 
 void draw_text(ImVec2 at, float width, ImU32 color, const std::string &words)
@@ -66,9 +67,9 @@ void tooltip(const std::string &words, const std::string &details)
         ImGui::GetCurrentContext()->HoveredIdTimer < 0.45F)
         return;
     ImGui::BeginTooltip();
-    paragraph(ink::text, words, px(320));
+    paragraph(theme::text, words, px(320));
     if (!details.empty())
-        paragraph(ink::soft, details, px(320));
+        paragraph(theme::soft, details, px(320));
     ImGui::EndTooltip();
 }
 
@@ -83,12 +84,12 @@ bool menu_item(const std::string &words, bool checked, const char *shortcut, boo
                                               (enabled ? 0 : ImGuiSelectableFlags_Disabled),
                                           {width, px(20)});
     ImGui::PopID();
-    note("menu " + words);
+    record_control("menu " + words);
     if (checked)
-        draw_icon(icon::check, at + ImVec2(px(9), px(8)), ink::accent, 11);
-    draw_text(at + ImVec2(px(22), 0), FLT_MAX, enabled ? ink::text : ink::faint, words);
+        draw_icon(icon::check, at + ImVec2(px(9), px(8)), theme::accent, 11);
+    draw_text(at + ImVec2(px(22), 0), FLT_MAX, enabled ? theme::text : theme::faint, words);
     if (shortcut)
-        draw_text_right({right - px(4), at.y}, ink::faint, shortcut);
+        draw_text_right({right - px(4), at.y}, theme::faint, shortcut);
     return chosen;
 }
 
@@ -98,11 +99,12 @@ bool icon_button(Icon symbol, const std::string &name, bool on, const char *tip,
     const ImVec2 size(px(side), side > 24 ? px(side) : ImGui::GetFrameHeight());
     const bool pressed = ImGui::InvisibleButton(name.c_str(), size);
     const bool hovered = ImGui::IsItemHovered();
-    note(name);
+    record_control(name);
     if (on || hovered)
         ImGui::GetWindowDrawList()->AddRectFilled(
-            at, at + size, on ? ink::faded(ink::accent, hovered ? 70 : 42) : ink::hover, px(5));
-    draw_icon(symbol, at + size * 0.5F, on ? ink::accent : hovered ? ink::text : ink::soft);
+            at, at + size, on ? theme::faded(theme::accent, hovered ? 70 : 42) : theme::hover,
+            px(5));
+    draw_icon(symbol, at + size * 0.5F, on ? theme::accent : hovered ? theme::text : theme::soft);
     tooltip(tip ? tip : name);
     return pressed;
 }
@@ -110,15 +112,15 @@ bool icon_button(Icon symbol, const std::string &name, bool on, const char *tip,
 bool button(const char *label, bool primary, float width)
 {
     if (primary) {
-        ImGui::PushStyleColor(ImGuiCol_Button, ink::accent);
-        ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ink::rgb(0xffab6b));
-        ImGui::PushStyleColor(ImGuiCol_ButtonActive, ink::rgb(0xe07f38));
-        ImGui::PushStyleColor(ImGuiCol_Text, ink::on_accent);
+        ImGui::PushStyleColor(ImGuiCol_Button, theme::accent);
+        ImGui::PushStyleColor(ImGuiCol_ButtonHovered, theme::rgb(0xffab6b));
+        ImGui::PushStyleColor(ImGuiCol_ButtonActive, theme::rgb(0xe07f38));
+        ImGui::PushStyleColor(ImGuiCol_Text, theme::on_accent);
     }
     const bool pressed =
         ImGui::Button(label, {width > 0 ? width : ImGui::CalcTextSize(label).x + px(26), px(26)});
     ImGui::PopStyleColor(primary ? 4 : 0);
-    note(label);
+    record_control(label);
     return pressed;
 }
 
@@ -128,15 +130,15 @@ bool check_box(const std::string &name, bool *value)
     const ImVec2 center = ImGui::GetCursorScreenPos() + ImVec2(px(8), height / 2);
     const ImVec2 half(px(7), px(7));
     const bool pressed = ImGui::InvisibleButton(name.c_str(), {px(18), height});
-    note(name);
+    record_control(name);
     *value = *value != pressed;
     ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled(center - half, center + half, *value ? ink::accent : ink::well, px(3));
+    list->AddRectFilled(center - half, center + half, *value ? theme::accent : theme::well, px(3));
     if (*value)
-        draw_icon(icon::check, center, ink::on_accent, 10);
+        draw_icon(icon::check, center, theme::on_accent, 10);
     else
-        list->AddRect(center - half, center + half, ImGui::IsItemHovered() ? ink::soft : ink::faint,
-                      px(3));
+        list->AddRect(center - half, center + half,
+                      ImGui::IsItemHovered() ? theme::soft : theme::faint, px(3));
     return pressed;
 }
 
@@ -145,11 +147,11 @@ bool begin_choice(const std::string &name, const std::string &shown, float width
     const ImVec2 at = ImGui::GetCursorScreenPos(), size(width, ImGui::GetFrameHeight());
     if (ImGui::InvisibleButton(name.c_str(), size))
         ImGui::OpenPopup(name.c_str());
-    note(name);
+    record_control(name);
     ImGui::GetWindowDrawList()->AddRectFilled(
-        at, at + size, ImGui::IsItemHovered() ? ink::hover : ink::raised, px(4));
-    draw_text(at + ImGui::GetStyle().FramePadding, width - px(26), ink::text, shown);
-    draw_icon(icon::open, at + ImVec2(width - px(11), size.y / 2), ink::soft);
+        at, at + size, ImGui::IsItemHovered() ? theme::hover : theme::raised, px(4));
+    draw_text(at + ImGui::GetStyle().FramePadding, width - px(26), theme::text, shown);
+    draw_icon(icon::open, at + ImVec2(width - px(11), size.y / 2), theme::soft);
     // On the side that has more room.
     const float below = ImGui::GetIO().DisplaySize.y - at.y - size.y;
     const bool up = below < std::min(at.y, px(330));
@@ -167,7 +169,7 @@ bool segments(const char *const *labels, int *chosen, float width)
     const ImVec2 size(width / static_cast<float>(count), ImGui::GetFrameHeight());
     const ImVec2 start = ImGui::GetCursorScreenPos();
     ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled(start, start + ImVec2(width, size.y), ink::well, px(4));
+    list->AddRectFilled(start, start + ImVec2(width, size.y), theme::well, px(4));
     const int before = *chosen;
     for (int i = 0; i < count; i++) {
         if (i)
@@ -175,11 +177,11 @@ bool segments(const char *const *labels, int *chosen, float width)
         const ImVec2 at = ImGui::GetCursorScreenPos();
         if (ImGui::InvisibleButton(labels[i], size))
             *chosen = i;
-        note(labels[i]);
+        record_control(labels[i]);
         if (i == *chosen)
-            list->AddRectFilled(at, at + size, ink::hover, px(4));
+            list->AddRectFilled(at, at + size, theme::hover, px(4));
         draw_text(at + (size - ImGui::CalcTextSize(labels[i])) * 0.5F, FLT_MAX,
-                  i == *chosen || ImGui::IsItemHovered() ? ink::text : ink::soft, labels[i]);
+                  i == *chosen || ImGui::IsItemHovered() ? theme::text : theme::soft, labels[i]);
     }
     return *chosen != before;
 }
@@ -207,14 +209,14 @@ bool number_box(const std::string &name, double *value, const Limits &limits, co
             *value = std::clamp(round_within(*value, span), limits.min, limits.max);
     }
     ImGui::PopID();
-    note(name);
+    record_control(name);
     const ImVec2 min = ImGui::GetItemRectMin(), max = ImGui::GetItemRectMax();
     if (mark)
         ImGui::GetWindowDrawList()->AddRectFilled({min.x + px(3), min.y + px(6)},
                                                   {min.x + px(5), max.y - px(6)}, mark, px(1));
     const float spare = (width - ImGui::CalcTextSize(format("%.6g", *value).c_str()).x) / 2;
     if (unit && !ImGui::IsItemActive() && ImGui::CalcTextSize(unit).x + px(9) < spare)
-        draw_text_right({max.x - px(6), min.y + px(4)}, ink::faint, unit);
+        draw_text_right({max.x - px(6), min.y + px(4)}, theme::faint, unit);
     if (ImGui::IsItemHovered() && !typing)
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (!std::isfinite(*value))
@@ -233,7 +235,7 @@ bool text_box(const std::string &name, std::string *words, float width, const ch
                                                   ImGuiInputTextFlags_AutoSelectAll);
     const ImGuiInputTextState *state = ImGui::GetInputTextState(ImGui::GetID("##t"));
     ImGui::PopID();
-    note(name);
+    record_control(name);
     const bool done = live ? changed : ImGui::IsItemDeactivatedAfterEdit();
     if (done)
         *words = !changed && state ? state->TextA.Data : buffer.c_str();
@@ -243,14 +245,14 @@ bool text_box(const std::string &name, std::string *words, float width, const ch
 void draw_checker(ImVec2 min, ImVec2 max)
 {
     ImGui::RenderColorRectWithAlphaCheckerboard(ImGui::GetWindowDrawList(), min, max,
-                                                ink::faded(ink::well, 185), px(6), {0, 0});
+                                                theme::faded(theme::well, 185), px(6), {0, 0});
 }
 
 void begin_float(const char *name, ImVec2 at, ImVec2 size)
 {
     ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled(at, at + size, ink::faded(ink::panel, 235), px(8));
-    list->AddRect(at, at + size, ink::line, px(8));
+    list->AddRectFilled(at, at + size, theme::faded(theme::panel, 235), px(8));
+    list->AddRect(at, at + size, theme::line, px(8));
     const ImVec2 padding(px(4), px(4));
     ImGui::SetCursorScreenPos(at + padding);
     ImGui::BeginChild(name, size - padding * 2);

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <string>
 
-namespace ink
+namespace theme
 {
 constexpr ImU32 rgb(unsigned hex, unsigned alpha = 255)
 {
@@ -26,7 +26,7 @@ constexpr ImU32 chrome = rgb(0x121317), panel = rgb(0x1b1d23), card = rgb(0x2528
                 blue = rgb(0x62b4ff), danger = rgb(0xff6b6b), warning = rgb(0xf2c94c);
 constexpr ImU32 axes[3] = {rgb(0xf26d6d), rgb(0x7ed477), rgb(0x62a0ff)};
 ImU32 of_emitter(int index);
-} // namespace ink
+} // namespace theme
 
 // A glyph of Font Awesome 4, and what stands for it where that is not installed.
 struct Icon {
@@ -41,7 +41,7 @@ constexpr Icon add = {"\uf067", "+"}, close = {"\uf00d", "x"}, more = {"\uf141",
                rewind = {"\uf049", "|<"}, back = {"\uf048", "<"}, forward = {"\uf051", ">|"},
                shown = {"\uf06e", "o"}, hidden = {"\uf070", "-"}, solo = {"\uf192", "S"},
                move = {"\uf047", "W"}, turn = {"\uf021", "E"}, size = {"\uf065", "R"},
-               carry = {"\uf256", "T"}, circle = {"\uf1ce", "C"}, frame = {"\uf03d", "F"},
+               drag_instance = {"\uf256", "T"}, circle = {"\uf1ce", "C"}, frame = {"\uf03d", "F"},
                grid = {"\uf00a", "G"}, bounds = {"\uf096", "[]"}, bloom = {"\uf185", "B"},
                overdraw = {"\uf24d", "O"}, outline = {"\uf1b2", "H"}, dice = {"\uf074", "?"},
                folder = {"\uf07b", "/"}, file = {"\uf016", ""}, up = {"\uf062", "^"},
@@ -75,8 +75,8 @@ std::string caption(const char *name);
 ImTextureID texture_id(unsigned texture);
 
 // Lists a control for `--map`, if it can be seen. The first is the item that was just made.
-void note(const std::string &name);
-void note_at(const std::string &name, ImVec2 at);
+void record_control(const std::string &name);
+void record_control_at(const std::string &name, ImVec2 at);
 // The context's list of them, or NULL if none is kept.
 std::string *control_map();
 

@@ -56,6 +56,7 @@ static void index_atlas(fleck_importer *importer, const char *path)
         } else {
             region = fleck_source_add(importer, NULL, NULL);
             fleck_node_set_text(region, "page", page);
+            fleck_node_set_text(region, "atlas", path);
             fleck_remember(importer, "region", fleck_path_leaf(line), region);
         }
     }
@@ -73,10 +74,17 @@ static const fleck_node *find_region(fleck_importer *importer, const char *name)
         if ((fleck_same_word(extension, ".atlas") || fleck_same_word(extension, ".pack")) &&
             !fleck_recall(importer, "searched", path)) {
             fleck_remember(importer, "searched", path, files);
+            // Only an atlas that gives a region is an input.
+            fleck_inputs *inputs = fleck_inputs_track(NULL);
             index_atlas(importer, path);
+            fleck_inputs_track(inputs);
         }
     }
-    return fleck_recall(importer, "region", stem);
+
+    const fleck_node *region = fleck_recall(importer, "region", stem);
+    if (region)
+        fleck_inputs_note(fleck_node_text(fleck_node_find(region, "atlas"), ""));
+    return region;
 }
 
 const fleck_image *fleck_gdx_sprite(fleck_importer *importer, const char *name)

@@ -32,6 +32,7 @@ static void index_atlas(fleck_importer *importer, const char *path)
             fleck_node *kept =
                 fleck_node_set_copy(fleck_source_add(importer, NULL, NULL), "", frame);
             fleck_node_set_text(kept, "image", page);
+            fleck_node_set_text(kept, "atlas", path);
             fleck_remember(importer, "frame", name, kept);
         }
     }
@@ -47,10 +48,17 @@ static const fleck_node *find_frame(fleck_importer *importer, const char *name)
         if (fleck_same_word(fleck_path_extension(path), ".json") &&
             !fleck_recall(importer, "searched", path)) {
             fleck_remember(importer, "searched", path, files);
+            // Only an atlas that gives a frame is an input.
+            fleck_inputs *inputs = fleck_inputs_track(NULL);
             index_atlas(importer, path);
+            fleck_inputs_track(inputs);
         }
     }
-    return fleck_recall(importer, "frame", name);
+
+    const fleck_node *frame = fleck_recall(importer, "frame", name);
+    if (frame)
+        fleck_inputs_note(fleck_node_text(fleck_node_find(frame, "atlas"), ""));
+    return frame;
 }
 
 const fleck_image *fleck_pixi_texture(fleck_importer *importer, const char *name)

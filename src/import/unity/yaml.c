@@ -238,7 +238,14 @@ const char *fleck_unity_find_asset(fleck_importer *importer, const char *guid)
         if (fleck_recall(importer, "searched", path))
             continue;
         fleck_remember(importer, "searched", path, fleck_description_root(importer->source));
+        // Only the .meta file of an asset that is used is an input.
+        fleck_inputs *inputs = fleck_inputs_track(NULL);
         index_folder(importer, path, in_project ? 16 : 4, &(int){in_project ? 1000000 : 20000});
+        fleck_inputs_track(inputs);
     }
-    return fleck_node_text(fleck_recall(importer, "guid", guid), NULL);
+
+    const char *asset = fleck_node_text(fleck_recall(importer, "guid", guid), NULL);
+    if (asset && fleck_path_format(path, "%s.meta", asset))
+        fleck_inputs_note(path);
+    return asset;
 }

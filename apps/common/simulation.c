@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "simulation.h"
 
 #include "core/base/support.h"
 
@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-// A time within this share of a step from a multiple of 1/fps counts as that multiple.
+// A time within this fraction of a step from a multiple of 1/fps counts as that multiple.
 static const double step_slack = 1e-6;
 
 double clock_seconds(void)
@@ -20,15 +20,15 @@ double clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static double stage_clock(void *user)
+static double simulation_clock(void *user)
 {
     (void)user;
     return clock_seconds();
 }
 
-int parse_numbers(const char *text, double *numbers, int most)
+int parse_numbers(const char *text, double *numbers, int max_count)
 {
-    for (int count = 0; count < most; count++) {
+    for (int count = 0; count < max_count; count++) {
         char *end;
         numbers[count] = strtod(text, &end);
         if (end == text || !(fabs(numbers[count]) <= FLT_MAX) || (*end && *end != ','))
@@ -40,12 +40,12 @@ int parse_numbers(const char *text, double *numbers, int most)
     return 0;
 }
 
-stage_plan stage_defaults(void)
+simulation_plan simulation_defaults(void)
 {
-    return (stage_plan){.copies = 1,
-                        .fps = 60,
-                        .seed = 1,
-                        .threads = FLECK_MIN(fleck_processor_count(), FLECK_MAX_THREADS)};
+    return (simulation_plan){.copies = 1,
+                             .fps = 60,
+                             .seed = 1,
+                             .threads = FLECK_MIN(fleck_processor_count(), FLECK_MAX_THREADS)};
 }
 
 // The parameter that a setting names, or NULL. A name may hold "=", and a value cannot.
@@ -67,6 +67,7 @@ static bool value_of(const fleck_effect *effect, fleck_parameter_kind kind, cons
     const char *text = strrchr(setting, '=') + 1;
     if (kind == FLECK_PARAMETER_COLOR && *text == '#')
         return fleck_color_parse(text, fleck_effect_about(effect)->color_space, value);
+
     double parts[4] = {0, 0, 0, 1};
     int count = parse_numbers(text, parts, 4);
     *value = (fleck_color){(float)parts[0], (float)parts[1], (float)parts[2], (float)parts[3]};
@@ -76,7 +77,7 @@ static bool value_of(const fleck_effect *effect, fleck_parameter_kind kind, cons
     return count == 3 || count == (kind == FLECK_PARAMETER_VECTOR ? 2 : 4);
 }
 
-static bool check_setting(const stage_plan *plan, const char *setting, fleck_error *error)
+static bool check_setting(const simulation_plan *plan, const char *setting, fleck_error *error)
 {
     static const char *const forms[] = {"a number", "X,Y or X,Y,Z", "#rrggbb or R,G,B,A"};
     char known[400] = "";
@@ -98,11 +99,12 @@ static bool check_setting(const stage_plan *plan, const char *setting, fleck_err
                      fleck_effect_parameter(effect, k)->name);
         }
     }
+
     return found || fleck_fail(error, FLECK_ERROR_ARGUMENT, "--set", setting,
                                "no such parameter; the effect has %s", *known ? known : "none");
 }
 
-bool stage_check_settings(const stage_plan *plan, fleck_error *error)
+bool simulation_check_settings(const simulation_plan *plan, fleck_error *error)
 {
     for (int i = 0; i < plan->setting_count; i++)
         if (!check_setting(plan, plan->settings[i], error))
@@ -110,29 +112,29 @@ bool stage_check_settings(const stage_plan *plan, fleck_error *error)
     return true;
 }
 
-static fleck_instance_stats instance_stats(const stage *scene, fleck_instance instance)
+static fleck_instance_stats instance_stats(const simulation *sim, fleck_instance instance)
 {
     fleck_instance_stats stats = {.size = sizeof stats};
-    fleck_instance_measure(scene->world, instance, &stats);
+    fleck_instance_measure(sim->world, instance, &stats);
     return stats;
 }
 
-static void apply_settings(stage *scene, fleck_instance instance)
+static void apply_settings(simulation *sim, fleck_instance instance)
 {
-    const fleck_effect *effect = instance_stats(scene, instance).effect;
-    for (int i = 0; effect && i < scene->plan.setting_count; i++) {
-        const char *setting = scene->plan.settings[i];
+    const fleck_effect *effect = instance_stats(sim, instance).effect;
+    for (int i = 0; effect && i < sim->plan.setting_count; i++) {
+        const char *setting = sim->plan.settings[i];
         const fleck_parameter_info *parameter = parameter_of(effect, setting);
         fleck_color value;
         if (!parameter || !value_of(effect, parameter->kind, setting, &value))
             continue;
         if (parameter->kind == FLECK_PARAMETER_NUMBER)
-            fleck_instance_set_number(scene->world, instance, parameter->name, value.r);
+            fleck_instance_set_number(sim->world, instance, parameter->name, value.r);
         else if (parameter->kind == FLECK_PARAMETER_VECTOR)
-            fleck_instance_set_vector(scene->world, instance, parameter->name,
+            fleck_instance_set_vector(sim->world, instance, parameter->name,
                                       fleck_xyz(value.r, value.g, value.b));
         else
-            fleck_instance_set_color(scene->world, instance, parameter->name, value);
+            fleck_instance_set_color(sim->world, instance, parameter->name, value);
     }
 }
 
@@ -143,114 +145,119 @@ static size_t memory_cap(void)
     return (size_t)FLECK_CLAMP(half, 0x1p28, sizeof(size_t) > 4 ? 0x1p33 : 0x1p30);
 }
 
-bool stage_open(stage *scene, const stage_plan *plan, fleck_error *error)
+bool simulation_open(simulation *sim, const simulation_plan *plan, fleck_error *error)
 {
     fleck_world_definition world = fleck_world_defaults();
     world.memory_cap = memory_cap();
     world.threads = plan->threads;
     world.simd = plan->simd;
     world.seed = plan->seed;
-    world.clock = plan->timed ? stage_clock : NULL;
-    *scene = (stage){*plan, fleck_world_create(&world, error), 0};
-    for (int i = 0; scene->world && i < plan->effect_count * plan->copies; i++) {
+    world.fixed_step = plan->fixed_step;
+    world.clock = plan->timed ? simulation_clock : NULL;
+    *sim = (simulation){*plan, fleck_world_create(&world, error), 0};
+
+    for (int i = 0; sim->world && i < plan->effect_count * plan->copies; i++) {
         fleck_play_definition play = fleck_play_defaults();
-        play.seeded = play.keep = true;
+        play.seeded = true;
+        play.keep = true;
         play.seed = plan->seed + (uint32_t)(i % plan->copies);
         play.period = plan->period;
         fleck_instance instance =
-            fleck_play_with(scene->world, plan->effects[i / plan->copies], &play, error);
-        if (fleck_instance_alive(scene->world, instance)) {
-            apply_settings(scene, instance);
+            fleck_play_with(sim->world, plan->effects[i / plan->copies], &play, error);
+        if (fleck_instance_alive(sim->world, instance)) {
+            apply_settings(sim, instance);
             continue;
         }
         if (error && error->status == FLECK_ERROR_MEMORY && plan->paths)
             fleck_fail(error, FLECK_ERROR_MEMORY, plan->paths[i / plan->copies], NULL,
                        "out of memory; an instance takes all of each `capacity` when it starts");
-        stage_close(scene);
+        simulation_close(sim);
     }
-    return scene->world != NULL;
+    return sim->world != NULL;
 }
 
-void stage_close(stage *scene)
+void simulation_close(simulation *sim)
 {
-    fleck_world_destroy(scene->world);
-    scene->world = NULL;
+    fleck_world_destroy(sim->world);
+    sim->world = NULL;
 }
 
-fleck_instance stage_first(const stage *scene)
+fleck_instance simulation_first(const simulation *sim)
 {
-    return fleck_instance_next(scene->world, (fleck_instance){0, 0});
+    return fleck_instance_next(sim->world, (fleck_instance){0, 0});
 }
 
-bool stage_next(const stage *scene, fleck_instance *instance)
+bool simulation_next(const simulation *sim, fleck_instance *instance)
 {
-    *instance = fleck_instance_next(scene->world, *instance);
-    return fleck_instance_alive(scene->world, *instance);
+    *instance = fleck_instance_next(sim->world, *instance);
+    return fleck_instance_alive(sim->world, *instance);
 }
 
-bool stage_restore(stage *scene, const void *bytes, size_t size, fleck_error *error)
+bool simulation_restore(simulation *sim, const void *bytes, size_t size, fleck_error *error)
 {
-    if (!fleck_world_restore(scene->world, bytes, size, scene->plan.effects,
-                             scene->plan.effect_count, error))
+    if (!fleck_world_restore(sim->world, bytes, size, sim->plan.effects, sim->plan.effect_count,
+                             error))
         return false;
-    scene->time = instance_stats(scene, stage_first(scene)).time;
-    for (fleck_instance instance = {0, 0}; stage_next(scene, &instance);)
-        apply_settings(scene, instance);
+    sim->time = instance_stats(sim, simulation_first(sim)).time;
+    for (fleck_instance instance = {0, 0}; simulation_next(sim, &instance);)
+        apply_settings(sim, instance);
     return true;
 }
 
-void stage_restart(stage *scene)
+void simulation_restart(simulation *sim)
 {
-    for (fleck_instance instance = {0, 0}; stage_next(scene, &instance);) {
-        fleck_instance_teleport(scene->world, instance, fleck_at(0, 0, 0));
-        fleck_instance_seek(scene->world, instance, 0);
+    for (fleck_instance instance = {0, 0}; simulation_next(sim, &instance);) {
+        fleck_instance_teleport(sim->world, instance, fleck_at(0, 0, 0));
+        fleck_instance_seek(sim->world, instance, 0);
     }
-    scene->time = 0;
+    sim->time = 0;
 }
 
-static void step_to(stage *scene, double seconds, double end)
+static void step_to(simulation *sim, double seconds, double end)
 {
-    fleck_vec3 velocity = scene->plan.velocity;
+    fleck_vec3 velocity = sim->plan.velocity;
     if (velocity.x != 0 || velocity.y != 0 || velocity.z != 0) {
-        fleck_transform place = fleck_at((float)(velocity.x * end), (float)(velocity.y * end),
-                                         (float)(velocity.z * end));
-        for (fleck_instance instance = {0, 0}; stage_next(scene, &instance);)
-            fleck_instance_move(scene->world, instance, place);
+        fleck_transform transform = fleck_at((float)(velocity.x * end), (float)(velocity.y * end),
+                                             (float)(velocity.z * end));
+        for (fleck_instance instance = {0, 0}; simulation_next(sim, &instance);)
+            fleck_instance_move(sim->world, instance, transform);
     }
-    fleck_world_step(scene->world, seconds);
-    scene->time = end;
+    fleck_world_step(sim->world, seconds);
+    sim->time = end;
 }
 
-void stage_step(stage *scene, double seconds)
+void simulation_step(simulation *sim, double seconds)
 {
-    step_to(scene, seconds, scene->time + seconds);
+    step_to(sim, seconds, sim->time + seconds);
 }
 
-void stage_advance(stage *scene, double time)
+void simulation_advance(simulation *sim, double time)
 {
     // No step will run, and bursts at time 0 are there to be seen.
-    if (time == 0 && scene->time == 0)
-        stage_restart(scene);
+    if (time == 0 && sim->time == 0)
+        simulation_restart(sim);
+
     // Whole steps are all exactly 1/fps, so a run that is cut in two takes the same ones.
-    double fps = scene->plan.fps, done = floor(scene->time * fps + step_slack);
-    bool on_grid = scene->time == 0 || (done > 0 && scene->time * fps - done < step_slack);
+    double fps = sim->plan.fps, done = floor(sim->time * fps + step_slack);
+    bool on_grid = sim->time == 0 || (done > 0 && sim->time * fps - done < step_slack);
     while (done + 1 <= time * fps + step_slack) {
         done++;
-        step_to(scene, on_grid ? 1 / fps : done / fps - scene->time, done / fps);
+        step_to(sim, on_grid ? 1 / fps : done / fps - sim->time, done / fps);
         on_grid = true;
     }
-    if (time - scene->time > step_slack * FLECK_MIN(time, 1 / fps))
-        step_to(scene, time - scene->time, time);
+
+    if (time - sim->time > step_slack * FLECK_MIN(time, 1 / fps))
+        step_to(sim, time - sim->time, time);
 }
 
-fleck_world_stats stage_measure(const stage *scene)
+fleck_world_stats simulation_measure(const simulation *sim)
 {
     fleck_world_stats stats = {.size = sizeof stats};
-    fleck_world_measure(scene->world, &stats);
+    fleck_world_measure(sim->world, &stats);
     return stats;
 }
 
-fleck_effect_info stage_summary(const stage_plan *plan)
+fleck_effect_info simulation_summary(const simulation_plan *plan)
 {
     fleck_effect_info all = *fleck_effect_about(plan->effects[0]);
     for (int i = 1; i < plan->effect_count; i++) {
@@ -263,9 +270,9 @@ fleck_effect_info stage_summary(const stage_plan *plan)
     return all;
 }
 
-double stage_telling_time(const stage_plan *plan)
+double simulation_preview_time(const simulation_plan *plan)
 {
-    fleck_effect_info all = stage_summary(plan);
+    fleck_effect_info all = simulation_summary(plan);
     // A little later, so as not to land on the instant when a loop starts again.
     return fmin(all.endless ? all.duration + 0.3 * fmin(all.lifetime, 1) : all.duration / 4, 20);
 }

@@ -1,0 +1,42 @@
+// What differs between operating systems about files. Paths are UTF-8, and a call that fails sets
+// errno.
+#ifndef FLECK_SYSTEM_H
+#define FLECK_SYSTEM_H
+
+#include "path.h"
+
+#include <stdio.h>
+
+#ifdef _WIN32
+#define FLECK_SYSTEM_SEPARATORS "/\\"
+#else
+#define FLECK_SYSTEM_SEPARATORS "/"
+#endif
+
+// Changes when a file is written or replaced; all zero if there is no such regular file.
+// `device` and `inode` identify the file, whatever name or link leads to it.
+typedef struct fleck_stamp {
+    int64_t exists, size, seconds, nanoseconds, device, inode;
+} fleck_stamp;
+
+FLECK_API fleck_stamp fleck_file_stamp(const char *path);
+FLECK_API bool fleck_is_folder(const char *path);
+// Whether files can be made in a folder.
+bool fleck_system_can_write_in(const char *folder);
+
+FILE *fleck_system_open(const char *path);
+// Fails with EEXIST if the name is taken.
+FILE *fleck_system_create(const char *path);
+// Gives a new file the permissions of the one that it will replace, and waits for the disk.
+bool fleck_system_sync(FILE *file, const char *target);
+
+bool fleck_system_rename(const char *from, const char *to); // replaces `to`
+bool fleck_system_link(const char *from, const char *to);   // a hard link; EEXIST if `to` is taken
+void fleck_system_remove(const char *path);
+
+// The absolute path of something that exists, with symbolic links followed.
+bool fleck_system_real_path(const char *path, fleck_path real);
+// Fails for what a rename would replace and should not: a device, or a read-only file.
+bool fleck_system_can_replace(const char *path);
+
+#endif
