@@ -5,13 +5,11 @@
 # each instruction set, with their file-scope names given that set's suffix.
 cmake_minimum_required(VERSION 3.21)
 
-set(per_set_folders "/(wide|kernels|modules|shapes|generated)/[^/]+$")
-
 # Sets `result` to a file's text, with its quoted includes expanded.
 function(expand path result)
   get_filename_component(path "${path}" REALPATH)
   get_property(seen GLOBAL PROPERTY seen)
-  if(path IN_LIST seen AND NOT path MATCHES "${per_set_folders}")
+  if(path IN_LIST seen AND NOT path MATCHES "\\.inl$")
     set(${result} "" PARENT_SCOPE)
     return()
   endif()
@@ -65,7 +63,6 @@ file(WRITE "${OUTPUT}/fleck.h" "${notice}${header}")
 expand("${ROOT}/src/core/base/platform.h" source)
 string(APPEND source "\n#include \"fleck.h\"\n")
 file(GLOB_RECURSE headers "${ROOT}/src/core/*.h")
-list(FILTER headers EXCLUDE REGEX "${per_set_folders}")
 foreach(path ${headers})
   expand("${path}" text)
   string(APPEND source "${text}")
@@ -76,7 +73,7 @@ foreach(path ${SOURCES})
   expand("${ROOT}/src/core/${path}" text)
   string(REGEX MATCHALL "\n#define [A-Za-z_0-9]+" macros "${text}")
   list(TRANSFORM macros REPLACE "\n#define " "")
-  if(path MATCHES "^sets/(.*)\\.c$")
+  if(path MATCHES "^kernels/simd/(.*)\\.c$")
     set(suffix ${CMAKE_MATCH_1})
     file_scope_names("${text}" names)
     # A call that this set has as a macro needs no new name.

@@ -108,7 +108,7 @@ static inline fleck_vec3 fleck_xyz(float x, float y, float z)
     return vector;
 }
 
-// Upright and unscaled at a place.
+// Upright and unscaled at a position.
 static inline fleck_transform fleck_at(float x, float y, float z)
 {
     fleck_transform transform = {{x, y, z}, {0, 0, 0, 1}, {1, 1, 1}};

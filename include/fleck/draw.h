@@ -109,11 +109,11 @@ typedef struct fleck_material {
     float min_pixels;   // a quad is never drawn smaller on the screen
     float snap;         // above 0: the position is rounded to a grid of this size
     // Not NULL: the record's alpha erodes instead of fading. With m = the mask's red × alpha, a
-    // fragment's share is clamp((m − 1 + alpha × (1 + softness)) / softness, 0, 1).
+    // fragment's coverage is clamp((m − 1 + alpha × (1 + softness)) / softness, 0, 1).
     const fleck_image *mask;
     float erosion_softness;
     // Not 0: it draws no colour, but shifts the scene behind along the slope of its alpha, by up to
-    // this share of the viewport's height.
+    // this fraction of the viewport's height.
     float distortion;
 } fleck_material;
 

@@ -85,7 +85,7 @@ typedef enum fleck_stage {
     FLECK_STAGE_APPEARANCE, // when drawn: what it writes is shown and not stored
 } fleck_stage;
 
-// What a module writes besides place, velocity and lifetime.
+// What a module writes besides position, velocity and lifetime.
 typedef enum fleck_writes {
     FLECK_WRITES_SIZE = 1,
     FLECK_WRITES_COLOR = 2,

@@ -12,7 +12,7 @@ extern "C" {
 typedef struct fleck_play_definition {
     size_t size;
     fleck_transform transform;
-    bool seeded; // false: the world draws a seed, so that no two plays are alike
+    bool seeded; // false: the world picks a seed, so that no two plays are alike
     uint32_t seed;
     double age;    // starts as if it had played for so long
     double period; // above 0: births and noise repeat with this period, a seamless loop
@@ -74,7 +74,7 @@ FLECK_API void fleck_instance_set_layer(fleck_world *world, fleck_instance insta
 FLECK_API void fleck_instance_set_texture(fleck_world *world, fleck_instance instance, int emitter,
                                           uint64_t texture);
 
-// False if the effect has no such parameter of that kind. A vector is a place or a velocity, so
+// False if the effect has no such parameter of that kind. A vector is a position or a velocity, so
 // in a `y_down` world its y points down.
 FLECK_API bool fleck_instance_set_number(fleck_world *world, fleck_instance instance,
                                          const char *name, float value);
@@ -83,7 +83,7 @@ FLECK_API bool fleck_instance_set_vector(fleck_world *world, fleck_instance inst
 FLECK_API bool fleck_instance_set_color(fleck_world *world, fleck_instance instance,
                                         const char *name, fleck_color value);
 
-// Which members of a fleck_birth replace the emitter's own draws.
+// Which members of a fleck_birth replace the emitter's own start values.
 typedef enum fleck_birth_flag {
     FLECK_BIRTH_POSITION = 1,
     FLECK_BIRTH_VELOCITY = 2,

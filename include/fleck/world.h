@@ -5,8 +5,8 @@
 #define FLECK_WORLD_H
 
 #include "fleck/effect.h"
+#include "fleck/tasks.h"
 
-#define FLECK_MAX_THREADS 64
 #define FLECK_MAX_FORCES 32
 #define FLECK_MAX_COLLIDERS 64
 
@@ -33,17 +33,6 @@ typedef enum fleck_simd {
 
 FLECK_API bool fleck_simd_available(fleck_simd simd);
 FLECK_API const char *fleck_simd_name(fleck_simd simd); // "avx2"; NULL past the last
-FLECK_API int fleck_processor_count(void);
-
-// Hooks for a game's job system. `enqueue` arranges for task(0, data) … task(count - 1, data) to
-// run, in any order and on any threads that have 256 KiB of stack; `finish` is given what it
-// returned and waits for them all.
-typedef void fleck_task_function(int index, void *data);
-typedef struct fleck_task_hooks {
-    void *(*enqueue)(void *user, fleck_task_function *task, int count, void *data);
-    void (*finish)(void *user, void *handle);
-    void *user;
-} fleck_task_hooks;
 
 // Spheres that move from `from` to `to`, in world space. For one that hits the game's geometry
 // sooner than `fraction` says (it is above 1 for none), write `fraction`, `normal` and `surface`.
@@ -68,8 +57,8 @@ typedef struct fleck_world_definition {
     int threads;            // the caller's included; with `tasks`, how many tasks to enqueue
     fleck_task_hooks tasks; // with NULL functions the world starts threads of its own
     fleck_simd simd;
-    uint32_t seed;     // instances that are given no seed draw theirs from it
-    bool y_down;       // places and velocities are in screen coordinates; effects stay upright
+    uint32_t seed;     // instances that are given no seed take theirs from it
+    bool y_down;       // positions and velocities are in screen coordinates; effects stay upright
     double fixed_step; // above 0: simulate in steps of this length, and interpolate what is drawn
     fleck_trace_function *trace; // for `collide` modules of shape `scene`
     void *trace_user;
@@ -106,7 +95,7 @@ FLECK_API void fleck_world_destroy(fleck_world *world);
 // above 1e9 is refused: false, and nothing changes.
 FLECK_API bool fleck_world_step(fleck_world *world, double seconds);
 
-// Gives every instance of `old` the new effect, at the same time, place, seed and parameters.
+// Gives every instance of `old` the new effect, at the same time, position, seed and parameters.
 // One that has been stopped plays out as it is.
 FLECK_API bool fleck_world_replace_effect(fleck_world *world, const fleck_effect *old,
                                           fleck_effect *replacement, fleck_error *error);

@@ -1,31 +1,31 @@
-# Each line of the two lists becomes an #include in every set of kernels.
+# Each line of the two lists becomes an #include in the catalog and in every set of kernels.
 set(listed "")
 foreach(folder shapes modules)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/list.h)
-  file(STRINGS ${folder}/list.h lines REGEX "^[A-Z]+\\(")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernels/${folder}/list.inl)
+  file(STRINGS kernels/${folder}/list.inl lines REGEX "^[A-Z]+\\(")
   foreach(line ${lines})
-    string(REGEX REPLACE "^[A-Z]+\\((.*)\\)" "#include \"core/${folder}/\\1.c\"\n" line "${line}")
+    string(REGEX REPLACE "^[A-Z]+\\((.*)\\)" "#include \"core/kernels/${folder}/\\1.inl\"\n" line "${line}")
     string(APPEND listed "${line}")
   endforeach()
 endforeach()
-file(CONFIGURE OUTPUT generated/listed.h CONTENT
-     "// NOLINTBEGIN(bugprone-suspicious-include)\n${listed}// NOLINTEND(bugprone-suspicious-include)\n")
+file(CONFIGURE OUTPUT generated/listed.inl CONTENT "${listed}")
 
 fleck_library(core
   base/assert.c base/buffer.c base/error.c base/hash.c base/maths.c base/memory.c base/platform.c
-  base/support.c
-  description/description.c description/node.c description/pack.c
+  base/scheduler.c base/support.c base/thread_pool.c
   description/builtin/builtin.c description/builtin/solids.c description/builtin/sprites.c
-  particles/pool.c draw/camera.c draw/triangles.c
-  kernels.c tasks.c
-  effect/effect.c effect/plan_effect.c effect/plan_emitter.c effect/read_asset.c
-  effect/read_curve.c effect/read_paint.c effect/read_parts.c effect/read_plain.c
-  effect/read_scalar.c effect/read_table.c effect/reader.c effect/tables.c effect/value.c
-  world/births.c world/emission.c world/inspect.c world/instance.c world/memory.c world/player.c
-  world/roster.c world/snapshot.c world/step.c world/store.c world/substep.c world/walk.c
-  world/world.c
-  draw/bounds.c draw/gather.c draw/layers.c draw/radix.c draw/sort.c draw/view.c
-  sets/scalar.c sets/sse2.c sets/avx2.c sets/avx512.c sets/neon.c sets/wasm.c
+  description/description.c description/node.c description/pack.c
+  effect/effect.c effect/plan_effect.c effect/plan_emitter.c effect/read_asset.c effect/read_color.c
+  effect/read_curve.c effect/read_parts.c effect/read_plain.c effect/read_scalar.c
+  effect/read_table.c effect/reader.c effect/tables.c effect/value.c
+  particles/births.c particles/bounds.c particles/game_block.c particles/pool.c particles/store.c
+  particles/uniforms.c
+  kernels/catalog.c kernels/kernels.c kernels/simd/avx2.c kernels/simd/avx512.c kernels/simd/neon.c
+  kernels/simd/scalar.c kernels/simd/sse2.c kernels/simd/wasm.c
+  world/controls.c world/emission.c world/emit_by_hand.c world/inspect.c world/instance.c
+  world/instance_list.c world/memory.c world/serialize.c world/snapshot.c world/spawning.c
+  world/step.c world/substep.c world/world.c
+  draw/camera.c draw/gather.c draw/layers.c draw/radix.c draw/sort.c draw/triangles.c draw/view.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 find_package(Threads REQUIRED)
@@ -43,7 +43,7 @@ endif()
 # The same core as two files, in the build's single/ folder.
 get_target_property(sources fleck_core SOURCES)
 list(JOIN sources "|" sources)
-file(GLOB_RECURSE parts CONFIGURE_DEPENDS *.c *.h ${PROJECT_SOURCE_DIR}/include/fleck/*.h)
+file(GLOB_RECURSE parts CONFIGURE_DEPENDS *.c *.h *.inl ${PROJECT_SOURCE_DIR}/include/fleck/*.h)
 set(single ${PROJECT_BINARY_DIR}/single)
 add_custom_command(OUTPUT ${single}/fleck.c ${single}/fleck.h
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DSOURCES=${sources}"

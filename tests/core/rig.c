@@ -110,6 +110,17 @@ const fleck_draw_list *draw(scene *stage)
     return list;
 }
 
+uint64_t hash_list(uint64_t hash, const fleck_draw_list *list)
+{
+    hash = fleck_hash_bytes(hash, list->records, list->record_count * list->record_stride);
+    for (size_t i = 0; i < list->record_count; i++) {
+        const int material = fleck_list_record(list, i)->material;
+        if (fleck_list_material(list, material)->form != FLECK_FORM_CAMERA)
+            hash = fleck_hash_bytes(hash, fleck_list_extra(list, i), list->extra_stride);
+    }
+    return fleck_hash_bytes(hash, list->lights, (size_t)list->light_count * list->light_stride);
+}
+
 fleck_world_stats world_stats(const fleck_world *world)
 {
     fleck_world_stats stats = {.size = sizeof stats};

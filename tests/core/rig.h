@@ -62,6 +62,9 @@ int look(scene *stage, int emitter);
 // Looks down -Z from z = 100 at the square from -50 to 50.
 const fleck_draw_list *draw(scene *stage);
 
+// Of the records, the extras that are in use, and the lights.
+uint64_t hash_list(uint64_t hash, const fleck_draw_list *list);
+
 fleck_world_stats world_stats(const fleck_world *world);
 double length_of(fleck_vec3 vector);
 

@@ -7,6 +7,10 @@
 
 enum { EFFECTS = 150 };
 
+typedef struct coverage {
+    size_t particles, vertices;
+} coverage;
+
 static void check_finite(scene *stage)
 {
     for (int emitter = 0; fleck_effect_emitter(stage->effect, emitter); emitter++) {
@@ -21,29 +25,36 @@ static void check_finite(scene *stage)
     }
 }
 
-static void check_bounds(scene *stage)
+// Returns how many vertices it checked.
+static size_t check_bounds(scene *stage)
 {
-    fleck_box box;
-    draw(stage);
     const fleck_draw_list *list = draw(stage);
     const fleck_triangles *triangles = fleck_view_triangles(stage->view);
-    for (int i = 0; i < list->material_count; i++)
-        if (fleck_list_material(list, i)->min_pixels > 0)
-            return;
-    if (!triangles->vertex_count)
-        return;
-    assert_true(fleck_instance_bounds(stage->world, stage->instance, -1, &box));
-    const double slack = 1e-3 * (1 + length_of(box.min) + length_of(box.max));
-    for (size_t i = 0; i < triangles->vertex_count; i++) {
-        const float *place = triangles->vertices[i].position;
-        assert_near(place[0], (box.min.x + box.max.x) / 2.0, (box.max.x - box.min.x) / 2.0 + slack);
-        assert_near(place[1], (box.min.y + box.max.y) / 2.0, (box.max.y - box.min.y) / 2.0 + slack);
+    fleck_box box = {{0, 0, 0}, {0, 0, 0}};
+    const bool bounded = fleck_instance_bounds(stage->world, stage->instance, -1, &box);
+    assert_true(bounded || !triangles->vertex_count);
+
+    // The bounds know no camera, so a quad may pass them by its least size. A pixel is one unit.
+    double slack = 1e-3 * (1 + length_of(box.min) + length_of(box.max)), least = 0;
+    for (int i = 0; i < list->material_count; i++) {
+        const fleck_material *material = fleck_list_material(list, i);
+        least = fmax(least, material->min_pixels * hypot(0.5 + fabs(material->pivot[0]),
+                                                         0.5 + fabs(material->pivot[1])));
     }
+    slack += least;
+
+    const float low[3] = {box.min.x, box.min.y, box.min.z};
+    const float high[3] = {box.max.x, box.max.y, box.max.z};
+    for (size_t i = 0; i < triangles->vertex_count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(triangles->vertices[i].position[axis], (low[axis] + high[axis]) / 2.0,
+                        (high[axis] - low[axis]) / 2.0 + slack);
+    return triangles->vertex_count;
 }
 
 // Plays a moving, turning instance through uneven steps; a hash of its states and records.
 static uint64_t play_through(fleck_effect *effect, uint32_t seed, fleck_simd simd,
-                             size_t *particles)
+                             coverage *checked)
 {
     fleck_world_definition definition = fleck_world_defaults();
     definition.simd = simd;
@@ -57,14 +68,12 @@ static uint64_t play_through(fleck_effect *effect, uint32_t seed, fleck_simd sim
         where.scale.x = seed % 7 ? 1 : -2;
         fleck_instance_move(stage.world, stage.instance, where);
         fleck_world_step(stage.world, 0.15 * fleck_random(seed, frame));
-        const fleck_draw_list *list = draw(&stage);
-        hash = fleck_hash_bytes(hash ^ fleck_world_hash(stage.world), list->records,
-                                list->record_count * list->record_stride);
+        hash = hash_list(hash ^ fleck_world_hash(stage.world), draw(&stage));
     }
-    if (particles) {
+    if (checked) {
         check_finite(&stage);
-        check_bounds(&stage);
-        *particles += world_stats(stage.world).particles;
+        checked->vertices += check_bounds(&stage);
+        checked->particles += world_stats(stage.world).particles;
     }
     scene_end(&stage);
     return hash;
@@ -73,10 +82,10 @@ static uint64_t play_through(fleck_effect *effect, uint32_t seed, fleck_simd sim
 TEST(random_effects_are_finite_bounded_and_the_same_on_every_instruction_set)
 {
     const char *more = getenv("FLECK_RANDOM_EFFECTS");
-    size_t particles = 0;
+    coverage checked = {0};
     for (uint32_t seed = 0; seed < (more ? strtoul(more, NULL, 10) : EFFECTS); seed++) {
         fleck_effect *effect = random_effect(seed);
-        const uint64_t expected = play_through(effect, seed, FLECK_SIMD_SCALAR, &particles);
+        const uint64_t expected = play_through(effect, seed, FLECK_SIMD_SCALAR, &checked);
         for (fleck_simd simd = FLECK_SIMD_SSE2; fleck_simd_name(simd); simd++)
             if (fleck_simd_available(simd) && play_through(effect, seed, simd, NULL) != expected)
                 fail_msg("effect %u differs on %s", seed, fleck_simd_name(simd));
@@ -91,7 +100,7 @@ TEST(random_effects_are_finite_bounded_and_the_same_on_every_instruction_set)
 #endif
         fleck_effect_release(effect);
     }
-    assert_true(particles > 30 * EFFECTS);
+    assert_true(checked.particles > 30 * EFFECTS && checked.vertices > 100 * EFFECTS);
 }
 
 int main(void)

@@ -1,7 +1,7 @@
 // Trails and ribbons.
 #include "rig.h"
 
-#include "core/effect/compiled.h"
+#include "core/effect/effect.h"
 
 // Adds up a list of segments.
 typedef struct extent {
@@ -142,7 +142,7 @@ TEST(trails_that_long_outlive_their_particles_limit_the_substeps)
     fleck_effect *effect =
         effect_of(FLOW(10000) "'start':{'lifetime':5},'modules':[{'type':'noise'}],'render':{'type'"
                               ":'trail','trail':{'lifetime':245}}");
-    assert_in_range(effect->most_substeps, 8, 80);
+    assert_in_range(effect->plan.max_substeps, 8, 80);
     fleck_effect_release(effect);
 }
 

@@ -53,9 +53,7 @@ static uint64_t play_crowd(fleck_world_definition definition)
         for (int i = 0; i < 60; i++)
             fleck_play(stage.world, i ? small : busy, fleck_at((float)i, 0, (float)frame));
         fleck_world_step(stage.world, 0.05);
-        const fleck_draw_list *list = draw(&stage);
-        hash = fleck_hash_bytes(hash ^ fleck_world_hash(stage.world), list->records,
-                                list->record_count * list->record_stride);
+        hash = hash_list(hash ^ fleck_world_hash(stage.world), draw(&stage));
         for (int i = 0; fleck_world_event(stage.world, i); i++)
             hash = fleck_hash_bytes(hash, &fleck_world_event(stage.world, i)->position,
                                     sizeof(fleck_vec3));

@@ -41,8 +41,8 @@ done
 
 # The module that is shown is the real one.
 shown=("$work"/architecture.md.*.c)
-diff "$(grep -l FLECK_KERNEL "${shown[@]}")" src/core/modules/thrust.c
-grep -qxFf "$(grep -L FLECK_KERNEL "${shown[@]}")" src/core/modules/list.h
+diff "$(grep -l FLECK_KERNEL "${shown[@]}")" src/core/kernels/modules/thrust.inl
+grep -qxFf "$(grep -L FLECK_KERNEL "${shown[@]}")" src/core/kernels/modules/list.inl
 
 for page in README.md docs/*.md; do
   for link in $(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page"); do
@@ -52,7 +52,7 @@ done
 
 # The gallery draws no warning, shows every module, and is all in the manual.
 [[ -z $("$fleck" check effects 2>&1 | grep -i warning) ]]
-for module in $(sed -n 's/^MODULE(\(.*\))/\1/p' src/core/modules/list.h); do
+for module in $(sed -n 's/^MODULE(\(.*\))/\1/p' src/core/kernels/modules/list.inl); do
   grep -q "\"type\": \"$module\"" effects/*.json || { echo "no effect uses $module" && exit 1; }
 done
 for effect in effects/*.fleck.json; do

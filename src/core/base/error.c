@@ -9,17 +9,17 @@ bool fleck_fail(fleck_error *error, fleck_status status, const char *name, const
     if (!error)
         return false;
     // Built aside, because the arguments may point into `error`.
-    fleck_error made = {.status = status};
+    fleck_error filled = {.status = status};
     name = name ? name : "";
     place = place ? place : "";
-    snprintf(made.place, sizeof made.place, "%s", place);
-    int length = snprintf(made.message, sizeof made.message, "%.400s%s%s%s", name,
-                          *name ? ": " : "", made.place, *place ? ": " : "");
+    snprintf(filled.place, sizeof filled.place, "%s", place);
+    int length = snprintf(filled.message, sizeof filled.message, "%.400s%s%s%s", name,
+                          *name ? ": " : "", filled.place, *place ? ": " : "");
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(made.message + length, sizeof made.message - (size_t)length, format, arguments);
+    vsnprintf(filled.message + length, sizeof filled.message - (size_t)length, format, arguments);
     va_end(arguments);
-    *error = made;
+    *error = filled;
     return false;
 }
 

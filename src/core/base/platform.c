@@ -1,6 +1,6 @@
 #include "platform.h"
 
-#include "fleck/world.h"
+#include "fleck/tasks.h"
 
 #include <stdlib.h>
 
@@ -114,7 +114,7 @@ static bool processor_has(unsigned features, unsigned saved)
 }
 #endif
 
-bool fleck_processor_foresees_stores(void)
+bool fleck_processor_has_store_prefetcher(void)
 {
     return processor_maker() == 0x68747541; // "Auth", of "AuthenticAMD"
 }

@@ -45,7 +45,7 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define FLECK_INLINE __forceinline
-#define FLECK_APART __declspec(noinline)
+#define FLECK_NOINLINE __declspec(noinline)
 #define FLECK_UNROLL
 #define FLECK_PREFETCH(address) ((void)(address))
 #define FLECK_PREFETCH_FAR(address) ((void)(address))
@@ -75,7 +75,7 @@ static inline int fleck_highest_bit(uint64_t bits)
 #define FLECK_INLINE inline
 #endif
 // For a function whose large frame its caller should not pay for.
-#define FLECK_APART __attribute__((noinline))
+#define FLECK_NOINLINE __attribute__((noinline))
 #define FLECK_UNROLL _Pragma("GCC unroll 16")
 // The empty statement keeps GCC from dropping a function that does nothing else.
 #define FLECK_PREFETCH_TO(address, level)      \
@@ -112,6 +112,6 @@ bool fleck_processor_has_avx2(void);
 bool fleck_processor_has_avx512(void);
 // Whether asking ahead for a run of lines that will be written only costs time. It does on Zen 3,
 // and saves time on Ice Lake.
-bool fleck_processor_foresees_stores(void);
+bool fleck_processor_has_store_prefetcher(void);
 
 #endif

@@ -93,19 +93,19 @@ static fleck_node *node_append(fleck_node *node, const char *key, size_t key_len
                                 "the nesting is deeper than 64 levels");
         return NULL;
     }
-    fleck_node made = {.owner = node->owner, .parent = node, .depth = node->depth + 1};
-    if (key && !(made.key = fleck_description_keep_text(node->owner, key, key_length)))
+    fleck_node keys = {.owner = node->owner, .parent = node, .depth = node->depth + 1};
+    if (key && !(keys.key = fleck_description_keep_text(node->owner, key, key_length)))
         return NULL;
     fleck_node_kind kind = key ? FLECK_NODE_OBJECT : FLECK_NODE_LIST;
     if (node->kind != kind)
         fleck_node_reset(node, kind);
     fleck_node *child =
-        node_make_room(node) ? fleck_description_allocate(node->owner, sizeof made) : NULL;
+        node_make_room(node) ? fleck_description_allocate(node->owner, sizeof keys) : NULL;
     if (!child) {
-        fleck_description_drop_text(node->owner, made.key);
+        fleck_description_drop_text(node->owner, keys.key);
         return NULL;
     }
-    *child = made;
+    *child = keys;
     node->as.list.children[node->as.list.count++] = child;
     return child;
 }
@@ -279,8 +279,8 @@ static bool node_copy(fleck_node *target, const fleck_node *source)
         target->as.number = fleck_node_number(source, 0);
     for (int i = 0; i < fleck_node_count(source); i++) {
         const fleck_node *child = source->as.list.children[i];
-        fleck_node *made = fleck_node_add(target, child->key);
-        if (!made || !node_copy(made, child))
+        fleck_node *keys = fleck_node_add(target, child->key);
+        if (!keys || !node_copy(keys, child))
             return false;
     }
     return true;

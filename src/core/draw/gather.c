@@ -1,22 +1,22 @@
 // Finds what a camera has to draw: the sources that it can see, their materials, and the lights.
 #include "view.h"
 
-#include "../kernels.h"
-
 #include <string.h>
 
 typedef enum sight { OUT_OF_SIGHT, PARTLY_IN_SIGHT, WHOLLY_IN_SIGHT } sight;
 
-static sight sight_of(const fleck_lens *lens, const fleck_box *box, float radius, float min_pixels)
+static sight sight_of(const fleck_frustum *frustum, const fleck_box *box, float radius,
+                      float min_pixels)
 {
     const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F), half = vec3_sub(box->max, middle);
     sight found = WHOLLY_IN_SIGHT;
     if (min_pixels > 0)
-        radius += min_pixels *
-                  (lens->pixel[0] +
-                   lens->pixel[1] * (vec3_length(vec3_sub(middle, lens->eye)) + vec3_length(half)));
+        radius +=
+            min_pixels *
+            (frustum->pixel[0] +
+             frustum->pixel[1] * (vec3_length(vec3_sub(middle, frustum->eye)) + vec3_length(half)));
     for (int side = 0; side < 4; side++) {
-        const float *plane = lens->planes[side];
+        const float *plane = frustum->planes[side];
         float inside = vec3_dot(vec3_of(plane), middle) + plane[3] + radius;
         float reach =
             fabsf(plane[0]) * half.x + fabsf(plane[1]) * half.y + fabsf(plane[2]) * half.z;
@@ -27,13 +27,14 @@ static sight sight_of(const fleck_lens *lens, const fleck_box *box, float radius
     return found;
 }
 
-static float scrolled_offset(const fleck_world *world, const fleck_player *player, double speed)
+static float scrolled_offset(const fleck_world *world, const fleck_uniforms *uniforms, double speed)
 {
     // Under a period it goes a whole number of times round.
-    if (player->period > 0 && speed != 0)
-        speed = (speed < 0 ? -1 : 1) * FLECK_MAX(floor(fabs(speed) * player->period + 0.5), 1) /
-                player->period;
-    double turns = speed * (player->time - world_lag(world) * player->last_step);
+    if (uniforms->period > 0 && speed != 0)
+        speed = (speed < 0 ? -1 : 1) * FLECK_MAX(floor(fabs(speed) * uniforms->period + 0.5), 1) /
+                uniforms->period;
+    double turns =
+        speed * (uniforms->time - environment_lag(&world->environment) * uniforms->last_step);
     return (float)(turns - floor(turns));
 }
 
@@ -42,36 +43,38 @@ static int find_material(fleck_view *view, size_t table_size, const fleck_source
 {
     const fleck_render *render = source->render;
     const bool scrolls = render->uv_scroll[0] != 0 || render->uv_scroll[1] != 0;
-    const fleck_material_entry wanted = {render, scrolls ? source->player : NULL, source->texture,
+    const fleck_material_entry wanted = {render, scrolls ? source->uniforms : NULL, source->texture,
                                          view->list.material_count, view->list_number};
     fleck_material_entry *table = view->material_table.data;
-    size_t at = fleck_mix((uint32_t)((uintptr_t)render + 31 * (uintptr_t)wanted.player +
+    size_t at = fleck_mix((uint32_t)((uintptr_t)render + 31 * (uintptr_t)wanted.uniforms +
                                      17 * wanted.texture)) &
                 (table_size - 1);
     for (; table[at].list_number == view->list_number; at = (at + 1) & (table_size - 1))
-        if (table[at].render == render && table[at].player == wanted.player &&
+        if (table[at].render == render && table[at].uniforms == wanted.uniforms &&
             table[at].texture == wanted.texture)
             return table[at].material;
-    if (wanted.material == FLECK_MOST_MATERIALS)
+    if (wanted.material == FLECK_MAX_MATERIALS)
         return -1;
     table[at] = wanted;
     fleck_material *material = (fleck_material *)view->materials.data + view->list.material_count++;
-    *material = render->material;
+    *material = render->plan.material;
     material->texture = wanted.texture;
     for (int axis = 0; axis < 2 && scrolls; axis++)
         material->uv_offset[axis] =
-            scrolled_offset(view->lens.world, source->player, render->uv_scroll[axis]);
+            scrolled_offset(view->world, source->uniforms, render->uv_scroll[axis]);
     return wanted.material;
 }
 
-// The particles with the lowest draws carry the lights, so a light stays with its particle.
-static void gather_lights(fleck_view *view, const fleck_player *player, const fleck_stream *stream)
+// The particles with the lowest random samples carry the lights, so a light stays with its
+// particle.
+static void gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
+                          const fleck_emitter_state *state)
 {
-    const struct fleck_lighting *lighting = &stream->emitter->light;
-    const uint32_t *keys = (const uint32_t *)store_at(&stream->live, FLECK_KEY);
-    uint64_t chosen[FLECK_MAX_LIGHTS + 1]; // a draw above a slot, rising
+    const struct fleck_lighting *lighting = &state->emitter->light;
+    const uint32_t *keys = (const uint32_t *)store_at(&state->live, FLECK_KEY);
+    uint64_t chosen[FLECK_MAX_LIGHTS + 1]; // a sample above an index, rising
     int count = 0;
-    for (int slot = 0; slot < stream->live.count; slot++) {
+    for (int slot = 0; slot < state->live.count; slot++) {
         uint64_t entry = (uint64_t)fleck_mix(keys[slot] ^ 0x2545F491U) << 32 | (uint32_t)slot;
         int at = count;
         for (; at && chosen[at - 1] > entry; at--)
@@ -81,16 +84,14 @@ static void gather_lights(fleck_view *view, const fleck_player *player, const fl
     }
     for (int i = 0; i < count; i++) {
         fleck_particle particle;
-        view->lens.world->kernels->read(view->lens.world, player, stream, (int)(uint32_t)chosen[i],
-                                        1, true, &particle);
+        view->world->kernels->read(uniforms, state, (int)(uint32_t)chosen[i], 1, true, &particle);
         fleck_light *light = (fleck_light *)view->lights.data + view->list.light_count++;
         const float channels[3] = {particle.color.r, particle.color.g, particle.color.b};
         *light = (fleck_light){.position = particle.position,
-                               .range = (float)lighting->range * player->scale};
+                               .range = (float)lighting->range * uniforms->scale};
         for (int channel = 0; channel < 3; channel++) {
             double level = FLECK_MAX(channels[channel], 0);
-            level =
-                player->effect->color_space == FLECK_GAMMA ? fleck_srgb_to_linear(level) : level;
+            level = uniforms->color_space == FLECK_GAMMA ? fleck_srgb_to_linear(level) : level;
             light->color[channel] = (float)FLECK_MIN(
                 level * FLECK_CLAMP(particle.color.a, 0, 1) * lighting->intensity, FLECK_HUGE);
         }
@@ -98,70 +99,73 @@ static void gather_lights(fleck_view *view, const fleck_player *player, const fl
 }
 
 // Counts what a render could ask for, whether or not it is seen now.
-static void add_demand(fleck_demand *demand, const fleck_stream *stream, const fleck_render *render)
+static void add_demand(fleck_demand *demand, const fleck_emitter_state *state,
+                       const fleck_render *render)
 {
-    const size_t slots = (size_t)stream->live.capacity +
-                         (render->type == FLECK_RIBBON ? 0 : (size_t)stream->ghosts.capacity);
+    const size_t slots = (size_t)state->live.capacity +
+                         (render->type == FLECK_RIBBON ? 0 : (size_t)state->lingering.capacity);
     demand->sources += 2;
     demand->pieces += 2 + slots / FLECK_PIECE_PARTICLES;
-    demand->records += slots * records_per_particle(stream->emitter, render);
+    demand->records += slots * records_per_particle(state->emitter, render);
     demand->scratch += render->type == FLECK_RIBBON ? slots * FLECK_RIBBON_FLOATS : 0;
-    demand->extras |= render->material.form != FLECK_FORM_CAMERA;
-    demand->splits |= render->material.mesh || stream->texture ||
-                      render->material.distortion != 0 || render->blend > FLECK_BLEND_PREMULTIPLIED;
+    demand->extras |= render->plan.material.form != FLECK_FORM_CAMERA;
+    demand->splits |= render->plan.material.mesh || state->texture ||
+                      render->plan.material.distortion != 0 ||
+                      render->blend > FLECK_BLEND_PREMULTIPLIED;
     demand->by_depth |= render->sort == FLECK_BY_DEPTH;
     demand->needs_order |= render->blend != FLECK_BLEND_ADDITIVE;
 }
 
 static bool draw_alike(const fleck_source *a, const fleck_source *b)
 {
-    const fleck_player *first = a->player, *second = b->player;
+    const fleck_uniforms *first = a->uniforms, *second = b->uniforms;
     return a->joinable && a->render == b->render && a->texture == b->texture &&
            a->store->columns == b->store->columns && first->scale == second->scale &&
            first->tint.r == second->tint.r && first->tint.g == second->tint.g &&
            first->tint.b == second->tint.b && first->tint.a == second->tint.a;
 }
 
-static void add_sources(fleck_view *view, const fleck_player *player, const fleck_stream *stream,
-                        const fleck_render *render, const fleck_box *box)
+static void add_sources(fleck_view *view, const fleck_instance_state *instance,
+                        const fleck_emitter_state *state, const fleck_render *render,
+                        const fleck_box *box)
 {
-    const fleck_world *world = view->lens.world;
-    const bool quads = render->material.form != FLECK_FORM_SEGMENT;
+    const fleck_world *world = view->world;
+    const bool quads = render->plan.material.form != FLECK_FORM_SEGMENT;
     const float radius =
-        view->definition.cull ? fleck_render_radius(player, stream, render) : FLECK_FAR;
+        view->definition.cull ? fleck_render_radius(&instance->uniforms, state, render) : FLECK_FAR;
     const sight seen = view->definition.cull
-                           ? sight_of(&view->lens, box, radius, render->material.min_pixels)
+                           ? sight_of(&view->frustum, box, radius, render->plan.material.min_pixels)
                            : WHOLLY_IN_SIGHT;
-    const float depth =
-        vec3_dot(vec3_sub(player->frame.origin, view->lens.eye), view->lens.forward);
-    // Between fixed steps, some are not born yet and some ghosts are still alive.
-    const bool between = world_lag(world) * player->last_step > 0,
+    const float depth = vec3_dot(vec3_sub(instance->uniforms.matrix.origin, view->frustum.eye),
+                                 view->frustum.forward);
+    // Between fixed steps, some are not born yet and some that linger are still alive.
+    const bool between = environment_lag(&world->environment) * instance->uniforms.last_step > 0,
                reversed = quads && render->sort == FLECK_NEWEST_FIRST;
     const uint32_t order = (uint32_t)view->source_count;
     for (int i = 0; i < 2 && seen != OUT_OF_SIGHT; i++) {
         const bool live = i ^ reversed;
-        const fleck_store *store = live ? &stream->live : &stream->ghosts;
+        const fleck_store *store = live ? &state->live : &state->lingering;
         if (!store->count || !(live || render->type == FLECK_TRAIL || (quads && between)))
             continue;
         fleck_source *source = (fleck_source *)view->sources.data + view->source_count++;
-        source->player = player;
-        source->stream = stream;
+        source->uniforms = &instance->uniforms;
+        source->state = state;
         source->store = store;
         source->render = render;
         source->scratch = view->demand.scratch;
         source->depth = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);
         source->radius = radius;
-        source->now = player->now;
-        source->layer = player->layer + render->layer;
+        source->now = instance->uniforms.now;
+        source->layer = instance->saved.layer + render->layer;
         source->order = order;
         source->count = store->count;
-        source->texture = stream->texture;
+        source->texture = state->texture;
         source->by_depth = render->sort == FLECK_BY_DEPTH;
         source->reversed = reversed;
         source->partial = quads && (seen == PARTLY_IN_SIGHT || between);
         source->count_is_known = quads && !source->partial;
-        source->joinable = render->joins && !source->partial && !reversed && !player->mirrored &&
-                           store->count <= FLECK_SMALL_STORE &&
+        source->joinable = render->plan.joins && !source->partial && !reversed &&
+                           !instance->uniforms.mirrored && store->count <= FLECK_SMALL_STORE &&
                            store->width <= FLECK_JOINED_COLUMNS;
         source->joins_last =
             source->joinable && view->source_count > 1 && draw_alike(source - 1, source);
@@ -170,13 +174,13 @@ static void add_sources(fleck_view *view, const fleck_player *player, const flec
     }
 }
 
-static bool gather_stream(fleck_view *view, const fleck_player *player, const fleck_stream *stream,
-                          const fleck_camera *camera)
+static bool gather_emitter(fleck_view *view, const fleck_instance_state *instance,
+                           const fleck_emitter_state *state, const fleck_camera *camera)
 {
-    const fleck_emitter *emitter = stream->emitter;
-    const bool shows = stream->live.count + stream->ghosts.count > 0;
+    const fleck_emitter *emitter = state->emitter;
+    const bool shows = state->live.count + state->lingering.count > 0;
     const fleck_box box = shows && view->definition.cull
-                              ? fleck_stream_box(view->lens.world, player, stream)
+                              ? fleck_emitter_box(&instance->uniforms, state)
                               : FLECK_EMPTY_BOX;
     view->demand.lights += (size_t)emitter->light.count;
     if (!view_reserve(view, &view->sources,
@@ -187,25 +191,25 @@ static bool gather_stream(fleck_view *view, const fleck_player *player, const fl
         return false;
     for (int i = 0; i < emitter->renders.count; i++) {
         const fleck_render *render = emitter_render(emitter, i);
-        const int layer = player->layer + render->layer;
+        const int layer = instance->saved.layer + render->layer;
         if (render->type == FLECK_UNSEEN)
             continue;
         if (shows && layer >= camera->min_layer && layer <= camera->max_layer)
-            add_sources(view, player, stream, render, &box);
-        add_demand(&view->demand, stream, render);
+            add_sources(view, instance, state, render, &box);
+        add_demand(&view->demand, state, render);
     }
     const int light_layer =
-        player->layer + (emitter->renders.count ? emitter_render(emitter, 0)->layer : 0);
-    if (emitter->light.count && stream->live.count && light_layer >= camera->min_layer &&
+        instance->saved.layer + (emitter->renders.count ? emitter_render(emitter, 0)->layer : 0);
+    if (emitter->light.count && state->live.count && light_layer >= camera->min_layer &&
         light_layer <= camera->max_layer)
-        gather_lights(view, player, stream);
+        gather_lights(view, &instance->uniforms, state);
     return true;
 }
 
 static bool gather_materials(fleck_view *view)
 {
     fleck_source *sources = view->sources.data;
-    const size_t most = FLECK_MIN(view->demand.sources / 2, FLECK_MOST_MATERIALS),
+    const size_t most = FLECK_MIN(view->demand.sources / 2, FLECK_MAX_MATERIALS),
                  table_bytes = view->material_table.bytes;
     size_t table_size = 16;
     while (table_size < 2 * most)
@@ -221,7 +225,7 @@ static bool gather_materials(fleck_view *view)
     for (int i = 0; i < view->source_count; i++) {
         const fleck_source *last = &sources[FLECK_MAX(i - 1, 0)];
         bool same = i && last->render == sources[i].render && last->texture == sources[i].texture &&
-                    !last->render->material.repeat;
+                    !last->render->plan.material.repeat;
         int material = same ? last->material : find_material(view, table_size, &sources[i]);
         if (material < 0)
             return false;
@@ -234,12 +238,12 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
 {
     view->demand = (fleck_demand){0};
     view->source_count = 0;
-    for (int i = 0; i < world->seat_count; i++) {
-        const fleck_player *player = world->seats[i].player;
-        if (i + 6 < world->seat_count && world->seats[i + 6].player)
-            player_prefetch(world->seats[i + 6].player, false);
-        for (int j = 0; player && j < player->effect->emitters.count; j++)
-            if (!gather_stream(view, player, &player->streams[j], camera))
+    for (int i = 0; i < world->order_count; i++) {
+        const fleck_instance_state *instance = world->order[i].instance;
+        if (i + 6 < world->order_count && world->order[i + 6].instance)
+            instance_prefetch(world->order[i + 6].instance, false);
+        for (int j = 0; instance && j < instance->effect->emitters.count; j++)
+            if (!gather_emitter(view, instance, &instance->emitters[j], camera))
                 return false;
     }
     return gather_materials(view);

@@ -2,16 +2,13 @@
 // order is written straight to the list; any other goes through the sorter.
 #include "view.h"
 
-#include "../kernels.h"
-#include "../tasks.h"
-
 #include <string.h>
 
 // What a piece costs besides its records, in records.
 #define PIECE_WEIGHT 64
 // With more than this, the records and the particles are too much for the cache together.
 #define STREAMING_RECORDS 150000
-#define MOST_DEPTH_SAMPLES 8192
+#define MAX_DEPTH_SAMPLES 8192
 
 typedef struct layer_work {
     fleck_view *view;
@@ -63,7 +60,7 @@ static void cut_pieces(layer_work *work)
                       source->render->type == FLECK_RIBBON ? source->count : FLECK_PIECE_PARTICLES,
                   parts = source->count <= size ? 1 : (source->count - 1) / size + 1;
         const size_t each = source->render->type == FLECK_TRAIL
-                                ? records_per_particle(source->stream->emitter, source->render)
+                                ? records_per_particle(source->state->emitter, source->render)
                                 : 1;
         for (int part = 0; part < parts; part++) {
             int first = size * (source->reversed ? parts - 1 - part : part),
@@ -88,7 +85,7 @@ static void draw_job(int job, int worker, void *data)
     fleck_output output = work->output;
     output.worker = worker;
     work->world->kernels->draw((fleck_piece *)work->view->pieces.data + starts[0],
-                               starts[1] - starts[0], &work->view->lens, output);
+                               starts[1] - starts[0], &work->view->frustum, output);
     fleck_end_streaming();
 }
 
@@ -136,7 +133,7 @@ static bool draw_in_order(layer_work *work)
     for (int i = 0; i < work->source_count; i++)
         work->output.counting |= !work->sources[i]->count_is_known;
     if (work->output.counting)
-        fleck_for_each(work->world, work->job_count, draw_job, work);
+        fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
     for (int i = 0, count = ((const int *)view->job_starts.data)[work->job_count]; i < count; i++) {
         pieces[i].offset = view->list.record_count;
         if (!add_to_batches(view, pieces[i].source->material, pieces[i].source->layer,
@@ -144,29 +141,30 @@ static bool draw_in_order(layer_work *work)
             return false;
     }
     work->output.counting = false;
-    fleck_for_each(work->world, work->job_count, draw_job, work);
+    fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
     return true;
 }
 
 // The depths of records at even steps through the layer, from which the sorter cuts its buckets.
 static int sample_depths(const layer_work *work, float *samples)
 {
-    const fleck_lens *lens = &work->view->lens;
-    const size_t step = FLECK_MAX(work->most_records / MOST_DEPTH_SAMPLES + 1, 128);
+    const fleck_frustum *frustum = &work->view->frustum;
+    const size_t step = FLECK_MAX(work->most_records / MAX_DEPTH_SAMPLES + 1, 128);
     size_t next = step / 2;
     int count = 0;
     for (int i = 0; i < work->source_count; i++) {
         const fleck_source *source = work->sources[i];
-        const size_t each = records_per_particle(source->stream->emitter, source->render),
+        const size_t each = records_per_particle(source->state->emitter, source->render),
                      records = (size_t)source->count * each;
-        for (; next < records && count < MOST_DEPTH_SAMPLES; next += step) {
+        for (; next < records && count < MAX_DEPTH_SAMPLES; next += step) {
             const size_t slot = next / each;
             fleck_vec3 place = {store_at(source->store, 0)[slot], store_at(source->store, 1)[slot],
                                 store_at(source->store, 2)[slot]};
-            place = source->stream->emitter->local ? affine_point(&source->player->frame, place)
-                                                   : place;
-            float depth = source->by_depth ? vec3_dot(vec3_sub(place, lens->eye), lens->forward)
-                                           : source->depth;
+            place = source->state->emitter->local ? affine_point(&source->uniforms->matrix, place)
+                                                  : place;
+            float depth = source->by_depth
+                              ? vec3_dot(vec3_sub(place, frustum->eye), frustum->forward)
+                              : source->depth;
             samples[count++] = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);
         }
         next -= FLECK_MIN(next, records);
@@ -185,13 +183,13 @@ static bool draw_sorted(layer_work *work)
             share_a_batch(&materials[first->material], &materials[work->sources[i]->material]);
         extras |= materials[work->sources[i]->material].form != FLECK_FORM_CAMERA;
     }
-    // A stream's ghosts and its living are one source to the sorter.
+    // An emitter's lingering and live particles are one source to the sorter.
     const fleck_piece *pieces = view->pieces.data;
     view->sorter.source_count = 0;
     for (int i = 0; i < ((const int *)view->job_starts.data)[work->job_count]; i++)
         if (!i || pieces[i].source->order != pieces[i - 1].source->order)
             view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
-    float samples[MOST_DEPTH_SAMPLES];
+    float samples[MAX_DEPTH_SAMPLES];
     samples[0] = 0;
     fleck_sorter_open(&view->sorter, work->most_records, samples, sample_depths(work, samples));
     const bool streaming =
@@ -201,14 +199,15 @@ static bool draw_sorted(layer_work *work)
                                   .scratch = work->output.scratch,
                                   .streaming = work->most_records > 2 * STREAMING_RECORDS,
                                   .sorter = &view->sorter,
+                                  .sort = fleck_sorter_add,
                                   .bins = view->sorter.bins};
-    fleck_for_each(work->world, work->job_count, draw_job, work);
+    fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
 
     const size_t offset = view->list.record_count;
     const fleck_sorted sorted = {view->records + offset,
                                  extras ? (fleck_extra *)view->extras.data + offset : NULL,
                                  one_batch ? NULL : view->record_materials.data, streaming};
-    const size_t count = fleck_sorter_finish(&view->sorter, work->world, &sorted);
+    const size_t count = fleck_sorter_finish(&view->sorter, &work->world->scheduler, &sorted);
     if (one_batch && count) {
         if (!add_to_batches(view, first->material, first->layer, count))
             return false;
@@ -232,7 +231,7 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
     size_t most = 0;
     for (int i = 0; i < view->source_count && view->given_records; i++)
         most += (size_t)sources[i].count *
-                records_per_particle(sources[i].stream->emitter, sources[i].render);
+                records_per_particle(sources[i].state->emitter, sources[i].render);
     const bool given = view->given_records && most <= view->given_bytes / sizeof(fleck_record);
     view->records = NULL;
     if (!view_reserve(view, &view->own_records, given ? 0 : demand->records, sizeof(fleck_record),

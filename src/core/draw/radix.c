@@ -1,6 +1,6 @@
 #include "radix.h"
 
-#define MOST_DIGIT_BITS 11
+#define MAX_DIGIT_BITS 11
 // From this length on, a run is sorted by digits and not by comparing.
 #define LONG_RUN 48
 
@@ -9,7 +9,10 @@ static int source_of(const fleck_sorter *sorter, uint32_t record)
     int low = 0;
     for (int high = sorter->source_count; high - low > 1;) {
         int middle = (low + high) / 2;
-        *(sorter->source_starts[middle] <= record ? &low : &high) = middle;
+        if (sorter->source_starts[middle] <= record)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }
@@ -86,17 +89,17 @@ static FLECK_INLINE void scatter(uint64_t *to, const uint64_t *from, uint32_t *s
 
 // Two digits, from the top of the span of the keys, leave few runs to put in order. `ends` are the
 // least and the most entry. Returns the lowest bit that is in order.
-static FLECK_APART int sort_by_digits(uint64_t *entries, uint64_t *room, size_t count,
-                                      const uint64_t ends[2], const fleck_record *records)
+static FLECK_NOINLINE int sort_by_digits(uint64_t *entries, uint64_t *room, size_t count,
+                                         const uint64_t ends[2], const fleck_record *records)
 {
     const uint64_t base = ends[0] >> 32 << 32;
     int bits = 3;
-    while (bits < MOST_DIGIT_BITS && (size_t)1 << 2 * bits < 64 * count)
+    while (bits < MAX_DIGIT_BITS && (size_t)1 << 2 * bits < 64 * count)
         bits++;
     const int low = FLECK_MAX(fleck_highest_bit((ends[1] - base) | 1) + 1 - 2 * bits, 32),
               high = low + bits;
     const uint64_t mask = ((uint64_t)1 << bits) - 1;
-    uint32_t starts[2][1 << MOST_DIGIT_BITS];
+    uint32_t starts[2][1 << MAX_DIGIT_BITS];
     memset(starts[0], 0, sizeof **starts << bits);
     memset(starts[1], 0, sizeof **starts << bits);
     IN_BATCHES(i, batch, 0, count,

@@ -1,6 +1,5 @@
 #include "sort.h"
 
-#include "../tasks.h"
 #include "radix.h"
 
 // A bucket of about so many records is sorted within the first-level cache.
@@ -10,7 +9,7 @@
 
 static int buckets_for(size_t records)
 {
-    return (int)FLECK_MIN(records / BUCKET_RECORDS + 1, FLECK_MOST_BUCKETS);
+    return (int)FLECK_MIN(records / BUCKET_RECORDS + 1, FLECK_MAX_BUCKETS);
 }
 
 // Takes the next part of one block of memory; with no block it only adds up the sizes.
@@ -35,7 +34,7 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
         sorter->records = carve(block, &used, records, sizeof(fleck_record));
         sorter->extras = carve(block, &used, extras ? records : 0, sizeof(fleck_extra));
         sorter->ties = carve(block, &used, records, sizeof(uint32_t));
-        sorter->dealt = carve(block, &used, pages * PAGE_ENTRIES, sizeof(uint64_t));
+        sorter->paged = carve(block, &used, pages * PAGE_ENTRIES, sizeof(uint64_t));
         sorter->entries[0] = carve(block, &used, records, sizeof(uint64_t));
         sorter->entries[1] = carve(block, &used, records, sizeof(uint64_t));
         sorter->own_entries = carve(
@@ -43,8 +42,8 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
         sorter->page_buckets = carve(block, &used, pages, sizeof(uint16_t));
         sorter->page_fills = carve(block, &used, pages, sizeof(uint32_t));
         sorter->bucket_pages = carve(block, &used, pages, sizeof(uint32_t));
-        sorter->next_dealt =
-            carve(block, &used, (size_t)workers * FLECK_MOST_BUCKETS, sizeof(uint32_t));
+        sorter->next_paged =
+            carve(block, &used, (size_t)workers * FLECK_MAX_BUCKETS, sizeof(uint32_t));
         sorter->source_starts = carve(block, &used, sources, sizeof(uint32_t));
         if (!fleck_buffer_reserve(&sorter->memory, allocator, used, false))
             return false;
@@ -59,8 +58,8 @@ void fleck_sorter_open(fleck_sorter *sorter, size_t expected, const float *sampl
     uint16_t *bins = sorter->bucket_of_bin;
     sorter->pages_used = 0;
     for (int worker = 0; worker < sorter->workers; worker++)
-        memset(sorter->next_dealt + worker * FLECK_MOST_BUCKETS, 0,
-               (size_t)buckets * sizeof *sorter->next_dealt);
+        memset(sorter->next_paged + worker * FLECK_MAX_BUCKETS, 0,
+               (size_t)buckets * sizeof *sorter->next_paged);
     sorter->bins = (fleck_bins){0, 0};
     bins[0] = 0;
     if (buckets == 1)
@@ -72,8 +71,8 @@ void fleck_sorter_open(fleck_sorter *sorter, size_t expected, const float *sampl
     }
     sorter->bins =
         (fleck_bins){farthest, (FLECK_SORT_BINS - 1) / FLECK_MAX(farthest - nearest, 1e-6F)};
-    // Each bucket gets an equal share of the samples, as nearly as whole bins allow. Whatever they
-    // say, the order is exact.
+    // Each bucket gets an equal fraction of the samples, as nearly as whole bins allow. Whatever
+    // they say, the order is exact.
     memset(bins, 0, sizeof sorter->bucket_of_bin);
     for (int i = 0; i < sample_count; i++) {
         float bin = (farthest - samples[i]) * sorter->bins.per_unit;
@@ -87,7 +86,7 @@ void fleck_sorter_open(fleck_sorter *sorter, size_t expected, const float *sampl
     }
 }
 
-static FLECK_APART uint32_t open_page(fleck_sorter *sorter, uint32_t bucket)
+static FLECK_NOINLINE uint32_t open_page(fleck_sorter *sorter, uint32_t bucket)
 {
     uint32_t page = (uint32_t)fleck_atomic_add(&sorter->pages_used, 1);
     sorter->page_buckets[page] = (uint16_t)bucket;
@@ -95,45 +94,46 @@ static FLECK_APART uint32_t open_page(fleck_sorter *sorter, uint32_t bucket)
     return page * PAGE_ENTRIES;
 }
 
-// Deals the entries of the records from `at` on, of which the block's first is record `first`.
-static FLECK_INLINE void deal_entries(fleck_sorter *sorter, uint32_t *next_dealt,
-                                      const fleck_made *made, size_t first, size_t at, size_t batch)
+// Buckets the entries of the records from `at` on, of which the block's first is record `first`.
+static FLECK_INLINE void bucket_entries(fleck_sorter *sorter, uint32_t *next_paged,
+                                        const fleck_sort_keys *keys, size_t first, size_t at,
+                                        size_t batch)
 {
-    uint64_t *dealt = sorter->dealt;
-    uint32_t places[SORT_BATCH], keys[SORT_BATCH];
+    uint64_t *paged = sorter->paged;
+    uint32_t places[SORT_BATCH], depths[SORT_BATCH];
     FLECK_UNROLL
     for (size_t k = 0; k < batch; k++) {
-        places[k] = sorter->bucket_of_bin[made->bin[at + k]];
-        keys[k] = made->key[at + k];
+        places[k] = sorter->bucket_of_bin[keys->bin[at + k]];
+        depths[k] = keys->key[at + k];
     }
     FLECK_UNROLL
     for (size_t k = 0; k < batch; k++) {
         const uint32_t bucket = places[k];
-        places[k] = next_dealt[bucket];
+        places[k] = next_paged[bucket];
         if (places[k] % PAGE_ENTRIES == 0)
             places[k] = open_page(sorter, bucket);
-        next_dealt[bucket] = places[k] + 1;
+        next_paged[bucket] = places[k] + 1;
     }
     FLECK_UNROLL
     for (size_t k = 0; k < batch; k++) {
         // There are too many pages under way for the processor to foresee.
-        FLECK_PREFETCH(dealt + places[k] + 8);
-        dealt[places[k]] = (uint64_t)keys[k] << 32 | (first + at + k);
+        FLECK_PREFETCH(paged + places[k] + 8);
+        paged[places[k]] = (uint64_t)depths[k] << 32 | (first + at + k);
     }
 }
 
-void fleck_sorter_add(const fleck_output *output, const fleck_made *made)
+void fleck_sorter_add(const fleck_output *output, const fleck_sort_keys *keys)
 {
     fleck_sorter *sorter = output->sorter;
-    uint32_t *next_dealt = sorter->next_dealt + output->worker * FLECK_MOST_BUCKETS;
-    const size_t first = output->count, count = (size_t)made->count;
-    memcpy(sorter->ties + first, made->tie, count * sizeof *made->tie);
-    if (made->all_visible)
-        IN_BATCHES(i, batch, 0, count, deal_entries(sorter, next_dealt, made, first, i, batch));
+    uint32_t *next_paged = sorter->next_paged + output->worker * FLECK_MAX_BUCKETS;
+    const size_t first = output->count, count = (size_t)keys->count;
+    memcpy(sorter->ties + first, keys->tie, count * sizeof *keys->tie);
+    if (keys->all_visible)
+        IN_BATCHES(i, batch, 0, count, bucket_entries(sorter, next_paged, keys, first, i, batch));
     else
         for (size_t i = 0; i < count; i++)
-            if (made_shows(made, (int)i))
-                deal_entries(sorter, next_dealt, made, first, i, 1);
+            if (record_is_visible(keys, (int)i))
+                bucket_entries(sorter, next_paged, keys, first, i, 1);
 }
 
 // Copies a bucket's pages to `entries`, and finds the least and the most of them.
@@ -144,13 +144,13 @@ static void collect_bucket(const fleck_sorter *sorter, int bucket, uint64_t *ent
     uint64_t least = UINT64_MAX, most = 0;
     for (uint32_t page = sorter->first_pages[bucket]; page < sorter->first_pages[bucket + 1];
          page++) {
-        const uint64_t *dealt = sorter->dealt + (size_t)pages[page] * PAGE_ENTRIES;
-        const uint64_t *coming =
-            sorter->dealt +
+        const uint64_t *paged = sorter->paged + (size_t)pages[page] * PAGE_ENTRIES;
+        const uint64_t *upcoming =
+            sorter->paged +
             (size_t)pages[FLECK_MIN((int)page + 1, sorter->pages_used - 1)] * PAGE_ENTRIES;
         for (size_t i = 0, fill = sorter->page_fills[pages[page]]; i < fill; i++) {
-            const uint64_t entry = dealt[i];
-            FLECK_PREFETCH(coming + i);
+            const uint64_t entry = paged[i];
+            FLECK_PREFETCH(upcoming + i);
             least = FLECK_MIN(entry, least);
             most = FLECK_MAX(entry, most);
             *entries++ = entry;
@@ -203,13 +203,13 @@ static void finish_bucket(int bucket, int worker, void *data)
     fleck_end_streaming();
 }
 
-size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_world *world,
+size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_scheduler *scheduler,
                            const fleck_sorted *output)
 {
     const int buckets = sorter->bucket_count;
     for (int worker = 0; worker < sorter->workers; worker++) {
         for (int bucket = 0; bucket < buckets; bucket++) {
-            uint32_t next = sorter->next_dealt[worker * FLECK_MOST_BUCKETS + bucket];
+            uint32_t next = sorter->next_paged[worker * FLECK_MAX_BUCKETS + bucket];
             if (next % PAGE_ENTRIES)
                 sorter->page_fills[next / PAGE_ENTRIES] = next % PAGE_ENTRIES;
         }
@@ -227,6 +227,6 @@ size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_world *world,
     }
     for (int page = sorter->pages_used - 1; page >= 0; page--)
         sorter->bucket_pages[--sorter->first_pages[sorter->page_buckets[page]]] = (uint32_t)page;
-    fleck_for_each(world, buckets, finish_bucket, &(sort_work){sorter, output});
+    fleck_parallel_for(scheduler, buckets, finish_bucket, &(sort_work){sorter, output});
     return sorter->starts[buckets];
 }

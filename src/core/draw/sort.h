@@ -1,12 +1,13 @@
 // Sorts the records of a layer by depth, with exact ties. Records are written once, in the order of
-// their sources, while an entry for each is dealt into a bucket of depth that fits the cache. Each
+// their sources, while an entry for each is put in a bucket of depth that fits the cache. Each
 // bucket is then radix-sorted on its own, on any thread, and fetches its records to their places.
 #ifndef FLECK_SORT_H
 #define FLECK_SORT_H
 
-#include "source.h"
+#include "core/base/scheduler.h"
+#include "core/particles/draw_source.h"
 
-#define FLECK_MOST_BUCKETS 1024
+#define FLECK_MAX_BUCKETS 1024
 
 typedef struct fleck_sorter {
     // Depths fall in the even bins of `bins`, and runs of bins make the buckets.
@@ -21,14 +22,14 @@ typedef struct fleck_sorter {
     fleck_record *records;
     fleck_extra *extras;
     uint32_t *ties;        // by record
-    uint64_t *dealt;       // entries, a depth's key above a record's index, in pages of one bucket
+    uint64_t *paged;       // entries, a depth's key above a record's index, in pages of one bucket
     uint64_t *entries[2];  // room to sort each bucket in
     uint64_t *own_entries; // the same for each worker, for any bucket that is not too large
     uint16_t *page_buckets;
     uint32_t *page_fills, *bucket_pages;
-    uint32_t *next_dealt; // [worker][bucket]; at the start of a page, a new one is needed
-    size_t starts[FLECK_MOST_BUCKETS + 1]; // of each bucket's records in the output
-    uint32_t first_pages[FLECK_MOST_BUCKETS + 1];
+    uint32_t *next_paged; // [worker][bucket]; at the start of a page, a new one is needed
+    size_t starts[FLECK_MAX_BUCKETS + 1]; // of each bucket's records in the output
+    uint32_t first_pages[FLECK_MAX_BUCKETS + 1];
 } fleck_sorter;
 
 bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator, size_t records,
@@ -37,6 +38,9 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
 // Begins a sort of up to `expected` records. `samples` are the depths of a few of them.
 void fleck_sorter_open(fleck_sorter *sorter, size_t expected, const float *samples,
                        int sample_count);
+
+// Takes the records that were just written at the output's `count`.
+void fleck_sorter_add(const fleck_output *output, const fleck_sort_keys *keys);
 
 // Where the sorted records go; `extras` and `materials` may be NULL.
 typedef struct fleck_sorted {
@@ -47,7 +51,7 @@ typedef struct fleck_sorted {
 } fleck_sorted;
 
 // Returns how many there were.
-size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_world *world,
+size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_scheduler *scheduler,
                            const fleck_sorted *output);
 
 #endif

@@ -51,9 +51,9 @@ static void expand_vertex(expand_cursor *cursor, fleck_vec3 at, float u, float v
     for (int i = 0; i < 3; i++)
         vertex.color[i] = fleck_half_to_float(color[i]) * material->emissive;
     if (material->near_fade[1] > 0) {
-        float share = (expand_depth(cursor->list, at) - material->near_fade[0]) /
-                      FLECK_MAX(material->near_fade[1] - material->near_fade[0], 1e-9F);
-        vertex.color[3] *= FLECK_CLAMP(share, 0.0F, 1.0F);
+        float fraction = (expand_depth(cursor->list, at) - material->near_fade[0]) /
+                         FLECK_MAX(material->near_fade[1] - material->near_fade[0], 1e-9F);
+        vertex.color[3] *= FLECK_CLAMP(fraction, 0.0F, 1.0F);
     }
     cursor->vertices[cursor->vertex_count++] = vertex;
 }

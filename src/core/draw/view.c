@@ -55,7 +55,7 @@ void fleck_view_set_buffer(fleck_view *view, void *records, size_t bytes)
     view->given_bytes = bytes;
 }
 
-static void find_planes(fleck_lens *lens, const fleck_camera *camera)
+static void find_planes(fleck_frustum *frustum, const fleck_camera *camera)
 {
     float clip[4][4]; // the rows of projection × view
     for (int row = 0; row < 4; row++) {
@@ -67,7 +67,7 @@ static void find_planes(fleck_lens *lens, const fleck_camera *camera)
     }
     // Near and far are left out: their planes depend on the renderer's convention for depth.
     for (int side = 0; side < 4; side++) {
-        float *plane = lens->planes[side];
+        float *plane = frustum->planes[side];
         for (int k = 0; k < 4; k++)
             plane[k] = clip[3][k] + (side & 1 ? -clip[side / 2][k] : clip[side / 2][k]);
         float length = vec3_length(vec3_of(plane));
@@ -76,20 +76,19 @@ static void find_planes(fleck_lens *lens, const fleck_camera *camera)
     }
     float pixel = 2 / (FLECK_MAX(vec3_length(vec3_of(clip[1])), 1e-20F) *
                        (float)FLECK_MAX(camera->height, 1));
-    lens->pixel[0] = lens->perspective ? 0 : pixel;
-    lens->pixel[1] = lens->perspective ? pixel : 0;
+    frustum->pixel[0] = frustum->perspective ? 0 : pixel;
+    frustum->pixel[1] = frustum->perspective ? pixel : 0;
 }
 
-static fleck_lens lens_of(const fleck_view *view, const fleck_world *world,
-                          const fleck_camera *camera)
+static fleck_frustum frustum_of(const fleck_view *view, const fleck_camera *camera)
 {
     const float *matrix = camera->view, *projection = camera->projection;
     const fleck_affine inward = {vec3_of(matrix), vec3_of(matrix + 4), vec3_of(matrix + 8),
                                  vec3_of(matrix + 12)};
     const fleck_affine outward = fleck_affine_inverse(&inward);
     // A projection may turn the picture over, as one for screen coordinates does.
-    fleck_lens lens = {
-        .world = world,
+    fleck_frustum frustum = {
+
         .eye = outward.origin,
         .right =
             vec3_unit(vec3_scale(outward.x, projection[0] < 0 ? -1.F : 1.F), fleck_xyz(1, 0, 0)),
@@ -98,8 +97,8 @@ static fleck_lens lens_of(const fleck_view *view, const fleck_world *world,
             vec3_unit(vec3_scale(outward.z, projection[11] > 0 ? 1.F : -1.F), fleck_xyz(0, 0, -1)),
         .perspective = projection[11] != 0,
         .color_space = view->definition.color_space};
-    find_planes(&lens, camera);
-    return lens;
+    find_planes(&frustum, camera);
+    return frustum;
 }
 
 const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *world,
@@ -107,23 +106,24 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
 {
     fleck_camera own = fleck_camera_defaults(1, 1);
     fleck_adopt(&own, sizeof own, camera);
-    const fleck_lens *lens = &view->lens;
+    const fleck_frustum *frustum = &view->frustum;
     fleck_draw_list *list = &view->list;
-    view->lens = lens_of(view, world, &own);
+    view->world = world;
+    view->frustum = frustum_of(view, &own);
     *list = (fleck_draw_list){.record_stride = sizeof(fleck_record),
                               .extra_stride = sizeof(fleck_extra),
                               .batch_stride = sizeof(fleck_batch),
                               .material_stride = sizeof(fleck_material),
                               .light_stride = sizeof(fleck_light),
-                              .color_space = lens->color_space,
+                              .color_space = frustum->color_space,
                               .transparency = view->definition.transparency,
                               .width = own.width,
                               .height = own.height,
-                              .eye = lens->eye,
-                              .right = lens->right,
-                              .up = lens->up,
-                              .forward = lens->forward,
-                              .perspective = lens->perspective};
+                              .eye = frustum->eye,
+                              .right = frustum->right,
+                              .up = frustum->up,
+                              .forward = frustum->forward,
+                              .perspective = frustum->perspective};
     memcpy(list->view, own.view, sizeof list->view);
     memcpy(list->projection, own.projection, sizeof list->projection);
     if (!fleck_gather(view, world, &own) || !fleck_draw_layers(view, world)) {

@@ -6,7 +6,9 @@
 #include "sort.h"
 #include "triangles.h"
 
-#define FLECK_MOST_MATERIALS 65536
+#include "core/world/world.h"
+
+#define FLECK_MAX_MATERIALS 65536
 // A large source is drawn in pieces of so many particles.
 #define FLECK_PIECE_PARTICLES (32 * FLECK_BLOCK)
 
@@ -19,7 +21,7 @@ typedef struct fleck_demand {
 
 typedef struct fleck_material_entry {
     const fleck_render *render;
-    const fleck_player *player; // if it scrolls, and so is this instance's alone
+    const fleck_uniforms *uniforms; // if it scrolls, and so is this instance's alone
     uint64_t texture;
     int material;
     uint32_t list_number;
@@ -28,7 +30,8 @@ typedef struct fleck_material_entry {
 struct fleck_view {
     fleck_view_definition definition;
     fleck_draw_list list;
-    fleck_lens lens;
+    const fleck_world *world; // while it draws
+    fleck_frustum frustum;
     fleck_demand demand;
     int source_count;
     uint32_t list_number;
@@ -57,7 +60,7 @@ static inline bool view_reserve(fleck_view *view, fleck_buffer *buffer, size_t c
 // The most records that one particle of a render gives.
 static inline size_t records_per_particle(const fleck_emitter *emitter, const fleck_render *render)
 {
-    return render->type == FLECK_TRAIL ? (size_t)emitter->ring_size + 1 : 1;
+    return render->type == FLECK_TRAIL ? (size_t)emitter->plan.ring_size + 1 : 1;
 }
 
 #endif

@@ -40,7 +40,7 @@ static bool check_version(fleck_reader *reader, const fleck_node *root)
                       FLECK_FORMAT_VERSION);
 }
 
-fleck_effect *fleck_effect_compile(fleck_description *description,
+fleck_effect *fleck_compile_effect(const fleck_catalog *catalog, fleck_description *description,
                                    const fleck_effect_definition *definition, fleck_error *error)
 {
     fleck_effect_definition own = fleck_effect_defaults();
@@ -60,8 +60,11 @@ fleck_effect *fleck_effect_compile(fleck_description *description,
         return NULL;
     }
     *effect = (fleck_effect){.references = 1, .allocator = own.allocator};
-    fleck_reader reader = {
-        .description = description, .definition = &own, .error = error, .effect = effect};
+    fleck_reader reader = {.catalog = catalog,
+                           .description = description,
+                           .definition = &own,
+                           .error = error,
+                           .effect = effect};
     const fleck_node *root = fleck_description_root(description);
     if (check_version(&reader, root) &&
         fleck_read_table(&reader, root, fleck_effect_table(), effect) && fleck_plan_effect(&reader))
@@ -112,16 +115,4 @@ int fleck_effect_find_emitter(const fleck_effect *effect, const char *name)
         if (!strcmp(effect_emitter(effect, i)->name, name))
             return i;
     return -1;
-}
-
-fleck_effect *fleck_effect_unpack(const void *bytes, size_t size,
-                                  const fleck_effect_definition *definition, fleck_error *error)
-{
-    fleck_effect_definition ours = fleck_effect_defaults();
-    fleck_adopt(&ours, sizeof ours, definition);
-    fleck_description *description =
-        fleck_description_unpack(bytes, size, "pack", &ours.allocator, error);
-    fleck_effect *effect = description ? fleck_effect_compile(description, &ours, error) : NULL;
-    fleck_description_destroy(description);
-    return effect;
 }

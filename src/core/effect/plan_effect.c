@@ -5,20 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
-// The emitter's `index`th spawn module, or NULL past the last.
-static const fleck_spawn *spawn_of(const fleck_emitter *emitter, int index)
-{
-    index += emitter->phase_start[FLECK_HARVEST];
-    return index < emitter->phase_start[FLECK_HARVEST + 1] ? emitter->running[index].data : NULL;
-}
-
-typedef struct family_search {
+typedef struct emitter_sort {
     int *order, unplaced;
     int path[FLECK_MAX_EMITTERS], depth;
     bool placed[FLECK_MAX_EMITTERS];
-} family_search;
+} emitter_sort;
 
-static bool refuse_cycle(fleck_reader *reader, const family_search *search, int from)
+static bool refuse_cycle(fleck_reader *reader, const emitter_sort *search, int from)
 {
     char names[600] = "";
     for (int i = from; i <= search->depth; i++) {
@@ -31,7 +24,7 @@ static bool refuse_cycle(fleck_reader *reader, const family_search *search, int 
 }
 
 // Fills the order from its end, each emitter after all its children.
-static bool place_emitter(fleck_reader *reader, family_search *search, int index)
+static bool sort_emitter(fleck_reader *reader, emitter_sort *search, int index)
 {
     if (search->placed[index])
         return true;
@@ -40,8 +33,8 @@ static bool place_emitter(fleck_reader *reader, family_search *search, int index
             return refuse_cycle(reader, search, i);
     search->path[search->depth++] = index;
     const fleck_emitter *emitter = effect_emitter(reader->effect, index);
-    for (int i = 0; spawn_of(emitter, i); i++)
-        if (!place_emitter(reader, search, spawn_of(emitter, i)->emitter))
+    for (const fleck_spawn *spawn = emitter->plan.spawns; spawn; spawn = spawn->next)
+        if (!sort_emitter(reader, search, spawn->emitter))
             return false;
     search->depth--;
     search->placed[index] = true;
@@ -84,45 +77,44 @@ static birth_estimate own_births(const fleck_emitter *emitter, const fleck_unkno
 
 double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters)
 {
-    const fleck_unknowns unknowns = {parameters, emitter->attribute_spans};
+    const fleck_unknowns unknowns = {parameters, emitter->plan.attribute_spans};
     birth_estimate own = own_births(emitter, &unknowns);
     double life = FLECK_MAX(middle_of(&emitter->start.lifetime, &unknowns), 0);
-    double of_parents = emitter->parent_rate * life + emitter->parent_at_once;
+    double of_parents = emitter->plan.parent_rate * life + emitter->plan.parent_at_once;
     return FLECK_MIN(own.rate * life + own.at_once, FLECK_MAX(own.total, own.at_once)) +
-           FLECK_MIN(of_parents, emitter->parent_total);
+           FLECK_MIN(of_parents, emitter->plan.parent_total);
 }
 
-// Hands each child its share of the parent's births, and the columns that it inherits into.
-static void endow_children(const fleck_effect *effect, const fleck_emitter *parent)
+// Hands each child its fraction of the parent's births, and the columns that it inherits into.
+static void plan_children(const fleck_effect *effect, const fleck_emitter *parent)
 {
-    const fleck_unknowns unknowns = {effect->initial_parameters, parent->attribute_spans};
+    const fleck_unknowns unknowns = {effect->initial_parameters, parent->plan.attribute_spans};
     birth_estimate births = own_births(parent, &unknowns);
-    births.rate += parent->parent_rate;
-    births.total += parent->parent_total;
-    births.at_once += parent->parent_at_once;
+    births.rate += parent->plan.parent_rate;
+    births.total += parent->plan.parent_total;
+    births.at_once += parent->plan.parent_at_once;
     double life = FLECK_MAX(middle_of(&parent->start.lifetime, &unknowns), 1e-3);
     if (parent->capacity) {
         births.rate = FLECK_MIN(births.rate, parent->capacity / life);
         births.at_once = FLECK_MIN(births.at_once, parent->capacity);
     }
-    for (int i = 0; spawn_of(parent, i); i++) {
-        const fleck_spawn *spawn = spawn_of(parent, i);
+    for (const fleck_spawn *spawn = parent->plan.spawns; spawn; spawn = spawn->next) {
         fleck_emitter *child = effect_emitter(effect, spawn->emitter);
         double each = parent->enabled ? middle_of(&spawn->count, &unknowns) *
                                             middle_of(&spawn->probability, &unknowns)
                                       : 0;
         double rate = middle_of(&spawn->rate, &unknowns);
         if (spawn->on == FLECK_ON_LIFE) {
-            child->parent_rate +=
+            child->plan.parent_rate +=
                 FLECK_MIN((births.rate * life + births.at_once), births.total) * rate * each;
             each *= rate * life;
         } else {
-            child->parent_rate += births.rate * each;
-            child->parent_at_once += births.at_once * each;
+            child->plan.parent_rate += births.rate * each;
+            child->plan.parent_at_once += births.at_once * each;
         }
-        child->parent_total = FLECK_MIN(child->parent_total + births.total * each, 1e30);
-        child->is_child = true;
-        child->columns |=
+        child->plan.parent_total = FLECK_MIN(child->plan.parent_total + births.total * each, 1e30);
+        child->plan.is_child = true;
+        child->plan.columns |=
             FLECK_COLUMNS(FLECK_ID, 1) |
             (spawn->inherit.color != 0 ? FLECK_COLUMNS(FLECK_COLOR, 4) : 0) |
             (spawn->inherit.size != 0 ? FLECK_COLUMNS(FLECK_SIZE, child->start.size.same ? 1 : 3)
@@ -148,20 +140,21 @@ static bool has_own_width(const fleck_emitter *emitter)
 
 static void warn_of_surprises(fleck_reader *reader, const fleck_emitter *emitter, double peak)
 {
-    const fleck_paint *color = &emitter->start.color;
-    if (!emitter->emits && !emitter->emission.bursts.count && !emitter->is_child)
+    const fleck_color_value *color = &emitter->start.color;
+    if (!emitter->plan.emits && !emitter->emission.bursts.count && !emitter->plan.is_child)
         fleck_warn(reader,
                    "\"%.80s\" shows nothing unless the game emits by hand: it has no rate, no "
                    "bursts and no parent",
                    emitter->name);
-    else if (!draws_something(emitter) && !(emitter->needs & FLECK_NEEDS_HARVEST) &&
+    else if (!draws_something(emitter) && !(emitter->plan.needs & FLECK_NEEDS_EVENTS) &&
              !emitter->light.count)
         fleck_warn(reader, "\"%.80s\" shows nothing: it has no render, children, events or lights",
                    emitter->name);
-    else if (draws_something(emitter) && !emitter->has_game_module && !has_own_width(emitter) &&
-             emitter->size_reach[0] * emitter->size_factor[0] == 0)
+    else if (draws_something(emitter) && !emitter->plan.has_game_module &&
+             !has_own_width(emitter) &&
+             emitter->plan.size_reach[0] * emitter->plan.size_factor[0] == 0)
         fleck_warn(reader, "\"%.80s\" shows nothing: its size is 0", emitter->name);
-    else if (draws_something(emitter) && !emitter->has_game_module &&
+    else if (draws_something(emitter) && !emitter->plan.has_game_module &&
              color->is.form == FLECK_CONSTANT && color->value[3] <= 0)
         fleck_warn(reader, "\"%.80s\" shows nothing: its start colour is transparent",
                    emitter->name);
@@ -179,9 +172,9 @@ static void warn_of_surprises(fleck_reader *reader, const fleck_emitter *emitter
 // death.
 static double work_of_a_particle(const fleck_effect *effect, const fleck_emitter *emitter)
 {
-    const fleck_unknowns unknowns = {effect->initial_parameters, emitter->attribute_spans};
+    const fleck_unknowns unknowns = {effect->initial_parameters, emitter->plan.attribute_spans};
     const double life = FLECK_MAX(middle_of(&emitter->start.lifetime, &unknowns), 1e-3);
-    return (1 + emitter->trail_lifetime / life) * (1 + emitter->ring_size / 8.0);
+    return (1 + emitter->plan.trail_lifetime / life) * (1 + emitter->plan.ring_size / 8.0);
 }
 
 static bool plan_numbers(fleck_reader *reader)
@@ -189,7 +182,7 @@ static bool plan_numbers(fleck_reader *reader)
     fleck_effect *effect = reader->effect;
     double all = 1;
     for (int i = 0; i < effect->emitters.count; i++) {
-        fleck_emitter *emitter = effect_emitter(effect, effect->order[i]);
+        fleck_emitter *emitter = effect_emitter(effect, effect->plan.order[i]);
         double peak =
             emitter->enabled ? fleck_expected_peak(emitter, effect->initial_parameters) : 0;
         fleck_mark mark = fleck_enter_item(reader, emitter->index);
@@ -203,10 +196,10 @@ static bool plan_numbers(fleck_reader *reader)
         fleck_leave(reader, mark);
         all += (emitter->capacity ? FLECK_MIN(peak, emitter->capacity) : peak) *
                work_of_a_particle(effect, emitter);
-        endow_children(effect, emitter);
+        plan_children(effect, emitter);
     }
     // A long step of a crowded effect takes longer substeps rather than stall the game.
-    effect->most_substeps = (int)FLECK_CLAMP(2e8 / all, 8, 4096);
+    effect->plan.max_substeps = (int)FLECK_CLAMP(2e8 / all, 8, 4096);
     return true;
 }
 
@@ -216,35 +209,35 @@ static void plan_times(fleck_effect *effect)
     double longest[FLECK_MAX_EMITTERS], usual[FLECK_MAX_EMITTERS];
     fleck_effect_info *info = &effect->info;
     for (int i = effect->emitters.count - 1; i >= 0; i--) {
-        int index = effect->order[i];
+        int index = effect->plan.order[i];
         const fleck_emitter *emitter = effect_emitter(effect, index);
         longest[index] = usual[index] = 0;
         if (!emitter->enabled)
             continue;
-        longest[index] = usual[index] = emitter->trail_lifetime;
-        for (int j = 0; spawn_of(emitter, j); j++) {
-            int child = spawn_of(emitter, j)->emitter;
+        longest[index] = usual[index] = emitter->plan.trail_lifetime;
+        for (const fleck_spawn *spawn = emitter->plan.spawns; spawn; spawn = spawn->next) {
+            int child = spawn->emitter;
             longest[index] = FLECK_MAX(longest[index], longest[child]);
             usual[index] = FLECK_MAX(usual[index], usual[child]);
         }
-        const fleck_unknowns unknowns = {effect->initial_parameters, emitter->attribute_spans};
-        longest[index] += emitter->longest_life;
+        const fleck_unknowns unknowns = {effect->initial_parameters, emitter->plan.attribute_spans};
+        longest[index] += emitter->plan.max_life;
         usual[index] += FLECK_MAX(fleck_scalar_span(&emitter->start.lifetime, &unknowns).high, 0);
-        effect->needs |= emitter->needs;
-        effect->longest_chain = FLECK_MAX(effect->longest_chain, longest[index]);
+        effect->plan.needs |= emitter->plan.needs;
+        effect->plan.max_chain = FLECK_MAX(effect->plan.max_chain, longest[index]);
         info->lifetime = FLECK_MAX(info->lifetime, usual[index]);
 
         const fleck_list *bursts = &emitter->emission.bursts;
-        if (!emitter->emits && !bursts->count)
+        if (!emitter->plan.emits && !bursts->count)
             continue;
-        double last_birth = emitter->emits && !emitter->loop ? emitter->duration : 0;
+        double last_birth = emitter->plan.emits && !emitter->loop ? emitter->duration : 0;
         for (int j = 0; j < bursts->count; j++) {
             const fleck_burst *burst = (const fleck_burst *)bursts->items + j;
             double last = burst->cycles ? burst->time + (burst->cycles - 1) * burst->interval
                                         : emitter->duration;
             last_birth = FLECK_MAX(last_birth, FLECK_MIN(last, emitter->duration));
         }
-        effect->prewarm = FLECK_MAX(effect->prewarm, emitter->prewarm);
+        effect->plan.prewarm = FLECK_MAX(effect->plan.prewarm, emitter->prewarm);
         info->endless |= emitter->loop;
         info->duration = FLECK_MAX(info->duration,
                                    emitter->delay + last_birth + usual[index] - emitter->prewarm);
@@ -254,13 +247,14 @@ static void plan_times(fleck_effect *effect)
 bool fleck_plan_effect(fleck_reader *reader)
 {
     fleck_effect *effect = reader->effect;
-    family_search search = {.unplaced = effect->emitters.count};
-    effect->order = search.order = fleck_keep(reader, (size_t)effect->emitters.count * sizeof(int));
+    emitter_sort search = {.unplaced = effect->emitters.count};
+    effect->plan.order = search.order =
+        fleck_arena_allocate(reader, (size_t)effect->emitters.count * sizeof(int));
     if (!search.order)
         return false;
     fleck_enter(reader, "emitters");
     for (int i = effect->emitters.count - 1; i >= 0; i--)
-        if (!place_emitter(reader, &search, i))
+        if (!sort_emitter(reader, &search, i))
             return false;
     effect->info = (fleck_effect_info){.name = effect->name,
                                        .dimensions = effect->dimensions,

@@ -4,19 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SHORTEST_BURST_PERIOD = 1e-4;
+static const double MIN_BURST_PERIOD = 1e-4;
 
 static bool check_bursts(fleck_reader *reader, const fleck_emitter *emitter)
 {
     const fleck_list *bursts = &emitter->emission.bursts;
-    if (bursts->count && emitter->loop && emitter->duration < SHORTEST_BURST_PERIOD)
+    if (bursts->count && emitter->loop && emitter->duration < MIN_BURST_PERIOD)
         return fleck_refuse_field(reader, "duration",
                                   "a loop with bursts must last at least 0.0001 s");
     fleck_mark all = fleck_enter(reader, "emission.bursts");
     for (int i = 0; i < bursts->count; i++) {
         const fleck_burst *burst = (const fleck_burst *)bursts->items + i;
         fleck_mark mark = fleck_enter_item(reader, i);
-        if (burst->cycles != 1 && burst->interval < SHORTEST_BURST_PERIOD)
+        if (burst->cycles != 1 && burst->interval < MIN_BURST_PERIOD)
             return fleck_refuse_field(reader, "interval", "cycles must be at least 0.0001 s apart");
         if (burst->time >= emitter->duration)
             fleck_warn(reader,
@@ -52,12 +52,12 @@ static int compare_knots(const void *a, const void *b)
 static bool plan_emission(fleck_reader *reader, fleck_emitter *emitter)
 {
     fleck_emission *emission = &emitter->emission;
-    emitter->emits = emitter->enabled &&
-                     (!scalar_is(&emission->rate, 0) || !scalar_is(&emission->per_distance, 0));
+    emitter->plan.emits = emitter->enabled && (!scalar_is(&emission->rate, 0) ||
+                                               !scalar_is(&emission->per_distance, 0));
     if (!((emission->rate.is.depends | emission->per_distance.is.depends) & FLECK_BY_X))
         return true;
     int count = gather_knots(&emission->per_distance, NULL, gather_knots(&emission->rate, NULL, 2));
-    float *knots = fleck_keep(reader, (size_t)count * sizeof *knots);
+    float *knots = fleck_arena_allocate(reader, (size_t)count * sizeof *knots);
     if (!knots)
         return false;
     knots[1] = 1;
@@ -72,12 +72,14 @@ static bool plan_emission(fleck_reader *reader, fleck_emitter *emitter)
 
 static void plan_game_module(fleck_emitter *emitter, const fleck_module *game)
 {
-    emitter->has_game_module = true;
-    if (game->stage == FLECK_STAGE_APPEARANCE)
+    emitter->plan.has_game_module = true;
+    if (game->stage == FLECK_STAGE_APPEARANCE) {
+        emitter->plan.size_unknown |= (game->writes & FLECK_WRITES_SIZE) != 0;
         return;
+    }
     if (game->stage == FLECK_STAGE_MOVE)
-        emitter->needs |= FLECK_NEEDS_SUBSTEPS;
-    emitter->columns |=
+        emitter->plan.needs |= FLECK_NEEDS_SUBSTEPS;
+    emitter->plan.columns |=
         (game->writes & FLECK_WRITES_SIZE ? FLECK_COLUMNS(FLECK_SIZE, 3) : 0) |
         (game->writes & FLECK_WRITES_COLOR ? FLECK_COLUMNS(FLECK_COLOR, 4) : 0) |
         (game->writes & FLECK_WRITES_ROTATION ? FLECK_COLUMNS(FLECK_ROTATION, 1) : 0) |
@@ -86,22 +88,23 @@ static void plan_game_module(fleck_emitter *emitter, const fleck_module *game)
 
 static bool plan_modules(fleck_reader *reader, fleck_emitter *emitter)
 {
-    const fleck_slot *slots = emitter->modules.items;
-    fleck_slot *running = fleck_keep(reader, (size_t)emitter->modules.count * sizeof *running);
+    const fleck_module_entry *entries = emitter->modules.items;
+    fleck_module_entry *running =
+        fleck_arena_allocate(reader, (size_t)emitter->modules.count * sizeof *running);
     if (!running)
         return false;
     int count = 0;
     for (fleck_phase phase = 0; phase < FLECK_PHASES; phase++) {
         for (int i = 0; i < emitter->modules.count; i++) {
-            if (!slots[i].enabled || slots[i].phase != phase)
+            if (!entries[i].enabled || entries[i].folded || entries[i].phase != phase)
                 continue;
-            running[count++] = slots[i];
-            if (slots[i].game)
-                plan_game_module(emitter, slots[i].game);
+            running[count++] = entries[i];
+            if (entries[i].game)
+                plan_game_module(emitter, entries[i].game);
         }
-        emitter->phase_start[phase + 1] = count;
+        emitter->plan.phase_start[phase + 1] = count;
     }
-    emitter->running = running;
+    emitter->plan.running = running;
     return true;
 }
 
@@ -109,8 +112,8 @@ static fleck_form render_form(const fleck_render *render)
 {
     if (render->type == FLECK_TRAIL || render->type == FLECK_RIBBON)
         return FLECK_FORM_SEGMENT;
-    if (render->type == FLECK_MESH || render->tumbles || render->facing == FLECK_FACE_HORIZONTAL ||
-        render->facing == FLECK_FACE_NONE)
+    if (render->type == FLECK_MESH || render->plan.tumbles ||
+        render->facing == FLECK_FACE_HORIZONTAL || render->facing == FLECK_FACE_NONE)
         return FLECK_FORM_POSE;
     return render->facing == FLECK_FACE_CAMERA ? FLECK_FORM_CAMERA : FLECK_FORM_AXIS;
 }
@@ -125,7 +128,7 @@ static void plan_material(fleck_render *render)
         book->frames = book->columns * book->rows;
     book->played = book->random_row ? FLECK_MIN(book->columns, book->frames) : book->frames;
     bool quad = render->type == FLECK_QUAD;
-    render->material = (fleck_material){
+    render->plan.material = (fleck_material){
         .form = form,
         .blend = (fleck_blend)render->blend,
         .image = render->texture,
@@ -155,60 +158,62 @@ static void plan_material(fleck_render *render)
 static void plan_render(fleck_emitter *emitter, fleck_render *render)
 {
     const fleck_start *start = &emitter->start;
-    render->tumbles = start->random_axis || !scalar_is(&start->spin_axis.part[0], 0) ||
-                      !scalar_is(&start->spin_axis.part[1], 0) ||
-                      !scalar_is(&start->spin_axis.part[2], 1);
+    render->plan.tumbles = start->random_axis || !scalar_is(&start->spin_axis.part[0], 0) ||
+                           !scalar_is(&start->spin_axis.part[1], 0) ||
+                           !scalar_is(&start->spin_axis.part[2], 1);
     plan_material(render);
     const fleck_flipbook *book = &render->flipbook;
     const unsigned depends =
-        emitter->look_depends | book->start.is.depends | book->frame.is.depends;
-    render->joins = render->material.form == FLECK_FORM_CAMERA && !render->material.repeat &&
-                    !emitter->has_game_module && !emitter->local &&
-                    book->mode != FLECK_BOOK_INDEX &&
-                    !(depends & (FLECK_BY_PARAMETER | FLECK_BY_SPEED));
+        emitter->plan.look_depends | book->start.is.depends | book->frame.is.depends;
+    render->plan.joins = render->plan.material.form == FLECK_FORM_CAMERA &&
+                         !render->plan.material.repeat && !emitter->plan.has_game_module &&
+                         !emitter->local && book->mode != FLECK_BOOK_INDEX &&
+                         !(depends & (FLECK_BY_PARAMETER | FLECK_BY_SPEED));
     if (render->type == FLECK_UNSEEN)
         return;
     // Added light is the same in any order.
     if ((render->sort == FLECK_OLDEST_FIRST || render->sort == FLECK_NEWEST_FIRST) &&
         render->blend != FLECK_BLEND_ADDITIVE)
-        emitter->needs |= FLECK_NEEDS_ORDER;
+        emitter->plan.needs |= FLECK_NEEDS_ORDER;
     if (render->type == FLECK_RIBBON) {
-        emitter->needs |= FLECK_NEEDS_ORDER;
-        emitter->columns |= FLECK_COLUMNS(FLECK_GROUP, 1);
+        emitter->plan.needs |= FLECK_NEEDS_ORDER;
+        emitter->plan.columns |= FLECK_COLUMNS(FLECK_GROUP, 1);
     } else if (render->type == FLECK_TRAIL) {
         double interval = render->trail.lifetime / render->trail.segments;
-        emitter->needs |= FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START | FLECK_NEEDS_DEATH_PLACE;
-        emitter->trail_lifetime = FLECK_MAX(emitter->trail_lifetime, render->trail.lifetime);
-        if (emitter->ring_interval == 0 || interval < emitter->ring_interval)
-            emitter->ring_interval = interval;
+        emitter->plan.needs |=
+            FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START | FLECK_NEEDS_DEATH_POSITION;
+        emitter->plan.trail_lifetime =
+            FLECK_MAX(emitter->plan.trail_lifetime, render->trail.lifetime);
+        if (emitter->plan.ring_interval == 0 || interval < emitter->plan.ring_interval)
+            emitter->plan.ring_interval = interval;
     } else if (render->facing == FLECK_FACE_DIRECTION) {
-        emitter->columns |= FLECK_COLUMNS(FLECK_DIRECTION, 3);
+        emitter->plan.columns |= FLECK_COLUMNS(FLECK_DIRECTION, 3);
     } else if (render->facing == FLECK_FACE_VELOCITY) {
-        emitter->needs |= render->stretch != 0 ? FLECK_NEEDS_SPEED : 0;
-        if (emitter->needs & FLECK_MOVES_UNSTORED) {
-            emitter->needs |= FLECK_NEEDS_START;
-            emitter->columns |= FLECK_COLUMNS(FLECK_MOTION, 3);
+        emitter->plan.needs |= render->stretch != 0 ? FLECK_NEEDS_SPEED : 0;
+        if (emitter->plan.needs & FLECK_MOVES_UNSTORED) {
+            emitter->plan.needs |= FLECK_NEEDS_START;
+            emitter->plan.columns |= FLECK_COLUMNS(FLECK_MOTION, 3);
         }
     }
-    for (uint32_t i = 0; render->material.mesh && i < render->mesh->vertex_count; i++) {
+    for (uint32_t i = 0; render->plan.material.mesh && i < render->mesh->vertex_count; i++) {
         float reach = vec3_length(vec3_of(render->mesh->vertices[i].position));
-        render->mesh_reach = FLECK_MAX(render->mesh_reach, reach);
+        render->plan.mesh_reach = FLECK_MAX(render->plan.mesh_reach, reach);
     }
 }
 
 // Renders that share an emitter share one ring of points, as fine as the finest asks for.
 static void plan_ring(fleck_emitter *emitter)
 {
-    double segments = floor(emitter->trail_lifetime / emitter->ring_interval + 0.5);
+    double segments = floor(emitter->plan.trail_lifetime / emitter->plan.ring_interval + 0.5);
     segments = FLECK_MIN(segments, FLECK_MAX_TRAIL_SEGMENTS);
-    emitter->ring_interval = emitter->trail_lifetime / segments;
-    emitter->ring_size = (int)segments + 2;
-    emitter->ring_column = emitter->extra_columns;
-    emitter->extra_columns += 3 * emitter->ring_size;
+    emitter->plan.ring_interval = emitter->plan.trail_lifetime / segments;
+    emitter->plan.ring_size = (int)segments + 2;
+    emitter->plan.ring_column = emitter->plan.extra_columns;
+    emitter->plan.extra_columns += 3 * emitter->plan.ring_size;
 }
 
-// A start value that depends on the key alone is drawn again whenever it is needed.
-static uint64_t stored_if_fleeting(unsigned depends, fleck_column first, int count)
+// A start value that depends on the key alone is sampled again whenever it is needed.
+static uint64_t columns_if_varying(unsigned depends, fleck_column first, int count)
 {
     return depends & ~(unsigned)FLECK_BY_KEY ? FLECK_COLUMNS(first, count) : 0;
 }
@@ -216,38 +221,37 @@ static uint64_t stored_if_fleeting(unsigned depends, fleck_column first, int cou
 static void plan_columns(fleck_emitter *emitter)
 {
     const fleck_start *start = &emitter->start;
-    emitter->columns |=
+    emitter->plan.columns |=
         FLECK_COLUMNS(0, FLECK_KEY + 1) |
-        stored_if_fleeting(start->size.depends, FLECK_SIZE, start->size.same ? 1 : 3) |
-        stored_if_fleeting(start->color.is.depends, FLECK_COLOR, 4) |
-        stored_if_fleeting(start->rotation.is.depends, FLECK_ROTATION, 1) |
-        stored_if_fleeting(start->spin.is.depends, FLECK_SPIN, 1) |
-        stored_if_fleeting(start->orientation.depends, FLECK_ORIENTATION, 3);
-    if (start->align || (emitter->needs & FLECK_NEEDS_SPIN))
-        emitter->columns |= FLECK_COLUMNS(FLECK_ROTATION, 1);
+        columns_if_varying(start->size.depends, FLECK_SIZE, start->size.same ? 1 : 3) |
+        columns_if_varying(start->color.is.depends, FLECK_COLOR, 4) |
+        columns_if_varying(start->rotation.is.depends, FLECK_ROTATION, 1) |
+        columns_if_varying(start->spin.is.depends, FLECK_SPIN, 1) |
+        columns_if_varying(start->orientation.depends, FLECK_ORIENTATION, 3);
+    if (start->align || (emitter->plan.needs & FLECK_NEEDS_SPIN))
+        emitter->plan.columns |= FLECK_COLUMNS(FLECK_ROTATION, 1);
     if (emitter->events.birth)
-        emitter->needs |= FLECK_NEEDS_HARVEST | FLECK_NEEDS_PATHS;
+        emitter->plan.needs |= FLECK_NEEDS_EVENTS | FLECK_NEEDS_PATHS;
     if (emitter->events.death)
-        emitter->needs |= FLECK_NEEDS_HARVEST | FLECK_NEEDS_DEATH_PLACE;
+        emitter->plan.needs |= FLECK_NEEDS_EVENTS | FLECK_NEEDS_DEATH_POSITION;
     if (emitter->events.collision)
-        emitter->needs |= FLECK_NEEDS_HARVEST | FLECK_NEEDS_CONTACTS;
-    if (emitter->needs & FLECK_NEEDS_PATHS) {
-        emitter->needs |= FLECK_NEEDS_START;
-        emitter->path_column = emitter->scratch_columns;
-        emitter->scratch_columns += 6;
+        emitter->plan.needs |= FLECK_NEEDS_EVENTS | FLECK_NEEDS_CONTACTS;
+    if (emitter->plan.needs & FLECK_NEEDS_PATHS) {
+        emitter->plan.needs |= FLECK_NEEDS_START;
+        emitter->plan.path_column = emitter->plan.scratch_columns;
+        emitter->plan.scratch_columns += 6;
     }
-    if (emitter->needs & FLECK_NEEDS_CONTACTS) {
-        emitter->contact_column = emitter->scratch_columns;
-        emitter->scratch_columns += FLECK_CONTACT_COLUMNS;
+    if (emitter->plan.needs & FLECK_NEEDS_CONTACTS) {
+        emitter->plan.contact_column = emitter->plan.scratch_columns;
+        emitter->plan.scratch_columns += FLECK_CONTACT_COLUMNS;
     }
 }
 
 double fleck_size_factor(const fleck_emitter *emitter, int axis, const fleck_unknowns *unknowns)
 {
     double factor = 1;
-    for (int i = emitter->phase_start[FLECK_LOOK_SIZE];
-         i < emitter->phase_start[FLECK_LOOK_SIZE + 1]; i++) {
-        factor *= fleck_vector_reach(emitter->running[i].data, axis, unknowns);
+    for (const fleck_size_term *term = emitter->plan.size_terms; term; term = term->next) {
+        factor *= fleck_vector_reach(term->factor, axis, unknowns);
         factor = FLECK_MIN(factor, FLECK_HUGE);
     }
     return factor;
@@ -255,20 +259,15 @@ double fleck_size_factor(const fleck_emitter *emitter, int axis, const fleck_unk
 
 static void plan_size(fleck_emitter *emitter)
 {
-    const fleck_unknowns unknowns = {NULL, emitter->attribute_spans};
+    const fleck_unknowns unknowns = {NULL, emitter->plan.attribute_spans};
     for (int axis = 0; axis < 3; axis++) {
-        emitter->size_reach[axis] =
+        emitter->plan.size_reach[axis] =
             (float)fleck_vector_reach(&emitter->start.size, axis, &unknowns);
-        emitter->size_factor[axis] = (float)fleck_size_factor(emitter, axis, &unknowns);
+        emitter->plan.size_factor[axis] = (float)fleck_size_factor(emitter, axis, &unknowns);
     }
-    for (int i = 0; i < emitter->phase_start[FLECK_PHASES]; i++) {
-        const fleck_slot *slot = &emitter->running[i];
-        if (slot->phase == FLECK_LOOK_SIZE &&
-            (((const fleck_vector *)slot->data)->depends & FLECK_BY_PARAMETER))
-            emitter->size_varies = true;
-        if (slot->phase == FLECK_LOOK_LAST && (slot->game->writes & FLECK_WRITES_SIZE))
-            emitter->size_unknown = true;
-    }
+
+    for (const fleck_size_term *term = emitter->plan.size_terms; term; term = term->next)
+        emitter->plan.size_varies |= (term->factor->depends & FLECK_BY_PARAMETER) != 0;
 }
 
 bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
@@ -276,21 +275,22 @@ bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
     if (!check_bursts(reader, emitter) || !plan_emission(reader, emitter) ||
         !plan_modules(reader, emitter))
         return false;
-    emitter->longest_life = fleck_scalar_span(&emitter->start.lifetime,
-                                              &(fleck_unknowns){NULL, emitter->attribute_spans})
-                                .high;
-    if (emitter->longest_life <= 0)
+    emitter->plan.max_life =
+        fleck_scalar_span(&emitter->start.lifetime,
+                          &(fleck_unknowns){NULL, emitter->plan.attribute_spans})
+            .high;
+    if (emitter->plan.max_life <= 0)
         return fleck_refuse_field(reader, "start.lifetime", "it must be able to be positive");
-    if (emitter->has_game_module)
-        emitter->longest_life = FLECK_HUGE;
+    if (emitter->plan.has_game_module)
+        emitter->plan.max_life = FLECK_HUGE;
     for (int i = 0; i < emitter->renders.count; i++)
         plan_render(emitter, emitter_render(emitter, i));
-    if (emitter->trail_lifetime > 0)
+    if (emitter->plan.trail_lifetime > 0)
         plan_ring(emitter);
     plan_columns(emitter);
     plan_size(emitter);
-    emitter->only_flies = !(emitter->needs & ~(unsigned)FLECK_NEEDS_ORDER) &&
-                          !emitter_has_phase(emitter, FLECK_ACCUMULATE);
+    emitter->plan.ballistic = !(emitter->plan.needs & ~(unsigned)FLECK_NEEDS_ORDER) &&
+                              !emitter_has_phase(emitter, FLECK_PHASE_FORCES);
     emitter->info =
         (fleck_emitter_info){emitter->name, emitter->attribute_count, emitter->attribute_names};
     return true;

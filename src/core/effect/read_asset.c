@@ -72,7 +72,7 @@ static const void *fetch_asset(fleck_reader *reader, const char *path, fleck_ass
 static const void *copy_image(fleck_reader *reader, const fleck_image *image)
 {
     size_t bytes = (size_t)image->width * image->height * 4;
-    fleck_image *copy = fleck_keep_asset(reader, sizeof *copy + bytes);
+    fleck_image *copy = fleck_arena_allocate_asset(reader, sizeof *copy + bytes);
     if (copy) {
         *copy = *image;
         copy->pixels = memcpy(copy + 1, image->pixels, bytes);
@@ -84,7 +84,8 @@ static const void *copy_mesh(fleck_reader *reader, const fleck_mesh *mesh)
 {
     size_t vertex_bytes = mesh->vertex_count * sizeof *mesh->vertices;
     size_t index_bytes = mesh->index_count * sizeof *mesh->indices;
-    fleck_mesh *copy = fleck_keep_asset(reader, sizeof *copy + vertex_bytes + index_bytes);
+    fleck_mesh *copy =
+        fleck_arena_allocate_asset(reader, sizeof *copy + vertex_bytes + index_bytes);
     if (copy) {
         *copy = *mesh;
         copy->vertices = memcpy(copy + 1, mesh->vertices, vertex_bytes);
@@ -114,7 +115,7 @@ bool fleck_read_asset(fleck_reader *reader, const char *name, fleck_asset_kind k
     if (!kept) {
         const void *copy =
             kind == FLECK_ASSET_IMAGE ? copy_image(reader, *asset) : copy_mesh(reader, *asset);
-        kept = copy ? fleck_keep(reader, sizeof *kept) : NULL;
+        kept = copy ? fleck_arena_allocate(reader, sizeof *kept) : NULL;
         if (!kept)
             return false;
         *kept = (fleck_kept_asset){reader->assets, kind, id, copy};

@@ -177,8 +177,8 @@ static bool index_curve(fleck_reader *reader, fleck_curve *curve)
     while (count <= most_cells && !cut_cells(curve, count, NULL))
         count *= 2;
     count = curve->cell_count = count <= most_cells ? count : 0;
-    float *rows =
-        fleck_keep(reader, (size_t)(curve->segments * terms + 4 * (count + 1)) * sizeof(float));
+    float *rows = fleck_arena_allocate(reader, (size_t)(curve->segments * terms + 4 * (count + 1)) *
+                                                   sizeof(float));
     if (!rows)
         return false;
     for (int segment = 0; segment < curve->segments; segment++)
@@ -196,39 +196,39 @@ static bool build_curve(fleck_reader *reader, const curve_track *first, const cu
                         const fleck_curve **result)
 {
     float starts[2 * FLECK_MAX_CURVE_KEYS + 1];
-    fleck_curve made = {.channels = alphas ? 4 : 1, .degree = 1, .stride = FLECK_SHORT_CURVE};
+    fleck_curve keys = {.channels = alphas ? 4 : 1, .degree = 1, .stride = FLECK_SHORT_CURVE};
     for (double x = 0; x <= 1;) {
-        starts[made.segments++] = (float)x;
+        starts[keys.segments++] = (float)x;
         double of_first = next_knot(first, x), of_alphas = alphas ? next_knot(alphas, x) : 2;
         x = FLECK_MIN(of_first, of_alphas);
     }
-    while (made.stride < made.segments)
-        made.stride *= 2;
-    size_t floats = (size_t)made.stride * (1 + 4 * made.channels);
-    fleck_curve *curve = fleck_keep(reader, sizeof *curve + floats * sizeof(float));
+    while (keys.stride < keys.segments)
+        keys.stride *= 2;
+    size_t floats = (size_t)keys.stride * (1 + 4 * keys.channels);
+    fleck_curve *curve = fleck_arena_allocate(reader, sizeof *curve + floats * sizeof(float));
     if (!curve)
         return false;
-    float *knots = (float *)(curve + 1), *terms = knots + made.stride;
-    for (int i = 0; i < made.stride; i++)
-        knots[i] = i < made.segments ? starts[i] : 2;
-    for (int i = 0; i < made.segments; i++) {
-        for (int channel = 0; channel < made.channels; channel++) {
+    float *knots = (float *)(curve + 1), *terms = knots + keys.stride;
+    for (int i = 0; i < keys.stride; i++)
+        knots[i] = i < keys.segments ? starts[i] : 2;
+    for (int i = 0; i < keys.segments; i++) {
+        for (int channel = 0; channel < keys.channels; channel++) {
             double powers[4];
             track_terms(channel < 3 ? first : alphas, channel % 3, knots[i], powers);
             for (int power = 0; power < 4; power++)
-                terms[(channel * 4 + power) * made.stride + i] =
+                terms[(channel * 4 + power) * keys.stride + i] =
                     fabs(powers[power]) < 1e-18 ? 0 : (float)powers[power];
             if (powers[2] != 0 || powers[3] != 0)
-                made.degree = 3;
+                keys.degree = 3;
         }
     }
-    made.knots = knots;
-    made.terms = terms;
-    measure_curve(&made);
-    fleck_note(reader, knots, floats * sizeof(float));
-    *curve = made;
+    keys.knots = knots;
+    keys.terms = terms;
+    measure_curve(&keys);
+    fleck_add_to_fingerprint(reader, knots, floats * sizeof(float));
+    *curve = keys;
     *result = curve;
-    return made.stride == FLECK_SHORT_CURVE || index_curve(reader, curve);
+    return keys.stride == FLECK_SHORT_CURVE || index_curve(reader, curve);
 }
 
 bool fleck_read_curve(fleck_reader *reader, const fleck_node *node, const fleck_field *field,

@@ -2,8 +2,6 @@
 // shapes, modules and renders.
 #include "reader.h"
 
-#include "../kernels.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -57,8 +55,8 @@ bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node)
     size_t count = (size_t)fleck_node_count(node);
     if (!check_names(reader, node, FLECK_MAX_PARAMETERS))
         return false;
-    effect->parameters = fleck_keep(reader, count * sizeof *effect->parameters);
-    effect->initial_parameters = fleck_keep(reader, count * 4 * sizeof(float));
+    effect->parameters = fleck_arena_allocate(reader, count * sizeof *effect->parameters);
+    effect->initial_parameters = fleck_arena_allocate(reader, count * 4 * sizeof(float));
     if (!effect->parameters || !effect->initial_parameters)
         return false;
     for (int i = 0; i < (int)count; i++) {
@@ -67,10 +65,10 @@ bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node)
             continue;
         fleck_parameter_info *parameter = &effect->parameters[effect->parameter_count];
         fleck_mark mark = fleck_enter(reader, fleck_node_key(child));
-        parameter->name = fleck_keep_text(reader, fleck_node_key(child));
+        parameter->name = fleck_arena_copy_text(reader, fleck_node_key(child));
         if (!parameter->name || !read_parameter_value(reader, child, parameter))
             return false;
-        fleck_note(reader, parameter->initial, sizeof parameter->initial);
+        fleck_add_to_fingerprint(reader, parameter->initial, sizeof parameter->initial);
         fleck_leave(reader, mark);
         memcpy(effect->initial_parameters + 4 * effect->parameter_count++, parameter->initial,
                sizeof parameter->initial);
@@ -86,7 +84,8 @@ bool fleck_read_attributes(fleck_reader *reader, const fleck_node *node)
     fleck_mark all = fleck_enter(reader, "attributes");
     if (!check_names(reader, node, FLECK_MAX_ATTRIBUTES))
         return false;
-    emitter->attributes = fleck_keep(reader, (size_t)fleck_node_count(node) * sizeof(fleck_scalar));
+    emitter->attributes =
+        fleck_arena_allocate(reader, (size_t)fleck_node_count(node) * sizeof(fleck_scalar));
     if (!emitter->attributes)
         return false;
     for (int i = 0; i < fleck_node_count(node); i++) {
@@ -95,33 +94,34 @@ bool fleck_read_attributes(fleck_reader *reader, const fleck_node *node)
             continue;
         int index = emitter->attribute_count;
         fleck_mark mark = fleck_enter(reader, fleck_node_key(child));
-        const char *name = fleck_keep_text(reader, fleck_node_key(child));
+        const char *name = fleck_arena_copy_text(reader, fleck_node_key(child));
         if (!name || !fleck_read_scalar(reader, child, &attribute, &emitter->attributes[index]))
             return false;
         fleck_leave(reader, mark);
         emitter->attribute_names[emitter->attribute_count++] = name;
-        emitter->attribute_spans[index] =
+        emitter->plan.attribute_spans[index] =
             fleck_scalar_span(&emitter->attributes[index], &(fleck_unknowns){0});
     }
-    emitter->extra_columns = emitter->attribute_count;
+    emitter->plan.extra_columns = emitter->attribute_count;
     fleck_leave(reader, all);
     return true;
 }
 
-static const char *shape_name(const void *unused, int index)
+static const char *shape_name(const void *reader, int index)
 {
-    (void)unused;
-    return fleck_shape_table(index) ? fleck_shape_table(index)->name : NULL;
+    const fleck_catalog *catalog = ((const fleck_reader *)reader)->catalog;
+    return index < catalog->shape_count ? catalog->shapes[index]->table.name : NULL;
 }
 
 // The built-in modules, and then the game's.
-static const char *module_name(const void *definition, int index)
+static const char *module_name(const void *reader, int index)
 {
-    const fleck_effect_definition *own = definition;
-    if (fleck_module_table(index))
-        return fleck_module_table(index)->name;
-    index -= fleck_kernels_scalar.module_count;
-    return index < own->module_count ? own->modules[index]->table.name : NULL;
+    const fleck_catalog *catalog = ((const fleck_reader *)reader)->catalog;
+    const fleck_effect_definition *game = ((const fleck_reader *)reader)->definition;
+    if (index < catalog->module_count)
+        return catalog->modules[index]->table.name;
+    index -= catalog->module_count;
+    return index < game->module_count ? game->modules[index]->table.name : NULL;
 }
 
 static bool read_type(fleck_reader *reader, const fleck_node *node, const char *otherwise,
@@ -135,13 +135,13 @@ static bool read_type(fleck_reader *reader, const fleck_node *node, const char *
         return fleck_refuse(reader, "`type` must name a %s", what);
     // The last match wins, so a later release's module cannot take the name of a game's.
     *type = -1;
-    for (int i = 0; name_at(reader->definition, i); i++)
-        if (fleck_same_word(name_at(reader->definition, i), name))
+    for (int i = 0; name_at(reader, i); i++)
+        if (fleck_same_word(name_at(reader, i), name))
             *type = i;
     if (*type < 0)
-        return fleck_refuse_name(reader, what, name, name_at, reader->definition);
-    name = name_at(reader->definition, *type);
-    fleck_note(reader, name, strlen(name));
+        return fleck_refuse_name(reader, what, name, name_at, reader);
+    name = name_at(reader, *type);
+    fleck_add_to_fingerprint(reader, name, strlen(name));
     return true;
 }
 
@@ -150,52 +150,62 @@ bool fleck_read_shape(fleck_reader *reader, const fleck_node *node, const fleck_
 {
     if (!read_type(reader, node, field->initial_text, "shape", shape_name, &shape->type))
         return false;
-    const fleck_shape_type *type = fleck_kernels_scalar.shapes[shape->type];
+    const fleck_shape_type *type = reader->catalog->shapes[shape->type];
     shape->salt = reader->salt;
-    shape->data = fleck_keep(reader, type->table.reserved[0]);
+    shape->data = fleck_arena_allocate(reader, type->table.reserved[0]);
     if (!shape->data || !fleck_check_fields(reader, node, &type->table, field->table) ||
         !fleck_read_fields(reader, node, field->table, NULL, shape) ||
         !fleck_read_fields(reader, node, &type->table, NULL, shape->data))
         return false;
     shape->turned = shape->rotation[0] != 0 || shape->rotation[1] != 0 || shape->rotation[2] != 0;
     shape->turn = fleck_affine_euler(vec3_of(shape->rotation));
+    FLECK_ASSERT(!type->spaced || type->table.reserved[0] >= sizeof(fleck_spacing));
     shape->spacing = type->spaced ? shape->data : NULL;
     return !type->plan || type->plan(shape->data, reader->emitter, reader);
 }
 
-static bool read_game_module(fleck_reader *reader, const fleck_node *node, fleck_slot *slot)
+static bool read_game_module(fleck_reader *reader, const fleck_node *node,
+                             fleck_module_entry *entry)
 {
-    static const fleck_phase phases[] = {FLECK_AT_BIRTH, FLECK_MOVE, FLECK_LOOK_LAST};
-    const fleck_module *game = slot->game;
-    fleck_game_value *values = fleck_keep(reader, (size_t)game->table.field_count * sizeof *values);
+    static const fleck_phase phases[] = {FLECK_PHASE_BIRTH, FLECK_PHASE_MOVE,
+                                         FLECK_PHASE_GAME_LOOK};
+    const fleck_module *game = entry->game;
+    fleck_game_value *values =
+        fleck_arena_allocate(reader, (size_t)game->table.field_count * sizeof *values);
     if (!values)
         return false;
     for (int i = 0; i < game->table.field_count; i++)
         if (!fleck_read_field(reader, node, &game->table.fields[i], &values[i]))
             return false;
-    slot->data = values;
-    slot->phase = phases[game->stage];
+    entry->data = values;
+    entry->phase = phases[game->stage];
     return true;
 }
 
 static bool read_module(fleck_reader *reader, const fleck_node *node, const fleck_table *common,
-                        fleck_slot *slots, int index)
+                        fleck_module_entry *entries, int index)
 {
-    fleck_slot *slot = &slots[index];
-    if (!read_type(reader, node, NULL, "module", module_name, &slot->type))
+    fleck_module_entry *entry = &entries[index];
+    if (!read_type(reader, node, NULL, "module", module_name, &entry->type))
         return false;
     const fleck_module_type *type = NULL;
-    if (slot->type < fleck_kernels_scalar.module_count) {
-        type = fleck_kernels_scalar.modules[slot->type];
+    if (entry->type < reader->catalog->module_count) {
+        type = reader->catalog->modules[entry->type];
     } else {
-        slot->game = reader->definition->modules[slot->type - fleck_kernels_scalar.module_count];
-        slot->type = -1;
+        entry->game = reader->definition->modules[entry->type - reader->catalog->module_count];
+        entry->type = -1;
     }
-    const fleck_table *table = type ? &type->table : &slot->game->table;
+    const fleck_table *table = type ? &type->table : &entry->game->table;
 
     int number = 1;
-    for (int i = 0; i < index; i++)
-        number += slots[i].type == slot->type && slots[i].game == slot->game;
+    reader->previous = NULL;
+    for (int i = 0; i < index; i++) {
+        if (entries[i].type != entry->type || entries[i].game != entry->game)
+            continue;
+        number++;
+        if (entries[i].enabled)
+            reader->previous = entries[i].data;
+    }
     char seed[128];
     snprintf(seed, sizeof seed, "%.100s%d", table->name, number);
     reader->salt = fleck_salt_of(seed);
@@ -205,22 +215,22 @@ static bool read_module(fleck_reader *reader, const fleck_node *node, const flec
 
     reader->depends = 0;
     if (!fleck_check_fields(reader, node, table, common) ||
-        !fleck_read_fields(reader, node, common, NULL, slot))
+        !fleck_read_fields(reader, node, common, NULL, entry))
         return false;
     if (!type)
-        return read_game_module(reader, node, slot);
-    slot->phase = type->phase;
-    slot->data = fleck_keep(reader, table->reserved[0]);
-    if (!slot->data || !fleck_read_fields(reader, node, table, NULL, slot->data))
+        return read_game_module(reader, node, entry);
+    entry->phase = type->phase;
+    entry->data = fleck_arena_allocate(reader, table->reserved[0]);
+    if (!entry->data || !fleck_read_fields(reader, node, table, NULL, entry->data))
         return false;
-    if (!slot->enabled)
+    if (!entry->enabled)
         return true;
-    reader->emitter->needs |= type->needs;
-    reader->emitter->look_depends |= type->phase >= FLECK_LOOK_SPIN ? reader->depends : 0;
+    reader->emitter->plan.needs |= type->needs;
+    reader->emitter->plan.look_depends |= type->phase >= FLECK_PHASE_SPIN ? reader->depends : 0;
     reader->folded = false;
-    if (type->plan && !type->plan(slot->data, reader->emitter, reader))
+    if (type->plan && !type->plan(entry->data, reader->emitter, reader))
         return false;
-    slot->enabled = !reader->folded;
+    entry->folded = reader->folded;
     return true;
 }
 
@@ -232,17 +242,17 @@ bool fleck_read_modules(fleck_reader *reader, const fleck_node *node, const flec
     int count = fleck_node_count(node);
     if (count > FLECK_MAX_ITEMS)
         return fleck_refuse(reader, "%d are too many; the limit is %d", count, FLECK_MAX_ITEMS);
-    fleck_slot *slots = fleck_keep(reader, (size_t)count * sizeof *slots);
-    if (!slots)
+    fleck_module_entry *entries = fleck_arena_allocate(reader, (size_t)count * sizeof *entries);
+    if (!entries)
         return false;
-    *modules = (fleck_list){count, slots};
+    *modules = (fleck_list){count, entries};
     // All that is taken at birth stands before the modules in the emitter's table.
     const fleck_spacing *spacing = reader->emitter->shape.spacing;
-    reader->emitter->births_go_by_clock =
+    reader->emitter->plan.births_go_by_clock =
         (reader->depends & FLECK_BY_X) || (spacing && spacing->mode != FLECK_SPACING_RANDOM);
     for (int i = 0; i < count; i++) {
         fleck_mark mark = fleck_enter_item(reader, i);
-        if (!read_module(reader, fleck_node_child(node, i), field->table, slots, i))
+        if (!read_module(reader, fleck_node_child(node, i), field->table, entries, i))
             return false;
         fleck_leave(reader, mark);
     }
@@ -258,7 +268,7 @@ static const char *emitter_name(const void *effect, int index)
 bool fleck_read_emitter_name(fleck_reader *reader, const char *name, int *index)
 {
     *index = fleck_effect_find_emitter(reader->effect, name);
-    fleck_note(reader, index, sizeof *index);
+    fleck_add_to_fingerprint(reader, index, sizeof *index);
     return *index >= 0 || fleck_refuse_name(reader, "emitter", name, emitter_name, reader->effect);
 }
 
@@ -272,7 +282,7 @@ static bool name_emitters(fleck_reader *reader)
         snprintf(numbered, sizeof numbered, "emitter%d", i + 1);
         const fleck_node *name = fleck_member(listed ? fleck_node_child(list, i) : list, "name");
         effect_emitter(reader->effect, i)->name =
-            fleck_keep_text(reader, fleck_node_text(name, numbered));
+            fleck_arena_copy_text(reader, fleck_node_text(name, numbered));
         if (!effect_emitter(reader->effect, i)->name)
             return false;
     }

@@ -47,7 +47,7 @@ static bool read_times(fleck_reader *reader, const fleck_node *node, fleck_value
     int index = index_of_name(name, factor_name, reader);
     if (index < 0)
         return fleck_refuse_name(reader, "parameter or attribute", name, factor_name, reader);
-    fleck_note(reader, &index, sizeof index);
+    fleck_add_to_fingerprint(reader, &index, sizeof index);
     if (index < reader->emitter->attribute_count) {
         value->times_attribute = index + 1;
         value->depends |= FLECK_BY_ATTRIBUTE;
@@ -78,7 +78,7 @@ static bool read_by(fleck_reader *reader, const fleck_node *node, fleck_value *v
         return false;
     if (fabsf(ends[1] - ends[0]) < 1e-9F)
         return fleck_refuse(reader, "the two speeds must differ");
-    fleck_note(reader, ends, sizeof ends);
+    fleck_add_to_fingerprint(reader, ends, sizeof ends);
     fleck_leave(reader, mark);
     if (!(value->depends & FLECK_BY_TIME))
         return fleck_refuse(reader, "`by` needs a curve, a gradient, or `from` and `to`");
@@ -106,7 +106,7 @@ bool fleck_read_modifiers(fleck_reader *reader, const fleck_node *node, const fl
     }
     reader->depends |= value->depends;
     const uint32_t facts[3] = {value->form, value->salt, (uint32_t)value->parameter};
-    fleck_note(reader, facts, sizeof facts);
+    fleck_add_to_fingerprint(reader, facts, sizeof facts);
     if ((field->flags & FLECK_FLAG_UNIFORM) && (value->depends & FLECK_BY_PARTICLE))
         return fleck_refuse(reader,
                             "this is the same for all particles: give a number or a parameter");
@@ -118,7 +118,7 @@ bool fleck_read_modifiers(fleck_reader *reader, const fleck_node *node, const fl
 
 static fleck_scalar constant_scalar(fleck_reader *reader, double value)
 {
-    fleck_note(reader, &value, sizeof value);
+    fleck_add_to_fingerprint(reader, &value, sizeof value);
     return (fleck_scalar){.is = {.form = FLECK_CONSTANT}, .value = value};
 }
 
@@ -133,7 +133,7 @@ static bool read_inner(fleck_reader *reader, const fleck_node *node, const char 
         return fleck_refuse(reader, "`%s` is missing", key);
     fleck_mark mark = fleck_enter(reader, key);
     if (!strcmp(key, "value"))
-        reader->salt = mark.salt; // adding a `times` changes no draw
+        reader->salt = mark.salt; // adding a `times` changes no random sample
     if (!read_part(reader, inner, field, axis, scalar))
         return false;
     fleck_leave(reader, mark);
@@ -155,7 +155,8 @@ static bool read_pair(fleck_reader *reader, const fleck_node *node, const fleck_
     if (!read_inner(reader, node, random ? "min" : "from", field, axis, &ends[0]) ||
         !read_inner(reader, node, random ? "max" : "to", field, axis, &ends[1]))
         return false;
-    // With a seed of its own the order counts: two values can share a draw and run against it.
+    // With a seed of its own the order counts: two values can share a random sample and run against
+    // it.
     const float *parameters = reader->effect->initial_parameters;
     if (random && !fleck_member(node, "seed") &&
         scalar_level(&ends[0], parameters) > scalar_level(&ends[1], parameters)) {
@@ -171,7 +172,7 @@ static bool read_pair(fleck_reader *reader, const fleck_node *node, const fleck_
         scalar->is.depends = scalar->span == 0 ? 0 : FLECK_BY_KEY;
         return true;
     }
-    fleck_scalar *kept = fleck_keep(reader, sizeof ends);
+    fleck_scalar *kept = fleck_arena_allocate(reader, sizeof ends);
     if (!kept)
         return false;
     scalar->ends = memcpy(kept, ends, sizeof ends);
@@ -191,7 +192,7 @@ static bool read_nested(fleck_reader *reader, const fleck_node *node, const flec
         scalar->value = inner.value;
         return true;
     }
-    fleck_scalar *kept = fleck_keep(reader, sizeof inner);
+    fleck_scalar *kept = fleck_arena_allocate(reader, sizeof inner);
     if (!kept)
         return false;
     *kept = inner;
@@ -250,7 +251,7 @@ static bool read_clamp(fleck_reader *reader, const fleck_node *node, const fleck
     fleck_mark mark = fleck_enter(reader, "clamp");
     if (clamp && !fleck_read_numbers(reader, clamp, field, 2, 2, ends))
         return false;
-    fleck_note(reader, ends, sizeof ends);
+    fleck_add_to_fingerprint(reader, ends, sizeof ends);
     fleck_leave(reader, mark);
     scalar->low = FLECK_MIN(ends[0], ends[1]);
     scalar->high = FLECK_MAX(ends[0], ends[1]);
@@ -356,7 +357,7 @@ bool fleck_read_vector(fleck_reader *reader, const fleck_node *node, const fleck
     if (!vector->depends) {
         reader->effect->fingerprint = fingerprint;
         for (int axis = 0; axis < 3; axis++)
-            fleck_note(reader, &vector->part[axis].value, sizeof(double));
+            fleck_add_to_fingerprint(reader, &vector->part[axis].value, sizeof(double));
     }
     double x = vector->part[0].value;
     vector->same =

@@ -60,7 +60,7 @@ static bool read_simple(fleck_reader *reader, const fleck_node *node, const flec
     } else {
         *(int *)target = (int)number;
     }
-    fleck_note(reader, &number, sizeof number);
+    fleck_add_to_fingerprint(reader, &number, sizeof number);
     return true;
 }
 
@@ -73,7 +73,7 @@ static bool read_number_list(fleck_reader *reader, const fleck_node *node, const
     if (node && !fleck_read_numbers(reader, node, field, field->count == 3 ? 2 : field->count,
                                     field->count, numbers))
         return false;
-    fleck_note(reader, numbers, 4 * sizeof *numbers);
+    fleck_add_to_fingerprint(reader, numbers, 4 * sizeof *numbers);
     return true;
 }
 
@@ -86,7 +86,7 @@ static bool read_named(fleck_reader *reader, const fleck_node *node, const fleck
     if (field->kind == FLECK_FIELD_EMITTER)
         return fleck_read_emitter_name(reader, text, target);
     if (field->kind == FLECK_FIELD_TEXT) {
-        *(const char **)target = fleck_keep_text(reader, text);
+        *(const char **)target = fleck_arena_copy_text(reader, text);
         return *(const char **)target != NULL;
     }
     const void *asset = NULL;
@@ -104,7 +104,7 @@ static bool read_points(fleck_reader *reader, const fleck_node *node, fleck_list
         return fleck_refuse_kind(reader, node, "a list of points");
     list->count = fleck_node_count(node);
     size_t bytes = (size_t)list->count * 3 * sizeof(float);
-    float *points = list->items = fleck_keep(reader, bytes);
+    float *points = list->items = fleck_arena_allocate(reader, bytes);
     if (!points)
         return false;
     for (int i = 0; i < list->count; i++) {
@@ -113,7 +113,7 @@ static bool read_points(fleck_reader *reader, const fleck_node *node, fleck_list
             return false;
         fleck_leave(reader, mark);
     }
-    fleck_note(reader, points, bytes);
+    fleck_add_to_fingerprint(reader, points, bytes);
     return true;
 }
 
@@ -130,7 +130,7 @@ static bool read_list(fleck_reader *reader, const fleck_node *node, const fleck_
     if (!count && (field->flags & FLECK_FLAG_REQUIRED))
         return fleck_refuse(reader, "there must be at least one");
     size_t size = field->table->reserved[0];
-    char *items = fleck_keep(reader, (size_t)count * size);
+    char *items = fleck_arena_allocate(reader, (size_t)count * size);
     if (!items)
         return false;
     *list = (fleck_list){count, items};
@@ -163,7 +163,7 @@ static bool read_by_kind(fleck_reader *reader, const fleck_node *node, const fle
     case FLECK_FIELD_SIZE:
         return fleck_read_vector(reader, node, field, target);
     case FLECK_FIELD_COLOR:
-        return fleck_read_paint(reader, node, field, target);
+        return fleck_read_color(reader, node, field, target);
     case FLECK_FIELD_TEXT:
     case FLECK_FIELD_EMITTER:
     case FLECK_FIELD_IMAGE:

@@ -163,7 +163,7 @@ const fleck_node *fleck_member(const fleck_node *node, const char *key)
     return NULL;
 }
 
-void *fleck_keep_asset(fleck_reader *reader, size_t bytes)
+void *fleck_arena_allocate_asset(fleck_reader *reader, size_t bytes)
 {
     const size_t header = 32, usual = 16384;
     fleck_effect *effect = reader->effect;
@@ -184,23 +184,23 @@ void *fleck_keep_asset(fleck_reader *reader, size_t bytes)
     return memset(memory, 0, bytes);
 }
 
-void *fleck_keep(fleck_reader *reader, size_t bytes)
+void *fleck_arena_allocate(fleck_reader *reader, size_t bytes)
 {
     reader->bytes += bytes;
     if (reader->bytes <= (size_t)128 << 20)
-        return fleck_keep_asset(reader, bytes);
+        return fleck_arena_allocate_asset(reader, bytes);
     fleck_refuse(reader, "the effect is too large: compiled, it would pass 128 MiB");
     return NULL;
 }
 
-const char *fleck_keep_text(fleck_reader *reader, const char *text)
+const char *fleck_arena_copy_text(fleck_reader *reader, const char *text)
 {
     size_t size = strlen(text) + 1;
-    char *copy = fleck_keep(reader, size);
+    char *copy = fleck_arena_allocate(reader, size);
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
-void fleck_note(fleck_reader *reader, const void *bytes, size_t size)
+void fleck_add_to_fingerprint(fleck_reader *reader, const void *bytes, size_t size)
 {
     fleck_effect *effect = reader->effect;
     effect->fingerprint = fleck_hash_bytes(effect->fingerprint + reader->salt, bytes, size);

@@ -2,7 +2,7 @@
 #ifndef FLECK_READER_H
 #define FLECK_READER_H
 
-#include "table.h"
+#include "module.h"
 
 typedef struct fleck_kept_asset {
     struct fleck_kept_asset *next;
@@ -12,6 +12,7 @@ typedef struct fleck_kept_asset {
 } fleck_kept_asset;
 
 typedef struct fleck_reader {
+    const fleck_catalog *catalog;
     fleck_description *description;
     const fleck_effect_definition *definition;
     fleck_error *error;
@@ -21,13 +22,15 @@ typedef struct fleck_reader {
     fleck_kept_asset *assets;
     size_t bytes;     // taken by all but the assets
     unsigned depends; // of the values that were read since it was last cleared
+    void *previous;   // the last enabled module of the type that is being planned, or NULL
     bool folded;      // the module that was just planned need not run
     int depth;        // of values inside values
     uint32_t salt;    // of what is being read
     char place[256];
 } fleck_reader;
 
-// Where the reader stands: the salt follows the place, so no field's draws depend on another's.
+// Where the reader stands: the salt follows the place, so no field's random samples depend on
+// another's.
 typedef struct fleck_mark {
     size_t length;
     uint32_t salt;
@@ -57,12 +60,12 @@ bool fleck_check_keys(fleck_reader *reader, const fleck_node *node, fleck_name_f
 const fleck_node *fleck_member(const fleck_node *node, const char *key);
 
 // Cleared memory that lives as long as the effect. NULL, with the error set, if there is none.
-void *fleck_keep(fleck_reader *reader, size_t bytes);
-void *fleck_keep_asset(fleck_reader *reader, size_t bytes);
-const char *fleck_keep_text(fleck_reader *reader, const char *text);
+void *fleck_arena_allocate(fleck_reader *reader, size_t bytes);
+void *fleck_arena_allocate_asset(fleck_reader *reader, size_t bytes);
+const char *fleck_arena_copy_text(fleck_reader *reader, const char *text);
 
 // Adds to the effect's fingerprint.
-void fleck_note(fleck_reader *reader, const void *bytes, size_t size);
+void fleck_add_to_fingerprint(fleck_reader *reader, const void *bytes, size_t size);
 uint32_t fleck_salt_of(const char *text);
 
 // Each refuses what is not of its kind. `field` gives the range and may be NULL.
@@ -79,8 +82,8 @@ bool fleck_read_scalar(fleck_reader *reader, const fleck_node *node, const fleck
                        fleck_scalar *scalar);
 bool fleck_read_vector(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
                        fleck_vector *vector);
-bool fleck_read_paint(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
-                      fleck_paint *paint);
+bool fleck_read_color(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                      fleck_color_value *color);
 bool fleck_read_asset(fleck_reader *reader, const char *name, fleck_asset_kind kind,
                       const void **asset);
 

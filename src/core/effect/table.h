@@ -3,7 +3,7 @@
 #ifndef FLECK_TABLE_H
 #define FLECK_TABLE_H
 
-#include "compiled.h"
+#include "effect.h"
 
 // Flags for the reader alone, above those of fleck_field_flag.
 enum {

@@ -26,11 +26,11 @@ static const fleck_table burst_table =
 static const fleck_field emission_fields[] = {
     FLECK_FIELD(SCALAR, fleck_emission, rate, FLECK_AT_LEAST_AND(0, FLECK_FLAG_OF_EMITTER),
                 .unit = "/s",
-                .help = "Particles born each second. A range is drawn once for each instance."),
+                .help = "Particles born each second. A range is sampled once for each instance."),
     FLECK_FIELD(SCALAR, fleck_emission, per_distance, FLECK_AT_LEAST_AND(0, FLECK_FLAG_OF_EMITTER),
                 .unit = "/unit", .help = "Particles born for each unit that the instance travels."),
     FLECK_FIELD(NUMBER, fleck_emission, jitter, FLECK_WITHIN(0, 1),
-                .help = "Each birth comes early by a random share of its interval, up to this."),
+                .help = "Each birth comes early by a random fraction of its interval, up to this."),
     FLECK_FIELD(LIST, fleck_emission, bursts, .table = &burst_table,
                 .help = "Particles born all at once, in every loop."),
 };
@@ -41,7 +41,7 @@ static const fleck_table emission_table =
 static const fleck_field start_fields[] = {
     FLECK_FIELD(SCALAR, fleck_start, lifetime, .initial = {1}, .unit = "s",
                 .help =
-                    "How long a particle lives. A draw that is not positive gives no particle."),
+                    "How long a particle lives. A value that is not positive gives no particle."),
     FLECK_FIELD(SCALAR, fleck_start, speed, .unit = "units/s",
                 .help = "Along the shape's direction."),
     FLECK_FIELD(VECTOR, fleck_start, velocity, .unit = "units/s",
@@ -85,18 +85,20 @@ static const fleck_field shape_fields[] = {
                 .help = "Blends the direction toward a random one."),
 };
 static const fleck_table shape_table = FLECK_TABLE(
-    "shape", "Where particles are born, and which way they set out.", fleck_shape, shape_fields);
+    "shape", "Where particles are born, and their direction.", fleck_shape, shape_fields);
 
-static const fleck_field slot_fields[] = {
-    FLECK_FIELD(BOOL, fleck_slot, enabled, .initial = {1}, .help = "Switches the module on."),
+static const fleck_field module_fields[] = {
+    FLECK_FIELD(BOOL, fleck_module_entry, enabled, .initial = {1},
+                .help = "Switches the module on."),
     {.name = "seed",
      .kind = FLECK_FIELD_SEED,
      .flags = FLECK_FLAG_OPTIONAL,
-     .help = "Salts its random draws. The default is its type and its number among that type, as "
+     .help = "Salts its random numbers. The default is its type and its number among that type, as "
              "in \"size1\"."},
 };
-static const fleck_table slot_table = FLECK_TABLE(
-    "module", "What happens to a particle. Curves run over its life.", fleck_slot, slot_fields);
+static const fleck_table module_table =
+    FLECK_TABLE("module", "What happens to a particle. Curves run over its life.",
+                fleck_module_entry, module_fields);
 
 static const fleck_field flipbook_fields[] = {
     FLECK_FIELD(INTEGER, fleck_flipbook, columns, .initial = {1}, FLECK_WITHIN(1, 256),
@@ -107,7 +109,7 @@ static const fleck_field flipbook_fields[] = {
                 .help = "How many cells are in use, by rows from the top left; 0 for all."),
     FLECK_FIELD(CHOICE, fleck_flipbook, mode,
                 FLECK_CHOICES("life", "fps", "random", "index", "curve"),
-                .help = "What picks the frame: the share of life, the age, chance, the birth "
+                .help = "What picks the frame: the fraction of life, the age, chance, the birth "
                         "number, or `frame`."),
     FLECK_FIELD(NUMBER, fleck_flipbook, cycles, .initial = {1}, FLECK_WITHIN(0, 10000),
                 .when = "mode=life", .help = "How many times it plays in a life."),
@@ -167,7 +169,7 @@ static const fleck_table trail_table =
     FLECK_FIELD(NUMBER, fleck_render, erosion_softness, .initial = {0.1}, FLECK_WITHIN(0.001, 1), \
                 .help = "The width of the eroding edge."), \
     FLECK_FIELD(NUMBER, fleck_render, distortion, FLECK_WITHIN(-1, 1), \
-                .help = "Bends the scene behind instead of drawing, by this share of the screen."), \
+                .help = "Bends the scene behind instead of drawing, by this fraction of the screen."), \
     FLECK_FIELD(NUMBER, fleck_render, soft, FLECK_AT_LEAST(0), .unit = "units", \
                 .help = "Fades over this distance in front of the scene's surfaces."), \
     FLECK_FIELD(NUMBERS, fleck_render, near_fade, .count = 2, FLECK_AT_LEAST(0), .unit = "units", \
@@ -199,7 +201,7 @@ static const fleck_field render_fields[] = {
         CHOICE, fleck_render, facing,
         FLECK_CHOICES("camera", "velocity", "vertical", "horizontal", "direction", "none"),
         .help =
-            "Which way it is turned. `velocity` and `direction` lay the texture's top that way."),
+            "How it faces. `velocity` and `direction` lay the texture's top along that direction."),
     FLECK_FIELD(NUMBER, fleck_render, stretch, .unit = "s", .when = "facing=velocity",
                 .help = "The length is the size plus this times the speed."),
     FLECK_FIELD(
@@ -208,17 +210,17 @@ static const fleck_field render_fields[] = {
         .help = "With `depth` each particle takes its own place among those of all effects."),
     FLECK_FIELD(INTEGER, fleck_render, layer, FLECK_WITHIN(-1e6, 1e6),
                 .help = "Higher layers draw later."),
-    FLECK_FIELD(NUMBERS, fleck_render, pivot, .count = 2, .when = "type=quad",
-                .help =
-                    "The point that stands at the particle's place; [0, -0.5] is the bottom edge."),
+    FLECK_FIELD(
+        NUMBERS, fleck_render, pivot, .count = 2, .when = "type=quad",
+        .help = "The point that stands at the particle's position; [0, -0.5] is the bottom edge."),
     FLECK_FIELD(
         NUMBERS, fleck_render, flip, .count = 2, FLECK_WITHIN(0, 1), .when = "type=quad|mesh",
         .help = "The chances that a particle is mirrored left to right, and top to bottom."),
     FLECK_FIELD(
         NUMBERS, fleck_render, region, .count = 4, .initial = {0, 0, 1, 1}, FLECK_WITHIN(0, 1),
-        .help = "The part of an atlas: left, top, width and height, as shares of the texture."),
+        .help = "The part of an atlas: left, top, width and height, as fractions of the texture."),
     FLECK_FIELD(NUMBER, fleck_render, snap, FLECK_AT_LEAST(0), .unit = "units", .when = "type=quad",
-                .help = "Rounds the place to a grid of this size."),
+                .help = "Rounds the position to a grid of this size."),
     FLECK_FIELD(NUMBER, fleck_render, min_pixels, FLECK_WITHIN(0, 1000), .unit = "px",
                 .when = "type=quad", .help = "It is never drawn smaller than this."),
     FLECK_FIELD(GROUP, fleck_render, flipbook, .table = &flipbook_table,
@@ -231,13 +233,13 @@ static const fleck_table render_table =
     FLECK_TABLE("render", "How particles are drawn.", fleck_render, render_fields);
 
 static const fleck_field event_fields[] = {
-    FLECK_FIELD(BOOL, struct fleck_raises, birth, .help = "Tells the game of each birth."),
-    FLECK_FIELD(BOOL, struct fleck_raises, death, .help = "Tells the game of each death."),
-    FLECK_FIELD(BOOL, struct fleck_raises, collision,
+    FLECK_FIELD(BOOL, struct fleck_event_flags, birth, .help = "Tells the game of each birth."),
+    FLECK_FIELD(BOOL, struct fleck_event_flags, death, .help = "Tells the game of each death."),
+    FLECK_FIELD(BOOL, struct fleck_event_flags, collision,
                 .help = "Tells the game of a particle's first contact in each step."),
 };
 static const fleck_table event_table = FLECK_TABLE("events", "What the game can read after a step.",
-                                                   struct fleck_raises, event_fields);
+                                                   struct fleck_event_flags, event_fields);
 
 static const fleck_field light_fields[] = {
     FLECK_FIELD(INTEGER, struct fleck_lighting, count, FLECK_WITHIN(0, FLECK_MAX_LIGHTS),
@@ -257,7 +259,7 @@ static const fleck_field emitter_fields[] = {
     {.name = "seed",
      .kind = FLECK_FIELD_SEED,
      .flags = FLECK_FLAG_OPTIONAL,
-     .help = "Salts its random draws. The default is its name."},
+     .help = "Salts its random numbers. The default is its name."},
     FLECK_FIELD(BOOL, fleck_emitter, enabled, .initial = {1}, .help = "Switches the emitter on."),
     FLECK_FIELD(NUMBER, fleck_emitter, duration, .initial = {1},
                 FLECK_AT_LEAST_AND(0, FLECK_FLAG_ABOVE_ZERO), .unit = "s",
@@ -275,7 +277,7 @@ static const fleck_field emitter_fields[] = {
     FLECK_NAMED_FIELD("space", CHOICE, fleck_emitter, local, FLECK_CHOICES("world", "local"),
                       .help = "With `local`, live particles move with the instance."),
     FLECK_FIELD(NUMBER, fleck_emitter, inherit_velocity, .when = "space=world",
-                .help = "The share of the instance's velocity that is added at birth."),
+                .help = "The fraction of the instance's velocity that is added at birth."),
     FLECK_FIELD(GROUP, fleck_emitter, emission, .table = &emission_table,
                 .help = "When particles are born."),
     FLECK_FIELD(SHAPE, fleck_emitter, shape, .table = &shape_table, .initial_text = "point",
@@ -284,7 +286,7 @@ static const fleck_field emitter_fields[] = {
                 .help = "What a particle is born with."),
     FLECK_FIELD(ATTRIBUTES, fleck_emitter, attributes,
                 .help = "Columns of your own, set at birth, for `times` and for the game."),
-    FLECK_FIELD(MODULES, fleck_emitter, modules, .table = &slot_table,
+    FLECK_FIELD(MODULES, fleck_emitter, modules, .table = &module_table,
                 .help = "What happens to a particle during its life."),
     FLECK_NAMED_FIELD("render", LIST, fleck_emitter, renders, .table = &render_table, .count = 1,
                       .help = "How particles are drawn: one object, or a list of them."),

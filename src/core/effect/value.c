@@ -67,13 +67,13 @@ static fleck_span parameter_span(int index, const fleck_unknowns *unknowns)
 }
 
 // a·(1 − t) + b·t is linear in each of the three, so its extremes are at their ends.
-static fleck_span blend_span(fleck_span a, fleck_span b, fleck_span share)
+static fleck_span blend_span(fleck_span a, fleck_span b, fleck_span fraction)
 {
-    const double shares[2] = {share.low, share.high};
+    const double fractions[2] = {fraction.low, fraction.high};
     fleck_span at[2];
     for (int i = 0; i < 2; i++) {
-        fleck_span from = span_product(a, (fleck_span){1 - shares[i], 1 - shares[i]});
-        fleck_span to = span_product(b, (fleck_span){shares[i], shares[i]});
+        fleck_span from = span_product(a, (fleck_span){1 - fractions[i], 1 - fractions[i]});
+        fleck_span to = span_product(b, (fleck_span){fractions[i], fractions[i]});
         at[i] = (fleck_span){from.low + to.low, from.high + to.high};
     }
     return span_hull(at[0].low, at[0].high, at[1].low, at[1].high);

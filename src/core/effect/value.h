@@ -39,7 +39,7 @@ typedef enum fleck_value_form {
     FLECK_PARAMETER,
     FLECK_RANGE,
     FLECK_CURVE,
-    FLECK_BETWEEN, // a random place between two values
+    FLECK_BETWEEN, // a random value between two values
     FLECK_FROM_TO,
     FLECK_NESTED, // another value, so that both can have a `times`
     FLECK_CHANNELS,
@@ -73,16 +73,16 @@ typedef struct fleck_vector {
     fleck_scalar part[3];
     unsigned depends;
     bool given;
-    bool same; // one draw for all axes
+    bool same; // one random sample for all axes
 } fleck_vector;
 
-typedef struct fleck_paint {
+typedef struct fleck_color_value {
     fleck_value is;
     float value[4];
     const fleck_scalar *channels;
-    const struct fleck_paint *choices; // also the two ends, or what is nested or sampled
+    const struct fleck_color_value *choices; // also the two ends, or what is nested or sampled
     int choice_count;
-} fleck_paint;
+} fleck_color_value;
 
 typedef struct fleck_span {
     double low, high;

@@ -1,22 +1,22 @@
 // When an emitter's own particles are born. Rates and bursts are merged in order of time, so that
 // a particle has the same instant and the same number at any frame rate.
-#include "births.h"
+#include "step.h"
 
 // A stretch of an emitter's clock, and what becomes of the births in it.
-typedef struct emitting {
-    const fleck_player *player;
-    const fleck_stream *stream;
+typedef struct emission_run {
+    const fleck_instance_state *instance;
+    const fleck_emitter_state *state;
     const fleck_emitter *emitter;
     fleck_counters counters;
     fleck_births *births; // NULL: they are only counted
     double counted;
     double end;   // of the step, on the emitter's clock
     double speed; // of the instance
-} emitting;
+} emission_run;
 
 // A rate that changes evenly through a piece of time.
 typedef struct flow {
-    fleck_tally *tally;
+    fleck_rate_counter *counter;
     double rate, slope, total;
     double interval; // between births, if there is no slope
     double slack;    // so near to a whole birth is a birth
@@ -27,9 +27,9 @@ typedef struct flow {
 // Finds the time of a flow's next birth, which comes when the carry reaches 1, or sooner by jitter.
 static FLECK_INLINE void find_next_birth(flow *rate, double jitter, double length)
 {
-    double lacking = 1 - rate->tally->carry;
+    double lacking = 1 - rate->counter->carry;
     if (jitter > 0)
-        lacking -= jitter * fleck_sample((uint32_t)rate->tally->births, rate->salt);
+        lacking -= jitter * fleck_sample((uint32_t)rate->counter->births, rate->salt);
     if (lacking > rate->total + rate->slack || rate->total <= 0) {
         rate->next = FLECK_NEVER;
         return;
@@ -45,21 +45,22 @@ static FLECK_INLINE void find_next_birth(flow *rate, double jitter, double lengt
 // Takes all of a flow's remaining births at once.
 static double take_remaining(flow *rate, double jitter, double length)
 {
-    double whole = rate->total > 0
-                       ? floor(FLECK_CLAMP(rate->tally->carry + rate->total + rate->slack, 0, 1e18))
-                       : 0;
-    rate->tally->births += (uint64_t)whole;
-    rate->tally->carry -= whole;
+    double whole =
+        rate->total > 0
+            ? floor(FLECK_CLAMP(rate->counter->carry + rate->total + rate->slack, 0, 1e18))
+            : 0;
+    rate->counter->births += (uint64_t)whole;
+    rate->counter->carry -= whole;
     find_next_birth(rate, jitter, length);
     if (rate->next == FLECK_NEVER)
         return whole;
-    rate->tally->births++;
-    rate->tally->carry--;
+    rate->counter->births++;
+    rate->counter->carry--;
     return whole + 1;
 }
 
 // `rates` holds, for time and for distance, the rate at `from` and at `to`.
-static void emit_piece(emitting *run, double from, double to, double rates[2][2])
+static void emit_piece(emission_run *run, double from, double to, double rates[2][2])
 {
     const double length = to - from, jitter = run->emitter->emission.jitter;
     fleck_births *births = run->births;
@@ -67,13 +68,13 @@ static void emit_piece(emitting *run, double from, double to, double rates[2][2]
     flow flows[2];
     for (int i = 0; i < kinds; i++) {
         const double first = rates[i][0], last = rates[i][1];
-        flows[i] = (flow){.tally = i ? &run->counters.by_distance : &run->counters.by_time,
+        flows[i] = (flow){.counter = i ? &run->counters.by_distance : &run->counters.by_time,
                           .rate = first,
                           .slope = last == first ? 0 : (last - first) / length,
                           .total = (first + last) / 2 * length,
                           .interval = 1 / FLECK_MAX(first, 1e-18),
                           .slack = FLECK_INSTANT * (last + 1),
-                          .salt = fleck_mix(run->stream->key_base + (uint32_t)i)};
+                          .salt = fleck_mix(run->state->key_base + (uint32_t)i)};
         find_next_birth(&flows[i], jitter, length);
     }
     while (births && !births->full) {
@@ -84,41 +85,41 @@ static void emit_piece(emitting *run, double from, double to, double rates[2][2]
         const double until = kinds == 2 ? FLECK_MIN(flows[!sooner].next, length) : length,
                      left = run->end - from;
         flow mine = flows[sooner];
-        fleck_tally tally = *mine.tally;
-        mine.tally = &tally;
+        fleck_rate_counter counter = *mine.counter;
+        mine.counter = &counter;
         do {
-            fleck_births_add(births, left - mine.next, 0, tally.births++, 0);
-            tally.carry--;
+            fleck_births_add(births, left - mine.next, 0, counter.births++, 0);
+            counter.carry--;
             find_next_birth(&mine, jitter, length);
         } while (mine.next <= until && !births->full);
-        *flows[sooner].tally = tally;
+        *flows[sooner].counter = counter;
         flows[sooner].next = mine.next;
     }
     for (int i = 0; i < kinds; i++) {
         double rest = flows[i].next == FLECK_NEVER ? 0 : take_remaining(&flows[i], jitter, length);
-        double carry = flows[i].tally->carry + flows[i].total;
-        flows[i].tally->carry = FLECK_CLAMP(carry, -1, 1);
+        double carry = flows[i].counter->carry + flows[i].total;
+        flows[i].counter->carry = FLECK_CLAMP(carry, -1, 1);
         run->counted += rest;
         if (births)
             fleck_births_drop(births, (uint64_t)rest);
     }
 }
 
-static double rate_at(const emitting *run, int by_distance, double x)
+static double rate_at(const emission_run *run, int by_distance, double x)
 {
     const fleck_emission *emission = &run->emitter->emission;
     if (by_distance && run->speed == 0)
         return 0;
     const fleck_scalar *scalar = by_distance ? &emission->per_distance : &emission->rate;
     double rate = scalar->is.depends
-                      ? fleck_scalar_at(scalar, x, run->stream->key_base, run->player->parameters)
+                      ? fleck_scalar_at(scalar, x, run->state->key_base, run->instance->parameters)
                       : scalar->value;
     rate *= by_distance ? run->speed : 1;
     return FLECK_CLAMP(rate, 0, FLECK_MAX_RATE);
 }
 
 // The lines through two Gauss points, which have the integral of any cubic between the two x.
-static void rates_between(const emitting *run, double x0, double x1, double rates[2][2])
+static void rates_between(const emission_run *run, double x0, double x1, double rates[2][2])
 {
     const double root_third = 0.5773502691896258, middle = (x0 + x1) / 2,
                  aside = (x1 - x0) / 2 * root_third;
@@ -132,7 +133,7 @@ static void rates_between(const emitting *run, double x0, double x1, double rate
 }
 
 // The part of one loop, which begins at `start`, that lies between two times.
-static void emit_loop(emitting *run, double start, double from, double to)
+static void emit_loop(emission_run *run, double start, double from, double to)
 {
     const fleck_emission *emission = &run->emitter->emission;
     const double duration = run->emitter->duration;
@@ -148,7 +149,7 @@ static void emit_loop(emitting *run, double start, double from, double to)
     }
 }
 
-static void emit_at_mean_rate(emitting *run, double from, double to)
+static void emit_at_mean_rate(emission_run *run, double from, double to)
 {
     const fleck_emission *emission = &run->emitter->emission;
     double means[2][2] = {{0}}, rates[2][2];
@@ -161,14 +162,14 @@ static void emit_at_mean_rate(emitting *run, double from, double to)
     emit_piece(run, from, to, means);
 }
 
-static void emit_rates(emitting *run, double from, double to)
+static void emit_rates(emission_run *run, double from, double to)
 {
     const fleck_emitter *emitter = run->emitter;
     const double delay = emitter->delay, duration = emitter->duration;
     // The end of the duration is not part of it.
     from = FLECK_MAX(from, delay);
     to = emitter->loop ? to : FLECK_MIN(to, delay + duration - 16 * FLECK_INSTANT);
-    if (!emitter->emits || from >= to)
+    if (!emitter->plan.emits || from >= to)
         return;
     if (!emitter->emission.knot_count) {
         double by_time = rate_at(run, 0, 0), by_distance = rate_at(run, 1, 0);
@@ -199,9 +200,9 @@ static burst_firing next_firing(const fleck_emitter *emitter, const fleck_burst 
     for (int ahead = 0; ahead <= emitter->loop && burst->time < duration; ahead++) {
         double loop = present + ahead;
         double first = emitter->delay + loop * duration + burst->time;
-        double cycle = first >= time        ? 0
-                       : burst->cycles == 1 ? 1
-                                            : -floor((first - time) / burst->interval);
+        double cycle = 0;
+        if (first < time)
+            cycle = burst->cycles == 1 ? 1 : ceil((time - first) / burst->interval);
         bool in_loop =
             cycle == 0 || burst->time + cycle * burst->interval < duration - FLECK_INSTANT;
         if (in_loop && (!burst->cycles || cycle < burst->cycles))
@@ -229,7 +230,7 @@ static double next_burst_after(const fleck_emitter *emitter, double time)
     return next;
 }
 
-static void fire_bursts(emitting *run, double instant)
+static void fire_bursts(emission_run *run, double instant)
 {
     const fleck_emitter *emitter = run->emitter;
     fleck_births *births = run->births;
@@ -239,13 +240,13 @@ static void fire_bursts(emitting *run, double instant)
         if (firing.instant > instant + firing_slack(instant))
             continue;
         uint32_t key = fleck_mix2(
-            fleck_mix2(run->stream->key_base + (uint32_t)i, (uint32_t)(uint64_t)firing.loop),
+            fleck_mix2(run->state->key_base + (uint32_t)i, (uint32_t)(uint64_t)firing.loop),
             (uint32_t)(uint64_t)firing.cycle);
         if (fleck_sample(key, burst->count.is.salt + 0x68E31DA4U) >= burst->probability)
             continue;
         double x = (burst->time + firing.cycle * burst->interval) / emitter->duration;
         double wanted =
-            fleck_scalar_at(&burst->count, FLECK_MIN(x, 1), key, run->player->parameters) + 0.5;
+            fleck_scalar_at(&burst->count, FLECK_MIN(x, 1), key, run->instance->parameters) + 0.5;
         int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES), born = 0;
         run->counters.bursts++;
         for (; births && !births->full && born < count; born++)
@@ -257,16 +258,17 @@ static void fire_bursts(emitting *run, double instant)
     }
 }
 
-static void emit_between(emitting *run, double from, double to)
+static void emit_between(emission_run *run, double from, double to)
 {
     fleck_counters *counters = &run->counters;
     // Past so many firings in one step, the rest are passed over rather than stall the game.
     const double length = to - from + FLECK_INSTANT,
-                 tick = run->player->tick_end - run->player->tick_start;
+                 tick = run->instance->tick.end - run->instance->tick.start;
     // Under a period, the instant of the turn belongs to the next one, as its start.
     double last = to + FLECK_INSTANT;
-    if (run->player->period > 0)
-        last = FLECK_MIN(last, run->player->next_period - run->stream->origin - 4 * FLECK_INSTANT);
+    if (run->instance->saved.period > 0)
+        last = FLECK_MIN(last,
+                         run->instance->saved.next_period - run->state->origin - 4 * FLECK_INSTANT);
     for (int firings = 0; counters->next_burst <= last;
          firings += run->emitter->emission.bursts.count) {
         const double most = 2e6 * FLECK_MIN(length / (tick + FLECK_INSTANT), 1) + 1024;
@@ -280,114 +282,123 @@ static void emit_between(emitting *run, double from, double to)
     emit_rates(run, from, to);
 }
 
-static emitting open_emitting(const fleck_player *player, const fleck_stream *stream, double end)
+static emission_run open_run(const fleck_instance_state *instance, const fleck_emitter_state *state,
+                             double end)
 {
-    emitting run = {player, stream, stream->emitter,      stream->counters,
-                    NULL,   0,      end - stream->origin, 0};
-    if (player->travels && !scalar_is(&stream->emitter->emission.per_distance, 0)) {
-        const fleck_vec3 from = player->before.position, to = player->goal.position;
+    emission_run run = {instance, state, state->emitter,      state->counters,
+                        NULL,     0,     end - state->origin, 0};
+    if (instance->saved.travels && !scalar_is(&state->emitter->emission.per_distance, 0)) {
+        const fleck_vec3 from = instance->saved.before.position, to = instance->tick.goal.position;
         const double x = (double)to.x - from.x, y = (double)to.y - from.y,
                      z = (double)to.z - from.z;
-        run.speed =
-            sqrt(x * x + y * y + z * z) / FLECK_MAX(player->tick_end - player->tick_start, 1e-12);
+        run.speed = sqrt(x * x + y * y + z * z) /
+                    FLECK_MAX(instance->tick.end - instance->tick.start, 1e-12);
     }
     return run;
 }
 
-void fleck_emission_skip(const fleck_player *player, fleck_stream *stream, double from, double to)
+void fleck_emission_skip(const fleck_instance_state *instance, fleck_emitter_state *state,
+                         double from, double to)
 {
-    if (player->stopped)
+    if (instance->saved.stopped)
         return;
-    emitting run = open_emitting(player, stream, to);
-    emit_between(&run, from - stream->origin, run.end);
-    stream->counters = run.counters;
-    stream->births += (uint64_t)FLECK_MIN(run.counted, 1e18);
+    emission_run run = open_run(instance, state, to);
+    emit_between(&run, from - state->origin, run.end);
+    state->counters = run.counters;
+    state->births += (uint64_t)FLECK_MIN(run.counted, 1e18);
 }
 
-bool fleck_emission_fits(const fleck_player *player, const fleck_stream *stream, int room)
+bool fleck_emission_fits(const fleck_instance_state *instance, const fleck_emitter_state *state,
+                         int room)
 {
-    if (player->stopped)
+    if (instance->saved.stopped)
         return true;
-    emitting run = open_emitting(player, stream, player->time);
-    emit_between(&run, player->from_time - stream->origin, run.end);
+    emission_run run = open_run(instance, state, instance->saved.time);
+    emit_between(&run, instance->uniforms.from_time - state->origin, run.end);
     // A few spare slots cover the rounding between counting births and making them.
-    return run.counted + 4 <= room || (run.counted == 0 && !stream->emitter->emits);
+    return run.counted + 4 <= room || (run.counted == 0 && !state->emitter->plan.emits);
 }
 
 // Most steps of a small, steady emitter only add to its carry. False if this is not one of them.
-static bool pass_quietly(const fleck_player *player, fleck_stream *stream)
+static bool add_to_carry(const fleck_instance_state *instance, fleck_emitter_state *state)
 {
-    const fleck_emitter *emitter = stream->emitter;
+    const fleck_emitter *emitter = state->emitter;
     const fleck_emission *emission = &emitter->emission;
-    const double from = player->from_time - stream->origin, to = player->time - stream->origin;
+    const double from = instance->uniforms.from_time - state->origin,
+                 to = instance->saved.time - state->origin;
     if (emission->knot_count || !emitter->loop || from < emitter->delay ||
-        stream->counters.next_burst <= to + FLECK_INSTANT ||
-        (player->travels && !scalar_is(&emission->per_distance, 0)))
+        state->counters.next_burst <= to + FLECK_INSTANT ||
+        (instance->saved.travels && !scalar_is(&emission->per_distance, 0)))
         return false;
     double rate = emission->rate.is.depends
-                      ? fleck_scalar_at(&emission->rate, 0, stream->key_base, player->parameters)
+                      ? fleck_scalar_at(&emission->rate, 0, state->key_base, instance->parameters)
                       : emission->rate.value;
-    double carry = stream->counters.by_time.carry + rate * (to - from);
+    double carry = state->counters.by_time.carry + rate * (to - from);
     if (carry + emission->jitter + FLECK_INSTANT * (rate + 2) >= 1)
         return false;
-    stream->counters.by_time.carry = carry;
+    state->counters.by_time.carry = carry;
     return true;
 }
 
-static FLECK_APART void emit_births(fleck_world *world, fleck_player *player, fleck_stream *stream)
+static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state *instance,
+                                       fleck_emitter_state *state)
 {
-    const fleck_emitter *emitter = stream->emitter;
-    double from = player->from_time;
+    const fleck_emitter *emitter = state->emitter;
+    double from = instance->uniforms.from_time;
     // Births that are sure to be gone by the step's end, and to leave nothing behind, are only
     // counted.
-    double horizon = player->time - emitter->longest_life - emitter->trail_lifetime - 1e-3;
-    if (horizon > from && !(emitter->needs & FLECK_NEEDS_HARVEST) &&
+    double horizon =
+        instance->saved.time - emitter->plan.max_life - emitter->plan.trail_lifetime - 1e-3;
+    if (horizon > from && !(emitter->plan.needs & FLECK_NEEDS_EVENTS) &&
         world->definition.fixed_step == 0) {
-        fleck_emission_skip(player, stream, from, horizon);
+        fleck_emission_skip(instance, state, from, horizon);
         from = horizon;
     }
     fleck_births births;
-    fleck_births_open(&births, world, player, stream);
-    if (player->step < player->last_step)
-        births.share = (float)(player->step / player->last_step);
-    emitting run = open_emitting(player, stream, player->time);
+    fleck_births_open(&births, fleck_world_birth_sink(world), &instance->uniforms, state);
+    if (instance->uniforms.step < instance->saved.last_step)
+        births.fraction = (float)(instance->uniforms.step / instance->saved.last_step);
+    emission_run run = open_run(instance, state, instance->saved.time);
     run.births = &births;
-    emit_between(&run, from - stream->origin, run.end);
-    stream->counters = run.counters;
+    emit_between(&run, from - state->origin, run.end);
+    state->counters = run.counters;
     if (births.count)
         fleck_births_deliver(&births);
 }
 
-void fleck_emit(fleck_world *world, fleck_player *player, fleck_stream *stream)
+void fleck_emit(fleck_world *world, fleck_instance_state *instance, fleck_emitter_state *state)
 {
-    bool bursts = stream->counters.next_burst <= player->time - stream->origin + FLECK_INSTANT;
-    if (!player->stopped && (bursts || (stream->emitter->emits && !pass_quietly(player, stream))))
-        emit_births(world, player, stream);
+    bool bursts =
+        state->counters.next_burst <= instance->saved.time - state->origin + FLECK_INSTANT;
+    if (!instance->saved.stopped &&
+        (bursts || (state->emitter->plan.emits && !add_to_carry(instance, state))))
+        emit_births(world, instance, state);
 }
 
-void fleck_emission_rewind(const fleck_player *player, fleck_stream *stream, double origin)
+void fleck_emission_rewind(const fleck_instance_state *instance, fleck_emitter_state *state,
+                           double origin)
 {
-    const fleck_emitter *emitter = stream->emitter;
-    stream->origin = origin;
-    stream->counters = (fleck_counters){.bursts = stream->counters.bursts};
-    if (player->period > 0) {
+    const fleck_emitter *emitter = state->emitter;
+    state->origin = origin;
+    state->counters = (fleck_counters){.bursts = state->counters.bursts};
+    if (instance->saved.period > 0) {
         // A period keeps no remainder, so the births in it are rounded to the nearest. Their keys
         // repeat, and a loop's delay is long past.
-        stream->counters.by_time.carry = stream->counters.by_distance.carry = 0.5;
-        stream->key_offset = stream->key_base - (uint32_t)stream->births;
-        stream->origin -= emitter->loop ? emitter->delay : 0;
+        state->counters.by_time.carry = state->counters.by_distance.carry = 0.5;
+        state->key_offset = state->key_base - (uint32_t)state->births;
+        state->origin -= emitter->loop ? emitter->delay : 0;
     }
-    stream->counters.next_burst = next_burst_after(emitter, -1);
+    state->counters.next_burst = next_burst_after(emitter, -1);
 }
 
-bool fleck_emission_is_over(const fleck_player *player, const fleck_stream *stream)
+bool fleck_emission_is_over(const fleck_instance_state *instance, const fleck_emitter_state *state)
 {
-    const fleck_emitter *emitter = stream->emitter;
-    if (player->stopped || !emitter->enabled)
+    const fleck_emitter *emitter = state->emitter;
+    if (instance->saved.stopped || !emitter->enabled)
         return true;
-    if (player->period > 0)
-        return !emitter->emits && !emitter->emission.bursts.count;
-    bool flows = emitter->emits && (emitter->loop || player->time - stream->origin <
-                                                         emitter->delay + emitter->duration);
-    return !flows && stream->counters.next_burst == FLECK_NEVER;
+    if (instance->saved.period > 0)
+        return !emitter->plan.emits && !emitter->emission.bursts.count;
+    bool flows = emitter->plan.emits && (emitter->loop || instance->saved.time - state->origin <
+                                                              emitter->delay + emitter->duration);
+    return !flows && state->counters.next_burst == FLECK_NEVER;
 }

@@ -1,5 +1,5 @@
 // Reading a world: counts, bounds and particles.
-#include "../kernels.h"
+#include "world.h"
 
 #include <string.h>
 
@@ -8,84 +8,84 @@ void fleck_world_measure(const fleck_world *world, fleck_world_stats *stats)
     fleck_world_stats own = {.bytes = world->bytes,
                              .dropped = world->dropped,
                              .shed = world->shed,
-                             .dropped_events = world->dropped_events,
+                             .dropped_events = world->events.dropped,
                              .simd = world->definition.simd,
                              .threads = world->definition.threads};
-    for (int i = 0; i < world->seat_count; i++) {
-        const fleck_player *player = world->seats[i].player;
-        own.instances += player && !player->ended;
-        for (int j = 0; player && j < player->effect->emitters.count; j++) {
-            const fleck_stream *stream = &player->streams[j];
-            own.particles += (size_t)stream->live.count;
-            own.slots += (size_t)stream->live.capacity;
-            own.dropped += stream->dropped;
-            own.shed += stream->shed;
+    for (int i = 0; i < world->order_count; i++) {
+        const fleck_instance_state *instance = world->order[i].instance;
+        own.instances += instance && !instance->saved.ended;
+        for (int j = 0; instance && j < instance->effect->emitters.count; j++) {
+            const fleck_emitter_state *state = &instance->emitters[j];
+            own.particles += (size_t)state->live.count;
+            own.slots += (size_t)state->live.capacity;
+            own.dropped += state->dropped;
+            own.shed += state->shed;
         }
     }
     own.dropped -= own.shed;
     fleck_hand_over(stats, &own, sizeof own);
 }
 
-bool fleck_instance_measure(const fleck_world *world, fleck_instance instance,
+bool fleck_instance_measure(const fleck_world *world, fleck_instance id,
                             fleck_instance_stats *stats)
 {
-    const fleck_player *player = fleck_find_player(world, instance);
-    if (!player)
+    const fleck_instance_state *instance = fleck_find_instance(world, id);
+    if (!instance)
         return false;
-    const fleck_instance_stats own = {.effect = player->effect,
-                                      .transform = player->target,
-                                      .time = player->time,
-                                      .seed = player->seed,
-                                      .user = player->user,
-                                      .particles = (size_t)player_particles(player),
-                                      .paused = player->paused,
-                                      .stopped = player->stopped};
+    const fleck_instance_stats own = {.effect = instance->effect,
+                                      .transform = instance->saved.target,
+                                      .time = instance->saved.time,
+                                      .seed = instance->saved.seed,
+                                      .user = instance->saved.user,
+                                      .particles = (size_t)instance_particles(instance),
+                                      .paused = instance->saved.paused,
+                                      .stopped = instance->saved.stopped};
     fleck_hand_over(stats, &own, sizeof own);
     return true;
 }
 
-static const fleck_stream *find_stream(const fleck_world *world, fleck_instance instance,
-                                       int emitter)
+static const fleck_emitter_state *find_emitter_state(const fleck_world *world, fleck_instance id,
+                                                     int emitter)
 {
-    const fleck_player *player = fleck_find_player(world, instance);
-    return player && emitter >= 0 && emitter < player->effect->emitters.count
-               ? &player->streams[emitter]
+    const fleck_instance_state *instance = fleck_find_instance(world, id);
+    return instance && emitter >= 0 && emitter < instance->effect->emitters.count
+               ? &instance->emitters[emitter]
                : NULL;
 }
 
-bool fleck_emitter_measure(const fleck_world *world, fleck_instance instance, int emitter,
+bool fleck_emitter_measure(const fleck_world *world, fleck_instance id, int emitter,
                            fleck_emitter_stats *stats)
 {
-    const fleck_stream *stream = find_stream(world, instance, emitter);
-    if (!stream)
+    const fleck_emitter_state *state = find_emitter_state(world, id, emitter);
+    if (!state)
         return false;
-    const fleck_emitter_stats own = {.particles = (size_t)stream->live.count,
-                                     .slots = (size_t)stream->live.capacity,
-                                     .bytes = stream->live.bytes + stream->ghosts.bytes,
-                                     .births = stream->births,
-                                     .dropped = stream->dropped,
-                                     .update_seconds = stream->seconds[0],
-                                     .birth_seconds = stream->seconds[1],
-                                     .removal_seconds = stream->seconds[2]};
+    const fleck_emitter_stats own = {.particles = (size_t)state->live.count,
+                                     .slots = (size_t)state->live.capacity,
+                                     .bytes = state->live.bytes + state->lingering.bytes,
+                                     .births = state->births,
+                                     .dropped = state->dropped,
+                                     .update_seconds = state->seconds[0],
+                                     .birth_seconds = state->seconds[1],
+                                     .removal_seconds = state->seconds[2]};
     fleck_hand_over(stats, &own, sizeof own);
     return true;
 }
 
-bool fleck_instance_bounds(const fleck_world *world, fleck_instance instance, int emitter,
+bool fleck_instance_bounds(const fleck_world *world, fleck_instance id, int emitter,
                            fleck_box *bounds)
 {
-    const fleck_player *player = fleck_find_player(world, instance);
+    const fleck_instance_state *instance = fleck_find_instance(world, id);
     fleck_box all = FLECK_EMPTY_BOX;
-    for (int i = 0; player && i < player->effect->emitters.count; i++) {
-        const fleck_stream *stream = &player->streams[i];
-        if ((emitter != -1 && emitter != i) || !(stream->live.count + stream->ghosts.count))
+    for (int i = 0; instance && i < instance->effect->emitters.count; i++) {
+        const fleck_emitter_state *state = &instance->emitters[i];
+        if ((emitter != -1 && emitter != i) || !(state->live.count + state->lingering.count))
             continue;
-        for (int j = 0; j < stream->emitter->renders.count; j++) {
-            const fleck_render *render = emitter_render(stream->emitter, j);
+        for (int j = 0; j < state->emitter->renders.count; j++) {
+            const fleck_render *render = emitter_render(state->emitter, j);
             if (render->type == FLECK_UNSEEN)
                 continue;
-            fleck_box box = fleck_stream_box(world, player, stream);
-            float radius = fleck_render_radius(player, stream, render);
+            fleck_box box = fleck_emitter_box(&instance->uniforms, state);
+            float radius = fleck_render_radius(&instance->uniforms, state, render);
             fleck_vec3 margin = {radius, radius, radius};
             box_include(&all, &(fleck_box){vec3_sub(box.min, margin), vec3_add(box.max, margin)});
         }
@@ -96,17 +96,17 @@ bool fleck_instance_bounds(const fleck_world *world, fleck_instance instance, in
     return true;
 }
 
-size_t fleck_emitter_read(const fleck_world *world, fleck_instance instance, int emitter,
-                          size_t first, size_t count, fleck_particle *particles, size_t stride)
+size_t fleck_emitter_read(const fleck_world *world, fleck_instance id, int emitter, size_t first,
+                          size_t count, fleck_particle *particles, size_t stride)
 {
-    const fleck_stream *stream = find_stream(world, instance, emitter);
-    if (!stream || first >= (size_t)stream->live.count)
+    const fleck_emitter_state *state = find_emitter_state(world, id, emitter);
+    if (!state || first >= (size_t)state->live.count)
         return 0;
-    count = FLECK_MIN(count, (size_t)stream->live.count - first);
+    count = FLECK_MIN(count, (size_t)state->live.count - first);
     fleck_particle block[FLECK_BLOCK];
     for (size_t done = 0; done < count; done += FLECK_BLOCK) {
         size_t part = FLECK_MIN(count - done, FLECK_BLOCK);
-        world->kernels->read(world, fleck_find_player(world, instance), stream, (int)(first + done),
+        world->kernels->read(&fleck_find_instance(world, id)->uniforms, state, (int)(first + done),
                              (int)part, false, block);
         for (size_t i = 0; i < part; i++)
             memcpy((char *)particles + (done + i) * stride, &block[i],
@@ -115,12 +115,12 @@ size_t fleck_emitter_read(const fleck_world *world, fleck_instance instance, int
     return count;
 }
 
-const float *fleck_emitter_attribute(const fleck_world *world, fleck_instance instance, int emitter,
+const float *fleck_emitter_attribute(const fleck_world *world, fleck_instance id, int emitter,
                                      int attribute)
 {
-    const fleck_stream *stream = find_stream(world, instance, emitter);
-    if (!stream || !stream->live.data || attribute < 0 ||
-        attribute >= stream->emitter->attribute_count)
+    const fleck_emitter_state *state = find_emitter_state(world, id, emitter);
+    if (!state || !state->live.data || attribute < 0 ||
+        attribute >= state->emitter->attribute_count)
         return NULL;
-    return store_extra(&stream->live, stream->emitter, attribute);
+    return store_extra(&state->live, state->emitter, attribute);
 }

@@ -1,247 +1,223 @@
-// Steering an instance.
-#include "sanity.h"
+// An instance's memory, transform and start.
 #include "step.h"
 
 #include <string.h>
 
-static fleck_player *living_player(const fleck_world *world, fleck_instance instance)
+#define SEEK_STEP (1.0 / 60)
+// A seek replays this much besides the longest chain of lifetimes, step by step; what lies
+// before that is skipped.
+#define SEEK_REPLAYED_SECONDS 10
+
+uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *emitter,
+                               double period)
 {
-    fleck_player *player = fleck_find_player(world, instance);
-    return player && !player->ended ? player : NULL;
+    uint64_t columns = emitter->plan.columns | (period > 0 ? FLECK_COLUMNS(FLECK_ID, 1) : 0);
+    if (world->definition.fixed_step == 0)
+        return columns;
+    uint64_t moving = FLECK_COLUMNS(FLECK_POSITION, 6) | FLECK_COLUMNS(FLECK_MOTION, 3);
+    if (emitter->plan.has_game_module)
+        moving |= FLECK_COLUMNS(FLECK_SIZE, FLECK_MOTION - FLECK_SIZE);
+    if (emitter->plan.needs & FLECK_NEEDS_SPIN)
+        moving |= FLECK_COLUMNS(FLECK_ROTATION, 1);
+    return columns | (columns & moving) << FLECK_PREVIOUS;
 }
 
-// What changes before the first step counts from the start, so any warming up is done again.
-static void note_change(fleck_world *world, fleck_player *player)
+int fleck_fixed_lingering_capacity(const fleck_world *world, const fleck_emitter *emitter)
 {
-    if (player->fresh && (player->age >= 0 || player->effect->prewarm > 0))
-        player->stale = world->has_stale = true;
+    if (!emitter->plan.ring_size && world->definition.fixed_step == 0)
+        return 0;
+    // Each unit of capacity can leave one lingering particle for each life that it has in a trail's
+    // time.
+    double lives = 1 + floor(emitter->plan.trail_lifetime / emitter->plan.max_life);
+    return (int)FLECK_MIN(emitter->capacity * FLECK_MIN(lives, 4), FLECK_MAX_PARTICLES);
 }
 
-void fleck_instance_move(fleck_world *world, fleck_instance instance, fleck_transform transform)
+fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *effect, double period)
 {
-    fleck_player *player = fleck_find_player(world, instance);
-    if (!player || !transform_is_sane(&transform))
-        return;
-    player->target = transform;
-    const fleck_quat to = transform.rotation, from = player->transform.rotation;
-    player->moved = !vec3_equal(transform.position, player->transform.position) ||
-                    !vec3_equal(transform.scale, player->transform.scale) || to.x != from.x ||
-                    to.y != from.y || to.z != from.z || to.w != from.w;
+    const size_t parameter_bytes = (size_t)effect->parameter_count * 4 * sizeof(float);
+    const size_t bytes = sizeof(fleck_instance_state) +
+                         (size_t)effect->emitters.count * sizeof(fleck_emitter_state) +
+                         parameter_bytes;
+    fleck_instance_state *instance = fleck_world_allocate(world, bytes);
+    if (!instance)
+        return NULL;
+    memset(instance, 0, bytes);
+    instance->effect = fleck_effect_retain(effect);
+    instance->parameters = memcpy(instance->emitters + effect->emitters.count,
+                                  effect->initial_parameters, parameter_bytes);
+    instance->uniforms = (fleck_uniforms){.environment = &world->environment,
+                                          .parameters = instance->parameters,
+                                          .color_space = (fleck_color_space)effect->color_space,
+                                          .flat = effect->dimensions == 2};
+    instance->bytes = bytes;
+    instance->saved.period = period;
+    instance->saved.time_scale = 1;
+    instance->saved.tint = (fleck_color){1, 1, 1, 1};
+    // Pools that cannot all fit are refused before any is filled.
+    size_t room = world->definition.memory_cap;
+    bool fits = true;
+    for (int i = 0; i < effect->emitters.count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        const fleck_emitter *emitter = state->emitter = effect_emitter(effect, i);
+        const uint64_t columns = fleck_emitter_columns(world, emitter, period);
+        state->live =
+            fleck_store_layout(emitter, columns, emitter->enabled ? emitter->capacity : 0);
+        state->lingering = fleck_store_layout(
+            emitter, columns,
+            emitter->enabled ? fleck_fixed_lingering_capacity(world, emitter) : 0);
+        fits =
+            fits && state->live.bytes <= room && state->lingering.bytes <= room - state->live.bytes;
+        room -= state->live.bytes + state->lingering.bytes;
+    }
+    for (int i = 0; fits && i < effect->emitters.count; i++)
+        fits = fleck_store_acquire(world, &instance->emitters[i].live) &&
+               fleck_store_acquire(world, &instance->emitters[i].lingering);
+    if (fits)
+        return instance;
+    fleck_destroy_instance(world, instance);
+    return NULL;
 }
 
-void fleck_instance_teleport(fleck_world *world, fleck_instance instance, fleck_transform transform)
+void fleck_clear_instance(fleck_world *world, fleck_instance_state *instance)
 {
-    fleck_player *player = fleck_find_player(world, instance);
-    if (!player || !transform_is_sane(&transform))
-        return;
-    fleck_player_place(world, player, &transform);
-    note_change(world, player);
-}
-
-void fleck_instance_stop(fleck_world *world, fleck_instance instance)
-{
-    fleck_player *player = living_player(world, instance);
-    if (player) {
-        player->stopped = true;
-        player->fresh = player->stale = false;
+    for (int i = 0; i < instance->effect->emitters.count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        world_count_particles(world, -state->live.count);
+        state->live.count = state->lingering.count = state->substep.updated = 0;
+        state->bounds = FLECK_EMPTY_BOX;
+        state->largest[0] = state->largest[1] = state->largest[2] = 0;
     }
 }
 
-void fleck_instance_pause(fleck_world *world, fleck_instance instance, bool paused)
+void fleck_destroy_instance(fleck_world *world, fleck_instance_state *instance)
 {
-    fleck_player *player = living_player(world, instance);
-    if (player && player->paused && !paused)
-        fleck_player_place(world, player, &player->target);
-    if (player)
-        player->paused = paused;
+    fleck_clear_instance(world, instance);
+    for (int i = 0; i < instance->effect->emitters.count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        world->dropped += state->dropped;
+        world->shed += state->shed;
+        fleck_store_release(world, &state->live);
+        fleck_store_release(world, &state->lingering);
+    }
+    fleck_effect_release(instance->effect);
+    fleck_world_recycle(world, instance, instance->bytes);
 }
 
-static void begin_again(fleck_world *world, fleck_instance instance, double age)
+void fleck_update_matrix(fleck_instance_state *instance)
 {
-    fleck_player *player = fleck_find_player(world, instance);
-    if (!player)
-        return;
-    fleck_player_place(world, player, &player->target);
-    fleck_player_begin(world, player, age);
-}
+    fleck_uniforms *uniforms = &instance->uniforms;
+    const fleck_saved_instance *saved = &instance->saved;
+    const fleck_vec3 scale = saved->transform.scale;
+    const float x = fabsf(scale.x), y = fabsf(scale.y), z = fabsf(scale.z);
 
-void fleck_instance_restart(fleck_world *world, fleck_instance instance)
-{
-    begin_again(world, instance, -1);
-}
+    uniforms->matrix = upright_matrix(uniforms->environment, &saved->transform);
+    // A flat effect has no use for a depth, and a game may leave its scale at 0.
+    if (uniforms->flat && z == 0)
+        uniforms->matrix.z = fleck_xyz(0, 0, 1);
+    uniforms->scale = uniforms->flat ? (x + y) / 2 : x + ((y - x) + (z - x)) / 3;
+    uniforms->max_scale = FLECK_MAX(FLECK_MAX(x, y), z);
+    const int flips = (scale.x < 0) + (scale.y < 0) + (scale.z < 0 && !uniforms->flat);
+    uniforms->mirrored = flips % 2;
 
-void fleck_instance_seek(fleck_world *world, fleck_instance instance, double seconds)
-{
-    if (duration_is_sane(seconds))
-        begin_again(world, instance, seconds);
-}
-
-void fleck_instance_retrigger(fleck_world *world, fleck_instance instance)
-{
-    fleck_player *player = fleck_find_player(world, instance);
-    if (!player)
-        return;
-    if (player->stopped || player->ended)
-        fleck_player_place(world, player, &player->target);
-    player->stopped = player->ended = player->fresh = player->stale = false;
-    for (int i = 0; i < player->effect->emitters.count; i++) {
-        fleck_stream *stream = &player->streams[i];
-        // Each trigger draws its own counts and chances.
-        if (player->period == 0)
-            stream->key_base = fleck_mix(stream->key_base + 1);
-        fleck_emission_rewind(player, stream, player->time);
+    fleck_travel *travel = &instance->tick.travel;
+    uniforms->travel = saved->travels ? travel : NULL;
+    if (saved->travels) {
+        travel->before = saved->before;
+        travel->to = saved->transform;
+        travel->move = vec3_sub(instance->tick.goal.position, saved->before.position);
+        travel->seconds = instance->tick.end - instance->tick.start;
     }
 }
 
-void fleck_instance_set_time_scale(fleck_world *world, fleck_instance instance, float scale)
+void fleck_update_uniforms(fleck_instance_state *instance)
 {
-    fleck_player *player = living_player(world, instance);
-    if (player && scale >= 0 && number_is_sane(scale))
-        player->time_scale = scale;
+    fleck_uniforms *uniforms = &instance->uniforms;
+    const fleck_saved_instance *saved = &instance->saved;
+    uniforms->last_step = saved->last_step;
+    uniforms->tint = saved->tint;
+    uniforms->now = (float)(saved->time - saved->epoch);
+    uniforms->seed = saved->seed;
+    uniforms->time = saved->time;
+    uniforms->period = saved->period;
+    uniforms->user = saved->user;
+    fleck_update_matrix(instance);
 }
 
-void fleck_instance_set_tint(fleck_world *world, fleck_instance instance, fleck_color tint)
+void fleck_place_instance(fleck_instance_state *instance, const fleck_transform *transform)
 {
-    fleck_player *player = living_player(world, instance);
-    if (player && color_is_sane(tint))
-        player->tint = tint;
+    instance->saved.transform = instance->saved.target = instance->saved.before = *transform;
+    instance->saved.moved = instance->saved.travels = false;
+    fleck_update_matrix(instance);
 }
 
-void fleck_instance_set_layer(fleck_world *world, fleck_instance instance, int layer)
+bool fleck_instance_is_finished(const fleck_instance_state *instance)
 {
-    fleck_player *player = living_player(world, instance);
-    if (player)
-        player->layer = FLECK_CLAMP(layer, -FLECK_MOST_LAYER, FLECK_MOST_LAYER);
-}
-
-void fleck_instance_set_texture(fleck_world *world, fleck_instance instance, int emitter,
-                                uint64_t texture)
-{
-    fleck_player *player = living_player(world, instance);
-    for (int i = 0; player && i < player->effect->emitters.count; i++)
-        if (emitter == -1 || emitter == i)
-            player->streams[i].texture = texture;
-}
-
-// Three numbers in a file may be meant as a vector or as a colour, so those two stand for each
-// other.
-static bool set_parameter(fleck_world *world, fleck_instance instance, const char *name,
-                          bool number, fleck_color value)
-{
-    fleck_player *player = living_player(world, instance);
-    for (int i = 0; player && name && color_is_sane(value) && i < player->effect->parameter_count;
-         i++) {
-        const fleck_parameter_info *parameter = &player->effect->parameters[i];
-        if ((parameter->kind == FLECK_PARAMETER_NUMBER) != number ||
-            strcmp(parameter->name, name) != 0)
-            continue;
-        const float parts[4] = {value.r, value.g, value.b, value.a};
-        for (int part = 0; part < 4; part++) {
-            float snapped = fabsf(parts[part]) < 1e-18F ? 0 : parts[part];
-            if (player->parameters[4 * i + part] != snapped)
-                note_change(world, player);
-            player->parameters[4 * i + part] = snapped;
-        }
-        return true;
-    }
-    return false;
-}
-
-bool fleck_instance_set_number(fleck_world *world, fleck_instance instance, const char *name,
-                               float value)
-{
-    return set_parameter(world, instance, name, true, (fleck_color){value, 0, 0, 1});
-}
-
-bool fleck_instance_set_vector(fleck_world *world, fleck_instance instance, const char *name,
-                               fleck_vec3 value)
-{
-    return set_parameter(
-        world, instance, name, false,
-        (fleck_color){value.x, world->definition.y_down ? -value.y : value.y, value.z, 1});
-}
-
-bool fleck_instance_set_color(fleck_world *world, fleck_instance instance, const char *name,
-                              fleck_color value)
-{
-    return set_parameter(world, instance, name, false, value);
-}
-
-// A size or a colour of the game's own needs a column, where the emitter may have had none.
-static bool gain_columns(fleck_world *world, const fleck_player *player, fleck_stream *stream,
-                         unsigned given)
-{
-    const fleck_emitter *emitter = stream->emitter;
-    uint64_t wanted =
-        (given & FLECK_BIRTH_WIDTH ? FLECK_COLUMNS(FLECK_SIZE, emitter->start.size.same ? 1 : 3)
-                                   : 0) |
-        (given & FLECK_BIRTH_COLOR ? FLECK_COLUMNS(FLECK_COLOR, 4) : 0);
-    uint64_t gained = wanted & ~stream->live.columns;
-    if (!gained)
-        return true;
-    fleck_store ghosts =
-        fleck_store_layout(emitter, stream->live.columns | gained, stream->ghosts.capacity);
-    if (!fleck_store_acquire(world, &ghosts))
+    if (instance->saved.keep && !instance->saved.stopped)
         return false;
-    // The ghosts' memory was taken first so that both stores change or neither does.
-    if (!fleck_store_reshape(world, emitter, &stream->live, ghosts.columns,
-                             stream->live.capacity)) {
-        fleck_store_release(world, &ghosts);
-        return false;
+    for (int i = 0; i < instance->effect->emitters.count; i++) {
+        const fleck_emitter_state *state = &instance->emitters[i];
+        if (state->live.count || state->lingering.count || !fleck_emission_is_over(instance, state))
+            return false;
     }
-    fleck_store_move(world, emitter, &stream->ghosts, &ghosts);
-    world->kernels->backfill(world, player, stream, &stream->live, gained);
-    world->kernels->backfill(world, player, stream, &stream->ghosts, gained);
-    for (int axis = 0; axis < 3; axis++)
-        if (gained >> (FLECK_SIZE + axis) & 1)
-            stream->largest[axis] = emitter->size_reach[axis];
     return true;
 }
 
-int fleck_instance_emit(fleck_world *world, fleck_instance instance, int emitter, int count,
-                        const fleck_birth *birth)
+static void run_alone(fleck_world *world, fleck_instance_state *instance, double seconds)
 {
-    fleck_birth own = fleck_birth_defaults();
-    fleck_adopt(&own, sizeof own, birth);
-    fleck_player *player = living_player(world, instance);
-    if (!player || emitter < 0 || emitter >= player->effect->emitters.count || count <= 0 ||
-        !player->streams[emitter].emitter->enabled || !vector_is_sane(own.position) ||
-        !vector_is_sane(own.velocity) || !color_is_sane(own.color) ||
-        !number_is_sane(own.lifetime) || !number_is_sane(own.width))
-        return 0;
-    if (player->stale)
-        fleck_player_begin(world, player, player->age);
-    fleck_stream *stream = &player->streams[emitter];
-    if (!gain_columns(world, player, stream, own.given)) {
-        stream->dropped += (uint64_t)count;
-        stream->shed += (uint64_t)count;
-        return 0;
-    }
-    if (stream->emitter->local) {
-        fleck_affine inward = fleck_affine_inverse(&player->frame);
-        own.position = affine_point(&inward, own.position);
-        own.velocity = affine_vector(&inward, own.velocity);
-    }
-    if (own.given & FLECK_BIRTH_LIFETIME)
-        player->longest_given_life = FLECK_MAX(player->longest_given_life, own.lifetime);
+    fleck_order_entry entry = {.instance = instance, .weight = instance_particles(instance)};
+    fleck_run_tick(world, &entry, 1, &(fleck_tick){seconds, 0, false});
+}
 
-    // They are born in a substep of no length, at the end of the last one.
-    player->fresh = player->ended = false;
-    player->from_time = player->time;
-    player->step = player->shift = 0;
-    player->from = player->transform;
-    for (int i = 0; i < player->effect->emitters.count; i++)
-        player->streams[i].settled = player->streams[i].live.count;
-    fleck_births births;
-    fleck_births_open(&births, world, player, stream);
-    births.by_hand = &own;
-    int added = 0;
-    for (; added < count && !births.full; added++)
-        fleck_births_add(&births, 0, 0, count > 1 ? (uint64_t)added : stream->births,
-                         count > 1 ? count : 0);
-    fleck_births_deliver(&births);
-    fleck_births_drop(&births, (uint64_t)(count - added));
-    fleck_settle_newborn(world, player);
-    world->seats[player->seat].weight = player_particles(player);
-    return births.delivered;
+// Takes the steps that a world would have, so that it gets the bits that playing would give.
+static void replay(fleck_world *world, fleck_instance_state *instance, double seconds)
+{
+    const double step = world->definition.fixed_step > 0 ? world->definition.fixed_step : SEEK_STEP;
+    const double replayed =
+        floor((instance->effect->plan.max_chain + SEEK_REPLAYED_SECONDS) / step);
+    const double all = floor((seconds + FLECK_INSTANT) / step), rest = seconds - all * step;
+    const int steps =
+        (int)FLECK_MIN(FLECK_MIN(all, replayed), 2 * instance->effect->plan.max_substeps);
+    if (all > steps)
+        run_alone(world, instance, (all - steps) * step);
+    for (int i = 0; i < steps && !instance->saved.ended; i++)
+        run_alone(world, instance, step);
+    if (rest > FLECK_INSTANT || all == 0)
+        run_alone(world, instance, FLECK_MAX(rest, 0));
+}
+
+void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, double age)
+{
+    const fleck_effect *effect = instance->effect;
+    const double warm_up =
+        instance->saved.period > 0
+            ? ceil(effect->plan.prewarm / instance->saved.period) * instance->saved.period
+            : effect->plan.prewarm;
+    const bool was_replaying = world->replaying;
+    fleck_clear_instance(world, instance);
+    instance->saved.time = instance->saved.next_period = 0 - warm_up;
+    instance->saved.epoch = floor(instance->saved.time / FLECK_EPOCH_SECONDS) * FLECK_EPOCH_SECONDS;
+
+    instance->saved.age = age;
+    instance->saved.max_given_life = 0;
+    instance->saved.fresh = true;
+    instance->saved.stale = instance->saved.stopped = instance->saved.ended = false;
+    for (int i = 0; i < effect->emitters.count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        state->births = 0;
+        state->counters.bursts = 0;
+        state->anchors[0] = state->anchors[1] = fleck_xyz(0, 0, 0);
+        state->key_base = state->key_offset =
+            fleck_mix2(instance->saved.seed, state->emitter->salt);
+        fleck_emission_rewind(instance, state, 0 - state->emitter->prewarm);
+    }
+    fleck_update_uniforms(instance);
+
+    world->replaying = true;
+    if (warm_up > 0)
+        run_alone(world, instance, warm_up);
+    if (age >= 0)
+        replay(world, instance, age);
+    world->replaying = was_replaying;
+    instance->uniforms.last_step = instance->saved.last_step = 0;
+    world->order[instance->order_index].weight = instance_particles(instance);
 }

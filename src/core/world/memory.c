@@ -1,58 +1,58 @@
 // The world's memory: counted, capped, and passed from instances that end to those that begin.
-#include "state.h"
+#include "world.h"
 
 #include <string.h>
 
 // Once a world has had so many instances at once, its small blocks are cut from slabs.
 #define CROWD 512
 #define SLAB_BYTES ((size_t)2 << 20)
-#define LARGEST_SLAB_BLOCK 8192
+#define MAX_SLAB_BLOCK 8192
 
-static fleck_spare **spare_list(fleck_world *world, size_t bytes)
+static fleck_free_block **free_list(fleck_world *world, size_t bytes)
 {
-    return &world->spares[fleck_mix((uint32_t)bytes) % FLECK_COUNT_OF(world->spares)];
+    return &world->free_lists[fleck_mix((uint32_t)bytes) % FLECK_COUNT_OF(world->free_lists)];
 }
 
 static bool is_in_slab(const fleck_world *world, const void *memory, size_t bytes)
 {
-    for (const fleck_spare *slab = world->slabs; slab && bytes <= LARGEST_SLAB_BLOCK;
+    for (const fleck_free_block *slab = world->slabs; slab && bytes <= MAX_SLAB_BLOCK;
          slab = slab->next)
         if ((uintptr_t)memory - (uintptr_t)slab < SLAB_BYTES)
             return true;
     return false;
 }
 
-static void keep_spare(fleck_world *world, void *memory, size_t bytes)
+static void keep_free_block(fleck_world *world, void *memory, size_t bytes)
 {
-    fleck_spare **list = spare_list(world, bytes), *spare = memory;
-    *spare = (fleck_spare){*list, bytes};
+    fleck_free_block **list = free_list(world, bytes), *spare = memory;
+    *spare = (fleck_free_block){*list, bytes};
     *list = spare;
-    world->spare_bytes += bytes;
+    world->free_bytes += bytes;
 }
 
 void fleck_world_free(fleck_world *world, void *memory, size_t bytes)
 {
     if (memory && is_in_slab(world, memory, bytes)) {
-        keep_spare(world, memory, bytes);
+        keep_free_block(world, memory, bytes);
     } else if (memory) {
         fleck_release(&world->definition.allocator, memory, bytes);
         world->bytes -= bytes;
     }
 }
 
-void fleck_world_free_spares(fleck_world *world, bool slabs_too)
+void fleck_world_trim(fleck_world *world, bool slabs_too)
 {
-    for (int i = 0; i < FLECK_COUNT_OF(world->spares) && world->spare_bytes; i++) {
-        fleck_spare *spare = world->spares[i];
-        for (world->spares[i] = NULL; spare;) {
-            fleck_spare *next = spare->next;
-            world->spare_bytes -= spare->bytes;
+    for (int i = 0; i < FLECK_COUNT_OF(world->free_lists) && world->free_bytes; i++) {
+        fleck_free_block *spare = world->free_lists[i];
+        for (world->free_lists[i] = NULL; spare;) {
+            fleck_free_block *next = spare->next;
+            world->free_bytes -= spare->bytes;
             fleck_world_free(world, spare, spare->bytes);
             spare = next;
         }
     }
     while (slabs_too && world->slabs) {
-        fleck_spare *slab = world->slabs;
+        fleck_free_block *slab = world->slabs;
         world->slabs = slab->next;
         fleck_world_free(world, slab, SLAB_BYTES);
     }
@@ -76,47 +76,47 @@ static void *take_from_slab(fleck_world *world, size_t bytes)
 {
     bytes = (bytes + 63) & ~(size_t)63;
     if (!world->slabs || world->slabs->bytes + bytes > SLAB_BYTES) {
-        fleck_spare *slab = allocate_under_cap(world, SLAB_BYTES);
+        fleck_free_block *slab = allocate_under_cap(world, SLAB_BYTES);
         if (!slab)
             return NULL;
-        *slab = (fleck_spare){world->slabs, 64};
+        *slab = (fleck_free_block){world->slabs, 64};
         world->slabs = slab;
     }
     world->slabs->bytes += bytes;
     return (char *)world->slabs + world->slabs->bytes - bytes;
 }
 
-void *fleck_world_take(fleck_world *world, size_t bytes)
+void *fleck_world_allocate(fleck_world *world, size_t bytes)
 {
-    for (fleck_spare **link = spare_list(world, bytes); *link; link = &(*link)->next) {
-        fleck_spare *spare = *link;
+    for (fleck_free_block **link = free_list(world, bytes); *link; link = &(*link)->next) {
+        fleck_free_block *spare = *link;
         if (spare->bytes == bytes) {
             *link = spare->next;
-            world->spare_bytes -= bytes;
+            world->free_bytes -= bytes;
             return memset(spare, 0, sizeof *spare);
         }
     }
     // A slab is held until the world ends, so under a cap they may take only a part of it.
-    bool crowded = bytes <= LARGEST_SLAB_BLOCK && world->berth_count > CROWD &&
+    bool crowded = bytes <= MAX_SLAB_BLOCK && world->id_slot_count > CROWD &&
                    world->bytes + SLAB_BYTES < world->definition.memory_cap / 4;
     void *memory = crowded ? take_from_slab(world, bytes) : allocate_under_cap(world, bytes);
-    if (memory || !world->spare_bytes)
+    if (memory || !world->free_bytes)
         return memory;
-    fleck_world_free_spares(world, false);
+    fleck_world_trim(world, false);
     return allocate_under_cap(world, bytes);
 }
 
-void fleck_world_retire(fleck_world *world, void *memory, size_t bytes)
+void fleck_world_recycle(fleck_world *world, void *memory, size_t bytes)
 {
     // Spares are held to what is in use, or to this if that is less.
     const size_t least_kept = (size_t)16 << 20;
     if (!memory)
         return;
-    size_t in_use = world->bytes - world->spare_bytes - bytes;
-    if (world->spare_bytes + bytes > FLECK_MAX(in_use, least_kept))
+    size_t in_use = world->bytes - world->free_bytes - bytes;
+    if (world->free_bytes + bytes > FLECK_MAX(in_use, least_kept))
         fleck_world_free(world, memory, bytes);
     else
-        keep_spare(world, memory, bytes);
+        keep_free_block(world, memory, bytes);
 }
 
 static void *grow_array(fleck_world *world, void *items, int *room, int wanted, size_t size)
@@ -124,7 +124,7 @@ static void *grow_array(fleck_world *world, void *items, int *room, int wanted, 
     if (wanted <= *room)
         return items;
     int grown_room = FLECK_MAX(FLECK_MAX(wanted, 16), 2 * *room);
-    void *grown = wanted < 1 << 26 ? fleck_world_take(world, (size_t)grown_room * size) : NULL;
+    void *grown = wanted < 1 << 26 ? fleck_world_allocate(world, (size_t)grown_room * size) : NULL;
     if (!grown)
         return items;
     if (items)
@@ -134,10 +134,50 @@ static void *grow_array(fleck_world *world, void *items, int *room, int wanted, 
     return grown;
 }
 
-bool fleck_world_make_room(fleck_world *world, int seats, int berths)
+bool fleck_world_make_room(fleck_world *world, int entries, int id_slots)
 {
-    world->seats = grow_array(world, world->seats, &world->seat_room, seats, sizeof *world->seats);
-    world->berths =
-        grow_array(world, world->berths, &world->berth_room, berths, sizeof *world->berths);
-    return seats <= world->seat_room && berths <= world->berth_room;
+    world->order =
+        grow_array(world, world->order, &world->order_capacity, entries, sizeof *world->order);
+    world->id_slots = grow_array(world, world->id_slots, &world->id_slot_capacity, id_slots,
+                                 sizeof *world->id_slots);
+    return entries <= world->order_capacity && id_slots <= world->id_slot_capacity;
+}
+
+bool fleck_store_acquire(fleck_world *world, fleck_store *store)
+{
+    if (!store->capacity)
+        return true;
+    void *memory = fleck_world_allocate(world, store->bytes);
+    if (memory)
+        fleck_store_attach(store, memory);
+    return memory != NULL;
+}
+
+void fleck_store_move(fleck_world *world, const fleck_emitter *emitter, fleck_store *store,
+                      const fleck_store *into)
+{
+    fleck_store moved = *into;
+    fleck_store_copy(emitter, store, &moved);
+    // A large store that was outgrown is of a size that nothing will ask for again.
+    if (store->bytes > 65536)
+        fleck_world_free(world, store->data, store->bytes);
+    else
+        fleck_world_recycle(world, store->data, store->bytes);
+    *store = moved;
+}
+
+void fleck_store_release(fleck_world *world, fleck_store *store)
+{
+    fleck_world_recycle(world, store->data, store->bytes);
+    *store = (fleck_store){.columns = store->columns, .width = store->width};
+}
+
+bool fleck_store_reshape(fleck_world *world, const fleck_emitter *emitter, fleck_store *store,
+                         uint64_t columns, int capacity)
+{
+    fleck_store moved = fleck_store_layout(emitter, columns, capacity);
+    if (!fleck_store_acquire(world, &moved))
+        return false;
+    fleck_store_move(world, emitter, store, &moved);
+    return true;
 }

@@ -1,18 +1,18 @@
-// Snapshots: a header, and then the walk over the world. Restoring checks all of it and finds all
+// Snapshots: a header, and then the serialized world. Restoring checks all of it and finds all
 // the memory that it needs before it changes anything.
-#include "sanity.h"
-#include "walk.h"
+#include "serialize.h"
+#include "validate.h"
 
 #include <string.h>
 
 #define SNAPSHOT_VERSION 1
 
-typedef struct snapshot_header {
+typedef struct snapshot_prefix {
     char magic[8];
     uint32_t version, unused;
     uint64_t size;     // of the whole snapshot
-    uint64_t checksum; // of what follows the header; 0 in one for memory
-} snapshot_header;
+    uint64_t checksum; // of what follows the prefix; 0 in one for memory
+} snapshot_prefix;
 
 // They differ in several bits, so that no small damage turns the checksum off.
 static const char *const SNAPSHOT_MAGICS[] = {"FLECKSNP", "FLECKmem"};
@@ -20,19 +20,20 @@ static const char *const SNAPSHOT_MAGICS[] = {"FLECKSNP", "FLECKmem"};
 size_t fleck_world_save(const fleck_world *world, fleck_snapshot_kind kind, void *bytes,
                         size_t capacity)
 {
-    snapshot_header header = {.version = SNAPSHOT_VERSION};
-    fleck_walk measure = {.mode = FLECK_SAVING, .at = sizeof header};
-    fleck_walk_world(&measure, world);
+    snapshot_prefix prefix = {.version = SNAPSHOT_VERSION};
+    fleck_archive measure = {.mode = FLECK_SAVING, .at = sizeof prefix};
+    fleck_serialize_world(&measure, world);
     if (!bytes || measure.at > capacity)
         return measure.at;
-    fleck_walk walk = {.mode = FLECK_SAVING, .bytes = bytes, .at = sizeof header};
-    fleck_walk_world(&walk, world);
-    memcpy(header.magic, SNAPSHOT_MAGICS[kind == FLECK_SNAPSHOT_MEMORY], sizeof header.magic);
-    header.size = walk.at;
+    fleck_archive archive = {.mode = FLECK_SAVING, .bytes = bytes, .at = sizeof prefix};
+    fleck_serialize_world(&archive, world);
+    memcpy(prefix.magic, SNAPSHOT_MAGICS[kind == FLECK_SNAPSHOT_MEMORY], sizeof prefix.magic);
+    prefix.size = archive.at;
     if (kind != FLECK_SNAPSHOT_MEMORY)
-        header.checksum = fleck_hash_bytes(0, walk.bytes + sizeof header, walk.at - sizeof header);
-    memcpy(bytes, &header, sizeof header);
-    return walk.at;
+        prefix.checksum =
+            fleck_hash_bytes(0, archive.bytes + sizeof prefix, archive.at - sizeof prefix);
+    memcpy(bytes, &prefix, sizeof prefix);
+    return archive.at;
 }
 
 typedef struct restoring {
@@ -40,9 +41,9 @@ typedef struct restoring {
     fleck_effect *const *effects;
     int effect_count;
     fleck_error *error;
-    fleck_walk walk;
-    fleck_world_facts facts;
-    size_t berths_at, players_at;
+    fleck_archive archive;
+    fleck_world_header header;
+    size_t id_slots_at, instances_at;
     fleck_effect *last_effect;
 } restoring;
 
@@ -57,129 +58,132 @@ static bool refuse_damage(const restoring *work)
                            "the snapshot is damaged: it holds a state that no world can have");
 }
 
-static bool check_header(restoring *work)
+static bool check_prefix(restoring *work)
 {
-    snapshot_header header;
-    FLECK_WALK(&work->walk, header);
-    bool checked = !memcmp(header.magic, SNAPSHOT_MAGICS[0], sizeof header.magic);
-    if (!checked && memcmp(header.magic, SNAPSHOT_MAGICS[1], sizeof header.magic) != 0)
+    snapshot_prefix prefix;
+    FLECK_SERIALIZE(&work->archive, prefix);
+    bool checked = !memcmp(prefix.magic, SNAPSHOT_MAGICS[0], sizeof prefix.magic);
+    if (!checked && memcmp(prefix.magic, SNAPSHOT_MAGICS[1], sizeof prefix.magic) != 0)
         return refuse_snapshot(work, "this is not a snapshot, or it is damaged");
-    if (header.version > SNAPSHOT_VERSION)
+    if (prefix.version > SNAPSHOT_VERSION)
         return fleck_fail(work->error, FLECK_ERROR_VERSION, NULL, NULL,
                           "the snapshot is of version %u, and needs a newer Fleck",
-                          (unsigned)header.version);
-    if (header.size != work->walk.size)
+                          (unsigned)prefix.version);
+    if (prefix.size != work->archive.size)
         return refuse_snapshot(work,
                                "the snapshot is damaged: it is cut off, or has more than it says");
-    uint64_t checksum = checked ? fleck_hash_bytes(0, work->walk.bytes + sizeof header,
-                                                   work->walk.size - sizeof header)
+    uint64_t checksum = checked ? fleck_hash_bytes(0, work->archive.bytes + sizeof prefix,
+                                                   work->archive.size - sizeof prefix)
                                 : 0;
-    return (header.version && !header.unused && header.checksum == checksum) ||
+    return (prefix.version && !prefix.unused && prefix.checksum == checksum) ||
            refuse_snapshot(work, "the snapshot is damaged: its checksum is wrong");
 }
 
-static bool check_facts(restoring *work)
+static bool check_world_header(restoring *work)
 {
-    fleck_world_facts *facts = &work->facts;
-    fleck_walk_facts(&work->walk, facts);
-    if (facts->fixed_step != work->world->definition.fixed_step ||
-        facts->y_down != work->world->definition.y_down)
+    fleck_world_header *header = &work->header;
+    fleck_serialize_header(&work->archive, header);
+    if (header->fixed_step != work->world->definition.fixed_step ||
+        header->y_down != work->world->definition.y_down)
         return refuse_snapshot(work,
                                "the snapshot is of a world with another `fixed_step` or `y_down`");
-    bool sane = facts->lead >= 0 && facts->lead <= facts->fixed_step &&
-                facts->berth_count <= (work->walk.size - work->walk.at) / 8 &&
-                facts->player_count <= facts->berth_count;
+    bool valid = header->lead >= 0 && header->lead <= header->fixed_step &&
+                 header->id_slot_count <= (work->archive.size - work->archive.at) / 8 &&
+                 header->instance_count <= header->id_slot_count;
     for (int i = 0; i < FLECK_MAX_FORCES; i++)
-        sane &= force_is_sane(&facts->forces[i]);
+        valid &= force_is_valid(&header->forces[i]);
     for (int i = 0; i < FLECK_MAX_COLLIDERS; i++)
-        sane &= collider_is_sane(&facts->colliders[i]);
-    work->berths_at = work->walk.at;
-    work->players_at = work->berths_at + (size_t)facts->berth_count * 8;
-    return (sane && !work->walk.overrun) || refuse_damage(work);
+        valid &= collider_is_valid(&header->colliders[i]);
+    work->id_slots_at = work->archive.at;
+    work->instances_at = work->id_slots_at + (size_t)header->id_slot_count * 8;
+    return (valid && !work->archive.overrun) || refuse_damage(work);
 }
 
-static fleck_berth saved_berth(const restoring *work, uint32_t index)
+static fleck_id_slot saved_id_slot(const restoring *work, uint32_t index)
 {
-    fleck_walk walk = work->walk;
-    fleck_berth berth = {0};
-    walk.at = work->berths_at + (size_t)index * 8;
-    fleck_walk_berth(&walk, &berth);
-    return berth;
+    fleck_archive archive = work->archive;
+    fleck_id_slot slot = {0};
+    archive.at = work->id_slots_at + (size_t)index * 8;
+    fleck_serialize_id_slot(&archive, &slot);
+    return slot;
 }
 
 static fleck_effect *find_saved_effect(restoring *work, uint64_t fingerprint, fleck_instance id)
 {
     const fleck_world *world = work->world;
     // Of two effects that read the same, an instance keeps the one that it has.
-    const fleck_player *same = fleck_find_player(world, id);
+    const fleck_instance_state *same = fleck_find_instance(world, id);
     if (same && same->effect->fingerprint == fingerprint)
         return same->effect;
     for (int i = 0; i < work->effect_count; i++)
         if (work->effects[i] && work->effects[i]->fingerprint == fingerprint)
             return work->effects[i];
-    for (int i = 0; i < world->seat_count &&
+    for (int i = 0; i < world->order_count &&
                     !(work->last_effect && work->last_effect->fingerprint == fingerprint);
          i++)
-        if (world->seats[i].player)
-            work->last_effect = world->seats[i].player->effect;
+        if (world->order[i].instance)
+            work->last_effect = world->order[i].instance->effect;
     return work->last_effect && work->last_effect->fingerprint == fingerprint ? work->last_effect
                                                                               : NULL;
 }
 
-static bool player_is_sane(const fleck_player *player)
+static bool instance_is_valid(const fleck_instance_state *instance)
 {
-    return fabs(player->time) < 1e18 && player->time - player->epoch >= 0 &&
-           player->time - player->epoch <= 2 * FLECK_EPOCH_SECONDS &&
-           period_is_sane(player->period) && fabs(player->next_period) < 1e18 &&
-           player->time_scale >= 0 && number_is_sane(player->time_scale) &&
-           player->longest_given_life >= 0 && color_is_sane(player->tint) &&
-           player->layer >= -FLECK_MOST_LAYER && player->layer <= FLECK_MOST_LAYER &&
-           transform_is_sane(&player->transform) && transform_is_sane(&player->target) &&
-           transform_is_sane(&player->before) && player->age <= FLECK_LONGEST_STEP &&
-           duration_is_sane(player->last_step);
+    return fabs(instance->saved.time) < 1e18 && instance->saved.time - instance->saved.epoch >= 0 &&
+           instance->saved.time - instance->saved.epoch <= 2 * FLECK_EPOCH_SECONDS &&
+           period_is_valid(instance->saved.period) && fabs(instance->saved.next_period) < 1e18 &&
+           instance->saved.time_scale >= 0 && number_is_valid(instance->saved.time_scale) &&
+           instance->saved.max_given_life >= 0 && color_is_valid(instance->saved.tint) &&
+           instance->saved.layer >= -FLECK_MAX_LAYER && instance->saved.layer <= FLECK_MAX_LAYER &&
+           transform_is_valid(&instance->saved.transform) &&
+           transform_is_valid(&instance->saved.target) &&
+           transform_is_valid(&instance->saved.before) && instance->saved.age <= FLECK_MAX_STEP &&
+           duration_is_valid(instance->saved.last_step);
 }
 
-static bool stream_is_sane(const restoring *work, const fleck_stream *stream,
-                           const fleck_emitter *emitter, double period)
+static bool emitter_state_is_valid(const restoring *work, const fleck_emitter_state *state,
+                                   const fleck_emitter *emitter, double period)
 {
-    const uint64_t own = fleck_stream_columns(work->world, emitter, period),
-                   columns = stream->live.columns;
+    const uint64_t own = fleck_emitter_columns(work->world, emitter, period),
+                   columns = state->live.columns;
     const uint64_t size = FLECK_COLUMNS(FLECK_SIZE, emitter->start.size.same ? 1 : 3),
                    color = FLECK_COLUMNS(FLECK_COLOR, 4);
-    const fleck_store *live = &stream->live, *ghosts = &stream->ghosts;
-    const fleck_counters *counters = &stream->counters;
+    const fleck_store *live = &state->live, *lingering = &state->lingering;
+    const fleck_counters *counters = &state->counters;
     const int most = !emitter->enabled   ? 0
                      : emitter->capacity ? emitter->capacity
                                          : FLECK_MAX_PARTICLES;
-    const int most_ghosts = !emitter->enabled   ? 0
-                            : emitter->capacity ? fleck_fixed_ghost_capacity(work->world, emitter)
-                                                : FLECK_MAX_PARTICLES;
+    const int most_lingering = !emitter->enabled ? 0
+                               : emitter->capacity
+                                   ? fleck_fixed_lingering_capacity(work->world, emitter)
+                                   : FLECK_MAX_PARTICLES;
     return (columns == own || columns == (own | size) || columns == (own | color) ||
             columns == (own | size | color)) &&
            live->count >= 0 && live->count <= live->capacity && live->capacity <= most &&
-           ghosts->count >= 0 && ghosts->count <= ghosts->capacity &&
-           ghosts->capacity <= most_ghosts &&
-           (!emitter->capacity || (live->capacity == most && ghosts->capacity == most_ghosts)) &&
-           fabs(stream->origin) < 1e18 && fabs(counters->by_time.carry) <= 1 &&
+           lingering->count >= 0 && lingering->count <= lingering->capacity &&
+           lingering->capacity <= most_lingering &&
+           (!emitter->capacity ||
+            (live->capacity == most && lingering->capacity == most_lingering)) &&
+           fabs(state->origin) < 1e18 && fabs(counters->by_time.carry) <= 1 &&
            fabs(counters->by_distance.carry) <= 1 &&
            (counters->next_burst == FLECK_NEVER ||
             (counters->next_burst >= 0 && counters->next_burst < 1e18));
 }
 
-// Reads a stream's record, and passes over its columns.
-static bool read_stream_record(restoring *work, fleck_stream *record, const fleck_emitter *emitter,
-                               double period)
+// Reads an emitter's record, and passes over its columns.
+static bool read_emitter_record(restoring *work, fleck_emitter_state *record,
+                                const fleck_emitter *emitter, double period)
 {
-    *record = (fleck_stream){0};
-    fleck_walk_stream(&work->walk, record);
-    if (!stream_is_sane(work, record, emitter, period))
+    *record = (fleck_emitter_state){0};
+    fleck_serialize_emitter(&work->archive, record);
+    if (!emitter_state_is_valid(work, record, emitter, period))
         return false;
-    record->ghosts.columns = record->live.columns;
-    record->ghosts.width = record->live.width =
-        bit_count(record->live.columns) + emitter->extra_columns;
-    fleck_walk_columns(&work->walk, &record->live);
-    fleck_walk_columns(&work->walk, &record->ghosts);
-    return !work->walk.overrun;
+    record->lingering.columns = record->live.columns;
+    record->lingering.width = record->live.width =
+        bit_count(record->live.columns) + emitter->plan.extra_columns;
+    fleck_serialize_columns(&work->archive, &record->live);
+    fleck_serialize_columns(&work->archive, &record->lingering);
+    return !work->archive.overrun;
 }
 
 static bool store_can_hold(const fleck_store *store, const fleck_store *record)
@@ -190,7 +194,7 @@ static bool store_can_hold(const fleck_store *store, const fleck_store *record)
 static bool shape_store(fleck_world *world, const fleck_emitter *emitter, fleck_store *store,
                         const fleck_store *record)
 {
-    // The capacity that it had is the likeliest to be among the spares; an absurd one is not asked
+    // The capacity that it had is the likeliest to be in the free lists; an absurd one is not asked
     // for.
     int capacity = emitter->capacity || record->capacity <= 8 * (int64_t)record->count + 65536
                        ? record->capacity
@@ -199,166 +203,169 @@ static bool shape_store(fleck_world *world, const fleck_emitter *emitter, fleck_
            fleck_store_reshape(world, emitter, store, record->columns, capacity);
 }
 
-// Finds the player that a saved one will be loaded into: the living one of that id if its stores
+// Finds the instance that a saved one will be loaded into: the living one of that id if its stores
 // will do, or else a new one.
-static bool cast_player(restoring *work, fleck_player **cast)
+static bool find_pending_instance(restoring *work, fleck_instance_state **pending)
 {
     fleck_world *world = work->world;
-    fleck_player record = {0};
+    fleck_instance_state record = {0};
     uint64_t fingerprint;
-    FLECK_WALK(&work->walk, fingerprint);
-    fleck_walk_player(&work->walk, &record);
-    if (work->walk.overrun || !player_is_sane(&record) ||
-        record.id.index >= work->facts.berth_count || !record.id.generation ||
-        saved_berth(work, record.id.index).generation != record.id.generation ||
-        world->berths[record.id.index].claimed)
+    FLECK_SERIALIZE(&work->archive, fingerprint);
+    fleck_serialize_instance(&work->archive, &record);
+    if (work->archive.overrun || !instance_is_valid(&record) ||
+        record.saved.id.index >= work->header.id_slot_count || !record.saved.id.generation ||
+        saved_id_slot(work, record.saved.id.index).generation != record.saved.id.generation ||
+        world->id_slots[record.saved.id.index].claimed)
         return refuse_damage(work);
-    fleck_effect *effect = find_saved_effect(work, fingerprint, record.id);
+    fleck_effect *effect = find_saved_effect(work, fingerprint, record.saved.id);
     if (!effect)
         return refuse_snapshot(
             work, "the snapshot is of another effect, or of this one before it was changed");
     for (int i = 0; i < 4 * effect->parameter_count; i++) {
         float parameter;
-        FLECK_WALK(&work->walk, parameter);
-        if (!number_is_sane(parameter))
+        FLECK_SERIALIZE(&work->archive, parameter);
+        if (!number_is_valid(parameter))
             return refuse_damage(work);
     }
-    const size_t streams_at = work->walk.at;
-    fleck_player *player = fleck_find_player(world, record.id);
-    fleck_stream stream;
+    const size_t emitters_at = work->archive.at;
+    fleck_instance_state *instance = fleck_find_instance(world, record.saved.id);
+    fleck_emitter_state state;
     for (int i = 0; i < effect->emitters.count; i++) {
-        if (!read_stream_record(work, &stream, effect_emitter(effect, i), record.period))
+        if (!read_emitter_record(work, &state, effect_emitter(effect, i), record.saved.period))
             return refuse_damage(work);
-        if (player &&
-            (player->effect != effect || !store_can_hold(&player->streams[i].live, &stream.live) ||
-             !store_can_hold(&player->streams[i].ghosts, &stream.ghosts)))
-            player = NULL;
+        if (instance && (instance->effect != effect ||
+                         !store_can_hold(&instance->emitters[i].live, &state.live) ||
+                         !store_can_hold(&instance->emitters[i].lingering, &state.lingering)))
+            instance = NULL;
     }
-    world->berths[record.id.index].claimed = true;
-    *cast = player ? player : fleck_player_create(world, effect, record.period);
-    if (player || !*cast)
-        return player || fleck_fail_memory(work->error, NULL);
-    (*cast)->seat = -1;
-    work->walk.at = streams_at;
+    world->id_slots[record.saved.id.index].claimed = true;
+    *pending = instance ? instance : fleck_create_instance(world, effect, record.saved.period);
+    if (instance || !*pending)
+        return instance || fleck_fail_memory(work->error, NULL);
+    (*pending)->order_index = -1;
+    work->archive.at = emitters_at;
     for (int i = 0; i < effect->emitters.count; i++) {
         const fleck_emitter *emitter = effect_emitter(effect, i);
-        read_stream_record(work, &stream, emitter, record.period);
-        if (!shape_store(world, emitter, &(*cast)->streams[i].live, &stream.live) ||
-            !shape_store(world, emitter, &(*cast)->streams[i].ghosts, &stream.ghosts))
+        read_emitter_record(work, &state, emitter, record.saved.period);
+        if (!shape_store(world, emitter, &(*pending)->emitters[i].live, &state.live) ||
+            !shape_store(world, emitter, &(*pending)->emitters[i].lingering, &state.lingering))
             return fleck_fail_memory(work->error, NULL);
     }
     return true;
 }
 
-// The free list must go once through each berth that no player has.
+// The free list must go once through each id slot that no instance has.
 static bool check_free_list(restoring *work)
 {
     uint32_t free_count = 0;
-    for (uint32_t next = work->facts.first_free; next;
-         next = saved_berth(work, next - 1).next_free, free_count++) {
-        if (next > work->facts.berth_count || work->world->berths[next - 1].claimed ||
-            !saved_berth(work, next - 1).generation)
+    for (uint32_t next = work->header.first_free; next;
+         next = saved_id_slot(work, next - 1).next_free, free_count++) {
+        if (next > work->header.id_slot_count || work->world->id_slots[next - 1].claimed ||
+            !saved_id_slot(work, next - 1).generation)
             return false;
-        work->world->berths[next - 1].claimed = true;
+        work->world->id_slots[next - 1].claimed = true;
     }
-    return free_count + work->facts.player_count == work->facts.berth_count;
+    return free_count + work->header.instance_count == work->header.id_slot_count;
 }
 
-static void load_player(restoring *work, fleck_player *player)
+static void load_instance(restoring *work, fleck_instance_state *instance)
 {
     fleck_world *world = work->world;
-    fleck_player_clear(world, player);
-    work->walk.at += sizeof player->effect->fingerprint;
-    fleck_walk_player(&work->walk, player);
-    fleck_walk_bytes(&work->walk, player->parameters,
-                     (size_t)player->effect->parameter_count * 4 * sizeof(float));
-    for (int i = 0; i < player->effect->emitters.count; i++) {
-        fleck_stream *stream = &player->streams[i];
-        const int capacity = stream->live.capacity, ghost_capacity = stream->ghosts.capacity;
-        fleck_walk_stream(&work->walk, stream);
-        stream->live.capacity = capacity;
-        stream->ghosts.capacity = ghost_capacity;
-        fleck_walk_columns(&work->walk, &stream->live);
-        fleck_walk_columns(&work->walk, &stream->ghosts);
-        world_count_particles(world, stream->live.count);
+    fleck_clear_instance(world, instance);
+    work->archive.at += sizeof instance->effect->fingerprint;
+    fleck_serialize_instance(&work->archive, instance);
+    fleck_serialize_bytes(&work->archive, instance->parameters,
+                          (size_t)instance->effect->parameter_count * 4 * sizeof(float));
+    for (int i = 0; i < instance->effect->emitters.count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        const int capacity = state->live.capacity, lingering_capacity = state->lingering.capacity;
+        fleck_serialize_emitter(&work->archive, state);
+        state->live.capacity = capacity;
+        state->lingering.capacity = lingering_capacity;
+        fleck_serialize_columns(&work->archive, &state->live);
+        fleck_serialize_columns(&work->archive, &state->lingering);
+        world_count_particles(world, state->live.count);
     }
-    player->now = (float)(player->time - player->epoch);
-    player->goal = player->transform;
-    player->tick_end = player->time;
-    player->tick_start = player->time - player->last_step;
-    fleck_player_reframe(world, player);
+
+    instance->tick.goal = instance->saved.transform;
+    instance->tick.end = instance->saved.time;
+    instance->tick.start = instance->saved.time - instance->saved.last_step;
+    fleck_update_uniforms(instance);
 }
 
 static void commit_snapshot(restoring *work)
 {
     fleck_world *world = work->world;
-    const fleck_world_facts *facts = &work->facts;
-    for (uint32_t i = 0; i < facts->player_count; i++)
-        if (world->seats[i].understudy->seat >= 0)
-            world->seats[world->seats[i].understudy->seat].player = NULL;
-    for (int i = 0; i < world->seat_count; i++)
-        if (world->seats[i].player)
-            fleck_player_destroy(world, world->seats[i].player);
-    world->berth_count = (int)facts->berth_count;
-    for (uint32_t i = 0; i < facts->berth_count; i++)
-        world->berths[i] = saved_berth(work, i);
-    world->seat_count = (int)facts->player_count;
-    work->walk.at = work->players_at;
-    for (int i = 0; i < world->seat_count; i++) {
-        fleck_player *player = world->seats[i].understudy;
-        load_player(work, player);
-        player->seat = i;
-        world->seats[i] = (fleck_seat){.player = player, .weight = player_particles(player)};
-        world->berths[player->id.index].player = player;
+    const fleck_world_header *header = &work->header;
+    for (uint32_t i = 0; i < header->instance_count; i++)
+        if (world->order[i].pending->order_index >= 0)
+            world->order[world->order[i].pending->order_index].instance = NULL;
+    for (int i = 0; i < world->order_count; i++)
+        if (world->order[i].instance)
+            fleck_destroy_instance(world, world->order[i].instance);
+    world->id_slot_count = (int)header->id_slot_count;
+    for (uint32_t i = 0; i < header->id_slot_count; i++)
+        world->id_slots[i] = saved_id_slot(work, i);
+    world->order_count = (int)header->instance_count;
+    work->archive.at = work->instances_at;
+    for (int i = 0; i < world->order_count; i++) {
+        fleck_instance_state *instance = world->order[i].pending;
+        load_instance(work, instance);
+        instance->order_index = i;
+        world->order[i] =
+            (fleck_order_entry){.instance = instance, .weight = instance_particles(instance)};
+        world->id_slots[instance->saved.id.index].instance = instance;
     }
-    world->first_free = facts->first_free;
-    world->lead = facts->lead;
-    world->plays = facts->plays;
-    world->definition.seed = facts->seed;
-    world->dropped = facts->dropped;
-    world->shed = facts->shed;
-    world->dropped_events = facts->dropped_events;
-    world->force_slots = facts->force_slots;
-    world->collider_slots = facts->collider_slots;
-    memcpy(world->forces, facts->forces, sizeof world->forces);
-    memcpy(world->colliders, facts->colliders, sizeof world->colliders);
-    world->event_count = 0;
-    world->departures = 1;
+    world->first_free = header->first_free;
+    world->environment.lead = header->lead;
+    world->plays = header->plays;
+    world->definition.seed = header->seed;
+    world->dropped = header->dropped;
+    world->shed = header->shed;
+    world->events.dropped = header->dropped_events;
+    world->environment.force_slots = header->force_slots;
+    world->environment.collider_slots = header->collider_slots;
+    memcpy(world->environment.forces, header->forces, sizeof world->environment.forces);
+    memcpy(world->environment.colliders, header->colliders, sizeof world->environment.colliders);
+    world->events.count = 0;
+    world->removals = 1;
     world->has_stale = true;
 }
 
 bool fleck_world_restore(fleck_world *world, const void *bytes, size_t size,
                          fleck_effect *const *effects, int effect_count, fleck_error *error)
 {
-    restoring work = {
-        .world = world,
-        .effects = effects,
-        .effect_count = effect_count,
-        .error = error,
-        .walk = {.mode = FLECK_LOADING, .bytes = (unsigned char *)bytes, .size = bytes ? size : 0}};
-    if (!check_header(&work) || !check_facts(&work))
+    restoring work = {.world = world,
+                      .effects = effects,
+                      .effect_count = effect_count,
+                      .error = error,
+                      .archive = {.mode = FLECK_LOADING,
+                                  .bytes = (unsigned char *)bytes,
+                                  .size = bytes ? size : 0}};
+    if (!check_prefix(&work) || !check_world_header(&work))
         return false;
-    const int count = (int)work.facts.player_count;
-    if (work.facts.berth_count > 1U << 25 ||
-        !fleck_world_make_room(world, count, (int)work.facts.berth_count))
+    const int count = (int)work.header.instance_count;
+    if (work.header.id_slot_count > 1U << 25 ||
+        !fleck_world_make_room(world, count, (int)work.header.id_slot_count))
         return fleck_fail_memory(error, NULL);
 
-    // Until all is known to be well, each saved player's memory waits in a seat's `understudy`.
-    for (uint32_t i = 0; i < work.facts.berth_count; i++)
-        world->berths[i].claimed = false;
+    // Until all is known to be well, each saved instance's memory waits in an order entry's
+    // `pending`.
+    for (uint32_t i = 0; i < work.header.id_slot_count; i++)
+        world->id_slots[i].claimed = false;
     for (int i = 0; i < count; i++)
-        world->seats[i].understudy = NULL;
-    work.walk.at = work.players_at;
-    bool sound = true;
-    for (int i = 0; i < count && sound; i++)
-        sound = cast_player(&work, &world->seats[i].understudy);
-    if (sound &&
-        ((work.walk.at == work.walk.size && check_free_list(&work)) || refuse_damage(&work))) {
+        world->order[i].pending = NULL;
+    work.archive.at = work.instances_at;
+    bool valid = true;
+    for (int i = 0; i < count && valid; i++)
+        valid = find_pending_instance(&work, &world->order[i].pending);
+    if (valid && ((work.archive.at == work.archive.size && check_free_list(&work)) ||
+                  refuse_damage(&work))) {
         commit_snapshot(&work);
         return true;
     }
     for (int i = 0; i < count; i++)
-        if (world->seats[i].understudy && world->seats[i].understudy->seat < 0)
-            fleck_player_destroy(world, world->seats[i].understudy);
+        if (world->order[i].pending && world->order[i].pending->order_index < 0)
+            fleck_destroy_instance(world, world->order[i].pending);
     return false;
 }

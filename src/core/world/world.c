@@ -1,8 +1,7 @@
 // Making and ending a world, and what belongs to it rather than to an instance.
 #include "step.h"
 
-#include "../tasks.h"
-#include "sanity.h"
+#include "validate.h"
 
 static const char *fault_in_definition(const fleck_world_definition *definition)
 {
@@ -20,25 +19,33 @@ static const char *fault_in_definition(const fleck_world_definition *definition)
 
 static size_t event_bytes(const fleck_world *world)
 {
-    return (size_t)world->definition.event_capacity * sizeof *world->events;
+    return (size_t)world->definition.event_capacity * sizeof(fleck_event);
+}
+
+static bool allocate_events(fleck_world *world, fleck_error *error)
+{
+    if (!world->events.capacity)
+        return true;
+    world->events.items = fleck_world_allocate(world, event_bytes(world));
+    return world->events.items || fleck_fail_memory(error, NULL);
 }
 
 static bool start_threads(fleck_world *world, fleck_error *error)
 {
-    world->jobs = fleck_world_take(world, FLECK_MOST_JOBS * sizeof *world->jobs);
+    world->jobs = fleck_world_allocate(world, FLECK_MAX_JOBS * sizeof *world->jobs);
     if (!world->jobs)
         return fleck_fail_memory(error, NULL);
     if (world->definition.tasks.enqueue)
         return true;
-    fleck_crew *crew = fleck_world_take(world, fleck_crew_bytes());
-    if (!crew)
+    fleck_thread_pool *pool = fleck_world_allocate(world, fleck_thread_pool_bytes());
+    if (!pool)
         return fleck_fail_memory(error, NULL);
-    if (!fleck_crew_start(crew, world->definition.threads - 1)) {
-        fleck_world_free(world, crew, fleck_crew_bytes());
+    if (!fleck_thread_pool_start(pool, world->definition.threads - 1)) {
+        fleck_world_free(world, pool, fleck_thread_pool_bytes());
         return fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,
                           "the system would not start %d threads", world->definition.threads - 1);
     }
-    world->crew = crew;
+    world->scheduler.pool = pool;
     return true;
 }
 
@@ -63,15 +70,20 @@ fleck_world *fleck_world_create(const fleck_world_definition *definition, fleck_
         fleck_fail_memory(error, NULL);
         return NULL;
     }
-    *world = (fleck_world){.definition = own,
-                           .kernels = kernels,
-                           .foresees_stores = fleck_processor_foresees_stores(),
-                           .bytes = sizeof *world,
-                           .budgeted = own.particle_budget < INT32_MAX,
-                           .budget_left = (int)FLECK_MIN(own.particle_budget, INT32_MAX)};
-    world->events = own.event_capacity ? fleck_world_take(world, event_bytes(world)) : NULL;
-    if ((world->events || !own.event_capacity || fleck_fail_memory(error, NULL)) &&
-        (own.threads == 1 || start_threads(world, error)))
+    *world = (fleck_world){
+        .definition = own,
+        .kernels = kernels,
+        .scheduler = {.threads = own.threads, .hooks = own.tasks},
+        .events = {.capacity = own.event_capacity},
+        .environment = {.up = own.y_down ? -1.F : 1.F,
+                        .fixed_step = own.fixed_step,
+                        .has_store_prefetcher = fleck_processor_has_store_prefetcher(),
+                        .trace = own.trace,
+                        .trace_user = own.trace_user},
+        .bytes = sizeof *world,
+        .budgeted = own.particle_budget < INT32_MAX,
+        .budget_left = (int)FLECK_MIN(own.particle_budget, INT32_MAX)};
+    if (allocate_events(world, error) && (own.threads == 1 || start_threads(world, error)))
         return world;
     fleck_world_destroy(world);
     return NULL;
@@ -81,25 +93,26 @@ void fleck_world_destroy(fleck_world *world)
 {
     if (!world)
         return;
-    if (world->crew)
-        fleck_crew_stop(world->crew);
-    for (int i = 0; i < world->seat_count; i++)
-        if (world->seats[i].player)
-            fleck_player_destroy(world, world->seats[i].player);
+    if (world->scheduler.pool)
+        fleck_thread_pool_stop(world->scheduler.pool);
+    for (int i = 0; i < world->order_count; i++)
+        if (world->order[i].instance)
+            fleck_destroy_instance(world, world->order[i].instance);
 
-    fleck_world_free(world, world->crew, fleck_crew_bytes());
-    fleck_world_free(world, world->jobs, FLECK_MOST_JOBS * sizeof *world->jobs);
-    fleck_world_free(world, world->events, event_bytes(world));
-    fleck_world_free(world, world->seats, (size_t)world->seat_room * sizeof *world->seats);
-    fleck_world_free(world, world->berths, (size_t)world->berth_room * sizeof *world->berths);
-    fleck_world_free_spares(world, true);
+    fleck_world_free(world, world->scheduler.pool, fleck_thread_pool_bytes());
+    fleck_world_free(world, world->jobs, FLECK_MAX_JOBS * sizeof *world->jobs);
+    fleck_world_free(world, world->events.items, event_bytes(world));
+    fleck_world_free(world, world->order, (size_t)world->order_capacity * sizeof *world->order);
+    fleck_world_free(world, world->id_slots,
+                     (size_t)world->id_slot_capacity * sizeof *world->id_slots);
+    fleck_world_trim(world, true);
     fleck_allocator allocator = world->definition.allocator;
     fleck_release(&allocator, world, sizeof *world);
 }
 
 const fleck_event *fleck_world_event(const fleck_world *world, int index)
 {
-    return index >= 0 && index < world->event_count ? &world->events[index] : NULL;
+    return index >= 0 && index < world->events.count ? &world->events.items[index] : NULL;
 }
 
 void fleck_world_mute_events(fleck_world *world, bool muted)
@@ -111,11 +124,12 @@ bool fleck_world_set_force(fleck_world *world, int slot, const fleck_force *forc
 {
     fleck_force own = fleck_force_defaults(FLECK_FORCE_WIND);
     fleck_adopt(&own, sizeof own, force);
-    if (slot < 0 || slot >= FLECK_MAX_FORCES || !force_is_sane(&own))
+    if (slot < 0 || slot >= FLECK_MAX_FORCES || !force_is_valid(&own))
         return false;
     own.direction = vec3_unit(own.direction, fleck_xyz(0, 0, 0));
-    world->forces[slot] = own;
-    world->force_slots = (world->force_slots & ~(1U << slot)) | (uint32_t)(force != NULL) << slot;
+    world->environment.forces[slot] = own;
+    world->environment.force_slots =
+        (world->environment.force_slots & ~(1U << slot)) | (uint32_t)(force != NULL) << slot;
     return true;
 }
 
@@ -123,10 +137,11 @@ bool fleck_world_set_collider(fleck_world *world, int slot, const fleck_collider
 {
     fleck_collider own = fleck_collider_defaults(FLECK_COLLIDER_PLANE);
     fleck_adopt(&own, sizeof own, collider);
-    if (slot < 0 || slot >= FLECK_MAX_COLLIDERS || !collider_is_sane(&own))
+    if (slot < 0 || slot >= FLECK_MAX_COLLIDERS || !collider_is_valid(&own))
         return false;
-    world->colliders[slot] = own;
-    world->collider_slots =
-        (world->collider_slots & ~((uint64_t)1 << slot)) | (uint64_t)(collider != NULL) << slot;
+    world->environment.colliders[slot] = own;
+    world->environment.collider_slots =
+        (world->environment.collider_slots & ~((uint64_t)1 << slot)) | (uint64_t)(collider != NULL)
+                                                                           << slot;
     return true;
 }

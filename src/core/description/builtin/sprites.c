@@ -21,8 +21,8 @@ static float sprite_unit(float value)
 // Smoothly 0 at `from` and 1 at `to`, in either order.
 static float sprite_ramp(float from, float to, float value)
 {
-    float share = sprite_unit((value - from) / (to - from));
-    return share * share * (3 - 2 * share);
+    float fraction = sprite_unit((value - from) / (to - from));
+    return fraction * fraction * (3 - 2 * fraction);
 }
 
 // Close to a Gaussian, but exactly 0 from |offset| = 1 on.

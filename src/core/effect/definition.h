@@ -1,0 +1,173 @@
+// What was read: the parts of an effect, with a member for each field in tables.c.
+#ifndef FLECK_DEFINITION_H
+#define FLECK_DEFINITION_H
+
+#include "plan.h"
+
+#define FLECK_MAX_PARAMETERS 256
+#define FLECK_MAX_ITEMS 256 // bursts, modules or renders of one emitter
+#define FLECK_MAX_TRAIL_SEGMENTS 64
+#define FLECK_MAX_LIGHTS 16 // of one emitter
+#define FLECK_MAX_RATE 1e9
+
+enum { FLECK_INSTANCE_SPACE, FLECK_WORLD_SPACE };
+enum { FLECK_SPACING_RANDOM, FLECK_SPACING_EVEN, FLECK_SPACING_SWEEP, FLECK_SPACING_PING_PONG };
+enum { FLECK_QUAD, FLECK_MESH, FLECK_TRAIL, FLECK_RIBBON, FLECK_UNSEEN };
+enum {
+    FLECK_FACE_CAMERA,
+    FLECK_FACE_VELOCITY,
+    FLECK_FACE_VERTICAL,
+    FLECK_FACE_HORIZONTAL,
+    FLECK_FACE_DIRECTION,
+    FLECK_FACE_NONE,
+};
+enum { FLECK_BY_DEPTH, FLECK_OLDEST_FIRST, FLECK_NEWEST_FIRST, FLECK_UNSORTED };
+enum { FLECK_BOOK_LIFE, FLECK_BOOK_FPS, FLECK_BOOK_RANDOM, FLECK_BOOK_INDEX, FLECK_BOOK_CURVE };
+
+typedef struct fleck_list {
+    int count;
+    void *items;
+} fleck_list;
+
+typedef struct fleck_burst {
+    double time, interval, probability;
+    fleck_scalar count;
+    int cycles;
+} fleck_burst;
+
+typedef struct fleck_emission {
+    fleck_scalar rate, per_distance;
+    double jitter;
+    fleck_list bursts;
+
+    // Between these values of x the rates are as good as linear. None if they are constant.
+    const float *knots;
+    int knot_count;
+} fleck_emission;
+
+typedef struct fleck_start {
+    fleck_scalar lifetime, speed, rotation, spin, age;
+    fleck_vector velocity, size, orientation, spin_axis;
+    fleck_color_value color;
+    bool random_axis, align;
+} fleck_start;
+
+// How a shape spreads its positions; the struct of a shape that has `spacing` begins with one.
+typedef struct fleck_spacing {
+    int mode, slots;
+    double sweep;
+    bool both_ends; // even positions include the shape's far end
+} fleck_spacing;
+
+typedef struct fleck_shape {
+    fleck_vector position, scale, direction;
+    float rotation[4];
+    fleck_scalar spread, randomize;
+
+    int type;
+    void *data;
+    uint32_t salt;
+    const fleck_spacing *spacing; // or NULL
+    bool turned;
+    fleck_affine turn;
+} fleck_shape;
+
+typedef struct fleck_module_entry {
+    bool enabled;
+
+    int type; // in the list of built-in modules, or -1 for the game's
+    const fleck_module *game;
+    fleck_phase phase;
+    bool folded; // its plan has done its work, so it does not run
+    void *data;  // the struct of its type
+} fleck_module_entry;
+
+// A field of a game's module.
+typedef union fleck_game_value {
+    bool flag;
+    int integer;
+    double number;
+    float numbers[4];
+    fleck_scalar scalar;
+    fleck_vector vector;
+    fleck_color_value color;
+} fleck_game_value;
+
+typedef struct fleck_flipbook {
+    bool given;
+    int columns, rows, frames, mode;
+    double cycles, fps;
+    fleck_scalar start, frame;
+    bool blend, random_row;
+    int played; // the frames that one particle goes through
+} fleck_flipbook;
+
+typedef struct fleck_trail {
+    double lifetime, tile_length;
+    int segments, uv;
+    bool inherit_width, inherit_color;
+    fleck_scalar width;
+    fleck_color_value color;
+} fleck_trail;
+
+typedef struct fleck_render {
+    int type, facing, sort, layer;
+    double stretch, snap, min_pixels;
+    float pivot[4], flip[4], region[4];
+    const fleck_mesh *mesh;
+    fleck_flipbook flipbook;
+    fleck_trail trail;
+    // These may also come from a material file.
+    const fleck_image *texture, *mask;
+    int blend, filter;
+    bool lit;
+    double emissive, erosion_softness, distortion, soft;
+    float uv_scale[4], uv_scroll[4], near_fade[4];
+
+    uint32_t salt;
+    fleck_render_plan plan;
+} fleck_render;
+
+typedef struct fleck_emitter {
+    const char *name;
+    bool enabled, loop;
+    double duration, delay, prewarm, inherit_velocity;
+    int capacity; // 0: it grows
+    int local;
+    fleck_emission emission;
+    fleck_shape shape;
+    fleck_start start;
+    fleck_list modules, renders;
+    struct fleck_event_flags {
+        bool birth, death, collision;
+    } events;
+    struct fleck_lighting {
+        int count;
+        double intensity, range;
+    } light;
+    int attribute_count;
+    const char *attribute_names[FLECK_MAX_ATTRIBUTES];
+    fleck_scalar *attributes;
+
+    int index;
+    uint32_t salt;
+    fleck_emitter_plan plan;
+    fleck_emitter_info info;
+} fleck_emitter;
+
+// The `spawn` module, which planning reads to find the order of the emitters.
+enum { FLECK_ON_BIRTH, FLECK_ON_DEATH, FLECK_ON_COLLISION, FLECK_ON_LIFE };
+
+typedef struct fleck_spawn {
+    int emitter, on;
+    fleck_scalar count, probability, rate;
+    struct fleck_inherit {
+        double velocity, color, size;
+    } inherit;
+
+    uint32_t salt;
+    const struct fleck_spawn *next; // of the same emitter
+    int counter_column; // among the extra columns: the events so far, then the rate's carry
+} fleck_spawn;
+
+#endif

@@ -1,0 +1,65 @@
+// A compiled effect.
+#ifndef FLECK_CORE_EFFECT_H
+#define FLECK_CORE_EFFECT_H
+
+#include "definition.h"
+
+typedef struct fleck_arena_block {
+    struct fleck_arena_block *next;
+    size_t size, used;
+} fleck_arena_block;
+
+struct fleck_effect {
+    const char *name;
+    int version, dimensions, color_space;
+    fleck_list emitters;
+    int parameter_count;
+    fleck_parameter_info *parameters;
+
+    float *initial_parameters; // four floats each
+    fleck_effect_plan plan;
+    uint64_t fingerprint; // of all that was read, by which a snapshot knows its effect
+    fleck_effect_info info;
+    int references;
+    fleck_allocator allocator;
+    fleck_arena_block *arena;
+};
+
+static inline fleck_emitter *effect_emitter(const fleck_effect *effect, int index)
+{
+    FLECK_ASSERT(index >= 0 && index < effect->emitters.count);
+    return (fleck_emitter *)effect->emitters.items + index;
+}
+
+static inline fleck_render *emitter_render(const fleck_emitter *emitter, int index)
+{
+    FLECK_ASSERT(index >= 0 && index < emitter->renders.count);
+    return (fleck_render *)emitter->renders.items + index;
+}
+
+static inline bool emitter_has_phase(const fleck_emitter *emitter, fleck_phase phase)
+{
+    return emitter->plan.phase_start[phase] < emitter->plan.phase_start[phase + 1];
+}
+
+// Trails take point n at the instance's time n × ring_interval. This is the last one by `time`.
+static inline int64_t ring_sample(const fleck_emitter *emitter, double time)
+{
+    return (int64_t)floor(FLECK_CLAMP(time / emitter->plan.ring_interval, -1e18, 1e18));
+}
+
+// The extra column of a point's x.
+static inline int ring_column_of(const fleck_emitter *emitter, int64_t sample)
+{
+    const int size = emitter->plan.ring_size;
+    FLECK_ASSERT(size > 0);
+    return emitter->plan.ring_column + 3 * (int)((sample % size + size) % size);
+}
+
+// The most that the size modules multiply an axis by.
+double fleck_size_factor(const fleck_emitter *emitter, int axis, const fleck_unknowns *unknowns);
+
+// The particles that an emitter is expected to have alive at once.
+double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters);
+
+#endif

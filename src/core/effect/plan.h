@@ -1,0 +1,136 @@
+// What was planned: the columns that an emitter stores, and what its step must do.
+#ifndef FLECK_PLAN_H
+#define FLECK_PLAN_H
+
+#include "value.h"
+
+#include "core/base/support.h"
+#include "fleck/draw.h"
+
+#define FLECK_MAX_ATTRIBUTES 32
+
+// The columns that an emitter may store; it always has those up to FLECK_KEY.
+typedef enum fleck_column {
+    FLECK_POSITION,
+    FLECK_VELOCITY = FLECK_POSITION + 3,
+    // The instant of birth, since the instance's epoch. Unlike an age, it needs no writing in each
+    // step and gathers no rounding.
+    FLECK_BORN = FLECK_VELOCITY + 3,
+    FLECK_LIFETIME,
+    FLECK_KEY, // without FLECK_ID, this is the birth number plus the emitter's key_offset
+    FLECK_ID,
+    FLECK_SIZE,
+    FLECK_COLOR = FLECK_SIZE + 3,
+    FLECK_ROTATION = FLECK_COLOR + 4,
+    FLECK_MOTION, // the velocity as seen, with the moves that are not stored
+    FLECK_SPIN = FLECK_MOTION + 3,
+    FLECK_FRAME,
+    FLECK_CENTER,                       // where the emitter stood at the birth
+    FLECK_DIRECTION = FLECK_CENTER + 3, // of the birth
+    FLECK_ORIENTATION = FLECK_DIRECTION + 3,
+    FLECK_ALONG = FLECK_ORIENTATION + 3, // the fraction of a line's length
+    FLECK_GROUP,                         // the burst or parent, for ribbons
+    // Column c as it was a fixed step ago is FLECK_PREVIOUS + c.
+    FLECK_PREVIOUS,
+    FLECK_COLUMN_KINDS = FLECK_PREVIOUS + FLECK_SPIN,
+} fleck_column;
+
+#define FLECK_COLUMNS(first, count) ((((uint64_t)1 << (count)) - 1) << (first))
+
+// When a module runs.
+typedef enum fleck_phase {
+    FLECK_PHASE_BIRTH,
+    FLECK_PHASE_FORCES, // adds to what the one integrator takes
+    FLECK_PHASE_LIMIT,  // on the stored velocity and its move
+    FLECK_PHASE_MOVE,
+    FLECK_PHASE_COLLIDE,
+    FLECK_PHASE_CONSTRAIN,
+    FLECK_PHASE_EVENTS, // after the join, on the step's births, deaths and contacts
+    FLECK_PHASE_SPIN,
+    FLECK_PHASE_SIZE,
+    FLECK_PHASE_COLOR,
+    FLECK_PHASE_ROTATION,
+    FLECK_PHASE_GAME_LOOK,
+    FLECK_PHASES,
+} fleck_phase;
+
+// What an emitter's step must provide.
+enum {
+    FLECK_NEEDS_SUBSTEPS = 1 << 0,       // its motion is not exact at any step
+    FLECK_NEEDS_START = 1 << 1,          // the position and velocity at the step's start
+    FLECK_NEEDS_MIDDLE = 1 << 2,         // the position that is expected halfway through the step
+    FLECK_NEEDS_DEATH_POSITION = 1 << 3, // a particle stops at the instant of its death
+    FLECK_NEEDS_PATHS = 1 << 4,          // the start, kept for the events phase
+    FLECK_NEEDS_CONTACTS = 1 << 5,       // each particle's first contact, kept for the events phase
+    FLECK_NEEDS_EVENTS = 1 << 6,
+    FLECK_NEEDS_SPIN = 1 << 7,        // the rotation is summed step by step
+    FLECK_NEEDS_ORDER = 1 << 8,       // particles stay in birth order
+    FLECK_NEEDS_SPEED = 1 << 9,       // the highest speed, for the bounds of stretched quads
+    FLECK_NEEDS_MIDDLE_AGE = 1 << 10, // a value that is summed over the step has a curve
+    FLECK_MOVES_UNSTORED = 1 << 11,
+    FLECK_NEEDS_PREPARING = 1 << 12, // its shape or a module has a `prepare` function
+};
+
+// A contact takes these scratch columns.
+enum {
+    FLECK_CONTACT_LEFT, // the seconds from the contact to the step's end; negative for none
+    FLECK_CONTACT_POSITION,
+    FLECK_CONTACT_NORMAL = FLECK_CONTACT_POSITION + 3,
+    FLECK_CONTACT_VELOCITY = FLECK_CONTACT_NORMAL + 3,
+    FLECK_CONTACT_REBOUND = FLECK_CONTACT_VELOCITY + 3,
+    FLECK_CONTACT_SURFACE = FLECK_CONTACT_REBOUND + 3,
+    FLECK_CONTACT_COLUMNS,
+};
+
+typedef struct fleck_render_plan {
+    fleck_material material;
+    bool tumbles;     // it spins about an axis of its own
+    bool joins;       // nothing of an instance bears on its records but the scale and the tint
+    float mesh_reach; // the furthest vertex
+} fleck_render_plan;
+
+// What one module multiplies the size by.
+typedef struct fleck_size_term {
+    const fleck_vector *factor;
+    const struct fleck_size_term *next;
+} fleck_size_term;
+
+typedef struct fleck_emitter_plan {
+    unsigned needs;
+    uint64_t columns;
+    int extra_columns;   // stored after the kinds above: attributes, then what modules ask for
+    int scratch_columns; // after those, and no part of the state
+    int path_column, contact_column; // among the scratch columns
+    int ring_column, ring_size;      // among the extra columns: the points of a trail
+    double ring_interval, trail_lifetime;
+    const struct fleck_module_entry *running; // the enabled modules, by phase
+    int phase_start[FLECK_PHASES + 1];
+    // Modules that bear on other parts of the plan list themselves here, in the file's order.
+    const struct fleck_spawn *spawns;
+    const fleck_size_term *size_terms;
+    // Constant forces, by their `space`, and constant drag are summed here and need no module.
+    fleck_vec3 steady_forces[2];
+    float steady_drag;
+    unsigned look_depends; // what its appearance modules vary with
+    bool ballistic;        // under those, and nothing else moves it
+
+    bool emits, is_child, has_game_module;
+    bool births_go_by_clock; // a start value has a curve, or the shape a spacing
+    bool size_varies;        // the reach of its size must be worked out for each instance
+    bool size_unknown;       // a module of the game sets it when it is drawn
+    float size_reach[3], size_factor[3]; // the most that the start size and the modules give
+    double max_life;                     // whatever the parameters are
+    fleck_span attribute_spans[FLECK_MAX_ATTRIBUTES];
+    // The births that its parents are expected to give it: a second, in one instant, and in all.
+    double parent_rate, parent_at_once, parent_total;
+} fleck_emitter_plan;
+
+typedef struct fleck_effect_plan {
+    const int *order; // of the emitters, parents first
+    unsigned needs;   // of any emitter
+    double prewarm;
+    double max_chain; // of lifetimes, whatever the parameters are
+    int max_substeps;
+} fleck_effect_plan;
+
+#endif

@@ -1,0 +1,59 @@
+// A block as it is drawn: in world space, and between fixed steps a moment before the last one's
+// end.
+
+typedef struct {
+    fleck_lanes position[3], velocity[3];
+    fleck_look look;
+    _Alignas(64) float ages[FLECK_BLOCK];
+    float xs[FLECK_BLOCK], progress[FLECK_BLOCK];
+    fleck_affine matrix; // from the instance to the world
+    float now, lag;
+} drawing;
+
+static void open_drawing(drawing *drawn, fleck_particle_block *block, bool as_drawn)
+{
+    const fleck_uniforms *uniforms = block->uniforms;
+    drawn->lag = as_drawn ? environment_lag(uniforms->environment) * (float)uniforms->last_step : 0;
+    drawn->matrix = drawn->lag > 0 ? fleck_drawn_matrix(uniforms) : uniforms->matrix;
+    drawn->now = uniforms->now - drawn->lag;
+    block->look = &drawn->look;
+}
+
+static FLECK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *block, int first,
+                                      int end)
+{
+    select_particles(block, first, end);
+    find_ages(block, drawn->now, drawn->ages, drawn->xs);
+    if (!(drawn->lag > 0))
+        return;
+    // The previous position is from the step's start or the birth, and the present one from its end
+    // or the death.
+    FOR_LANES(i, block->count) {
+        wide age = wide_load(drawn->ages + i), at_end = wide_add(age, wide_splat(drawn->lag));
+        wide began =
+            wide_max(wide_sub(at_end, wide_splat((float)block->uniforms->last_step)), wide_zero());
+        wide ended = wide_min(at_end, wide_load(block->lifetime + i));
+        wide_store(drawn->progress + i,
+                   wide_clamp(wide_ratio(wide_sub(age, began), wide_sub(ended, began)), 0, 1));
+    }
+    block->progress = drawn->progress;
+    for (int axis = 0; axis < 3; axis++) {
+        load_column(&drawn->position[axis], block, FLECK_POSITION + axis);
+        load_column(&drawn->velocity[axis], block, FLECK_VELOCITY + axis);
+        block->position[axis] = drawn->position[axis].value;
+        block->velocity[axis] = drawn->velocity[axis].value;
+    }
+}
+
+// Points the block's positions at their world-space values.
+static FLECK_INLINE void transform_to_world(drawing *drawn, fleck_particle_block *block)
+{
+    if (!block->emitter->local)
+        return;
+    float *const positions[3] = {drawn->position[0].value, drawn->position[1].value,
+                                 drawn->position[2].value};
+    FOR_LANES(i, block->count)
+        wide3_store(positions, i, wide3_point(&drawn->matrix, wide3_load(block->position, i)));
+    for (int axis = 0; axis < 3; axis++)
+        block->position[axis] = positions[axis];
+}

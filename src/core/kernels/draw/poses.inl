@@ -1,0 +1,137 @@
+// How quads and meshes face: their flips, and the axes that go in the extras.
+
+// Random flips, and the mirror of a mirrored instance.
+static void flip_quads(fleck_particle_block *block, const fleck_render *render)
+{
+    fleck_look *look = block->look;
+    // A pose that is made of the instance's axes has the mirror in it already.
+    bool mirrored = block->uniforms->mirrored && render->facing != FLECK_FACE_NONE;
+    if (!mirrored && render->flip[0] == 0 && render->flip[1] == 0)
+        return;
+    unsquare(look, block->count);
+    if (mirrored) {
+        lanes_scale(&look->size[0], -1, block->count);
+        lanes_scale(&look->rotation, -1, block->count);
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        float *sizes = lanes_spread(&look->size[axis], block->count);
+        FOR_LANES(i, block->count) {
+            wide chance = block_random(block, i, fleck_mix2(render->salt, (uint32_t)axis));
+            wide_store(sizes + i, wide_signed(wide_load(sizes + i),
+                                              wide_sub(chance, wide_splat(render->flip[axis]))));
+        }
+    }
+}
+
+// The direction that the top of each quad points, in the world. Stretches those that face their
+// velocity.
+static void find_headings(fleck_lanes heading[3], fleck_particle_block *block, const drawing *drawn,
+                          const fleck_render *render)
+{
+    const bool by_velocity = render->facing == FLECK_FACE_VELOCITY;
+    const wide3 up = wide3_of(0, block->uniforms->environment->up, 0);
+    int first = !by_velocity                            ? FLECK_DIRECTION
+                : store_has(block->store, FLECK_MOTION) ? FLECK_MOTION
+                                                        : FLECK_VELOCITY;
+    for (int axis = 0; axis < 3; axis++)
+        load_column(&heading[axis], block, first + axis);
+    float *height = NULL;
+    if (by_velocity && render->stretch != 0) {
+        unsquare(block->look, block->count);
+        height = lanes_spread(&block->look->size[1], block->count);
+    }
+    FOR_LANES(i, block->count) {
+        wide3 direction = block->emitter->local
+                              ? wide3_vector(&drawn->matrix, lanes3_at(heading, i))
+                              : lanes3_at(heading, i);
+        wide3_store_at(heading[0].value + i, heading[1].value + i, heading[2].value + i,
+                       wide3_unit(direction, up));
+        if (height)
+            wide_store(height + i, wide_add(wide_load(height + i),
+                                            wide_signed(wide_scale(wide3_length(direction),
+                                                                   (float)render->stretch),
+                                                        wide_load(height + i))));
+    }
+}
+
+// The axes of a pose before the particle's own turns, for the facings that all particles share.
+static fleck_affine shared_pose(const fleck_particle_block *block, const drawing *drawn,
+                                const fleck_render *render, const fleck_frustum *frustum)
+{
+    const float up = block->uniforms->environment->up;
+    fleck_affine pose = {frustum->right, frustum->up, vec3_scale(frustum->forward, -1), {0, 0, 0}};
+    if (render->facing == FLECK_FACE_HORIZONTAL)
+        pose = (fleck_affine){{1, 0, 0}, {0, 0, -1}, {0, up, 0}, {0, 0, 0}};
+    else if (render->facing == FLECK_FACE_NONE)
+        pose = (fleck_affine){vec3_unit(drawn->matrix.x, pose.x),
+                              vec3_unit(drawn->matrix.y, pose.y),
+                              vec3_unit(drawn->matrix.z, pose.z),
+                              {0, 0, 0}};
+    else if (render->facing == FLECK_FACE_VERTICAL)
+        pose.y = fleck_xyz(0, up, 0);
+    return pose;
+}
+
+// The particle's own +X and +Y: spun about its axis, and then turned by its orientation.
+static void own_axes(wide3 axes[2], const fleck_particle_block *block, int i,
+                     const fleck_lanes euler[3], const fleck_lanes spin_axis[3], bool tumbles)
+{
+    axes[0] = wide3_of(1, 0, 0);
+    axes[1] = wide3_of(0, 1, 0);
+    if (tumbles) {
+        wide3 axis = wide3_unit(lanes3_at(spin_axis, i), wide3_of(0, 0, 1));
+        if (block->emitter->start.random_axis)
+            axis = cone_direction(wide_splat(180), block_random(block, i, 0x7FEB352DU),
+                                  block_random(block, i, 0x846CA68BU), false);
+        for (int which = 0; which < 2; which++)
+            axes[which] = wide3_turn(axes[which], axis,
+                                     wide_scale(lanes_at(&block->look->rotation, i), 1.F / 360));
+    }
+    for (int about = 0; about < 3; about++)
+        for (int which = 0; which < 2 && !lanes_are(&euler[about], 0); which++)
+            axes[which] = wide3_turn(axes[which], wide3_axis(about),
+                                     wide_scale(lanes_at(&euler[about], i), 1.F / 360));
+}
+
+static void write_poses(fleck_extra *extras, fleck_particle_block *block, const drawing *drawn,
+                        const fleck_render *render, const fleck_frustum *frustum)
+{
+    const fleck_start *start = &block->emitter->start;
+    const fleck_affine shared = shared_pose(block, drawn, render, frustum);
+    const bool headed =
+        render->facing == FLECK_FACE_VELOCITY || render->facing == FLECK_FACE_DIRECTION;
+    const bool upright = headed || render->facing == FLECK_FACE_VERTICAL;
+    // Whether the pose's own right × up points against its depth axis.
+    const float hand = (upright ? vec3_dot(vec3_cross(frustum->right, frustum->up), shared.z)
+                                : affine_determinant(&shared)) < 0
+                           ? -1.F
+                           : 1.F;
+    fleck_lanes heading[3], euler[3], spin_axis[3];
+    if (headed)
+        find_headings(heading, block, drawn, render);
+    evaluate_vector(spin_axis, &start->spin_axis, block);
+    for (int axis = 0; axis < 3; axis++)
+        start_value(&euler[axis], block, FLECK_ORIENTATION + axis, &start->orientation.part[axis]);
+    FOR_LANES(i, block->count) {
+        wide3 right = wide3_splat(shared.x),
+              up = headed ? lanes3_at(heading, i) : wide3_splat(shared.y),
+              out = wide3_splat(shared.z);
+        if (render->plan.material.form == FLECK_FORM_POSE) {
+            if (upright) {
+                right = wide3_unit(wide3_scale(wide3_cross(up, out), wide_splat(hand)), right);
+                out = wide3_scale(wide3_cross(right, up), wide_splat(hand));
+            }
+            wide3 own[2];
+            own_axes(own, block, i, euler, spin_axis, render->plan.tumbles);
+            wide3 turned_right = wide3_combine(right, up, out, own[0]);
+            up = wide3_combine(right, up, out, own[1]);
+            right = turned_right;
+        }
+        wide depth = wide_scale(lanes_at(&block->look->size[block->look->square ? 0 : 2], i), hand);
+        const wide words[8] = {right.x, right.y, right.z,        up.x,
+                               up.y,    up.z,    as_half(depth), wide_zero()};
+        store_rows_exactly(extras + i, words, block->count - i, false);
+    }
+    if (render->plan.tumbles)
+        lanes_fill(&block->look->rotation, 0);
+}

@@ -1,0 +1,53 @@
+// Draws quads and meshes, a block at a time.
+
+// With no `prefetches`, it fetches the memory that each block's records will go to.
+static void draw_quads(const fleck_source *source, const fleck_frustum *frustum, int first,
+                       int count, fleck_output *output, fleck_prefetch_queue *prefetches)
+{
+    const fleck_render *render = source->render;
+    const bool posed = render->plan.material.form != FLECK_FORM_CAMERA;
+    const int parts = (count + FLECK_BLOCK - 1) / FLECK_BLOCK;
+    drawing drawn;
+    fleck_sort_keys keys;
+    fleck_particle_block block = open_block(source->uniforms, source->state, source->store);
+    open_drawing(&drawn, &block, true);
+    drawn.now = source->now - drawn.lag;
+    fleck_prefetch_queue own;
+    block.prefetches = prefetches ? prefetches : &own;
+    for (int part = 0; part < parts; part++) {
+        own.count = own.done = 0;
+        if (!prefetches && !source->uniforms->environment->has_store_prefetcher &&
+            !output->streaming && !source->partial && (part + 1) * FLECK_BLOCK <= count)
+            add_prefetches(&own, output->records + output->count, FLECK_BLOCK / 2);
+        select_drawn(&drawn, &block,
+                     first + FLECK_BLOCK * (source->reversed ? parts - 1 - part : part),
+                     first + count);
+        transform_to_world(&drawn, &block);
+        const int visible =
+            source->partial ? find_visible(&keys, &block, source, frustum) : block.count;
+        if (output->counting || !visible) {
+            output->count += (size_t)visible;
+            continue;
+        }
+        keys.count = block.count;
+        keys.all_visible = visible == block.count;
+        const bool direct = output->sorter || (keys.all_visible && !source->reversed);
+        find_look(&block, render);
+        if (source->uniforms->color_space != frustum->color_space)
+            convert_colors(drawn.look.color, frustum->color_space, block.count);
+        flip_quads(&block, render);
+        if (posed)
+            write_poses(direct ? output->extras + output->count : keys.extras, &block, &drawn,
+                        render, frustum);
+        write_records(direct ? output->records + output->count : keys.records, &block,
+                      source->material, direct && output->streaming);
+        if (output->sorter) {
+            rank_quads(&keys, &block, source, frustum, &output->bins);
+            output->sort(output, &keys);
+        }
+        if (direct)
+            output->count += (size_t)block.count;
+        else
+            pass_on_records(output, &keys, source->reversed, posed);
+    }
+}

@@ -1,0 +1,100 @@
+// Packs positions, sizes and colours into records.
+
+static void convert_colors(fleck_lanes color[3], fleck_color_space target, int count)
+{
+    for (int channel = 0; channel < 3; channel++) {
+        FOR_LANES(i, color[channel].mask ? count : 1) {
+            wide value = wide_load(color[channel].value + i);
+            value =
+                target == FLECK_LINEAR ? wide_srgb_to_linear(value) : wide_linear_to_srgb(value);
+            wide_store(color[channel].value + i, value);
+        }
+    }
+}
+
+static FLECK_INLINE wide as_half(wide value)
+{
+    return wide_clamp(value, -WIDE_MAX_HALF, WIDE_MAX_HALF);
+}
+
+// The two words of a record's colour.
+static FLECK_INLINE void pack_color(const fleck_lanes color[4], int i, bool varied, wide words[2])
+{
+    FLECK_UNROLL
+    for (int word = 0; word < 2; word++) {
+        const wide low = wide_max(lanes_read(&color[2 * word], i, varied), wide_zero()),
+                   high = wide_max(lanes_read(&color[2 * word + 1], i, varied), wide_zero());
+#ifdef wide_cap_halves
+        words[word] = wide_cap_halves(wide_pack_halves(low, high), word ? 0x3C007BFF : 0x7BFF7BFF);
+#else
+        words[word] = wide_pack_halves(wide_min(low, wide_splat(WIDE_MAX_HALF)),
+                                       wide_min(high, wide_splat(word ? 1 : WIDE_MAX_HALF)));
+#endif
+    }
+}
+
+// Writes up to a vector's worth of 32-byte rows, and nothing past the `left` that there are.
+static FLECK_INLINE void store_rows_exactly(void *to, const wide words[8], int left, bool streaming)
+{
+    if (left >= WIDE_LANES) {
+        wide_store_rows(to, words, streaming);
+        return;
+    }
+    char rows[WIDE_LANES][32];
+    wide_store_rows(rows, words, false);
+    for (int row = 0; row < left; row++)
+        copy_row((char *)to + 32 * row, rows[row], streaming);
+}
+
+// `square` and `varied` are constants: one size stands for both, and it, the rotation and all four
+// channels differ among the particles.
+static FLECK_INLINE void records_loop(fleck_record *records, const fleck_particle_block *block,
+                                      uint32_t material, bool streaming, bool square, bool varied)
+{
+    const fleck_look *look = block->look;
+    const float *const position[3] = {block->position[0], block->position[1], block->position[2]};
+    const int count = block->count;
+    const void *const *prefetches = take_prefetches(block);
+    FOR_LANES(i, count) {
+        run_prefetches(prefetches, i);
+        wide turns = wide_scale(lanes_read(&look->rotation, i, varied), 1.F / 360);
+        wide angle = wide_mul_add(wide_sub(turns, wide_round(turns)), wide_splat(65536),
+                                  wide_splat(WIDE_ROUNDER));
+        wide width = as_half(lanes_read(&look->size[0], i, varied));
+        wide words[8] = {
+            wide_load(position[0] + i), wide_load(position[1] + i), wide_load(position[2] + i),
+            wide_pack_halves(width, square ? width : as_half(lanes_at(&look->size[1], i)))};
+        pack_color(look->color, i, varied, words + 4);
+        words[6] = bits_as_wide(
+            bits_or(bits_and(wide_as_bits(angle), bits_splat(0xFFFF)), bits_splat(material << 16)));
+        words[7] = lanes_at(&look->frame, i);
+        store_rows_exactly(records + i, words, count - i, streaming);
+    }
+}
+
+static FLECK_NOINLINE void write_records(fleck_record *records, const fleck_particle_block *block,
+                                         uint32_t material, bool streaming)
+{
+    const fleck_look *look = block->look;
+    if (!look->square)
+        records_loop(records, block, material, streaming, false, false);
+    else if (look->size[0].mask & look->rotation.mask & look->color[0].mask & look->color[1].mask &
+             look->color[2].mask & look->color[3].mask)
+        records_loop(records, block, material, streaming, true, true);
+    else
+        records_loop(records, block, material, streaming, true, false);
+}
+
+// Copies the records that waited in `keys` to the output, without those that do not show.
+static void pass_on_records(fleck_output *output, const fleck_sort_keys *keys, bool backward,
+                            bool extras)
+{
+    for (int n = 0; n < keys->count; n++) {
+        int i = backward ? keys->count - 1 - n : n;
+        if (!record_is_visible(keys, i))
+            continue;
+        if (extras)
+            output->extras[output->count] = keys->extras[i];
+        copy_row(output->records + output->count++, keys->records + i, output->streaming);
+    }
+}

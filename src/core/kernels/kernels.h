@@ -1,0 +1,62 @@
+// The code that touches particles is written once, over simd/, and compiled into one set of
+// kernels for each instruction set. This is what a set offers to the rest of the core.
+#ifndef FLECK_KERNELS_H
+#define FLECK_KERNELS_H
+
+#include "core/particles/block.h"
+#include "core/particles/bounds.h"
+#include "core/particles/draw_source.h"
+
+// One step of a run of particles.
+typedef struct fleck_pass {
+    const fleck_uniforms *uniforms;
+    const fleck_emitter_state *state;
+    int first, count;
+    int mark_base; // the index of the first mark; `first` is a whole number of blocks past it
+    bool newborn;
+    const fleck_store *upcoming; // to be fetched meanwhile, or NULL
+    // What it found:
+    int deaths;
+    fleck_box bounds;
+    float fastest;
+    float largest[3];
+} fleck_pass;
+
+typedef struct fleck_kernels {
+    // Runs what a shape or a module must do once for a whole emitter, before its update.
+    void (*prepare)(const fleck_uniforms *uniforms, fleck_emitter_state *state);
+    // Writes `count` of the births past the store's last particle, and marks those that are
+    // already dead and raise no event. Returns how many it marked.
+    int (*spawn)(const fleck_births *births, int first, int count);
+    void (*update)(fleck_pass *pass);
+    // Raises the events and spawns the children of the particles from `first` on.
+    void (*events)(fleck_event_context context, const fleck_uniforms *uniforms,
+                   const fleck_emitter_state *state, int first, bool newborn);
+    // Widens a box to all the positions that a store's particles are drawn at.
+    void (*enclose)(const fleck_store *store, const fleck_emitter *emitter, fleck_box *box);
+    // Fills the start values' columns that a store has just gained.
+    void (*backfill)(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
+                     const fleck_store *store, uint64_t gained);
+    // Reads at most a block of particles for the game.
+    void (*read)(const fleck_uniforms *uniforms, const fleck_emitter_state *state, int first,
+                 int count, bool as_drawn, fleck_particle *particles);
+    // Draws pieces, each from its `offset`, and notes how many `records` each gave.
+    void (*draw)(fleck_piece *pieces, int count, const fleck_frustum *frustum, fleck_output output);
+} fleck_kernels;
+
+extern const fleck_kernels fleck_kernels_scalar, fleck_kernels_sse2, fleck_kernels_avx2,
+    fleck_kernels_avx512, fleck_kernels_neon, fleck_kernels_wasm;
+
+// All sets give the same bits, so where whole vectors would run over the end of a small store's
+// columns, the scalar one stands in.
+static inline const fleck_kernels *kernels_for_run(const fleck_kernels *best,
+                                                   const fleck_store *store, int first, int count)
+{
+    const int padded = (count + FLECK_MAX_LANES - 1) / FLECK_MAX_LANES * FLECK_MAX_LANES;
+    return first + padded <= store->stride ? best : &fleck_kernels_scalar;
+}
+
+// NULL if this machine cannot run them. FLECK_SIMD_BEST is replaced by the set that was picked.
+const fleck_kernels *fleck_pick_kernels(fleck_simd *simd);
+
+#endif

@@ -1,0 +1,261 @@
+// Swept collisions. The first such module of an emitter does the work of all, because a bounce off
+// one collider may send a particle into another within the same step.
+typedef struct collide_module {
+    int shape, space;
+    fleck_vector position, normal, size;
+    fleck_scalar radius, bounce, friction, life_loss, radius_scale, min_speed;
+    float rotation[4];
+    fleck_affine turn;
+    const struct collide_module *next; // of the same emitter
+} collide_module;
+
+enum { COLLIDE_SCENE = FLECK_COLLIDER_BOX + 1, COLLIDE_MAX_BOUNCES = 16 };
+
+#ifdef FLECK_DEFINING
+FLECK_FIELDS(collide) = {
+    FLECK_FIELD(
+        CHOICE, collide_module, shape, FLECK_CHOICES("plane", "sphere", "box", "scene"),
+        .help = "What is solid. `scene` is the world's colliders and the game's own geometry."),
+    FLECK_FIELD(VECTOR, collide_module, position, .flags = FLECK_FLAG_UNIFORM, .unit = "units",
+                .when = "shape=plane|sphere|box", .help = "Its centre."),
+    FLECK_FIELD(VECTOR, collide_module, normal, .initial = {0, 1, 0}, .flags = FLECK_FLAG_UNIFORM,
+                .when = "shape=plane", .help = "Points to the open side."),
+    FLECK_FIELD(SCALAR, collide_module, radius, .initial = {1},
+                FLECK_AT_LEAST_AND(0, FLECK_FLAG_UNIFORM), .unit = "units", .when = "shape=sphere",
+                .help = "Of the sphere."),
+    FLECK_FIELD(SIZE, collide_module, size, .initial = {1, 1, 1},
+                FLECK_AT_LEAST_AND(0, FLECK_FLAG_UNIFORM), .unit = "units", .when = "shape=box",
+                .help = "The box's full size."),
+    FLECK_FIELD(NUMBERS, collide_module, rotation, .count = 3, .unit = "°",
+                .when = "shape=plane|box", .help = "Euler angles that turn it."),
+    FLECK_FIELD(SCALAR, collide_module, bounce, .initial = {0.5}, FLECK_WITHIN(0, 10),
+                .help = "The fraction of the speed into the surface that comes back."),
+    FLECK_FIELD(SCALAR, collide_module, friction, FLECK_WITHIN(0, 1),
+                .help = "The fraction of the speed along it that is lost in a bounce, or in 1/60 s "
+                        "of sliding."),
+    FLECK_FIELD(SCALAR, collide_module, life_loss, FLECK_WITHIN(0, 1),
+                .help = "Each bounce ages a particle by this fraction of its lifetime; 1 ends it."),
+    FLECK_FIELD(SCALAR, collide_module, radius_scale, FLECK_AT_LEAST(0),
+                .help = "A particle is a ball of this times half its width."),
+    FLECK_FIELD(SCALAR, collide_module, min_speed, FLECK_AT_LEAST(0), .unit = "units/s",
+                .help = "A slower contact raises no event and spawns nothing."),
+    FLECK_SPACE_FIELD(collide_module, FLECK_INSTANCE_SPACE),
+};
+
+static bool collide_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
+{
+    collide_module *collide = data, *previous = reader->previous;
+    if (previous)
+        previous->next = collide;
+    reader->folded = previous != NULL;
+    collide->turn = fleck_affine_euler(vec3_of(collide->rotation));
+    // Ageing would make a rotation that is worked out from the age jump.
+    emitter->plan.needs |= scalar_is(&collide->life_loss, 0) ? 0 : FLECK_NEEDS_SPIN;
+    if (collide->shape == FLECK_COLLIDER_PLANE && !collide->normal.depends &&
+        vec3_length(vector_uniform(&collide->normal, NULL)) == 0)
+        return fleck_refuse_field(reader, "normal", "it has no length");
+    return true;
+}
+
+FLECK_MODULE(collide, "Bounces particles off something solid. Nothing tunnels through.",
+             .phase = FLECK_PHASE_COLLIDE, .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START,
+             .plan = collide_plan);
+#else
+static void collide_trace(const collide_module *collide, int owner, sweep_set *sweeps,
+                          fleck_particle_block *block)
+{
+    const float *parameters = block->uniforms->parameters;
+    fleck_lanes radius;
+    evaluate(&radius, &collide->radius_scale, block);
+    if (!lanes_are(&radius, 0)) {
+        find_size(block);
+        lanes_multiply(&radius, &block->look->size[0], block->count);
+        FOR_LANES(i, radius.mask ? block->count : 1)
+            wide_store(radius.value + i,
+                       wide_scale(wide_abs(wide_load(radius.value + i)), block->unit / 2));
+    }
+    if (collide->shape == COLLIDE_SCENE) {
+        trace_scene(sweeps, block, &radius, owner);
+        return;
+    }
+    const fleck_collider collider = {.kind = (fleck_collider_kind)collide->shape,
+                                     .position = vector_uniform(&collide->position, parameters),
+                                     .normal = vector_uniform(&collide->normal, parameters),
+                                     .radius = scalar_uniform(&collide->radius, parameters),
+                                     .full_size = vector_uniform(&collide->size, parameters)};
+    const fleck_affine matrix = space_matrix(block, collide->space, true);
+    const obstacle solid = place_obstacle(&collider, &matrix, &collide->turn, block->flat);
+    trace_obstacle(sweeps, block, &solid, &radius, owner);
+}
+
+// One vector of particles as they strike.
+typedef struct {
+    wide_mask noted;
+    wide3 position, normal, velocity, rebound;
+    wide left;
+} collide_contact;
+
+// Keeps each particle's first contact of the step, for the events phase.
+static inline void collide_record(const fleck_particle_block *block, int i,
+                                  const collide_contact *hit_at, const sweep_set *sweeps)
+{
+    float *columns = block_scratch(block, block->emitter->plan.contact_column) + i;
+    const size_t stride = (size_t)block->store->stride;
+    wide_mask first = mask_and(hit_at->noted, wide_less(wide_load(columns), wide_zero()));
+    wide dead_for =
+        wide_sub(block->newborn ? wide_load(block->age + i) : wide_splat(block->uniforms->step),
+                 wide_load(block->step + i));
+    const wide values[FLECK_CONTACT_COLUMNS] = {
+        wide_max(wide_add(hit_at->left, dead_for), wide_zero()),
+        hit_at->position.x,
+        hit_at->position.y,
+        hit_at->position.z,
+        hit_at->normal.x,
+        hit_at->normal.y,
+        hit_at->normal.z,
+        hit_at->velocity.x,
+        hit_at->velocity.y,
+        hit_at->velocity.z,
+        hit_at->rebound.x,
+        hit_at->rebound.y,
+        hit_at->rebound.z,
+        bits_as_wide(bits_load(sweeps->surface + i))};
+    for (int column = 0; column < FLECK_CONTACT_COLUMNS; column++)
+        wide_store(columns + column * stride,
+                   wide_select(first, values[column], wide_load(columns + column * stride)));
+}
+
+// Ages the particles that struck, and returns how much of `left` each still has to live.
+static inline wide collide_age(const fleck_particle_block *block, int i, wide_mask struck,
+                               wide loss, wide left)
+{
+    wide lifetime = wide_load(block->lifetime + i), born = wide_load(block->born + i);
+    wide dead_for =
+        wide_sub(block->newborn ? wide_load(block->age + i) : wide_splat(block->uniforms->step),
+                 wide_load(block->step + i));
+    wide instant = wide_sub(wide_splat(block->uniforms->now), wide_add(left, dead_for));
+    wide remaining =
+        wide_max(wide_sub(wide_mul(lifetime, wide_sub(wide_one(), loss)), wide_sub(instant, born)),
+                 wide_zero());
+    struck = mask_and(struck, wide_greater(loss, wide_zero()));
+    wide_store(block->born + i,
+               wide_select(struck, wide_sub(wide_add(instant, remaining), lifetime), born));
+    return wide_select(struck, wide_min(remaining, left), left);
+}
+
+static FLECK_INLINE wide3 without_inward(wide3 vector, wide3 normal)
+{
+    return wide3_along(vector, normal,
+                       wide_max(wide_negate(wide3_dot(vector, normal)), wide_zero()));
+}
+
+// Bounces the particles that met this module's collider, and sends them on for the rest of the
+// step.
+static void collide_respond(const collide_module *collide, int owner, sweep_set *sweeps,
+                            fleck_particle_block *block, bool last)
+{
+    fleck_motion *motion = block->motion;
+    fleck_lanes bounce, friction, loss, least;
+    evaluate(&bounce, &collide->bounce, block);
+    evaluate(&friction, &collide->friction, block);
+    evaluate(&loss, &collide->life_loss, block);
+    evaluate_length(&least, &collide->min_speed, block);
+    FOR_LANES(i, block->count) {
+        wide fraction = wide_load(sweeps->fraction + i), left = wide_load(sweeps->left + i),
+             speed_scale = lanes_at(&motion->speed_scale, i);
+        wide_mask hit = mask_and(
+            wide_at_most(fraction, wide_one()),
+            wide_less(wide_abs(wide_sub(wide_load(sweeps->owner + i), wide_splat((float)owner))),
+                      wide_splat(0.5F)));
+        if (!mask_any(hit))
+            continue;
+        wide3 from = wide3_load(sweeps->from, i), normal = wide3_load(sweeps->normal, i),
+              drift = lanes3_at(motion->drift, i);
+        wide3 position = wide3_mix(from, wide3_load(block->position, i), fraction),
+              acceleration = lanes3_at(motion->acceleration, i);
+        wide3 velocity = wide3_mix(wide3_load(motion->start_velocity, i),
+                                   wide3_load(block->velocity, i), fraction);
+        // Just off the surface, wider than the rounding of the position.
+        wide skin =
+            wide_mul_add(wide3_reach(position), wide_splat(1e-6F), wide_splat(2e-5F * block->unit));
+        wide_mask touching =
+            wide_at_most(wide3_dot(wide3_sub(from, position), normal), wide_scale(skin, 2));
+        position = wide3_along(position, normal, wide_add(wide_load(sweeps->depth + i), skin));
+
+        // One that arrives no faster than a step's fall would make it is at rest: it slides.
+        wide outward = wide3_dot(velocity, normal);
+        wide settling =
+            wide_mul_add(wide_max(wide_negate(wide3_dot(acceleration, normal)), wide_zero()),
+                         wide_scale(wide_load(block->step + i), 1.01F), wide_splat(1e-6F));
+        wide_mask resting = wide_at_most(wide_negate(outward), settling),
+                  fresh = mask_and(hit, mask_not(mask_and(resting, touching)));
+        wide kept = wide_sub(wide_one(), lanes_at(&friction, i));
+        if (!lanes_are(&friction, 0))
+            kept = wide_select(fresh, kept, wide_power(kept, wide_scale(left, 60)));
+        wide leaving =
+            wide_select(resting, wide_select(wide_greater(outward, settling), outward, wide_zero()),
+                        wide_negate(wide_mul(outward, lanes_at(&bounce, i))));
+        wide3 rebound = wide3_snap(
+            wide3_along(wide3_scale(wide3_along(velocity, normal, wide_negate(outward)), kept),
+                        normal, leaving));
+
+        wide rest = wide_mul(left, wide_sub(wide_one(), fraction));
+        if (block->emitter->plan.needs & FLECK_NEEDS_CONTACTS) {
+            wide3 seen = wide3_scale(wide3_add(velocity, drift), speed_scale);
+            wide_mask noted = mask_and(
+                fresh, wide_at_most(lanes_at(&least, i), wide_abs(wide3_dot(seen, normal))));
+            collide_record(
+                block, i, &(collide_contact){noted, position, normal, seen, rebound, rest}, sweeps);
+        }
+        if (!lanes_are(&loss, 0))
+            rest = collide_age(block, i, fresh, lanes_at(&loss, i), rest);
+        rest = last ? wide_zero() : rest;
+        acceleration = wide3_select(resting, without_inward(acceleration, normal), acceleration);
+        integrator by = integrator_of(lanes_at(&motion->drag, i), rest);
+        wide3 move = wide3_along(integrate_move(&by, rebound, acceleration),
+                                 without_inward(drift, normal), rest);
+        wide3_store(block->position, i,
+                    wide3_select(hit, wide3_along(position, move, speed_scale),
+                                 wide3_load(block->position, i)));
+        wide3_store(block->velocity, i,
+                    wide3_select(hit, integrate_velocity(&by, rebound, acceleration),
+                                 wide3_load(block->velocity, i)));
+        wide3_store(motion->start_velocity, i,
+                    wide3_select(hit, rebound, wide3_load(motion->start_velocity, i)));
+        wide3_store(sweeps->from, i, wide3_select(hit, position, from));
+        wide_store(sweeps->left + i, wide_select(hit, rest, left));
+    }
+}
+
+FLECK_KERNEL(collide)(const collide_module *collide, fleck_particle_block *block)
+{
+    sweep_set sweeps;
+    FOR_LANES(i, block->count) {
+        wide3_store(sweeps.from, i, wide3_load(block->motion->start, i));
+        wide_store(sweeps.left + i, wide_select(mask_first(block->count - i),
+                                                wide_load(block->step + i), wide_zero()));
+        wide3_store(sweeps.normal, i, wide3_of(0, 0, 0));
+        wide_store(sweeps.depth + i, wide_zero());
+        wide_store(sweeps.owner + i, wide_zero());
+        bits_store(sweeps.surface + i, bits_splat(0));
+    }
+    // One that is still bouncing after the last round stops where it struck.
+    for (int round = 1; round <= COLLIDE_MAX_BOUNCES; round++) {
+        fill_values(sweeps.fraction, 2, block->count);
+        int owner = 0;
+        for (const collide_module *each = collide; each; each = each->next)
+            collide_trace(each, owner++, &sweeps, block);
+        bool any = false;
+        FOR_LANES(i, block->count) {
+            wide_mask hit = wide_at_most(wide_load(sweeps.fraction + i), wide_one());
+            wide_store(sweeps.left + i, wide_select(hit, wide_load(sweeps.left + i), wide_zero()));
+            any |= mask_any(hit);
+        }
+        if (!any)
+            return;
+        owner = 0;
+        for (const collide_module *each = collide; each; each = each->next)
+            collide_respond(each, owner++, &sweeps, block, round == COLLIDE_MAX_BOUNCES);
+    }
+}
+#endif

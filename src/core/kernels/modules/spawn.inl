@@ -1,0 +1,187 @@
+// Sub-emitters: births in another emitter, at the exact instant and position of a particle's event.
+typedef fleck_spawn spawn_module;
+
+#ifdef FLECK_DEFINING
+static const fleck_field spawn_inherit_fields[] = {
+    FLECK_FIELD(NUMBER, struct fleck_inherit, velocity,
+                .help = "The fraction of the parent's velocity that is added."),
+    FLECK_FIELD(NUMBER, struct fleck_inherit, color, FLECK_WITHIN(0, 1),
+                .help = "How much the parent's colour multiplies the child's."),
+    FLECK_FIELD(NUMBER, struct fleck_inherit, size, FLECK_WITHIN(0, 1),
+                .help = "How much the parent's width multiplies the child's size."),
+};
+static const fleck_table spawn_inherit_table = FLECK_TABLE(
+    "inherit", "What a child takes from its parent.", struct fleck_inherit, spawn_inherit_fields);
+
+FLECK_FIELDS(spawn) = {
+    FLECK_FIELD(EMITTER, spawn_module, emitter, .flags = FLECK_FLAG_REQUIRED,
+                .help = "The emitter that the children are born in."),
+    FLECK_FIELD(CHOICE, spawn_module, on, FLECK_CHOICES("birth", "death", "collision", "life"),
+                .initial = {FLECK_ON_DEATH},
+                .help = "When. On a collision the child's +Y is the surface's normal."),
+    FLECK_FIELD(SCALAR, spawn_module, rate, .initial = {10}, FLECK_WITHIN(0, 1e6), .unit = "/s",
+                .when = "on=life", .help = "How often it happens along a life."),
+    FLECK_FIELD(SCALAR, spawn_module, count, .initial = {1}, FLECK_WITHIN(0, FLECK_MAX_PARTICLES),
+                .help = "Children each time."),
+    FLECK_FIELD(SCALAR, spawn_module, probability, .initial = {1}, FLECK_WITHIN(0, 1),
+                .help = "The chance, each time, that there are any."),
+    FLECK_FIELD(GROUP, spawn_module, inherit, .table = &spawn_inherit_table,
+                .help = "What a child takes from its parent."),
+};
+
+static bool spawn_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
+{
+    static const unsigned needs[] = {
+        FLECK_NEEDS_PATHS, FLECK_NEEDS_DEATH_POSITION, FLECK_NEEDS_CONTACTS,
+        FLECK_NEEDS_PATHS | FLECK_NEEDS_DEATH_POSITION | FLECK_NEEDS_SUBSTEPS};
+    spawn_module *spawn = data;
+    spawn_module *previous = reader->previous;
+    if (previous)
+        previous->next = spawn;
+    else
+        emitter->plan.spawns = spawn;
+
+    spawn->salt = reader->salt;
+    spawn->counter_column = emitter->plan.extra_columns;
+    emitter->plan.extra_columns += (spawn->on >= FLECK_ON_COLLISION) + (spawn->on == FLECK_ON_LIFE);
+    emitter->plan.needs |= needs[spawn->on];
+    return true;
+}
+
+FLECK_MODULE(spawn,
+             "Makes particles in another emitter when these are born, strike, die, or all along.",
+             .phase = FLECK_PHASE_EVENTS, .needs = FLECK_NEEDS_EVENTS, .plan = spawn_plan);
+#else
+// The children of one block of parents.
+typedef struct {
+    const spawn_module *spawn;
+    fleck_births births;
+    fleck_inherited inherited;
+
+    fleck_lanes count, probability;
+    fleck_look look;
+} spawn_batch;
+
+static void spawn_put(float (*columns)[FLECK_BIRTH_ROOM], int at, fleck_vec3 value)
+{
+    columns[0][at] = value.x;
+    columns[1][at] = value.y;
+    columns[2][at] = value.z;
+}
+
+// From the parent's space to the child's, as they stood at the event.
+static fleck_affine spawn_matrix(const fleck_particle_block *block, const fleck_emitter *child,
+                                 float left)
+{
+    if (child->local == block->emitter->local)
+        return FLECK_IDENTITY;
+    const fleck_affine matrix = fleck_matrix_before(block->uniforms, left);
+    return child->local ? fleck_affine_inverse(&matrix) : matrix;
+}
+
+// The children of particle i's next event. Their keys follow from its key and the event's number.
+static void spawn_children(spawn_batch *batch, const fleck_particle_block *block, int i,
+                           const particle_event *when)
+{
+    const spawn_module *spawn = batch->spawn;
+    fleck_inherited *inherited = &batch->inherited;
+    uint32_t *events = spawn->on >= FLECK_ON_COLLISION
+                           ? (uint32_t *)block_extra(block, spawn->counter_column) + i
+                           : NULL;
+    uint32_t key = fleck_mix2(block->key[i] ^ spawn->salt, events ? (*events)++ : 0);
+    if (!(fleck_sample(key, spawn->salt) < lane_at(&batch->probability, i)))
+        return;
+    const float wanted = lane_at(&batch->count, i) + 0.5F;
+    const int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES);
+    const fleck_affine into_child = spawn_matrix(block, batch->births.state->emitter, when->left);
+    const fleck_vec3 position = affine_point(&into_child, when->position);
+    const fleck_vec3 velocity =
+        vec3_scale(affine_vector(&into_child, when->velocity), (float)spawn->inherit.velocity);
+    const fleck_vec3 normal =
+        vec3_unit(affine_vector(&into_child, when->normal), fleck_xyz(0, 1, 0));
+    for (int child = 0; child < count; child++) {
+        if (batch->births.full) {
+            fleck_births_drop(&batch->births, (uint64_t)(count - child));
+            return;
+        }
+        int at = batch->births.count;
+        inherited->key[at] = fleck_mix(key + 0x9E3779B9U * (uint32_t)(child + 1));
+        spawn_put(inherited->position, at, position);
+        spawn_put(inherited->velocity, at, velocity);
+        spawn_put(inherited->normal, at, normal);
+        for (int channel = 0; channel < 4; channel++)
+            inherited->color[channel][at] =
+                1 + (lane_at(&batch->look.color[channel], i) - 1) * (float)spawn->inherit.color;
+        inherited->size[at] =
+            1 + (lane_at(&batch->look.size[0], i) - 1) * (float)spawn->inherit.size;
+        bool flow = spawn->on == FLECK_ON_LIFE && count == 1;
+        fleck_births_add(&batch->births, when->left, block->key[i],
+                         flow ? *events : (uint64_t)child, flow ? 0 : count);
+    }
+}
+
+static void spawn_along_life(spawn_batch *batch, const fleck_particle_block *block)
+{
+    float *carry = block_extra(block, batch->spawn->counter_column + 1);
+    _Alignas(64) float middle_xs[FLECK_BLOCK], gained[FLECK_BLOCK];
+    fleck_lanes rate;
+    find_middle_xs(block, middle_xs);
+    evaluate_over(&rate, &batch->spawn->rate, block, middle_xs);
+    uint64_t due[FLECK_BLOCK / 64] = {0};
+    mark_writer marked = {0};
+    FOR_LANES(i, block->count) {
+        wide gain =
+            wide_min(wide_mul(lanes_at(&rate, i), wide_load(block->step + i)), wide_splat(1e6F));
+        wide total = wide_clamp(wide_add(wide_load(carry + i), gain), 0, 2e6F);
+        wide_store(gained + i, gain);
+        wide_store(carry + i, total);
+        add_marks(&marked, due, i, block->count - i, wide_at_most(wide_one(), total));
+    }
+    for (int i = next_candidate(due); i >= 0; i = next_candidate(due)) {
+        int events = (int)carry[i], done = 0;
+        for (; done < events && !batch->births.full; done++) {
+            float fraction = 1 - (carry[i] - (float)(done + 1)) / FLECK_MAX(gained[i], 1e-18F);
+            particle_event when = event_along(block, i, FLECK_CLAMP(fraction, 0, 1));
+            if (vec3_length(when.position) < FLECK_FAR)
+                spawn_children(batch, block, i, &when);
+        }
+        fleck_births_drop(&batch->births, (uint64_t)(events - done));
+        carry[i] -= (float)events;
+    }
+}
+
+FLECK_KERNEL(spawn)(const spawn_module *spawn, fleck_particle_block *block)
+{
+    fleck_emitter_state *child = &block->events->emitters[spawn->emitter];
+    uint64_t candidates[FLECK_BLOCK / 64];
+    if (!child->emitter->enabled ||
+        (spawn->on != FLECK_ON_LIFE && !find_candidates(block, spawn->on, candidates)))
+        return;
+    spawn_batch batch;
+    batch.spawn = spawn;
+    fleck_births_open(&batch.births, block->events->sink, block->uniforms, child);
+    batch.births.inherited = &batch.inherited;
+    batch.inherited.has_normal = spawn->on == FLECK_ON_COLLISION;
+    evaluate(&batch.count, &spawn->count, block);
+    evaluate(&batch.probability, &spawn->probability, block);
+    block->look = &batch.look;
+    for (int channel = 0; channel < 4; channel++)
+        lanes_fill(&batch.look.color[channel], 1);
+    lanes_fill(&batch.look.size[0], 1);
+    if (spawn->inherit.color != 0)
+        find_color(block);
+    if (spawn->inherit.size != 0)
+        find_size(block);
+    block->look = NULL;
+
+    if (spawn->on == FLECK_ON_LIFE) {
+        spawn_along_life(&batch, block);
+    } else {
+        particle_event when;
+        for (int i = next_candidate(candidates); i >= 0; i = next_candidate(candidates))
+            if (find_event(block, i, spawn->on, &when))
+                spawn_children(&batch, block, i, &when);
+    }
+    fleck_births_deliver(&batch.births);
+}
+#endif

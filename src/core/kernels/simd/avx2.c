@@ -1,0 +1,25 @@
+// The kernels, compiled for AVX2.
+#include "core/kernels/kernels.h"
+
+#include <string.h>
+
+#ifdef FLECK_AVX
+#include <immintrin.h>
+
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx2,f16c"))), apply_to = function)
+#elif defined(__GNUC__)
+#pragma GCC push_options
+#pragma GCC target("avx2,f16c")
+#endif
+
+#include "avx2.inl"
+
+#include "core/kernels/all.inl"
+
+#if defined(__clang__)
+#pragma clang attribute pop
+#elif defined(__GNUC__)
+#pragma GCC pop_options
+#endif
+#endif

@@ -1,0 +1,231 @@
+// Sweeps spheres along segments against planes, spheres, boxes and the game's geometry.
+
+// The segments of a block, and the first thing that each meets.
+typedef struct {
+    _Alignas(64) float from[3][FLECK_BLOCK];
+    float left[FLECK_BLOCK];     // the seconds that the segment takes; none if it is done
+    float fraction[FLECK_BLOCK]; // above 1 for no hit
+    float normal[3][FLECK_BLOCK];
+    float depth[FLECK_BLOCK]; // how far inside it began
+    float owner[FLECK_BLOCK]; // which module's
+    uint32_t surface[FLECK_BLOCK];
+} sweep_set;
+
+// A collider in the space of the simulation.
+typedef struct {
+    fleck_collider_kind kind;
+    fleck_affine axes; // of unit length; a plane's normal is `y`
+    fleck_vec3 half;   // a sphere's radius is `x`
+    uint32_t surface;
+} obstacle;
+
+// When a segment that starts at `start` and goes `move` is between two sides, as fractions of the
+// move.
+static FLECK_INLINE void slab_crossing(wide start, wide move, wide low, wide high, wide *enter,
+                                       wide *leave)
+{
+    wide_mask still = wide_less(wide_abs(move), wide_splat(1e-18F));
+    wide_mask between = mask_and(wide_at_most(low, start), wide_at_most(start, high));
+    wide a = wide_div(wide_sub(low, start), move), b = wide_div(wide_sub(high, start), move);
+    *enter = wide_select(still, wide_select(between, wide_splat(-FLECK_FAR), wide_splat(FLECK_FAR)),
+                         wide_min(a, b));
+    *leave = wide_select(still, wide_splat(FLECK_FAR), wide_max(a, b));
+}
+
+typedef struct {
+    wide_mask hits;
+    wide fraction, depth;
+    wide3 normal;
+} contact;
+
+static FLECK_INLINE contact meet_plane(const obstacle *plane, wide3 from, wide3 move, wide radius)
+{
+    wide3 normal = wide3_splat(plane->axes.y);
+    wide before = wide_sub(wide3_dot(from, normal), radius),
+         approach = wide_negate(wide3_dot(move, normal));
+    wide above = wide_max(before, wide_zero());
+    return (contact){mask_or(wide_less(before, wide_zero()), wide_less(before, approach)),
+                     wide_ratio(above, approach), wide_sub(above, before), normal};
+}
+
+static FLECK_INLINE contact meet_sphere(const obstacle *sphere, wide3 from, wide3 move, wide radius)
+{
+    wide reach = wide_add(wide_splat(sphere->half.x), radius),
+         depth = wide_sub(reach, wide3_length(from));
+    wide speed_scale = wide3_dot(move, move),
+         nearest = wide_ratio(wide_negate(wide3_dot(from, move)), speed_scale);
+    wide3 aside = wide3_along(from, move, nearest);
+    wide chord = wide_sub(wide_mul(reach, reach), wide3_dot(aside, aside));
+    wide_mask inside = wide_greater(depth, wide_zero());
+    wide fraction = wide_max(
+        wide_sub(nearest, wide_sqrt(wide_ratio(wide_max(chord, wide_zero()), speed_scale))),
+        wide_zero());
+    fraction = wide_select(inside, wide_zero(), fraction);
+    return (contact){mask_or(inside, mask_and(wide_greater(nearest, wide_zero()),
+                                              wide_greater(chord, wide_zero()))),
+                     fraction, wide_max(depth, wide_zero()),
+                     wide3_unit(wide3_along(from, move, fraction), wide3_of(0, 1, 0))};
+}
+
+static inline contact meet_box(const obstacle *box, wide3 from, wide3 move, wide radius, bool flat)
+{
+    const fleck_vec3 axes[3] = {box->axes.x, box->axes.y, box->axes.z};
+    const float halves[3] = {box->half.x, box->half.y, box->half.z};
+    wide enter = wide_splat(-2 * FLECK_FAR), leave = wide_splat(FLECK_FAR),
+         depth = wide_splat(FLECK_FAR);
+    wide3 face = wide3_of(0, 1, 0), exit_normal = face;
+    for (int i = 0; i < (flat ? 2 : 3); i++) {
+        wide3 axis = wide3_splat(axes[i]);
+        wide half = wide_add(wide_splat(halves[i]), radius), start = wide3_dot(from, axis),
+             near_side, far_side;
+        wide3 outward = wide3_scale(axis, wide_signed(wide_one(), start));
+        slab_crossing(start, wide3_dot(move, axis), wide_negate(half), half, &near_side, &far_side);
+        face = wide3_select(wide_greater(near_side, enter), outward, face);
+        enter = wide_max(near_side, enter);
+        leave = wide_min(far_side, leave);
+        wide within = wide_sub(half, wide_abs(start));
+        exit_normal = wide3_select(wide_less(within, depth), outward, exit_normal);
+        depth = wide_min(within, depth);
+    }
+    wide_mask inside = wide_greater(depth, wide_zero());
+    return (contact){
+        mask_or(inside, mask_and(wide_at_most(enter, leave), wide_greater(leave, wide_zero()))),
+        wide_max(enter, wide_zero()), wide_max(depth, wide_zero()),
+        wide3_select(inside, exit_normal, face)};
+}
+
+static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
+                           const obstacle *solid, const fleck_lanes *radius, int owner)
+{
+    FOR_LANES(i, block->count) {
+        wide_mask moving = wide_greater(wide_load(sweeps->left + i), wide_zero());
+        if (!mask_any(moving))
+            continue;
+        wide3 from = wide3_load(sweeps->from, i),
+              move = wide3_sub(wide3_load(block->position, i), from);
+        from = wide3_sub(from, wide3_splat(solid->axes.origin));
+        contact met = solid->kind == FLECK_COLLIDER_PLANE
+                          ? meet_plane(solid, from, move, lanes_at(radius, i))
+                      : solid->kind == FLECK_COLLIDER_SPHERE
+                          ? meet_sphere(solid, from, move, lanes_at(radius, i))
+                          : meet_box(solid, from, move, lanes_at(radius, i), block->flat);
+        wide_mask first =
+            mask_and(mask_and(met.hits, moving),
+                     mask_and(wide_at_most(met.fraction, wide_one()),
+                              wide_less(met.fraction, wide_load(sweeps->fraction + i))));
+        if (!mask_any(first))
+            continue;
+        wide_store(sweeps->fraction + i,
+                   wide_select(first, met.fraction, wide_load(sweeps->fraction + i)));
+        wide_store(sweeps->depth + i, wide_select(first, met.depth, wide_load(sweeps->depth + i)));
+        wide_store(sweeps->owner + i,
+                   wide_select(first, wide_splat((float)owner), wide_load(sweeps->owner + i)));
+        wide3_store(sweeps->normal, i,
+                    wide3_select(first, met.normal, wide3_load(sweeps->normal, i)));
+        bits_store(sweeps->surface + i,
+                   wide_as_bits(wide_select(first, bits_as_wide(bits_splat(solid->surface)),
+                                            bits_as_wide(bits_load(sweeps->surface + i)))));
+    }
+}
+
+// Takes a collider that is given in the space of `matrix` to that of the simulation.
+static obstacle place_obstacle(const fleck_collider *collider, const fleck_affine *matrix,
+                               const fleck_affine *turn, bool flat)
+{
+    const fleck_affine axes = fleck_affine_multiply(matrix, turn);
+    const fleck_vec3 lengths = {vec3_length(axes.x), vec3_length(axes.y), vec3_length(axes.z)};
+    obstacle solid = {collider->kind,
+                      {vec3_unit(axes.x, turn->x), vec3_unit(axes.y, turn->y),
+                       vec3_unit(axes.z, turn->z), affine_point(matrix, collider->position)},
+                      {fabsf(collider->full_size.x) * lengths.x / 2,
+                       fabsf(collider->full_size.y) * lengths.y / 2,
+                       fabsf(collider->full_size.z) * lengths.z / 2},
+                      collider->surface};
+    if (collider->kind == FLECK_COLLIDER_SPHERE) {
+        solid.half.x = collider->radius * (flat ? (lengths.x + lengths.y) / 2
+                                                : (lengths.x + lengths.y + lengths.z) / 3);
+    } else if (collider->kind == FLECK_COLLIDER_PLANE) {
+        // A normal goes through the inverse's transpose, which matters under an uneven scale.
+        const fleck_affine inverse = fleck_affine_inverse(&axes);
+        fleck_vec3 normal = collider->normal;
+        solid.axes.y = vec3_unit(fleck_xyz(vec3_dot(inverse.x, normal), vec3_dot(inverse.y, normal),
+                                           flat ? 0 : vec3_dot(inverse.z, normal)),
+                                 fleck_xyz(0, 1, 0));
+    }
+    solid.axes.origin.z = flat ? 0 : solid.axes.origin.z;
+    return solid;
+}
+
+// Hands the game the segments that are still moving, in world space and without gaps.
+static void trace_game(sweep_set *sweeps, const fleck_particle_block *block,
+                       const fleck_lanes *radius, int owner)
+{
+    const fleck_affine outward = to_world(block), inward = from_world(block);
+    const float scale = block->emitter->local ? block->uniforms->scale : 1;
+    float from[3][FLECK_BLOCK], to[3][FLECK_BLOCK], normal[3][FLECK_BLOCK], radii[FLECK_BLOCK],
+        fraction[FLECK_BLOCK];
+    uint32_t surface[FLECK_BLOCK];
+    int slots[FLECK_BLOCK], count = 0;
+    for (int i = 0; i < block->count; i++) {
+        if (!(sweeps->left[i] > 0))
+            continue;
+        fleck_vec3 a = affine_point(
+            &outward, fleck_xyz(sweeps->from[0][i], sweeps->from[1][i], sweeps->from[2][i]));
+        fleck_vec3 b =
+            affine_point(&outward, fleck_xyz(block->position[0][i], block->position[1][i],
+                                             block->position[2][i]));
+        const float ends[2][3] = {{a.x, a.y, a.z}, {b.x, b.y, b.z}};
+        for (int axis = 0; axis < 3; axis++) {
+            from[axis][count] = ends[0][axis];
+            to[axis][count] = ends[1][axis];
+            normal[axis][count] = 0;
+        }
+        radii[count] = lane_at(radius, i) * scale;
+        fraction[count] = sweeps->fraction[i];
+        surface[count] = 0;
+        slots[count++] = i;
+    }
+    const fleck_segments segments = {count,
+                                     {from[0], from[1], from[2]},
+                                     {to[0], to[1], to[2]},
+                                     radii,
+                                     fraction,
+                                     {normal[0], normal[1], normal[2]},
+                                     surface};
+    if (count)
+        block->uniforms->environment->trace(block->uniforms->environment->trace_user, &segments);
+    for (int n = 0; n < count; n++) {
+        int i = slots[n];
+        if (!(fraction[n] >= 0 && fraction[n] <= 1 && fraction[n] < sweeps->fraction[i]))
+            continue;
+        fleck_vec3 facing =
+            vec3_unit(affine_vector(&inward, fleck_xyz(normal[0][n], normal[1][n], normal[2][n])),
+                      fleck_xyz(0, 1, 0));
+        sweeps->normal[0][i] = facing.x;
+        sweeps->normal[1][i] = facing.y;
+        sweeps->normal[2][i] = facing.z;
+        sweeps->fraction[i] = fraction[n];
+        sweeps->depth[i] = 0;
+        sweeps->owner[i] = (float)owner;
+        sweeps->surface[i] = surface[n];
+    }
+}
+
+// The world's colliders, and then the game's geometry.
+static void trace_scene(sweep_set *sweeps, const fleck_particle_block *block,
+                        const fleck_lanes *radius, int owner)
+{
+    const fleck_affine inward = from_world(block);
+    for (uint64_t slots = block->uniforms->environment->collider_slots; slots; slots &= slots - 1) {
+        const fleck_collider *collider =
+            &block->uniforms->environment->colliders[fleck_lowest_bit(slots)];
+        fleck_transform turned = fleck_at(0, 0, 0);
+        if (collider->kind == FLECK_COLLIDER_BOX)
+            turned.rotation = collider->rotation;
+        const fleck_affine turn = fleck_affine_of(&turned);
+        const obstacle solid = place_obstacle(collider, &inward, &turn, block->flat);
+        trace_obstacle(sweeps, block, &solid, radius, owner);
+    }
+    if (block->uniforms->environment->trace)
+        trace_game(sweeps, block, radius, owner);
+}

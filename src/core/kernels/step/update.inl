@@ -1,0 +1,242 @@
+// One step of a run of particles: the modules' phases around the one integrator.
+
+static void integrate(const fleck_particle_block *block, bool even_steps)
+{
+    const fleck_motion *motion = block->motion;
+    const bool even = even_steps && !motion->drag.mask,
+               has_friction = !lanes_are(&motion->friction, 0);
+    integrator by = integrator_of(lanes_at(&motion->drag, 0), wide_load(block->step));
+    FOR_LANES(i, block->count) {
+        if (!even && i)
+            by = integrator_of(lanes_at(&motion->drag, i), wide_load(block->step + i));
+        wide3 acceleration = lanes3_at(motion->acceleration, i),
+              velocity = wide3_load(block->velocity, i);
+        wide3 move = integrate_move(&by, velocity, acceleration);
+        velocity = integrate_velocity(&by, velocity, acceleration);
+        if (has_friction)
+            apply_friction(&velocity, &move, lanes_at(&motion->friction, i),
+                           wide_load(block->step + i));
+        wide3_store(block->position, i, wide3_add(wide3_load(block->position, i), move));
+        wide3_store(block->velocity, i, velocity);
+    }
+}
+
+static void add_unstored_motion(const fleck_particle_block *block)
+{
+    const fleck_motion *motion = block->motion;
+    const bool scaled = !lanes_are(&motion->speed_scale, 1);
+    FOR_LANES(i, block->count) {
+        wide3 position = wide3_along(wide3_load(block->position, i), lanes3_at(motion->drift, i),
+                                     wide_load(block->step + i));
+        if (scaled)
+            position = wide3_mix(wide3_load(motion->start, i), position,
+                                 lanes_at(&motion->speed_scale, i));
+        wide3_store(block->position, i, position);
+    }
+}
+
+static void open_motion(fleck_particle_block *block, fleck_vec3 steady)
+{
+    fleck_motion *motion = block->motion;
+    const unsigned needs = block->emitter->plan.needs;
+    const float even[3] = {steady.x, steady.y, steady.z};
+    for (int axis = 0; axis < 3; axis++) {
+        lanes_fill(&motion->acceleration[axis], even[axis]);
+        lanes_fill(&motion->drift[axis], 0);
+        if (needs & FLECK_NEEDS_START) {
+            copy_values(motion->start[axis], block->position[axis], block->count);
+            copy_values(motion->start_velocity[axis], block->velocity[axis], block->count);
+        }
+        if (needs & FLECK_NEEDS_PATHS) {
+            copy_values(block_scratch(block, block->emitter->plan.path_column + axis),
+                        block->position[axis], block->count);
+            copy_values(block_scratch(block, block->emitter->plan.path_column + 3 + axis),
+                        block->velocity[axis], block->count);
+        }
+    }
+    lanes_fill(&motion->drag, block->emitter->plan.steady_drag);
+    lanes_fill(&motion->friction, 0);
+    lanes_fill(&motion->speed_scale, 1);
+    // Forces that are taken here make the step a leapfrog, whose orbits do not spiral outward.
+    if (needs & FLECK_NEEDS_MIDDLE)
+        FOR_LANES(i, block->count)
+            wide3_store(motion->middle, i,
+                        wide3_along(wide3_load(block->position, i), wide3_load(block->velocity, i),
+                                    wide_scale(wide_load(block->step + i), 0.5F)));
+    if (needs & FLECK_NEEDS_CONTACTS)
+        fill_values(block_scratch(block, block->emitter->plan.contact_column + FLECK_CONTACT_LEFT),
+                    -1, block->count);
+}
+
+static void sum_spin(fleck_particle_block *block)
+{
+    float *rotation = block_column(block, FLECK_ROTATION);
+    find_spin(block);
+    FOR_LANES(i, block->count) {
+        wide turned = wide_mul_add(lanes_at(&block->look->spin, i), wide_load(block->step + i),
+                                   wide_load(rotation + i));
+        wide_store(rotation + i, wide_clamp(turned, -FLECK_HUGE, FLECK_HUGE));
+    }
+}
+
+static void keep_seen_motion(const fleck_particle_block *block)
+{
+    float *const seen[3] = THREE_COLUMNS(block, block_column(block, FLECK_MOTION));
+    FOR_LANES(i, block->count) {
+        wide step = wide_load(block->step + i);
+        wide3 move = wide3_sub(wide3_load(block->position, i), wide3_load(block->motion->start, i));
+        // Over a very short time, rounding would swamp the move.
+        wide3_store(seen, i,
+                    wide3_select(wide_greater(step, wide_splat(1e-4F)),
+                                 wide3_scale(move, wide_ratio(wide_one(), step)),
+                                 wide3_load(seen, i)));
+    }
+}
+
+// All trails take their points at the same instants, so a point goes to one column of the ring.
+static void sample_trails(const fleck_particle_block *block)
+{
+    const fleck_emitter *emitter = block->emitter;
+    const fleck_uniforms *uniforms = block->uniforms;
+    int64_t newest = ring_sample(emitter, uniforms->time);
+    int64_t oldest = FLECK_MAX(ring_sample(emitter, uniforms->from_time) + 1,
+                               newest - emitter->plan.ring_size + 1);
+    for (int64_t sample = oldest; sample <= newest; sample++) {
+        float *const ring[3] =
+            THREE_COLUMNS(block, block_extra(block, ring_column_of(emitter, sample)));
+        wide ago =
+            wide_splat((float)(uniforms->time - (double)sample * emitter->plan.ring_interval));
+        FOR_LANES(i, block->count) {
+            wide dead_for = wide_max(
+                wide_sub(wide_load(block->age + i), wide_load(block->lifetime + i)), wide_zero());
+            wide back =
+                wide_clamp(wide_ratio(wide_sub(ago, dead_for), wide_load(block->step + i)), 0, 1);
+            wide3_store(ring, i,
+                        wide3_mix(wide3_load(block->position, i),
+                                  wide3_load(block->motion->start, i), back));
+        }
+    }
+}
+
+static void measure_block(fleck_pass *pass, const fleck_particle_block *block,
+                          bounds_accumulator *found)
+{
+    uint64_t *marks = block->store->marks + (block->first - pass->mark_base) / 64;
+    const wide now = wide_splat(pass->uniforms->now);
+    const int count = block->count;
+    mark_writer dead = {0};
+    FOR_LANES(i, count) {
+        wide3 position = wide3_load(block->position, i);
+        wide reach = wide_add(wide3_reach(position), wide3_reach(wide3_load(block->velocity, i)));
+        include_positions(found, position, count - i);
+        add_marks(&dead, marks, i, count - i,
+                  mask_not(lives_on(wide_sub(now, wide_load(block->born + i)),
+                                    wide_load(block->lifetime + i), reach)));
+    }
+    pass->deaths += dead.count;
+    include_history(found, block->store, block->emitter, block->first, count);
+    if (block->emitter->plan.needs & FLECK_NEEDS_SPEED) {
+        const float *first = block_column(
+            block, store_has(block->store, FLECK_MOTION) ? FLECK_MOTION : FLECK_VELOCITY);
+        const float *const velocity[3] = THREE_COLUMNS(block, first);
+        float squares[FLECK_BLOCK];
+        FOR_LANES(i, count)
+            wide_store(squares + i, wide3_dot(wide3_load(velocity, i), wide3_load(velocity, i)));
+        float fastest = sqrtf(highest_size(squares, count, 0));
+        pass->fastest = FLECK_MAX(fastest, pass->fastest);
+    }
+    if (!block->emitter->plan.has_game_module)
+        return;
+    for (int axis = 0; axis < 3 && store_has(block->store, FLECK_SIZE + axis); axis++)
+        pass->largest[axis] =
+            highest_size(block_column(block, FLECK_SIZE + axis), count, pass->largest[axis]);
+}
+
+static void step_block(fleck_particle_block *block, fleck_vec3 steady)
+{
+    const fleck_emitter *emitter = block->emitter;
+    const kernel_hooks *shape = shape_hooks(emitter->shape.type);
+    _Alignas(64) float ages[FLECK_BLOCK], steps[FLECK_BLOCK], xs[FLECK_BLOCK];
+    if (block->uniforms->first_substep && !block->newborn)
+        keep_previous(block);
+    find_ages(block, block->uniforms->now, ages, xs);
+    find_steps(block, steps);
+    open_motion(block, steady);
+
+    // What is summed over the step is taken at its middle.
+    if (emitter->plan.needs & FLECK_NEEDS_MIDDLE_AGE) {
+        find_middle_xs(block, block->motion->middle_x);
+        block->x = block->motion->middle_x;
+    }
+    run_phase(block, FLECK_PHASE_FORCES);
+    if (block->flat) {
+        lanes_fill(&block->motion->acceleration[2], 0);
+        lanes_fill(&block->motion->drift[2], 0);
+    }
+    if (emitter->plan.needs & FLECK_NEEDS_SPIN)
+        sum_spin(block);
+    integrate(block, !block->newborn && !(emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) &&
+                         block->uniforms->environment->fixed_step == 0);
+
+    block->x = xs;
+    run_phase(block, FLECK_PHASE_LIMIT);
+    if (emitter->plan.needs & FLECK_MOVES_UNSTORED)
+        add_unstored_motion(block);
+    if (shape->carry && store_has(block->store, FLECK_ALONG) && !block->newborn)
+        shape->carry(emitter->shape.data, block);
+    run_phase(block, FLECK_PHASE_MOVE);
+    if (store_has(block->store, FLECK_MOTION))
+        keep_seen_motion(block);
+    run_phase(block, FLECK_PHASE_COLLIDE);
+    run_phase(block, FLECK_PHASE_CONSTRAIN);
+    if (block->flat) {
+        fill_values(block->position[2], 0, block->count);
+        fill_values(block->velocity[2], 0, block->count);
+    }
+    if (emitter->plan.ring_size)
+        sample_trails(block);
+    block->age = block->x = block->step = NULL;
+}
+
+static FLECK_NOINLINE void step_in_phases(fleck_pass *pass)
+{
+    const fleck_vec3 steady = steady_acceleration(pass);
+    const int end = pass->first + pass->count;
+    fleck_motion motion;
+    fleck_look look;
+    fleck_particle_block block = open_block(pass->uniforms, pass->state, &pass->state->live);
+    block.newborn = pass->newborn;
+    block.motion = &motion;
+    block.look = &look;
+    for (int at = 0; pass->upcoming && at < FLECK_MIN(pass->upcoming->count, FLECK_SMALL_STORE);
+         at += 16)
+        store_prefetch(pass->upcoming, at, true);
+    bounds_accumulator found = open_bounds();
+    pass->deaths = 0;
+    for (int first = pass->first; first < end; first += FLECK_BLOCK) {
+        select_particles(&block, first, end);
+        step_block(&block, steady);
+        measure_block(pass, &block, &found);
+    }
+
+    close_bounds(&found, &pass->bounds);
+}
+
+static void update_kernel(fleck_pass *pass)
+{
+    const fleck_store *store = &pass->state->live;
+    FLECK_ASSERT((pass->first - pass->mark_base) % FLECK_BLOCK == 0);
+    FLECK_ASSERT(pass->first + pass->count <= store->count);
+    if (pass->uniforms->epoch_shift != 0 && !pass->newborn) {
+        float *born = store_at(store, FLECK_BORN) + pass->first;
+        FOR_LANES(i, pass->count)
+            wide_store(born + i,
+                       wide_sub(wide_load(born + i), wide_splat(pass->uniforms->epoch_shift)));
+    }
+    if (!pass->state->emitter->plan.ballistic || store_has(store, FLECK_PREVIOUS))
+        step_in_phases(pass);
+    else if (pass->newborn)
+        step_ballistic(pass, true);
+    else
+        step_ballistic(pass, false);
+}

@@ -1,0 +1,131 @@
+// Points a block at particles, and finds their columns, ages and steps.
+
+static FLECK_INLINE fleck_particle_block open_block(const fleck_uniforms *uniforms,
+                                                    const fleck_emitter_state *state,
+                                                    const fleck_store *store)
+{
+    fleck_particle_block block;
+
+    block.uniforms = uniforms;
+    block.state = state;
+    block.emitter = state->emitter;
+    block.store = store;
+    block.flat = uniforms->flat;
+    block.newborn = false;
+    block.unit = state->emitter->local ? 1 : uniforms->scale;
+    block.age = block.x = block.step = block.progress = NULL;
+    block.prefetches = NULL;
+    block.motion = NULL;
+    block.shape_output = NULL;
+    block.events = NULL;
+    block.look = NULL;
+    return block;
+}
+
+// Points the block at up to a block of the particles from `first` to `end`.
+static FLECK_INLINE void select_particles(fleck_particle_block *block, int first, int end)
+{
+    FLECK_ASSERT(first >= 0 && first < end && end <= block->store->stride);
+    block->first = first;
+    block->count = FLECK_MIN(end - first, FLECK_BLOCK);
+    FLECK_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        block->position[axis] = store_at(block->store, FLECK_POSITION + axis) + first;
+        block->velocity[axis] = store_at(block->store, FLECK_VELOCITY + axis) + first;
+    }
+    block->born = store_at(block->store, FLECK_BORN) + first;
+    block->lifetime = store_at(block->store, FLECK_LIFETIME) + first;
+    block->key = (uint32_t *)store_at(block->store, FLECK_KEY) + first;
+}
+
+// NULL if the store has no such column.
+static FLECK_INLINE float *block_column(const fleck_particle_block *block, int kind)
+{
+    return store_has(block->store, kind) ? store_column(block->store, kind) + block->first : NULL;
+}
+
+static FLECK_INLINE float *block_extra(const fleck_particle_block *block, int index)
+{
+    return store_extra(block->store, block->emitter, index) + block->first;
+}
+
+static FLECK_INLINE float *block_scratch(const fleck_particle_block *block, int index)
+{
+    FLECK_ASSERT(index >= 0 && index < block->emitter->plan.scratch_columns);
+    return store_scratch(block->store, index) + block->first;
+}
+
+// Three columns in a row, from the first of them.
+#define THREE_COLUMNS(block, first)                                                             \
+    {                                                                                           \
+        (first), (first) + (block)->store->stride, (first) + 2 * (size_t)(block)->store->stride \
+    }
+
+// A column as it is drawn: between fixed steps, part of the way from its previous value.
+static void load_column(fleck_lanes *out, const fleck_particle_block *block, int kind)
+{
+    FLECK_ASSERT(store_has(block->store, kind));
+    const float *current = store_column(block->store, kind) + block->first;
+    if (block->progress && kind < FLECK_SPIN && store_has(block->store, FLECK_PREVIOUS + kind)) {
+        const float *previous = block_column(block, FLECK_PREVIOUS + kind);
+        FOR_LANES(i, block->count)
+            wide_store(out->value + i, wide_mix(wide_load(previous + i), wide_load(current + i),
+                                                wide_load(block->progress + i)));
+        out->mask = -1;
+    } else {
+        lanes_load(out, current, block->count);
+    }
+}
+
+// Keeps the columns that are drawn between fixed steps.
+static void keep_previous(const fleck_particle_block *block)
+{
+    for (uint64_t kinds = block->store->columns >> FLECK_PREVIOUS; kinds; kinds &= kinds - 1) {
+        int kind = fleck_lowest_bit(kinds);
+        copy_values(block_column(block, FLECK_PREVIOUS + kind), block_column(block, kind),
+                    block->count);
+    }
+}
+
+// The ages at `now`, and as fractions of the lifetime.
+static FLECK_INLINE void find_ages(fleck_particle_block *block, float now, float *ages, float *xs)
+{
+    const float *born = block->born, *lifetime = block->lifetime;
+    const void *const *prefetches = take_prefetches(block);
+    FOR_LANES(i, block->count) {
+        run_prefetches(prefetches, i);
+        wide age = wide_sub(wide_splat(now), wide_load(born + i));
+        wide_store(ages + i, age);
+        wide_store(xs + i, wide_clamp(wide_div(age, wide_load(lifetime + i)), 0, 1));
+    }
+    block->age = ages;
+    block->x = xs;
+}
+
+// The seconds that each particle lives through in this step.
+static void find_steps(fleck_particle_block *block, float *steps)
+{
+    bool stops = (block->emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) ||
+                 block->uniforms->environment->fixed_step > 0;
+    FOR_LANES(i, block->count) {
+        wide age = wide_load(block->age + i),
+             step = block->newborn ? age : wide_splat(block->uniforms->step);
+        if (stops)
+            step = wide_sub(step,
+                            wide_max(wide_sub(age, wide_load(block->lifetime + i)), wide_zero()));
+        wide_store(steps + i, wide_max(step, wide_zero()));
+    }
+    block->step = steps;
+}
+
+static void find_middle_xs(const fleck_particle_block *block, float *xs)
+{
+    FOR_LANES(i, block->count) {
+        wide lifetime = wide_load(block->lifetime + i),
+             end = wide_min(wide_load(block->age + i), lifetime);
+        wide_store(xs + i, wide_clamp(wide_div(wide_mul_add(wide_load(block->step + i),
+                                                            wide_splat(-0.5F), end),
+                                               lifetime),
+                                      0, 1));
+    }
+}

@@ -1,0 +1,78 @@
+// The spaces that a module's positions and vectors are in: the world's, the instance's and the
+// simulation's.
+
+// From the game's coordinates to the space of the simulation, and back.
+static fleck_affine from_world(const fleck_particle_block *block)
+{
+    return block->emitter->local ? fleck_affine_inverse(&block->uniforms->matrix) : FLECK_IDENTITY;
+}
+
+static fleck_affine to_world(const fleck_particle_block *block)
+{
+    return block->emitter->local ? block->uniforms->matrix : FLECK_IDENTITY;
+}
+
+// From a module's `space` to that of the simulation. A scaled effect keeps its look, so a vector
+// grows with the instance in either space; a position in the world stays where it is.
+static fleck_affine space_matrix(const fleck_particle_block *block, int space, bool of_positions)
+{
+    if (space == FLECK_INSTANCE_SPACE)
+        return block->emitter->local ? FLECK_IDENTITY : block->uniforms->matrix;
+    float scale = of_positions ? 1 : block->uniforms->scale;
+    fleck_affine upright = {
+        {scale, 0, 0}, {0, scale * block->uniforms->environment->up, 0}, {0, 0, scale}, {0, 0, 0}};
+    if (!block->emitter->local)
+        return upright;
+    fleck_affine inverse = from_world(block);
+    return fleck_affine_multiply(&inverse, &upright);
+}
+
+static void evaluate_transformed(fleck_lanes out[3], const fleck_vector *vector,
+                                 const fleck_affine *matrix, const fleck_particle_block *block)
+{
+    evaluate_vector(out, vector, block);
+    int count = out[0].mask | out[1].mask | out[2].mask ? block->count : 1;
+    for (int axis = 0; axis < 3 && (vector->depends & FLECK_BY_PARTICLE); axis++)
+        lanes_spread(&out[axis], count);
+    FOR_LANES(i, count) {
+        wide3 value = wide3_point(matrix, lanes3_at(out, i));
+        wide3_store_at(out[0].value + i, out[1].value + i, out[2].value + i, value);
+    }
+}
+
+static void evaluate_position(fleck_lanes out[3], const fleck_vector *vector, int space,
+                              const fleck_particle_block *block)
+{
+    fleck_affine matrix = space_matrix(block, space, true);
+    evaluate_transformed(out, vector, &matrix, block);
+    if (block->flat)
+        lanes_fill(&out[2], 0);
+}
+
+static void evaluate_direction(fleck_lanes out[3], const fleck_vector *vector, int space,
+                               const fleck_particle_block *block)
+{
+    fleck_affine matrix = space_matrix(block, space, false);
+    matrix.origin = fleck_xyz(0, 0, 0);
+    evaluate_transformed(out, vector, &matrix, block);
+}
+
+// Of unit length. In a mirror an axis turns the other way.
+static void evaluate_axis(fleck_lanes out[3], const fleck_vector *vector, int space,
+                          const fleck_particle_block *block)
+{
+    evaluate_direction(out, vector, space, block);
+    fleck_affine matrix = space_matrix(block, space, true);
+    wide hand = wide_splat(affine_determinant(&matrix) < 0 ? -1.F : 1.F);
+    FOR_LANES(i, out[0].mask ? block->count : 1)
+        wide3_store_at(out[0].value + i, out[1].value + i, out[2].value + i,
+                       wide3_scale(wide3_direction(lanes3_at(out, i)), hand));
+}
+
+// A length, speed or acceleration, which grows with the instance.
+static void evaluate_length(fleck_lanes *out, const fleck_scalar *scalar,
+                            const fleck_particle_block *block)
+{
+    evaluate(out, scalar, block);
+    lanes_scale(out, block->unit, block->count);
+}

@@ -1,0 +1,55 @@
+// A queue of births. Emission and sub-emitters fill it, and its sink finds them room.
+#ifndef FLECK_BIRTHS_H
+#define FLECK_BIRTHS_H
+
+#include "emitter_state.h"
+#include "uniforms.h"
+
+#include "fleck/instance.h"
+
+#define FLECK_BIRTH_ROOM (FLECK_BLOCK + FLECK_MAX_LANES)
+
+// What children take from the event that makes them, in the space that they simulate in.
+typedef struct fleck_inherited {
+    bool has_normal;
+    uint32_t key[FLECK_BIRTH_ROOM];
+    float position[3][FLECK_BIRTH_ROOM], normal[3][FLECK_BIRTH_ROOM];
+    float velocity[3][FLECK_BIRTH_ROOM];
+    float color[4][FLECK_BIRTH_ROOM], size[FLECK_BIRTH_ROOM];
+} fleck_inherited;
+
+typedef struct fleck_births fleck_births;
+
+// Spawns the queued particles as far as there is room, and empties the queue.
+typedef struct fleck_birth_sink {
+    void (*deliver)(fleck_births *births, void *user);
+    void *user;
+} fleck_birth_sink;
+
+struct fleck_births {
+    fleck_birth_sink sink;
+    const fleck_uniforms *uniforms;
+    fleck_emitter_state *state;
+    const fleck_inherited *inherited; // for children
+    const fleck_birth *by_hand;       // for what the game emits, in the space of the simulation
+    bool full;                        // no more will find room in this step
+    bool out_of_memory;               // and the cause is memory
+    int count;
+    int delivered, expired;
+    float fraction;                // of the tick, that they are spread over
+    float left[FLECK_BIRTH_ROOM];  // the seconds from the birth to the step's end
+    float x[FLECK_BIRTH_ROOM];     // the fraction of the emitter's duration
+    float order[FLECK_BIRTH_ROOM]; // along the shape, unless its spacing is random
+    uint32_t group[FLECK_BIRTH_ROOM];
+};
+
+void fleck_births_open(fleck_births *births, fleck_birth_sink sink, const fleck_uniforms *uniforms,
+                       fleck_emitter_state *state);
+
+// Adds one, `left` seconds before the step's end. It is number `index` of `count` that are born
+// together; `count` is 0 in a steady flow. A full block is delivered at once.
+void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index, int count);
+void fleck_births_deliver(fleck_births *births);
+void fleck_births_drop(fleck_births *births, uint64_t count);
+
+#endif

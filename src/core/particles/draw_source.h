@@ -1,0 +1,131 @@
+// What the view hands to the drawing kernels, and where they put their records.
+#ifndef FLECK_DRAW_SOURCE_H
+#define FLECK_DRAW_SOURCE_H
+
+#include "emitter_state.h"
+#include "uniforms.h"
+
+#include <string.h>
+#ifdef FLECK_X86
+#include <emmintrin.h>
+#endif
+
+// The camera, as the kernels need it.
+typedef struct fleck_frustum {
+
+    fleck_vec3 eye, right, up, forward;
+    float planes[4][4]; // the sides of what it sees, with unit normals that point inward
+    float pixel[2];     // a pixel's size at depth d is pixel[0] + pixel[1] × d
+    bool perspective;
+    fleck_color_space color_space;
+} fleck_frustum;
+
+// One render of one store of one instance.
+typedef struct fleck_source {
+    const fleck_uniforms *uniforms;
+    const fleck_emitter_state *state;
+    const fleck_store *store;
+    const fleck_render *render;
+    size_t scratch; // a ribbon's place in the view's scratch floats
+    float depth;    // of the instance
+    float radius;   // how far a particle's picture reaches from its position
+    int layer;
+    uint32_t order; // by play, emitter and render
+    int count;
+    uint64_t texture;
+    uint16_t material;
+    bool by_depth; // each record takes its own place; otherwise they stay together
+    bool partial;  // some particles may be out of view
+    bool reversed;
+    bool count_is_known; // it gives one record for each particle
+    // Small, and drawn the same for any instance, so that it can share a block with its like.
+    bool joinable, joins_last;
+    // These spare a visit to its instance and its store.
+    float now;
+    int stride;
+    const float *data;
+} fleck_source;
+
+// A run of one source's particles.
+typedef struct fleck_piece {
+    const fleck_source *source;
+    int first, count;
+    size_t offset, records;
+} fleck_piece;
+
+// A joinable source's store has at most so many columns.
+#define FLECK_JOINED_COLUMNS 24
+
+// A ribbon needs so many scratch floats for each particle.
+#define FLECK_RIBBON_FLOATS 12
+
+#define FLECK_SORT_BINS 4096
+
+// Even steps of depth, from `farthest` toward the eye.
+typedef struct fleck_bins {
+    float farthest, per_unit;
+} fleck_bins;
+
+// What is known of a block of records besides themselves.
+typedef struct fleck_sort_keys {
+    _Alignas(64) uint32_t key[FLECK_BLOCK]; // the depth's bits, made to rise toward the eye
+    uint32_t bin[FLECK_BLOCK];
+    uint32_t tie[FLECK_BLOCK]; // the order among records of one source at one depth
+    uint64_t visible[FLECK_BLOCK / 64];
+    int count;
+    bool all_visible;
+    // Records that must be culled or turned round wait here.
+    _Alignas(64) fleck_record records[FLECK_BLOCK];
+    fleck_extra extras[FLECK_BLOCK];
+} fleck_sort_keys;
+
+typedef struct fleck_output {
+    fleck_record *records;
+    fleck_extra *extras;
+    float *scratch;
+    size_t count;                // where the next record goes
+    bool counting;               // only `count` moves
+    bool streaming;              // the list is too large for the cache, so stores should pass it by
+    struct fleck_sorter *sorter; // or NULL
+    // Hands the sorter the records that were just written at `count`.
+    void (*sort)(const struct fleck_output *output, const fleck_sort_keys *keys);
+    fleck_bins bins;
+    int worker;
+} fleck_output;
+
+static FLECK_INLINE void source_prefetch(const fleck_source *source)
+{
+    FLECK_PREFETCH(source->uniforms);
+    FLECK_PREFETCH((const char *)source->uniforms + 64);
+    FLECK_PREFETCH(source->state);
+    FLECK_PREFETCH((const char *)source->state + 64);
+}
+
+// A record or an extra. A line that is streamed should be streamed whole, or it is read first.
+static FLECK_INLINE void copy_row(void *to, const void *from, bool streaming)
+{
+#ifdef FLECK_X86
+    if (streaming) {
+        _mm_stream_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
+        _mm_stream_si128((__m128i *)to + 1, _mm_loadu_si128((const __m128i *)from + 1));
+        return;
+    }
+#endif
+    (void)streaming;
+    memcpy(to, from, sizeof(fleck_record));
+}
+
+// Stores that pass the cache by are seen by other threads only after this.
+static inline void fleck_end_streaming(void)
+{
+#ifdef FLECK_X86
+    _mm_sfence();
+#endif
+}
+
+static inline bool record_is_visible(const fleck_sort_keys *keys, int i)
+{
+    return keys->all_visible || (keys->visible[i >> 6] >> (i & 63) & 1);
+}
+
+#endif

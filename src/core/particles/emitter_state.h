@@ -1,0 +1,53 @@
+// One emitter of one instance: its particles and its counters.
+#ifndef FLECK_EMITTER_STATE_H
+#define FLECK_EMITTER_STATE_H
+
+#include "store.h"
+
+// Instants that are this close are one instant, so that no birth depends on how steps add up.
+#define FLECK_INSTANT 1e-9
+#define FLECK_NEVER 1e300
+
+// A rate's integral, as the births that it has given and what is left over.
+typedef struct fleck_rate_counter {
+    double carry;
+    uint64_t births;
+} fleck_rate_counter;
+
+typedef struct fleck_counters {
+    fleck_rate_counter by_time, by_distance;
+    double next_burst; // on the emitter's clock
+    uint32_t bursts;   // fired so far; a ribbon runs through each
+} fleck_counters;
+
+// Scratch for the substep under way. It is never saved.
+typedef struct fleck_emitter_substep {
+    int updated;                 // the particles before this index have had the substep
+    int deaths;                  // that the last pass marked
+    fleck_vec3 anchor_shifts[2]; // how far a line's ends move
+} fleck_emitter_substep;
+
+// What every draw reads comes first, and then what every step does: with thousands of instances,
+// their cache lines are much of the cost.
+typedef struct fleck_emitter_state {
+    _Alignas(64) const fleck_emitter *emitter;
+    fleck_store live;
+    uint64_t texture;
+    // The dead that are still drawn: for their trails, or until a fixed step has been shown.
+    fleck_store lingering;
+    float largest[3]; // of the stored sizes
+    float fastest;
+    fleck_box bounds; // of the positions, in the space of the simulation
+
+    uint32_t key_base, key_offset;
+    double origin; // the instance's time at which the emitter's clock reads 0
+    uint64_t births;
+    fleck_counters counters;
+    fleck_emitter_substep substep;
+
+    uint64_t dropped, shed; // the second are those of the first that lacked memory
+    fleck_vec3 anchors[2];  // where a line's ends stood when the step began
+    double seconds[3];      // spent on updates, births and removal
+} fleck_emitter_state;
+
+#endif

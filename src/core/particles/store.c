@@ -1,0 +1,139 @@
+#include "store.h"
+
+#include <string.h>
+
+static size_t mark_words(int stride)
+{
+    // A vector that is read from the end of the last column runs on into these.
+    return (size_t)stride / 512 * 8 + 8;
+}
+
+fleck_store fleck_store_layout(const fleck_emitter *emitter, uint64_t columns, int capacity)
+{
+    fleck_store store = {.columns = columns,
+                         .capacity = capacity,
+                         .width = bit_count(columns) + emitter->plan.extra_columns};
+    if (!capacity)
+        return store;
+    store.stride = (capacity + FLECK_MAX_LANES - 1) / FLECK_MAX_LANES * FLECK_MAX_LANES;
+    store.stride += capacity > FLECK_SMALL_STORE ? FLECK_MAX_LANES : 0;
+    // Columns that are a whole number of pages apart would fight over the same lines of the cache.
+    if (store.stride > 1024)
+        store.stride += (1024 + 112 - store.stride % 1024) % 1024;
+    uint64_t bytes = (uint64_t)store.stride * sizeof(float) *
+                         (uint64_t)(store.width + emitter->plan.scratch_columns) +
+                     mark_words(store.stride) * sizeof(uint64_t);
+    store.bytes = (size_t)FLECK_MIN(bytes, SIZE_MAX);
+    return store;
+}
+
+void fleck_store_attach(fleck_store *store, void *memory)
+{
+    store->data = memory;
+    store->marks = (uint64_t *)((char *)memory + store->bytes) - mark_words(store->stride);
+}
+
+void fleck_store_copy(const fleck_emitter *emitter, const fleck_store *from, fleck_store *to)
+{
+    FLECK_ASSERT(from->count <= to->capacity);
+    const size_t bytes = (size_t)from->count * sizeof(float);
+    to->count = from->count;
+    if (!bytes)
+        return;
+
+    for (uint64_t kinds = to->columns; kinds; kinds &= kinds - 1) {
+        const int kind = fleck_lowest_bit(kinds);
+        if (store_has(from, kind))
+            memcpy(store_column(to, kind), store_column(from, kind), bytes);
+        else
+            memset(store_column(to, kind), 0, bytes);
+    }
+    for (int i = 0; i < emitter->plan.extra_columns; i++)
+        memcpy(store_extra(to, emitter, i), store_extra(from, emitter, i), bytes);
+}
+
+// Walks the marks below `end` in rising order.
+typedef struct mark_walk {
+    const uint64_t *marks;
+    uint64_t bits;
+    int word, end;
+} mark_walk;
+
+static mark_walk walk_marks(const uint64_t *marks, int end)
+{
+    return (mark_walk){marks, end > 0 ? marks[0] : 0, 0, end};
+}
+
+// `end` when there are no more.
+static FLECK_INLINE int next_mark(mark_walk *walk)
+{
+    while (!walk->bits) {
+        if (++walk->word * 64 >= walk->end)
+            return walk->end;
+        walk->bits = walk->marks[walk->word];
+    }
+    int index = walk->word * 64 + fleck_lowest_bit(walk->bits);
+    walk->bits &= walk->bits - 1;
+    return FLECK_MIN(index, walk->end);
+}
+
+void fleck_store_fill_holes(const fleck_store *store, int first, int from, int to, int first_column,
+                            int end_column)
+{
+    // Holes are gathered first, so that the misses of a whole batch are in flight together.
+    enum { BATCH = 256 };
+    FLECK_ASSERT((from - first) % 64 == 0 && to <= store->count);
+    int holes[BATCH + 64], last = store->count - first - 1;
+    for (int word = (to - first - 1) / 64; word >= (from - first) / 64;) {
+        int count = 0;
+        for (; count < BATCH && word >= (from - first) / 64; word--) {
+            for (uint64_t bits = store->marks[word]; bits; count++) {
+                int bit = fleck_highest_bit(bits);
+                holes[count] = 64 * word + bit;
+                bits ^= (uint64_t)1 << bit;
+            }
+        }
+        float *values = store_at(store, first_column) + first;
+        for (int column = first_column; column < end_column; column++, values += store->stride) {
+            const float *next = column + 1 < end_column ? values + store->stride : values;
+            for (int i = 0; i < count; i++) {
+                FLECK_PREFETCH(next + holes[i]);
+                memmove(values + holes[i], values + last - i, sizeof *values);
+            }
+        }
+        last -= count;
+    }
+}
+
+void fleck_store_compact(const fleck_store *store, int first, int first_column, int end_column)
+{
+    mark_walk walk = walk_marks(store->marks, store->count - first);
+    int hole = next_mark(&walk);
+    for (int target = hole; hole < walk.end;) {
+        int start = hole + 1;
+        hole = next_mark(&walk);
+        for (int column = first_column; column < end_column && hole > start; column++) {
+            float *values = store_at(store, column) + first;
+            memmove(values + target, values + start, (size_t)(hole - start) * sizeof *values);
+        }
+        target += hole - start;
+    }
+}
+
+void fleck_store_copy_marked(const fleck_store *store, int first, fleck_store *target)
+{
+    FLECK_ASSERT(store->columns == target->columns);
+    mark_walk walk = walk_marks(store->marks, store->count - first);
+    for (int index; target->count < target->capacity && (index = next_mark(&walk)) < walk.end;) {
+        // One that died by flying out of all bounds leaves nothing to draw.
+        float reach = 0;
+        for (int column = 0; column < FLECK_BORN; column++)
+            reach += fabsf(store_at(store, column)[first + index]);
+        if (!(reach < FLECK_FAR))
+            continue;
+        for (int column = 0; column < store->width; column++)
+            memcpy(store_at(target, column) + target->count,
+                   store_at(store, column) + first + index, sizeof(float));
+        target->count++;
+    }
+}

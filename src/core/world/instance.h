@@ -1,0 +1,102 @@
+// An instance of an effect: what is saved of it, and the scratch of its tick.
+#ifndef FLECK_CORE_INSTANCE_H
+#define FLECK_CORE_INSTANCE_H
+
+#include "core/particles/bounds.h"
+#include "fleck/instance.h"
+
+#define FLECK_MAX_LAYER 1000000000
+#define FLECK_MAX_STEP 1e9
+// Birth instants stay within this many seconds of the epoch, where a float is fine enough.
+#define FLECK_EPOCH_SECONDS 4
+
+// All that a snapshot holds of an instance, besides its parameters and its emitters.
+typedef struct fleck_saved_instance {
+    int layer;
+    bool paused, stopped, keep, ended;
+    bool fresh;   // it has not been stepped
+    bool stale;   // it is fresh, and was changed after its prewarm
+    bool moved;   // `target` differs from `transform`
+    bool travels; // it moved in the last tick
+    float time_scale;
+    float max_given_life; // of the particles that were emitted by hand
+    double time;
+    double epoch;     // birth instants are floats that count from here
+    double last_step; // its seconds in the world's last tick
+    double period, next_period;
+
+    double age; // that it was last started with; negative for none
+    fleck_transform transform, target;
+    fleck_transform before; // at the start of the last tick
+    fleck_color tint;
+    uint64_t user;
+    uint32_t seed;
+    fleck_instance id;
+} fleck_saved_instance;
+
+// Scratch for the tick under way, which is cut into substeps. It is never saved.
+typedef struct fleck_tick_scratch {
+    double start, end, substep;
+    fleck_transform goal; // at the tick's end
+    fleck_travel travel;
+} fleck_tick_scratch;
+
+typedef struct fleck_instance_state {
+    fleck_effect *effect;
+    fleck_uniforms uniforms; // worked out from `saved` and `tick`
+    fleck_saved_instance saved;
+    fleck_tick_scratch tick;
+    float *parameters;
+    int order_index;
+    size_t bytes;
+    fleck_emitter_state emitters[];
+} fleck_instance_state;
+
+// An instance with no particles, order entry or id, and with stores only where the capacity is
+// fixed. NULL if memory runs out.
+fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *effect,
+                                            double period);
+void fleck_destroy_instance(fleck_world *world, fleck_instance_state *instance);
+uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *emitter,
+                               double period);
+int fleck_fixed_lingering_capacity(const fleck_world *world, const fleck_emitter *emitter);
+
+// Puts it there at once.
+void fleck_place_instance(fleck_instance_state *instance, const fleck_transform *transform);
+// Removes its particles.
+void fleck_clear_instance(fleck_world *world, fleck_instance_state *instance);
+// Takes it back to its start and prewarms it; then replays it to `age`, unless that is negative.
+void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, double age);
+// Whether nothing is alive and nothing is to come.
+bool fleck_instance_is_finished(const fleck_instance_state *instance);
+
+// Brings the uniforms up to date with the saved state: all of them, or those of its transform.
+void fleck_update_uniforms(fleck_instance_state *instance);
+void fleck_update_matrix(fleck_instance_state *instance);
+
+static inline int instance_particles(const fleck_instance_state *instance)
+{
+    int64_t count = 0;
+    for (int i = 0; i < instance->effect->emitters.count; i++)
+        count += instance->emitters[i].live.count;
+    return (int)FLECK_MIN(count, INT32_MAX);
+}
+
+// Asks for what a step, or only a draw, reads of an instance of one emitter.
+static FLECK_INLINE void instance_prefetch(const fleck_instance_state *instance, bool stepping)
+{
+    const size_t own = offsetof(fleck_instance_state, saved.age);
+    const size_t of_emitter =
+        stepping ? offsetof(fleck_emitter_state, dropped) : offsetof(fleck_emitter_state, key_base);
+
+    FLECK_UNROLL
+    for (size_t at = 0; at < own; at += 64)
+        FLECK_PREFETCH((const char *)instance + at);
+    FLECK_UNROLL
+    for (size_t at = 0; at < of_emitter; at += 64)
+        FLECK_PREFETCH((const char *)instance->emitters + at);
+    if (stepping)
+        FLECK_PREFETCH(&instance->tick);
+}
+
+#endif

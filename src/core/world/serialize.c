@@ -1,0 +1,187 @@
+// The order of this file's fields is the snapshot format: a change to it needs a new version.
+#include "serialize.h"
+
+#include <string.h>
+
+void fleck_serialize_bytes(fleck_archive *archive, void *data, size_t size)
+{
+    if (archive->mode == FLECK_HASHING) {
+        archive->hash = fleck_hash_bytes(archive->hash, data, size);
+        return;
+    }
+    if (archive->mode == FLECK_LOADING && size > archive->size - archive->at) {
+        archive->overrun = true;
+        if (data)
+            memset(data, 0, size);
+        return;
+    }
+    if (archive->bytes && data && size)
+        memcpy(archive->mode == FLECK_SAVING ? archive->bytes + archive->at : data,
+               archive->mode == FLECK_SAVING ? data : archive->bytes + archive->at, size);
+    archive->at += size;
+}
+
+static void serialize_flag(fleck_archive *archive, bool *flag)
+{
+    uint8_t byte = archive->mode != FLECK_LOADING && *flag;
+    FLECK_SERIALIZE(archive, byte);
+    if (archive->mode == FLECK_LOADING)
+        *flag = byte != 0;
+}
+
+_Static_assert(sizeof(fleck_force_kind) == 4 && sizeof(fleck_collider_kind) == 4,
+               "enums are stored as four bytes");
+
+void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header)
+{
+    FLECK_SERIALIZE(archive, header->fixed_step);
+    // These differ between runs that simulate the same, so they are no part of the hash.
+    if (archive->mode != FLECK_HASHING) {
+        FLECK_SERIALIZE(archive, header->lead);
+        FLECK_SERIALIZE(archive, header->dropped);
+        FLECK_SERIALIZE(archive, header->shed);
+        FLECK_SERIALIZE(archive, header->dropped_events);
+    }
+    FLECK_SERIALIZE(archive, header->plays);
+    FLECK_SERIALIZE(archive, header->seed);
+    FLECK_SERIALIZE(archive, header->y_down);
+    FLECK_SERIALIZE(archive, header->id_slot_count);
+    FLECK_SERIALIZE(archive, header->first_free);
+    FLECK_SERIALIZE(archive, header->instance_count);
+    FLECK_SERIALIZE(archive, header->force_slots);
+    FLECK_SERIALIZE(archive, header->collider_slots);
+    for (uint32_t slots = header->force_slots; slots; slots &= slots - 1) {
+        fleck_force *force = &header->forces[fleck_lowest_bit(slots)];
+        FLECK_SERIALIZE(archive, force->kind);
+        FLECK_SERIALIZE(archive, force->position);
+        FLECK_SERIALIZE(archive, force->direction);
+        FLECK_SERIALIZE(archive, force->strength);
+        FLECK_SERIALIZE(archive, force->radius);
+    }
+    for (uint64_t slots = header->collider_slots; slots; slots &= slots - 1) {
+        fleck_collider *collider = &header->colliders[fleck_lowest_bit(slots)];
+        FLECK_SERIALIZE(archive, collider->kind);
+        FLECK_SERIALIZE(archive, collider->position);
+        FLECK_SERIALIZE(archive, collider->normal);
+        FLECK_SERIALIZE(archive, collider->radius);
+        FLECK_SERIALIZE(archive, collider->full_size);
+        FLECK_SERIALIZE(archive, collider->rotation);
+        FLECK_SERIALIZE(archive, collider->surface);
+    }
+}
+
+void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot)
+{
+    FLECK_SERIALIZE(archive, slot->generation);
+    FLECK_SERIALIZE(archive, slot->next_free);
+}
+
+void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance)
+{
+    FLECK_SERIALIZE(archive, instance->saved.id);
+    FLECK_SERIALIZE(archive, instance->saved.seed);
+    FLECK_SERIALIZE(archive, instance->saved.time);
+    FLECK_SERIALIZE(archive, instance->saved.epoch);
+    FLECK_SERIALIZE(archive, instance->saved.period);
+    FLECK_SERIALIZE(archive, instance->saved.next_period);
+    FLECK_SERIALIZE(archive, instance->saved.time_scale);
+    FLECK_SERIALIZE(archive, instance->saved.max_given_life);
+    FLECK_SERIALIZE(archive, instance->saved.tint);
+    FLECK_SERIALIZE(archive, instance->saved.layer);
+    FLECK_SERIALIZE(archive, instance->saved.transform);
+    FLECK_SERIALIZE(archive, instance->saved.target);
+    serialize_flag(archive, &instance->saved.paused);
+    serialize_flag(archive, &instance->saved.stopped);
+    serialize_flag(archive, &instance->saved.keep);
+    serialize_flag(archive, &instance->saved.ended);
+    // How it got here, and the game's own word, which may be a pointer.
+    if (archive->mode == FLECK_HASHING)
+        return;
+    FLECK_SERIALIZE(archive, instance->saved.user);
+    FLECK_SERIALIZE(archive, instance->saved.age);
+    FLECK_SERIALIZE(archive, instance->saved.last_step);
+    FLECK_SERIALIZE(archive, instance->saved.before);
+    serialize_flag(archive, &instance->saved.fresh);
+    serialize_flag(archive, &instance->saved.stale);
+    serialize_flag(archive, &instance->saved.moved);
+    serialize_flag(archive, &instance->saved.travels);
+}
+
+void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state)
+{
+    FLECK_SERIALIZE(archive, state->live.columns);
+    FLECK_SERIALIZE(archive, state->live.count);
+    FLECK_SERIALIZE(archive, state->lingering.count);
+    FLECK_SERIALIZE(archive, state->key_base);
+    FLECK_SERIALIZE(archive, state->key_offset);
+    FLECK_SERIALIZE(archive, state->origin);
+    FLECK_SERIALIZE(archive, state->births);
+    FLECK_SERIALIZE(archive, state->counters.by_time);
+    FLECK_SERIALIZE(archive, state->counters.by_distance);
+    FLECK_SERIALIZE(archive, state->counters.next_burst);
+    FLECK_SERIALIZE(archive, state->counters.bursts);
+    FLECK_SERIALIZE(archive, state->anchors);
+    // What only drawing, memory and statistics go by.
+    if (archive->mode == FLECK_HASHING)
+        return;
+    FLECK_SERIALIZE(archive, state->live.capacity);
+    FLECK_SERIALIZE(archive, state->lingering.capacity);
+    FLECK_SERIALIZE(archive, state->bounds);
+    FLECK_SERIALIZE(archive, state->largest);
+    FLECK_SERIALIZE(archive, state->fastest);
+    FLECK_SERIALIZE(archive, state->texture);
+    FLECK_SERIALIZE(archive, state->dropped);
+    FLECK_SERIALIZE(archive, state->shed);
+}
+
+void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store)
+{
+    for (int column = 0; store->count && column < store->width; column++)
+        fleck_serialize_bytes(archive, store->data ? store_at(store, column) : NULL,
+                              (size_t)store->count * sizeof(float));
+}
+
+void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
+{
+    fleck_world_header header = {.fixed_step = world->definition.fixed_step,
+                                 .lead = world->environment.lead,
+                                 .plays = world->plays,
+                                 .dropped = world->dropped,
+                                 .shed = world->shed,
+                                 .dropped_events = world->events.dropped,
+                                 .seed = world->definition.seed,
+                                 .y_down = world->definition.y_down,
+                                 .id_slot_count = (uint32_t)world->id_slot_count,
+                                 .first_free = world->first_free,
+                                 .force_slots = world->environment.force_slots,
+                                 .collider_slots = world->environment.collider_slots};
+    memcpy(header.forces, world->environment.forces, sizeof header.forces);
+    memcpy(header.colliders, world->environment.colliders, sizeof header.colliders);
+    for (int i = 0; i < world->order_count; i++)
+        header.instance_count += world->order[i].instance != NULL;
+    fleck_serialize_header(archive, &header);
+    for (int i = 0; i < world->id_slot_count; i++)
+        fleck_serialize_id_slot(archive, &world->id_slots[i]);
+    for (int i = 0; i < world->order_count; i++) {
+        fleck_instance_state *instance = world->order[i].instance;
+        if (!instance)
+            continue;
+        if (archive->mode != FLECK_HASHING)
+            FLECK_SERIALIZE(archive, instance->effect->fingerprint);
+        fleck_serialize_instance(archive, instance);
+        fleck_serialize_bytes(archive, instance->parameters,
+                              (size_t)instance->effect->parameter_count * 4 * sizeof(float));
+        for (int j = 0; j < instance->effect->emitters.count; j++) {
+            fleck_serialize_emitter(archive, &instance->emitters[j]);
+            fleck_serialize_columns(archive, &instance->emitters[j].live);
+            fleck_serialize_columns(archive, &instance->emitters[j].lingering);
+        }
+    }
+}
+
+uint64_t fleck_world_hash(const fleck_world *world)
+{
+    fleck_archive archive = {.mode = FLECK_HASHING};
+    fleck_serialize_world(&archive, world);
+    return archive.hash;
+}

@@ -1,0 +1,43 @@
+// Serializes a world's state: the same code hashes, saves and restores it.
+#ifndef FLECK_SERIALIZE_H
+#define FLECK_SERIALIZE_H
+
+#include "world.h"
+
+typedef enum fleck_archive_mode { FLECK_HASHING, FLECK_SAVING, FLECK_LOADING } fleck_archive_mode;
+
+typedef struct fleck_archive {
+    fleck_archive_mode mode;
+    uint64_t hash;
+    unsigned char *bytes; // NULL: saving only measures
+    size_t at, size;
+    bool overrun; // loading asked for more than there is, and got zeros
+} fleck_archive;
+
+// A world's own state, apart from its id slots and instances.
+typedef struct fleck_world_header {
+    double fixed_step, lead;
+    uint64_t plays, dropped, shed, dropped_events;
+    uint32_t seed, y_down, id_slot_count, first_free, instance_count;
+    uint32_t force_slots;
+    uint64_t collider_slots;
+    fleck_force forces[FLECK_MAX_FORCES];
+    fleck_collider colliders[FLECK_MAX_COLLIDERS];
+} fleck_world_header;
+
+// Hashing and saving only read what they are given; with NULL `data`, loading passes over it.
+void fleck_serialize_bytes(fleck_archive *archive, void *data, size_t size);
+#define FLECK_SERIALIZE(archive, value) fleck_serialize_bytes(archive, &(value), sizeof(value))
+
+void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header);
+void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot);
+void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance);
+void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state);
+void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store);
+
+// All of the above in order: the header, each id slot, and for each instance its effect's
+// fingerprint, itself, its parameters, and each emitter followed by its columns and those of its
+// lingering particles.
+void fleck_serialize_world(fleck_archive *archive, const fleck_world *world);
+
+#endif
