@@ -1,5 +1,5 @@
 // Scalar maths with the same bits on every machine. Of libm the core uses only what IEEE 754
-// defines exactly: square root, floor and absolute value.
+// defines exactly: square root, floor, ceiling and absolute value.
 #ifndef FLECK_MATHS_H
 #define FLECK_MATHS_H
 
