@@ -102,7 +102,8 @@ bool save_frame(frame_renderer *renderer, const fleck_camera *camera, const flec
     if (!bitmap_create(&image, camera->width, camera->height, error))
         return false;
     fleck_gl_canvas_read(renderer->canvas, image.pixels);
-    bool saved = bitmap_save_png(&image, inputs, path, error);
+    bool saved = fleck_gl_canvas_check(renderer->canvas, error) &&
+                 bitmap_save_png(&image, inputs, path, error);
     free(image.pixels);
     return saved;
 }

@@ -232,7 +232,7 @@ static bool draw_frames(frame_sink *sink, frame_renderer *renderer, simulation *
                                  error))
             return false;
         fleck_gl_canvas_read(renderer->canvas, frame->pixels);
-        if (!sink_add(sink, i, frame, error))
+        if (!fleck_gl_canvas_check(renderer->canvas, error) || !sink_add(sink, i, frame, error))
             return false;
     }
     return report_progress(job, 1, error);

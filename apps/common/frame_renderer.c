@@ -1,5 +1,7 @@
 #include "frame_renderer.h"
 
+#include <stdio.h>
+
 bool frame_renderer_open(frame_renderer *renderer, fleck_gl_loader *loader, fleck_error *error)
 {
     *renderer = (frame_renderer){.gl = fleck_gl_create(loader, NULL, error),
@@ -16,6 +18,13 @@ void frame_renderer_close(frame_renderer *renderer)
     fleck_gl_canvas_destroy(renderer->canvas);
     fleck_gl_destroy(renderer->gl);
     *renderer = (frame_renderer){0};
+}
+
+static void print_renderer_warning(void *user, const char *place, const char *message)
+{
+    (void)user;
+    (void)place;
+    fprintf(stderr, "fleck: warning: %s\n", message);
 }
 
 bool frame_renderer_draw(frame_renderer *renderer, const fleck_world *world,
@@ -37,6 +46,7 @@ bool frame_renderer_draw(frame_renderer *renderer, const fleck_world *world,
 
     fleck_gl_options options = fleck_gl_defaults();
     options.overdraw = look->overdraw;
+    options.warn = print_renderer_warning;
     bool drawn = !renderer->backdrop ||
                  fleck_gl_draw_with(renderer->gl, renderer->backdrop, &options, error);
     if (drawn) {
@@ -44,5 +54,5 @@ bool frame_renderer_draw(frame_renderer *renderer, const fleck_world *world,
         drawn = fleck_gl_draw_with(renderer->gl, list, &options, error);
     }
     fleck_gl_canvas_end(renderer->canvas);
-    return drawn;
+    return drawn && fleck_gl_canvas_check(renderer->canvas, error);
 }

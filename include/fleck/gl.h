@@ -1,9 +1,10 @@
-// Draws lists with OpenGL 3.3 core or OpenGL ES 3. Link fleck::gl; it links no GL library itself.
+// Draws lists with OpenGL 3.3, OpenGL ES 3 or WebGL 2. Link fleck::gl, which links no GL library.
 //
 //     fleck_gl *renderer = fleck_gl_create(SDL_GL_GetProcAddress, NULL, &error);
 //     fleck_gl_draw(renderer, fleck_view_draw(view, world, &camera));
 //
 // Every call needs the context in which the renderer was created, and leaves its state as it was.
+// The exception is glGetError: a call clears it, to learn whether its own work succeeded.
 #ifndef FLECK_GL_H
 #define FLECK_GL_H
 
@@ -25,41 +26,61 @@ FLECK_API fleck_gl *fleck_gl_create(fleck_gl_loader *loader, const fleck_allocat
                                     fleck_error *error);
 FLECK_API void fleck_gl_destroy(fleck_gl *renderer);
 
+// Call this when the context is lost. The renderer and its canvases forget their GL objects and
+// make no more GL calls, so destroying them deletes nothing of a new context's. Draws then fail.
+FLECK_API void fleck_gl_abandon(fleck_gl *renderer);
+// Abandons the old context, and moves the renderer and its canvases to the current one. Textures
+// and meshes are uploaded again as they are drawn. On failure the renderer stays abandoned.
+FLECK_API bool fleck_gl_rebuild(fleck_gl *renderer, fleck_gl_loader *loader, fleck_error *error);
+
 typedef struct fleck_gl_options {
     size_t size;
     // Against the framebuffer's depth. It is taken as reversed if the depth function is GL_GREATER
     // or GL_GEQUAL.
     bool depth_test;
-    // The scene's depth for soft particles: as large as the framebuffer, not attached to it, and
-    // with no compare mode. With 0, the framebuffer's depth is copied when a list needs it.
+    // The scene's depth for soft particles: a 2D texture as large as the framebuffer. With 0, or if
+    // it is attached, the framebuffer's depth is copied when a list needs it.
     unsigned depth_texture;
     // What `lit` materials get, beside the list's lights. Colours are linear.
     fleck_vec3 toward_sun, sun_color, ambient_color;
-    const fleck_light *lights; // served before the list's, up to FLECK_GL_MAX_LIGHTS in all
+    const fleck_light *lights; // taken before the list's, up to FLECK_GL_MAX_LIGHTS in all
     int light_count;
     bool overdraw; // draws no colour, and adds 1 to red for each fragment
+    // Told of a texture that is scaled down, and of a GL error that the game had left pending.
+    fleck_warn_function *warn;
+    void *warn_user;
 } fleck_gl_options;
 
 static inline fleck_gl_options fleck_gl_defaults(void)
 {
-    fleck_gl_options options = {
-        sizeof options, true, 0,    {0.4F, 0.8F, 0.45F}, {0.8F, 0.8F, 0.8F}, {0.2F, 0.2F, 0.2F},
-        NULL,           0,    false};
+    fleck_gl_options options = {sizeof options,
+                                true,
+                                0,
+                                {0.4F, 0.8F, 0.45F},
+                                {0.8F, 0.8F, 0.8F},
+                                {0.2F, 0.2F, 0.2F},
+                                NULL,
+                                0,
+                                false,
+                                NULL,
+                                NULL};
     return options;
 }
 
 // Draws into the bound framebuffer and viewport, under the game's scissor and stencil. Colours
 // leave in the list's space, so a linear list wants a float or sRGB target. A game's texture is
-// sampled with its own filter, and should give straight alpha in that space.
+// sampled with its own filter, and should give straight alpha in that space. Only draw buffer 0 is
+// written. False if anything could not be drawn.
 FLECK_API bool fleck_gl_draw(fleck_gl *renderer, const fleck_draw_list *list);
 FLECK_API bool fleck_gl_draw_with(fleck_gl *renderer, const fleck_draw_list *list,
                                   const fleck_gl_options *options, fleck_error *error);
 
 typedef struct fleck_gl_stats {
     size_t size;
-    int draw_calls;     // of the last draw
-    size_t atlas_bytes; // without the mipmaps
-    const char *device; // GL_RENDERER
+    int draw_calls;      // of the last draw
+    size_t atlas_bytes;  // without the mipmaps
+    const char *device;  // GL_RENDERER
+    int scaled_textures; // uploads so far of a texture that is past the device's limit
 } fleck_gl_stats;
 
 // Set `size` first.
@@ -74,7 +95,7 @@ typedef struct fleck_gl_look {
     fleck_color_space color_space; // of the lists that will be drawn
     fleck_color background;        // in that space
     int supersample;               // samples along each side of a pixel, from 1 to 8
-    float bloom;                   // the share of bright light that spreads; 0 for none
+    float bloom;                   // the fraction of bright light that spreads; 0 for none
     float bloom_threshold;
     float exposure; // multiplies the light
     bool tone_map;  // light above 0.7 rolls off toward white instead of clipping
@@ -96,11 +117,16 @@ FLECK_API bool fleck_gl_canvas_begin(fleck_gl_canvas *canvas, int width, int hei
                                      const fleck_gl_look *look, fleck_error *error);
 
 // Returns the picture: a GL_RGBA8 texture of sRGB values with straight alpha, bottom row first.
+// 0 if it could not be made.
 FLECK_API unsigned fleck_gl_canvas_end(fleck_gl_canvas *canvas);
 
 // Copies the picture over the bound framebuffer's viewport, or to memory with the top row first.
+// An sRGB target gets the same bytes as any other.
 FLECK_API void fleck_gl_canvas_show(fleck_gl_canvas *canvas);
 FLECK_API void fleck_gl_canvas_read(fleck_gl_canvas *canvas, uint8_t *pixels);
+
+// False if beginning the canvas failed, or ending, showing or reading it since.
+FLECK_API bool fleck_gl_canvas_check(const fleck_gl_canvas *canvas, fleck_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,8 +1,8 @@
 // Draws a world with SDL_Renderer (SDL 2.0.18 or later). It is all in this header, so link only
 // the core and SDL. With the two-file core, copy it and include it after fleck.h.
 //
-//     fleck_sdl *painter = fleck_sdl_create(renderer);
-//     fleck_sdl_draw(painter, world, NULL); // NULL: the screen of a `y_down` world
+//     fleck_sdl *sdl = fleck_sdl_create(renderer);
+//     fleck_sdl_draw(sdl, world, NULL); // NULL: the screen of a `y_down` world
 //
 // For fleck_instance_set_texture, the game's handle is an SDL_Texture pointer as a uintptr_t.
 // SDL_Renderer has no shaders and no depth: see fleck_view_triangles for what that leaves out.
@@ -19,135 +19,240 @@ typedef struct fleck_sdl fleck_sdl;
 
 // NULL if memory runs out. Destroy it before its renderer.
 static inline fleck_sdl *fleck_sdl_create(SDL_Renderer *renderer);
-static inline void fleck_sdl_destroy(fleck_sdl *painter);
+static inline void fleck_sdl_destroy(fleck_sdl *sdl);
 
 // Draws into the renderer's viewport. On false, SDL_GetError says why.
-static inline bool fleck_sdl_draw(fleck_sdl *painter, const fleck_world *world,
+static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
                                   const fleck_camera *camera);
+
+// Call this when the SDL_Renderer is destroyed first, and takes its textures with it. No more
+// calls are made on it, and draws fail until the next rebuild.
+static inline void fleck_sdl_abandon(fleck_sdl *sdl);
+
+// Has the textures made anew on `renderer`, as they are drawn. Call it with a new renderer, or with
+// the same one on SDL_RENDER_DEVICE_RESET, before the game makes its own textures again.
+static inline void fleck_sdl_rebuild(fleck_sdl *sdl, SDL_Renderer *renderer);
 
 // The rest is private.
 
-typedef struct fleck_sdl_copy {
+// An image has a texture for each filter, because SDL queues a draw but sets a filter at once.
+typedef struct fleck_sdl_texture {
     uint64_t image;
-    bool premultiplied;
+    bool premultiplied, nearest;
     SDL_Texture *texture;
-    struct fleck_sdl_copy *next;
-} fleck_sdl_copy;
+    struct fleck_sdl_texture *next;
+} fleck_sdl_texture;
 
 struct fleck_sdl {
-    SDL_Renderer *renderer;
+    SDL_Renderer *renderer; // NULL once abandoned
     fleck_view *view;
-    fleck_sdl_copy *copies; // of the images drawn so far
+    fleck_sdl_texture *textures; // of the images drawn so far
     SDL_Vertex *vertices;
-    size_t room;
+    size_t vertex_capacity;
 };
 
 static inline fleck_sdl *fleck_sdl_create(SDL_Renderer *renderer)
 {
-    fleck_sdl *painter = (fleck_sdl *)SDL_calloc(1, sizeof *painter);
-    if (!painter)
+    fleck_sdl *sdl = (fleck_sdl *)SDL_calloc(1, sizeof *sdl);
+    if (!sdl)
         return NULL;
+
     fleck_view_definition definition = fleck_view_defaults();
     definition.color_space = FLECK_GAMMA; // SDL blends sRGB values as they are
-    painter->renderer = renderer;
-    painter->view = fleck_view_create(&definition, NULL);
-    if (painter->view)
-        return painter;
-    SDL_free(painter);
+    sdl->renderer = renderer;
+    sdl->view = fleck_view_create(&definition, NULL);
+    if (sdl->view)
+        return sdl;
+
+    SDL_free(sdl);
     return NULL;
 }
 
-static inline void fleck_sdl_destroy(fleck_sdl *painter)
+static inline void fleck_sdl_release_textures(fleck_sdl *sdl)
 {
-    if (!painter)
-        return;
-    while (painter->copies) {
-        fleck_sdl_copy *copy = painter->copies;
-        painter->copies = copy->next;
-        SDL_DestroyTexture(copy->texture);
-        SDL_free(copy);
+    while (sdl->textures) {
+        fleck_sdl_texture *entry = sdl->textures;
+        sdl->textures = entry->next;
+        if (sdl->renderer)
+            SDL_DestroyTexture(entry->texture);
+        SDL_free(entry);
     }
-    fleck_view_destroy(painter->view);
-    SDL_free(painter->vertices);
-    SDL_free(painter);
+}
+
+static inline void fleck_sdl_abandon(fleck_sdl *sdl)
+{
+    if (!sdl)
+        return;
+
+    sdl->renderer = NULL;
+    fleck_sdl_release_textures(sdl);
+}
+
+static inline void fleck_sdl_rebuild(fleck_sdl *sdl, SDL_Renderer *renderer)
+{
+    fleck_sdl_release_textures(sdl);
+    sdl->renderer = renderer;
+}
+
+static inline void fleck_sdl_destroy(fleck_sdl *sdl)
+{
+    if (!sdl)
+        return;
+
+    fleck_sdl_release_textures(sdl);
+    fleck_view_destroy(sdl->view);
+    SDL_free(sdl->vertices);
+    SDL_free(sdl);
+}
+
+static inline SDL_Surface *fleck_sdl_create_surface(int width, int height)
+{
+    return SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGBA32);
+}
+
+static inline SDL_Surface *fleck_sdl_copy_image(const fleck_image *image, bool premultiplied)
+{
+    SDL_Surface *surface = fleck_sdl_create_surface(image->width, image->height);
+    if (!surface)
+        return NULL;
+
+    SDL_assert(surface->pitch == image->width * 4);
+    Uint8 *pixels = (Uint8 *)surface->pixels;
+    const size_t size = (size_t)image->width * (size_t)image->height * 4;
+    SDL_memcpy(pixels, image->pixels, size);
+
+    if (premultiplied)
+        for (Uint8 *pixel = pixels; pixel < pixels + size; pixel += 4)
+            for (int i = 0; i < 3; i++)
+                pixel[i] = (Uint8)((pixel[i] * pixel[3] + 127) / 255);
+    return surface;
+}
+
+// Halves a side that is past its limit, which is 0 if there is none.
+static inline int fleck_sdl_reduce(int side, int limit)
+{
+    if (limit <= 0 || side <= limit)
+        return side;
+    return SDL_max(limit, (side + 1) / 2);
+}
+
+// Scales a surface down to what the renderer takes, by halves so that no pixel is skipped. It owns
+// `surface`, and returns NULL on failure.
+static inline SDL_Surface *fleck_sdl_fit(SDL_Renderer *renderer, SDL_Surface *surface)
+{
+    SDL_RendererInfo info;
+    if (!surface || SDL_GetRendererInfo(renderer, &info) != 0)
+        return surface;
+
+    const int full_width = surface->w, full_height = surface->h;
+    while (surface) {
+        const int width = fleck_sdl_reduce(surface->w, info.max_texture_width);
+        const int height = fleck_sdl_reduce(surface->h, info.max_texture_height);
+        if (width == surface->w && height == surface->h)
+            break;
+
+        SDL_Surface *smaller = fleck_sdl_create_surface(width, height);
+        if (smaller && SDL_SoftStretchLinear(surface, NULL, smaller, NULL) != 0) {
+            SDL_FreeSurface(smaller);
+            smaller = NULL;
+        }
+        SDL_FreeSurface(surface);
+        surface = smaller;
+    }
+
+    if (surface && (surface->w != full_width || surface->h != full_height))
+        SDL_LogWarn(SDL_LOG_CATEGORY_APPLICATION,
+                    "fleck: a texture of %dx%d is scaled down to %dx%d, which this renderer takes",
+                    full_width, full_height, surface->w, surface->h);
+    return surface;
 }
 
 static inline SDL_Texture *fleck_sdl_upload(SDL_Renderer *renderer, const fleck_image *image,
                                             bool premultiplied)
 {
-    const size_t size = (size_t)image->width * (size_t)image->height * 4;
-    Uint8 *pixels = (Uint8 *)SDL_malloc(size);
-    if (!pixels)
+    SDL_Surface *surface = fleck_sdl_fit(renderer, fleck_sdl_copy_image(image, premultiplied));
+    if (!surface)
         return NULL;
-    for (size_t i = 0; i < size; i++) {
-        const int share = premultiplied && i % 4 != 3 ? image->pixels[i | 3] : 255;
-        pixels[i] = (Uint8)((image->pixels[i] * share + 127) / 255);
-    }
+
     SDL_Texture *texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32,
-                                             SDL_TEXTUREACCESS_STATIC, image->width, image->height);
-    if (texture)
-        SDL_UpdateTexture(texture, NULL, pixels, image->width * 4);
-    SDL_free(pixels);
+                                             SDL_TEXTUREACCESS_STATIC, surface->w, surface->h);
+    if (texture && SDL_UpdateTexture(texture, NULL, surface->pixels, surface->pitch) != 0) {
+        SDL_DestroyTexture(texture);
+        texture = NULL;
+    }
+
+    SDL_FreeSurface(surface);
     return texture;
 }
 
-static inline SDL_Texture *fleck_sdl_texture(fleck_sdl *painter, const fleck_material *material)
+static inline SDL_Texture *fleck_sdl_find_texture(fleck_sdl *sdl, const fleck_material *material)
 {
     if (material->texture)
         return (SDL_Texture *)(uintptr_t)material->texture; // NOLINT(performance-no-int-to-ptr)
+
     const bool premultiplied =
         material->blend == FLECK_BLEND_MULTIPLY || material->blend == FLECK_BLEND_SCREEN;
-    fleck_sdl_copy *copy = painter->copies;
-    while (copy && (copy->image != material->image->id || copy->premultiplied != premultiplied))
-        copy = copy->next;
-    if (!copy) {
-        SDL_Texture *texture = fleck_sdl_upload(painter->renderer, material->image, premultiplied);
-        copy = texture ? (fleck_sdl_copy *)SDL_malloc(sizeof *copy) : NULL;
-        if (!copy) {
-            SDL_DestroyTexture(texture);
-            return NULL;
-        }
-        copy->image = material->image->id;
-        copy->premultiplied = premultiplied;
-        copy->texture = texture;
-        copy->next = painter->copies;
-        painter->copies = copy;
-    }
-    SDL_SetTextureScaleMode(copy->texture,
+    for (const fleck_sdl_texture *known = sdl->textures; known; known = known->next)
+        if (known->image == material->image->id && known->premultiplied == premultiplied &&
+            known->nearest == material->nearest)
+            return known->texture;
+
+    SDL_Texture *texture = fleck_sdl_upload(sdl->renderer, material->image, premultiplied);
+    if (!texture)
+        return NULL;
+    SDL_SetTextureScaleMode(texture,
                             material->nearest ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
-    return copy->texture;
+
+    fleck_sdl_texture *entry = (fleck_sdl_texture *)SDL_malloc(sizeof *entry);
+    if (!entry) {
+        SDL_DestroyTexture(texture);
+        SDL_OutOfMemory();
+        return NULL;
+    }
+    entry->image = material->image->id;
+    entry->premultiplied = premultiplied;
+    entry->nearest = material->nearest;
+    entry->texture = texture;
+    entry->next = sdl->textures;
+    sdl->textures = entry;
+    return texture;
 }
 
 // Returns whether the vertices' colours must be premultiplied. A renderer that has no custom
 // blends, such as the software one, gets the nearest plain one.
-static inline bool fleck_sdl_blend(SDL_Texture *texture, fleck_blend blend)
+static inline bool fleck_sdl_set_blend(SDL_Texture *texture, fleck_blend blend)
 {
     const bool screen = blend == FLECK_BLEND_SCREEN;
-    const SDL_BlendMode custom = SDL_ComposeCustomBlendMode(
-        SDL_BLENDFACTOR_ONE,
-        screen ? SDL_BLENDFACTOR_ONE_MINUS_SRC_COLOR : SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
-        SDL_BLENDOPERATION_ADD, SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
-        SDL_BLENDOPERATION_ADD);
-    if ((screen || blend == FLECK_BLEND_PREMULTIPLIED) && !SDL_SetTextureBlendMode(texture, custom))
+    if (screen || blend == FLECK_BLEND_PREMULTIPLIED) {
+        const SDL_BlendMode custom = SDL_ComposeCustomBlendMode(
+            SDL_BLENDFACTOR_ONE,
+            screen ? SDL_BLENDFACTOR_ONE_MINUS_SRC_COLOR : SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
+            SDL_BLENDOPERATION_ADD, SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
+            SDL_BLENDOPERATION_ADD);
+        if (SDL_SetTextureBlendMode(texture, custom) == 0)
+            return true;
+    }
+    if (blend == FLECK_BLEND_MULTIPLY && SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_MUL) == 0)
         return true;
-    if (blend == FLECK_BLEND_MULTIPLY && !SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_MUL))
-        return true;
+
     const bool adds = screen || blend == FLECK_BLEND_ADDITIVE;
     SDL_SetTextureBlendMode(texture, adds ? SDL_BLENDMODE_ADD : SDL_BLENDMODE_BLEND);
     return false;
 }
 
-static inline float fleck_sdl_share(float value)
+// NaN gives 0.
+static inline float fleck_sdl_saturate(float value)
 {
-    return value > 0 ? (value < 1 ? value : 1) : 0;
+    return value > 0 ? SDL_min(value, 1.0F) : 0;
 }
 
 static inline Uint8 fleck_sdl_byte(float value)
 {
-    return (Uint8)SDL_lroundf(fleck_sdl_share(value) * 255);
+    return (Uint8)SDL_lroundf(fleck_sdl_saturate(value) * 255);
 }
 
-static inline void fleck_sdl_apply(const float *matrix, const float *point, float w, float *result)
+static inline void fleck_sdl_transform(const float *matrix, const float *point, float w,
+                                       float *result)
 {
     for (int i = 0; i < 4; i++)
         result[i] = matrix[i] * point[0] + matrix[4 + i] * point[1] + matrix[8 + i] * point[2] +
@@ -159,72 +264,102 @@ static inline bool fleck_sdl_project(const fleck_draw_list *list, const fleck_ve
                                      bool premultiplied, SDL_Vertex *to)
 {
     float eye[4], clip[4];
-    fleck_sdl_apply(list->view, from->position, 1, eye);
-    fleck_sdl_apply(list->projection, eye, eye[3], clip);
-    const float share = premultiplied ? fleck_sdl_share(from->color[3]) : 1;
+    fleck_sdl_transform(list->view, from->position, 1, eye);
+    fleck_sdl_transform(list->projection, eye, eye[3], clip);
     to->position.x = (1 + clip[0] / clip[3]) * (float)list->width / 2;
     to->position.y = (1 - clip[1] / clip[3]) * (float)list->height / 2;
-    to->color.r = fleck_sdl_byte(from->color[0] * share);
-    to->color.g = fleck_sdl_byte(from->color[1] * share);
-    to->color.b = fleck_sdl_byte(from->color[2] * share);
+
+    const float factor = premultiplied ? fleck_sdl_saturate(from->color[3]) : 1;
+    to->color.r = fleck_sdl_byte(from->color[0] * factor);
+    to->color.g = fleck_sdl_byte(from->color[1] * factor);
+    to->color.b = fleck_sdl_byte(from->color[2] * factor);
     to->color.a = fleck_sdl_byte(from->color[3]);
-    to->tex_coord.x = fleck_sdl_share(from->uv[0]); // SDL refuses any outside 0 to 1
-    to->tex_coord.y = fleck_sdl_share(from->uv[1]);
+
+    to->tex_coord.x = fleck_sdl_saturate(from->uv[0]); // SDL refuses any outside 0 to 1
+    to->tex_coord.y = fleck_sdl_saturate(from->uv[1]);
     return clip[3] > 0 && clip[2] >= -clip[3];
 }
 
-static inline bool fleck_sdl_draw_run(fleck_sdl *painter, const fleck_draw_list *list,
-                                      const fleck_triangles *triangles, const fleck_run *run)
+// Returns how many vertices it wrote: those of the triangles that are in front of the camera.
+static inline int fleck_sdl_project_run(const fleck_draw_list *list,
+                                        const fleck_triangles *triangles, const fleck_run *run,
+                                        bool premultiplied, SDL_Vertex *vertices)
 {
-    const fleck_material *material = fleck_list_material(list, run->material);
-    SDL_Texture *texture = fleck_sdl_texture(painter, material);
-    if (!texture)
-        return false;
-    SDL_BlendMode before;
-    SDL_GetTextureBlendMode(texture, &before);
-    const bool premultiplied = fleck_sdl_blend(texture, material->blend);
     const uint32_t *indices = triangles->indices + run->first_index;
     int count = 0;
+
     for (size_t i = 0; i < run->index_count; i += 3) {
         bool visible = true;
-        for (int corner = 0; corner < 3 && visible; corner++)
-            visible = fleck_sdl_project(list, &triangles->vertices[indices[i + corner]],
-                                        premultiplied, &painter->vertices[count + corner]);
-        count += visible ? 3 : 0;
+        for (int corner = 0; corner < 3; corner++)
+            if (!fleck_sdl_project(list, &triangles->vertices[indices[i + corner]], premultiplied,
+                                   &vertices[count + corner]))
+                visible = false;
+        if (visible)
+            count += 3;
     }
-    const bool drawn = !count || !SDL_RenderGeometry(painter->renderer, texture, painter->vertices,
-                                                     count, NULL, 0);
-    SDL_SetTextureBlendMode(texture, before); // it may be the game's
+    return count;
+}
+
+static inline bool fleck_sdl_draw_run(fleck_sdl *sdl, const fleck_draw_list *list,
+                                      const fleck_triangles *triangles, const fleck_run *run)
+{
+    SDL_assert(run->index_count <= sdl->vertex_capacity);
+    const fleck_material *material = fleck_list_material(list, run->material);
+    SDL_Texture *texture = fleck_sdl_find_texture(sdl, material);
+    SDL_BlendMode before; // the texture may be the game's
+    if (!texture || SDL_GetTextureBlendMode(texture, &before) != 0)
+        return false;
+
+    const bool premultiplied = fleck_sdl_set_blend(texture, material->blend);
+    const int count = fleck_sdl_project_run(list, triangles, run, premultiplied, sdl->vertices);
+    bool drawn = true;
+    if (count)
+        drawn = SDL_RenderGeometry(sdl->renderer, texture, sdl->vertices, count, NULL, 0) == 0;
+
+    SDL_SetTextureBlendMode(texture, before);
     return drawn;
 }
 
-static inline bool fleck_sdl_reserve(fleck_sdl *painter, size_t count)
+static inline bool fleck_sdl_reserve(fleck_sdl *sdl, size_t count)
 {
-    if (painter->vertices && count <= painter->room)
+    if (sdl->vertices && count <= sdl->vertex_capacity)
         return true;
-    SDL_free(painter->vertices);
-    const size_t room = 2 * count + 1;
-    const bool possible = room <= SDL_MAX_SINT32 / sizeof(SDL_Vertex);
-    painter->vertices = possible ? (SDL_Vertex *)SDL_malloc(room * sizeof(SDL_Vertex)) : NULL;
-    painter->room = painter->vertices ? room : 0;
-    return painter->vertices != NULL;
+
+    const size_t capacity = 2 * count + 1;
+    if (capacity > SDL_MAX_SINT32 / sizeof(SDL_Vertex))
+        return false;
+    SDL_Vertex *vertices = (SDL_Vertex *)SDL_malloc(capacity * sizeof(SDL_Vertex));
+    if (!vertices)
+        return false;
+
+    SDL_free(sdl->vertices);
+    sdl->vertices = vertices;
+    sdl->vertex_capacity = capacity;
+    return true;
 }
 
-static inline bool fleck_sdl_draw(fleck_sdl *painter, const fleck_world *world,
+static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
                                   const fleck_camera *camera)
 {
+    if (!sdl->renderer) {
+        SDL_SetError("the renderer has been abandoned; call fleck_sdl_rebuild with a new one");
+        return false;
+    }
+
     SDL_Rect viewport;
-    SDL_RenderGetViewport(painter->renderer, &viewport);
+    SDL_RenderGetViewport(sdl->renderer, &viewport);
     fleck_camera screen = fleck_camera_defaults(viewport.w, viewport.h);
     fleck_camera_screen(&screen);
-    const fleck_draw_list *list = fleck_view_draw(painter->view, world, camera ? camera : &screen);
-    const fleck_triangles *triangles = fleck_view_triangles(painter->view);
-    if (list->incomplete || !triangles || !fleck_sdl_reserve(painter, triangles->index_count)) {
+
+    const fleck_draw_list *list = fleck_view_draw(sdl->view, world, camera ? camera : &screen);
+    const fleck_triangles *triangles = fleck_view_triangles(sdl->view);
+    if (list->incomplete || !triangles || !fleck_sdl_reserve(sdl, triangles->index_count)) {
         SDL_OutOfMemory();
         return false;
     }
+
     for (size_t i = 0; i < triangles->run_count; i++)
-        if (!fleck_sdl_draw_run(painter, list, triangles, &triangles->runs[i]))
+        if (!fleck_sdl_draw_run(sdl, list, triangles, &triangles->runs[i]))
             return false;
     return true;
 }

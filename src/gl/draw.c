@@ -1,266 +1,301 @@
 // Draws a list: one instanced call for each batch, in order or with order-independent blending.
 #include "renderer.h"
 
-#include "core/base/maths.h"
+#include "neutral/constants.h"
+#include "neutral/materials.h"
 
-#include <float.h>
-#include <string.h>
-
-// The uniform `constants`, as the particle shaders name its vectors.
-typedef struct draw_constants {
-    float view[16], projection[16];
-    float eye[3], perspective;
-    float right[3], hand; // -1 if the camera mirrors
-    float up[3], height;
-    float forward[3], gamma;
-    float viewport[4];
-    float has_depth, depth_order, depth_slack, light_count;
-    float nearest, depth_scale, unused[2];
-    float toward_sun[4], sun_color[4], ambient_color[4];
-    float lights[FLECK_GL_MAX_LIGHTS][8];
-} draw_constants;
-
-typedef struct drawing {
+typedef struct draw_context {
     fleck_gl *renderer;
     const fleck_draw_list *list;
     fleck_gl_options options;
     fleck_error *error;
-    gl_scene scene;
+    gl_state state;
+    gl_target target;
     draw_constants constants;
-    bool rich, soft;    // some material of the list is
-    bool depth_bound;   // UNIT_DEPTH holds the scene's depth, if it has one
-    bool depth_written; // by opaque particles, so the game's depth texture is out of date
-} drawing;
+    bool any_rich, any_soft; // of the list's materials
+    bool depth_bound;        // UNIT_DEPTH holds the scene's depth, if it has one
+    bool depth_written;      // by opaque particles, so the game's depth texture is out of date
+} draw_context;
 
-static void put(float *to, fleck_vec3 vector)
+// The game's framebuffer must be bound.
+static bool bind_scene_depth(draw_context *draw)
 {
-    memcpy(to, &vector, sizeof vector);
-}
-
-static void fill_constants(drawing *draw)
-{
-    const fleck_draw_list *list = draw->list;
-    const fleck_gl_options *options = &draw->options;
-    draw_constants *constants = &draw->constants;
-    memcpy(constants->view, list->view, sizeof list->view);
-    memcpy(constants->projection, list->projection, sizeof list->projection);
-    put(constants->eye, list->eye);
-    put(constants->right, list->right);
-    put(constants->up, list->up);
-    put(constants->forward, list->forward);
-    put(constants->toward_sun, vec3_unit(options->toward_sun, fleck_xyz(0, 1, 0)));
-    put(constants->sun_color, options->sun_color);
-    put(constants->ambient_color, options->ambient_color);
-    constants->perspective = list->perspective;
-    constants->hand = vec3_dot(vec3_cross(list->up, list->right), list->forward) < 0 ? -1.0F : 1.0F;
-    constants->height = (float)list->height;
-    constants->gamma = (float)(list->color_space == FLECK_GAMMA);
-    for (int i = 0; i < 4; i++)
-        constants->viewport[i] = (float)draw->scene.state.viewport[i];
-    int own = options->lights ? FLECK_CLAMP(options->light_count, 0, FLECK_GL_MAX_LIGHTS) : 0;
-    int count = FLECK_MIN(own + list->light_count, FLECK_GL_MAX_LIGHTS);
-    for (int i = 0; i < count; i++) {
-        const fleck_light *light = i < own ? &options->lights[i] : fleck_list_light(list, i - own);
-        put(constants->lights[i], light->position);
-        constants->lights[i][3] = light->range;
-        put(constants->lights[i] + 4, vec3_of(light->color));
-    }
-    constants->light_count = (float)count;
-    for (int i = 0; i < list->material_count; i++) {
-        const fleck_material *material = fleck_list_material(list, i);
-        draw->soft = draw->soft || material->soft > 0;
-        draw->rich = draw->rich || draw->soft || material->lit || material->mask ||
-                     material->near_fade[1] > 0;
-    }
-}
-
-// Call while the game's framebuffer is bound.
-static void bind_depth(drawing *draw)
-{
-    fleck_gl *renderer = draw->renderer;
+    const gl_device *gl = &draw->renderer->gl;
+    gl_objects *objects = &draw->renderer->objects;
     if (draw->depth_bound)
-        return;
-    fleck_gl_scene_describe(&renderer->gl, &draw->scene);
+        return true;
+
+    // A texture that is attached cannot be read, so it is copied as any depth buffer is.
+    fleck_gl_target_describe(gl, &draw->target);
     GLuint texture = draw->options.depth_texture;
-    if (draw->scene.depth_format && (!texture || draw->depth_written)) {
-        fleck_gl_scene_copy_depth(renderer, &draw->scene);
-        texture = renderer->scene_depth.texture;
+    int depth_bits = draw->target.depth.bits[0];
+    if (depth_bits && (!texture || draw->depth_written ||
+                       fleck_gl_target_has_depth_texture(gl, &draw->target, texture))) {
+        if (!fleck_gl_copy_scene(gl, &draw->target, GL_DEPTH_BUFFER_BIT, WHOLE_VIEWPORT,
+                                 objects->framebuffer, &objects->scene_depth, draw->error))
+            return false;
+        texture = objects->scene_depth.texture.name;
     }
-    fleck_gl_bind(&renderer->gl, UNIT_DEPTH, texture);
-    draw->constants.has_depth = (float)(texture != 0);
-    draw->constants.depth_slack = draw->scene.depth_format == GL_DEPTH_COMPONENT16 ? 2e-5F : 2e-7F;
+
+    fleck_gl_bind_texture(gl, UNIT_DEPTH, texture);
+    gl->BindSampler(UNIT_DEPTH, objects->depth_sampler);
+    draw->constants.has_depth = texture ? 1 : 0;
+    draw->constants.depth_bias = depth_bits == 16 ? 2e-5F : 2e-7F;
     draw->depth_bound = true;
+    return true;
 }
 
-static bool draw_batch(drawing *draw, const fleck_batch *batch, unsigned variant)
+static bool bind_scene_color(draw_context *draw, const fleck_batch *batch)
+{
+    const gl_device *gl = &draw->renderer->gl;
+    gl_objects *objects = &draw->renderer->objects;
+
+    // A pass that draws only depth has no colour to read, and shows none.
+    fleck_gl_target_describe(gl, &draw->target);
+    if (!draw->target.color.bits[0])
+        return true;
+
+    return fleck_gl_copy_scene(gl, &draw->target, GL_COLOR_BUFFER_BIT,
+                               fleck_distortion_bounds(draw->list, batch), objects->framebuffer,
+                               &objects->scene_color, draw->error);
+}
+
+static bool draw_batch(draw_context *draw, const fleck_batch *batch, unsigned variant)
 {
     fleck_gl *renderer = draw->renderer;
     const gl_device *gl = &renderer->gl;
     const fleck_material *material = fleck_list_material(draw->list, batch->material);
-    variant |= (material->mesh ? SHADER_MESH : 0) | (batch->extras ? SHADER_EXTRAS : 0) |
-               (draw->rich ? SHADER_RICH : 0) | (material->texture ? SHADER_GAME_TEXTURE : 0);
-    GLuint program = fleck_gl_use_particles(renderer, variant, draw->error);
+
+    if (material->mesh)
+        variant |= SHADER_MESH;
+    if (material->texture)
+        variant |= SHADER_GAME_TEXTURE;
+    if (batch->extras)
+        variant |= SHADER_EXTRAS;
+    if (draw->any_rich)
+        variant |= SHADER_RICH;
+    GLuint program = fleck_gl_use_particle_program(renderer, variant, draw->error);
     if (!program)
         return false;
-    gl->Uniform4fv(gl->GetUniformLocation(program, "constants"), sizeof draw->constants / 16,
+
+    FLECK_ASSERT(material->texture <= UINT32_MAX);
+    fleck_gl_bind_texture(gl, UNIT_COLOR, (GLuint)material->texture);
+    gl->Uniform4fv(gl->GetUniformLocation(program, "constants"), CONSTANT_VECTORS,
                    (const float *)&draw->constants);
-    fleck_gl_bind(gl, UNIT_COLOR, (GLuint)material->texture);
-    fleck_gl_point_at(renderer, draw->list, batch);
-    if (material->mesh)
-        gl->DrawElementsInstanced(GL_TRIANGLES, (GLsizei)material->mesh->index_count,
-                                  GL_UNSIGNED_INT, NULL, (GLsizei)batch->count);
-    else
-        gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batch->count);
+
+    fleck_gl_draw_instances(renderer, draw->list, batch);
     renderer->draw_calls++;
     return true;
 }
 
+static gl_blend_factors factors_of(oit_stage stage)
+{
+    switch (stage) {
+    case STAGE_DISTORT:
+        return (gl_blend_factors){GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE};
+    case STAGE_MULTIPLY:
+        return (gl_blend_factors){GL_ZERO, GL_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA};
+    case STAGE_SCREEN:
+        return (gl_blend_factors){GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE};
+    default:
+        return BLEND_OVER;
+    }
+}
+
 // Straight into the game's framebuffer.
-static bool draw_directly(drawing *draw, const fleck_batch *batch)
+static bool draw_to_target(draw_context *draw, const fleck_batch *batch)
 {
     const gl_device *gl = &draw->renderer->gl;
-    const fleck_material *material = fleck_list_material(draw->list, batch->material);
-    bool distorts = material->distortion != 0;
-    bool opaque = material->blend == FLECK_BLEND_OPAQUE && !distorts;
+    oit_stage stage = fleck_batch_stage(draw->list, batch);
+    if (draw->any_soft && !bind_scene_depth(draw))
+        return false;
+
     unsigned variant = 0;
-    if (draw->soft)
-        bind_depth(draw);
     if (draw->options.overdraw) {
         variant = SHADER_OVERDRAW;
-        gl->BlendFuncSeparate(GL_ONE, GL_ONE, GL_ZERO, GL_ONE);
-    } else if (distorts) {
+    } else if (stage == STAGE_DISTORT) {
         variant = SHADER_DISTORT;
-        fleck_gl_scene_describe(gl, &draw->scene);
-        fleck_gl_scene_copy_color(draw->renderer, &draw->scene, draw->list, batch);
-        gl->BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    } else if (material->blend == FLECK_BLEND_MULTIPLY) {
-        gl->BlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    } else if (material->blend == FLECK_BLEND_SCREEN) {
-        gl->BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE);
-    } else {
-        gl->BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    }
-    fleck_gl_switch(gl, GL_DEPTH_TEST, draw->options.depth_test);
-    gl->DepthMask(opaque);
-    draw->depth_written = draw->depth_written || opaque;
-    return draw_batch(draw, batch, variant);
-}
-
-// The order in which a layer's batches are drawn when they are not sorted.
-typedef enum stage { STAGE_OPAQUE, STAGE_DISTORT, STAGE_MULTIPLY, STAGE_SUM, STAGE_SCREEN } stage;
-
-static stage stage_of(const fleck_draw_list *list, const fleck_batch *batch)
-{
-    const fleck_material *material = fleck_list_material(list, batch->material);
-    if (material->distortion != 0)
-        return STAGE_DISTORT;
-    if (material->blend == FLECK_BLEND_OPAQUE)
-        return STAGE_OPAQUE;
-    if (material->blend == FLECK_BLEND_MULTIPLY)
-        return STAGE_MULTIPLY;
-    return material->blend == FLECK_BLEND_SCREEN ? STAGE_SCREEN : STAGE_SUM;
-}
-
-// Weights fall over the depths that the layer spans, so they suit any unit of length.
-static void measure_depths(drawing *draw, int first, int end)
-{
-    const fleck_draw_list *list = draw->list;
-    float nearest = FLT_MAX, farthest = -FLT_MAX;
-    for (int index = first; index < end; index++) {
-        const fleck_batch *batch = fleck_list_batch(list, index);
-        for (size_t i = 0; i < batch->count; i++) {
-            const fleck_record *record = fleck_list_record(list, batch->first + i);
-            float depth = vec3_dot(vec3_sub(vec3_of(record->position), list->eye), list->forward);
-            bool sized = fleck_list_material(list, record->material)->form != FLECK_FORM_SEGMENT;
-            float radius = sized ? fabsf(fleck_half_to_float(record->size[0])) / 2 : 0;
-            nearest = FLECK_MIN(depth - radius, nearest);
-            farthest = FLECK_MAX(depth + radius, farthest);
-        }
-    }
-    draw->constants.nearest = list->perspective ? FLECK_MAX(nearest, 0.0F) : nearest;
-    float span = farthest - draw->constants.nearest;
-    draw->constants.depth_scale = span > fabsf(farthest) * 1e-4F ? 1 / span : 0;
-}
-
-// Weighted blended order-independent transparency, after McGuire and Bavoil.
-static bool draw_summed(drawing *draw, int first, int end)
-{
-    fleck_gl *renderer = draw->renderer;
-    const gl_device *gl = &renderer->gl;
-    draw->depth_bound = draw->depth_bound && !draw->depth_written;
-    bind_depth(draw);
-    measure_depths(draw, first, end);
-    bool precise = draw->scene.color_format == GL_RGBA32F;
-    for (int i = 0; i < 3; i++)
-        fleck_gl_scene_fit(gl, &draw->scene, &renderer->sums[i], precise ? GL_RGBA32F : GL_RGBA16F);
-    fleck_gl_bind(gl, UNIT_SCENE, 0);
-    if (!fleck_gl_attach(gl, renderer->framebuffer, renderer->sums, 3, NULL))
-        return fleck_fail(draw->error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,
-                          "order-independent transparency needs float targets, which this device "
-                          "lacks; sort instead");
-    for (int i = 0; i < 3; i++)
-        gl->ClearBufferfv(GL_COLOR, i, (const float[]){0, 0, 0, 1});
-    gl->Disable(GL_DEPTH_TEST);
-    gl->BlendFuncSeparate(GL_ONE, GL_ONE, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
-    for (int i = first; i < end; i++) {
-        const fleck_batch *batch = fleck_list_batch(draw->list, i);
-        if (stage_of(draw->list, batch) == STAGE_SUM && !draw_batch(draw, batch, SHADER_OIT))
+        if (!bind_scene_color(draw, batch))
             return false;
     }
 
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, draw->scene.state.draw_framebuffer);
-    if (!fleck_gl_use_screen(renderer, SCREEN_COMPOSITE, draw->error))
+    fleck_gl_set_blend_factors(gl, 0, draw->options.overdraw ? BLEND_ADD : factors_of(stage));
+    fleck_gl_set_enabled(gl, GL_DEPTH_TEST, draw->options.depth_test);
+    gl->DepthMask(stage == STAGE_OPAQUE);
+    if (stage == STAGE_OPAQUE)
+        draw->depth_written = true;
+    return draw_batch(draw, batch, variant);
+}
+
+// Binds and clears the targets in which order-independent transparency sums its fragments.
+static bool begin_accumulation(draw_context *draw)
+{
+    const gl_device *gl = &draw->renderer->gl;
+    gl_objects *objects = &draw->renderer->objects;
+    FLECK_ASSERT(draw->target.described && draw->state.blend_count == OIT_TARGETS);
+
+    GLenum format = draw->target.color.bits[0] > 16 ? GL_RGBA32F : GL_RGBA16F;
+    for (int i = 0; i < OIT_TARGETS; i++)
+        fleck_gl_target_fit(gl, &draw->target, &objects->oit_targets[i], format);
+    fleck_gl_bind_texture(gl, UNIT_SCENE, 0);
+    if (!fleck_gl_attach(gl, objects->framebuffer, objects->oit_targets, OIT_TARGETS, NULL))
+        return fleck_gl_check(gl, "make the targets of order-independent transparency",
+                              draw->error) &&
+               fleck_fail(draw->error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,
+                          "order-independent transparency needs float targets, which this device "
+                          "lacks; sort instead");
+
+    // Colours add up, and alpha keeps the product of the transparencies.
+    const gl_blend_factors factors = {GL_ONE, GL_ONE, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA};
+    for (int i = 0; i < OIT_TARGETS; i++) {
+        gl->ClearBufferfv(GL_COLOR, i, (const float[]){0, 0, 0, 1});
+        fleck_gl_set_blend_factors(gl, i, factors);
+    }
+    gl->Disable(GL_DEPTH_TEST);
+    return true;
+}
+
+// Lays the sums over the game's framebuffer.
+static bool composite(draw_context *draw)
+{
+    static const int units[OIT_TARGETS] = {UNIT_COLOR, UNIT_DEPTH, UNIT_SCENE};
+    fleck_gl *renderer = draw->renderer;
+    const gl_device *gl = &renderer->gl;
+
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, draw->state.draw_framebuffer);
+    if (!fleck_gl_use_screen_program(renderer, SCREEN_COMPOSITE, draw->error))
         return false;
-    for (int i = 0; i < 3; i++)
-        fleck_gl_bind(gl, UNIT_COLOR + i, renderer->sums[i].texture);
-    gl->BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    fleck_gl_cover(renderer);
+
+    for (int i = 0; i < OIT_TARGETS; i++)
+        fleck_gl_bind_texture(gl, units[i], renderer->objects.oit_targets[i].name);
+    fleck_gl_set_blend_factors(gl, 0, BLEND_OVER);
+    fleck_gl_draw_full_screen(renderer);
     renderer->draw_calls++;
-    for (int i = 0; i < 3; i++)
-        fleck_gl_bind(gl, UNIT_COLOR + i, 0);
+
+    for (int i = 0; i < OIT_TARGETS; i++)
+        fleck_gl_bind_texture(gl, units[i], 0);
     draw->depth_bound = false;
     return true;
 }
 
-static bool draw_layer(drawing *draw, int first, int end)
+// Weighted blended order-independent transparency, after McGuire and Bavoil.
+static bool draw_accumulated(draw_context *draw, int first, int end)
 {
-    for (stage now = STAGE_OPAQUE; now <= STAGE_SCREEN; now++) {
-        for (int i = first; i < end; i++) {
-            const fleck_batch *batch = fleck_list_batch(draw->list, i);
-            if (stage_of(draw->list, batch) != now)
-                continue;
-            if (!(now == STAGE_SUM ? draw_summed(draw, i, end) : draw_directly(draw, batch)))
-                return false;
-            if (now == STAGE_SUM)
-                break;
-        }
+    // The shader tests depth itself, so it needs what opaque particles have written.
+    if (draw->depth_written)
+        draw->depth_bound = false;
+    if (!bind_scene_depth(draw) || !begin_accumulation(draw))
+        return false;
+
+    fleck_constants_fit_oit(&draw->constants, draw->list, first, end);
+    for (int i = first; i < end; i++) {
+        const fleck_batch *batch = fleck_list_batch(draw->list, i);
+        if (fleck_batch_stage(draw->list, batch) != STAGE_ACCUMULATE)
+            continue;
+        if (!draw_batch(draw, batch, SHADER_OIT))
+            return false;
+    }
+
+    return composite(draw);
+}
+
+// Draws those of the batches from `first` to before `end` that belong to a stage.
+static bool draw_stage(draw_context *draw, oit_stage stage, int first, int end)
+{
+    for (int i = first; i < end; i++) {
+        const fleck_batch *batch = fleck_list_batch(draw->list, i);
+        if (fleck_batch_stage(draw->list, batch) != stage)
+            continue;
+        if (stage == STAGE_ACCUMULATE)
+            return draw_accumulated(draw, i, end);
+        if (!draw_to_target(draw, batch))
+            return false;
     }
     return true;
 }
 
-static bool draw_list(drawing *draw)
+static bool draw_unsorted(draw_context *draw)
 {
     const fleck_draw_list *list = draw->list;
-    const gl_device *gl = &draw->renderer->gl;
-    GLint function = draw->scene.state.depth_function;
-    bool reversed = function == GL_GREATER || function == GL_GEQUAL;
-    fill_constants(draw);
-    if (draw->options.depth_test)
-        draw->constants.depth_order = reversed ? -1 : 1;
-    // Equal depths pass, since everything in a 2D game has the same.
-    gl->DepthFunc(reversed ? GL_GEQUAL : GL_LEQUAL);
-    gl->Enable(GL_BLEND);
-    fleck_gl_bind(gl, UNIT_DEPTH, 0);
-    bool sorted = list->transparency == FLECK_TRANSPARENCY_SORT || draw->options.overdraw;
-    for (int first = 0, end = 1; first < list->batch_count; first = end++) {
-        const fleck_batch *batch = fleck_list_batch(list, first);
-        while (!sorted && end < list->batch_count &&
-               fleck_list_batch(list, end)->layer == batch->layer)
+    int first = 0;
+
+    while (first < list->batch_count) {
+        int layer = fleck_list_batch(list, first)->layer;
+        int end = first + 1;
+        while (end < list->batch_count && fleck_list_batch(list, end)->layer == layer)
             end++;
-        if (!(sorted ? draw_directly(draw, batch) : draw_layer(draw, first, end)))
-            return false;
+
+        for (oit_stage stage = 0; stage < STAGE_COUNT; stage++)
+            if (!draw_stage(draw, stage, first, end))
+                return false;
+        first = end;
     }
     return true;
+}
+
+static bool draw_sorted(draw_context *draw)
+{
+    for (int i = 0; i < draw->list->batch_count; i++)
+        if (!draw_to_target(draw, fleck_list_batch(draw->list, i)))
+            return false;
+    return true;
+}
+
+// ES binds any name, and then reads black.
+static bool is_texture(const gl_device *gl, uint64_t name)
+{
+    return name <= UINT32_MAX && gl->IsTexture((GLuint)name);
+}
+
+static bool check_game_textures(const draw_context *draw)
+{
+    const gl_device *gl = &draw->renderer->gl;
+    if (draw->options.depth_texture && !is_texture(gl, draw->options.depth_texture))
+        return fleck_fail(draw->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                          "depth_texture %u is no texture of this context",
+                          draw->options.depth_texture);
+
+    uint64_t checked = 0;
+    for (int i = 0; i < draw->list->batch_count; i++) {
+        const fleck_batch *batch = fleck_list_batch(draw->list, i);
+        FLECK_ASSERT(batch->material >= 0 && batch->material < draw->list->material_count);
+        uint64_t texture = fleck_list_material(draw->list, batch->material)->texture;
+        if (!texture || texture == checked)
+            continue;
+
+        if (!is_texture(gl, texture))
+            return fleck_fail(draw->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                              "the game's texture %llu is no texture of this context",
+                              (unsigned long long)texture);
+        checked = texture;
+    }
+    return true;
+}
+
+static void prepare(draw_context *draw)
+{
+    const gl_device *gl = &draw->renderer->gl;
+    const gl_state *state = &draw->state;
+
+    for (int i = 0; i < draw->list->material_count; i++) {
+        const fleck_material *material = fleck_list_material(draw->list, i);
+        if (material->soft > 0)
+            draw->any_soft = true;
+        if (material->soft > 0 || material->lit || material->mask || material->near_fade[1] > 0)
+            draw->any_rich = true;
+    }
+
+    depth_convention depth = {.zero_to_one = state->clip_depth_mode != GL_NEGATIVE_ONE_TO_ONE,
+                              .reversed = state->depth_function == GL_GREATER ||
+                                          state->depth_function == GL_GEQUAL};
+    gl->GetFloatv(GL_DEPTH_RANGE, depth.range);
+    fleck_constants_fill(&draw->constants, draw->list, &draw->options, state->viewport, depth);
+
+    // Equal depths pass, since everything in a 2D game has the same.
+    gl->DepthFunc(depth.reversed ? GL_GEQUAL : GL_LEQUAL);
+    fleck_gl_bind_texture(gl, UNIT_DEPTH, 0);
+    draw->renderer->objects.scene_color.verified = false;
+    draw->renderer->objects.scene_depth.verified = false;
 }
 
 bool fleck_gl_draw_with(fleck_gl *renderer, const fleck_draw_list *list,
@@ -273,16 +308,33 @@ bool fleck_gl_draw_with(fleck_gl *renderer, const fleck_draw_list *list,
     renderer->draw_calls = 0;
     if (list->incomplete)
         return fleck_fail_memory(error, "the draw list");
-    if (!list->record_count)
+    if (!list->record_count && !renderer->abandoned)
         return true;
-    drawing draw = {
+
+    const gl_device *gl = &renderer->gl;
+    draw_context draw = {
         .renderer = renderer, .list = list, .options = fleck_gl_defaults(), .error = error};
     fleck_adopt(&draw.options, sizeof draw.options, options);
-    fleck_gl_enter(&renderer->gl, &draw.scene.state);
-    draw.scene.scissored = renderer->gl.IsEnabled(GL_SCISSOR_TEST);
-    bool drawn = fleck_gl_upload(renderer, list, error) && draw_list(&draw);
-    fleck_gl_leave(&renderer->gl, &draw.scene.state);
-    return drawn;
+    bool sorted = list->transparency == FLECK_TRANSPARENCY_SORT || draw.options.overdraw;
+    if (!fleck_gl_enter(renderer, &draw.state, sorted ? 1 : OIT_TARGETS, &draw.options, error))
+        return false;
+
+    // What the game can mend is refused before any upload, so the uploads are kept.
+    if (!fleck_gl_target_open(gl, &draw.target, &draw.state, error) ||
+        !check_game_textures(&draw)) {
+        fleck_gl_target_close(gl, &draw.target);
+        fleck_gl_restore_state(gl, &draw.state);
+        return false;
+    }
+
+    bool drawn = fleck_gl_upload(renderer, list, &draw.options, error);
+    if (drawn) {
+        prepare(&draw);
+        drawn = sorted ? draw_sorted(&draw) : draw_unsorted(&draw);
+    }
+
+    fleck_gl_target_close(gl, &draw.target);
+    return fleck_gl_leave(renderer, &draw.state, drawn, "draw the particles", error);
 }
 
 bool fleck_gl_draw(fleck_gl *renderer, const fleck_draw_list *list)

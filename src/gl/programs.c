@@ -20,51 +20,63 @@ static const char screen_fragment[] = {
 #include "screen.frag.inc"
 };
 
-static bool attach_shader(const gl_device *gl, GLuint program, GLenum stage, const char *defines,
-                          const char *shared, const char *source, char *log, GLsizei log_size)
+typedef struct program_source {
+    const char *shared, *vertex, *fragment;
+    char defines[256];
+} program_source;
+
+enum { LOG_SIZE = 700 };
+
+static void add_define(program_source *source, const char *name)
 {
-    const char *parts[] = {
-        gl->embedded ? "#version 300 es\n"
-                       "precision highp float; precision highp int;\n"
-                       "precision highp sampler2D; precision highp sampler2DArray;\n"
-                     : "#version 330 core\n",
-        stage == GL_VERTEX_SHADER ? "#define VARYING out\n" : "#define VARYING in\n",
-        defines,
-        shared,
-        "#line 1\n",
-        source};
+    size_t length = strlen(source->defines);
+    FLECK_ASSERT(length + strlen(name) + sizeof "#define \n" <= sizeof source->defines);
+    snprintf(source->defines + length, sizeof source->defines - length, "#define %s\n", name);
+}
+
+static bool attach_shader(const gl_device *gl, GLuint program, GLenum stage,
+                          const program_source *source, char log[LOG_SIZE])
+{
+    static const char desktop_header[] = "#version 330 core\n";
+    static const char es_header[] = "#version 300 es\n"
+                                    "precision highp float; precision highp int;\n"
+                                    "precision highp sampler2D; precision highp sampler2DArray;\n";
+    bool vertex = stage == GL_VERTEX_SHADER;
+    const char *parts[] = {fleck_gl_has(gl, FEATURE_DESKTOP) ? desktop_header : es_header,
+                           vertex ? "#define VARYING out\n" : "#define VARYING in\n",
+                           source->defines,
+                           source->shared,
+                           "#line 1\n",
+                           vertex ? source->vertex : source->fragment};
+
     GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, FLECK_COUNT_OF(parts), parts, NULL);
     gl->CompileShader(shader);
+
     GLint compiled = 0;
     gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (compiled)
         gl->AttachShader(program, shader);
     else
-        gl->GetShaderInfoLog(shader, log_size, NULL, log);
+        gl->GetShaderInfoLog(shader, LOG_SIZE, NULL, log);
+
     gl->DeleteShader(shader);
     return compiled;
 }
 
-// Each bit of `variant` defines the macro of that index in `names`.
-static GLuint build(const gl_device *gl, const char *shared, const char *vertex,
-                    const char *fragment, const char *const *names, unsigned variant,
-                    fleck_error *error)
+static GLuint build_program(const gl_device *gl, const program_source *source, fleck_error *error)
 {
-    char defines[256] = "", log[700] = "";
-    for (int bit = 0; variant >> bit; bit++) {
-        size_t length = strlen(defines);
-        if (variant >> bit & 1)
-            snprintf(defines + length, sizeof defines - length, "#define %s\n", names[bit]);
-    }
-    GLuint program = gl->CreateProgram();
+    static const char *const samplers[UNIT_COUNT] = {"atlas", "materials", "color_unit",
+                                                     "depth_unit", "scene_unit"};
+    char log[LOG_SIZE] = "";
     GLint linked = 0;
-    if (attach_shader(gl, program, GL_VERTEX_SHADER, defines, shared, vertex, log, sizeof log) &&
-        attach_shader(gl, program, GL_FRAGMENT_SHADER, defines, shared, fragment, log,
-                      sizeof log)) {
+    GLuint program = gl->CreateProgram();
+
+    if (attach_shader(gl, program, GL_VERTEX_SHADER, source, log) &&
+        attach_shader(gl, program, GL_FRAGMENT_SHADER, source, log)) {
         gl->LinkProgram(program);
         gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
-        gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+        gl->GetProgramInfoLog(program, LOG_SIZE, NULL, log);
     }
     if (!linked) {
         gl->DeleteProgram(program);
@@ -72,41 +84,55 @@ static GLuint build(const gl_device *gl, const char *shared, const char *vertex,
                    log);
         return 0;
     }
-    static const char *const samplers[UNIT_COUNT] = {"atlas", "materials", "color_unit",
-                                                     "depth_unit", "scene_unit"};
+
     gl->UseProgram(program);
     for (int unit = 0; unit < UNIT_COUNT; unit++)
         gl->Uniform1i(gl->GetUniformLocation(program, samplers[unit]), unit);
     return program;
 }
 
-GLuint fleck_gl_use_particles(fleck_gl *renderer, unsigned variant, fleck_error *error)
+GLuint fleck_gl_use_particle_program(fleck_gl *renderer, unsigned variant, fleck_error *error)
 {
+    // One for each bit of a variant.
     static const char *const names[] = {"MESH", "EXTRAS",  "RICH",    "GAME_TEXTURE",
                                         "OIT",  "DISTORT", "OVERDRAW"};
-    GLuint *program = &renderer->particle_programs[variant];
-    if (!*program)
-        *program = build(&renderer->gl, particle_shared, particle_vertex, particle_fragment, names,
-                         variant, error);
+    _Static_assert(1 << FLECK_COUNT_OF(names) == SHADER_VARIANTS, "each bit has a name");
+    FLECK_ASSERT(variant < SHADER_VARIANTS);
+
+    GLuint *program = &renderer->objects.particle_programs[variant];
+    if (!*program) {
+        program_source source = {particle_shared, particle_vertex, particle_fragment, ""};
+        for (int bit = 0; bit < FLECK_COUNT_OF(names); bit++)
+            if (variant & (1U << bit))
+                add_define(&source, names[bit]);
+        *program = build_program(&renderer->gl, &source, error);
+    }
+
     renderer->gl.UseProgram(*program);
     return *program;
 }
 
-GLuint fleck_gl_use_screen(fleck_gl *renderer, gl_screen_pass pass, fleck_error *error)
+GLuint fleck_gl_use_screen_program(fleck_gl *renderer, gl_screen_pass pass, fleck_error *error)
 {
-    static const char *const names[SCREEN_PASSES] = {"COMPOSITE", "BRIGHT", "SHRINK",
-                                                     "GROW",      "FINISH", "SHOW"};
-    GLuint *program = &renderer->screen_programs[pass];
-    if (!*program)
-        *program =
-            build(&renderer->gl, "", screen_vertex, screen_fragment, names, 1U << pass, error);
+    static const char *const names[] = {"COMPOSITE", "THRESHOLD", "DOWNSAMPLE", "UPSAMPLE",
+                                        "RESOLVE",   "SHOW",      "SHOW_LINEAR"};
+    _Static_assert(FLECK_COUNT_OF(names) == SCREEN_PASSES, "each pass has a name");
+    FLECK_ASSERT(pass < SCREEN_PASSES);
+
+    GLuint *program = &renderer->objects.screen_programs[pass];
+    if (!*program) {
+        program_source source = {"", screen_vertex, screen_fragment, ""};
+        add_define(&source, names[pass]);
+        *program = build_program(&renderer->gl, &source, error);
+    }
+
     renderer->gl.UseProgram(*program);
     return *program;
 }
 
-void fleck_gl_cover(fleck_gl *renderer)
+void fleck_gl_draw_full_screen(fleck_gl *renderer)
 {
     renderer->gl.Disable(GL_DEPTH_TEST);
-    renderer->gl.BindVertexArray(renderer->empty_array);
+    renderer->gl.BindVertexArray(renderer->objects.empty_array);
     renderer->gl.DrawArrays(GL_TRIANGLES, 0, 3);
 }

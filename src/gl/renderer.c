@@ -1,56 +1,167 @@
-// The renderer's life.
+// Creates and destroys the renderer, and brackets each of its calls.
 #include "renderer.h"
 
-#include <string.h>
+#include <stdarg.h>
+#include <stdio.h>
 
-void *fleck_gl_reserve(fleck_gl *renderer, fleck_buffer *buffer, size_t bytes)
+void fleck_gl_warn(const fleck_gl_options *options, const char *format, ...)
 {
-    if (bytes <= buffer->bytes)
-        return buffer->data;
-    bytes = FLECK_MAX(bytes, buffer->bytes * 2);
-    void *data = fleck_allocate(&renderer->allocator, bytes);
-    if (!data)
-        return NULL;
-    if (buffer->data)
-        memcpy(data, buffer->data, buffer->bytes);
-    fleck_release(&renderer->allocator, buffer->data, buffer->bytes);
-    *buffer = (fleck_buffer){.data = data, .bytes = bytes};
-    return data;
+    if (!options || !options->warn)
+        return;
+
+    char message[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    options->warn(options->warn_user, "", message);
+}
+
+static void forget_uploads(fleck_gl *renderer)
+{
+    renderer->mesh_count = 0;
+    for (int i = 0; i < COLOR_SPACES; i++)
+        fleck_atlas_clear(&renderer->atlases[i]);
+}
+
+// Deletes the textures and meshes. A draw makes again those that it needs.
+static void release_storage(fleck_gl *renderer)
+{
+    const gl_device *gl = &renderer->gl;
+    gl_objects *objects = &renderer->objects;
+
+    fleck_gl_evict_meshes(renderer, UINT64_MAX);
+    forget_uploads(renderer);
+
+    gl->DeleteTextures(COLOR_SPACES, objects->atlases);
+    for (int i = 0; i < COLOR_SPACES; i++)
+        objects->atlases[i] = 0;
+    for (int i = 0; i < OIT_TARGETS; i++)
+        fleck_gl_texture_release(gl, &objects->oit_targets[i]);
+    fleck_gl_texture_release(gl, &objects->materials);
+    fleck_gl_texture_release(gl, &objects->scene_color.texture);
+    fleck_gl_texture_release(gl, &objects->scene_depth.texture);
+}
+
+bool fleck_gl_enter(const fleck_gl *renderer, gl_state *state, int draw_buffers,
+                    const fleck_gl_options *options, fleck_error *error)
+{
+    const gl_device *gl = &renderer->gl;
+    GLenum pending = renderer->abandoned ? GL_CONTEXT_LOST : fleck_gl_take_error(gl);
+    if (pending == GL_CONTEXT_LOST) {
+        fleck_gl_fail(pending, "", error);
+        return false;
+    }
+    if (pending != GL_NO_ERROR)
+        fleck_gl_warn(options, "%s was pending from the game's own calls, and has been cleared",
+                      fleck_gl_error_name(pending));
+
+    fleck_gl_save_state(gl, state, draw_buffers);
+    return true;
+}
+
+bool fleck_gl_leave(fleck_gl *renderer, const gl_state *state, bool succeeded, const char *action,
+                    fleck_error *error)
+{
+    GLenum code = fleck_gl_take_error(&renderer->gl);
+    if (succeeded && code != GL_NO_ERROR)
+        succeeded = fleck_gl_fail(code, action, error);
+
+    // GL does not say which call failed, so no upload can be trusted.
+    if (!succeeded)
+        release_storage(renderer);
+
+    fleck_gl_restore_state(&renderer->gl, state);
+    return succeeded;
+}
+
+static bool create_objects(fleck_gl *renderer, fleck_error *error)
+{
+    const gl_device *gl = &renderer->gl;
+    gl_objects *objects = &renderer->objects;
+    gl_state state;
+    if (!fleck_gl_enter(renderer, &state, 1, NULL, error))
+        return false;
+
+    gl->GenVertexArrays(1, &objects->particle_array);
+    gl->GenVertexArrays(1, &objects->empty_array);
+    gl->GenBuffers(1, &objects->records);
+    gl->GenBuffers(1, &objects->extras);
+    gl->GenFramebuffers(1, &objects->framebuffer);
+
+    // With it, the game's depth texture reads the same whatever its filter and compare mode.
+    gl->GenSamplers(1, &objects->depth_sampler);
+    gl->SamplerParameteri(objects->depth_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->SamplerParameteri(objects->depth_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+
+    // A driver that cannot compile the shaders is found out now, and not in the middle of a game.
+    bool compiled = fleck_gl_use_particle_program(renderer, 0, error) != 0;
+    return fleck_gl_leave(renderer, &state, compiled, "create the renderer", error);
+}
+
+static void delete_objects(fleck_gl *renderer)
+{
+    const gl_device *gl = &renderer->gl;
+    const gl_objects *objects = &renderer->objects;
+
+    release_storage(renderer);
+    for (int i = 0; i < SHADER_VARIANTS; i++)
+        gl->DeleteProgram(objects->particle_programs[i]);
+    for (int i = 0; i < SCREEN_PASSES; i++)
+        gl->DeleteProgram(objects->screen_programs[i]);
+
+    gl->DeleteVertexArrays(1, &objects->particle_array);
+    gl->DeleteVertexArrays(1, &objects->empty_array);
+    gl->DeleteBuffers(1, &objects->records);
+    gl->DeleteBuffers(1, &objects->extras);
+    gl->DeleteFramebuffers(1, &objects->framebuffer);
+    gl->DeleteSamplers(1, &objects->depth_sampler);
+}
+
+void fleck_gl_abandon(fleck_gl *renderer)
+{
+    if (!renderer)
+        return;
+
+    forget_uploads(renderer);
+    renderer->objects = (gl_objects){0};
+    renderer->abandoned = true;
+    renderer->generation++;
+}
+
+bool fleck_gl_rebuild(fleck_gl *renderer, fleck_gl_loader *loader, fleck_error *error)
+{
+    if (!renderer)
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL, "rebuilding needs a renderer");
+
+    fleck_gl_abandon(renderer);
+    if (!fleck_gl_device_open(&renderer->gl, loader, error))
+        return false;
+
+    renderer->abandoned = false;
+    if (create_objects(renderer, error))
+        return true;
+
+    delete_objects(renderer);
+    fleck_gl_abandon(renderer);
+    return false;
 }
 
 fleck_gl *fleck_gl_create(fleck_gl_loader *loader, const fleck_allocator *allocator,
                           fleck_error *error)
 {
-    gl_device device;
-    if (!loader) {
-        fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
-                   "the renderer needs a loader, such as SDL_GL_GetProcAddress");
-        return NULL;
-    }
-    if (!fleck_gl_device_open(&device, loader, error))
-        return NULL;
     fleck_gl *renderer = fleck_allocate(allocator, sizeof *renderer);
     if (!renderer) {
         fleck_fail_memory(error, NULL);
         return NULL;
     }
-    *renderer = (fleck_gl){.gl = device};
+
+    *renderer = (fleck_gl){0};
     if (allocator)
         renderer->allocator = *allocator;
-    const gl_device *gl = &renderer->gl;
-    gl->GenVertexArrays(1, &renderer->particle_array);
-    gl->GenVertexArrays(1, &renderer->empty_array);
-    gl->GenBuffers(1, &renderer->records);
-    gl->GenBuffers(1, &renderer->extras);
-    gl->GenFramebuffers(1, &renderer->framebuffer);
-
-    // A driver that cannot compile the shaders is found out now, and not in the middle of a game.
-    gl_state state;
-    fleck_gl_enter(gl, &state);
-    GLuint program = fleck_gl_use_particles(renderer, 0, error);
-    fleck_gl_leave(gl, &state);
-    if (program)
+    if (fleck_gl_rebuild(renderer, loader, error))
         return renderer;
+
     fleck_gl_destroy(renderer);
     return NULL;
 }
@@ -59,34 +170,26 @@ void fleck_gl_destroy(fleck_gl *renderer)
 {
     if (!renderer)
         return;
-    const gl_device *gl = &renderer->gl;
+    if (!renderer->abandoned)
+        delete_objects(renderer);
+
     fleck_allocator allocator = renderer->allocator;
-    fleck_gl_forget_meshes(renderer, UINT64_MAX);
-    for (int i = 0; i < SHADER_VARIANTS; i++)
-        gl->DeleteProgram(renderer->particle_programs[i]);
-    for (int i = 0; i < SCREEN_PASSES; i++)
-        gl->DeleteProgram(renderer->screen_programs[i]);
-    gl->DeleteVertexArrays(2, (GLuint[]){renderer->particle_array, renderer->empty_array});
-    gl->DeleteBuffers(2, (GLuint[]){renderer->records, renderer->extras});
-    gl->DeleteFramebuffers(1, &renderer->framebuffer);
-    gl->DeleteTextures(8, (GLuint[]){renderer->atlases[0].texture, renderer->atlases[1].texture,
-                                     renderer->materials.texture, renderer->scene_color.texture,
-                                     renderer->scene_depth.texture, renderer->sums[0].texture,
-                                     renderer->sums[1].texture, renderer->sums[2].texture});
-    const fleck_buffer buffers[] = {renderer->atlases[0].entries, renderer->atlases[1].entries,
-                                    renderer->meshes, renderer->scratch};
-    for (int i = 0; i < FLECK_COUNT_OF(buffers); i++)
-        fleck_release(&allocator, buffers[i].data, buffers[i].bytes);
+    for (int i = 0; i < COLOR_SPACES; i++)
+        fleck_buffer_release(&renderer->atlases[i].entries, &allocator);
+    fleck_buffer_release(&renderer->meshes, &allocator);
+    fleck_buffer_release(&renderer->scratch, &allocator);
     fleck_release(&allocator, renderer, sizeof *renderer);
 }
 
 void fleck_gl_measure(const fleck_gl *renderer, fleck_gl_stats *stats)
 {
-    fleck_gl_stats ours = {sizeof ours, renderer->draw_calls, 0,
-                           renderer->gl.GetString(GL_RENDERER)};
-    for (int i = 0; i < 2; i++) {
-        const gl_atlas *atlas = &renderer->atlases[i];
-        ours.atlas_bytes += (size_t)atlas->side * (size_t)atlas->side * (size_t)atlas->layers * 4;
-    }
+    fleck_gl_stats ours = {.size = sizeof ours,
+                           .draw_calls = renderer->draw_calls,
+                           .device = renderer->gl.name,
+                           .scaled_textures = renderer->scaled_textures};
+    for (int i = 0; i < COLOR_SPACES; i++)
+        ours.atlas_bytes += fleck_atlas_bytes(&renderer->atlases[i]);
+
+    // The caller's struct may be of an older release, and keeps its own size.
     fleck_adopt(stats, stats->size, &ours);
 }

@@ -1,37 +1,11 @@
-// The renderer's parts, and the state of one draw.
+// The renderer's parts.
 #ifndef FLECK_GL_RENDERER_H
 #define FLECK_GL_RENDERER_H
 
-#include "device.h"
+#include "neutral/atlas.h"
+#include "scene_copy.h"
 
-// A growing array that keeps its contents. Returns it, or NULL if memory runs out.
-void *fleck_gl_reserve(fleck_gl *renderer, fleck_buffer *buffer, size_t bytes);
-
-// How an image's pixels are prepared. An image has one entry in the atlas for each use.
-typedef enum gl_image_use { USE_STRAIGHT, USE_PREMULTIPLIED, USE_MASK } gl_image_use;
-
-typedef struct gl_atlas_entry {
-    uint64_t id, last_draw;
-    gl_image_use use;
-    int x, y, layer, width, height;
-} gl_atlas_entry;
-
-// Every texture of one colour space, premultiplied, on shelves in the layers of one array.
-typedef struct gl_atlas {
-    GLuint texture;
-    int side, layers;
-    int x, y, layer, shelf_height; // where the next image goes
-    fleck_buffer entries;
-    int entry_count;
-} gl_atlas;
-
-// Gives the atlas of the list's colour space all of its images, and binds it.
-bool fleck_gl_atlas_prepare(fleck_gl *renderer, const fleck_draw_list *list, fleck_error *error);
-// The entry of a material's image or mask; NULL if it has none.
-gl_atlas_entry *fleck_gl_atlas_find(const gl_atlas *atlas, const fleck_material *material,
-                                    bool mask);
-
-// What a variant of the particle shader does. The names are the shader's, in programs.c.
+// What a variant of the particle shader does. Each is a macro of the shader's, named in programs.c.
 enum {
     SHADER_MESH = 1,
     SHADER_EXTRAS = 2,
@@ -43,65 +17,82 @@ enum {
     SHADER_VARIANTS = 128,
 };
 
-// The passes that cover the viewport.
+// The full-screen passes.
 typedef enum gl_screen_pass {
     SCREEN_COMPOSITE,
-    SCREEN_BRIGHT,
-    SCREEN_SHRINK,
-    SCREEN_GROW,
-    SCREEN_FINISH,
+    SCREEN_THRESHOLD,
+    SCREEN_DOWNSAMPLE,
+    SCREEN_UPSAMPLE,
+    SCREEN_RESOLVE,
     SCREEN_SHOW,
+    SCREEN_SHOW_LINEAR, // for a target that encodes sRGB itself
     SCREEN_PASSES,
 } gl_screen_pass;
-
-// Each compiles its program when it is first asked for, and makes it current. 0 if that fails.
-GLuint fleck_gl_use_particles(fleck_gl *renderer, unsigned variant, fleck_error *error);
-GLuint fleck_gl_use_screen(fleck_gl *renderer, gl_screen_pass pass, fleck_error *error);
-// Runs the current screen program over the viewport.
-void fleck_gl_cover(fleck_gl *renderer);
 
 typedef struct gl_mesh {
     uint64_t id, last_draw;
     GLuint vertices, indices;
-    bool closed; // it encloses a volume, so its back faces are hidden
+    bool closed;
 } gl_mesh;
 
-// What has not been drawn in so many draws may be forgotten.
-enum { GL_STALE_DRAWS = 4096 };
+enum { COLOR_SPACES = 2, OIT_TARGETS = 3 };
+
+// The GL objects, which are lost with their context.
+typedef struct gl_objects {
+    GLuint particle_programs[SHADER_VARIANTS], screen_programs[SCREEN_PASSES];
+    GLuint particle_array, empty_array, records, extras, framebuffer, depth_sampler;
+    GLuint atlases[COLOR_SPACES];
+    gl_texture materials, oit_targets[OIT_TARGETS];
+    gl_scene_copy scene_color, scene_depth;
+} gl_objects;
 
 struct fleck_gl {
     gl_device gl;
     fleck_allocator allocator;
+    bool abandoned;
+    uint64_t generation; // rises when a context is abandoned, which tells the canvases
     uint64_t draws;
-    int draw_calls;
-    GLuint particle_programs[SHADER_VARIANTS], screen_programs[SCREEN_PASSES];
-    GLuint particle_array, empty_array, records, extras, framebuffer;
-    gl_atlas atlases[2]; // by colour space
-    gl_surface materials, scene_color, scene_depth, sums[3];
+    int draw_calls, scaled_textures;
+    gl_objects objects;
+    texture_atlas atlases[COLOR_SPACES];
     fleck_buffer meshes, scratch;
     int mesh_count;
 };
 
-// Uploads the list's records, materials and meshes.
-bool fleck_gl_upload(fleck_gl *renderer, const fleck_draw_list *list, fleck_error *error);
-// Points the vertex array at a batch.
-void fleck_gl_point_at(fleck_gl *renderer, const fleck_draw_list *list, const fleck_batch *batch);
-void fleck_gl_forget_meshes(fleck_gl *renderer, uint64_t before_draw);
+// renderer.c
 
-// The game's framebuffer, for the length of one draw.
-typedef struct gl_scene {
-    gl_state state;
-    bool scissored;
-    GLenum color_format, depth_format; // 0 until described; no depth format if it has no depth
-} gl_scene;
+// Starts a public call, unless there is no context: clears GL's errors and saves the state.
+// `options`, for its `warn`, may be NULL.
+bool fleck_gl_enter(const fleck_gl *renderer, gl_state *state, int draw_buffers,
+                    const fleck_gl_options *options, fleck_error *error);
+// Ends it. False unless it has `succeeded` and GL has no error.
+bool fleck_gl_leave(fleck_gl *renderer, const gl_state *state, bool succeeded, const char *action,
+                    fleck_error *error);
 
-void fleck_gl_scene_describe(const gl_device *gl, gl_scene *scene);
-// Sizes a surface so that it can be read at the scene's own pixel coordinates.
-void fleck_gl_scene_fit(const gl_device *gl, const gl_scene *scene, gl_surface *surface,
-                        GLenum format);
-// Copy to `scene_depth`, or as much to `scene_color` as a batch that distorts can read.
-void fleck_gl_scene_copy_depth(fleck_gl *renderer, gl_scene *scene);
-void fleck_gl_scene_copy_color(fleck_gl *renderer, gl_scene *scene, const fleck_draw_list *list,
-                               const fleck_batch *batch);
+void fleck_gl_warn(const fleck_gl_options *options, const char *format, ...) FLECK_PRINTF(2);
+
+// programs.c
+
+// Each compiles its program when it is first asked for, and makes it current. 0 if that fails.
+GLuint fleck_gl_use_particle_program(fleck_gl *renderer, unsigned variant, fleck_error *error);
+GLuint fleck_gl_use_screen_program(fleck_gl *renderer, gl_screen_pass pass, fleck_error *error);
+// Runs the current screen program over the viewport.
+void fleck_gl_draw_full_screen(fleck_gl *renderer);
+
+// upload.c
+
+// Uploads the list's images, materials, meshes and records, and binds the textures.
+bool fleck_gl_upload(fleck_gl *renderer, const fleck_draw_list *list,
+                     const fleck_gl_options *options, fleck_error *error);
+
+// geometry.c
+
+// Uploads it unless that has been done. NULL if memory runs out.
+const gl_mesh *fleck_gl_use_mesh(fleck_gl *renderer, const fleck_mesh *mesh);
+void fleck_gl_evict_meshes(fleck_gl *renderer, uint64_t before_draw);
+void fleck_gl_upload_records(fleck_gl *renderer, const fleck_draw_list *list);
+// Draws a batch's instances with the current program.
+void fleck_gl_draw_instances(fleck_gl *renderer, const fleck_draw_list *list,
+                             const fleck_batch *batch);
 
 #endif

@@ -14,6 +14,7 @@ frozen_program(0.1 describing fleck::import)
 frozen_program(0.1 playing fleck::file)
 pkg_check_modules(FROZEN_SDL REQUIRED IMPORTED_TARGET sdl2)
 frozen_program(0.1 drawing fleck::file fleck::gl PkgConfig::FROZEN_SDL)
+frozen_program(0.2 lost_context fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 
 add_test(NAME compatibility_0.1_commands COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/0.1/commands.sh
          $<TARGET_FILE:fleck>)

@@ -1,4 +1,4 @@
-// fleck/sdl.h, on SDL's software renderer.
+// fleck/sdl.h, on SDL's software renderer and on its OpenGL one.
 #include "testing.h"
 
 #include "fleck/fleck.h"
@@ -26,13 +26,13 @@ static SDL_Color draw_square(const char *blend, const fleck_camera *camera, flec
     SDL_Renderer *renderer = SDL_CreateSoftwareRenderer(surface);
     SDL_SetRenderDrawColor(renderer, 100, 100, 100, 255);
     SDL_RenderClear(renderer);
-    fleck_sdl *painter = fleck_sdl_create(renderer);
-    assert_true(fleck_sdl_draw(painter, world, camera));
+    fleck_sdl *sdl = fleck_sdl_create(renderer);
+    assert_true(fleck_sdl_draw(sdl, world, camera));
     SDL_RenderFlush(renderer);
     const SDL_Color *pixels = surface->pixels, seen = pixels[8 * 32 + 16];
     assert_int_equal(pixels[24 * 32 + 16].r, 100);
 
-    fleck_sdl_destroy(painter);
+    fleck_sdl_destroy(sdl);
     SDL_DestroyRenderer(renderer);
     SDL_FreeSurface(surface);
     fleck_world_destroy(world);
@@ -66,11 +66,180 @@ TEST(a_perspective_camera_sees_only_what_is_in_front)
     assert_color(draw_square("alpha", &camera, fleck_at(0, -8, 0)), 100, 100, 100);
 }
 
+// A window of 32 by 32 with a renderer that queues its draws, as those of games do.
+typedef struct game {
+    SDL_Window *window;
+    SDL_Renderer *renderer;
+    fleck_sdl *sdl;
+    fleck_world *world;
+} game;
+
+static void open_renderer(game *play)
+{
+    play->renderer = SDL_CreateRenderer(play->window, -1, SDL_RENDERER_ACCELERATED);
+    if (!play->renderer)
+        fail_msg("%s", SDL_GetError());
+}
+
+static game open_game(void)
+{
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    SDL_SetHintWithPriority(SDL_HINT_RENDER_BATCHING, "1", SDL_HINT_OVERRIDE);
+    assert_int_equal(SDL_Init(SDL_INIT_VIDEO), 0);
+
+    fleck_world_definition definition = fleck_world_defaults();
+    definition.y_down = true;
+    game play = {.window = SDL_CreateWindow("", 0, 0, 32, 32, SDL_WINDOW_OPENGL),
+                 .world = fleck_world_create(&definition, NULL)};
+    open_renderer(&play);
+    play.sdl = fleck_sdl_create(play.renderer);
+    return play;
+}
+
+static void close_game(game *play)
+{
+    fleck_sdl_destroy(play->sdl);
+    fleck_world_destroy(play->world);
+    SDL_DestroyRenderer(play->renderer);
+    SDL_DestroyWindow(play->window);
+    SDL_Quit();
+}
+
+// A sprite of 16 by 16, from column 8 to 23, with its middle at this row.
+static void play_sprite(game *play, const fleck_image *image, const char *filter, float row)
+{
+    fleck_description *description = fleck_description_create("sprite", NULL, NULL);
+    fleck_node_set_number(fleck_description_root(description), "dimensions", 2);
+    fleck_node *emitter = fleck_node_at(fleck_description_root(description), "emitters[+]");
+    fleck_node_set_number(emitter, "emission.bursts[0].count", 1);
+    fleck_node_set_number(emitter, "start.size", 16);
+    fleck_node_set_text(emitter, "render.texture", "image");
+    fleck_node_set_text(emitter, "render.filter", filter);
+
+    fleck_error error;
+    fleck_effect *effect = NULL;
+    if (fleck_description_add_image(description, "image", image, &error))
+        effect = fleck_effect_compile(description, NULL, &error);
+    if (!effect)
+        fail_msg("%s", error.message);
+
+    fleck_play(play->world, effect, fleck_at(16, row, 0));
+    fleck_world_step(play->world, 0.1);
+    fleck_effect_release(effect);
+    fleck_description_destroy(description);
+}
+
+static SDL_Color draw_and_read(game *play, int column, int row)
+{
+    SDL_SetRenderDrawColor(play->renderer, 0, 0, 255, 255);
+    SDL_RenderClear(play->renderer);
+    if (!fleck_sdl_draw(play->sdl, play->world, NULL))
+        fail_msg("%s", SDL_GetError());
+
+    SDL_Color seen;
+    const SDL_Rect pixel = {column, row, 1, 1};
+    assert_int_equal(SDL_RenderReadPixels(play->renderer, &pixel, SDL_PIXELFORMAT_RGBA32, &seen, 4),
+                     0);
+    return seen;
+}
+
+static const fleck_image black_and_white = {0, 2, 1, (const uint8_t *)"\0\0\0\xFF\xFF\xFF\xFF\xFF"};
+
+TEST(one_image_can_have_both_filters)
+{
+    game play = open_game();
+    play_sprite(&play, &black_and_white, "nearest", 8);
+    play_sprite(&play, &black_and_white, "linear", 24);
+
+    // Filtered, the pixels on each side of the middle are all but half of each texel.
+    assert_color(draw_and_read(&play, 15, 8), 0, 0, 0);
+    assert_color(draw_and_read(&play, 16, 8), 255, 255, 255);
+    assert_near(draw_and_read(&play, 15, 24).r, 128, 17);
+    assert_near(draw_and_read(&play, 16, 24).r, 128, 17);
+    close_game(&play);
+}
+
+static void count_warning(void *count, int category, SDL_LogPriority priority, const char *message)
+{
+    (void)category;
+    if (priority == SDL_LOG_PRIORITY_WARN && SDL_strstr(message, "scaled down"))
+        ++*(int *)count;
+}
+
+TEST(a_texture_past_the_limit_is_scaled_down_with_one_warning)
+{
+    game play = open_game();
+    SDL_RendererInfo info;
+    SDL_GetRendererInfo(play.renderer, &info);
+
+    // Red and then green. No effect holds an image so wide, so it is uploaded directly.
+    const int width = info.max_texture_width * 3;
+    uint8_t *pixels = SDL_calloc((size_t)width, 4);
+    for (int i = 0; i < width; i++)
+        pixels[i * 4 + (i < width / 2 ? 0 : 1)] = pixels[i * 4 + 3] = 255;
+
+    int warnings = 0;
+    SDL_LogSetOutputFunction(count_warning, &warnings);
+    SDL_Texture *texture =
+        fleck_sdl_upload(play.renderer, &(fleck_image){1, width, 1, pixels}, false);
+    SDL_LogSetOutputFunction(NULL, NULL);
+    assert_int_equal(warnings, 1);
+
+    SDL_Color row[32];
+    assert_int_equal(SDL_RenderCopy(play.renderer, texture, NULL, NULL), 0);
+    SDL_RenderReadPixels(play.renderer, &(SDL_Rect){0, 0, 32, 1}, SDL_PIXELFORMAT_RGBA32, row,
+                         sizeof row);
+    assert_color(row[15], 255, 0, 0);
+    assert_color(row[16], 0, 255, 0);
+    SDL_free(pixels);
+    close_game(&play);
+}
+
+TEST(rebuilding_restores_textures_that_a_reset_has_emptied)
+{
+    game play = open_game();
+    play_sprite(&play, &black_and_white, "nearest", 16);
+    assert_color(draw_and_read(&play, 20, 16), 255, 255, 255);
+
+    // What a device reset does to a texture.
+    SDL_UpdateTexture(play.sdl->textures->texture, NULL, (const uint8_t[8]){0}, 8);
+    assert_color(draw_and_read(&play, 20, 16), 0, 0, 255);
+
+    fleck_sdl_rebuild(play.sdl, play.renderer);
+    assert_color(draw_and_read(&play, 20, 16), 255, 255, 255);
+    close_game(&play);
+}
+
+TEST(an_abandoned_renderer_is_left_alone_and_a_new_one_draws)
+{
+    game play = open_game();
+    play_sprite(&play, &black_and_white, "nearest", 16);
+    assert_color(draw_and_read(&play, 20, 16), 255, 255, 255);
+
+    // The game's new texture may have the address of the one that went with the old renderer.
+    SDL_DestroyRenderer(play.renderer);
+    open_renderer(&play);
+    SDL_Texture *own =
+        SDL_CreateTexture(play.renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, 2, 1);
+    fleck_sdl_abandon(play.sdl);
+    assert_false(fleck_sdl_draw(play.sdl, play.world, NULL));
+    assert_non_null(SDL_strstr(SDL_GetError(), "fleck_sdl_rebuild"));
+
+    fleck_sdl_rebuild(play.sdl, play.renderer);
+    assert_int_equal(SDL_QueryTexture(own, NULL, NULL, NULL, NULL), 0);
+    assert_color(draw_and_read(&play, 20, 16), 255, 255, 255);
+    close_game(&play);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blends_follow_their_formulas),
         cmocka_unit_test(a_perspective_camera_sees_only_what_is_in_front),
+        cmocka_unit_test(one_image_can_have_both_filters),
+        cmocka_unit_test(a_texture_past_the_limit_is_scaled_down_with_one_warning),
+        cmocka_unit_test(rebuilding_restores_textures_that_a_reset_has_emptied),
+        cmocka_unit_test(an_abandoned_renderer_is_left_alone_and_a_new_one_draws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,14 +1,19 @@
+include(portable.cmake)
 pkg_check_modules(TEST_GL REQUIRED IMPORTED_TARGET egl glesv2)
 
-add_library(gl_rig STATIC rig.c ${PROJECT_SOURCE_DIR}/apps/common/headless.c)
+add_library(gl_rig STATIC rig.c framebuffers.c context_egl.c ${PROJECT_SOURCE_DIR}/apps/common/headless.c)
 fleck_target(gl_rig)
 target_include_directories(gl_rig PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(gl_rig PUBLIC fleck::gl PkgConfig::TEST_GL PkgConfig::CMOCKA m)
 
-foreach(name blending geometry guest)
+foreach(name ${portable_gl_tests})
   fleck_test(gl_${name} SOURCES test_${name}.c LIBRARIES gl_rig)
 endforeach()
-fleck_test(gl_assets SOURCES test_assets.c LIBRARIES fleck::core)
 if(FLECK_FILE)
   fleck_test(gl_worlds SOURCES test_worlds.c LIBRARIES gl_rig fleck::file)
 endif()
+
+fleck_test(gl_assets SOURCES test_assets.c LIBRARIES fleck::core)
+# A shared fleck::gl hides these functions, so the test compiles them itself.
+set(neutral ${PROJECT_SOURCE_DIR}/src/gl/neutral)
+fleck_test(gl_atlas SOURCES test_atlas.c ${neutral}/atlas.c ${neutral}/texels.c LIBRARIES fleck::core)

@@ -1,36 +1,53 @@
 #include "rig.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-// Not the group's state, which cmocka would hand to each test in place of its rig.
-static headless context;
+static context_api current_api;
 
-static int open_context(void **state, bool embedded)
+int rig_run(const struct CMUnitTest *tests, size_t count)
 {
-    fleck_error error;
-    *state = NULL;
-    if (headless_open(&context, embedded, &error))
-        return 0;
-    print_error("%s\n", error.message);
-    return -1;
+    static const char *const names[API_COUNT] = {"GL core", "GL compatibility", "ES 3", "WebGL 2"};
+    int failures = 0;
+
+    for (current_api = 0; current_api < API_COUNT; current_api++) {
+        if (!context_supports(current_api))
+            continue;
+        print_message("On %s:\n", names[current_api]);
+        failures += _cmocka_run_group_tests(names[current_api], tests, count, NULL, NULL);
+    }
+    return failures;
 }
 
-int rig_open_core(void **state)
+bool is_desktop(const rig *r)
 {
-    return open_context(state, false);
+    return r->api == API_CORE || r->api == API_COMPATIBILITY;
 }
 
-int rig_open_embedded(void **state)
+bool has_extension(const char *name)
 {
-    return open_context(state, true);
+    GLint count = 0;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+
+    for (int i = 0; i < count; i++)
+        if (strcmp((const char *)glGetStringi(GL_EXTENSIONS, i), name) == 0)
+            return true;
+    return false;
 }
 
-int rig_close(void **state)
+void load_function(void *pointer, const char *name)
 {
-    (void)state;
-    headless_close(&context);
-    return 0;
+    void *address = context_loader(name);
+    assert_non_null(address);
+    memcpy(pointer, &address, sizeof address);
+}
+
+static void keep_warning(void *user, const char *place, const char *message)
+{
+    (void)place;
+    rig *r = user;
+    r->warning_count++;
+    snprintf(r->warning, sizeof r->warning, "%s", message);
 }
 
 void set_camera(rig *r, const fleck_camera *camera)
@@ -60,15 +77,20 @@ int rig_set_up(void **state)
     fleck_error error;
     rig *r = calloc(1, sizeof *r);
     *state = r;
-    if (!r)
+    if (!r || !context_open(current_api))
         return -1;
-    r->renderer = fleck_gl_create(headless_loader, NULL, &error);
+
+    r->api = current_api;
+    r->renderer = fleck_gl_create(context_loader, NULL, &error);
     if (!r->renderer) {
         print_error("%s\n", error.message);
         return -1;
     }
+
     r->canvas = fleck_gl_canvas_create(r->renderer, NULL);
     r->options = fleck_gl_defaults();
+    r->options.warn = keep_warning;
+    r->options.warn_user = r;
     r->look = fleck_gl_look_defaults();
     r->look.color_space = FLECK_GAMMA;
     r->look.background.a = 1;
@@ -98,7 +120,10 @@ int rig_tear_down(void **state)
     fleck_gl_canvas_destroy(r->canvas);
     fleck_gl_destroy(r->renderer);
     free(r);
-    return glGetError() == GL_NO_ERROR ? 0 : -1;
+
+    GLenum code = glGetError();
+    context_close();
+    return code == GL_NO_ERROR ? 0 : -1;
 }
 
 const fleck_image *quarters_image(int cell)
@@ -168,13 +193,21 @@ void begin(rig *r)
         fail_msg("%s", error.message);
 }
 
-void draw(rig *r)
+bool try_draw(rig *r, fleck_error *error)
 {
-    fleck_error error;
     r->list.color_space = r->look.color_space;
     for (int i = 0; i < r->list.batch_count; i++)
         r->batches[i].extras = r->materials[i].form != FLECK_FORM_CAMERA;
-    if (!fleck_gl_draw_with(r->renderer, &r->list, &r->options, &error))
+    return fleck_gl_draw_with(r->renderer, &r->list, &r->options, error);
+}
+
+void draw(rig *r)
+{
+    // The renderer would clear an error of the test's own.
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+
+    fleck_error error;
+    if (!try_draw(r, &error))
         fail_msg("%s", error.message);
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }
@@ -183,9 +216,13 @@ void end(rig *r)
 {
     fleck_gl_canvas_end(r->canvas);
     fleck_gl_canvas_read(r->canvas, r->pixels[0][0]);
+
+    fleck_error error;
+    if (!fleck_gl_canvas_check(r->canvas, &error))
+        fail_msg("%s", error.message);
 }
 
-void paint(rig *r)
+void render(rig *r)
 {
     begin(r);
     draw(r);

@@ -5,26 +5,33 @@
 
 #include "testing.h"
 
-#include "common/headless.h"
+#include "context.h"
 
 #include <GLES3/gl3.h>
+#include <string.h>
 
-enum { SIDE = 100, MOST_RECORDS = 128 };
+enum { SIDE = 100, MAX_RECORDS = 128 };
+
+#define ORIGIN ((fleck_vec3){0, 0, 0})
+#define WHITE ((fleck_color){1, 1, 1, 1})
 
 typedef struct rig {
+    context_api api;
     fleck_gl *renderer;
     fleck_gl_canvas *canvas;
     fleck_gl_look look;
     fleck_gl_options options;
     fleck_draw_list list;
-    fleck_record records[MOST_RECORDS];
-    fleck_extra extras[MOST_RECORDS];
-    fleck_material materials[MOST_RECORDS];
-    fleck_batch batches[MOST_RECORDS];
+    fleck_record records[MAX_RECORDS];
+    fleck_extra extras[MAX_RECORDS];
+    fleck_material materials[MAX_RECORDS];
+    fleck_batch batches[MAX_RECORDS];
     uint8_t pixels[SIDE][SIDE][4];
+    int warning_count;
+    char warning[256]; // the last
 } rig;
 
-// Gives each test a fresh rig, in gamma space on black.
+// Gives each test a new context and rig, in gamma space on black.
 #define RIG_TEST(name)             \
     static void name##_on(rig *r); \
     static void name(void **state) \
@@ -36,13 +43,9 @@ typedef struct rig {
 int rig_set_up(void **state);
 int rig_tear_down(void **state);
 
-// Runs the tests on GL 3.3 core, and again on ES 3.
-#define RUN_ON_BOTH(tests)                                                    \
-    (cmocka_run_group_tests_name("GL 3.3", tests, rig_open_core, rig_close) + \
-     cmocka_run_group_tests_name("ES 3", tests, rig_open_embedded, rig_close))
-int rig_open_core(void **state);
-int rig_open_embedded(void **state);
-int rig_close(void **state);
+// Runs the tests on each kind of context that there is here.
+#define RUN_ON_EACH_API(tests) rig_run(tests, sizeof(tests) / sizeof *(tests))
+int rig_run(const struct CMUnitTest *tests, size_t count);
 
 // Red and green above blue and yellow, each a square of `cell` texels, up to 64.
 const fleck_image *quarters_image(int cell);
@@ -59,8 +62,24 @@ fleck_material *add_quad(rig *r, fleck_vec3 at, float size, fleck_color color);
 
 void begin(rig *r);
 void draw(rig *r);
+bool try_draw(rig *r, fleck_error *error);
 void end(rig *r);
-void paint(rig *r); // all three
+void render(rig *r); // begins the canvas, draws, and ends it
+
+bool is_desktop(const rig *r);
+bool has_extension(const char *name);
+
+// Loads a function that GLES3/gl3.h lacks into a pointer of the same name.
+#define LOAD_GL(result, name, parameters)                              \
+    result(*name) parameters; /* NOLINT(bugprone-macro-parentheses) */ \
+    load_function(&(name), #name)
+void load_function(void *pointer, const char *name);
+
+#define assert_mentions(text, part)                      \
+    do {                                                 \
+        if (!strstr(text, part))                         \
+            fail_msg("\"%s\" lacks \"%s\"", text, part); \
+    } while (0)
 
 int count_lit(const rig *r);
 

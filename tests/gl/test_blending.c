@@ -1,8 +1,5 @@
 // Blends, materials, order-independent transparency and the canvas.
-#include "rig.h"
-
-static const fleck_vec3 origin = {0, 0, 0};
-static const fleck_color white = {1, 1, 1, 1};
+#include "framebuffers.h"
 
 RIG_TEST(each_blend_follows_its_formula)
 {
@@ -15,13 +12,13 @@ RIG_TEST(each_blend_follows_its_formula)
         {FLECK_BLEND_MULTIPLY, {102, 77, 51}}, {FLECK_BLEND_OPAQUE, {255, 128, 0}},
         {FLECK_BLEND_SCREEN, {179, 140, 102}}, {FLECK_BLEND_PREMULTIPLIED, {179, 115, 51}}};
     r->look.background = (fleck_color){0.4F, 0.4F, 0.4F, 1};
-    fleck_material *material = add_quad(r, origin, 4, (fleck_color){1, 0.5F, 0, 0.5F});
+    fleck_material *material = add_quad(r, ORIGIN, 4, (fleck_color){1, 0.5F, 0, 0.5F});
     // A lone particle looks the same without sorting.
     for (int i = 0; i < 12; i++) {
         const int *color = cases[i / 2].color;
         material->blend = cases[i / 2].blend;
         r->list.transparency = i & 1 ? FLECK_TRANSPARENCY_OIT : FLECK_TRANSPARENCY_SORT;
-        paint(r);
+        render(r);
         assert_pixel(r, 50, 50, color[0], color[1], color[2]);
         assert_pixel(r, 5, 5, 102, 102, 102);
     }
@@ -30,23 +27,23 @@ RIG_TEST(each_blend_follows_its_formula)
 RIG_TEST(textures_are_premultiplied_in_the_colour_space)
 {
     static const fleck_image grey = {7, 1, 1, (const uint8_t *)"\x80\x80\x80\x80"};
-    fleck_material *material = add_quad(r, origin, 4, white);
+    fleck_material *material = add_quad(r, ORIGIN, 4, WHITE);
     material->image = &grey;
-    paint(r);
+    render(r);
     assert_pixel(r, 50, 50, 64, 64, 64);
     r->look.color_space = FLECK_LINEAR; // 0.2159 × 0.502 = 0.1084, whose code is 93
-    paint(r);
+    render(r);
     assert_pixel(r, 50, 50, 93, 93, 93);
     material->blend = FLECK_BLEND_PREMULTIPLIED;
-    paint(r);
+    render(r);
     assert_pixel(r, 50, 50, 128, 128, 128);
 }
 
 RIG_TEST(light_on_a_transparent_picture_gets_the_least_alpha)
 {
     r->look.background.a = 0;
-    add_quad(r, origin, 4, (fleck_color){0.5F, 0.25F, 0, 1})->blend = FLECK_BLEND_ADDITIVE;
-    paint(r);
+    add_quad(r, ORIGIN, 4, (fleck_color){0.5F, 0.25F, 0, 1})->blend = FLECK_BLEND_ADDITIVE;
+    render(r);
     assert_pixel(r, 50, 50, 255, 128, 0);
     assert_near(r->pixels[50][50][3], 128, 1);
     assert_int_equal(r->pixels[5][5][3], 0);
@@ -55,14 +52,14 @@ RIG_TEST(light_on_a_transparent_picture_gets_the_least_alpha)
 RIG_TEST(unsorted_panes_mix_the_same_in_either_order)
 {
     r->list.transparency = FLECK_TRANSPARENCY_OIT;
-    add_quad(r, origin, 4, (fleck_color){1, 0, 0, 0.5F});
-    add_quad(r, origin, 4, (fleck_color){0, 1, 0, 0.5F});
-    paint(r);
-    assert_pixel(r, 50, 50, 96, 96, 0); // they share a cover of 0.75
+    add_quad(r, ORIGIN, 4, (fleck_color){1, 0, 0, 0.5F});
+    add_quad(r, ORIGIN, 4, (fleck_color){0, 1, 0, 0.5F});
+    render(r);
+    assert_pixel(r, 50, 50, 96, 96, 0); // they share a coverage of 0.75
     // Depths span 6 with the panes' radii, so the weight halves with each unit: 4 to 1.
     r->records[0].position[2] = 2;
     for (int i = 0; i < 2; i++) {
-        paint(r);
+        render(r);
         assert_pixel(r, 50, 50, 153, 38, 0);
         fleck_record first = r->records[0];
         r->records[0] = r->records[1];
@@ -74,19 +71,19 @@ RIG_TEST(unsorted_layers_keep_their_order)
 {
     r->list.transparency = FLECK_TRANSPARENCY_OIT;
     add_quad(r, fleck_xyz(0, 0, 3), 4, (fleck_color){1, 0, 0, 1});
-    add_quad(r, origin, 4, (fleck_color){0, 1, 0, 0.75F});
+    add_quad(r, ORIGIN, 4, (fleck_color){0, 1, 0, 0.75F});
     r->batches[1].layer = 1;
-    paint(r);
+    render(r);
     assert_pixel(r, 50, 50, 64, 191, 0);
 }
 
 RIG_TEST(opaque_particles_hide_what_is_behind)
 {
     add_quad(r, fleck_xyz(0, 0, 1), 2, (fleck_color){0, 0, 1, 1})->blend = FLECK_BLEND_OPAQUE;
-    add_quad(r, origin, 6, (fleck_color){1, 0, 0, 1});
+    add_quad(r, ORIGIN, 6, (fleck_color){1, 0, 0, 1});
     for (int i = 0; i < 2; i++) {
         r->list.transparency = (fleck_transparency)i;
-        paint(r);
+        render(r);
         assert_pixel(r, 50, 50, 0, 0, 255);
         assert_pixel(r, 75, 50, 255, 0, 0);
     }
@@ -94,10 +91,10 @@ RIG_TEST(opaque_particles_hide_what_is_behind)
 
 RIG_TEST(a_mask_erodes)
 {
-    fleck_material *material = add_quad(r, origin, 10, (fleck_color){1, 1, 1, 0.5F});
+    fleck_material *material = add_quad(r, ORIGIN, 10, (fleck_color){1, 1, 1, 0.5F});
     material->mask = ramp_image();
     material->erosion_softness = 0.2F;
-    paint(r);
+    render(r);
     // (m − 1 + 0.5 × 1.2) / 0.2, with m = (column + 0.5) / 100
     assert_pixel(r, 39, 50, 0, 0, 0);
     assert_near(r->pixels[50][49][0], 121, 4);
@@ -106,11 +103,11 @@ RIG_TEST(a_mask_erodes)
 
 RIG_TEST(particles_fade_near_the_camera)
 {
-    fleck_material *material = add_quad(r, fleck_xyz(0, 0, 8), 4, white);
+    fleck_material *material = add_quad(r, fleck_xyz(0, 0, 8), 4, WHITE);
     material->near_fade[0] = 1;
     material->near_fade[1] = 5;
     material->emissive = 2;
-    paint(r);
+    render(r);
     assert_pixel(r, 50, 50, 128, 128, 128);
 }
 
@@ -123,26 +120,21 @@ RIG_TEST(lit_surfaces_take_the_sun_and_point_lights)
     const fleck_light lamp = {{0, 0, 2}, 4, {0, 2, 0}}; // (1 − 2/4)² × 2 = 0.5
     r->list.lights = &lamp;
     r->list.light_count = 1;
-    fleck_material *material = add_quad(r, origin, 4, white);
+    fleck_material *material = add_quad(r, ORIGIN, 4, WHITE);
     material->lit = true;
     material->form = FLECK_FORM_POSE;
-    paint(r);
+    render(r);
     assert_pixel(r, 50, 50, 188, 188, 0);
 }
 
 RIG_TEST(distortion_shifts_the_scene_along_the_slope)
 {
-    add_quad(r, fleck_xyz(2.5F, 0, 0), 5, (fleck_color){1, 0, 0, 1}); // columns 50 to 99
-    fleck_material *haze = add_quad(r, fleck_xyz(0, 0, 1), 4, white);
-    haze->image = ramp_image();
-    haze->distortion = 0.4F; // a slope of 1 gives a quarter of 40 pixels
+    add_haze_over_red(r);
     for (int i = 0; i < 2; i++) {
         r->list.transparency = (fleck_transparency)i;
         r->batches[1].layer = i;
-        paint(r);
-        assert_pixel(r, 36, 50, 0, 0, 0);
-        assert_pixel(r, 43, 50, 255, 0, 0);
-        assert_pixel(r, 66, 50, 255, 0, 0);
+        render(r);
+        assert_haze_over_red(r);
         assert_pixel(r, 43, 27, 0, 0, 0);
     }
 }
@@ -150,19 +142,19 @@ RIG_TEST(distortion_shifts_the_scene_along_the_slope)
 RIG_TEST(overdraw_counts_fragments_that_show_nothing)
 {
     r->look.overdraw = r->options.overdraw = true;
-    add_quad(r, origin, 8, (fleck_color){0, 0, 0, 0});
-    add_quad(r, origin, 2, white);
-    paint(r);
+    add_quad(r, ORIGIN, 8, (fleck_color){0, 0, 0, 0});
+    add_quad(r, ORIGIN, 2, WHITE);
+    render(r);
     assert_pixel(r, 2, 2, 0, 0, 0);
     assert_pixel(r, 20, 20, 13, 26, 128);
     assert_pixel(r, 50, 50, 0, 115, 204);
 }
 
-RIG_TEST(supersampling_covers_an_edge_by_its_share)
+RIG_TEST(supersampling_covers_an_edge_by_its_fraction)
 {
     r->look.supersample = 4;
     add_quad(r, fleck_xyz(0.025F, 0, 0), 2, (fleck_color){8, 8, 8, 1});
-    paint(r);
+    render(r);
     assert_pixel(r, 60, 50, 64, 64, 64);
     assert_pixel(r, 40, 50, 191, 191, 191);
 }
@@ -170,11 +162,11 @@ RIG_TEST(supersampling_covers_an_edge_by_its_share)
 RIG_TEST(bloom_spreads_only_bright_light)
 {
     r->look.bloom = 1;
-    fleck_material *material = add_quad(r, origin, 1, (fleck_color){0.25F, 0, 0, 1});
-    paint(r);
+    fleck_material *material = add_quad(r, ORIGIN, 1, (fleck_color){0.25F, 0, 0, 1});
+    render(r);
     assert_int_equal(count_lit(r), 100);
     material->emissive = 32;
-    paint(r);
+    render(r);
     assert_true(r->pixels[50][58][0] > r->pixels[50][62][0] && r->pixels[50][62][0] > 0);
     assert_int_equal(r->pixels[50][58][1], 0);
 }
@@ -183,8 +175,8 @@ RIG_TEST(tone_mapping_keeps_the_low_range_and_rolls_off_the_high)
 {
     r->look.tone_map = true;
     r->look.exposure = 2;
-    add_quad(r, origin, 4, (fleck_color){0.5F, 0.25F, 0, 1});
-    paint(r);
+    add_quad(r, ORIGIN, 4, (fleck_color){0.5F, 0.25F, 0, 1});
+    render(r);
     assert_pixel(r, 50, 50, 217, 128, 0); // 1 − 0.3² / 0.6 = 0.85
 }
 
@@ -202,9 +194,9 @@ int main(void)
         RIG_CASE(lit_surfaces_take_the_sun_and_point_lights),
         RIG_CASE(distortion_shifts_the_scene_along_the_slope),
         RIG_CASE(overdraw_counts_fragments_that_show_nothing),
-        RIG_CASE(supersampling_covers_an_edge_by_its_share),
+        RIG_CASE(supersampling_covers_an_edge_by_its_fraction),
         RIG_CASE(bloom_spreads_only_bright_light),
         RIG_CASE(tone_mapping_keeps_the_low_range_and_rolls_off_the_high),
     };
-    return RUN_ON_BOTH(tests);
+    return RUN_ON_EACH_API(tests);
 }

@@ -5,7 +5,6 @@
 #include "fleck/instance.h"
 
 #include <stdio.h>
-#include <string.h>
 
 typedef struct scene {
     fleck_world *world;
@@ -60,7 +59,7 @@ static void draw_scene(rig *r, scene *made)
         fleck_gl_draw(r->renderer, fleck_view_draw(made->view, made->world, &made->camera)));
 }
 
-static void paint_scene(rig *r, scene *made)
+static void render_scene(rig *r, scene *made)
 {
     begin(r);
     draw_scene(r, made);
@@ -80,7 +79,7 @@ RIG_TEST(fifty_interleaved_effects_take_at_most_four_calls)
         play_burst(&made, 20, 0, fields);
     }
     fleck_world_step(made.world, 0.1);
-    paint_scene(r, &made);
+    render_scene(r, &made);
     fleck_gl_stats stats = {.size = sizeof stats};
     fleck_gl_measure(r->renderer, &stats);
     assert_in_range(stats.draw_calls, 1, 4);
@@ -142,7 +141,7 @@ RIG_TEST(the_first_frame_never_shows_at_the_end_of_a_life)
                "'start': {'size': 8}, 'render': {'texture': 'quarters', 'flipbook': {'columns': 2, "
                "'rows': 2, 'blend': true}}");
     fleck_world_step(made.world, 0.9999);
-    paint_scene(r, &made);
+    render_scene(r, &made);
     assert_pixel(r, 50, 50, 255, 255, 0);
     close_scene(&made);
 }
@@ -212,7 +211,7 @@ RIG_TEST(plain_triangles_cover_what_the_shaders_do)
         play_burst(&made, 4, 0, fields);
         for (int step = 0; step < 5; step++)
             fleck_world_step(made.world, 0.1);
-        paint_scene(r, &made);
+        render_scene(r, &made);
         const fleck_triangles *triangles = fleck_view_triangles(made.view);
         int wrong = 0;
         for (int row = 0; row < SIDE; row++)
@@ -236,5 +235,5 @@ int main(void)
         cmocka_unit_test(a_plain_quad_has_its_corners_and_its_frame),
         RIG_CASE(plain_triangles_cover_what_the_shaders_do),
     };
-    return RUN_ON_BOTH(tests);
+    return RUN_ON_EACH_API(tests);
 }
