@@ -18,6 +18,8 @@ frozen_program(0.2 lost_context fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 
 add_test(NAME compatibility_0.1_commands COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/0.1/commands.sh
          $<TARGET_FILE:fleck>)
+add_test(NAME compatibility_0.2_swirl COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/swirl.sh
+         $<TARGET_FILE:fleck>)
 if(TARGET fleck_editor)
   add_test(NAME compatibility_0.1_windows COMMAND bash ${PROJECT_SOURCE_DIR}/tests/editor/on_display.sh
            $<TARGET_FILE_DIR:fleck> ${CMAKE_CURRENT_SOURCE_DIR}/0.1/windows.sh)

@@ -149,6 +149,32 @@ TEST(a_period_repeats_the_picture)
     scene_end(&stage);
 }
 
+TEST(a_burst_may_fire_in_the_first_loop_or_in_the_later_ones)
+{
+    scene stage = scene_of("'emission':{'bursts':[{'count':1,'loops':'first'},"
+                           "{'time':0.25,'count':10,'loops':'later'}]},'start':{'lifetime':9}");
+    assert_int_equal(run(&stage, 0.9, 60), 1);
+    assert_int_equal(run(&stage, 2, 7), 21);
+    scene_end(&stage);
+}
+
+TEST(a_burst_that_tops_up_keeps_a_least_count_beside_a_rate)
+{
+    for (int i = 0; i < FLECK_COUNT_OF(RATES); i++) {
+        scene stage =
+            scene_of("'emission':{'rate':5,'bursts':[{'count':40,'top_up':true,'cycles':0,"
+                     "'interval':0.01}]},'start':{'lifetime':{'min':0.5,'max':1.5}}");
+        for (int second = 0; second < 3; second++)
+            assert_near(run(&stage, 1, RATES[i]), 42, 4.5);
+        scene_end(&stage);
+    }
+
+    scene stage =
+        scene_of("'emission':{'rate':100,'bursts':[{'time':0.5,'count':40,'top_up':true}]}");
+    assert_int_equal(run(&stage, 0.605, 60), 60);
+    scene_end(&stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +191,8 @@ int main(void)
         cmocka_unit_test(a_huge_step_keeps_numbers_and_instants),
         cmocka_unit_test(ages_gather_no_rounding_over_a_long_life),
         cmocka_unit_test(a_period_repeats_the_picture),
+        cmocka_unit_test(a_burst_may_fire_in_the_first_loop_or_in_the_later_ones),
+        cmocka_unit_test(a_burst_that_tops_up_keeps_a_least_count_beside_a_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -258,6 +258,18 @@ TEST(a_bird_heeds_only_those_within_its_radius)
     assert_vector(flock_pull("'cohesion':0,'alignment':0,'separation':4"), -0.02, 0, 0, 1e-6);
 }
 
+TEST(a_spiral_passes_through_its_centre)
+{
+    scene stage = scene_of(BURST(
+        1) "'shape':{'direction':[1,0,0]},'start':{'speed':0.001,'lifetime':2},"
+           "'modules':[{'type':'spiral','axis':[0,0,1],'speed':60,'radius':{'from':2,'to':-2}}]");
+    run(&stage, 0.5, 60);
+    assert_vector(stage.particles->position, sqrt(0.75), 0.5, 0, 1e-4);
+    run(&stage, 1, 7);
+    assert_vector(stage.particles->position, 0, -1, 0, 1e-4);
+    scene_end(&stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +293,7 @@ int main(void)
         cmocka_unit_test(noise_has_the_strength_that_it_is_given),
         cmocka_unit_test(full_noise_has_no_divergence),
         cmocka_unit_test(a_bird_heeds_only_those_within_its_radius),
+        cmocka_unit_test(a_spiral_passes_through_its_centre),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

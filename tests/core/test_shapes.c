@@ -147,6 +147,40 @@ TEST(a_beam_holds_both_ends_as_they_move)
     scene_end(&stage);
 }
 
+TEST(swirl_turns_the_direction_about_an_axis_of_the_shape)
+{
+    static const char *const shapes[] = {"'rotation':[90,0,0]",
+                                         "'swirl_axis':[0,-1,0],'rotation':[-90,0,0]"};
+    for (int i = 0; i < FLECK_COUNT_OF(shapes); i++) {
+        scene stage = scene_of(BURST(50) "'shape':{'type':'circle','from':'surface','swirl':90,%s},"
+                                         "'start':{'speed':1,'lifetime':2}",
+                               shapes[i]);
+        assert_int_equal(run(&stage, 1, 60), 50);
+        for (const fleck_particle *p = stage.particles; p < stage.particles + stage.count; p++) {
+            assert_near(length_of(p->position), sqrt(2), 1e-4);
+            assert_near(p->position.x * p->velocity.y - p->position.y * p->velocity.x, 1, 1e-4);
+        }
+        scene_end(&stage);
+    }
+}
+
+TEST(a_mesh_emits_from_its_vertices_or_its_edges)
+{
+    scene stage =
+        scene_of(BURST(2000) "'shape':{'type':'mesh','file':'builtin:cube','from':'vertex'}");
+    run(&stage, 0.1, 60);
+    assert_share(stage, fabs(length_of(p->position) - sqrt(0.75)) < 1e-5, 1, 1e-9);
+    assert_share(stage, p->position.x > 0 && p->position.y > 0 && p->position.z < 0, 0.125, 0.03);
+    scene_end(&stage);
+
+    // The quad's two triangles have four sides of 1 and two diagonals.
+    stage = scene_of(BURST(2000) "'shape':{'type':'mesh','file':'builtin:quad','from':'edge'}");
+    run(&stage, 0.1, 60);
+    assert_share(stage, fmaxf(fabsf(p->position.x), fabsf(p->position.y)) > 0.49999,
+                 4 / (4 + 2 * sqrt(2)), 0.04);
+    scene_end(&stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +196,8 @@ int main(void)
         cmocka_unit_test(an_image_gives_places_by_alpha),
         cmocka_unit_test(any_shape_may_replace_its_direction),
         cmocka_unit_test(a_beam_holds_both_ends_as_they_move),
+        cmocka_unit_test(swirl_turns_the_direction_about_an_axis_of_the_shape),
+        cmocka_unit_test(a_mesh_emits_from_its_vertices_or_its_edges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

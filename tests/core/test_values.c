@@ -172,6 +172,16 @@ TEST(an_aligned_particle_turns_its_top_to_its_direction)
     scene_end(&stage);
 }
 
+TEST(the_hue_model_of_godot_tints_white)
+{
+    scene stage = scene_of(BURST(1) "'modules':[{'type':'hue','shift':90,'model':'godot'}]");
+    run(&stage, 0.5, 60);
+    assert_near(stage.particles->color.r, 1.987, 1e-3);
+    assert_near(stage.particles->color.g, 1.076, 1e-3);
+    assert_near(stage.particles->color.b, 0, 0);
+    scene_end(&stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +196,7 @@ int main(void)
         cmocka_unit_test(appearance_modules_multiply_and_add),
         cmocka_unit_test(a_spin_by_speed_is_summed),
         cmocka_unit_test(an_aligned_particle_turns_its_top_to_its_direction),
+        cmocka_unit_test(the_hue_model_of_godot_tints_white),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

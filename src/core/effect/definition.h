@@ -29,10 +29,13 @@ typedef struct fleck_list {
     void *items;
 } fleck_list;
 
+enum { FLECK_ALL_LOOPS, FLECK_FIRST_LOOP, FLECK_LATER_LOOPS };
+
 typedef struct fleck_burst {
     double time, interval, probability;
     fleck_scalar count;
-    int cycles;
+    int cycles, loops;
+    bool top_up;
 } fleck_burst;
 
 typedef struct fleck_emission {
@@ -62,7 +65,8 @@ typedef struct fleck_spacing {
 typedef struct fleck_shape {
     fleck_vector position, scale, direction;
     float rotation[4];
-    fleck_scalar spread, randomize;
+    fleck_scalar spread, randomize, swirl;
+    fleck_vector swirl_axis;
 
     int type;
     void *data;

@@ -60,16 +60,29 @@ static birth_estimate own_births(const fleck_emitter *emitter, const fleck_unkno
     const fleck_emission *emission = &emitter->emission;
     birth_estimate births = {.rate = fleck_scalar_span(&emission->rate, unknowns).high};
     births.total = births.rate * emitter->duration;
+    double least = 0;
     for (int i = 0; i < emission->bursts.count; i++) {
         const fleck_burst *burst = (const fleck_burst *)emission->bursts.items + i;
         double cycles = burst->cycles == 1 ? 1 : floor(emitter->duration / burst->interval) + 1;
         double count = fleck_scalar_span(&burst->count, unknowns).high;
         cycles = burst->cycles ? FLECK_MIN(cycles, burst->cycles) : cycles;
-        births.at_once += count;
         births.total += count * cycles * burst->probability;
-        if (cycles > 1 || emitter->loop)
+        if (burst->top_up) {
+            least = FLECK_MAX(least, count);
+            continue;
+        }
+
+        births.at_once += count;
+        if (cycles > 1 || (emitter->loop && burst->loops != FLECK_FIRST_LOOP))
             births.rate += count * cycles * burst->probability / emitter->duration;
     }
+
+    // Topping up replaces its count once in each lifetime.
+    if (least > 0) {
+        double life = FLECK_MAX(middle_of(&emitter->start.lifetime, unknowns), 1e-3);
+        births.rate = FLECK_MAX(births.rate, least / life);
+    }
+
     if (emitter->loop && births.total > 0)
         births.total = 1e30;
     return births;

@@ -54,6 +54,11 @@ static bool plan_emission(fleck_reader *reader, fleck_emitter *emitter)
     fleck_emission *emission = &emitter->emission;
     emitter->plan.emits = emitter->enabled && (!scalar_is(&emission->rate, 0) ||
                                                !scalar_is(&emission->per_distance, 0));
+    // A burst that tops up counts who is alive at the end of its substep.
+    for (int i = 0; i < emission->bursts.count; i++)
+        if (((const fleck_burst *)emission->bursts.items)[i].top_up)
+            emitter->plan.needs |= FLECK_NEEDS_SUBSTEPS;
+
     if (!((emission->rate.is.depends | emission->per_distance.is.depends) & FLECK_BY_X))
         return true;
     int count = gather_knots(&emission->per_distance, NULL, gather_knots(&emission->rate, NULL, 2));

@@ -19,6 +19,10 @@ static const fleck_field burst_fields[] = {
                 .help = "The time between cycles."),
     FLECK_FIELD(NUMBER, fleck_burst, probability, .initial = {1}, FLECK_WITHIN(0, 1),
                 .help = "The chance that each cycle fires."),
+    FLECK_FIELD(CHOICE, fleck_burst, loops, FLECK_CHOICES("all", "first", "later"),
+                .help = "Which of the emitter's loops it fires in."),
+    FLECK_FIELD(BOOL, fleck_burst, top_up,
+                .help = "Makes only as many as bring the emitter's live particles up to `count`."),
 };
 static const fleck_table burst_table =
     FLECK_TABLE("burst", "Many particles at one instant.", fleck_burst, burst_fields);
@@ -83,6 +87,12 @@ static const fleck_field shape_fields[] = {
                 .help = "The half-angle of a cone of directions about the direction."),
     FLECK_FIELD(SCALAR, fleck_shape, randomize, FLECK_WITHIN(0, 1),
                 .help = "Blends the direction toward a random one."),
+    FLECK_FIELD(SCALAR, fleck_shape, swirl, .unit = "°",
+                .help =
+                    "Turns the direction about `swirl_axis`; at 90 a circle emits along its rim."),
+    FLECK_FIELD(VECTOR, fleck_shape, swirl_axis, .initial = {0, 1, 0}, .flags = FLECK_FLAG_UNIFORM,
+                .help =
+                    "In the shape's own axes. In 2D the direction always turns counter-clockwise."),
 };
 static const fleck_table shape_table = FLECK_TABLE(
     "shape", "Where particles are born, and their direction.", fleck_shape, shape_fields);

@@ -199,6 +199,9 @@ static burst_firing next_firing(const fleck_emitter *emitter, const fleck_burst 
         emitter->loop ? floor(FLECK_MAX(time - emitter->delay, 0) / duration) : 0;
     for (int ahead = 0; ahead <= emitter->loop && burst->time < duration; ahead++) {
         double loop = present + ahead;
+        if (burst->loops == (loop == 0 ? FLECK_LATER_LOOPS : FLECK_FIRST_LOOP))
+            continue;
+
         double first = emitter->delay + loop * duration + burst->time;
         double cycle = 0;
         if (first < time)
@@ -230,6 +233,19 @@ static double next_burst_after(const fleck_emitter *emitter, double time)
     return next;
 }
 
+// How many births bring the emitter up to `count`. When births are only counted, the answer is a
+// bound: all of them may be needed.
+static int count_missing(emission_run *run, int count)
+{
+    fleck_births *births = run->births;
+    if (!births)
+        return count;
+
+    if (births->count)
+        fleck_births_deliver(births);
+    return FLECK_MAX(count - run->state->live.count, 0);
+}
+
 static void fire_bursts(emission_run *run, double instant)
 {
     const fleck_emitter *emitter = run->emitter;
@@ -248,6 +264,9 @@ static void fire_bursts(emission_run *run, double instant)
         double wanted =
             fleck_scalar_at(&burst->count, FLECK_MIN(x, 1), key, run->instance->parameters) + 0.5;
         int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES), born = 0;
+        if (burst->top_up)
+            count = count_missing(run, count);
+
         run->counters.bursts++;
         for (; births && !births->full && born < count; born++)
             fleck_births_add(births, run->end - instant, run->counters.bursts, (uint64_t)born,

@@ -34,6 +34,23 @@ static inline wide3 any_direction(const fleck_particle_block *block, int i, uint
                           shape_random(block, i, first_sample + 1), block->flat);
 }
 
+static void swirl_directions(fleck_particle_block *block)
+{
+    const fleck_shape *shape = &block->emitter->shape;
+    float(*directions)[FLECK_BLOCK] = block->shape_output->direction;
+    wide3 axis = wide3_splat(vector_uniform(&shape->swirl_axis, block->uniforms->parameters));
+    if (shape->turned)
+        axis = wide3_vector(&shape->turn, axis);
+    axis = block->flat ? wide3_of(0, 0, 1) : wide3_unit(axis, wide3_of(0, 1, 0));
+
+    fleck_lanes degrees;
+    evaluate(&degrees, &shape->swirl, block);
+    FOR_LANES(i, block->count)
+        wide3_store(directions, i,
+                    wide3_turn(wide3_load(directions, i), axis,
+                               wide_scale(lanes_at(&degrees, i), 1.F / 360)));
+}
+
 // From the shape's own space to the instance's.
 static void transform_shape_output(fleck_particle_block *block)
 {
@@ -74,6 +91,9 @@ static void transform_shape_output(fleck_particle_block *block)
         wide3_store(block->position, i, wide3_add(position, lanes3_at(offset, i)));
         wide3_store(directions, i, direction);
     }
+
+    if (!scalar_is(&shape->swirl, 0))
+        swirl_directions(block);
 }
 
 // The axes and origin that each particle is born in.
