@@ -40,7 +40,7 @@ FLECK_API bool fleck_fetch_file(void *folder, fleck_description *description, fl
                                 const char *name, fleck_error *error);
 
 // For a game's own fetch function: adds the asset whose file holds these bytes. Images are PNG,
-// JPEG, TGA, BMP, GIF or PSD; meshes are glTF, FBX or OBJ; materials are JSON.
+// JPEG, WebP, TIFF, TGA, BMP, GIF or PSD; meshes are glTF, FBX or OBJ; materials are JSON.
 FLECK_API bool fleck_description_decode(fleck_description *description, fleck_asset_kind kind,
                                         const char *name, const void *bytes, size_t size,
                                         fleck_error *error);
@@ -65,8 +65,8 @@ FLECK_API bool fleck_node_parse(fleck_node *node, const void *bytes, size_t size
 FLECK_API bool fleck_file_write(const char *path, const void *bytes, size_t size,
                                 fleck_error *error);
 
-// Hot reload. A watcher loads an effect, and loads it again when the file or one of its assets
-// has changed.
+// Hot reload. A watcher loads an effect, and loads it again when any file that loading
+// read has changed.
 typedef struct fleck_watcher fleck_watcher;
 
 // fleck_description_load, or fleck_description_import to watch other engines' files too.

@@ -2,30 +2,24 @@
 #include "assets.h"
 
 #include "disk.h"
+#include "image/image.h"
 #include "json.h"
 
-#include <stb_image.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static bool decode_image(fleck_description *description, const char *name, const void *bytes,
-                         int size, fleck_error *error)
+                         size_t size, fleck_error *error)
 {
-    fleck_image image = {0};
-    // The header first: a small file can claim a picture that fills the memory.
-    if (!stbi_info_from_memory(bytes, size, &image.width, &image.height, &(int){0}))
-        return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL,
-                          "not a PNG, JPEG, TGA, BMP, GIF or PSD image");
-    if (image.width > FLECK_MAX_IMAGE_SIDE || image.height > FLECK_MAX_IMAGE_SIDE)
-        return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL,
-                          "the image is %d by %d; a side may have at most %d pixels", image.width,
-                          image.height, FLECK_MAX_IMAGE_SIDE);
-    stbi_uc *pixels = stbi_load_from_memory(bytes, size, &image.width, &image.height, &(int){0}, 4);
-    if (!pixels)
-        return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL,
-                          "the image is damaged or cut short");
-    image.pixels = pixels;
+    fleck_pixels pixels;
+    if (!fleck_decode_image(bytes, size, name, &pixels, error))
+        return false;
+
+    const fleck_image image = {
+        .width = pixels.width, .height = pixels.height, .pixels = pixels.rgba};
     bool done = fleck_description_add_image(description, name, &image, error);
-    stbi_image_free(pixels);
+    free(pixels.rgba);
     return done;
 }
 
@@ -34,8 +28,11 @@ static bool decode_material(fleck_description *description, const char *name, co
 {
     fleck_node *material = fleck_description_material(description, name);
     bool added = !material;
-    if (added && !(material = fleck_description_add_material(description, name)))
+    if (added)
+        material = fleck_description_add_material(description, name);
+    if (!material)
         return fleck_description_intact(description, error);
+
     bool done = fleck_node_parse(material, bytes, size, name, error);
     if (added && !done)
         fleck_description_remove_asset(description, FLECK_ASSET_MATERIAL, name);
@@ -50,8 +47,14 @@ static bool decode(fleck_description *description, fleck_asset_kind kind, const 
                           "an asset needs a description, a name and bytes");
     if (source->size > FLECK_MAX_ASSET_BYTES)
         return fleck_fail_too_large(error, name, FLECK_MAX_ASSET_BYTES);
+    static const char lfs_pointer[] = "version https://git-lfs";
+    if (source->size > strlen(lfs_pointer) &&
+        !memcmp(source->bytes, lfs_pointer, strlen(lfs_pointer)))
+        return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL,
+                          "this is a Git LFS pointer and not the file; run `git lfs pull`");
+
     if (kind == FLECK_ASSET_IMAGE)
-        return decode_image(description, name, source->bytes, (int)source->size, error);
+        return decode_image(description, name, source->bytes, source->size, error);
     if (kind == FLECK_ASSET_MESH)
         return fleck_decode_mesh(description, name, source, error);
     return decode_material(description, name, source->bytes, source->size, error);
@@ -76,6 +79,7 @@ bool fleck_fetch_file(void *folder, fleck_description *description, fleck_asset_
     }
     if (!fleck_path_beside(file, name, path))
         return fleck_fail(error, FLECK_ERROR_FILE, name, NULL, "the path is too long");
+
     fleck_text bytes;
     bool done = fleck_read_asset_file(path, &bytes, error) &&
                 decode(description, kind, name,

@@ -89,6 +89,27 @@ void fleck_text_decode(fleck_text *text, const void *bytes, size_t size)
     text->size = (size_t)(to - text->data);
 }
 
+bool fleck_base64_decode(fleck_text *bytes, const char *text)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint32_t bits = 0;
+    int count = 0;
+    for (; *text; text++) {
+        const char *digit = strchr(digits, *text);
+        if (!digit && !strchr(" \t\n=", *text))
+            return false;
+        if (!digit)
+            continue;
+        bits = bits << 6 | (uint32_t)(digit - digits);
+        count += 6;
+        if (count >= 8) {
+            count -= 8;
+            fleck_text_append(bytes, &(uint8_t){(uint8_t)(bits >> count)}, 1);
+        }
+    }
+    return !bytes->failed;
+}
+
 int fleck_utf8_length(const char *text)
 {
     static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -22,6 +22,10 @@ FLECK_API void fleck_text_free(fleck_text *text);
 // mark or its zeros; other bytes pass as they are.
 FLECK_API void fleck_text_decode(fleck_text *text, const void *bytes, size_t size);
 
+// Appends the bytes that base64 stands for. False if it holds other characters than its own and
+// blanks.
+FLECK_API bool fleck_base64_decode(fleck_text *bytes, const char *text);
+
 // The length of the well-formed UTF-8 character at `text`, or 0.
 FLECK_API int fleck_utf8_length(const char *text);
 

@@ -1,7 +1,7 @@
 fleck_library(import
-  export.c image_decode.c import.c
-  common/images.c common/importer.c common/nearby.c common/placement.c common/ranges.c
-  common/values.c
+  export.c import.c
+  common/image_sources.c common/images.c common/importer.c common/nearby.c common/placement.c
+  common/ranges.c common/values.c
   designer/binary.c designer/designer.c designer/xml.c
   gdx/atlas.c gdx/gdx.c gdx/text.c
   godot/color.c godot/godot.c godot/look.c godot/motion.c godot/nesting.c godot/shape.c godot/text.c
@@ -11,10 +11,8 @@ fleck_library(import
   unity/trail.c unity/unity.c unity/values.c unity/yaml.c
 )
 target_link_libraries(fleck_import
-  PUBLIC fleck::file PRIVATE PkgConfig::JSON_C PkgConfig::STB $<$<NOT:$<BOOL:${MSVC}>>:m>)
+  PUBLIC fleck::file PRIVATE PkgConfig::JSON_C $<$<NOT:$<BOOL:${MSVC}>>:m>)
 fleck_link_package(import EXPAT expat)
 fleck_link_package(import PLIST libplist-2.0)
-fleck_link_package(import TIFF libtiff-4>=4.5)
-fleck_link_package(import WEBP libwebp)
 fleck_link_package(import YAML yaml-0.1)
 fleck_link_package(import ZLIB zlib)

@@ -1,9 +1,9 @@
 // Saves an effect with its assets beside it.
 #include "import/common/images.h"
 
+#include "file/image/image.h"
 #include "file/internal.h"
 
-#include <stb_image_write.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,11 +14,6 @@ typedef struct exporter {
     fleck_description *scratch; // its root holds the trees that are being rewritten
     fleck_error *error;
 } exporter;
-
-static void append_bytes(void *text, void *bytes, int size)
-{
-    fleck_text_append(text, bytes, (size_t)size);
-}
 
 static void write_line(fleck_text *text, const char *tag, const float *values, int count)
 {
@@ -116,8 +111,7 @@ static bool export_asset(const exporter *export, fleck_node *node, const char *h
         fleck_text content = {0};
         bool done = true;
         if (image) {
-            stbi_write_png_to_func(append_bytes, &content, image->width, image->height, 4,
-                                   image->pixels, 0);
+            fleck_encode_png(&content, image);
         } else if (mesh) {
             write_obj(&content, mesh);
         } else {

@@ -116,7 +116,11 @@ TEST(a_dropped_mesh_is_drawn_and_a_broken_texture_is_refused)
     assert_holds(error.message, "broken.png");
     assert_null(fleck_node_find(emitter_at(doc, 0), "render"));
     const bool taken = emitter_take_asset(emitter_at(doc, 0), FLECK_ASSET_MESH, "leaf.obj", &error);
-    assert_true(taken || error.status == FLECK_ERROR_UNSUPPORTED); // a build without meshes
+#ifdef FLECK_HAS_ASSIMP
+    assert_true(taken);
+#else
+    assert_int_equal(error.status, FLECK_ERROR_UNSUPPORTED);
+#endif
     assert_true(document_save(doc, "a.json", NULL));
     assert_holds(read_text("a.json"),
                  taken ? "\"type\": \"mesh\", \"mesh\": \"leaf.obj\"" : "rate");

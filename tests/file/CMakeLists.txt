@@ -1,8 +1,10 @@
 foreach(name json saving assets watcher)
   fleck_test(file_${name} SOURCES test_${name}.c scratch.c LIBRARIES fleck::file PkgConfig::STB)
 endforeach()
+fleck_test(file_images SOURCES test_images.c scratch.c
+           LIBRARIES fleck::file PkgConfig::STB PkgConfig::TIFF PkgConfig::WEBP)
 if(ASSIMP_FOUND AND FLECK_MESHES)
-  target_compile_definitions(test_file_assets PRIVATE FLECK_HAS_ASSIMP)
+  fleck_test(file_meshes SOURCES test_meshes.c scratch.c LIBRARIES fleck::file PkgConfig::STB)
 endif()
 
 # A locale with a decimal comma, built here because few machines have one installed.

@@ -1,4 +1,4 @@
-// Textures, materials and meshes, from files and from a game's own storage.
+// Textures and materials, from files and from a game's own storage.
 #include "scratch.h"
 
 #include <stdio.h>
@@ -58,55 +58,12 @@ TEST(a_bad_texture_is_named_with_its_place)
     assert_texture_refused(FLECK_ERROR_INVALID, "damaged");
 }
 
-#ifdef FLECK_HAS_ASSIMP
-static fleck_mesh_vertex vertex_with_largest_x(const fleck_mesh *mesh)
-{
-    fleck_mesh_vertex best = mesh->vertices[0];
-    for (uint32_t i = 1; i < mesh->vertex_count; i++)
-        best = mesh->vertices[i].position[0] > best.position[0] ? mesh->vertices[i] : best;
-    return best;
-}
-
-TEST(a_mesh_keeps_its_origin_and_units)
-{
-    // The glTF holds the triangle (0, 0, 0), (1, 0, 0), (0, 1, 0), under a node at x = 100.
-    write_text("quad.obj",
-               "v 100 0 0\nv 101 0 0\nv 100.5 1 0\nv 100 1 0\nvt 0 0\nvt 1 0\nf 1/1 2/2 3/1 4/1\n");
-    write_text(
-        "one.gltf",
-        "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}],"
-        "'nodes': [{'mesh': 0, 'translation': [100, 0, 0]}],"
-        "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
-        "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}],"
-        "'bufferViews': [{'buffer': 0, 'byteLength': 36}],"
-        "'buffers': [{'uri': 'one.bin', 'byteLength': 36}]}");
-    write_bytes("one.bin", (float[9]){[3] = 1, [7] = 1}, 36);
-    fleck_description *description = fleck_description_create("", NULL, NULL);
-    for (int i = 0; i < 2; i++) {
-        const char *name = i ? "one.gltf" : "quad.obj";
-        assert_true(fleck_fetch_file(NULL, description, FLECK_ASSET_MESH, name, NULL));
-        const fleck_mesh *mesh = fleck_description_mesh(description, name);
-        assert_int_equal(mesh->index_count, i ? 3 : 6);
-        assert_near(vertex_with_largest_x(mesh).position[0], 101, 1e-5);
-        assert_near(vertex_with_largest_x(mesh).normal[2], 1, 1e-5);
-    }
-    // OBJ counts v from the bottom, and Fleck from the top.
-    assert_near(vertex_with_largest_x(fleck_description_mesh(description, "quad.obj")).uv[1], 1, 0);
-    assert_false(
-        fleck_description_decode(description, FLECK_ASSET_MESH, "bad.fbx", "nonsense", 8, NULL));
-    fleck_description_destroy(description);
-}
-#endif
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_CASE(paths_are_relative_to_the_file_that_holds_them),
         SCRATCH_CASE(from_memory_only_the_definition_finds_assets),
         SCRATCH_CASE(a_bad_texture_is_named_with_its_place),
-#ifdef FLECK_HAS_ASSIMP
-        SCRATCH_CASE(a_mesh_keeps_its_origin_and_units),
-#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,10 +169,12 @@ TEST(a_model_is_scaled_and_turned_half_around)
                  PLAIN);
     const played *result = play("a.prefab", 0, 0);
     const fleck_mesh *mesh = fleck_description_mesh(result->description, "rock.obj");
-    if (!mesh) // built without a reader of meshes
-        skip();
-    else
-        assert_near(mesh->vertices->position[0], -3, 0);
+#ifdef FLECK_HAS_ASSIMP
+    assert_non_null(mesh);
+    assert_near(mesh->vertices->position[0], -3, 0);
+#else
+    assert_null(mesh);
+#endif
 }
 
 TEST(a_particle_is_one_mesh_of_a_model_without_its_nodes_transform)
@@ -197,10 +199,12 @@ TEST(a_particle_is_one_mesh_of_a_model_without_its_nodes_transform)
     write_system(DEFAULT_MATERIAL "  m_RenderMode: 4\n  m_Mesh: {fileID: 4300002, guid: dddd}",
                  PLAIN);
     const fleck_mesh *mesh = fleck_description_mesh(play("a.prefab", 0, 0)->description, "two.obj");
-    if (!mesh) // built without a reader of meshes
-        skip();
-    else
-        assert_true(mesh->vertex_count == 3 && mesh->vertices->position[0] == -2);
+#ifdef FLECK_HAS_ASSIMP
+    assert_non_null(mesh);
+    assert_true(mesh->vertex_count == 3 && mesh->vertices->position[0] == -2);
+#else
+    assert_null(mesh);
+#endif
 }
 
 TEST(a_local_particle_turns_with_its_system)

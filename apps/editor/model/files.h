@@ -4,7 +4,7 @@
 
 #include "document.h"
 
-#define IMAGE_SUFFIXES ".png .jpg .jpeg .tga .bmp .gif .psd"
+#define IMAGE_SUFFIXES ".png .jpg .jpeg .webp .tif .tiff .tga .bmp .gif .psd"
 #define MESH_SUFFIXES ".fbx .obj .gltf .glb"
 
 // Opens an effect even if its values are faulty. A foreign effect, a pack, or anything with

@@ -2,6 +2,7 @@
 #include "import/common/images.h"
 
 #include "file/assets.h"
+#include "file/image/image.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -89,18 +90,12 @@ const fleck_image *fleck_image_turn(fleck_importer *importer, const fleck_image 
 
 const fleck_image *fleck_image_straighten(fleck_importer *importer, const fleck_image *image)
 {
-    size_t bytes = image ? (size_t)image->width * image->height * 4 : 0;
-    for (size_t i = 0; i < bytes; i++)
-        if (image->pixels[i] > image->pixels[i | 3] + 1)
-            return image;
     uint8_t *pixels = image ? fleck_image_begin(importer, image->width, image->height) : NULL;
     if (!pixels)
         return image;
-    for (size_t i = 0; i < bytes; i++) {
-        int alpha = image->pixels[i | 3];
-        int level = i % 4 == 3 || !alpha ? alpha : (image->pixels[i] * 255 + alpha / 2) / alpha;
-        pixels[i] = (uint8_t)FLECK_MIN(level, 255);
-    }
+
+    memcpy(pixels, image->pixels, (size_t)image->width * image->height * 4);
+    fleck_unpremultiply(&(fleck_pixels){image->width, image->height, pixels});
     return fleck_image_finish(importer, pixels, image->width, image->height);
 }
 

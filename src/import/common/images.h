@@ -5,12 +5,8 @@
 
 #include "import/common/importer.h"
 
-// Appends the bytes that base64 stands for. False if it holds other characters than its own and
-// blanks.
-bool fleck_base64_decode(fleck_text *bytes, const char *text);
-
-// Each of these gives an image that lives as long as the importer, or NULL. Besides the formats of
-// effect files they read TIFF and WebP, also gzipped.
+// Each of these gives an image that lives as long as the importer, or NULL. The file may be
+// gzipped.
 const fleck_image *fleck_image_from_base64(fleck_importer *importer, const char *text);
 const fleck_image *fleck_image_from_file(fleck_importer *importer, const char *path);
 // `name` as a path from the imported file, else its last part beside that file.

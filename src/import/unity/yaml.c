@@ -176,9 +176,10 @@ static void index_meta_file(fleck_importer *importer, char *path)
 // Only the .meta files of what an effect can use are read.
 static bool is_useful_meta_file(const char *name)
 {
-    static const char *const kinds[] = {
-        ".mat.", ".png.", ".tga.", ".jpg.", ".jpeg.", ".psd.",    ".tif.",         ".tiff.",
-        ".bmp.", ".gif.", ".fbx.", ".obj.", ".exr.",  ".shader.", ".shadergraph.", ".prefab."};
+    static const char *const kinds[] = {".mat.",    ".png.",         ".tga.",   ".jpg.", ".jpeg.",
+                                        ".psd.",    ".tif.",         ".tiff.",  ".bmp.", ".gif.",
+                                        ".fbx.",    ".obj.",         ".gltf.",  ".glb.", ".exr.",
+                                        ".shader.", ".shadergraph.", ".prefab."};
     for (int i = 0; i < FLECK_COUNT_OF(kinds); i++)
         if (fleck_find_word(name, kinds[i]))
             return fleck_same_word(fleck_path_extension(name), ".meta");
