@@ -83,7 +83,7 @@ static fleck_description *convert(const fleck_format *format, const fleck_text *
         fleck_node_set_text(root, "name", name);
         format->read(&importer, text);
         round_numbers(root);
-        fleck_fit_ranges(&importer);
+        fleck_clamp_to_fields(&importer);
         fleck_description_tidy(importer.result, definition);
     }
     if (!fleck_import_failed(&importer) &&

@@ -62,7 +62,7 @@ const fleck_image *fleck_image_from_base64(fleck_importer *importer, const char 
 const fleck_image *fleck_image_from_file(fleck_importer *importer, const char *path)
 {
     // A file that many emitters use is decoded once.
-    fleck_node *known = fleck_recall(importer, "image", path);
+    fleck_node *known = fleck_index_get(importer, "image", path);
     if (known)
         return fleck_description_image(importer->source, fleck_node_text(known, ""));
     fleck_text bytes;
@@ -72,8 +72,8 @@ const fleck_image *fleck_image_from_file(fleck_importer *importer, const char *p
     fleck_text_free(&bytes);
     char name[32];
     fleck_image_name(image ? image->id : 0, name);
-    fleck_remember(importer, "image", path,
-                   fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "", name));
+    fleck_index_set(importer, "image", path,
+                    fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "", name));
     return image;
 }
 

@@ -69,8 +69,8 @@ const fleck_image *fleck_image_crop(fleck_importer *importer, const fleck_image 
     return fleck_image_finish(importer, pixels, box[2], box[3]);
 }
 
-const fleck_image *fleck_image_turn(fleck_importer *importer, const fleck_image *image, int columns,
-                                    int rows, int quarters)
+const fleck_image *fleck_image_rotate(fleck_importer *importer, const fleck_image *image,
+                                      int columns, int rows, int quarters)
 {
     for (; image && quarters > 0; quarters--) {
         int cell_width = image->height / rows;
@@ -88,7 +88,7 @@ const fleck_image *fleck_image_turn(fleck_importer *importer, const fleck_image 
     return image;
 }
 
-const fleck_image *fleck_image_straighten(fleck_importer *importer, const fleck_image *image)
+const fleck_image *fleck_image_unpremultiply(fleck_importer *importer, const fleck_image *image)
 {
     uint8_t *pixels = image ? fleck_image_begin(importer, image->width, image->height) : NULL;
     if (!pixels)

@@ -15,7 +15,7 @@ const fleck_image *fleck_image_beside(fleck_importer *importer, const char *name
 // files.
 const fleck_image *fleck_image_nearby(fleck_importer *importer, const char *name);
 // The PNG beside the imported file that has that file's name.
-const fleck_image *fleck_image_namesake(fleck_importer *importer);
+const fleck_image *fleck_image_named_like_effect(fleck_importer *importer);
 
 // The paths of the images and atlases where games keep those of an effect, nearest first.
 const fleck_node *fleck_nearby_files(fleck_importer *importer);
@@ -32,10 +32,10 @@ void fleck_image_name(uint64_t id, char name[32]);
 const fleck_image *fleck_image_crop(fleck_importer *importer, const fleck_image *image,
                                     const int box[4]);
 // Turns each frame of a sheet counter-clockwise by quarters of a turn.
-const fleck_image *fleck_image_turn(fleck_importer *importer, const fleck_image *image, int columns,
-                                    int rows, int quarters);
+const fleck_image *fleck_image_rotate(fleck_importer *importer, const fleck_image *image,
+                                      int columns, int rows, int quarters);
 // Divides the colours by alpha, unless the image shows that they were never multiplied.
-const fleck_image *fleck_image_straighten(fleck_importer *importer, const fleck_image *image);
+const fleck_image *fleck_image_unpremultiply(fleck_importer *importer, const fleck_image *image);
 
 #define FLECK_MAX_SHEET_FRAMES 256
 

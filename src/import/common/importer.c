@@ -74,9 +74,9 @@ void fleck_import_warn(fleck_importer *importer, const char *setting, const char
     char place[256];
     const char *scope = importer->scope ? importer->scope : "";
     snprintf(place, sizeof place, "%.100s%s%.150s", scope, *scope ? ": " : "", setting);
-    if (fleck_import_failed(importer) || fleck_recall(importer, "warned", place))
+    if (fleck_import_failed(importer) || fleck_index_get(importer, "warned", place))
         return;
-    fleck_remember(importer, "warned", place, fleck_description_root(importer->source));
+    fleck_index_set(importer, "warned", place, fleck_description_root(importer->source));
     char message[512];
     va_list arguments;
     va_start(arguments, format);
@@ -86,7 +86,8 @@ void fleck_import_warn(fleck_importer *importer, const char *setting, const char
         importer->definition.warn(importer->definition.warn_user, place, message);
 }
 
-bool fleck_import_forgive(fleck_importer *importer, const fleck_error *before, const char *setting)
+bool fleck_import_error_to_warning(fleck_importer *importer, const fleck_error *before,
+                                   const char *setting)
 {
     if (before->status != FLECK_OK || importer->error.status != FLECK_ERROR_INVALID)
         return fleck_import_failed(importer);
@@ -96,16 +97,16 @@ bool fleck_import_forgive(fleck_importer *importer, const fleck_error *before, c
     return true;
 }
 
-bool fleck_source_afford(fleck_importer *importer, const fleck_node *node)
+bool fleck_source_reserve_copy(fleck_importer *importer, const fleck_node *node)
 {
     importer->nodes++;
     for (int i = 0; i < fleck_node_count(node) && importer->nodes < MAX_SOURCE_NODES / 2; i++)
-        fleck_source_afford(importer, fleck_node_child(node, i));
+        fleck_source_reserve_copy(importer, fleck_node_child(node, i));
     return importer->nodes < MAX_SOURCE_NODES / 2 && !fleck_import_failed(importer);
 }
 
-void fleck_remember(fleck_importer *importer, const char *kind, const char *name,
-                    const fleck_node *node)
+void fleck_index_set(fleck_importer *importer, const char *kind, const char *name,
+                     const fleck_node *node)
 {
     size_t size = FLECK_MIN(strlen(kind) + strlen(name) + 2, (size_t)NAME_BYTES);
     char *key = malloc(size);
@@ -119,7 +120,7 @@ void fleck_remember(fleck_importer *importer, const char *kind, const char *name
     }
 }
 
-fleck_node *fleck_recall(const fleck_importer *importer, const char *kind, const char *name)
+fleck_node *fleck_index_get(const fleck_importer *importer, const char *kind, const char *name)
 {
     char key[NAME_BYTES];
     void *node = NULL;
@@ -195,7 +196,7 @@ const char *fleck_find_word(const char *text, const char *word)
     return NULL;
 }
 
-bool fleck_loose_number(const char *text, double *value)
+bool fleck_parse_number_leniently(const char *text, double *value)
 {
     static const char *const words[] = {"false", "true", "no", "yes"};
     text += strspn(text, " \t\n");
@@ -209,7 +210,7 @@ bool fleck_loose_number(const char *text, double *value)
     return end && !end[strspn(end, " \t\n")] && fabs(*value) < 1e30;
 }
 
-fleck_node *fleck_take(fleck_importer *importer, const fleck_node *node, const char *path)
+fleck_node *fleck_setting(fleck_importer *importer, const fleck_node *node, const char *path)
 {
     fleck_node *found = fleck_node_find(node, path);
     if (fleck_node_key(found) && !lh_table_lookup_ex(importer->taken, found, NULL) &&
@@ -218,17 +219,17 @@ fleck_node *fleck_take(fleck_importer *importer, const fleck_node *node, const c
     return fleck_node_kind_of(found) == FLECK_NODE_NULL ? NULL : found;
 }
 
-double fleck_take_number(fleck_importer *importer, const fleck_node *node, const char *path,
-                         double otherwise)
+double fleck_setting_number(fleck_importer *importer, const fleck_node *node, const char *path,
+                            double otherwise)
 {
-    const fleck_node *found = fleck_take(importer, node, path);
+    const fleck_node *found = fleck_setting(importer, node, path);
     const char *text = fleck_node_text(found, NULL);
     double value = fleck_node_number(found, NAN);
     if (!found && *path && fleck_node_find(node, path))
         fleck_import_warn(importer, path, "is null, which counts as left out");
     if (!found || (text && !*text))
         return otherwise;
-    if (text ? fleck_loose_number(text, &value) : fabs(value) < 1e30)
+    if (text ? fleck_parse_number_leniently(text, &value) : fabs(value) < 1e30)
         return value;
     const char *owner = fleck_node_key(node) ? fleck_node_key(node) : "";
     fleck_import_fail(importer, NULL, 0, "%.60s%s%s must be a finite number%s%.40s%s", owner,
@@ -238,31 +239,31 @@ double fleck_take_number(fleck_importer *importer, const fleck_node *node, const
     return otherwise;
 }
 
-int fleck_take_integer(fleck_importer *importer, const fleck_node *node, const char *path,
-                       int otherwise)
+int fleck_setting_integer(fleck_importer *importer, const fleck_node *node, const char *path,
+                          int otherwise)
 {
-    double value = fleck_take_number(importer, node, path, otherwise);
+    double value = fleck_setting_number(importer, node, path, otherwise);
     return (int)FLECK_CLAMP(value, -1e9, 1e9);
 }
 
-bool fleck_take_flag(fleck_importer *importer, const fleck_node *node, const char *path,
-                     bool otherwise)
+bool fleck_setting_flag(fleck_importer *importer, const fleck_node *node, const char *path,
+                        bool otherwise)
 {
-    return fleck_take_number(importer, node, path, otherwise) != 0;
+    return fleck_setting_number(importer, node, path, otherwise) != 0;
 }
 
-const char *fleck_take_text(fleck_importer *importer, const fleck_node *node, const char *path,
-                            const char *otherwise)
+const char *fleck_setting_text(fleck_importer *importer, const fleck_node *node, const char *path,
+                               const char *otherwise)
 {
-    return fleck_node_text(fleck_take(importer, node, path), otherwise);
+    return fleck_node_text(fleck_setting(importer, node, path), otherwise);
 }
 
 static const char left_out[] = "is left out: Fleck has nothing like it";
 
-void fleck_leave_out(fleck_importer *importer, const fleck_node *node, const char *path,
-                     double neutral)
+void fleck_warn_unless_default(fleck_importer *importer, const fleck_node *node, const char *path,
+                               double neutral)
 {
-    if (fleck_take_number(importer, node, path, neutral) != neutral)
+    if (fleck_setting_number(importer, node, path, neutral) != neutral)
         fleck_import_warn(importer, path, left_out);
 }
 
@@ -306,10 +307,10 @@ fleck_node *fleck_add_emitter(fleck_importer *importer, const char *name)
         length += FLECK_MAX(fleck_utf8_length(name + length), 1);
     char unique[128];
     snprintf(unique, sizeof unique, "%.*s", length, name);
-    for (int number = 2; fleck_recall(importer, "emitter", unique); number++)
+    for (int number = 2; fleck_index_get(importer, "emitter", unique); number++)
         snprintf(unique, sizeof unique, "%.*s %d", length, name, number);
     fleck_node *emitter = fleck_node_at(root, "emitters[+]");
-    fleck_remember(importer, "emitter", unique, emitter);
+    fleck_index_set(importer, "emitter", unique, emitter);
     importer->scope = fleck_node_text(fleck_node_set_text(emitter, "name", unique), NULL);
     return emitter;
 }

@@ -48,20 +48,21 @@ bool fleck_import_failed(const fleck_importer *importer);
 
 // Turns a fault in a file that the foreign one only refers to into a warning of `setting`. `before`
 // is the error as it was before that file was read. Returns whether there was a fault.
-bool fleck_import_forgive(fleck_importer *importer, const fleck_error *before, const char *setting);
+bool fleck_import_error_to_warning(fleck_importer *importer, const fleck_error *before,
+                                   const char *setting);
 
 // Counts a copy of `node` against the limit on values. False once half of that limit is used, which
 // leaves room for what must still be read.
-bool fleck_source_afford(fleck_importer *importer, const fleck_node *node);
+bool fleck_source_reserve_copy(fleck_importer *importer, const fleck_node *node);
 
 // Once for each setting of each emitter.
 void fleck_import_warn(fleck_importer *importer, const char *setting, const char *format, ...)
     FLECK_PRINTF(3);
 
 // A table of nodes by name, for what foreign files refer to by id.
-void fleck_remember(fleck_importer *importer, const char *kind, const char *name,
-                    const fleck_node *node);
-fleck_node *fleck_recall(const fleck_importer *importer, const char *kind, const char *name);
+void fleck_index_set(fleck_importer *importer, const char *kind, const char *name,
+                     const fleck_node *node);
+fleck_node *fleck_index_get(const fleck_importer *importer, const char *kind, const char *name);
 
 // fleck_node_add within a limit on the number of nodes. With no parent it starts a new tree.
 fleck_node *fleck_source_add(fleck_importer *importer, fleck_node *parent, const char *key);
@@ -75,23 +76,23 @@ const char *fleck_find_word(const char *text, const char *word);
 bool fleck_starts_with(const char *text, const char *word);
 
 // Reads a whole text as a number, however it is spelled: "1,5", " 2 ", "true".
-bool fleck_loose_number(const char *text, double *value);
+bool fleck_parse_number_leniently(const char *text, double *value);
 
 // These find a setting and note that it has been used. A number may be a text or a boolean; a
 // setting that is there and is no number fails the import.
-fleck_node *fleck_take(fleck_importer *importer, const fleck_node *node, const char *path);
-double fleck_take_number(fleck_importer *importer, const fleck_node *node, const char *path,
-                         double otherwise);
-int fleck_take_integer(fleck_importer *importer, const fleck_node *node, const char *path,
-                       int otherwise);
-bool fleck_take_flag(fleck_importer *importer, const fleck_node *node, const char *path,
-                     bool otherwise);
-const char *fleck_take_text(fleck_importer *importer, const fleck_node *node, const char *path,
-                            const char *otherwise);
+fleck_node *fleck_setting(fleck_importer *importer, const fleck_node *node, const char *path);
+double fleck_setting_number(fleck_importer *importer, const fleck_node *node, const char *path,
+                            double otherwise);
+int fleck_setting_integer(fleck_importer *importer, const fleck_node *node, const char *path,
+                          int otherwise);
+bool fleck_setting_flag(fleck_importer *importer, const fleck_node *node, const char *path,
+                        bool otherwise);
+const char *fleck_setting_text(fleck_importer *importer, const fleck_node *node, const char *path,
+                               const char *otherwise);
 
 // Warns if a setting that Fleck cannot honour has another value than the neutral one.
-void fleck_leave_out(fleck_importer *importer, const fleck_node *node, const char *path,
-                     double neutral);
+void fleck_warn_unless_default(fleck_importer *importer, const fleck_node *node, const char *path,
+                               double neutral);
 
 // Warns of a member of an object that was never taken.
 void fleck_warn_unless_taken(fleck_importer *importer, const fleck_node *member);
@@ -102,7 +103,7 @@ void fleck_warn_of_the_rest(fleck_importer *importer, const fleck_node *object,
                             const char *harmless);
 
 // Brings each value of the result into its field's range, and warns of those that it changes.
-void fleck_fit_ranges(fleck_importer *importer);
+void fleck_clamp_to_fields(fleck_importer *importer);
 
 // Appends an emitter under a name like `name` that no other has, and makes it the scope.
 fleck_node *fleck_add_emitter(fleck_importer *importer, const char *name);

@@ -54,11 +54,11 @@ static void list_folder(fleck_importer *importer, fleck_node *files, char *path,
 
 const fleck_node *fleck_nearby_files(fleck_importer *importer)
 {
-    fleck_node *files = fleck_recall(importer, "nearby", "");
+    fleck_node *files = fleck_index_get(importer, "nearby", "");
     if (files)
         return files;
     files = fleck_source_add(importer, NULL, NULL);
-    fleck_remember(importer, "nearby", "", files);
+    fleck_index_set(importer, "nearby", "", files);
     char path[FLECK_PATH_BYTES];
     for (int up = 0; files && up < 2; up++)
         if (fleck_path_beside(importer->path, up ? "../" : "./", path))
@@ -82,7 +82,7 @@ const fleck_image *fleck_image_nearby(fleck_importer *importer, const char *name
     return NULL;
 }
 
-const fleck_image *fleck_image_namesake(fleck_importer *importer)
+const fleck_image *fleck_image_named_like_effect(fleck_importer *importer)
 {
     char path[FLECK_PATH_BYTES];
     snprintf(path, sizeof path, "%.*s.png",

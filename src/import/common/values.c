@@ -1,71 +1,74 @@
 #include "import/common/values.h"
 
+#include "core/base/maths.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LAST_SAMPLE = FLECK_TRACK_SAMPLES - 1 };
+enum { LAST_SAMPLE = FLECK_FIT_SAMPLES - 1 };
 
-fleck_track fleck_track_constant(double y)
+fleck_import_curve fleck_import_curve_constant(double y)
 {
-    return (fleck_track){.count = 1, .keys = {{.y = y}}};
+    return (fleck_import_curve){.count = 1, .keys = {{.y = y}}};
 }
 
-void fleck_track_add(fleck_track *track, fleck_track_key key)
+void fleck_import_curve_add(fleck_import_curve *curve, fleck_keyframe key)
 {
-    if (track->count == FLECK_TRACK_KEYS) {
-        track->count /= 2;
-        for (int i = 1; i < track->count; i++)
-            track->keys[i] = track->keys[2 * i];
-        track->thinned = true;
+    if (curve->count == FLECK_MAX_KEYFRAMES) {
+        curve->count /= 2;
+        for (int i = 1; i < curve->count; i++)
+            curve->keys[i] = curve->keys[2 * i];
+        curve->thinned = true;
     }
-    int index = track->count++;
-    for (; index > 0 && track->keys[index - 1].x > key.x; index--)
-        track->keys[index] = track->keys[index - 1];
-    track->keys[index] = key;
+    int index = curve->count++;
+    for (; index > 0 && curve->keys[index - 1].x > key.x; index--)
+        curve->keys[index] = curve->keys[index - 1];
+    curve->keys[index] = key;
 }
 
-double fleck_track_at(const fleck_track *track, double x)
+double fleck_import_curve_at(const fleck_import_curve *curve, double x)
 {
     int next = 0;
-    while (next < track->count && track->keys[next].x <= x)
+    while (next < curve->count && curve->keys[next].x <= x)
         next++;
     if (!next)
-        return track->count ? track->keys[0].y : 0;
-    const fleck_track_key *a = &track->keys[next - 1];
-    if (next == track->count || track->kind == FLECK_TRACK_STEP)
+        return curve->count ? curve->keys[0].y : 0;
+    const fleck_keyframe *a = &curve->keys[next - 1];
+    if (next == curve->count || curve->kind == FLECK_KEYS_STEP)
         return a->y;
-    const fleck_track_key *b = a + 1;
+    const fleck_keyframe *b = a + 1;
     double width = b->x - a->x;
     double t = (x - a->x) / width;
-    if (track->kind == FLECK_TRACK_LINEAR)
+    if (curve->kind == FLECK_KEYS_LINEAR)
         return a->y + (b->y - a->y) * t;
     return a->y + (b->y - a->y) * t * t * (3 - 2 * t) +
            width * t * (1 - t) * (a->slope_out * (1 - t) - b->slope_in * t);
 }
 
-double fleck_track_mean(const fleck_track *track)
+double fleck_import_curve_mean(const fleck_import_curve *curve)
 {
     double sum = 0;
     for (int i = 0; i < LAST_SAMPLE; i++)
-        sum += fleck_track_at(track, (i + 0.5) / LAST_SAMPLE);
+        sum += fleck_import_curve_at(curve, (i + 0.5) / LAST_SAMPLE);
     return sum / LAST_SAMPLE;
 }
 
-bool fleck_track_is_flat(const fleck_track *track)
+bool fleck_import_curve_is_flat(const fleck_import_curve *curve)
 {
-    for (int i = 1; i < track->count; i++) {
-        const fleck_track_key *key = &track->keys[i];
+    for (int i = 1; i < curve->count; i++) {
+        const fleck_keyframe *key = &curve->keys[i];
         bool sloped = key[-1].slope_out != 0 || key->slope_in != 0;
-        if (key->y != key[-1].y || (sloped && track->kind == FLECK_TRACK_SMOOTH))
+        if (key->y != key[-1].y || (sloped && curve->kind == FLECK_KEYS_SMOOTH))
             return false;
     }
     return true;
 }
 
-fleck_track fleck_track_mapped(const fleck_track *track, double factor, double offset)
+fleck_import_curve fleck_import_curve_mapped(const fleck_import_curve *curve, double factor,
+                                             double offset)
 {
-    fleck_track mapped = track->count ? *track : fleck_track_constant(0);
+    fleck_import_curve mapped = curve->count ? *curve : fleck_import_curve_constant(0);
     for (int i = 0; i < mapped.count; i++) {
         mapped.keys[i].y = mapped.keys[i].y * factor + offset;
         mapped.keys[i].slope_in *= factor;
@@ -75,7 +78,7 @@ fleck_track fleck_track_mapped(const fleck_track *track, double factor, double o
 }
 
 // Douglas and Peucker: a span is split at its worst sample until none is off by `tolerance`.
-static void fit_span(fleck_track *track, const double *samples, int first, int last,
+static void fit_span(fleck_import_curve *curve, const double *samples, int first, int last,
                      double tolerance)
 {
     int worst = 0;
@@ -89,14 +92,15 @@ static void fit_span(fleck_track *track, const double *samples, int first, int l
         }
     }
     if (worst) {
-        fit_span(track, samples, first, worst, tolerance);
-        fit_span(track, samples, worst, last, tolerance);
+        fit_span(curve, samples, first, worst, tolerance);
+        fit_span(curve, samples, worst, last, tolerance);
     } else {
-        fleck_track_add(track, (fleck_track_key){.x = (double)last / LAST_SAMPLE, samples[last]});
+        fleck_import_curve_add(curve,
+                               (fleck_keyframe){.x = (double)last / LAST_SAMPLE, samples[last]});
     }
 }
 
-fleck_track fleck_track_fit(const double samples[FLECK_TRACK_SAMPLES])
+fleck_import_curve fleck_import_curve_fit(const double samples[FLECK_FIT_SAMPLES])
 {
     double low = samples[0];
     double high = samples[0];
@@ -104,145 +108,144 @@ fleck_track fleck_track_fit(const double samples[FLECK_TRACK_SAMPLES])
         low = fmin(low, samples[i]);
         high = fmax(high, samples[i]);
     }
-    fleck_track track = fleck_track_constant(samples[0]);
+    fleck_import_curve curve = fleck_import_curve_constant(samples[0]);
     if (high - low > 1e-9 * fabs(high))
-        fit_span(&track, samples, 0, LAST_SAMPLE, 0.004 * (high - low));
-    return track;
+        fit_span(&curve, samples, 0, LAST_SAMPLE, 0.004 * (high - low));
+    return curve;
 }
 
-fleck_track fleck_track_after(const fleck_track *track, const fleck_track *inner)
+fleck_import_curve fleck_import_curve_compose(const fleck_import_curve *curve,
+                                              const fleck_import_curve *inner)
 {
-    double samples[FLECK_TRACK_SAMPLES];
+    double samples[FLECK_FIT_SAMPLES];
     for (int i = 0; i <= LAST_SAMPLE; i++)
-        samples[i] = fleck_track_at(track, fleck_track_at(inner, (double)i / LAST_SAMPLE));
-    return fleck_track_fit(samples);
+        samples[i] =
+            fleck_import_curve_at(curve, fleck_import_curve_at(inner, (double)i / LAST_SAMPLE));
+    return fleck_import_curve_fit(samples);
 }
 
-fleck_track fleck_track_times_x(const fleck_track *track)
+fleck_import_curve fleck_import_curve_times_x(const fleck_import_curve *curve)
 {
-    double samples[FLECK_TRACK_SAMPLES];
+    double samples[FLECK_FIT_SAMPLES];
     for (int i = 0; i <= LAST_SAMPLE; i++)
-        samples[i] = fleck_track_at(track, (double)i / LAST_SAMPLE) * i / LAST_SAMPLE;
-    return fleck_track_fit(samples);
+        samples[i] = fleck_import_curve_at(curve, (double)i / LAST_SAMPLE) * i / LAST_SAMPLE;
+    return fleck_import_curve_fit(samples);
 }
 
-void fleck_track_check(fleck_importer *importer, const fleck_track *track, const char *setting)
+void fleck_warn_if_thinned(fleck_importer *importer, const fleck_import_curve *curve,
+                           const char *setting)
 {
-    if (track->thinned)
+    if (curve->thinned)
         fleck_import_warn(importer, setting, "has more than %d keys, so some are left out",
-                          FLECK_TRACK_KEYS);
+                          FLECK_MAX_KEYFRAMES);
 }
 
-fleck_band fleck_band_range(double low, double high)
+fleck_min_max fleck_min_max_constants(double low, double high)
 {
-    return (fleck_band){fleck_track_constant(low), fleck_track_constant(high)};
+    return (fleck_min_max){fleck_import_curve_constant(low), fleck_import_curve_constant(high)};
 }
 
-fleck_band fleck_band_of(const fleck_track *track, double low_factor, double high_factor)
+fleck_min_max fleck_min_max_scaled(const fleck_import_curve *curve, double low_factor,
+                                   double high_factor)
 {
-    return (fleck_band){fleck_track_mapped(track, low_factor, 0),
-                        fleck_track_mapped(track, high_factor, 0)};
+    return (fleck_min_max){fleck_import_curve_mapped(curve, low_factor, 0),
+                           fleck_import_curve_mapped(curve, high_factor, 0)};
 }
 
-void fleck_band_scale(fleck_band *band, double factor)
+void fleck_min_max_scale(fleck_min_max *range, double factor)
 {
-    band->low = fleck_track_mapped(&band->low, factor, 0);
-    band->high = fleck_track_mapped(&band->high, factor, 0);
+    range->low = fleck_import_curve_mapped(&range->low, factor, 0);
+    range->high = fleck_import_curve_mapped(&range->high, factor, 0);
 }
 
-double fleck_band_mean(const fleck_band *band)
+double fleck_min_max_mean(const fleck_min_max *range)
 {
-    return (fleck_track_mean(&band->low) + fleck_track_mean(&band->high)) / 2;
+    return (fleck_import_curve_mean(&range->low) + fleck_import_curve_mean(&range->high)) / 2;
 }
 
-bool fleck_band_is_flat(const fleck_band *band)
+bool fleck_min_max_is_flat(const fleck_min_max *range)
 {
-    return fleck_track_is_flat(&band->low) && fleck_track_is_flat(&band->high);
+    return fleck_import_curve_is_flat(&range->low) && fleck_import_curve_is_flat(&range->high);
 }
 
-bool fleck_band_is(const fleck_band *band, double constant)
+bool fleck_min_max_is(const fleck_min_max *range, double constant)
 {
-    return fleck_band_is_flat(band) && fabs(fleck_track_at(&band->low, 0) - constant) < 1e-7 &&
-           fabs(fleck_track_at(&band->high, 0) - constant) < 1e-7;
+    return fleck_min_max_is_flat(range) &&
+           fabs(fleck_import_curve_at(&range->low, 0) - constant) < 1e-7 &&
+           fabs(fleck_import_curve_at(&range->high, 0) - constant) < 1e-7;
 }
 
-fleck_ramp fleck_ramp_constant(const double color[4])
+fleck_import_gradient fleck_import_gradient_constant(const double color[4])
 {
-    fleck_ramp ramp;
+    fleck_import_gradient gradient;
     for (int i = 0; i < 4; i++)
-        ramp.channels[i] = fleck_track_constant(color[i]);
-    return ramp;
+        gradient.channels[i] = fleck_import_curve_constant(color[i]);
+    return gradient;
 }
 
-void fleck_ramp_add(fleck_ramp *ramp, double x, const double color[4], bool stepped)
+void fleck_import_gradient_add(fleck_import_gradient *gradient, double x, const double color[4],
+                               bool stepped)
 {
     for (int i = 0; i < 4; i++) {
-        fleck_track *track = &ramp->channels[i];
-        if (stepped && track->count)
-            fleck_track_add(track, (fleck_track_key){.x = x, track->keys[track->count - 1].y});
-        fleck_track_add(track, (fleck_track_key){.x = x, color[i]});
+        fleck_import_curve *curve = &gradient->channels[i];
+        if (stepped && curve->count)
+            fleck_import_curve_add(curve,
+                                   (fleck_keyframe){.x = x, curve->keys[curve->count - 1].y});
+        fleck_import_curve_add(curve, (fleck_keyframe){.x = x, color[i]});
     }
 }
 
-void fleck_ramp_at(const fleck_ramp *ramp, double x, double color[4])
+void fleck_import_gradient_at(const fleck_import_gradient *gradient, double x, double color[4])
 {
     for (int i = 0; i < 4; i++)
-        color[i] = fleck_track_at(&ramp->channels[i], x);
+        color[i] = fleck_import_curve_at(&gradient->channels[i], x);
 }
 
-void fleck_ramp_tint(fleck_ramp *ramp, const double color[4])
+void fleck_import_gradient_tint(fleck_import_gradient *gradient, const double color[4])
 {
     for (int i = 0; i < 4; i++)
-        ramp->channels[i] = fleck_track_mapped(&ramp->channels[i], color[i], 0);
+        gradient->channels[i] = fleck_import_curve_mapped(&gradient->channels[i], color[i], 0);
 }
 
-static bool ramp_has_one_color(const fleck_ramp *ramp)
+static bool has_one_color(const fleck_import_gradient *gradient)
 {
-    return fleck_track_is_flat(&ramp->channels[0]) && fleck_track_is_flat(&ramp->channels[1]) &&
-           fleck_track_is_flat(&ramp->channels[2]);
+    return fleck_import_curve_is_flat(&gradient->channels[0]) &&
+           fleck_import_curve_is_flat(&gradient->channels[1]) &&
+           fleck_import_curve_is_flat(&gradient->channels[2]);
 }
 
-bool fleck_ramp_is_flat(const fleck_ramp *ramp)
+bool fleck_import_gradient_is_flat(const fleck_import_gradient *gradient)
 {
-    return ramp_has_one_color(ramp) && fleck_track_is_flat(&ramp->channels[3]);
-}
-
-static double to_linear(double value)
-{
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-}
-
-static double to_gamma(double value)
-{
-    return value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055;
+    return has_one_color(gradient) && fleck_import_curve_is_flat(&gradient->channels[3]);
 }
 
 void fleck_color_to_linear(double color[4])
 {
     for (int i = 0; i < 3; i++)
-        color[i] = to_linear(color[i]);
+        color[i] = fleck_srgb_to_linear(color[i]);
 }
 
-void fleck_ramp_to_linear(fleck_ramp *ramp)
+void fleck_import_gradient_to_linear(fleck_import_gradient *gradient)
 {
-    fleck_ramp source = *ramp;
-    const fleck_track *red = &source.channels[0];
+    fleck_import_gradient source = *gradient;
+    const fleck_import_curve *red = &source.channels[0];
     for (int channel = 0; channel < 3; channel++)
-        ramp->channels[channel].count = 0;
+        gradient->channels[channel].count = 0;
     for (int i = 0; i < red->count; i++) {
         int before = FLECK_MAX(i - 1, 0);
         double change = 0;
-        for (const fleck_track *track = red; track < red + 3; track++)
-            change = fmax(change, fabs(track->keys[i].y - track->keys[before].y));
+        for (const fleck_import_curve *curve = red; curve < red + 3; curve++)
+            change = fmax(change, fabs(curve->keys[i].y - curve->keys[before].y));
         double width = red->keys[i].x - red->keys[before].x;
         int parts = width > 0.02 && red->count <= 32 ? 1 + (int)(fmin(change, 1) * 3) : 1;
         for (int part = parts - 1; part >= 0; part--) {
             double back = (double)part / parts;
             for (int channel = 0; channel < 3; channel++) {
-                const fleck_track_key *keys = source.channels[channel].keys;
+                const fleck_keyframe *keys = source.channels[channel].keys;
                 double y = keys[i].y + (keys[before].y - keys[i].y) * back;
-                fleck_track_add(&ramp->channels[channel],
-                                (fleck_track_key){.x = keys[i].x - width * back, to_linear(y)});
+                fleck_import_curve_add(
+                    &gradient->channels[channel],
+                    (fleck_keyframe){.x = keys[i].x - width * back, fleck_srgb_to_linear(y)});
             }
         }
     }
@@ -255,46 +258,46 @@ fleck_node *fleck_put_range(fleck_node *node, const char *path, double low, doub
                : fleck_node_set_range(node, path, fmin(low, high), fmax(low, high));
 }
 
-void fleck_put_keys(fleck_node *node, const char *path, const fleck_track *track)
+void fleck_put_keys(fleck_node *node, const char *path, const fleck_import_curve *curve)
 {
     fleck_node *keys = fleck_node_set_empty(node, path, FLECK_NODE_LIST);
-    for (const fleck_track_key *key = track->keys; key < track->keys + track->count; key++)
+    for (const fleck_keyframe *key = curve->keys; key < curve->keys + curve->count; key++)
         fleck_node_set_numbers(keys, "[+]",
                                (double[]){key->x, key->y, key->slope_in, key->slope_out},
-                               track->kind == FLECK_TRACK_SMOOTH ? 4 : 2);
-    if (track->kind != FLECK_TRACK_LINEAR)
+                               curve->kind == FLECK_KEYS_SMOOTH ? 4 : 2);
+    if (curve->kind != FLECK_KEYS_LINEAR)
         fleck_node_set_text(node, "interpolation",
-                            track->kind == FLECK_TRACK_STEP ? "step" : "smooth");
+                            curve->kind == FLECK_KEYS_STEP ? "step" : "smooth");
 }
 
-fleck_node *fleck_put_track(fleck_node *node, const char *path, const fleck_track *track)
+fleck_node *fleck_put_curve(fleck_node *node, const char *path, const fleck_import_curve *curve)
 {
-    if (fleck_track_is_flat(track))
-        return fleck_node_set_number(node, path, fleck_track_at(track, 0));
+    if (fleck_import_curve_is_flat(curve))
+        return fleck_node_set_number(node, path, fleck_import_curve_at(curve, 0));
     node = fleck_node_set_empty(node, path, FLECK_NODE_OBJECT);
-    fleck_put_keys(node, "curve", track);
+    fleck_put_keys(node, "curve", curve);
     return node;
 }
 
-static bool tracks_equal(const fleck_track *a, const fleck_track *b)
+static bool curves_equal(const fleck_import_curve *a, const fleck_import_curve *b)
 {
     for (int i = 0; i <= LAST_SAMPLE; i++)
-        if (fleck_track_at(a, (double)i / LAST_SAMPLE) !=
-            fleck_track_at(b, (double)i / LAST_SAMPLE))
+        if (fleck_import_curve_at(a, (double)i / LAST_SAMPLE) !=
+            fleck_import_curve_at(b, (double)i / LAST_SAMPLE))
             return false;
     return true;
 }
 
-fleck_node *fleck_put_band(fleck_node *node, const char *path, const fleck_band *band)
+fleck_node *fleck_put_min_max(fleck_node *node, const char *path, const fleck_min_max *range)
 {
-    if (fleck_band_is_flat(band))
-        return fleck_put_range(node, path, fleck_track_at(&band->low, 0),
-                               fleck_track_at(&band->high, 0));
-    if (tracks_equal(&band->low, &band->high))
-        return fleck_put_track(node, path, &band->low);
+    if (fleck_min_max_is_flat(range))
+        return fleck_put_range(node, path, fleck_import_curve_at(&range->low, 0),
+                               fleck_import_curve_at(&range->high, 0));
+    if (curves_equal(&range->low, &range->high))
+        return fleck_put_curve(node, path, &range->low);
     node = fleck_node_set_empty(node, path, FLECK_NODE_OBJECT);
-    fleck_put_track(node, "min", &band->low);
-    fleck_put_track(node, "max", &band->high);
+    fleck_put_curve(node, "min", &range->low);
+    fleck_put_curve(node, "max", &range->high);
     return node;
 }
 
@@ -305,7 +308,8 @@ fleck_node *fleck_put_color(fleck_node *node, const char *path, const double col
     int count = color[3] == 1 ? 3 : 4;
     char text[16] = "#";
     for (int i = 0; i < count; i++) {
-        double level = 255 * (space == FLECK_LINEAR && i < 3 ? to_gamma(color[i]) : color[i]);
+        double level =
+            255 * (space == FLECK_LINEAR && i < 3 ? fleck_linear_to_srgb(color[i]) : color[i]);
         if (!(level >= 0 && level < 255.01 && fabs(level - round(level)) < 0.01))
             return fleck_node_set_numbers(node, path, color, count);
         snprintf(text + 1 + 2 * i, 3, "%02x", (unsigned)round(level) & 255);
@@ -313,68 +317,69 @@ fleck_node *fleck_put_color(fleck_node *node, const char *path, const double col
     return fleck_node_set_text(node, path, text);
 }
 
-fleck_node *fleck_put_ramp(fleck_node *node, const char *path, const fleck_ramp *ramp,
-                           fleck_color_space space)
+fleck_node *fleck_put_gradient(fleck_node *node, const char *path,
+                               const fleck_import_gradient *gradient, fleck_color_space space)
 {
     double color[4];
-    fleck_ramp_at(ramp, 0, color);
-    if (fleck_ramp_is_flat(ramp))
+    fleck_import_gradient_at(gradient, 0, color);
+    if (fleck_import_gradient_is_flat(gradient))
         return fleck_put_color(node, path, color, space);
     node = fleck_node_set_empty(node, path, FLECK_NODE_OBJECT);
-    const fleck_track *tracks = ramp->channels;
-    bool plain = ramp_has_one_color(ramp);
-    int count = !plain ? tracks->count : color[0] != 1 || color[1] != 1 || color[2] != 1;
+    const fleck_import_curve *curves = gradient->channels;
+    bool plain = has_one_color(gradient);
+    int count = !plain ? curves->count : color[0] != 1 || color[1] != 1 || color[2] != 1;
     for (int i = 0; i < count; i++) {
         fleck_node *marker = fleck_node_at(node, "colors[+]");
-        fleck_node_set_number(marker, "[0]", FLECK_CLAMP(tracks->keys[i].x, 0, 1));
+        fleck_node_set_number(marker, "[0]", FLECK_CLAMP(curves->keys[i].x, 0, 1));
         fleck_put_color(
             marker, "[1]",
-            (double[]){tracks[0].keys[i].y, tracks[1].keys[i].y, tracks[2].keys[i].y, 1}, space);
+            (double[]){curves[0].keys[i].y, curves[1].keys[i].y, curves[2].keys[i].y, 1}, space);
     }
-    if (!fleck_track_is_flat(&tracks[3]))
-        fleck_put_keys(node, "alphas", &tracks[3]);
+    if (!fleck_import_curve_is_flat(&curves[3]))
+        fleck_put_keys(node, "alphas", &curves[3]);
     else if (color[3] != 1)
         fleck_node_set_numbers(node, "alphas[0]", (double[]){0, color[3]}, 2);
     return node;
 }
 
-void fleck_share_draw(fleck_node *value, const char *seed)
+void fleck_put_seed(fleck_node *value, const char *seed)
 {
     if (fleck_node_find(value, "min"))
         fleck_node_set_text(value, "seed", seed);
 }
 
-void fleck_put_tint(fleck_node *emitter, const fleck_ramp *ramp, fleck_color_space space)
+void fleck_put_tint(fleck_node *emitter, const fleck_import_gradient *gradient,
+                    fleck_color_space space)
 {
     double color[4];
-    fleck_ramp_at(ramp, 0, color);
-    bool flat = fleck_ramp_is_flat(ramp);
+    fleck_import_gradient_at(gradient, 0, color);
+    bool flat = fleck_import_gradient_is_flat(gradient);
     if (flat && color[0] == 1 && color[1] == 1 && color[2] == 1 && color[3] == 1)
         return;
     if (flat && !fleck_node_find(emitter, "start.color"))
-        fleck_put_ramp(emitter, "start.color", ramp, space);
+        fleck_put_gradient(emitter, "start.color", gradient, space);
     else
-        fleck_put_ramp(fleck_add_module(emitter, "color"), "color", ramp, space);
+        fleck_put_gradient(fleck_add_module(emitter, "color"), "color", gradient, space);
 }
 
-void fleck_put_sized(fleck_node *emitter, const double size[3], const fleck_band *scale)
+void fleck_put_size(fleck_node *emitter, const double size[3], const fleck_min_max *scale)
 {
     bool even = size[0] == size[1] && size[0] == size[2];
-    fleck_band whole = *scale;
-    fleck_band_scale(&whole, size[0]);
-    if (even && fleck_band_is_flat(scale)) {
-        fleck_put_band(emitter, "start.size", &whole);
+    fleck_min_max whole = *scale;
+    fleck_min_max_scale(&whole, size[0]);
+    if (even && fleck_min_max_is_flat(scale)) {
+        fleck_put_min_max(emitter, "start.size", &whole);
         return;
     }
     if (even)
         fleck_node_set_number(emitter, "start.size", size[0]);
     else
         fleck_node_set_numbers(emitter, "start.size", size, size[0] == size[2] ? 2 : 3);
-    if (!fleck_band_is(scale, 1))
-        fleck_put_band(fleck_add_module(emitter, "size"), "scale", scale);
+    if (!fleck_min_max_is(scale, 1))
+        fleck_put_min_max(fleck_add_module(emitter, "size"), "scale", scale);
 }
 
-double fleck_sweep(fleck_importer *importer, const char *setting, double width)
+double fleck_limit_arc(fleck_importer *importer, const char *setting, double width)
 {
     if (width > 390 && fabs(remainder(width, 360)) > 30)
         fleck_import_warn(importer, setting,
@@ -382,13 +387,13 @@ double fleck_sweep(fleck_importer *importer, const char *setting, double width)
     return fmin(width, 360);
 }
 
-void fleck_put_aim(fleck_importer *importer, fleck_node *emitter, const char *setting, double low,
-                   double high)
+void fleck_put_direction_range(fleck_importer *importer, fleck_node *emitter, const char *setting,
+                               double low, double high)
 {
     double middle = (low + high) / 2 / FLECK_DEGREES;
     fleck_node_set_numbers(emitter, "shape.direction", (double[]){cos(middle), sin(middle)}, 2);
     fleck_node_set_number(emitter, "shape.spread",
-                          fleck_sweep(importer, setting, fabs(high - low)) / 2);
+                          fleck_limit_arc(importer, setting, fabs(high - low)) / 2);
 }
 
 fleck_node *fleck_add_heading(fleck_node *emitter)

@@ -21,19 +21,19 @@ typedef struct varied {
 
 static double number(const designer *design, const char *key)
 {
-    return fleck_take_number(design->importer, design->settings, key, 0);
+    return fleck_setting_number(design->importer, design->settings, key, 0);
 }
 
-static varied take_pair(const designer *design, const char *key, const char *variance_key)
+static varied read_pair(const designer *design, const char *key, const char *variance_key)
 {
     return (varied){number(design, key), fabs(number(design, variance_key))};
 }
 
-static varied take_varied(const designer *design, const char *key)
+static varied read_varied(const designer *design, const char *key)
 {
     char variance_key[64];
     snprintf(variance_key, sizeof variance_key, "%sVariance", key);
-    return take_pair(design, key, variance_key);
+    return read_pair(design, key, variance_key);
 }
 
 static varied times(varied setting, double factor)
@@ -80,9 +80,9 @@ static fleck_node *put_change(fleck_node *node, const char *path, varied start, 
 static void convert_emission(const designer *design)
 {
     fleck_node *emitter = design->emitter;
-    int capacity = fleck_take_integer(design->importer, design->settings, "maxParticles", 0);
-    varied life = take_varied(design, "particleLifespan");
-    double duration = fleck_take_number(design->importer, design->settings, "duration", -1);
+    int capacity = fleck_setting_integer(design->importer, design->settings, "maxParticles", 0);
+    varied life = read_varied(design, "particleLifespan");
+    double duration = fleck_setting_number(design->importer, design->settings, "duration", -1);
     double rate = number(design, "emissionRate");
     if (duration >= 0) {
         fleck_node_set_number(emitter, "duration", duration > 0 ? duration : FLECK_FRAME_SECONDS);
@@ -120,17 +120,17 @@ static void convert_gravity_mode(const designer *design, double mirror, double r
         fleck_node_set_text(emitter, "shape.type", "box");
         fleck_node_set_numbers(emitter, "shape.size", box, 2);
     }
-    varied angle = times(take_varied(design, "angle"), mirror);
+    varied angle = times(read_varied(design, "angle"), mirror);
     angle.value += reverse < 0 ? 180 : 0;
-    fleck_put_aim(design->importer, emitter, "angleVariance", angle.value - angle.variance,
-                  angle.value + angle.variance);
-    put_varied(emitter, "start.speed", take_varied(design, "speed"));
+    fleck_put_direction_range(design->importer, emitter, "angleVariance",
+                              angle.value - angle.variance, angle.value + angle.variance);
+    put_varied(emitter, "start.speed", read_varied(design, "speed"));
     double gravity[] = {number(design, "gravityx") * reverse,
                         number(design, "gravityy") * mirror * reverse};
     if (gravity[0] != 0 || gravity[1] != 0)
         fleck_node_set_numbers(fleck_add_module(emitter, "force"), "acceleration", gravity, 2);
-    varied radial = take_pair(design, "radialAcceleration", "radialAccelVariance");
-    varied tangential = take_pair(design, "tangentialAcceleration", "tangentialAccelVariance");
+    varied radial = read_pair(design, "radialAcceleration", "radialAccelVariance");
+    varied tangential = read_pair(design, "tangentialAcceleration", "tangentialAccelVariance");
     if (changes(radial, (varied){0}) || changes(tangential, (varied){0})) {
         fleck_node *module = fleck_add_module(emitter, "radial");
         put_varied(module, "acceleration", times(radial, reverse));
@@ -143,10 +143,10 @@ static void convert_gravity_mode(const designer *design, double mirror, double r
 static void convert_radial_mode(const designer *design, double mirror)
 {
     fleck_node *emitter = design->emitter;
-    varied angle = times(take_varied(design, "angle"), mirror);
-    varied start = take_varied(design, "maxRadius");
-    varied end = take_varied(design, "minRadius");
-    double arc = fleck_sweep(design->importer, "angleVariance", 2 * angle.variance);
+    varied angle = times(read_varied(design, "angle"), mirror);
+    varied start = read_varied(design, "maxRadius");
+    varied end = read_varied(design, "minRadius");
+    double arc = fleck_limit_arc(design->importer, "angleVariance", 2 * angle.variance);
     fleck_node_set_text(emitter, "shape.type", "circle");
     fleck_node_set_text(emitter, "shape.from", "surface");
     fleck_node_set_number(emitter, "shape.arc", arc);
@@ -154,7 +154,7 @@ static void convert_radial_mode(const designer *design, double mirror)
         fleck_node_set_numbers(emitter, "shape.rotation",
                                (double[]){0, 0, remainder(angle.value + 180 - arc / 2, 360)}, 3);
     fleck_node *orbit = fleck_add_module(emitter, "orbit");
-    put_varied(orbit, "speed", times(take_varied(design, "rotatePerSecond"), mirror));
+    put_varied(orbit, "speed", times(read_varied(design, "rotatePerSecond"), mirror));
     if (design->cocos && end.value == -1)
         put_varied(orbit, "radius", start);
     else
@@ -164,8 +164,8 @@ static void convert_radial_mode(const designer *design, double mirror)
 
 static void convert_size(const designer *design, const fleck_image *image)
 {
-    varied start = take_varied(design, "startParticleSize");
-    varied end = take_varied(design, "finishParticleSize");
+    varied start = read_varied(design, "startParticleSize");
+    varied end = read_varied(design, "finishParticleSize");
     double least = design->cocos ? 0 : 0.1;
     // Starling keeps the texture's shape; cocos2d draws squares.
     double aspect = image && !design->cocos ? (double)image->height / image->width : 1;
@@ -182,8 +182,8 @@ static void convert_size(const designer *design, const fleck_image *image)
 // Both engines turn a sprite clockwise.
 static void convert_rotation(const designer *design)
 {
-    varied start = times(take_varied(design, "rotationStart"), -1);
-    varied end = times(take_varied(design, "rotationEnd"), -1);
+    varied start = times(read_varied(design, "rotationStart"), -1);
+    varied end = times(read_varied(design, "rotationEnd"), -1);
     if (number(design, "emitAngleAlignedRotation") != 0) {
         fleck_node_set_bool(design->emitter, "start.align", true);
         start.value += 90;
@@ -201,14 +201,14 @@ static void convert_rotation(const designer *design)
         fleck_node_set_number(design->emitter, "start.rotation", start.value);
 }
 
-static varied take_channel(const designer *design, const char *color, int channel)
+static varied read_channel(const designer *design, const char *color, int channel)
 {
     static const char *const names[] = {"Red", "Green", "Blue", "Alpha"};
     char key[64];
     char variance_key[64];
     snprintf(key, sizeof key, "%s%s", color, names[channel]);
     snprintf(variance_key, sizeof variance_key, "%sVariance%s", color, names[channel]);
-    return take_pair(design, key, variance_key);
+    return read_pair(design, key, variance_key);
 }
 
 // What the particle's alpha scales: nothing, or its light and how much it hides, or only the
@@ -216,18 +216,18 @@ static varied take_channel(const designer *design, const char *color, int channe
 typedef enum alpha_use { ALPHA_UNUSED, ALPHA_FADES, ALPHA_HIDES } alpha_use;
 
 // Alpha blending scales the light too, so it is divided out of the colour, and kept off zero.
-static void keep_light(const designer *design, varied *start, varied *end)
+static void divide_out_alpha(const designer *design, varied *start, varied *end)
 {
     if (start->variance != 0 || end->variance != 0)
         fleck_import_warn(design->importer, "blendFuncSource", "leaves the variance of alpha out");
     *start = (varied){FLECK_CLAMP(start->value, 0.05, 1), 0};
     *end = (varied){FLECK_CLAMP(end->value, 0.05, 1), 0};
-    fleck_ramp gains = {0};
+    fleck_import_gradient gains = {0};
     for (int i = 0; i <= 16; i++) { // evenly in the logarithm, as 1 / alpha is steep near zero
         double alpha = start->value * pow(end->value / start->value, i / 16.0);
         double x =
             end->value == start->value ? 0 : (alpha - start->value) / (end->value - start->value);
-        fleck_ramp_add(&gains, x, (double[]){1 / alpha, 1 / alpha, 1 / alpha, 1}, false);
+        fleck_import_gradient_add(&gains, x, (double[]){1 / alpha, 1 / alpha, 1 / alpha, 1}, false);
     }
     fleck_put_tint(design->emitter, &gains, FLECK_GAMMA);
 }
@@ -239,20 +239,20 @@ static void convert_color(const designer *design, alpha_use use)
     double colors[2][4];
     bool random = false;
     for (int i = 0; i < 4; i++) {
-        start[i] = take_channel(design, "startColor", i);
-        end[i] = take_channel(design, "finishColor", i);
+        start[i] = read_channel(design, "startColor", i);
+        end[i] = read_channel(design, "finishColor", i);
         if (i == 3 && use == ALPHA_UNUSED)
             start[i] = end[i] = (varied){1, 0};
         if (i == 3 && use == ALPHA_HIDES)
-            keep_light(design, &start[i], &end[i]);
+            divide_out_alpha(design, &start[i], &end[i]);
         colors[0][i] = FLECK_CLAMP(start[i].value, 0, 1);
         colors[1][i] = FLECK_CLAMP(end[i].value, 0, 1);
         random |= start[i].variance != 0 || end[i].variance != 0;
     }
     if (!random) {
-        fleck_ramp ramp = fleck_ramp_constant(colors[0]);
-        fleck_ramp_add(&ramp, 1, colors[1], false);
-        fleck_put_tint(design->emitter, &ramp, FLECK_GAMMA);
+        fleck_import_gradient gradient = fleck_import_gradient_constant(colors[0]);
+        fleck_import_gradient_add(&gradient, 1, colors[1], false);
+        fleck_put_tint(design->emitter, &gradient, FLECK_GAMMA);
         return;
     }
     // cocos2d clamps the two draws, and Starling what lies between them.
@@ -275,15 +275,16 @@ static void convert_fades(const designer *design)
     double fade_in = fmin(number(design, "fadeInTime"), 1);
     double fade_out = fmin(number(design, "fadeOutTime"), 1);
     if (growth > 0)
-        fleck_put_track(fleck_add_module(design->emitter, "size"), "scale",
-                        &(fleck_track){.count = 2, .keys = {{.y = 0}, {.x = growth, 1}}});
+        fleck_put_curve(fleck_add_module(design->emitter, "size"), "scale",
+                        &(fleck_import_curve){.count = 2, .keys = {{.y = 0}, {.x = growth, 1}}});
     if (fade_in > 0)
-        fleck_put_track(fleck_add_module(design->emitter, "opacity"), "alpha",
-                        &(fleck_track){.count = 2, .keys = {{.y = 0}, {.x = fade_in, 1}}});
+        fleck_put_curve(fleck_add_module(design->emitter, "opacity"), "alpha",
+                        &(fleck_import_curve){.count = 2, .keys = {{.y = 0}, {.x = fade_in, 1}}});
     if (fade_out > 0)
-        fleck_put_track(fleck_add_module(design->emitter, "opacity"), "alpha",
-                        &(fleck_track){.count = 2, .keys = {{.x = 1 - fade_out, 1}, {.x = 1}}});
-    fleck_leave_out(design->importer, design->settings, "isAnimated", 0);
+        fleck_put_curve(
+            fleck_add_module(design->emitter, "opacity"), "alpha",
+            &(fleck_import_curve){.count = 2, .keys = {{.x = 1 - fade_out, 1}, {.x = 1}}});
+    fleck_warn_unless_default(design->importer, design->settings, "isAnimated", 0);
 }
 
 // OpenGL's blend factors.
@@ -301,9 +302,9 @@ enum {
 };
 
 // A factor is a code or a name.
-static int take_factor(const designer *design, const char *key, int otherwise)
+static int read_factor(const designer *design, const char *key, int otherwise)
 {
-    const char *text = fleck_take_text(design->importer, design->settings, key, "");
+    const char *text = fleck_setting_text(design->importer, design->settings, key, "");
     bool target = fleck_find_word(text, "DST") || fleck_find_word(text, "DESTINATION");
     int minus = fleck_find_word(text, "MINUS") != NULL;
     int factor;
@@ -314,7 +315,7 @@ static int take_factor(const designer *design, const char *key, int otherwise)
     else if (fleck_find_word(text, "ONE") || fleck_find_word(text, "ZERO"))
         factor = fleck_find_word(text, "ONE") ? ONE : ZERO;
     else
-        factor = fleck_take_integer(design->importer, design->settings, key, otherwise);
+        factor = fleck_setting_integer(design->importer, design->settings, key, otherwise);
     return factor;
 }
 
@@ -337,14 +338,14 @@ static alpha_use convert_blend(const designer *design, fleck_node *render)
         {ONE, ONE_MINUS_SOURCE_COLOR, "screen"},
         {ONE_MINUS_TARGET_COLOR, ONE, "screen"},
     };
-    int written = take_factor(design, "blendFuncSource", SOURCE_ALPHA);
+    int written = read_factor(design, "blendFuncSource", SOURCE_ALPHA);
     int source = on_opaque_target(written);
     int target =
-        on_opaque_target(take_factor(design, "blendFuncDestination", ONE_MINUS_SOURCE_ALPHA));
+        on_opaque_target(read_factor(design, "blendFuncDestination", ONE_MINUS_SOURCE_ALPHA));
     // Early cocos2d does not premultiply the colour, so an alpha of 0 adds light and hides nothing.
     if (source == ONE && target == ONE_MINUS_SOURCE_ALPHA &&
-        !changes(take_channel(design, "startColor", 3), (varied){0}) &&
-        !changes(take_channel(design, "finishColor", 3), (varied){0}))
+        !changes(read_channel(design, "startColor", 3), (varied){0}) &&
+        !changes(read_channel(design, "finishColor", 3), (varied){0}))
         target = ONE;
     const char *blend = NULL;
     for (int i = 0; i < FLECK_COUNT_OF(exact); i++)
@@ -372,8 +373,8 @@ static alpha_use convert_blend(const designer *design, fleck_node *render)
 static const fleck_image *convert_texture(const designer *design, fleck_node *render)
 {
     fleck_importer *importer = design->importer;
-    const char *name = fleck_take_text(importer, design->settings, "textureFileName", "");
-    const char *data = fleck_take_text(importer, design->settings, "textureImageData", "");
+    const char *name = fleck_setting_text(importer, design->settings, "textureFileName", "");
+    const char *data = fleck_setting_text(importer, design->settings, "textureImageData", "");
     const fleck_image *image = design->cocos ? fleck_image_beside(importer, name) : NULL;
     if (!image)
         image = fleck_image_from_base64(importer, data);
@@ -381,7 +382,7 @@ static const fleck_image *convert_texture(const designer *design, fleck_node *re
         image = fleck_image_beside(importer, name);
     if (!image)
         image = fleck_image_nearby(importer, name);
-    if (!image && (image = fleck_image_namesake(importer)))
+    if (!image && (image = fleck_image_named_like_effect(importer)))
         fleck_import_warn(importer, "texture",
                           "is missing; the image of the effect's own name stands in");
     if (!image && *data)
@@ -398,7 +399,7 @@ void fleck_convert_designer(fleck_importer *importer, const fleck_node *settings
     designer design = {importer, settings, fleck_add_emitter(importer, "particles"), cocos};
     importer->scope = NULL;
     convert_emission(&design);
-    double flipped = fleck_take_number(importer, settings, "yCoordFlipped", cocos ? 1 : -1);
+    double flipped = fleck_setting_number(importer, settings, "yCoordFlipped", cocos ? 1 : -1);
     double sign = flipped < 0 || (!cocos && flipped == 0) ? -1 : 1;
     if (number(&design, "emitterType") != 0)
         convert_radial_mode(&design, sign);

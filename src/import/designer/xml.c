@@ -33,7 +33,7 @@ static void store(xml_reader *reader, const char *key, const char *text, bool nu
 {
     double number;
     if (numeric && *text && !fleck_starts_with(key, "blendFunc") &&
-        !fleck_loose_number(text, &number))
+        !fleck_parse_number_leniently(text, &number))
         fleck_import_fail(reader->importer, NULL, line_of(reader),
                           "%s must be a finite number, not \"%.40s\"", key, text);
     if (fleck_node_count(reader->settings) == MAX_SETTINGS)

@@ -51,13 +51,13 @@ static void index_atlas(fleck_importer *importer, const char *path)
             region = NULL;
             if (!*line || !fleck_path_beside(path, fleck_path_leaf(line), page))
                 *page = 0;
-        } else if (fleck_recall(importer, "region", fleck_path_leaf(line))) {
+        } else if (fleck_index_get(importer, "region", fleck_path_leaf(line))) {
             region = NULL;
         } else {
             region = fleck_source_add(importer, NULL, NULL);
             fleck_node_set_text(region, "page", page);
             fleck_node_set_text(region, "atlas", path);
-            fleck_remember(importer, "region", fleck_path_leaf(line), region);
+            fleck_index_set(importer, "region", fleck_path_leaf(line), region);
         }
     }
     fleck_text_free(&text);
@@ -68,12 +68,13 @@ static const fleck_node *find_region(fleck_importer *importer, const char *name)
     char stem[256];
     snprintf(stem, sizeof stem, "%.*s", (int)(fleck_path_extension(name) - name), name);
     const fleck_node *files = fleck_nearby_files(importer);
-    for (int i = 0; i < fleck_node_count(files) && !fleck_recall(importer, "region", stem); i++) {
+    for (int i = 0; i < fleck_node_count(files) && !fleck_index_get(importer, "region", stem);
+         i++) {
         const char *path = fleck_node_text(fleck_node_child(files, i), "");
         const char *extension = fleck_path_extension(path);
         if ((fleck_same_word(extension, ".atlas") || fleck_same_word(extension, ".pack")) &&
-            !fleck_recall(importer, "searched", path)) {
-            fleck_remember(importer, "searched", path, files);
+            !fleck_index_get(importer, "searched", path)) {
+            fleck_index_set(importer, "searched", path, files);
             // Only an atlas that gives a region is an input.
             fleck_inputs *inputs = fleck_inputs_track(NULL);
             index_atlas(importer, path);
@@ -81,7 +82,7 @@ static const fleck_node *find_region(fleck_importer *importer, const char *name)
         }
     }
 
-    const fleck_node *region = fleck_recall(importer, "region", stem);
+    const fleck_node *region = fleck_index_get(importer, "region", stem);
     if (region)
         fleck_inputs_note(fleck_node_text(fleck_node_find(region, "atlas"), ""));
     return region;
@@ -95,18 +96,18 @@ const fleck_image *fleck_gdx_sprite(fleck_importer *importer, const char *name)
     if (!region)
         return image;
     // A rotated region lies turned counter-clockwise, and its offset counts from the bottom left.
-    bool rotated = fleck_take_flag(importer, region, "rotate", false);
-    int width = fleck_take_integer(importer, region, "size[0]", 0);
-    int height = fleck_take_integer(importer, region, "size[1]", 0);
-    int whole_height = fleck_take_integer(importer, region, "orig[1]", height);
-    image = fleck_image_from_file(importer, fleck_take_text(importer, region, "page", ""));
+    bool rotated = fleck_setting_flag(importer, region, "rotate", false);
+    int width = fleck_setting_integer(importer, region, "size[0]", 0);
+    int height = fleck_setting_integer(importer, region, "size[1]", 0);
+    int whole_height = fleck_setting_integer(importer, region, "orig[1]", height);
+    image = fleck_image_from_file(importer, fleck_setting_text(importer, region, "page", ""));
     image = fleck_image_crop(importer, image,
-                             (int[]){fleck_take_integer(importer, region, "xy[0]", 0),
-                                     fleck_take_integer(importer, region, "xy[1]", 0),
+                             (int[]){fleck_setting_integer(importer, region, "xy[0]", 0),
+                                     fleck_setting_integer(importer, region, "xy[1]", 0),
                                      rotated ? height : width, rotated ? width : height});
     return fleck_image_crop(
-        importer, fleck_image_turn(importer, image, 1, 1, rotated ? 3 : 0),
-        (int[]){-fleck_take_integer(importer, region, "offset[0]", 0),
-                height + fleck_take_integer(importer, region, "offset[1]", 0) - whole_height,
-                fleck_take_integer(importer, region, "orig[0]", width), whole_height});
+        importer, fleck_image_rotate(importer, image, 1, 1, rotated ? 3 : 0),
+        (int[]){-fleck_setting_integer(importer, region, "offset[0]", 0),
+                height + fleck_setting_integer(importer, region, "offset[1]", 0) - whole_height,
+                fleck_setting_integer(importer, region, "orig[0]", width), whole_height});
 }

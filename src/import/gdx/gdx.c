@@ -20,65 +20,66 @@ typedef struct scaled {
     const char *name;
     bool active, relative;
     double low[2], high[2];
-    fleck_track curve;
+    fleck_import_curve curve;
 } scaled;
 
-static scaled take_scaled(const gdx *file, const char *name, double unit)
+static scaled read_scaled(const gdx *file, const char *name, double unit)
 {
     fleck_importer *importer = file->importer;
-    const fleck_node *section = fleck_take(importer, file->source, name);
-    scaled value = {name, section && fleck_take_flag(importer, section, "active", true),
+    const fleck_node *section = fleck_setting(importer, file->source, name);
+    scaled value = {name, section && fleck_setting_flag(importer, section, "active", true),
                     .curve = {0}};
     if (!value.active)
         return value;
-    value.relative = fleck_take_flag(importer, section, "relative", false);
+    value.relative = fleck_setting_flag(importer, section, "relative", false);
     for (int i = 0; i < 2; i++) {
-        value.low[i] = unit * fleck_take_number(importer, section, i ? "lowMax" : "lowMin", 0);
-        value.high[i] = unit * fleck_take_number(importer, section, i ? "highMax" : "highMin", 0);
+        value.low[i] = unit * fleck_setting_number(importer, section, i ? "lowMax" : "lowMin", 0);
+        value.high[i] =
+            unit * fleck_setting_number(importer, section, i ? "highMax" : "highMin", 0);
     }
     const fleck_node *ys = fleck_node_find(section, "scaling");
     const fleck_node *xs = fleck_node_find(section, "timeline");
     for (int i = 0; i < FLECK_MIN(fleck_node_count(xs), fleck_node_count(ys)); i++)
-        fleck_track_add(
+        fleck_import_curve_add(
             &value.curve,
-            (fleck_track_key){.x = fleck_take_number(importer, fleck_node_child(xs, i), "", 0),
-                              fleck_take_number(importer, fleck_node_child(ys, i), "", 0)});
+            (fleck_keyframe){.x = fleck_setting_number(importer, fleck_node_child(xs, i), "", 0),
+                             fleck_setting_number(importer, fleck_node_child(ys, i), "", 0)});
     if (!value.curve.count)
-        value.curve = fleck_track_constant(1);
-    fleck_track_check(importer, &value.curve, name);
+        value.curve = fleck_import_curve_constant(1);
+    fleck_warn_if_thinned(importer, &value.curve, name);
     return value;
 }
 
 // The value for the lowest (0) or the highest (1) draws of low and of high.
-static fleck_track scaled_track(const scaled *value, int low, int high)
+static fleck_import_curve scaled_track(const scaled *value, int low, int high)
 {
     double span = value->high[high] - (value->relative ? 0 : value->low[low]);
-    return fleck_track_mapped(&value->curve, span, value->low[low]);
+    return fleck_import_curve_mapped(&value->curve, span, value->low[low]);
 }
 
-static fleck_band scaled_band(const scaled *value)
+static fleck_min_max scaled_band(const scaled *value)
 {
-    return (fleck_band){scaled_track(value, 0, 0), scaled_track(value, 1, 1)};
+    return (fleck_min_max){scaled_track(value, 0, 0), scaled_track(value, 1, 1)};
 }
 
 static double scaled_mean(const scaled *value)
 {
-    fleck_band band = scaled_band(value);
-    return fleck_band_mean(&band);
+    fleck_min_max range = scaled_band(value);
+    return fleck_min_max_mean(&range);
 }
 
 static bool is_steady(const scaled *value)
 {
-    fleck_band band = scaled_band(value);
-    return fleck_band_is_flat(&band);
+    fleck_min_max range = scaled_band(value);
+    return fleck_min_max_is_flat(&range);
 }
 
 // Whether two draws shape the value, and not one or none.
 static bool draws_twice(const scaled *value)
 {
-    double level = fleck_track_at(&value->curve, 0);
-    bool one_end =
-        fleck_track_is_flat(&value->curve) && (level == 0 || (level == 1 && !value->relative));
+    double level = fleck_import_curve_at(&value->curve, 0);
+    bool one_end = fleck_import_curve_is_flat(&value->curve) &&
+                   (level == 0 || (level == 1 && !value->relative));
     return value->low[0] != value->low[1] && value->high[0] != value->high[1] && !one_end;
 }
 
@@ -89,39 +90,39 @@ static void put_scaled(fleck_node *node, const char *path, const scaled *value, 
     char high_seed[32];
     snprintf(high_seed, sizeof high_seed, "%s high", seed ? seed : value->name);
     if (!draws_twice(value)) {
-        fleck_band band = scaled_band(value);
-        fleck_put_band(node, "", &band);
+        fleck_min_max range = scaled_band(value);
+        fleck_put_min_max(node, "", &range);
     } else if (!value->relative) {
         fleck_node *low = fleck_put_range(node, "from", value->low[0], value->low[1]);
         fleck_node *high = fleck_put_range(node, "to", value->high[0], value->high[1]);
         fleck_put_keys(node, "curve", &value->curve);
         if (seed) {
-            fleck_share_draw(low, seed);
-            fleck_share_draw(high, high_seed);
+            fleck_put_seed(low, seed);
+            fleck_put_seed(high, high_seed);
         }
     } else {
         for (int low = 0; low < 2; low++) {
-            fleck_band band = {scaled_track(value, low, 0), scaled_track(value, low, 1)};
-            fleck_share_draw(fleck_put_band(node, low ? "max" : "min", &band), high_seed);
+            fleck_min_max range = {scaled_track(value, low, 0), scaled_track(value, low, 1)};
+            fleck_put_seed(fleck_put_min_max(node, low ? "max" : "min", &range), high_seed);
         }
     }
     if (seed)
-        fleck_share_draw(node, seed);
+        fleck_put_seed(node, seed);
 }
 
 // For a value whose curve runs over the emitter's duration, of which Fleck's loop has more.
-static scaled take_timed(const gdx *file, const char *name, double unit)
+static scaled read_timed(const gdx *file, const char *name, double unit)
 {
-    scaled value = take_scaled(file, name, unit);
+    scaled value = read_scaled(file, name, unit);
     for (int i = 0; i < value.curve.count; i++)
         value.curve.keys[i].x *= file->active;
     return value;
 }
 
 // Returns the middle of the range.
-static double take_seconds(const gdx *file, const char *name, double *least)
+static double read_seconds(const gdx *file, const char *name, double *least)
 {
-    scaled value = take_scaled(file, name, 0.001);
+    scaled value = read_scaled(file, name, 0.001);
     if (value.low[0] != value.low[1])
         fleck_import_warn(file->importer, name, "is a range, but will be the same in every cycle");
     *least = fmax(fmin(value.low[0], value.low[1]), 0);
@@ -130,16 +131,16 @@ static double take_seconds(const gdx *file, const char *name, double *least)
 
 static bool option(const gdx *file, const char *key)
 {
-    return fleck_take_flag(file->importer, fleck_take(file->importer, file->source, "Options"), key,
-                           false);
+    return fleck_setting_flag(file->importer,
+                              fleck_setting(file->importer, file->source, "Options"), key, false);
 }
 
 // libGDX starts with one particle, and while it emits it tops the count up to `min` in each frame.
 static void convert_count(const gdx *file, double duration, double rate, double life)
 {
-    const fleck_node *count = fleck_take(file->importer, file->source, "Count");
-    int most = FLECK_MAX(fleck_take_integer(file->importer, count, "max", 4), 1);
-    int least = FLECK_CLAMP(fleck_take_integer(file->importer, count, "min", 0), 0, most);
+    const fleck_node *count = fleck_setting(file->importer, file->source, "Count");
+    int most = FLECK_MAX(fleck_setting_integer(file->importer, count, "max", 4), 1);
+    int least = FLECK_CLAMP(fleck_setting_integer(file->importer, count, "min", 0), 0, most);
     bool looping = option(file, "continuous");
     bool tops_up = least > rate * life && (looping || life < duration);
     fleck_node_set_number(file->emitter, "capacity", tops_up ? least : most);
@@ -163,8 +164,8 @@ static void convert_emission(gdx *file)
 {
     fleck_node *emitter = file->emitter;
     double least;
-    double duration = fmax(take_seconds(file, "Duration", &least), 0.001);
-    double delay = take_seconds(file, "Delay", &least);
+    double duration = fmax(read_seconds(file, "Duration", &least), 0.001);
+    double delay = read_seconds(file, "Delay", &least);
     bool looping = option(file, "continuous");
     // The delay comes again in every cycle, so in a loop it is also a silent end of the duration.
     file->active = looping ? duration / (delay + duration) : 1;
@@ -173,31 +174,32 @@ static void convert_emission(gdx *file)
     fleck_node_set_bool(emitter, "loop", looping);
     fleck_node_set_text(emitter, "space", option(file, "attached") ? "local" : "world");
 
-    scaled rate = take_timed(file, "Emission", 1);
-    fleck_band rates = scaled_band(&rate);
+    scaled rate = read_timed(file, "Emission", 1);
+    fleck_min_max rates = scaled_band(&rate);
     for (int end = 0; end < 2; end++) {
-        fleck_track *track = end ? &rates.high : &rates.low;
-        for (int i = 0; i < track->count; i++)
-            track->keys[i].y = fmax(track->keys[i].y, 0);
+        fleck_import_curve *curve = end ? &rates.high : &rates.low;
+        for (int i = 0; i < curve->count; i++)
+            curve->keys[i].y = fmax(curve->keys[i].y, 0);
         if (file->active < 1) {
-            fleck_track_add(
-                track, (fleck_track_key){.x = file->active, fleck_track_at(track, file->active)});
-            fleck_track_add(track, (fleck_track_key){.x = file->active, 0});
+            fleck_import_curve_add(
+                curve,
+                (fleck_keyframe){.x = file->active, fleck_import_curve_at(curve, file->active)});
+            fleck_import_curve_add(curve, (fleck_keyframe){.x = file->active, 0});
         }
     }
-    fleck_put_band(emitter, "emission.rate", &rates);
+    fleck_put_min_max(emitter, "emission.rate", &rates);
 
-    scaled life = take_timed(file, "Life", 0.001);
+    scaled life = read_timed(file, "Life", 0.001);
     if (scaled_mean(&life) <= 0) {
         fleck_import_warn(file->importer, "Life", "is 0; it becomes one frame");
         life.low[0] = life.low[1] = life.high[0] = life.high[1] = FLECK_FRAME_SECONDS;
     }
     put_scaled(emitter, "start.lifetime", &life, NULL);
     if (fleck_node_find(emitter, "start.lifetime.min") &&
-        !fleck_take_flag(file->importer, file->source, "Life.independent", false))
+        !fleck_setting_flag(file->importer, file->source, "Life.independent", false))
         fleck_import_warn(file->importer, "Life",
                           "is drawn for each particle, not once for each cycle");
-    scaled offset = take_timed(file, "Life Offset", 0.001);
+    scaled offset = read_timed(file, "Life Offset", 0.001);
     if (scaled_mean(&offset) > 0) {
         put_scaled(emitter, "start.age", &offset, NULL);
         fleck_import_warn(file->importer, "Life Offset",
@@ -218,10 +220,10 @@ static void convert_ellipse(const gdx *file, const fleck_node *settings, scaled 
     fleck_node_set_text(shape, "type", "circle");
     put_scaled(shape, "radius", width, NULL);
     fleck_node_set_numbers(shape, "scale", (double[]){1, stretch, 1}, 3);
-    if (!fleck_take_flag(file->importer, settings, "edges", false))
+    if (!fleck_setting_flag(file->importer, settings, "edges", false))
         return;
     fleck_node_set_text(shape, "from", "surface");
-    const char *side = fleck_take_text(file->importer, settings, "side", "both");
+    const char *side = fleck_setting_text(file->importer, settings, "side", "both");
     if (!fleck_same_word(side, "both"))
         fleck_node_set_number(shape, "arc", 180);
     if (fleck_same_word(side, "top")) // the lower half, as libGDX has it
@@ -232,13 +234,13 @@ static void convert_shape(const gdx *file)
 {
     fleck_node *shape = fleck_node_at(file->emitter, "shape");
     for (int i = 0; i < 2; i++) {
-        scaled offset = take_scaled(file, i ? "Y Offset" : "X Offset", 1);
+        scaled offset = read_scaled(file, i ? "Y Offset" : "X Offset", 1);
         fleck_put_range(shape, "position[+]", offset.low[0], offset.low[1]);
     }
-    const fleck_node *settings = fleck_take(file->importer, file->source, "Spawn Shape");
-    const char *kind = fleck_take_text(file->importer, settings, "shape", "point");
-    scaled width = take_timed(file, "Spawn Width", 1);
-    scaled height = take_timed(file, "Spawn Height", 1);
+    const fleck_node *settings = fleck_setting(file->importer, file->source, "Spawn Shape");
+    const char *kind = fleck_setting_text(file->importer, settings, "shape", "point");
+    scaled width = read_timed(file, "Spawn Width", 1);
+    scaled height = read_timed(file, "Spawn Height", 1);
     bool line = fleck_same_word(kind, "line");
     if (line || fleck_same_word(kind, "square")) {
         fleck_node_set_text(shape, "type", line ? "line" : "box");
@@ -258,18 +260,18 @@ static void convert_shape(const gdx *file)
 static void convert_motion(const gdx *file)
 {
     fleck_node *emitter = file->emitter;
-    scaled speed = take_scaled(file, "Velocity", 1);
-    scaled angle = take_scaled(file, "Angle", 1);
-    scaled drift[] = {take_scaled(file, "Wind", 1), take_scaled(file, "Gravity", 1)};
+    scaled speed = read_scaled(file, "Velocity", 1);
+    scaled angle = read_scaled(file, "Angle", 1);
+    scaled drift[] = {read_scaled(file, "Wind", 1), read_scaled(file, "Gravity", 1)};
     bool drifts = speed.active && (drift[0].active || drift[1].active);
     bool outward = fleck_node_find(emitter, "shape.from") && angle.curve.count <= 1;
     bool turns = !outward && (!is_steady(&angle) || draws_twice(&angle));
-    fleck_band angles = scaled_band(&angle);
+    fleck_min_max angles = scaled_band(&angle);
     if (turns)
         fleck_node_set_numbers(emitter, "shape.direction", (double[]){1, 0}, 2);
     else if (!outward)
-        fleck_put_aim(file->importer, emitter, "Angle", angles.low.keys[0].y,
-                      angles.high.keys[0].y);
+        fleck_put_direction_range(file->importer, emitter, "Angle", angles.low.keys[0].y,
+                                  angles.high.keys[0].y);
     if (!turns && is_steady(&speed)) {
         put_scaled(emitter, "start.speed", &speed, NULL);
     } else if (speed.active) {
@@ -282,7 +284,7 @@ static void convert_motion(const gdx *file)
     for (int i = 0; i < 2; i++)
         put_scaled(wind, "velocity[+]", &drift[i], NULL);
 
-    scaled rotation = take_scaled(file, "Rotation", 1);
+    scaled rotation = read_scaled(file, "Rotation", 1);
     bool aligned = option(file, "aligned");
     if (aligned && turns)
         put_scaled(fleck_add_module(emitter, "rotation"), "angle", &angle, "angle");
@@ -302,8 +304,8 @@ static void convert_motion(const gdx *file)
 static void convert_size(const gdx *file, double aspect)
 {
     scaled width =
-        take_scaled(file, fleck_node_find(file->source, "Scale") ? "Scale" : "X Scale", 1);
-    scaled height = take_scaled(file, "Y Scale", 1);
+        read_scaled(file, fleck_node_find(file->source, "Scale") ? "Scale" : "X Scale", 1);
+    scaled height = read_scaled(file, "Y Scale", 1);
     bool steady = is_steady(&width) && is_steady(&height) && (height.active || aspect == 1);
     if (!height.active && aspect != 1)
         fleck_node_set_numbers(file->emitter, "start.size", (double[]){1, aspect}, 2);
@@ -316,25 +318,26 @@ static void convert_size(const gdx *file, double aspect)
 
 static void convert_color(const gdx *file)
 {
-    const fleck_node *tint = fleck_take(file->importer, file->source, "Tint");
+    const fleck_node *tint = fleck_setting(file->importer, file->source, "Tint");
     const fleck_node *levels = fleck_node_find(tint, "colors");
     const fleck_node *times = fleck_node_find(tint, "timeline");
-    fleck_ramp ramp = {0};
+    fleck_import_gradient gradient = {0};
     for (int i = 0; i < FLECK_MAX(fleck_node_count(times), 1); i++) {
         double color[4] = {1, 1, 1, 1};
         for (int channel = 0; channel < 3; channel++)
-            color[channel] =
-                fleck_take_number(file->importer, fleck_node_child(levels, 3 * i + channel), "", 1);
-        fleck_ramp_add(&ramp, fleck_take_number(file->importer, fleck_node_child(times, i), "", 0),
-                       color, false);
+            color[channel] = fleck_setting_number(file->importer,
+                                                  fleck_node_child(levels, 3 * i + channel), "", 1);
+        fleck_import_gradient_add(
+            &gradient, fleck_setting_number(file->importer, fleck_node_child(times, i), "", 0),
+            color, false);
     }
-    fleck_track_check(file->importer, ramp.channels, "Tint");
-    scaled alpha = take_scaled(file, "Transparency", 1);
+    fleck_warn_if_thinned(file->importer, gradient.channels, "Tint");
+    scaled alpha = read_scaled(file, "Transparency", 1);
     alpha.relative = false;
     bool random = alpha.low[0] != alpha.low[1] || alpha.high[0] != alpha.high[1];
     if (alpha.active && !random)
-        ramp.channels[3] = scaled_track(&alpha, 0, 0);
-    fleck_put_tint(file->emitter, &ramp, FLECK_GAMMA);
+        gradient.channels[3] = scaled_track(&alpha, 0, 0);
+    fleck_put_tint(file->emitter, &gradient, FLECK_GAMMA);
     if (random)
         put_scaled(fleck_add_module(file->emitter, "opacity"), "alpha", &alpha, NULL);
 }
@@ -344,8 +347,8 @@ static double convert_render(const gdx *file)
 {
     fleck_importer *importer = file->importer;
     fleck_node *render = fleck_node_at(file->emitter, "render");
-    const fleck_node *names = fleck_take(importer, file->source, "images");
-    const char *mode = fleck_take_text(importer, file->source, "Options.spriteMode", "single");
+    const fleck_node *names = fleck_setting(importer, file->source, "images");
+    const char *mode = fleck_setting_text(importer, file->source, "Options.spriteMode", "single");
     int wanted = fleck_same_word(mode, "single") ? 1 : FLECK_MAX_SHEET_FRAMES;
     const fleck_image *frames[FLECK_MAX_SHEET_FRAMES];
     int count = 0;
@@ -356,7 +359,7 @@ static double convert_render(const gdx *file)
             fleck_put_texture(importer, render, NULL, "Image Paths", name);
         else
             frames[count++] = option(file, "premultipliedAlpha")
-                                  ? fleck_image_straighten(importer, image)
+                                  ? fleck_image_unpremultiply(importer, image)
                                   : image;
     }
     fleck_sheet sheet = fleck_make_sheet(importer, frames, count, true);
@@ -374,7 +377,7 @@ static void read_gdx(fleck_importer *importer, const fleck_text *text)
     for (int i = 0; i < fleck_node_count(emitters) && !fleck_import_failed(importer); i++) {
         gdx file = {importer, fleck_node_child(emitters, i), NULL, 0};
         file.emitter =
-            fleck_add_emitter(importer, fleck_take_text(importer, file.source, "name", ""));
+            fleck_add_emitter(importer, fleck_setting_text(importer, file.source, "name", ""));
         convert_emission(&file);
         convert_shape(&file);
         convert_motion(&file);

@@ -56,7 +56,7 @@ static void read_setting(gdx_parser *parser, char *line)
     double number;
     bool word = fleck_same_word(key, "shape") || fleck_same_word(key, "side") ||
                 fleck_same_word(key, "spriteMode");
-    if (!word && !fleck_loose_number(value, &number))
+    if (!word && !fleck_parse_number_leniently(value, &number))
         fleck_import_fail(parser->importer, NULL, parser->line,
                           "%.40s must be a finite number, true or false, not \"%.40s\"", key,
                           value);

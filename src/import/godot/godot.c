@@ -10,10 +10,10 @@ enum { MAX_DEPTH = 64, MAX_FIELDS = 16 };
 typedef struct scene {
     fleck_importer *importer;
     const fleck_node *sections;
-    bool godot4, flat;
+    bool godot4, is_2d;
 } scene;
 
-static bool is_flat(const fleck_node *section)
+static bool is_2d_node(const fleck_node *section)
 {
     return fleck_find_word(fleck_godot_type(section), "2D") != NULL;
 }
@@ -26,7 +26,7 @@ static const char *attribute(const fleck_node *section, const char *key)
 static fleck_node *parent_of(const scene *file, const fleck_node *node)
 {
     return fleck_node_find(node, "@parent")
-               ? fleck_recall(file->importer, "node", attribute(node, "@parent"))
+               ? fleck_index_get(file->importer, "node", attribute(node, "@parent"))
                : NULL;
 }
 
@@ -34,7 +34,7 @@ static void index_node(const scene *file, fleck_node *node)
 {
     char path[FLECK_PATH_BYTES];
     fleck_godot_node_path(node, path);
-    fleck_remember(file->importer, "node", path, node);
+    fleck_index_set(file->importer, "node", path, node);
     fleck_node_set_text(node, "@where", path);
 }
 
@@ -47,7 +47,7 @@ static fleck_node *follow_path(const scene *file, fleck_node *node, const char *
         if (length == 2 && !strncmp(path, "..", 2))
             node = parent_of(file, node);
         else if (length != 1 || *path != '.')
-            node = fleck_recall(file->importer, "node", child);
+            node = fleck_index_get(file->importer, "node", child);
         path += length + (path[length] != 0);
     }
     return node;
@@ -55,63 +55,65 @@ static fleck_node *follow_path(const scene *file, fleck_node *node, const char *
 
 static fleck_node *sub_emitter_of(const scene *file, fleck_node *node)
 {
-    const char *path =
-        fleck_node_text(fleck_node_child(fleck_take(file->importer, node, "sub_emitter"), 0), "");
+    const char *path = fleck_node_text(
+        fleck_node_child(fleck_setting(file->importer, node, "sub_emitter"), 0), "");
     const fleck_node *process =
         *path ? fleck_godot_resource(file->importer, node, "process_material") : NULL;
-    if (!fleck_take_flag(file->importer, process, "sub_emitter_mode", false))
+    if (!fleck_setting_flag(file->importer, process, "sub_emitter_mode", false))
         return NULL;
     fleck_node *child = follow_path(file, node, path);
-    return child != node && fleck_godot_is_emitter(child) && is_flat(child) == is_flat(node) ? child
-                                                                                             : NULL;
+    return child != node && fleck_godot_is_emitter(child) && is_2d_node(child) == is_2d_node(node)
+               ? child
+               : NULL;
 }
 
 // A Transform lists the rows of its basis, then its origin.
-static fleck_placement own_placement(const scene *file, const fleck_node *node)
+static fleck_scene_transform local_transform(const scene *file, const fleck_node *node)
 {
     fleck_importer *importer = file->importer;
-    if (!file->flat) {
+    if (!file->is_2d) {
         double numbers[12] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
         fleck_godot_numbers(importer, node, "transform", numbers, 12);
-        fleck_placement placement;
+        fleck_scene_transform to_effect;
         for (int i = 0; i < 9; i++)
-            placement.axes[i % 3][i / 3] = numbers[i];
-        memcpy(placement.origin, numbers + 9, sizeof placement.origin);
-        return placement;
+            to_effect.axes[i % 3][i / 3] = numbers[i];
+        memcpy(to_effect.origin, numbers + 9, sizeof to_effect.origin);
+        return to_effect;
     }
     double scale[3] = {1, 1, 1};
     fleck_godot_numbers(importer, node, "scale", scale, 3);
-    fleck_placement scaling = fleck_placement_scaling(scale[0], scale[1], 1);
-    fleck_placement placement = fleck_placement_turning(
-        2, fleck_take_number(importer, node, "rotation", 0) * FLECK_DEGREES);
-    fleck_godot_numbers(importer, node, "position", placement.origin, 3);
-    placement = fleck_placement_join(&placement, &scaling);
-    return fleck_placement_mirrored(&placement, 1);
+    fleck_scene_transform scaling = fleck_scene_transform_scaling(scale[0], scale[1], 1);
+    fleck_scene_transform to_effect = fleck_scene_transform_rotation(
+        2, fleck_setting_number(importer, node, "rotation", 0) * FLECK_DEGREES);
+    fleck_godot_numbers(importer, node, "position", to_effect.origin, 3);
+    to_effect = fleck_scene_transform_multiply(&to_effect, &scaling);
+    return fleck_scene_transform_mirrored(&to_effect, 1);
 }
 
 // Multiplies `tint`, if there is one, by the modulation on the way up.
-static fleck_placement placement_of(const scene *file, const fleck_node *node, double tint[4])
+static fleck_scene_transform global_transform(const scene *file, const fleck_node *node,
+                                              double tint[4])
 {
-    fleck_placement placement = fleck_placement_scaling(1, 1, 1);
+    fleck_scene_transform to_effect = fleck_scene_transform_scaling(1, 1, 1);
     for (int depth = 0; node && depth < MAX_DEPTH; depth++, node = parent_of(file, node)) {
         // A viewport holds a world of its own, whatever shows it.
         if (fleck_find_word(fleck_godot_type(node), "Viewport"))
             break;
-        fleck_placement own = own_placement(file, node);
-        placement = fleck_placement_join(&own, &placement);
+        fleck_scene_transform own = local_transform(file, node);
+        to_effect = fleck_scene_transform_multiply(&own, &to_effect);
         double color[4] = {1, 1, 1, 1};
         fleck_godot_numbers(file->importer, node, "modulate", color, 4);
         for (int i = 0; tint && i < 4; i++)
             tint[i] *= color[i];
     }
-    return placement;
+    return to_effect;
 }
 
 // In Godot 4 a node that sets no filter has its parent's, and the root has the project's.
 static bool is_unfiltered(const scene *file, const fleck_node *node)
 {
     for (int depth = 0; node && depth < MAX_DEPTH; depth++, node = parent_of(file, node)) {
-        int filter = fleck_take_integer(file->importer, node, "texture_filter", 0);
+        int filter = fleck_setting_integer(file->importer, node, "texture_filter", 0);
         if (filter)
             return filter % 2 == 1;
     }
@@ -130,16 +132,16 @@ static void convert_emission(const godot_emitter *file)
 {
     fleck_importer *importer = file->importer;
     fleck_node *emitter = file->emitter;
-    double life = file->life / file->pace;
-    double shortening = fleck_take_number(importer, file->process, "lifetime_randomness", 0);
+    double life = file->life / file->time_scale;
+    double shortening = fleck_setting_number(importer, file->process, "lifetime_randomness", 0);
     fleck_put_range(emitter, "start.lifetime", life * (1 - FLECK_CLAMP(shortening, 0, 1)), life);
-    double amount = fleck_take_integer(importer, file->node, "amount", 8);
-    amount = fmax(round(amount * fleck_take_number(importer, file->node, "amount_ratio", 1)), 1);
-    double explosiveness = fleck_take_number(importer, file->node, "explosiveness", 0);
+    double amount = fleck_setting_integer(importer, file->node, "amount", 8);
+    amount = fmax(round(amount * fleck_setting_number(importer, file->node, "amount_ratio", 1)), 1);
+    double explosiveness = fleck_setting_number(importer, file->node, "explosiveness", 0);
     double span = life * (1 - FLECK_CLAMP(explosiveness, 0, 1));
-    double randomness = fleck_take_number(importer, file->node, "randomness", 0);
-    double warm_up = fleck_take_number(importer, file->node, "preprocess", 0);
-    bool once = fleck_take_flag(importer, file->node, "one_shot", false);
+    double randomness = fleck_setting_number(importer, file->node, "randomness", 0);
+    double warm_up = fleck_setting_number(importer, file->node, "preprocess", 0);
+    bool once = fleck_setting_flag(importer, file->node, "one_shot", false);
     if (file->spawned) {
         fleck_node_set_number(emitter, "capacity", amount);
         fleck_node_set_bool(emitter, "loop", false);
@@ -147,7 +149,7 @@ static void convert_emission(const godot_emitter *file)
     }
     fleck_node_set_number(emitter, "duration", life);
     fleck_node_set_bool(emitter, "loop", !once);
-    fleck_node_set_number(emitter, "prewarm", fmax(warm_up, 0) / file->pace);
+    fleck_node_set_number(emitter, "prewarm", fmax(warm_up, 0) / file->time_scale);
     // A rate starts one interval later than Godot does, which shows only if that is long.
     if (span == life && !once && (life / amount <= 0.05 || randomness > 0)) {
         fleck_node_set_number(emitter, "emission.rate", amount / life);
@@ -172,16 +174,19 @@ static void convert_sub_emitter(const godot_emitter *file, const fleck_node *chi
     static const char *const amounts[] = {"sub_emitter_frequency", "sub_emitter_amount_at_end",
                                           "sub_emitter_amount_at_collision",
                                           "sub_emitter_amount_at_start"};
-    int mode = fleck_take_integer(file->importer, file->process, "sub_emitter_mode", 1);
+    int mode = fleck_setting_integer(file->importer, file->process, "sub_emitter_mode", 1);
     mode = FLECK_CLAMP(mode, 1, 4) - 1;
-    double amount = fleck_take_number(file->importer, file->process, amounts[mode], mode ? 1 : 4);
+    double amount =
+        fleck_setting_number(file->importer, file->process, amounts[mode], mode ? 1 : 4);
     fleck_node *spawn = fleck_add_module(file->emitter, "spawn");
     fleck_node_set_text(spawn, "emitter", attribute(child, "@emitter"));
     fleck_node_set_text(spawn, "on", moments[mode]);
-    fleck_node_set_number(spawn, mode ? "count" : "rate", mode ? amount : amount * file->pace);
-    if (fleck_take_flag(file->importer, file->process, "sub_emitter_keep_velocity", false)) {
+    fleck_node_set_number(spawn, mode ? "count" : "rate",
+                          mode ? amount : amount * file->time_scale);
+    if (fleck_setting_flag(file->importer, file->process, "sub_emitter_keep_velocity", false)) {
         fleck_node_set_number(spawn, "inherit.velocity", 1);
-        fleck_node *spawned = fleck_recall(file->importer, "emitter", attribute(child, "@emitter"));
+        fleck_node *spawned =
+            fleck_index_get(file->importer, "emitter", attribute(child, "@emitter"));
         fleck_node_set_number(spawned, "start.speed", 0);
     }
 }
@@ -189,9 +194,9 @@ static void convert_sub_emitter(const godot_emitter *file, const fleck_node *chi
 static fleck_node *add_collider(const godot_emitter *file, const char *shape)
 {
     fleck_importer *importer = file->importer;
-    bool hides = fleck_take_integer(importer, file->process, "collision_mode", 0) == 2;
-    double bounce = fleck_take_number(importer, file->process, "collision_bounce", 0);
-    double friction = fleck_take_number(importer, file->process, "collision_friction", 0);
+    bool hides = fleck_setting_integer(importer, file->process, "collision_mode", 0) == 2;
+    double bounce = fleck_setting_number(importer, file->process, "collision_bounce", 0);
+    double friction = fleck_setting_number(importer, file->process, "collision_friction", 0);
     fleck_node *collide = fleck_add_module(file->emitter, "collide");
     fleck_node_set_text(collide, "shape", shape);
     fleck_node_set_number(collide, "bounce", FLECK_CLAMP(bounce, 0, 1));
@@ -202,18 +207,18 @@ static fleck_node *add_collider(const godot_emitter *file, const char *shape)
 
 // Returns false if the node is a collider or an attractor that Fleck has no match for.
 static bool convert_field(const godot_emitter *file, const fleck_node *node,
-                          const fleck_placement *place)
+                          const fleck_scene_transform *place)
 {
     fleck_importer *importer = file->importer;
     const char *type = fleck_godot_type(node);
-    double radius =
-        fleck_take_number(importer, node, "radius", 1) * fleck_placement_stretch(place, 0);
+    double radius = fleck_setting_number(importer, node, "radius", 1) *
+                    fleck_scene_transform_scale_of(place, 0);
     fleck_node *module;
     if (fleck_same_word(type, "GPUParticlesAttractorSphere3D")) {
         module = fleck_add_module(file->emitter, "attract");
         fleck_node_set_number(module, "strength",
-                              fleck_take_number(importer, node, "strength", 1) * file->pace *
-                                  file->pace);
+                              fleck_setting_number(importer, node, "strength", 1) *
+                                  file->time_scale * file->time_scale);
         fleck_node_set_number(module, "radius", fabs(radius));
     } else if (fleck_same_word(type, "GPUParticlesCollisionSphere3D")) {
         module = add_collider(file, "sphere");
@@ -222,9 +227,9 @@ static bool convert_field(const godot_emitter *file, const fleck_node *node,
         double size[3] = {2, 2, 2};
         fleck_godot_numbers(importer, node, "size", size, 3);
         double degrees[3];
-        fleck_placement_angles(place, degrees);
+        fleck_scene_transform_euler_angles(place, degrees);
         for (int i = 0; i < 3; i++)
-            size[i] = fabs(size[i]) * fleck_placement_stretch(place, i);
+            size[i] = fabs(size[i]) * fleck_scene_transform_scale_of(place, i);
         module = add_collider(file, "box");
         fleck_node_set_numbers(module, "size", size, 3);
         fleck_node_set_numbers(module, "rotation", degrees, 3);
@@ -239,16 +244,16 @@ static bool convert_field(const godot_emitter *file, const fleck_node *node,
 // else of the root, are taken to be the ones.
 static void convert_fields(const scene *whole, const godot_emitter *file)
 {
-    bool collides = fleck_take_flag(file->importer, file->process, "collision_mode", false);
+    bool collides = fleck_setting_flag(file->importer, file->process, "collision_mode", false);
     bool attracted =
-        fleck_take_flag(file->importer, file->process, "attractor_interaction_enabled", true);
-    const fleck_node *fields = fleck_recall(file->importer, "fields", "");
+        fleck_setting_flag(file->importer, file->process, "attractor_interaction_enabled", true);
+    const fleck_node *fields = fleck_index_get(file->importer, "fields", "");
     const char *where = attribute(file->node, "@where");
     bool matched = false;
     for (int i = 0, added = 0; file->gpu && i < fleck_node_count(fields) && added < MAX_FIELDS;
          i++) {
-        const fleck_node *node =
-            fleck_recall(file->importer, "node", fleck_node_text(fleck_node_child(fields, i), ""));
+        const fleck_node *node = fleck_index_get(file->importer, "node",
+                                                 fleck_node_text(fleck_node_child(fields, i), ""));
         const char *branch = attribute(node, "@parent");
         size_t length = strlen(branch);
         bool collider = fleck_find_word(fleck_godot_type(node), "Collision") != NULL;
@@ -256,7 +261,7 @@ static void convert_fields(const scene *whole, const godot_emitter *file)
             !strcmp(branch, ".") || (!strncmp(where, branch, length) && strchr("/", where[length]));
         if (!near || !(collider ? collides : attracted))
             continue;
-        fleck_placement place = placement_of(whole, node, NULL);
+        fleck_scene_transform place = global_transform(whole, node, NULL);
         bool converted = convert_field(file, node, &place);
         if (!converted)
             fleck_import_warn(file->importer, attribute(node, "@name"),
@@ -280,26 +285,27 @@ static void convert_node(const scene *whole, fleck_node *node)
     godot_emitter file = {importer,
                           node,
                           node,
-                          fleck_recall(importer, "emitter", importer->scope),
+                          fleck_index_get(importer, "emitter", importer->scope),
                           whole->godot4,
-                          whole->flat,
+                          whole->is_2d,
                           .gpu = !fleck_starts_with(fleck_godot_type(node), "CPU"),
-                          .local = fleck_take_flag(importer, node, "local_coords", !whole->godot4),
-                          .nearest = whole->flat && is_unfiltered(whole, node),
+                          .local =
+                              fleck_setting_flag(importer, node, "local_coords", !whole->godot4),
+                          .nearest = whole->is_2d && is_unfiltered(whole, node),
                           .spawned = fleck_node_find(node, "@spawned") != NULL,
-                          .space = whole->flat ? FLECK_GAMMA : FLECK_LINEAR,
-                          .placement = placement_of(whole, node, tint),
-                          .pace = fleck_take_number(importer, node, "speed_scale", 1),
-                          .life = fmax(fleck_take_number(importer, node, "lifetime", 1), 1e-3)};
-    if (file.pace <= 0) {
+                          .space = whole->is_2d ? FLECK_GAMMA : FLECK_LINEAR,
+                          .to_effect = global_transform(whole, node, tint),
+                          .time_scale = fleck_setting_number(importer, node, "speed_scale", 1),
+                          .life = fmax(fleck_setting_number(importer, node, "lifetime", 1), 1e-3)};
+    if (file.time_scale <= 0) {
         fleck_import_warn(importer, "speed_scale", "stops the particles; they play at full speed");
-        file.pace = 1;
+        file.time_scale = 1;
     }
-    file.scale = (fleck_placement_stretch(&file.placement, 0) +
-                  fleck_placement_stretch(&file.placement, 1)) /
+    file.scale = (fleck_scene_transform_scale_of(&file.to_effect, 0) +
+                  fleck_scene_transform_scale_of(&file.to_effect, 1)) /
                  2;
     if (file.spawned) // born where its parent's particle is
-        memset(file.placement.origin, 0, sizeof file.placement.origin);
+        memset(file.to_effect.origin, 0, sizeof file.to_effect.origin);
     if (file.gpu)
         file.process = fleck_godot_resource(importer, node, "process_material");
     if (!fleck_find_word(fleck_godot_type(file.process), "Particle")) {
@@ -312,8 +318,8 @@ static void convert_node(const scene *whole, fleck_node *node)
     fleck_godot_convert_shape(&file);
     fleck_godot_convert_motion(&file);
     convert_fields(whole, &file);
-    fleck_godot_convert_look(&file, tint);
-    fleck_leave_out(importer, file.process, "trail_divisor", 1);
+    fleck_godot_convert_render(&file, tint);
+    fleck_warn_unless_default(importer, file.process, "trail_divisor", 1);
     // What is left over but harmless: settings of the editor, of culling and stepping, and of
     // shapes and features that are off.
     static const char harmless[] =
@@ -334,11 +340,11 @@ static void convert_node(const scene *whole, fleck_node *node)
 static void convert_in_own_space(const scene *whole, fleck_node *node)
 {
     scene own = *whole;
-    own.flat = is_flat(node);
+    own.is_2d = is_2d_node(node);
     convert_node(&own, node);
-    if (own.flat == whole->flat)
+    if (own.is_2d == whole->is_2d)
         return;
-    fleck_node_set_bool(fleck_recall(own.importer, "emitter", attribute(node, "@emitter")),
+    fleck_node_set_bool(fleck_index_get(own.importer, "emitter", attribute(node, "@emitter")),
                         "enabled", false);
     fleck_import_warn(own.importer, fleck_godot_type(node),
                       "is switched off: an effect is all 2D or all 3D");
@@ -362,8 +368,8 @@ static void index_scene(scene *file)
     fleck_importer *importer = file->importer;
     fleck_node *root = fleck_description_root(importer->result);
     fleck_node *fields = fleck_source_add(importer, NULL, NULL);
-    fleck_remember(importer, "fields", "", fields);
-    file->flat = is_flat(first_emitter(file));
+    fleck_index_set(importer, "fields", "", fields);
+    file->is_2d = is_2d_node(first_emitter(file));
     for (int i = 0; i < fleck_node_count(file->sections) && !fleck_import_failed(importer); i++) {
         fleck_node *node = fleck_node_child(file->sections, i);
         if (!fleck_same_word(attribute(node, "@section"), "node"))
@@ -387,14 +393,14 @@ static void index_scene(scene *file)
     }
     if (!fleck_node_find(root, "emitters"))
         fleck_import_fail(importer, NULL, 0, "the scene has no particle node");
-    fleck_node_set_number(root, "dimensions", file->flat ? 2 : 3);
+    fleck_node_set_number(root, "dimensions", file->is_2d ? 2 : 3);
 }
 
 static void read_godot(fleck_importer *importer, const fleck_text *text)
 {
     fleck_node *sections = fleck_godot_parse(importer, importer->path, text);
     scene file = {importer, sections, false, false};
-    int format = fleck_take_integer(importer, fleck_node_child(file.sections, 0), "@format", 2);
+    int format = fleck_setting_integer(importer, fleck_node_child(file.sections, 0), "@format", 2);
     if (format < 2)
         fleck_import_fail(importer, NULL, 1,
                           "the scene is from Godot 2; Fleck reads those of 3 and 4");
@@ -418,8 +424,8 @@ static void read_godot(fleck_importer *importer, const fleck_text *text)
                 convert_sub_emitter(
                     &(godot_emitter){
                         importer, node, fleck_godot_resource(importer, node, "process_material"),
-                        fleck_recall(importer, "emitter", importer->scope),
-                        .pace = fabs(fleck_take_number(importer, node, "speed_scale", 1))},
+                        fleck_index_get(importer, "emitter", importer->scope),
+                        .time_scale = fabs(fleck_setting_number(importer, node, "speed_scale", 1))},
                     child);
         }
     }

@@ -2,7 +2,7 @@
 #ifndef FLECK_IMPORT_GODOT_H
 #define FLECK_IMPORT_GODOT_H
 
-#include "import/common/placement.h"
+#include "import/common/transform.h"
 #include "import/common/values.h"
 #include "import/godot/text.h"
 
@@ -12,14 +12,14 @@ typedef struct godot_emitter {
     const fleck_node *node;
     const fleck_node *process; // a GPU node's material, or the CPU node itself
     fleck_node *emitter;
-    bool godot4, flat, gpu, local;
+    bool godot4, is_2d, gpu, local;
     bool nearest; // in 2D, its textures are not filtered
     bool spawned; // another node's sub-emitter
     fleck_color_space space;
-    fleck_placement placement; // in Fleck's axes
-    double scale;              // of speeds and forces that are given in the node's own space
-    double pace;               // speed_scale
-    double life;               // in Godot's seconds
+    fleck_scene_transform to_effect; // in Fleck's axes
+    double scale;                    // of speeds and forces that are given in the node's own space
+    double time_scale;               // speed_scale
+    double life;                     // in Godot's seconds
 } godot_emitter;
 
 bool fleck_godot_is_emitter(const fleck_node *section);
@@ -42,19 +42,19 @@ void fleck_godot_vector(const godot_emitter *file, const fleck_node *owner, cons
 
 // A Curve or a Gradient, also inside a texture. False if there is none.
 bool fleck_godot_curve(fleck_importer *importer, const fleck_node *owner, const char *key,
-                       fleck_track *track);
+                       fleck_import_curve *curve);
 bool fleck_godot_gradient(fleck_importer *importer, const fleck_node *owner, const char *key,
-                          fleck_ramp *ramp);
+                          fleck_import_gradient *gradient);
 
 // A setting with its randomness and its curve. In Godot 3 the randomness of a `both_ways` setting
 // reaches down to minus the value.
-fleck_band fleck_godot_setting(const godot_emitter *file, const char *name, bool both_ways);
+fleck_min_max fleck_godot_setting(const godot_emitter *file, const char *name, bool both_ways);
 // Gives one band, or one for each axis, and returns how many.
-int fleck_godot_scale(const godot_emitter *file, fleck_band scale[3]);
+int fleck_godot_scale(const godot_emitter *file, fleck_min_max scale[3]);
 
 // The curves of a CurveXYZTexture, or that of a CurveTexture three times. Returns 0, 1 or 3.
 int fleck_godot_curves(fleck_importer *importer, const fleck_node *owner, const char *key,
-                       fleck_track tracks[3]);
+                       fleck_import_curve curves[3]);
 
 // Whether one of the flag_... or particle_flag_... properties is set.
 bool fleck_godot_flag(const godot_emitter *file, const char *name);
@@ -79,6 +79,6 @@ void fleck_godot_convert_rotation(const godot_emitter *file, bool turns);
 void fleck_godot_convert_shape(const godot_emitter *file);
 void fleck_godot_convert_motion(const godot_emitter *file);
 // `tint` is the modulation of the node and of those above it.
-void fleck_godot_convert_look(const godot_emitter *file, const double tint[4]);
+void fleck_godot_convert_render(const godot_emitter *file, const double tint[4]);
 
 #endif

@@ -80,7 +80,7 @@ static void inherit(fleck_importer *importer, fleck_node *node, const fleck_node
                                               !fleck_node_text(member, NULL));
         for (int k = 0; wanted && k < own; k++)
             wanted = strcmp(fleck_node_key(fleck_node_child(node, k)), key) != 0;
-        if (wanted && fleck_source_afford(importer, member))
+        if (wanted && fleck_source_reserve_copy(importer, member))
             fleck_node_set_copy(fleck_source_add(importer, node, key), "", member);
     }
 }
@@ -97,7 +97,7 @@ static void adopt(const outer_scene *outer, const char *root, const fleck_node *
     else
         snprintf(above, sizeof above, "%s", root);
     fleck_godot_child_path(above, name, strlen(name), path);
-    fleck_node *node = fleck_recall(outer->importer, outer->table, path);
+    fleck_node *node = fleck_index_get(outer->importer, outer->table, path);
     if (node && (fleck_node_find(node, "@type") || fleck_node_find(node, "@instance")))
         return; // one of the outer scene's own has this name
     if (!node) {
@@ -117,17 +117,17 @@ static const fleck_node *read_scene(nesting *nest, const fleck_node *node, int d
 {
     fleck_importer *importer = nest->importer;
     const char *name = attribute(node, "@name");
-    const fleck_node *link = fleck_recall(importer, "resource", attribute(node, "@instance"));
+    const fleck_node *link = fleck_index_get(importer, "resource", attribute(node, "@instance"));
     const char *extension = fleck_path_extension(attribute(link, "@path"));
     if (!fleck_same_word(extension, ".tscn") && !fleck_same_word(extension, ".scn"))
         return NULL; // a model
     const char *path = attribute(fleck_godot_resource(importer, node, "@instance"), "@file");
-    fleck_node *sections = fleck_recall(importer, "scene", path);
+    fleck_node *sections = fleck_index_get(importer, "scene", path);
     fleck_text text;
     if (sections)
         return sections;
     if (depth == MAX_DEPTH || nest->bytes > MAX_SCENE_BYTES ||
-        !fleck_source_afford(importer, NULL)) {
+        !fleck_source_reserve_copy(importer, NULL)) {
         fleck_import_warn(importer, name, "is left out: scenes nest too deeply or are too large");
         return NULL;
     }
@@ -140,13 +140,13 @@ static const fleck_node *read_scene(nesting *nest, const fleck_node *node, int d
     if (strstr(text.data, "Particles") || strstr(text.data, "instance="))
         sections = fleck_godot_parse(importer, path, &text);
     fleck_text_free(&text);
-    if (fleck_import_forgive(importer, &before, name))
+    if (fleck_import_error_to_warning(importer, &before, name))
         sections = NULL;
     // Remembered as empty while it is opened, so that a scene that holds itself comes to an end.
-    fleck_remember(importer, "scene", path, fleck_source_add(importer, NULL, NULL));
+    fleck_index_set(importer, "scene", path, fleck_source_add(importer, NULL, NULL));
     if (sections) {
         open_scenes(nest, sections, depth + 1);
-        fleck_remember(importer, "scene", path, sections);
+        fleck_index_set(importer, "scene", path, sections);
     }
     return sections;
 }
@@ -154,7 +154,7 @@ static const fleck_node *read_scene(nesting *nest, const fleck_node *node, int d
 static void open_instance(outer_scene *outer, fleck_node *node, const fleck_node *inner)
 {
     // Every instance walks its scene, so each walk counts against the limit on values.
-    bool affordable = fleck_source_afford(outer->importer, NULL);
+    bool affordable = fleck_source_reserve_copy(outer->importer, NULL);
     int emitters = affordable ? count_emitters(inner) : 0;
     outer->importer->nodes += affordable ? fleck_node_count(inner) / 4 : 0;
     if (!inner || (affordable && !emitters))
@@ -168,7 +168,7 @@ static void open_instance(outer_scene *outer, fleck_node *node, const fleck_node
     char root[FLECK_PATH_BYTES];
     fleck_godot_node_path(node, root);
     fleck_node_set_bool(node, "@nested", true);
-    for (int i = 0; i < fleck_node_count(inner) && fleck_source_afford(outer->importer, NULL);
+    for (int i = 0; i < fleck_node_count(inner) && fleck_source_reserve_copy(outer->importer, NULL);
          i++) {
         const fleck_node *section = fleck_node_child(inner, i);
         if (is_node(section) && fleck_node_find(section, "@parent"))
@@ -188,7 +188,7 @@ static void open_scenes(nesting *nest, fleck_node *sections, int depth)
         char path[FLECK_PATH_BYTES];
         fleck_godot_node_path(fleck_node_child(sections, i), path);
         if (is_node(fleck_node_child(sections, i)))
-            fleck_remember(importer, outer.table, path, fleck_node_child(sections, i));
+            fleck_index_set(importer, outer.table, path, fleck_node_child(sections, i));
     }
     for (int i = 0; i < count && !fleck_import_failed(importer); i++) {
         fleck_node *node = fleck_node_child(sections, i);
@@ -199,6 +199,6 @@ static void open_scenes(nesting *nest, fleck_node *sections, int depth)
 
 void fleck_godot_open_instances(fleck_importer *importer, fleck_node *sections)
 {
-    fleck_remember(importer, "scene", importer->path, fleck_source_add(importer, NULL, NULL));
+    fleck_index_set(importer, "scene", importer->path, fleck_source_add(importer, NULL, NULL));
     open_scenes(&(nesting){.importer = importer}, sections, 0);
 }

@@ -9,7 +9,7 @@ enum { MAX_POINTS = 65536 };
 
 static double number(const godot_emitter *file, const char *key, double otherwise)
 {
-    return fleck_take_number(file->importer, file->process, key, otherwise);
+    return fleck_setting_number(file->importer, file->process, key, otherwise);
 }
 
 // Godot's "sphere" is a surface in 3, and in 4 a surface whose radius is drawn evenly. In 2D all
@@ -17,12 +17,12 @@ static double number(const godot_emitter *file, const char *key, double otherwis
 static void convert_sphere(const godot_emitter *file, fleck_node *shape, bool filled)
 {
     double radius = fabs(number(file, "emission_sphere_radius", 1));
-    fleck_node_set_text(shape, "type", file->flat ? "circle" : "sphere");
+    fleck_node_set_text(shape, "type", file->is_2d ? "circle" : "sphere");
     fleck_node_set_text(shape, "from", "surface");
     if (filled) {
         fleck_put_range(shape, "radius", 0,
-                        file->flat && file->gpu ? radius * FLECK_PI / 4 : radius);
-    } else if (file->flat) {
+                        file->is_2d && file->gpu ? radius * FLECK_PI / 4 : radius);
+    } else if (file->is_2d) {
         // A draw between another and the rim: as dense toward it, and with the same mean, pi / 4.
         fleck_put_range(shape, "radius.min", (FLECK_PI - 3) * radius, radius);
         fleck_node_set_number(shape, "radius.max", radius);
@@ -35,34 +35,34 @@ static void convert_box(const godot_emitter *file, fleck_node *shape)
 {
     double size[3] = {1, 1, 1};
     fleck_godot_vector(file, file->process,
-                       file->flat && !file->gpu ? "emission_rect_extents" : "emission_box_extents",
+                       file->is_2d && !file->gpu ? "emission_rect_extents" : "emission_box_extents",
                        size);
     for (int i = 0; i < 3; i++)
         size[i] = 2 * fabs(size[i]);
     fleck_node_set_text(shape, "type", "box");
-    fleck_node_set_numbers(shape, "size", size, file->flat ? 2 : 3);
+    fleck_node_set_numbers(shape, "size", size, file->is_2d ? 2 : 3);
 }
 
 static void add_point(const godot_emitter *file, fleck_node *shape, double point[3])
 {
-    point[1] *= file->flat ? -1 : 1;
+    point[1] *= file->is_2d ? -1 : 1;
     if (fleck_length(point) < 1e30)
-        fleck_node_set_numbers(shape, "points[+]", point, file->flat ? 2 : 3);
+        fleck_node_set_numbers(shape, "points[+]", point, file->is_2d ? 2 : 3);
 }
 
 // A CPU node lists its points, and a material keeps them in a texture of floats.
 static void convert_points(const godot_emitter *file, fleck_node *shape)
 {
     fleck_importer *importer = file->importer;
-    const fleck_node *list = fleck_take(importer, file->process, "emission_points");
+    const fleck_node *list = fleck_setting(importer, file->process, "emission_points");
     fleck_text bytes = {0};
     const fleck_node *image = fleck_godot_image_data(
         importer, fleck_godot_resource(importer, file->process, "emission_point_texture"), &bytes);
-    const char *format = fleck_take_text(importer, image, "format", "");
-    int parts = list ? 3 - file->flat : fleck_same_word(format, "RGFloat") ? 2 : 3;
+    const char *format = fleck_setting_text(importer, image, "format", "");
+    int parts = list ? 3 - file->is_2d : fleck_same_word(format, "RGFloat") ? 2 : 3;
     int count = fleck_node_count(list) / parts;
     if (fleck_same_word(format, "RGFloat") || fleck_same_word(format, "RGBFloat"))
-        count = FLECK_MIN(fleck_take_integer(importer, file->process, "emission_point_count", 0),
+        count = FLECK_MIN(fleck_setting_integer(importer, file->process, "emission_point_count", 0),
                           (int)(bytes.size / sizeof(float)) / parts);
     // Many nodes may share one large texture, so all of a scene's points share one limit.
     int step = 1 + count / FLECK_MAX(MAX_POINTS - importer->points, 256);
@@ -73,7 +73,7 @@ static void convert_points(const godot_emitter *file, fleck_node *shape)
             if (bytes.data && !list)
                 memcpy(&value, bytes.data + (i * parts + axis) * sizeof value, sizeof value);
             point[axis] =
-                fleck_take_number(importer, fleck_node_child(list, i * parts + axis), "", value);
+                fleck_setting_number(importer, fleck_node_child(list, i * parts + axis), "", value);
         }
         add_point(file, shape, point);
     }
@@ -87,70 +87,70 @@ static void convert_points(const godot_emitter *file, fleck_node *shape)
 }
 
 // Returns the turn that lays the ring's axis.
-static fleck_placement convert_ring(const godot_emitter *file, fleck_node *shape)
+static fleck_scene_transform convert_ring(const godot_emitter *file, fleck_node *shape)
 {
     double axis[3] = {0, 0, 1};
     fleck_godot_numbers(file->importer, file->process, "emission_ring_axis", axis, 3);
     double outer = fabs(number(file, "emission_ring_radius", 1));
     double inner = fabs(number(file, "emission_ring_inner_radius", 0));
     double height = number(file, "emission_ring_height", 1);
-    fleck_leave_out(file->importer, file->process, "emission_ring_cone_angle", 90);
+    fleck_warn_unless_default(file->importer, file->process, "emission_ring_cone_angle", 90);
     fleck_node_set_text(shape, "type", "circle");
     fleck_node_set_number(shape, "radius", fmax(outer, inner));
     fleck_node_set_number(shape, "inner_radius", fmin(outer, inner));
     fleck_node_set_text(shape, "distribution", file->godot4 ? "area" : "radius");
-    if (file->flat && (axis[0] != 0 || axis[1] != 0))
+    if (file->is_2d && (axis[0] != 0 || axis[1] != 0))
         fleck_import_warn(file->importer, "emission_ring_axis", "is turned to face the screen");
-    if (file->flat)
-        return fleck_placement_scaling(1, 1, 1);
+    if (file->is_2d)
+        return fleck_scene_transform_scaling(1, 1, 1);
     fleck_node_set_number(shape, "height", height);
-    return fleck_placement_aiming(axis);
+    return fleck_scene_transform_from_up(axis);
 }
 
 // A ring's height is a range of places along its axis, with one draw for all three coordinates.
-static void put_ring_height(fleck_node *shape, const fleck_placement *placement)
+static void put_ring_height(fleck_node *shape, const fleck_scene_transform *to_effect)
 {
     double half = fleck_node_number(fleck_node_find(shape, "height"), 0) / 2;
     fleck_node_remove(fleck_node_find(shape, "height"));
     for (int i = 0; half != 0 && i < 3; i++) {
         fleck_node *place = fleck_node_child(fleck_node_find(shape, "position"), i);
-        double reach = half * placement->axes[1][i];
-        if (fabs(reach) > 1e-6)
-            fleck_share_draw(fleck_node_set_range(place, "", placement->origin[i] - reach,
-                                                  placement->origin[i] + reach),
-                             "height");
+        double extent = half * to_effect->axes[1][i];
+        if (fabs(extent) > 1e-6)
+            fleck_put_seed(fleck_node_set_range(place, "", to_effect->origin[i] - extent,
+                                                to_effect->origin[i] + extent),
+                           "height");
     }
 }
 
 static void convert_direction(const godot_emitter *file, fleck_node *shape,
-                              const fleck_placement *turn, bool directed)
+                              const fleck_scene_transform *rotation, bool directed)
 {
     double direction[3] = {1, 0, 0};
     fleck_godot_vector(file, file->process, "direction", direction);
     double in_shape[3];
     for (int i = 0; i < 3; i++)
-        in_shape[i] = turn->axes[i][0] * direction[0] + turn->axes[i][1] * direction[1] +
-                      turn->axes[i][2] * direction[2];
-    in_shape[0] *= fleck_placement_mirrors(&file->placement) ? -1 : 1;
-    fleck_node_set_numbers(shape, "direction", in_shape, file->flat ? 2 : 3);
+        in_shape[i] = rotation->axes[i][0] * direction[0] + rotation->axes[i][1] * direction[1] +
+                      rotation->axes[i][2] * direction[2];
+    in_shape[0] *= fleck_scene_transform_is_mirrored(&file->to_effect) ? -1 : 1;
+    fleck_node_set_numbers(shape, "direction", in_shape, file->is_2d ? 2 : 3);
     fleck_node_set_number(shape, "spread", fmin(fabs(number(file, "spread", 45)), 180));
-    if (file->flat)
-        fleck_take(file->importer, file->process, "flatness");
+    if (file->is_2d)
+        fleck_setting(file->importer, file->process, "flatness");
     else
-        fleck_leave_out(file->importer, file->process, "flatness", 0);
+        fleck_warn_unless_default(file->importer, file->process, "flatness", 0);
     if (directed)
         fleck_import_warn(file->importer, "emission_normals",
                           "are left out: all points emit along `direction`");
-    fleck_take(file->importer, file->process, "emission_normals");
-    fleck_take(file->importer, file->process, "emission_normal_texture");
+    fleck_setting(file->importer, file->process, "emission_normals");
+    fleck_setting(file->importer, file->process, "emission_normal_texture");
 }
 
 void fleck_godot_convert_shape(const godot_emitter *file)
 {
     fleck_node *shape = fleck_node_at(file->emitter, "shape");
-    int kind = fleck_take_integer(file->importer, file->process, "emission_shape", POINT);
+    int kind = fleck_setting_integer(file->importer, file->process, "emission_shape", POINT);
     kind += !file->godot4 && kind >= SPHERE; // Godot 3's sphere is a surface
-    fleck_placement turn = fleck_placement_scaling(1, 1, 1);
+    fleck_scene_transform rotation = fleck_scene_transform_scaling(1, 1, 1);
     if (kind == SPHERE || kind == SPHERE_SURFACE)
         convert_sphere(file, shape, kind == SPHERE);
     else if (kind == BOX)
@@ -158,17 +158,17 @@ void fleck_godot_convert_shape(const godot_emitter *file)
     else if (kind == POINTS || kind == DIRECTED_POINTS)
         convert_points(file, shape);
     else if (kind == RING)
-        turn = convert_ring(file, shape);
+        rotation = convert_ring(file, shape);
     else if (kind != POINT)
         fleck_import_warn(file->importer, "emission_shape", "is unknown; a point stands in");
-    convert_direction(file, shape, &turn, kind == DIRECTED_POINTS);
+    convert_direction(file, shape, &rotation, kind == DIRECTED_POINTS);
 
     double scale[3] = {1, 1, 1};
     fleck_godot_numbers(file->importer, file->process, "emission_shape_scale", scale, 3);
-    fleck_placement placement = fleck_placement_scaling(scale[0], scale[1], scale[2]);
-    fleck_godot_vector(file, file->process, "emission_shape_offset", placement.origin);
-    placement = fleck_placement_join(&placement, &turn);
-    placement = fleck_placement_join(&file->placement, &placement);
-    fleck_put_placement(shape, &placement);
-    put_ring_height(shape, &placement);
+    fleck_scene_transform to_effect = fleck_scene_transform_scaling(scale[0], scale[1], scale[2]);
+    fleck_godot_vector(file, file->process, "emission_shape_offset", to_effect.origin);
+    to_effect = fleck_scene_transform_multiply(&to_effect, &rotation);
+    to_effect = fleck_scene_transform_multiply(&file->to_effect, &to_effect);
+    fleck_put_transform(shape, &to_effect);
+    put_ring_height(shape, &to_effect);
 }

@@ -229,7 +229,7 @@ static void index_section(godot_parser *parser, fleck_node *section)
     char reference[FLECK_PATH_BYTES];
     fleck_number_write(fleck_node_number(id, 0), number);
     name_reference(reference, parser->path, outside, fleck_node_text(id, number));
-    fleck_remember(parser->importer, "resource", reference, section);
+    fleck_index_set(parser->importer, "resource", reference, section);
     if (outside)
         fleck_node_set_text(section, "@from", parser->path);
 }
@@ -271,7 +271,7 @@ const char *fleck_godot_type(const fleck_node *section)
 
 static const fleck_node *read_resource_file(fleck_importer *importer, const char *path)
 {
-    fleck_node *resource = fleck_recall(importer, "tres", path);
+    fleck_node *resource = fleck_index_get(importer, "tres", path);
     fleck_text text;
     if (resource || !fleck_source_read(path, &text))
         return resource;
@@ -279,15 +279,15 @@ static const fleck_node *read_resource_file(fleck_importer *importer, const char
     fleck_text_free(&text);
     resource = fleck_node_child(sections, fleck_node_count(sections) - 1);
     fleck_node_set_text(resource, "@type", fleck_godot_type(fleck_node_child(sections, 0)));
-    fleck_remember(importer, "tres", path, resource);
+    fleck_index_set(importer, "tres", path, resource);
     return resource;
 }
 
 const fleck_node *fleck_godot_resource(fleck_importer *importer, const fleck_node *owner,
                                        const char *key)
 {
-    const char *reference = fleck_take_text(importer, owner, key, NULL);
-    fleck_node *section = reference ? fleck_recall(importer, "resource", reference) : NULL;
+    const char *reference = fleck_setting_text(importer, owner, key, NULL);
+    fleck_node *section = reference ? fleck_index_get(importer, "resource", reference) : NULL;
     if (reference && !section)
         fleck_import_fail(importer, NULL, 0, "%s refers to %.100s, which is not there", key,
                           reference);

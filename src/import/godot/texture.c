@@ -7,16 +7,16 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { STAND_IN_PIXELS = 32, GRADIENT_PIXELS = 512 };
+enum { PLACEHOLDER_PIXELS = 32, GRADIENT_PIXELS = 512 };
 
 static double number(const godot_emitter *file, const fleck_node *owner, const char *key,
                      double otherwise)
 {
-    return fleck_take_number(file->importer, owner, key, otherwise);
+    return fleck_setting_number(file->importer, owner, key, otherwise);
 }
 
-static const fleck_image *paint_gradient(const godot_emitter *file, const fleck_node *texture,
-                                         double size[2])
+static const fleck_image *render_gradient(const godot_emitter *file, const fleck_node *texture,
+                                          double size[2])
 {
     bool plane = fleck_find_word(fleck_godot_type(texture), "2D") != NULL;
     size[0] = number(file, texture, "width", plane ? 64 : file->godot4 ? 256 : 2048);
@@ -30,9 +30,9 @@ static const fleck_image *paint_gradient(const godot_emitter *file, const fleck_
     double along[2] = {to[0] - from[0], to[1] - from[1]};
     double length = fmax(hypot(along[0], along[1]), 1e-9);
     double fill = number(file, texture, "fill", 0);
-    fleck_leave_out(file->importer, texture, "repeat", 0);
-    fleck_ramp ramp;
-    fleck_godot_gradient(file->importer, texture, "gradient", &ramp);
+    fleck_warn_unless_default(file->importer, texture, "repeat", 0);
+    fleck_import_gradient gradient;
+    fleck_godot_gradient(file->importer, texture, "gradient", &gradient);
     uint8_t *pixels = fleck_image_begin(file->importer, width, height);
     for (int i = 0; pixels && i < width * height; i++) {
         int row = i / width;
@@ -44,7 +44,7 @@ static const fleck_image *paint_gradient(const godot_emitter *file, const fleck_
         else if (fill == 2)
             offset = fmax(fabs(x), fabs(y)) / fmax(fmax(fabs(along[0]), fabs(along[1])), 1e-9);
         double color[4];
-        fleck_ramp_at(&ramp, FLECK_CLAMP(offset, 0, 1), color);
+        fleck_import_gradient_at(&gradient, FLECK_CLAMP(offset, 0, 1), color);
         for (int channel = 0; channel < 4; channel++)
             pixels[4 * i + channel] = (uint8_t)(FLECK_CLAMP(color[channel], 0, 1) * 255 + 0.5);
     }
@@ -55,10 +55,11 @@ static const fleck_image *embedded_image(const godot_emitter *file, const fleck_
 {
     fleck_text bytes = {0};
     const fleck_node *data = fleck_godot_image_data(file->importer, texture, &bytes);
-    int width = fleck_take_integer(file->importer, data, "width", 0);
-    int height = fleck_take_integer(file->importer, data, "height", 0);
-    bool usable = fleck_same_word(fleck_take_text(file->importer, data, "format", ""), "RGBA8") &&
-                  bytes.data && (double)width * height * 4 <= (double)bytes.size;
+    int width = fleck_setting_integer(file->importer, data, "width", 0);
+    int height = fleck_setting_integer(file->importer, data, "height", 0);
+    bool usable =
+        fleck_same_word(fleck_setting_text(file->importer, data, "format", ""), "RGBA8") &&
+        bytes.data && (double)width * height * 4 <= (double)bytes.size;
     uint8_t *pixels = usable ? fleck_image_begin(file->importer, width, height) : NULL;
     if (pixels)
         memcpy(pixels, bytes.data, (size_t)width * height * 4);
@@ -84,7 +85,7 @@ void fleck_godot_convert_texture(const godot_emitter *file, const fleck_node *ow
 {
     fleck_importer *importer = file->importer;
     size[0] = size[1] = 1;
-    if (!fleck_take(importer, owner, key)) {
+    if (!fleck_setting(importer, owner, key)) {
         fleck_node_set_text(render, "texture", "builtin:square");
         return;
     }
@@ -95,10 +96,10 @@ void fleck_godot_convert_texture(const godot_emitter *file, const fleck_node *ow
         fleck_godot_numbers(importer, texture, "region", region, 4);
         texture = fleck_godot_resource(importer, texture, "atlas");
     }
-    const char *path = fleck_take_text(importer, texture, "@file", NULL);
+    const char *path = fleck_setting_text(importer, texture, "@file", NULL);
     bool painted = !path && fleck_starts_with(fleck_godot_type(texture), "Gradient");
     const fleck_image *image = path      ? fleck_image_from_file(importer, path)
-                               : painted ? paint_gradient(file, texture, size)
+                               : painted ? render_gradient(file, texture, size)
                                          : embedded_image(file, texture);
     if (image && (file->nearest || (path && !file->godot4 && is_imported_unfiltered(path))))
         fleck_node_set_text(render, "filter", "nearest");
@@ -108,11 +109,11 @@ void fleck_godot_convert_texture(const godot_emitter *file, const fleck_node *ow
     if (box[2] > 0)
         image = fleck_image_crop(importer, image, box);
     if (!painted) {
-        size[0] = image ? image->width : STAND_IN_PIXELS;
-        size[1] = image ? image->height : STAND_IN_PIXELS;
+        size[0] = image ? image->width : PLACEHOLDER_PIXELS;
+        size[1] = image ? image->height : PLACEHOLDER_PIXELS;
     }
-    const char *name = fleck_take_text(importer, texture, "@path",
-                                       painted ? "gradient" : fleck_godot_type(texture));
+    const char *name = fleck_setting_text(importer, texture, "@path",
+                                          painted ? "gradient" : fleck_godot_type(texture));
     fleck_put_texture(importer, render, image, key, *name ? name : key);
 }
 
@@ -121,12 +122,12 @@ void fleck_godot_convert_flipbook(const godot_emitter *file, const fleck_node *o
                                   const char *columns_key, const char *rows_key, fleck_node *render,
                                   double size[2])
 {
-    int columns = FLECK_CLAMP(fleck_take_integer(file->importer, owner, columns_key, 1), 1, 256);
-    int rows = FLECK_CLAMP(fleck_take_integer(file->importer, owner, rows_key, 1), 1, 256);
+    int columns = FLECK_CLAMP(fleck_setting_integer(file->importer, owner, columns_key, 1), 1, 256);
+    int rows = FLECK_CLAMP(fleck_setting_integer(file->importer, owner, rows_key, 1), 1, 256);
     bool loops = number(file, owner, "particles_anim_loop",
                         number(file, file->process, "anim_loop", 0)) != 0;
-    fleck_band offset = fleck_godot_setting(file, "anim_offset", false);
-    fleck_band speed = fleck_godot_setting(file, "anim_speed", false);
+    fleck_min_max offset = fleck_godot_setting(file, "anim_offset", false);
+    fleck_min_max speed = fleck_godot_setting(file, "anim_speed", false);
     int frames = columns * rows;
     if (frames == 1 || !fleck_node_find(render, "texture"))
         return;
@@ -135,19 +136,19 @@ void fleck_godot_convert_flipbook(const godot_emitter *file, const fleck_node *o
     fleck_node *flipbook = fleck_node_at(render, "flipbook");
     fleck_node_set_number(flipbook, "columns", columns);
     fleck_node_set_number(flipbook, "rows", rows);
-    if (fleck_band_is(&offset, 0) && fleck_band_is(&speed, 1))
+    if (fleck_min_max_is(&offset, 0) && fleck_min_max_is(&speed, 1))
         return;
-    double samples[2][FLECK_TRACK_SAMPLES];
-    for (int i = 0; i < FLECK_TRACK_SAMPLES; i++) {
-        double x = (double)i / (FLECK_TRACK_SAMPLES - 1);
-        samples[0][i] =
-            frames * (fleck_track_at(&offset.low, x) + x * fleck_track_at(&speed.low, x));
-        samples[1][i] =
-            frames * (fleck_track_at(&offset.high, x) + x * fleck_track_at(&speed.high, x));
+    double samples[2][FLECK_FIT_SAMPLES];
+    for (int i = 0; i < FLECK_FIT_SAMPLES; i++) {
+        double x = (double)i / (FLECK_FIT_SAMPLES - 1);
+        samples[0][i] = frames * (fleck_import_curve_at(&offset.low, x) +
+                                  x * fleck_import_curve_at(&speed.low, x));
+        samples[1][i] = frames * (fleck_import_curve_at(&offset.high, x) +
+                                  x * fleck_import_curve_at(&speed.high, x));
     }
-    fleck_band frame = {fleck_track_fit(samples[0]), fleck_track_fit(samples[1])};
+    fleck_min_max frame = {fleck_import_curve_fit(samples[0]), fleck_import_curve_fit(samples[1])};
     fleck_node_set_text(flipbook, "mode", "curve");
-    fleck_node *value = fleck_put_band(flipbook, "frame", &frame);
+    fleck_node *value = fleck_put_min_max(flipbook, "frame", &frame);
     if (!loops && fleck_node_kind_of(value) == FLECK_NODE_OBJECT)
         fleck_node_set_numbers(value, "clamp", (double[]){0, frames - 1}, 2);
     else if (!loops)

@@ -27,13 +27,13 @@ static void index_atlas(fleck_importer *importer, const char *path)
             const fleck_node *frame = fleck_node_child(frames, i);
             const char *name =
                 fleck_node_text(fleck_node_find(frame, "filename"), fleck_node_key(frame));
-            if (!name || fleck_recall(importer, "frame", name))
+            if (!name || fleck_index_get(importer, "frame", name))
                 continue;
             fleck_node *kept =
                 fleck_node_set_copy(fleck_source_add(importer, NULL, NULL), "", frame);
             fleck_node_set_text(kept, "image", page);
             fleck_node_set_text(kept, "atlas", path);
-            fleck_remember(importer, "frame", name, kept);
+            fleck_index_set(importer, "frame", name, kept);
         }
     }
     fleck_description_destroy(aside);
@@ -43,11 +43,11 @@ static void index_atlas(fleck_importer *importer, const char *path)
 static const fleck_node *find_frame(fleck_importer *importer, const char *name)
 {
     const fleck_node *files = fleck_nearby_files(importer);
-    for (int i = 0; i < fleck_node_count(files) && !fleck_recall(importer, "frame", name); i++) {
+    for (int i = 0; i < fleck_node_count(files) && !fleck_index_get(importer, "frame", name); i++) {
         const char *path = fleck_node_text(fleck_node_child(files, i), "");
         if (fleck_same_word(fleck_path_extension(path), ".json") &&
-            !fleck_recall(importer, "searched", path)) {
-            fleck_remember(importer, "searched", path, files);
+            !fleck_index_get(importer, "searched", path)) {
+            fleck_index_set(importer, "searched", path, files);
             // Only an atlas that gives a frame is an input.
             fleck_inputs *inputs = fleck_inputs_track(NULL);
             index_atlas(importer, path);
@@ -55,7 +55,7 @@ static const fleck_node *find_frame(fleck_importer *importer, const char *name)
         }
     }
 
-    const fleck_node *frame = fleck_recall(importer, "frame", name);
+    const fleck_node *frame = fleck_index_get(importer, "frame", name);
     if (frame)
         fleck_inputs_note(fleck_node_text(fleck_node_find(frame, "atlas"), ""));
     return frame;
@@ -70,17 +70,18 @@ const fleck_image *fleck_pixi_texture(fleck_importer *importer, const char *name
     if (!frame)
         return fleck_image_nearby(importer, name);
     // A rotated frame lies in the atlas turned clockwise; a trimmed one lacks its clear border.
-    bool rotated = fleck_take_flag(importer, frame, "rotated", false);
-    int width = fleck_take_integer(importer, frame, "frame.w", 0);
-    int height = fleck_take_integer(importer, frame, "frame.h", 0);
-    image = fleck_image_from_file(importer, fleck_take_text(importer, frame, "image", ""));
+    bool rotated = fleck_setting_flag(importer, frame, "rotated", false);
+    int width = fleck_setting_integer(importer, frame, "frame.w", 0);
+    int height = fleck_setting_integer(importer, frame, "frame.h", 0);
+    image = fleck_image_from_file(importer, fleck_setting_text(importer, frame, "image", ""));
     image = fleck_image_crop(importer, image,
-                             (int[]){fleck_take_integer(importer, frame, "frame.x", 0),
-                                     fleck_take_integer(importer, frame, "frame.y", 0),
+                             (int[]){fleck_setting_integer(importer, frame, "frame.x", 0),
+                                     fleck_setting_integer(importer, frame, "frame.y", 0),
                                      rotated ? height : width, rotated ? width : height});
-    return fleck_image_crop(importer, fleck_image_turn(importer, image, 1, 1, rotated),
-                            (int[]){-fleck_take_integer(importer, frame, "spriteSourceSize.x", 0),
-                                    -fleck_take_integer(importer, frame, "spriteSourceSize.y", 0),
-                                    fleck_take_integer(importer, frame, "sourceSize.w", width),
-                                    fleck_take_integer(importer, frame, "sourceSize.h", height)});
+    return fleck_image_crop(
+        importer, fleck_image_rotate(importer, image, 1, 1, rotated),
+        (int[]){-fleck_setting_integer(importer, frame, "spriteSourceSize.x", 0),
+                -fleck_setting_integer(importer, frame, "spriteSourceSize.y", 0),
+                fleck_setting_integer(importer, frame, "sourceSize.w", width),
+                fleck_setting_integer(importer, frame, "sourceSize.h", height)});
 }

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STAND_IN_PIXELS = 50 }; // the size of the dot that the PixiJS editor starts with
+enum { PLACEHOLDER_PIXELS = 50 }; // the size of the dot that the PixiJS editor starts with
 
 typedef struct pixi {
     fleck_importer *importer;
@@ -21,13 +21,13 @@ typedef struct pixi {
 
 static double number(const pixi *file, const fleck_node *node, const char *path)
 {
-    return fleck_take_number(file->importer, node, path, 0);
+    return fleck_setting_number(file->importer, node, path, 0);
 }
 
 // The `config` of the behaviour of this type, or NULL.
 static const fleck_node *behavior(const pixi *file, const char *type)
 {
-    const fleck_node *list = fleck_take(file->importer, file->config, "behaviors");
+    const fleck_node *list = fleck_setting(file->importer, file->config, "behaviors");
     for (int i = 0; i < fleck_node_count(list); i++) {
         fleck_node *item = fleck_node_child(list, i);
         if (fleck_same_word(fleck_node_text(fleck_node_find(item, "type"), ""), type)) {
@@ -39,15 +39,15 @@ static const fleck_node *behavior(const pixi *file, const char *type)
 }
 
 // An ease is quadratic Bézier segments of equal length. A list's own comes before the emitter's.
-static bool take_ease(const pixi *file, const fleck_node *list, fleck_track *ease)
+static bool read_ease(const pixi *file, const fleck_node *list, fleck_import_curve *ease)
 {
-    const fleck_node *outer = fleck_take(file->importer, file->config, "ease");
+    const fleck_node *outer = fleck_setting(file->importer, file->config, "ease");
     const fleck_node *segments =
         fleck_node_find(list, "ease") ? fleck_node_find(list, "ease") : outer;
     int count = fleck_node_count(segments);
-    double samples[FLECK_TRACK_SAMPLES];
-    for (int i = 0; count && i < FLECK_TRACK_SAMPLES; i++) {
-        double x = (double)count * i / (FLECK_TRACK_SAMPLES - 1);
+    double samples[FLECK_FIT_SAMPLES];
+    for (int i = 0; count && i < FLECK_FIT_SAMPLES; i++) {
+        double x = (double)count * i / (FLECK_FIT_SAMPLES - 1);
         int index = FLECK_MIN((int)x, count - 1);
         const fleck_node *segment = fleck_node_child(segments, index);
         double t = x - index;
@@ -56,7 +56,7 @@ static bool take_ease(const pixi *file, const fleck_node *list, fleck_track *eas
                      t * t * number(file, segment, "e");
     }
     if (count)
-        *ease = fleck_track_fit(samples);
+        *ease = fleck_import_curve_fit(samples);
     return count > 0;
 }
 
@@ -71,38 +71,40 @@ static const fleck_node *list_key(const pixi *file, const fleck_node *list, int 
     return index < 2 ? fleck_node_find(list, index ? "end" : "start") : NULL;
 }
 
-static fleck_track take_track(const pixi *file, const fleck_node *config, const char *key)
+static fleck_import_curve read_track(const pixi *file, const fleck_node *config, const char *key)
 {
-    const fleck_node *list = fleck_take(file->importer, config, key);
-    fleck_track track = {
-        number(file, list, "isStepped") != 0 ? FLECK_TRACK_STEP : FLECK_TRACK_LINEAR, .count = 0};
+    const fleck_node *list = fleck_setting(file->importer, config, key);
+    fleck_import_curve curve = {
+        number(file, list, "isStepped") != 0 ? FLECK_KEYS_STEP : FLECK_KEYS_LINEAR, .count = 0};
     const fleck_node *value;
     double time;
     for (int i = 0; (value = list_key(file, list, i, &time)); i++)
-        fleck_track_add(&track, (fleck_track_key){.x = time, number(file, value, "")});
-    fleck_track_check(file->importer, &track, key);
-    if (!track.count)
-        return fleck_track_constant(list ? number(file, list, "") : 1);
-    fleck_track ease;
-    return take_ease(file, list, &ease) ? fleck_track_after(&track, &ease) : track;
+        fleck_import_curve_add(&curve, (fleck_keyframe){.x = time, number(file, value, "")});
+    fleck_warn_if_thinned(file->importer, &curve, key);
+    if (!curve.count)
+        return fleck_import_curve_constant(list ? number(file, list, "") : 1);
+    fleck_import_curve ease;
+    return read_ease(file, list, &ease) ? fleck_import_curve_compose(&curve, &ease) : curve;
 }
 
 // A behaviour over life, with one factor in minMult..1 for each particle, or its Static twin.
-static fleck_band take_band(const pixi *file, const char *type, const char *key, double otherwise)
+static fleck_min_max read_band(const pixi *file, const char *type, const char *key,
+                               double otherwise)
 {
     char twin[32];
     snprintf(twin, sizeof twin, "%sStatic", type);
     const fleck_node *config = behavior(file, twin);
     if (config)
-        return fleck_band_range(number(file, config, "min"), number(file, config, "max"));
+        return fleck_min_max_constants(number(file, config, "min"), number(file, config, "max"));
     if (!(config = behavior(file, type)))
-        return fleck_band_range(otherwise, otherwise);
-    fleck_track track = take_track(file, config, key);
-    return fleck_band_of(&track, fleck_take_number(file->importer, config, "minMult", 1), 1);
+        return fleck_min_max_constants(otherwise, otherwise);
+    fleck_import_curve curve = read_track(file, config, key);
+    return fleck_min_max_scaled(&curve, fleck_setting_number(file->importer, config, "minMult", 1),
+                                1);
 }
 
 // Hex after "#", "0x" or nothing; of eight digits the first two are alpha, which PixiJS ignores.
-static void take_color(const pixi *file, const fleck_node *node, double color[4])
+static void read_color(const pixi *file, const fleck_node *node, double color[4])
 {
     const char *text = fleck_node_text(node, "");
     text += strspn(text, " ");
@@ -125,34 +127,35 @@ static void convert_color(const pixi *file)
     double color[4] = {1, 1, 1, 1};
     const fleck_node *config = behavior(file, "colorStatic");
     if (config)
-        take_color(file, fleck_node_find(config, "color"), color);
+        read_color(file, fleck_node_find(config, "color"), color);
     const fleck_node *list = fleck_node_find(behavior(file, "color"), "color");
-    fleck_ramp ramp = {0};
+    fleck_import_gradient gradient = {0};
     const fleck_node *value;
     double time;
     for (int i = 0; (value = list_key(file, list, i, &time)); i++) {
-        take_color(file, value, color);
-        fleck_ramp_add(&ramp, time, color, number(file, list, "isStepped") != 0);
+        read_color(file, value, color);
+        fleck_import_gradient_add(&gradient, time, color, number(file, list, "isStepped") != 0);
     }
-    fleck_track_check(file->importer, ramp.channels, "color");
-    fleck_track ease;
-    if (!ramp.channels->count) {
-        ramp = fleck_ramp_constant(color);
-    } else if (take_ease(file, list, &ease)) {
-        fleck_ramp plain = ramp;
-        ramp = (fleck_ramp){0};
+    fleck_warn_if_thinned(file->importer, gradient.channels, "color");
+    fleck_import_curve ease;
+    if (!gradient.channels->count) {
+        gradient = fleck_import_gradient_constant(color);
+    } else if (read_ease(file, list, &ease)) {
+        fleck_import_gradient plain = gradient;
+        gradient = (fleck_import_gradient){0};
         for (int i = 0; i <= 16; i++) {
-            fleck_ramp_at(&plain, fleck_track_at(&ease, i / 16.0), color);
-            fleck_ramp_add(&ramp, i / 16.0, color, false);
+            fleck_import_gradient_at(&plain, fleck_import_curve_at(&ease, i / 16.0), color);
+            fleck_import_gradient_add(&gradient, i / 16.0, color, false);
         }
     }
     config = behavior(file, "alpha");
-    ramp.channels[3] = take_track(file, config ? config : behavior(file, "alphaStatic"), "alpha");
-    if (ramp.channels[3].kind == FLECK_TRACK_STEP) {
-        fleck_put_track(fleck_add_module(file->emitter, "opacity"), "alpha", &ramp.channels[3]);
-        ramp.channels[3] = fleck_track_constant(1);
+    gradient.channels[3] =
+        read_track(file, config ? config : behavior(file, "alphaStatic"), "alpha");
+    if (gradient.channels[3].kind == FLECK_KEYS_STEP) {
+        fleck_put_curve(fleck_add_module(file->emitter, "opacity"), "alpha", &gradient.channels[3]);
+        gradient.channels[3] = fleck_import_curve_constant(1);
     }
-    fleck_put_tint(file->emitter, &ramp, FLECK_GAMMA);
+    fleck_put_tint(file->emitter, &gradient, FLECK_GAMMA);
 }
 
 // Waves come at 0, frequency, 2 · frequency..., but not the one that would use up emitterLifetime.
@@ -164,12 +167,12 @@ static void convert_emission(pixi *file)
                      number(file, file->config, "lifetime.max")};
     if (fmax(life[0], life[1]) <= 0)
         fleck_import_fail(importer, NULL, 0, "lifetime needs a positive min and max");
-    fleck_take(importer, file->config, "lifetime");
+    fleck_setting(importer, file->config, "lifetime");
     fleck_put_range(emitter, "start.lifetime", life[0], life[1]);
     file->mean_life = (life[0] + life[1]) / 2;
     file->per_wave =
-        FLECK_MAX(fleck_take_integer(importer, file->config, "particlesPerWave", 1), 1);
-    int capacity = fleck_take_integer(importer, file->config, "maxParticles", 0);
+        FLECK_MAX(fleck_setting_integer(importer, file->config, "particlesPerWave", 1), 1);
+    int capacity = fleck_setting_integer(importer, file->config, "maxParticles", 0);
     fleck_node_set_number(emitter, "capacity", capacity > 0 ? capacity : 1000);
     double interval = number(file, file->config, "frequency");
     interval = interval > 0 ? interval : 1;
@@ -231,8 +234,8 @@ static void convert_burst(const pixi *file, fleck_node *shape, const fleck_node 
         return;
     // Fleck counts counter-clockwise, so a clockwise fan starts from its last particle.
     fleck_node_set_text(shape, "spacing", "even");
-    fleck_node_set_number(shape, "arc",
-                          fleck_sweep(file->importer, "spacing", fabs(spacing) * file->per_wave));
+    fleck_node_set_number(
+        shape, "arc", fleck_limit_arc(file->importer, "spacing", fabs(spacing) * file->per_wave));
     fleck_node_set_numbers(shape, "rotation",
                            (double[]){0, 0, start + fmin(spacing, 0) * (file->per_wave - 1)}, 3);
 }
@@ -244,8 +247,8 @@ static bool convert_shape(const pixi *file)
     const fleck_node *burst = behavior(file, "spawnBurst");
     const fleck_node *config = behavior(file, "spawnShape");
     const fleck_node *data = fleck_node_find(config, "data");
-    const fleck_node *origin = fleck_take(file->importer, file->config, "pos");
-    const char *type = fleck_take_text(file->importer, config, "type", "");
+    const fleck_node *origin = fleck_setting(file->importer, file->config, "pos");
+    const char *type = fleck_setting_text(file->importer, config, "type", "");
     double x = number(file, origin, "x") + number(file, data, "x");
     double y = number(file, origin, "y") + number(file, data, "y");
     behavior(file, "spawnPoint");
@@ -277,31 +280,31 @@ static bool convert_shape(const pixi *file)
 // The path gives the sideways offset at each distance travelled; its slope gives the heading.
 static void convert_path(const pixi *file, const fleck_node *config)
 {
-    const char *path = fleck_take_text(file->importer, config, "path", "0");
-    fleck_track speed = take_track(file, config, "speed");
-    double least = fleck_take_number(file->importer, config, "minMult", 1);
-    double speeds[FLECK_TRACK_SAMPLES];
-    double angles[FLECK_TRACK_SAMPLES];
+    const char *path = fleck_setting_text(file->importer, config, "path", "0");
+    fleck_import_curve speed = read_track(file, config, "speed");
+    double least = fleck_setting_number(file->importer, config, "minMult", 1);
+    double speeds[FLECK_FIT_SAMPLES];
+    double angles[FLECK_FIT_SAMPLES];
     double distance = 0;
     bool understood = true;
-    for (int i = 0; i < FLECK_TRACK_SAMPLES; i++) {
-        double forward = fleck_track_at(&speed, (double)i / (FLECK_TRACK_SAMPLES - 1));
+    for (int i = 0; i < FLECK_FIT_SAMPLES; i++) {
+        double forward = fleck_import_curve_at(&speed, (double)i / (FLECK_FIT_SAMPLES - 1));
         double slope = fleck_pixi_path_at(path, distance + 1) - fleck_pixi_path_at(path, distance);
         understood &= !isnan(slope);
         slope = isnan(slope) ? 0 : slope;
         speeds[i] = forward * hypot(1, slope);
         angles[i] = -atan(slope) * FLECK_DEGREES;
-        distance += forward * (1 + least) / 2 * file->mean_life / (FLECK_TRACK_SAMPLES - 1);
+        distance += forward * (1 + least) / 2 * file->mean_life / (FLECK_FIT_SAMPLES - 1);
     }
     fleck_import_warn(file->importer, "movePath", "%s",
                       understood ? "becomes curves that fit a particle of middle speed and lifetime"
                                  : "is not understood; particles go straight");
     fleck_node *heading = fleck_add_heading(file->emitter);
-    speed = fleck_track_fit(speeds);
-    fleck_band band = fleck_band_of(&speed, least, 1);
-    fleck_put_band(heading, "speed", &band);
-    fleck_track angle = fleck_track_fit(angles);
-    fleck_put_track(heading, "angle", &angle);
+    speed = fleck_import_curve_fit(speeds);
+    fleck_min_max range = fleck_min_max_scaled(&speed, least, 1);
+    fleck_put_min_max(heading, "speed", &range);
+    fleck_import_curve angle = fleck_import_curve_fit(angles);
+    fleck_put_curve(heading, "angle", &angle);
 }
 
 // Returns whether the sprite turns to its velocity.
@@ -321,34 +324,34 @@ static bool convert_acceleration(const pixi *file, const fleck_node *config)
 static void convert_motion(const pixi *file)
 {
     fleck_node *emitter = file->emitter;
-    const fleck_node *turn = behavior(file, "rotation");
+    const fleck_node *rotation = behavior(file, "rotation");
     const fleck_node *fixed = behavior(file, "rotationStatic");
-    double low = -(fixed ? number(file, fixed, "min") : number(file, turn, "minStart"));
-    double high = -(fixed ? number(file, fixed, "max") : number(file, turn, "maxStart"));
+    double low = -(fixed ? number(file, fixed, "min") : number(file, rotation, "minStart"));
+    double high = -(fixed ? number(file, fixed, "max") : number(file, rotation, "maxStart"));
     double aside = 0; // from the shape's direction
     if (convert_shape(file)) {
         aside = remainder((low + high) / 2, 360);
         fleck_node_set_number(emitter, "shape.spread",
-                              fleck_sweep(file->importer, "rotation", fabs(high - low)) / 2);
+                              fleck_limit_arc(file->importer, "rotation", fabs(high - low)) / 2);
     } else {
-        fleck_put_aim(file->importer, emitter, "rotation", low, high);
+        fleck_put_direction_range(file->importer, emitter, "rotation", low, high);
     }
     aside = fabs(high - low) >= 360 ? 0 : aside;
 
     const fleck_node *accelerated = behavior(file, "moveAcceleration");
     const fleck_node *path = behavior(file, "movePath");
-    fleck_band speed = take_band(file, "moveSpeed", "speed", 0);
+    fleck_min_max speed = read_band(file, "moveSpeed", "speed", 0);
     bool follows = accelerated && convert_acceleration(file, accelerated);
     if (path)
         convert_path(file, path);
     if ((accelerated || path) && aside != 0) {
         fleck_import_warn(file->importer, "rotation",
                           "does not turn particles from the shape's direction");
-    } else if (!accelerated && !path && fleck_band_is_flat(&speed) && aside == 0) {
-        fleck_put_band(emitter, "start.speed", &speed);
+    } else if (!accelerated && !path && fleck_min_max_is_flat(&speed) && aside == 0) {
+        fleck_put_min_max(emitter, "start.speed", &speed);
     } else if (!accelerated && !path) {
         fleck_node *heading = fleck_add_heading(emitter);
-        fleck_put_band(heading, "speed", &speed);
+        fleck_put_min_max(heading, "speed", &speed);
         fleck_node_set_number(heading, "angle", aside);
     }
 
@@ -363,12 +366,12 @@ static void convert_motion(const pixi *file)
                                     : 90 + aside);
     if (follows)
         return;
-    fleck_put_range(emitter, "start.spin", -number(file, turn, "minSpeed"),
-                    -number(file, turn, "maxSpeed"));
-    if (number(file, turn, "accel") != 0) {
+    fleck_put_range(emitter, "start.spin", -number(file, rotation, "minSpeed"),
+                    -number(file, rotation, "maxSpeed"));
+    if (number(file, rotation, "accel") != 0) {
         fleck_node *spin = fleck_add_module(emitter, "spin");
         fleck_node_set_number(spin, "speed.from", 0);
-        fleck_node_set_number(spin, "speed.to", -number(file, turn, "accel") * file->mean_life);
+        fleck_node_set_number(spin, "speed.to", -number(file, rotation, "accel") * file->mean_life);
     }
 }
 
@@ -386,7 +389,7 @@ static fleck_sheet gather_textures(const pixi *file, const fleck_node *names)
         if (!image)
             fleck_put_texture(file->importer, NULL, NULL, "texture", name);
         first = first ? first : name;
-        for (int left = fleck_take_integer(file->importer, item, "count", 1);
+        for (int left = fleck_setting_integer(file->importer, item, "count", 1);
              image && left > 0 && count < FLECK_MAX_SHEET_FRAMES; left--)
             frames[count++] = image;
     }
@@ -430,12 +433,12 @@ static fleck_sheet convert_textures(const pixi *file)
 static void convert_render(const pixi *file)
 {
     fleck_sheet sheet = convert_textures(file);
-    int width = sheet.image ? sheet.image->width / sheet.columns : STAND_IN_PIXELS;
-    int height = sheet.image ? sheet.image->height / sheet.rows : STAND_IN_PIXELS;
-    fleck_band scale = take_band(file, "scale", "scale", 1);
-    fleck_put_sized(file->emitter, (double[]){width, height, width}, &scale);
+    int width = sheet.image ? sheet.image->width / sheet.columns : PLACEHOLDER_PIXELS;
+    int height = sheet.image ? sheet.image->height / sheet.rows : PLACEHOLDER_PIXELS;
+    fleck_min_max scale = read_band(file, "scale", "scale", 1);
+    fleck_put_size(file->emitter, (double[]){width, height, width}, &scale);
     const char *blend =
-        fleck_take_text(file->importer, behavior(file, "blendMode"), "blendMode", "normal");
+        fleck_setting_text(file->importer, behavior(file, "blendMode"), "blendMode", "normal");
     if (fleck_starts_with(blend, "add"))
         fleck_node_set_text(file->emitter, "render.blend", "additive");
     else if (fleck_same_word(blend, "multiply") || fleck_same_word(blend, "screen"))
@@ -462,7 +465,8 @@ static void convert_config(fleck_importer *importer, fleck_node *config, const c
     for (int i = 0; i < fleck_node_count(list); i++)
         if (!fleck_node_find(fleck_node_child(list, i), "@used"))
             fleck_import_warn(
-                importer, fleck_take_text(importer, fleck_node_child(list, i), "type", "behaviors"),
+                importer,
+                fleck_setting_text(importer, fleck_node_child(list, i), "type", "behaviors"),
                 "is left out: it is unknown, or stands twice");
     // Settings of other spawn types linger in old files, and the rest are told to the game.
     fleck_warn_of_the_rest(importer, file.config,

@@ -13,25 +13,26 @@ static fleck_node *add_behavior(const upgrader *upgrade, const char *type)
     return fleck_node_set_empty(behavior, "config", FLECK_NODE_OBJECT);
 }
 
-static void carry(const upgrader *upgrade, const char *from, fleck_node *config, const char *to)
+static void copy_setting(const upgrader *upgrade, const char *from, fleck_node *config,
+                         const char *to)
 {
-    const fleck_node *value = fleck_take(upgrade->importer, upgrade->old, from);
+    const fleck_node *value = fleck_setting(upgrade->importer, upgrade->old, from);
     if (value)
         fleck_node_set_copy(config, to, value);
 }
 
 static double number(const upgrader *upgrade, const char *path)
 {
-    return fleck_take_number(upgrade->importer, upgrade->old, path, 0);
+    return fleck_setting_number(upgrade->importer, upgrade->old, path, 0);
 }
 
 // `start` and `end` pairs are left as they are: the reader of lists takes both forms.
 static fleck_node *upgrade_list(const upgrader *upgrade, const char *key, const char *type)
 {
-    if (!fleck_take(upgrade->importer, upgrade->old, key))
+    if (!fleck_setting(upgrade->importer, upgrade->old, key))
         return NULL;
     fleck_node *config = add_behavior(upgrade, type);
-    carry(upgrade, key, config, key);
+    copy_setting(upgrade, key, config, key);
     return config;
 }
 
@@ -45,55 +46,56 @@ static void upgrade_motion(const upgrader *upgrade)
                                       has_path      ? "movePath"
                                       : accelerates ? "moveAcceleration"
                                                     : "moveSpeed");
-    carry(upgrade, "minimumSpeedMultiplier", config, "minMult");
-    carry(upgrade, "speed.minimumSpeedMultiplier", config, "minMult");
-    carry(upgrade, "extraData.path", config, "path");
+    copy_setting(upgrade, "minimumSpeedMultiplier", config, "minMult");
+    copy_setting(upgrade, "speed.minimumSpeedMultiplier", config, "minMult");
+    copy_setting(upgrade, "extraData.path", config, "path");
     if (accelerates && !has_path) {
         config = config ? config : add_behavior(upgrade, "moveAcceleration");
         double start = number(upgrade, "speed.start") + number(upgrade, "speed.list[0].value");
         fleck_node_set_number(config, "minStart",
-                              start * fleck_take_number(upgrade->importer, config, "minMult", 1));
+                              start *
+                                  fleck_setting_number(upgrade->importer, config, "minMult", 1));
         fleck_node_set_number(config, "maxStart", start);
         fleck_node_set_bool(config, "rotate", !upright);
-        fleck_take(upgrade->importer, config, "speed");
-        carry(upgrade, "acceleration", config, "accel");
-        carry(upgrade, "maxSpeed", config, "maxSpeed");
+        fleck_setting(upgrade->importer, config, "speed");
+        copy_setting(upgrade, "acceleration", config, "accel");
+        copy_setting(upgrade, "maxSpeed", config, "maxSpeed");
     }
     config = add_behavior(upgrade, "rotation");
-    carry(upgrade, "startRotation.min", config, "minStart");
-    carry(upgrade, "startRotation.max", config, "maxStart");
-    carry(upgrade, "rotationSpeed.min", config, "minSpeed");
-    carry(upgrade, "rotationSpeed.max", config, "maxSpeed");
-    carry(upgrade, "rotationAcceleration", config, "accel");
+    copy_setting(upgrade, "startRotation.min", config, "minStart");
+    copy_setting(upgrade, "startRotation.max", config, "maxStart");
+    copy_setting(upgrade, "rotationSpeed.min", config, "minSpeed");
+    copy_setting(upgrade, "rotationSpeed.max", config, "maxSpeed");
+    copy_setting(upgrade, "rotationAcceleration", config, "accel");
     if (upright)
         add_behavior(upgrade, "noRotation");
 }
 
 static void upgrade_spawn(const upgrader *upgrade)
 {
-    const char *type = fleck_take_text(upgrade->importer, upgrade->old, "spawnType", "point");
+    const char *type = fleck_setting_text(upgrade->importer, upgrade->old, "spawnType", "point");
     bool ring = fleck_same_word(type, "ring");
     if (fleck_same_word(type, "point"))
         return;
     if (fleck_same_word(type, "burst")) {
         fleck_node *config = add_behavior(upgrade, "spawnBurst");
-        carry(upgrade, "angleStart", config, "start");
-        carry(upgrade, "particleSpacing", config, "spacing");
+        copy_setting(upgrade, "angleStart", config, "start");
+        copy_setting(upgrade, "particleSpacing", config, "spacing");
         return;
     }
     fleck_node *config = add_behavior(upgrade, "spawnShape");
     if (ring || fleck_same_word(type, "circle")) {
         fleck_node_set_text(config, "type", "torus");
-        carry(upgrade, "spawnCircle.x", config, "data.x");
-        carry(upgrade, "spawnCircle.y", config, "data.y");
-        carry(upgrade, "spawnCircle.r", config, "data.radius");
+        copy_setting(upgrade, "spawnCircle.x", config, "data.x");
+        copy_setting(upgrade, "spawnCircle.y", config, "data.y");
+        copy_setting(upgrade, "spawnCircle.r", config, "data.radius");
         if (ring)
-            carry(upgrade, "spawnCircle.minR", config, "data.innerRadius");
+            copy_setting(upgrade, "spawnCircle.minR", config, "data.innerRadius");
         fleck_node_set_bool(config, "data.affectRotation", ring);
     } else {
         fleck_node_set_text(config, "type", type);
-        carry(upgrade, fleck_same_word(type, "rect") ? "spawnRect" : "spawnPolygon", config,
-              "data");
+        copy_setting(upgrade, fleck_same_word(type, "rect") ? "spawnRect" : "spawnPolygon", config,
+                     "data");
     }
 }
 
@@ -103,9 +105,9 @@ void fleck_pixi_upgrade(fleck_importer *importer, fleck_node *config)
     upgrade_list(&upgrade, "alpha", "alpha");
     upgrade_list(&upgrade, "color", "color");
     fleck_node *scale = upgrade_list(&upgrade, "scale", "scale");
-    carry(&upgrade, "minimumScaleMultiplier", scale, "minMult");
-    carry(&upgrade, "scale.minimumScaleMultiplier", scale, "minMult");
-    carry(&upgrade, "blendMode", add_behavior(&upgrade, "blendMode"), "blendMode");
+    copy_setting(&upgrade, "minimumScaleMultiplier", scale, "minMult");
+    copy_setting(&upgrade, "scale.minimumScaleMultiplier", scale, "minMult");
+    copy_setting(&upgrade, "blendMode", add_behavior(&upgrade, "blendMode"), "blendMode");
     upgrade_motion(&upgrade);
     upgrade_spawn(&upgrade);
 }

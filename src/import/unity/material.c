@@ -8,7 +8,7 @@
 static const fleck_node *load_material(const unity_system *file, const fleck_node *reference)
 {
     const char *path = fleck_unity_path(file, reference);
-    const fleck_node *material = path ? fleck_recall(file->importer, "material", path) : NULL;
+    const fleck_node *material = path ? fleck_index_get(file->importer, "material", path) : NULL;
     fleck_text text;
     if (material || !path || !fleck_source_read(path, &text))
         return material;
@@ -17,7 +17,7 @@ static const fleck_node *load_material(const unity_system *file, const fleck_nod
     for (int i = 0; i < fleck_node_count(objects); i++)
         if (fleck_node_find(fleck_node_child(objects, i), "m_SavedProperties"))
             material = fleck_node_child(objects, i);
-    fleck_remember(file->importer, "material", path, material);
+    fleck_index_set(file->importer, "material", path, material);
     return material;
 }
 
@@ -149,7 +149,7 @@ static void read_shader(const unity_system *file, const fleck_node *material, co
 }
 
 // Any other shader is judged by its source, by the material's factors, and then by the names.
-static shader judge_shader(const unity_system *file, const fleck_node *material)
+static shader identify_shader(const unity_system *file, const fleck_node *material)
 {
     const fleck_node *reference = fleck_node_find(material, "m_Shader");
     const char *id = fleck_node_text(
@@ -217,7 +217,7 @@ static bool has_keyword(const fleck_node *material, const char *keyword)
            NULL;
 }
 
-static void take_color(const unity_system *file, const fleck_node *value, double gain,
+static void read_color(const unity_system *file, const fleck_node *value, double gain,
                        double color[4])
 {
     fleck_unity_color(file->importer, value, color);
@@ -228,11 +228,11 @@ static void take_color(const unity_system *file, const fleck_node *value, double
         fleck_color_to_linear(color);
 }
 
-static void add_emission(const unity_system *file, const fleck_node *material, unity_look *look)
+static void add_emission(const unity_system *file, const fleck_node *material, unity_material *look)
 {
     const fleck_node *value = property(material, "m_Colors", "_EmissionColor");
     double glow[4];
-    take_color(file, value, 1, glow);
+    read_color(file, value, 1, glow);
     if (!value || !has_keyword(material, "_EMISSION") || fleck_length(glow) == 0)
         return;
     for (int i = 0; i < 3; i++)
@@ -242,7 +242,7 @@ static void add_emission(const unity_system *file, const fleck_node *material, u
                       "is added to the tint, which the particle's colour multiplies");
 }
 
-static void take_fades(const unity_system *file, const fleck_node *material, unity_look *look)
+static void read_fades(const unity_system *file, const fleck_node *material, unity_material *look)
 {
     static const char *const names[] = {"_SoftParticlesEnabled", "_SoftParticlesFarFadeDistance",
                                         "_CameraFadingEnabled", "_CameraNearFadeDistance",
@@ -257,7 +257,7 @@ static void take_fades(const unity_system *file, const fleck_node *material, uni
 }
 
 // The materials that come with Unity and its Universal Render Pipeline have no file in a project.
-static unity_look look_without_file(const unity_system *file, const fleck_node *reference)
+static unity_material builtin_material(const unity_system *file, const fleck_node *reference)
 {
     enum { SPRITES_DEFAULT = 10754 };
     const char *guid = fleck_node_text(fleck_node_find(reference, "guid"), "");
@@ -268,26 +268,26 @@ static unity_look look_without_file(const unity_system *file, const fleck_node *
     if (!sprite && !dot)
         fleck_import_warn(file->importer, "m_Materials",
                           "a material is missing; a plain one stands in");
-    return (unity_look){"alpha", sprite ? "builtin:square" : NULL, .tint = {1, 1, 1, 1}};
+    return (unity_material){"alpha", sprite ? "builtin:square" : NULL, .tint = {1, 1, 1, 1}};
 }
 
-unity_look fleck_unity_look(const unity_system *file, int index)
+unity_material fleck_unity_material(const unity_system *file, int index)
 {
     const fleck_node *reference =
         fleck_node_child(fleck_node_find(file->renderer, "m_Materials"), index);
     const fleck_node *material = load_material(file, reference);
     if (!material)
-        return look_without_file(file, reference);
-    shader used = judge_shader(file, material);
+        return builtin_material(file, reference);
+    shader used = identify_shader(file, material);
     // An unknown shader with no texture is likely to shape the quad itself.
-    unity_look look = {used.blend, used.name ? "builtin:square" : NULL,
-                       main_texture(material, &used), .lit = used.lit,
-                       .ignores_color = used.ignores_color};
-    take_color(file, *used.color ? property(material, "m_Colors", used.color) : NULL, used.gain,
+    unity_material look = {used.blend, used.name ? "builtin:square" : NULL,
+                           main_texture(material, &used), .lit = used.lit,
+                           .ignores_color = used.ignores_color};
+    read_color(file, *used.color ? property(material, "m_Colors", used.color) : NULL, used.gain,
                look.tint);
     add_emission(file, material, &look);
     if (has_keyword(material, "_FADING_ON") || has_keyword(material, "_SOFTPARTICLES_ON"))
-        take_fades(file, material, &look);
+        read_fades(file, material, &look);
     look.ignores_alpha = !strcmp(look.blend, "opaque") && !has_keyword(material, "_ALPHATEST_ON");
     if (look.ignores_alpha)
         look.tint[3] = 1;

@@ -45,7 +45,7 @@ static void outer_id(const instance *inner, const char *id, char outer[ID_BYTES]
 {
     char key[2 * ID_BYTES + 2];
     snprintf(key, sizeof key, "%.31s %.31s", text_at(inner->source, "@id"), id);
-    const fleck_node *stub = fleck_recall(inner->importer, "stub", key);
+    const fleck_node *stub = fleck_index_get(inner->importer, "stub", key);
     uint64_t mixed =
         (uint64_t)(strtoll(id, NULL, 10) ^ strtoll(text_at(inner->source, "@id"), NULL, 10));
     if (stub)
@@ -79,7 +79,7 @@ static void resize(fleck_importer *importer, fleck_node *list, long size)
         fleck_node_remove(fleck_node_child(list, fleck_node_count(list) - 1));
     for (int i = fleck_node_count(list); i < size; i++) {
         const fleck_node *last = fleck_node_child(list, i - 1);
-        if (!fleck_source_afford(importer, last))
+        if (!fleck_source_reserve_copy(importer, last))
             return;
         fleck_node *item = fleck_node_at(list, "[+]");
         if (last)
@@ -92,7 +92,7 @@ static void resize(fleck_importer *importer, fleck_node *list, long size)
 static void modify(const instance *inner, const fleck_node *change)
 {
     fleck_node *node =
-        fleck_recall(inner->importer, inner->table, text_at(change, "target.fileID"));
+        fleck_index_get(inner->importer, inner->table, text_at(change, "target.fileID"));
     const char *path = text_at(change, "propertyPath");
     for (int depth = 0; node && *path; depth++) {
         if (!strcmp(path, "Array.size")) {
@@ -124,7 +124,7 @@ static void apply_changes(const instance *inner, const fleck_node *objects)
     const fleck_node *changes = fleck_node_find(inner->source, "m_Modification");
     for (int i = 0; i < fleck_node_count(objects); i++) {
         fleck_node *object = fleck_node_child(objects, i);
-        fleck_remember(inner->importer, inner->table, text_at(object, "@id"), object);
+        fleck_index_set(inner->importer, inner->table, text_at(object, "@id"), object);
         renumber(inner, fleck_node_find(object, "@id"));
         renumber_references(inner, object);
         fleck_node_remove(fleck_node_find(object, "m_Component")); // not checked against this file
@@ -137,8 +137,8 @@ static void apply_changes(const instance *inner, const fleck_node *objects)
     for (int whole = 0; whole < 2; whole++) {
         list = fleck_node_find(changes, whole ? "m_RemovedGameObjects" : "m_RemovedComponents");
         for (int i = 0; i < fleck_node_count(list); i++)
-            fleck_node_set_bool(fleck_recall(inner->importer, inner->table,
-                                             text_at(fleck_node_child(list, i), "fileID")),
+            fleck_node_set_bool(fleck_index_get(inner->importer, inner->table,
+                                                text_at(fleck_node_child(list, i), "fileID")),
                                 "@removed", true);
     }
 }
@@ -154,7 +154,7 @@ static fleck_node *read_source(nesting *nest, const fleck_node *source, int dept
         return NULL; // a model, which has no particles
     const char *name = path ? fleck_path_leaf(path) : "PrefabInstance";
     if (depth == MAX_DEPTH || nest->bytes > MAX_SOURCE_BYTES ||
-        !fleck_source_afford(importer, NULL)) {
+        !fleck_source_reserve_copy(importer, NULL)) {
         fleck_import_warn(importer, name, "is left out: prefabs nest too deeply or are too large");
         return NULL;
     }
@@ -167,7 +167,7 @@ static fleck_node *read_source(nesting *nest, const fleck_node *source, int dept
     fleck_error before = importer->error;
     fleck_node *objects = fleck_unity_parse(importer, path, &text);
     fleck_text_free(&text);
-    if (fleck_import_forgive(importer, &before, name))
+    if (fleck_import_error_to_warning(importer, &before, name))
         return NULL;
     if (nest->systems + count_systems(objects) > FLECK_MAX_EMITTERS) {
         fleck_import_warn(importer, name, "is left out: an effect has at most %d emitters",
@@ -186,9 +186,9 @@ static void index_stubs(fleck_importer *importer, const fleck_node *objects)
         char key[2 * ID_BYTES + 2];
         snprintf(key, sizeof key, "%.31s %.31s", text_at(object, "m_PrefabInstance.fileID"), inner);
         if (*inner && strcmp(inner, "0") != 0)
-            fleck_remember(importer, "stub", key,
-                           fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "",
-                                               text_at(object, "@id")));
+            fleck_index_set(importer, "stub", key,
+                            fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "",
+                                                text_at(object, "@id")));
     }
 }
 
@@ -219,7 +219,7 @@ fleck_node *fleck_unity_open(fleck_importer *importer, const fleck_text *text)
     fleck_node *objects = fleck_unity_parse(importer, importer->path, text);
     open_instances(&(nesting){.importer = importer}, objects, 0);
     for (int i = 0; i < fleck_node_count(objects); i++)
-        fleck_remember(importer, "object", text_at(fleck_node_child(objects, i), "@id"),
-                       fleck_node_child(objects, i));
+        fleck_index_set(importer, "object", text_at(fleck_node_child(objects, i), "@id"),
+                        fleck_node_child(objects, i));
     return objects;
 }

@@ -76,12 +76,12 @@ static void convert_size(const unity_system *file, int mode)
         stretched ? fabs(fleck_unity_number(file, file->renderer, "m_LengthScale", 2)) : 1;
     int parts = separate ? 3 : length != 1 ? 2 : 1;
     for (int i = 0; i < parts; i++) {
-        fleck_band size = fleck_unity_band(file, initial, keys[separate ? i : 0], 1,
-                                           scale * (i == 1 ? length : 1));
+        fleck_min_max size = fleck_unity_min_max(file, initial, keys[separate ? i : 0], 1,
+                                                 scale * (i == 1 ? length : 1));
         fleck_node *part =
-            fleck_put_band(file->emitter, parts > 1 ? "start.size[+]" : "start.size", &size);
+            fleck_put_min_max(file->emitter, parts > 1 ? "start.size[+]" : "start.size", &size);
         if (parts == 2)
-            fleck_share_draw(part, "size");
+            fleck_put_seed(part, "size");
     }
 }
 
@@ -90,21 +90,23 @@ static void convert_size(const unity_system *file, int mode)
 static void orient_locally(const unity_system *file)
 {
     double degrees[3];
-    fleck_placement_angles(&file->placement, degrees);
+    fleck_scene_transform_euler_angles(&file->to_effect, degrees);
     if (fleck_length(degrees) == 0)
         return;
     const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
-    fleck_placement turn = fleck_placement_turn_only(&file->placement);
+    fleck_scene_transform rotation = fleck_scene_transform_without_scale(&file->to_effect);
     bool varies = false;
     int tumbles = 0; // how many axes have a wide range
     for (int axis = 1; axis >= 0 && fleck_unity_number(file, initial, "rotation3D", 0) != 0;
          axis--) {
-        fleck_band band = fleck_unity_band(
+        fleck_min_max range = fleck_unity_min_max(
             file, initial, axis ? "startRotationY" : "startRotationX", 0, -FLECK_DEGREES);
-        fleck_placement own = fleck_placement_turning(axis, fleck_band_mean(&band));
-        turn = fleck_placement_join(&turn, &own);
-        varies |= !fleck_band_is(&band, fleck_band_mean(&band));
-        tumbles += fabs(fleck_track_mean(&band.high) - fleck_track_mean(&band.low)) > 170;
+        fleck_scene_transform own =
+            fleck_scene_transform_rotation(axis, fleck_min_max_mean(&range));
+        rotation = fleck_scene_transform_multiply(&rotation, &own);
+        varies |= !fleck_min_max_is(&range, fleck_min_max_mean(&range));
+        tumbles +=
+            fabs(fleck_import_curve_mean(&range.high) - fleck_import_curve_mean(&range.low)) > 170;
     }
     if (tumbles == 2) // at random either way
         return;
@@ -115,7 +117,7 @@ static void orient_locally(const unity_system *file)
     }
     if (varies)
         fleck_import_warn(file->importer, "rotation3D", "takes its mean about X and Y");
-    fleck_placement_angles(&turn, degrees);
+    fleck_scene_transform_euler_angles(&rotation, degrees);
     fleck_node_set_numbers(file->emitter, "start.orientation", degrees, 3);
 }
 
@@ -123,17 +125,17 @@ static void convert_facing(const unity_system *file, fleck_node *render, int mod
 {
     enum { VIEW, WORLD, LOCAL, FACING, VELOCITY };
     // Before there was a choice, a mesh turned with its system.
-    int alignment = fleck_take_integer(file->importer, file->renderer, "m_RenderAlignment",
-                                       mode == MESH ? LOCAL : VIEW);
+    int alignment = fleck_setting_integer(file->importer, file->renderer, "m_RenderAlignment",
+                                          mode == MESH ? LOCAL : VIEW);
     if (mode == STRETCHED) {
         fleck_node_set_text(render, "facing", "velocity");
         double length = fleck_unity_number(file, file->renderer, "m_LengthScale", 2);
         double stretch =
-            fleck_unity_number(file, file->renderer, "m_VelocityScale", 0) / file->pace;
+            fleck_unity_number(file, file->renderer, "m_VelocityScale", 0) / file->time_scale;
         bool forward = length < 0 || (length == 0 && stretch < 0);
         fleck_node_set_number(render, "stretch", forward ? -stretch : stretch);
         fleck_node_set_number(file->emitter, "start.rotation", forward ? 180 : 0);
-        fleck_leave_out(file->importer, file->renderer, "m_CameraVelocityScale", 0);
+        fleck_warn_unless_default(file->importer, file->renderer, "m_CameraVelocityScale", 0);
     } else if (mode == HORIZONTAL || mode == VERTICAL) {
         fleck_node_set_text(render, "facing", mode == HORIZONTAL ? "horizontal" : "vertical");
     } else if (alignment == VELOCITY) {
@@ -164,14 +166,14 @@ static bool turns_about_any_axis(const unity_system *file)
 {
     const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
     const fleck_node *spin = fleck_unity_module(file, "RotationModule");
-    fleck_band angle = fleck_unity_band(file, initial, "startRotation", 0, 1);
-    return fleck_unity_module(file, "ShapeModule") && (spin || !fleck_band_is(&angle, 0)) &&
+    fleck_min_max angle = fleck_unity_min_max(file, initial, "startRotation", 0, 1);
+    return fleck_unity_module(file, "ShapeModule") && (spin || !fleck_min_max_is(&angle, 0)) &&
            fleck_unity_number(file, initial, "rotation3D", 0) == 0 &&
            fleck_unity_number(file, spin, "separateAxes", 0) == 0;
 }
 
 static void convert_particles(const unity_system *file, fleck_node *render, int mode,
-                              const unity_look *look)
+                              const unity_material *look)
 {
     fleck_importer *importer = file->importer;
     if (mode == MESH) {
@@ -188,13 +190,13 @@ static void convert_particles(const unity_system *file, fleck_node *render, int 
     convert_facing(file, render, mode);
     if (mode == MESH && turns_about_any_axis(file))
         fleck_node_set_bool(file->emitter, "start.random_axis", true);
-    fleck_ramp tint = fleck_ramp_constant(look->tint);
+    fleck_import_gradient tint = fleck_import_gradient_constant(look->tint);
     fleck_put_tint(file->emitter, &tint, file->space);
     // A stretched texture's left leads, where Fleck leads with its top.
-    fleck_unity_put_look(file, render, look, fleck_unity_module(file, "UVModule"),
-                         mode == STRETCHED);
-    fleck_leave_out(importer, file->renderer, "m_SortingFudge", 0);
-    int order = fleck_take_integer(importer, file->renderer, "m_SortMode", 0);
+    fleck_unity_put_material(file, render, look, fleck_unity_module(file, "UVModule"),
+                             mode == STRETCHED);
+    fleck_warn_unless_default(importer, file->renderer, "m_SortingFudge", 0);
+    int order = fleck_setting_integer(importer, file->renderer, "m_SortMode", 0);
     if (order == 2 || order == 3)
         fleck_node_set_text(render, "sort", order == 2 ? "newest_first" : "oldest_first");
 }
@@ -205,21 +207,22 @@ static bool is_invisible(const unity_system *file)
     const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
     const fleck_node *over_life =
         fleck_node_find(fleck_unity_module(file, "ColorModule"), "gradient");
-    fleck_band size = fleck_unity_band(file, initial, "startSize", 1, 1);
-    return fleck_band_is(&size, 0) || fleck_unity_is_clear(file, over_life) ||
+    fleck_min_max size = fleck_unity_min_max(file, initial, "startSize", 1, 1);
+    return fleck_min_max_is(&size, 0) || fleck_unity_is_clear(file, over_life) ||
            fleck_unity_is_clear(file, fleck_node_find(initial, "startColor"));
 }
 
 bool fleck_unity_draws_particles(const unity_system *file)
 {
     return !fleck_node_find(file->renderer, "@hidden") &&
-           fleck_take_integer(file->importer, file->renderer, "m_RenderMode", BILLBOARD) != NONE &&
+           fleck_setting_integer(file->importer, file->renderer, "m_RenderMode", BILLBOARD) !=
+               NONE &&
            !(fleck_unity_module(file, "TrailModule") && is_invisible(file));
 }
 
-void fleck_unity_convert_render(const unity_system *file, const unity_look *look)
+void fleck_unity_convert_render(const unity_system *file, const unity_material *look)
 {
-    int mode = fleck_take_integer(file->importer, file->renderer, "m_RenderMode", BILLBOARD);
+    int mode = fleck_setting_integer(file->importer, file->renderer, "m_RenderMode", BILLBOARD);
     bool trails =
         fleck_unity_module(file, "TrailModule") && !fleck_node_find(file->renderer, "@hidden");
     fleck_node *render = fleck_node_at(file->emitter, "render");
@@ -232,7 +235,7 @@ void fleck_unity_convert_render(const unity_system *file, const unity_look *look
         convert_particles(file, render, mode, look);
     else
         fleck_node_set_empty(render, "", FLECK_NODE_OBJECT);
-    int order = fleck_take_integer(file->importer, file->renderer, "m_SortingOrder", 0);
+    int order = fleck_setting_integer(file->importer, file->renderer, "m_SortingOrder", 0);
     fleck_node_set_number(render, "layer", FLECK_CLAMP(order, -32768, 32767));
     if (trails && look) { // the head's object becomes the first of a list
         fleck_node_set_copy(render, "[0]", render);

@@ -12,8 +12,8 @@ enum {
 // clang-format on
 
 // A radius or an arc was a plain number before it gained a mode.
-static double take_moded(const unity_system *file, const fleck_node *module, const char *key,
-                         double otherwise)
+static double read_value_with_mode(const unity_system *file, const fleck_node *module,
+                                   const char *key, double otherwise)
 {
     const fleck_node *node = fleck_node_find(module, key);
     return fabs(fleck_unity_number(file, node, fleck_node_count(node) ? "value" : "", otherwise));
@@ -24,14 +24,14 @@ static void put_spacing(const unity_system *file, const fleck_node *setting, fle
                         double laps)
 {
     static const char *const spacings[] = {"random", "sweep", "ping_pong", "even"};
-    int mode = fleck_take_integer(file->importer, setting, "mode", 0);
+    int mode = fleck_setting_integer(file->importer, setting, "mode", 0);
     fleck_node_set_text(shape, "spacing", spacings[FLECK_CLAMP(mode, 0, 3)]);
-    fleck_band speed = fleck_unity_band(file, setting, "speed", 1, laps * file->pace);
+    fleck_min_max speed = fleck_unity_min_max(file, setting, "speed", 1, laps * file->time_scale);
     bool sweeps = mode == 1 || mode == 2;
     if (sweeps)
-        fleck_node_set_number(shape, "sweep", fleck_band_mean(&speed));
+        fleck_node_set_number(shape, "sweep", fleck_min_max_mean(&speed));
     if (fleck_unity_number(file, setting, "spread", 0) != 0 ||
-        (sweeps && !fleck_band_is(&speed, fleck_band_mean(&speed))))
+        (sweeps && !fleck_min_max_is(&speed, fleck_min_max_mean(&speed))))
         fleck_import_warn(file->importer, fleck_node_key(setting),
                           "its spread and the changes of its speed are left out");
 }
@@ -49,21 +49,21 @@ static void put_round(fleck_node *shape, const char *type, double radius, double
 // From the rim of its base a cone sends every particle at its full angle: outward from a circle by
 // the sine, and along the axis by the cosine.
 static void put_hollow_cone(const unity_system *file, double angle,
-                            const fleck_placement *placement)
+                            const fleck_scene_transform *to_effect)
 {
     const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
-    double factor = file->scale * file->pace;
-    fleck_placement turn = fleck_placement_turn_only(placement);
-    fleck_band speed =
-        fleck_unity_band(file, initial, "startSpeed", 5, factor * sin(angle / FLECK_DEGREES));
-    fleck_share_draw(fleck_put_band(file->emitter, "start.speed", &speed), "speed");
+    double factor = file->scale * file->time_scale;
+    fleck_scene_transform rotation = fleck_scene_transform_without_scale(to_effect);
+    fleck_min_max speed =
+        fleck_unity_min_max(file, initial, "startSpeed", 5, factor * sin(angle / FLECK_DEGREES));
+    fleck_put_seed(fleck_put_min_max(file->emitter, "start.speed", &speed), "speed");
     for (int i = 0; i < 3; i++) {
-        double share = -turn.axes[1][i] * cos(angle / FLECK_DEGREES);
-        speed = fleck_unity_band(file, initial, "startSpeed", 5, factor * share);
-        fleck_node *part = fleck_put_band(file->emitter, "start.velocity[+]", &speed);
-        if (fleck_band_is_flat(&speed) && fleck_node_count(part)) // the ends keep their order
+        double fraction = -rotation.axes[1][i] * cos(angle / FLECK_DEGREES);
+        speed = fleck_unity_min_max(file, initial, "startSpeed", 5, factor * fraction);
+        fleck_node *part = fleck_put_min_max(file->emitter, "start.velocity[+]", &speed);
+        if (fleck_min_max_is_flat(&speed) && fleck_node_count(part)) // the ends keep their order
             fleck_node_set_range(part, "", speed.low.keys[0].y, speed.high.keys[0].y);
-        fleck_share_draw(part, "speed");
+        fleck_put_seed(part, "speed");
     }
 }
 
@@ -82,12 +82,12 @@ static void put_box(const unity_system *file, const fleck_node *module, fleck_no
 }
 
 // Writes the shape's own fields, and returns the turn from Fleck's axes for it to Unity's.
-static fleck_placement put_fields(const unity_system *file, const fleck_node *module,
-                                  fleck_node *shape, int type, double thickness)
+static fleck_scene_transform put_fields(const unity_system *file, const fleck_node *module,
+                                        fleck_node *shape, int type, double thickness)
 {
-    double radius = take_moded(file, module, "radius", 1);
-    double arc = fmin(take_moded(file, module, "arc", 360), 360);
-    fleck_placement turn = fleck_placement_turning(0, -90);
+    double radius = read_value_with_mode(file, module, "radius", 1);
+    double arc = fmin(read_value_with_mode(file, module, "arc", 360), 360);
+    fleck_scene_transform rotation = fleck_scene_transform_rotation(0, -90);
     bool cone = type == CONE || (type >= CONE_SHELL && type <= CONE_VOLUME_SHELL);
     if (type <= HEMISPHERE_SHELL && type >= SPHERE) {
         put_round(shape, type < HEMISPHERE ? "sphere" : "hemisphere", radius, thickness);
@@ -95,7 +95,7 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
         put_round(shape, "circle", radius, thickness);
         fleck_node_set_number(shape, "arc", arc);
         put_spacing(file, fleck_node_find(module, "arc"), shape, 360 / fmax(arc, 1));
-        return fleck_placement_turning(0, 90);
+        return fleck_scene_transform_rotation(0, 90);
     } else if (cone) {
         fleck_node_set_text(shape, "type", "cone");
         fleck_node_set_number(shape, "radius", radius);
@@ -114,13 +114,13 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
             fleck_import_warn(file->importer, "radiusThickness", "is left out: the cone is filled");
     } else if (type == BOX || type == BOX_SHELL || type == BOX_EDGE || type == RECTANGLE) {
         put_box(file, module, shape, type);
-        return turn;
+        return rotation;
     } else if (type == EDGE) {
         fleck_node_set_text(shape, "type", "line");
         fleck_node_set_numbers(shape, "start", (double[]){-radius, 0, 0}, 3);
         fleck_node_set_numbers(shape, "end", (double[]){radius, 0, 0}, 3);
         put_spacing(file, fleck_node_find(module, "radius"), shape, 1);
-        return fleck_placement_scaling(1, 1, 1);
+        return fleck_scene_transform_scaling(1, 1, 1);
     } else if (type == DONUT) {
         fleck_node_set_text(shape, "type", "torus");
         fleck_node_set_number(shape, "radius", radius);
@@ -129,7 +129,7 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
         fleck_node_set_text(shape, "from", thickness <= 0 ? "surface" : "volume");
         fleck_node_set_number(shape, "arc", arc);
         put_spacing(file, fleck_node_find(module, "arc"), shape, 360 / fmax(arc, 1));
-        return fleck_placement_turning(0, 90);
+        return fleck_scene_transform_rotation(0, 90);
     } else {
         double size = type == MESH ? fleck_unity_put_mesh(file, shape, "file",
                                                           fleck_node_find(module, "m_Mesh"))
@@ -138,15 +138,15 @@ static fleck_placement put_fields(const unity_system *file, const fleck_node *mo
         if (size <= 0)
             fleck_import_warn(file->importer, "ShapeModule",
                               "its mesh or sprite is missing; a point stands in");
-        return size > 0 ? fleck_placement_scaling(size, size, size) : turn;
+        return size > 0 ? fleck_scene_transform_scaling(size, size, size) : rotation;
     }
     if (!cone && (arc < 360 || fleck_unity_number(file, module, "arc.mode", 0) != 0))
         fleck_import_warn(file->importer, "arc", "is left out: in Fleck a sphere has none");
-    return turn;
+    return rotation;
 }
 
 // Unity turns about Z, then X, then Y.
-static fleck_placement take_placement(const unity_system *file, const fleck_node *module)
+static fleck_scene_transform read_transform(const unity_system *file, const fleck_node *module)
 {
     double scale[3] = {1, 1, 1};
     double angles[3] = {0};
@@ -154,14 +154,14 @@ static fleck_placement take_placement(const unity_system *file, const fleck_node
     fleck_unity_vector(file->importer, module, "m_Rotation", angles);
     for (int i = 0; i < 3; i++) // a flattened axis must still tell which way it points
         scale[i] = scale[i] == 0 ? 1e-9 : scale[i];
-    fleck_placement placement = fleck_placement_scaling(scale[0], scale[1], scale[2]);
+    fleck_scene_transform to_effect = fleck_scene_transform_scaling(scale[0], scale[1], scale[2]);
     for (int i = 2; i < 5; i++) {
-        fleck_placement turn = fleck_placement_turning(i % 3, angles[i % 3]);
-        placement = fleck_placement_join(&turn, &placement);
+        fleck_scene_transform rotation = fleck_scene_transform_rotation(i % 3, angles[i % 3]);
+        to_effect = fleck_scene_transform_multiply(&rotation, &to_effect);
     }
-    fleck_unity_vector(file->importer, module, "m_Position", placement.origin);
-    placement = fleck_placement_mirrored(&placement, 2);
-    return fleck_placement_join(&file->placement, &placement);
+    fleck_unity_vector(file->importer, module, "m_Position", to_effect.origin);
+    to_effect = fleck_scene_transform_mirrored(&to_effect, 2);
+    return fleck_scene_transform_multiply(&file->to_effect, &to_effect);
 }
 
 void fleck_unity_convert_shape(const unity_system *file)
@@ -169,27 +169,27 @@ void fleck_unity_convert_shape(const unity_system *file)
     fleck_importer *importer = file->importer;
     const fleck_node *module = fleck_unity_module(file, "ShapeModule");
     fleck_node *shape = fleck_node_at(file->emitter, "shape");
-    int type = fleck_take_integer(importer, module, "type", CONE);
+    int type = fleck_setting_integer(importer, module, "type", CONE);
     bool shell = type == SPHERE_SHELL || type == HEMISPHERE_SHELL || type == CONE_SHELL ||
                  type == CONE_VOLUME_SHELL || type == CIRCLE_EDGE;
     double thickness = shell ? 0 : fleck_unity_number(file, module, "radiusThickness", 1);
     bool hollow = module && (type == CONE || type == CONE_SHELL) && thickness <= 0;
-    fleck_placement turn = fleck_placement_turning(0, -90);
+    fleck_scene_transform rotation = fleck_scene_transform_rotation(0, -90);
     if (module)
-        turn = put_fields(file, module, shape, hollow ? CIRCLE : type, thickness);
+        rotation = put_fields(file, module, shape, hollow ? CIRCLE : type, thickness);
     else // from a point, straight ahead
         fleck_node_set_numbers(shape, "direction", (double[]){0, 1, 0}, 3);
-    fleck_placement placement = take_placement(file, module);
-    placement = fleck_placement_join(&placement, &turn);
-    fleck_put_placement(shape, &placement);
+    fleck_scene_transform to_effect = read_transform(file, module);
+    to_effect = fleck_scene_transform_multiply(&to_effect, &rotation);
+    fleck_put_transform(shape, &to_effect);
     if (hollow)
-        put_hollow_cone(file, fleck_unity_number(file, module, "angle", 25), &placement);
+        put_hollow_cone(file, fleck_unity_number(file, module, "angle", 25), &to_effect);
     double scatter = fleck_unity_number(file, module, "randomDirectionAmount",
                                         fleck_unity_number(file, module, "randomDirection", 0));
     fleck_node_set_number(shape, "randomize", FLECK_CLAMP(scatter, 0, 1));
-    fleck_leave_out(importer, module, "sphericalDirectionAmount", 0);
-    fleck_leave_out(importer, module, "randomPositionAmount", 0);
-    if (fleck_take_flag(importer, module, "alignToDirection", false))
+    fleck_warn_unless_default(importer, module, "sphericalDirectionAmount", 0);
+    fleck_warn_unless_default(importer, module, "randomPositionAmount", 0);
+    if (fleck_setting_flag(importer, module, "alignToDirection", false))
         fleck_node_set_text(file->emitter, "render.facing", "direction");
     if (fleck_node_find(module, "m_Texture.guid"))
         fleck_import_warn(importer, "ShapeModule.m_Texture",

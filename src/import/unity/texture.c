@@ -35,20 +35,20 @@ static const fleck_image *load_texture(const unity_system *file, const char *pat
     const fleck_node *settings = image ? fleck_unity_parse_meta(importer, path) : NULL;
     if (!strcmp(text_at(settings, "textureSettings.filterMode"), "0"))
         fleck_node_set_text(render, "filter", "nearest");
-    bool grey = fleck_take_flag(importer, settings, "grayScaleToAlpha", false);
+    bool grey = fleck_setting_flag(importer, settings, "grayScaleToAlpha", false);
     int source =
-        fleck_take_integer(importer, settings, "alphaUsage", grey ? ALPHA_FROM_GREY : ALPHA_OWN);
+        fleck_setting_integer(importer, settings, "alphaUsage", grey ? ALPHA_FROM_GREY : ALPHA_OWN);
     if (source == ALPHA_OWN)
         return image;
     // Many systems may share the texture, and each copy would count against the limit on pixels.
-    const fleck_node *known = fleck_recall(importer, "with alpha", path);
+    const fleck_node *known = fleck_index_get(importer, "with alpha", path);
     if (known)
         return fleck_description_image(importer->source, fleck_node_text(known, ""));
     image = with_alpha(importer, image, source);
     char name[32];
     fleck_image_name(image ? image->id : 0, name);
-    fleck_remember(importer, "with alpha", path,
-                   fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "", name));
+    fleck_index_set(importer, "with alpha", path,
+                    fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "", name));
     return image;
 }
 
@@ -92,12 +92,12 @@ static const fleck_image *load_sprite(const unity_system *file, const fleck_node
         fleck_node_find(find_sprite(fleck_unity_parse_meta(importer, path), reference), "rect");
     if (!box)
         return image;
-    int height = fleck_take_integer(importer, box, "height", 0);
+    int height = fleck_setting_integer(importer, box, "height", 0);
     return fleck_image_crop(
         importer, image,
-        (int[]){fleck_take_integer(importer, box, "x", 0),
-                image->height - height - fleck_take_integer(importer, box, "y", 0),
-                fleck_take_integer(importer, box, "width", 0), height});
+        (int[]){fleck_setting_integer(importer, box, "x", 0),
+                image->height - height - fleck_setting_integer(importer, box, "y", 0),
+                fleck_setting_integer(importer, box, "width", 0), height});
 }
 
 static bool uses_sprites(const unity_system *file, const fleck_node *module)
@@ -139,9 +139,9 @@ static void convert_flipbook(const unity_system *file, const fleck_node *module,
     double cycles = fleck_unity_number(file, module, "cycles", 1);
     double time_mode = fleck_unity_number(file, module, "timeMode", 0);
     fleck_node *flipbook = fleck_put_flipbook(render, sheet, "life");
-    fleck_band band = fleck_unity_band(file, module, "startFrame", 0, frames);
-    fleck_put_band(flipbook, "start", &band);
-    band = fleck_unity_band(file, module, "frameOverTime", 0, frames);
+    fleck_min_max range = fleck_unity_min_max(file, module, "startFrame", 0, frames);
+    fleck_put_min_max(flipbook, "start", &range);
+    range = fleck_unity_min_max(file, module, "frameOverTime", 0, frames);
     fleck_node_set_bool(flipbook, "random_row", random_row);
     if (one_row && !random_row) {
         double row = fleck_unity_number(file, module, "rowIndex", 0);
@@ -150,18 +150,18 @@ static void convert_flipbook(const unity_system *file, const fleck_node *module,
         fleck_node_set_numbers(render, "region",
                                (double[]){0, row / sheet->rows, 1, 1.0 / sheet->rows}, 4);
     }
-    bool even = fabs(fleck_track_at(&band.low, 0.25) / frames - 0.25) < 0.01 &&
-                fabs(fleck_track_at(&band.high, 0.75) / frames - 0.75) < 0.01;
+    bool even = fabs(fleck_import_curve_at(&range.low, 0.25) / frames - 0.25) < 0.01 &&
+                fabs(fleck_import_curve_at(&range.high, 0.75) / frames - 0.75) < 0.01;
     if (time_mode == 2) {
         fleck_node_set_text(flipbook, "mode", "fps");
         fleck_node_set_number(flipbook, "fps",
-                              fabs(fleck_unity_number(file, module, "fps", 30)) * file->pace);
+                              fabs(fleck_unity_number(file, module, "fps", 30)) * file->time_scale);
     } else if (even) {
         fleck_node_set_number(flipbook, "cycles", fabs(cycles));
     } else {
         fleck_node_set_text(flipbook, "mode", "curve");
-        fleck_put_band(flipbook, "frame", &band);
-        if (cycles != 1 && !fleck_band_is_flat(&band))
+        fleck_put_min_max(flipbook, "frame", &range);
+        if (cycles != 1 && !fleck_min_max_is_flat(&range))
             fleck_import_warn(file->importer, "cycles",
                               "is left out: the curve of frames plays once");
     }
@@ -179,17 +179,17 @@ static void put_tiling(const unity_system *file, const fleck_node *texture, flec
     else if (scale[0] != 1 || scale[1] != 1)
         fleck_import_warn(file->importer, "m_Scale",
                           "is left out: frames and stretched billboards are not tiled");
-    fleck_leave_out(file->importer, texture, "m_Offset.x", 0);
-    fleck_leave_out(file->importer, texture, "m_Offset.y", 0);
+    fleck_warn_unless_default(file->importer, texture, "m_Offset.x", 0);
+    fleck_warn_unless_default(file->importer, texture, "m_Offset.y", 0);
 }
 
-void fleck_unity_put_look(const unity_system *file, fleck_node *render, const unity_look *look,
-                          const fleck_node *frames, bool turned)
+void fleck_unity_put_material(const unity_system *file, fleck_node *render,
+                              const unity_material *look, const fleck_node *frames, bool turned)
 {
     fleck_importer *importer = file->importer;
-    bool solid = fleck_node_find(render, "mesh");
+    bool is_mesh = fleck_node_find(render, "mesh");
     fleck_node_set_text(render, "blend", look->blend);
-    fleck_node_set_bool(render, "lit", solid && look->lit);
+    fleck_node_set_bool(render, "lit", is_mesh && look->lit);
     fleck_node_set_number(render, "soft", look->soft);
     fleck_node_set_numbers(render, "near_fade", look->near_fade, 2);
     const fleck_node *reference = fleck_node_find(look->texture, "m_Texture");
@@ -198,14 +198,14 @@ void fleck_unity_put_look(const unity_system *file, fleck_node *render, const un
     if (uses_sprites(file, frames))
         sheet = gather_sprites(file, frames, render, &name);
     if (!sheet.image && (!reference || fleck_unity_builtin(file, reference) != 0)) {
-        if (!reference && !solid && look->plain) // Unity's own particle texture is a soft dot too
+        if (!reference && !is_mesh && look->plain) // Unity's own particle texture is a soft dot too
             fleck_node_set_text(render, "texture", look->plain);
         return;
     }
     if (!sheet.image) {
         const fleck_node *grid = uses_sprites(file, frames) ? NULL : frames;
-        int columns = fleck_take_integer(importer, grid, "tilesX", 1);
-        int rows = fleck_take_integer(importer, grid, "tilesY", 1);
+        int columns = fleck_setting_integer(importer, grid, "tilesX", 1);
+        int rows = fleck_setting_integer(importer, grid, "tilesY", 1);
         const char *path = fleck_unity_path(file, reference);
         name = path ? path : name;
         sheet = (fleck_sheet){path ? load_texture(file, path, render) : NULL,
@@ -216,11 +216,11 @@ void fleck_unity_put_look(const unity_system *file, fleck_node *render, const un
     if (look->ignores_alpha)
         sheet.image = with_alpha(importer, sheet.image, ALPHA_NONE);
     if (turned)
-        sheet.image = fleck_image_turn(importer, sheet.image, sheet.columns, sheet.rows, 3);
+        sheet.image = fleck_image_rotate(importer, sheet.image, sheet.columns, sheet.rows, 3);
     fleck_put_texture(importer, render, sheet.image, "m_Texture", name);
     if (sheet.image && sheet.frames > 1)
         convert_flipbook(file, frames, &sheet, render);
     // A soft dot cannot stand in for a texture that is drawn opaque.
-    if (!sheet.image && !solid && !strcmp(look->blend, "opaque"))
+    if (!sheet.image && !is_mesh && !strcmp(look->blend, "opaque"))
         fleck_node_set_text(render, "blend", "alpha");
 }

@@ -21,20 +21,20 @@ static bool is_white(const fleck_node *color)
 static void convert_width(const unity_system *file, const fleck_node *module, fleck_node *render,
                           bool headless)
 {
-    fleck_band width = fleck_unity_band(file, module, "widthOverTrail", 1, 1);
+    fleck_min_max width = fleck_unity_min_max(file, module, "widthOverTrail", 1, 1);
     bool own = fleck_unity_number(file, module, "sizeAffectsWidth", 1) == 0;
     if (own && headless) {
         fleck_node_set_number(file->emitter, "start.size", file->scale);
         remove_modules(file->emitter, "size");
     } else if (own) {
         fleck_node_set_bool(render, "trail.inherit_width", false);
-        fleck_band_scale(&width, file->scale);
+        fleck_min_max_scale(&width, file->scale);
     }
-    fleck_put_band(render, "trail.width", &width);
+    fleck_put_min_max(render, "trail.width", &width);
 }
 
 static void convert_color(const unity_system *file, const fleck_node *module, fleck_node *render,
-                          const unity_look *look, const unity_look *head)
+                          const unity_material *look, const unity_material *head)
 {
     bool inherits = fleck_unity_number(file, module, "inheritParticleColor", 1) != 0;
     if (!inherits && head) {
@@ -59,18 +59,20 @@ static void convert_color(const unity_system *file, const fleck_node *module, fl
                           tint);
 }
 
-void fleck_unity_convert_trail(const unity_system *file, fleck_node *render, const unity_look *head)
+void fleck_unity_convert_trail(const unity_system *file, fleck_node *render,
+                               const unity_material *head)
 {
     const fleck_node *module = fleck_unity_module(file, "TrailModule");
     bool ribbon = fleck_unity_number(file, module, "mode", 0) != 0;
-    fleck_band life = fleck_unity_band(file, module, "lifetime", 1, file->life);
-    unity_look look = fleck_unity_look(file, 1);
+    fleck_min_max life = fleck_unity_min_max(file, module, "lifetime", 1, file->life);
+    unity_material look = fleck_unity_material(file, 1);
     fleck_node_set_text(render, "type", ribbon ? "ribbon" : "trail");
-    fleck_node_set_number(render, "trail.lifetime", FLECK_CLAMP(fleck_band_mean(&life), 1e-3, 1e4));
+    fleck_node_set_number(render, "trail.lifetime",
+                          FLECK_CLAMP(fleck_min_max_mean(&life), 1e-3, 1e4));
     convert_width(file, module, render, !head);
     convert_color(file, module, render, &look, head);
     if (fleck_unity_number(file, module, "textureMode", 0) == 1)
         fleck_node_set_text(render, "trail.uv", "tile");
-    fleck_leave_out(file->importer, module, ribbon ? "ribbonCount" : "ratio", 1);
-    fleck_unity_put_look(file, render, &look, NULL, false);
+    fleck_warn_unless_default(file->importer, module, ribbon ? "ribbonCount" : "ratio", 1);
+    fleck_unity_put_material(file, render, &look, NULL, false);
 }

@@ -22,43 +22,44 @@ static bool is_class(const fleck_node *object, const char *name)
 // The component of this class on the same GameObject.
 static fleck_node *sibling(fleck_importer *importer, const fleck_node *component, const char *name)
 {
-    return fleck_recall(importer, name, text_at(component, "m_GameObject.fileID"));
+    return fleck_index_get(importer, name, text_at(component, "m_GameObject.fileID"));
 }
 
-static fleck_placement own_placement(fleck_importer *importer, const fleck_node *transform)
+static fleck_scene_transform local_transform(fleck_importer *importer, const fleck_node *transform)
 {
-    double turn[3] = {0};
+    double rotation[3] = {0};
     double scale[3] = {1, 1, 1};
-    fleck_unity_vector(importer, transform, "m_LocalRotation", turn);
+    fleck_unity_vector(importer, transform, "m_LocalRotation", rotation);
     fleck_unity_vector(importer, transform, "m_LocalScale", scale);
-    double w = fleck_take_number(importer, transform, "m_LocalRotation.w", 1);
-    double twice = 2 / fmax(w * w + pow(fleck_length(turn), 2), 1e-12);
-    fleck_placement placement = {0};
+    double w = fleck_setting_number(importer, transform, "m_LocalRotation.w", 1);
+    double twice = 2 / fmax(w * w + pow(fleck_length(rotation), 2), 1e-12);
+    fleck_scene_transform to_effect = {0};
     for (int i = 0; i < 3; i++) { // the quaternion's matrix
         int j = (i + 1) % 3;
         int k = (i + 2) % 3;
-        placement.axes[i][i] = scale[i] * (1 - twice * (turn[j] * turn[j] + turn[k] * turn[k]));
-        placement.axes[i][j] = scale[i] * twice * (turn[i] * turn[j] + turn[k] * w);
-        placement.axes[i][k] = scale[i] * twice * (turn[i] * turn[k] - turn[j] * w);
+        to_effect.axes[i][i] =
+            scale[i] * (1 - twice * (rotation[j] * rotation[j] + rotation[k] * rotation[k]));
+        to_effect.axes[i][j] = scale[i] * twice * (rotation[i] * rotation[j] + rotation[k] * w);
+        to_effect.axes[i][k] = scale[i] * twice * (rotation[i] * rotation[k] - rotation[j] * w);
     }
     // The root's place is only where it stood when the prefab was made.
     if (fleck_unity_object(importer, transform, "m_Father"))
-        fleck_unity_vector(importer, transform, "m_LocalPosition", placement.origin);
+        fleck_unity_vector(importer, transform, "m_LocalPosition", to_effect.origin);
     // A canvas is saved with a scale of 0, and sets its own when it runs.
     if (fleck_length(scale) == 0)
-        placement = fleck_placement_scaling(1, 1, 1);
-    return fleck_placement_mirrored(&placement, 2);
+        to_effect = fleck_scene_transform_scaling(1, 1, 1);
+    return fleck_scene_transform_mirrored(&to_effect, 2);
 }
 
-fleck_placement fleck_unity_placement(fleck_importer *importer, const fleck_node *transform)
+fleck_scene_transform fleck_unity_transform(fleck_importer *importer, const fleck_node *transform)
 {
-    fleck_placement placement = fleck_placement_scaling(1, 1, 1);
+    fleck_scene_transform to_effect = fleck_scene_transform_scaling(1, 1, 1);
     for (int depth = 0; transform && depth < MAX_DEPTH; depth++) {
-        fleck_placement own = own_placement(importer, transform);
-        placement = fleck_placement_join(&own, &placement);
+        fleck_scene_transform own = local_transform(importer, transform);
+        to_effect = fleck_scene_transform_multiply(&own, &to_effect);
         transform = fleck_unity_object(importer, transform, "m_Father");
     }
-    return placement;
+    return to_effect;
 }
 
 static unity_system open_system(fleck_importer *importer, const fleck_node *system,
@@ -69,47 +70,47 @@ static unity_system open_system(fleck_importer *importer, const fleck_node *syst
     unity_system file = {importer,
                          system,
                          sibling(importer, system, "ParticleSystemRenderer"),
-                         fleck_recall(importer, "emitter", text_at(system, "@emitter")),
+                         fleck_index_get(importer, "emitter", text_at(system, "@emitter")),
                          space,
-                         fleck_unity_placement(importer, transform),
+                         fleck_unity_transform(importer, transform),
                          1,
-                         fleck_take_number(importer, system, "simulationSpeed",
-                                           fleck_take_number(importer, system, "speed", 1)),
+                         fleck_setting_number(importer, system, "simulationSpeed",
+                                              fleck_setting_number(importer, system, "speed", 1)),
                          .life = 0};
-    int mode = fleck_take_integer(importer, system, "scalingMode", SHAPE);
+    int mode = fleck_setting_integer(importer, system, "scalingMode", SHAPE);
     if (mode == LOCAL) {
-        fleck_placement own = own_placement(importer, transform);
-        fleck_placement turn = fleck_placement_turn_only(&file.placement);
+        fleck_scene_transform own = local_transform(importer, transform);
+        fleck_scene_transform rotation = fleck_scene_transform_without_scale(&file.to_effect);
         for (int i = 0; i < 9; i++)
-            file.placement.axes[i / 3][i % 3] =
-                turn.axes[i / 3][i % 3] * fleck_placement_stretch(&own, i / 3);
+            file.to_effect.axes[i / 3][i % 3] =
+                rotation.axes[i / 3][i % 3] * fleck_scene_transform_scale_of(&own, i / 3);
     }
     double stretch[3];
     for (int i = 0; i < 3; i++)
-        stretch[i] = mode == SHAPE ? 1 : fleck_placement_stretch(&file.placement, i);
+        stretch[i] = mode == SHAPE ? 1 : fleck_scene_transform_scale_of(&file.to_effect, i);
     file.scale = (stretch[0] + stretch[1] + stretch[2]) / 3;
     if (fabs(stretch[0] - file.scale) + fabs(stretch[1] - file.scale) > 0.02 * file.scale)
         fleck_import_warn(importer, "m_LocalScale", "is uneven; sizes and speeds take its mean");
-    if (file.pace <= 0) {
+    if (file.time_scale <= 0) {
         fleck_import_warn(importer, "simulationSpeed",
                           "stops the particles; they play at full speed");
-        file.pace = 1;
+        file.time_scale = 1;
     }
     if (fleck_node_find(system, "@spawned")) // born where its parent's particle is
-        memset(file.placement.origin, 0, sizeof file.placement.origin);
-    fleck_band life =
-        fleck_unity_band(&file, system, "InitialModule.startLifetime", 5, 1 / file.pace);
-    file.life = fleck_band_mean(&life);
+        memset(file.to_effect.origin, 0, sizeof file.to_effect.origin);
+    fleck_min_max life =
+        fleck_unity_min_max(&file, system, "InitialModule.startLifetime", 5, 1 / file.time_scale);
+    file.life = fleck_min_max_mean(&life);
     return file;
 }
 
-static void put_positive(fleck_node *node, const char *path, fleck_band band)
+static void put_positive(fleck_node *node, const char *path, fleck_min_max range)
 {
-    for (int i = 0; i < FLECK_TRACK_KEYS; i++) {
-        band.low.keys[i].y = fmax(band.low.keys[i].y, 0);
-        band.high.keys[i].y = fmax(band.high.keys[i].y, 0);
+    for (int i = 0; i < FLECK_MAX_KEYFRAMES; i++) {
+        range.low.keys[i].y = fmax(range.low.keys[i].y, 0);
+        range.high.keys[i].y = fmax(range.high.keys[i].y, 0);
     }
-    fleck_put_band(node, path, &band);
+    fleck_put_min_max(node, path, &range);
 }
 
 // Bursts are a list; old files have cnt0..3 and time0..3, and before `countCurve` a minCount.
@@ -126,17 +127,17 @@ static void convert_burst(const unity_system *file, const fleck_node *module, in
         fleck_unity_number(file, source ? source : module, source ? "minCount" : keys[1], 0);
     double most =
         fleck_unity_number(file, source ? source : module, source ? "maxCount" : keys[2], least);
-    fleck_node_set_number(burst, "time", fmax(time, 0) / file->pace);
+    fleck_node_set_number(burst, "time", fmax(time, 0) / file->time_scale);
     put_positive(burst, "count",
                  fleck_node_find(source, "countCurve")
-                     ? fleck_unity_band(file, source, "countCurve", 0, 1)
-                     : fleck_band_range(least, most));
-    int cycles = fleck_take_integer(file->importer, source, "cycleCount", 1);
+                     ? fleck_unity_min_max(file, source, "countCurve", 0, 1)
+                     : fleck_min_max_constants(least, most));
+    int cycles = fleck_setting_integer(file->importer, source, "cycleCount", 1);
     fleck_node_set_number(burst, "cycles", FLECK_MAX(cycles, 0));
     if (cycles != 1)
         fleck_node_set_number(burst, "interval",
                               fmax(fleck_unity_number(file, source, "repeatInterval", 0.01), 1e-4) /
-                                  file->pace);
+                                  file->time_scale);
     double chance = fleck_unity_number(file, source, "probability", 1);
     fleck_node_set_number(burst, "probability", FLECK_CLAMP(chance, 0, 1));
 }
@@ -148,13 +149,13 @@ static void convert_emission(const unity_system *file)
     bool old = fleck_node_find(module, "rate");
     bool by_distance = fleck_unity_number(file, module, "m_Type", 0) != 0;
     put_positive(emission, "rate",
-                 fleck_unity_band(file, module, old && !by_distance ? "rate" : "rateOverTime", 0,
-                                  file->pace));
+                 fleck_unity_min_max(file, module, old && !by_distance ? "rate" : "rateOverTime", 0,
+                                     file->time_scale));
     put_positive(
         emission, "per_distance",
-        fleck_unity_band(file, module, old && by_distance ? "rate" : "rateOverDistance", 0, 1));
+        fleck_unity_min_max(file, module, old && by_distance ? "rate" : "rateOverDistance", 0, 1));
     int listed = fleck_node_count(fleck_node_find(module, "m_Bursts"));
-    int count = fleck_take_integer(file->importer, module, "m_BurstCount", listed);
+    int count = fleck_setting_integer(file->importer, module, "m_BurstCount", listed);
     if (FLECK_MIN(count, listed) > MAX_BURSTS)
         fleck_import_warn(file->importer, "m_Bursts", "only the first %d are kept", MAX_BURSTS);
     for (int i = 0;
@@ -168,26 +169,27 @@ static void convert_emission(const unity_system *file)
 static void convert_start(const unity_system *file)
 {
     fleck_node *emitter = file->emitter;
-    const fleck_node *initial = fleck_take(file->importer, file->system, "InitialModule");
-    fleck_band band = fleck_unity_band(file, initial, "startLifetime", 5, 1 / file->pace);
+    const fleck_node *initial = fleck_setting(file->importer, file->system, "InitialModule");
+    fleck_min_max range =
+        fleck_unity_min_max(file, initial, "startLifetime", 5, 1 / file->time_scale);
     if (file->life <= 0) {
         fleck_import_warn(file->importer, "startLifetime", "is 0; it becomes a millisecond");
-        band = fleck_band_range(1e-3, 1e-3);
+        range = fleck_min_max_constants(1e-3, 1e-3);
     }
-    fleck_put_band(emitter, "start.lifetime", &band);
-    band = fleck_unity_band(file, initial, "startSpeed", 5, file->scale * file->pace);
-    fleck_put_band(emitter, "start.speed", &band);
+    fleck_put_min_max(emitter, "start.lifetime", &range);
+    range = fleck_unity_min_max(file, initial, "startSpeed", 5, file->scale * file->time_scale);
+    fleck_put_min_max(emitter, "start.speed", &range);
     fleck_unity_put_color(file, emitter, "start.color", fleck_node_find(initial, "startColor"),
                           NULL);
-    band = fleck_unity_band(file, initial, "startRotation", 0, -FLECK_DEGREES);
-    fleck_put_band(emitter, "start.rotation", &band);
+    range = fleck_unity_min_max(file, initial, "startRotation", 0, -FLECK_DEGREES);
+    fleck_put_min_max(emitter, "start.rotation", &range);
     for (int i = 0; i < 2 && fleck_unity_number(file, initial, "rotation3D", 0) != 0; i++) {
-        band = fleck_unity_band(file, initial, i ? "startRotationY" : "startRotationX", 0,
-                                -FLECK_DEGREES);
-        fleck_put_band(emitter, "start.orientation[+]", &band);
+        range = fleck_unity_min_max(file, initial, i ? "startRotationY" : "startRotationX", 0,
+                                    -FLECK_DEGREES);
+        fleck_put_min_max(emitter, "start.orientation[+]", &range);
     }
-    fleck_leave_out(file->importer, initial, "randomizeRotationDirection", 0);
-    int capacity = fleck_take_integer(file->importer, initial, "maxNumParticles", 1000);
+    fleck_warn_unless_default(file->importer, initial, "randomizeRotationDirection", 0);
+    int capacity = fleck_setting_integer(file->importer, initial, "maxNumParticles", 1000);
     // Particles that die never reach so high a cap, and a fixed pool would take all that memory.
     if (capacity <= 100000 || file->life > 1000)
         fleck_node_set_number(emitter, "capacity", FLECK_MAX(capacity, 1));
@@ -200,25 +202,26 @@ static void convert_system(const unity_system *file)
     fleck_importer *importer = file->importer;
     fleck_node *emitter = file->emitter;
     double duration =
-        fmax(fleck_unity_number(file, file->system, "lengthInSec", 5), 1e-3) / file->pace;
-    bool looping = fleck_take_flag(importer, file->system, "looping", true);
-    bool warm = looping && fleck_take_flag(importer, file->system, "prewarm", false);
-    fleck_band delay = fleck_unity_band(file, file->system, "startDelay", 0, 1 / file->pace);
+        fmax(fleck_unity_number(file, file->system, "lengthInSec", 5), 1e-3) / file->time_scale;
+    bool looping = fleck_setting_flag(importer, file->system, "looping", true);
+    bool warm = looping && fleck_setting_flag(importer, file->system, "prewarm", false);
+    fleck_min_max delay =
+        fleck_unity_min_max(file, file->system, "startDelay", 0, 1 / file->time_scale);
     fleck_node_set_number(emitter, "duration", duration);
     fleck_node_set_bool(emitter, "loop", looping);
     fleck_node_set_number(emitter, warm ? "prewarm" : "delay",
-                          warm ? duration : fmax(fleck_band_mean(&delay), 0));
-    if (!warm && !fleck_band_is(&delay, fleck_band_mean(&delay)))
+                          warm ? duration : fmax(fleck_min_max_mean(&delay), 0));
+    if (!warm && !fleck_min_max_is(&delay, fleck_min_max_mean(&delay)))
         fleck_import_warn(importer, "startDelay", "is a range; its middle is taken");
     // Before Unity 5.5, which brought custom spaces, 1 meant local.
     bool old = !fleck_node_find(file->system, "moveWithCustomTransform") &&
                fleck_unity_number(file, file->system, "serializedVersion", 5) < 5;
     bool local = fleck_unity_number(file, file->system, "moveWithTransform", old) == old;
     fleck_node_set_text(emitter, "space", local ? "local" : "world");
-    fleck_leave_out(importer, file->system, "ringBufferMode", 0);
+    fleck_warn_unless_default(importer, file->system, "ringBufferMode", 0);
     convert_emission(file);
     bool drawn = fleck_unity_draws_particles(file);
-    unity_look look = drawn ? fleck_unity_look(file, 0) : (unity_look){0};
+    unity_material look = drawn ? fleck_unity_material(file, 0) : (unity_material){0};
     drawn &= look.tint[3] > 0 || !fleck_unity_module(file, "TrailModule");
     unity_system seen = *file;
     seen.ignores_alpha = look.ignores_alpha;
@@ -227,10 +230,10 @@ static void convert_system(const unity_system *file)
     fleck_unity_convert_shape(file);
     fleck_unity_convert_modules(&seen);
     fleck_unity_convert_render(file, drawn ? &look : NULL);
-    fleck_take(importer, file->system, "SubModule");
+    fleck_setting(importer, file->system, "SubModule");
     for (int i = 0; i < fleck_node_count(file->system); i++) {
         const fleck_node *module = fleck_node_child(file->system, i);
-        if (fleck_take_flag(importer, module, "enabled", false))
+        if (fleck_setting_flag(importer, module, "enabled", false))
             fleck_warn_unless_taken(importer, module);
     }
 }
@@ -244,7 +247,7 @@ static fleck_node *sub_emitter(const unity_system *file, int index, int *event,
                                         "subEmitterDeath",     "subEmitterDeath1"};
     const fleck_node *module = fleck_unity_module(file, "SubModule");
     *entry = fleck_node_child(fleck_node_find(module, "subEmitters"), index);
-    *event = fleck_take_integer(file->importer, *entry, "type", index / 2);
+    *event = fleck_setting_integer(file->importer, *entry, "type", index / 2);
     fleck_node *child = *entry ? fleck_unity_object(file->importer, *entry, "emitter")
                         : index < FLECK_COUNT_OF(slots)
                             ? fleck_unity_object(file->importer, module, slots[index])
@@ -257,9 +260,10 @@ static fleck_node *add_spawn(const unity_system *file, const fleck_node *child,
 {
     enum { COLOR = 1, SIZE = 2 };
     fleck_node *spawn = fleck_add_module(file->emitter, "spawn");
-    int inherited = fleck_take_integer(file->importer, entry, "properties", 0);
+    int inherited = fleck_setting_integer(file->importer, entry, "properties", 0);
     double chance = fleck_unity_number(file, entry, "emitProbability", 1);
-    const fleck_node *emitter = fleck_recall(file->importer, "emitter", text_at(child, "@emitter"));
+    const fleck_node *emitter =
+        fleck_index_get(file->importer, "emitter", text_at(child, "@emitter"));
     fleck_node_set_text(spawn, "emitter", text_at(child, "@emitter"));
     fleck_node_set_text(spawn, "on", moment);
     fleck_node_set_number(spawn, "probability", FLECK_CLAMP(chance, 0, 1));
@@ -304,7 +308,7 @@ static void link_sub_emitter(const unity_system *file, const fleck_node *child, 
     double per_distance = fleck_node_number(fleck_node_find(emission, "per_distance"), 1);
     if (event == ON_BIRTH && per_distance != 0) {
         fleck_node_set_number(add_spawn(file, child, entry, "life"), "rate",
-                              per_distance * fleck_unity_usual_speed(file));
+                              per_distance * fleck_unity_typical_speed(file));
         fleck_import_warn(file->importer, "SubModule.rateOverDistance",
                           "becomes a rate in time, at the parent's usual speed");
     }
@@ -317,7 +321,7 @@ static void check_components(fleck_importer *importer, const fleck_node *object)
         const fleck_node *reference = fleck_node_child(fleck_node_child(components, i), 0);
         if (strcmp(text_at(reference, "fileID"), "0") != 0 &&
             !fleck_unity_object(importer, reference, ""))
-            fleck_import_fail(importer, NULL, fleck_take_integer(importer, object, "@line", 0),
+            fleck_import_fail(importer, NULL, fleck_setting_integer(importer, object, "@line", 0),
                               "a component of this object is not in the file; is it cut off?");
     }
 }
@@ -343,9 +347,9 @@ static const fleck_node *index_prefab(fleck_importer *importer, const fleck_node
         fleck_node *object = fleck_node_child(objects, i);
         importer->scope = NULL;
         check_components(importer, object);
-        fleck_remember(importer,
-                       is_class(object, "RectTransform") ? "Transform" : text_at(object, "@class"),
-                       text_at(object, "m_GameObject.fileID"), object);
+        fleck_index_set(importer,
+                        is_class(object, "RectTransform") ? "Transform" : text_at(object, "@class"),
+                        text_at(object, "m_GameObject.fileID"), object);
         if (is_class(object, "Animator") || is_class(object, "Animation"))
             fleck_import_warn(importer, text_at(object, "@class"),
                               "is left out; whatever it animates keeps its saved value");
@@ -369,7 +373,7 @@ static fleck_node *system_at(fleck_importer *importer, const fleck_node *systems
 {
     const char *id = fleck_node_text(fleck_node_child(systems, index), NULL);
     fleck_node *system =
-        id && !fleck_import_failed(importer) ? fleck_recall(importer, "object", id) : NULL;
+        id && !fleck_import_failed(importer) ? fleck_index_get(importer, "object", id) : NULL;
     importer->scope = text_at(system, "@emitter");
     return system;
 }
@@ -380,15 +384,15 @@ static void hide_renderers(fleck_importer *importer, const fleck_node *systems)
     bool any_on = false;
     const fleck_node *system;
     for (int i = 0; (system = system_at(importer, systems, i)); i++)
-        any_on |= fleck_take_flag(importer, sibling(importer, system, "ParticleSystemRenderer"),
-                                  "m_Enabled", true);
+        any_on |= fleck_setting_flag(importer, sibling(importer, system, "ParticleSystemRenderer"),
+                                     "m_Enabled", true);
     for (int i = 0; (system = system_at(importer, systems, i)); i++) {
         fleck_node *renderer = sibling(importer, system, "ParticleSystemRenderer");
         if (!any_on)
             fleck_import_warn(
                 importer, "m_Enabled",
                 "every renderer is off, so a script draws them; they are drawn as if on");
-        else if (!fleck_take_flag(importer, renderer, "m_Enabled", true))
+        else if (!fleck_setting_flag(importer, renderer, "m_Enabled", true))
             fleck_node_set_bool(renderer, "@hidden", true);
     }
 }
@@ -408,8 +412,8 @@ static bool emits(const fleck_node *emission)
 static void show_if_unset(const unity_system *file)
 {
     const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
-    fleck_band size = fleck_unity_band(file, initial, "startSize", 1, 1);
-    if (fleck_band_is(&size, 0)) {
+    fleck_min_max size = fleck_unity_min_max(file, initial, "startSize", 1, 1);
+    if (fleck_min_max_is(&size, 0)) {
         fleck_node_set_number(file->emitter, "start.size", file->scale);
         fleck_import_warn(file->importer, "startSize", "is 0, for a script to set; 1 stands in");
     }
@@ -427,7 +431,8 @@ static void start_if_silent(fleck_importer *importer, const fleck_node *systems,
     enum { DEFAULT_RATE = 10 };
     fleck_node *system;
     for (int i = 0; system_at(importer, systems, i); i++)
-        if (emits(fleck_node_find(fleck_recall(importer, "emitter", importer->scope), "emission")))
+        if (emits(
+                fleck_node_find(fleck_index_get(importer, "emitter", importer->scope), "emission")))
             return;
     for (int i = 0; (system = system_at(importer, systems, i)); i++) {
         if (fleck_node_find(system, "@spawned"))
@@ -453,8 +458,8 @@ static fleck_color_space find_color_space(fleck_importer *importer, const fleck_
     char path[FLECK_PATH_BYTES];
     fleck_text text;
     if (!fleck_unity_find_settings(importer, path) || !fleck_source_read(path, &text))
-        return fleck_take_integer(importer, system, "serializedVersion", 8) >= 7 ? FLECK_LINEAR
-                                                                                 : FLECK_GAMMA;
+        return fleck_setting_integer(importer, system, "serializedVersion", 8) >= 7 ? FLECK_LINEAR
+                                                                                    : FLECK_GAMMA;
     bool linear = strstr(text.data, "m_ActiveColorSpace: 1") != NULL;
     fleck_text_free(&text);
     return linear ? FLECK_LINEAR : FLECK_GAMMA;

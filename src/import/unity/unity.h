@@ -3,7 +3,7 @@
 #define FLECK_IMPORT_UNITY_H
 
 #include "import/common/images.h"
-#include "import/common/placement.h"
+#include "import/common/transform.h"
 #include "import/common/values.h"
 #include "import/unity/yaml.h"
 
@@ -13,9 +13,9 @@ typedef struct unity_system {
     const fleck_node *system, *renderer;
     fleck_node *emitter;
     fleck_color_space space;
-    fleck_placement placement;         // of its shape, in Fleck's axes
+    fleck_scene_transform to_effect;   // of its shape, in Fleck's axes
     double scale;                      // of its sizes, speeds and forces
-    double pace;                       // simulationSpeed
+    double time_scale;                 // simulationSpeed
     double life;                       // the mean, in Fleck's seconds
     bool ignores_alpha, ignores_color; // as its material does
 } unity_system;
@@ -28,8 +28,8 @@ void fleck_unity_vector(fleck_importer *importer, const fleck_node *node, const 
                         double vector[3]);
 
 // A MinMaxCurve, or a plain number, times `factor`.
-fleck_band fleck_unity_band(const unity_system *file, const fleck_node *node, const char *path,
-                            double otherwise, double factor);
+fleck_min_max fleck_unity_min_max(const unity_system *file, const fleck_node *node,
+                                  const char *path, double otherwise, double factor);
 
 // Writes a MinMaxGradient at `path` of `target`, and returns that node. `tint` multiplies it, and
 // may be NULL.
@@ -55,35 +55,35 @@ const char *fleck_unity_recycled_name(const fleck_node *meta, const fleck_node *
 double fleck_unity_builtin(const unity_system *file, const fleck_node *reference);
 
 // What the renderer's material of this index does.
-typedef struct unity_look {
+typedef struct unity_material {
     const char *blend;
     const char *plain;         // the built-in texture that shows if there is no other, or NULL
     const fleck_node *texture; // the property that holds the main texture, or NULL
     double tint[4];            // in the effect's colour space
     double soft, near_fade[2];
     bool lit, ignores_alpha, ignores_color;
-} unity_look;
+} unity_material;
 
-unity_look fleck_unity_look(const unity_system *file, int index);
+unity_material fleck_unity_material(const unity_system *file, int index);
 
 // Writes the look's blend and texture. The particles' render has the `UVModule`, and `turned`
 // frames get a quarter turn clockwise.
-void fleck_unity_put_look(const unity_system *file, fleck_node *render, const unity_look *look,
-                          const fleck_node *frames, bool turned);
+void fleck_unity_put_material(const unity_system *file, fleck_node *render,
+                              const unity_material *look, const fleck_node *frames, bool turned);
 
 // Where a Transform stands in the prefab, in Fleck's axes.
-fleck_placement fleck_unity_placement(fleck_importer *importer, const fleck_node *transform);
+fleck_scene_transform fleck_unity_transform(fleck_importer *importer, const fleck_node *transform);
 
 // The root-mean-square speed of a particle in mid-life, with its parts taken to be unrelated.
-double fleck_unity_usual_speed(const unity_system *file);
+double fleck_unity_typical_speed(const unity_system *file);
 
 void fleck_unity_convert_shape(const unity_system *file);
 void fleck_unity_convert_modules(const unity_system *file);
 bool fleck_unity_draws_particles(const unity_system *file);
 // `look` is NULL unless it draws them.
-void fleck_unity_convert_render(const unity_system *file, const unity_look *look);
+void fleck_unity_convert_render(const unity_system *file, const unity_material *look);
 // `head` is the look of the particles themselves, or NULL if they are not drawn.
 void fleck_unity_convert_trail(const unity_system *file, fleck_node *render,
-                               const unity_look *head);
+                               const unity_material *head);
 
 #endif

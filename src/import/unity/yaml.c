@@ -92,7 +92,7 @@ fleck_node *fleck_unity_parse_meta(fleck_importer *importer, const char *asset)
 {
     char path[FLECK_PATH_BYTES];
     snprintf(path, sizeof path, "%.4000s.meta", asset);
-    fleck_node *settings = fleck_recall(importer, "meta", path);
+    fleck_node *settings = fleck_index_get(importer, "meta", path);
     fleck_text text;
     if (settings || !fleck_source_read(path, &text))
         return settings;
@@ -102,9 +102,9 @@ fleck_node *fleck_unity_parse_meta(fleck_importer *importer, const char *asset)
     fleck_error before = importer->error;
     if (body)
         read_body(&(yaml_reader){importer, path, 1, .event = {0}}, settings, body, strlen(body));
-    fleck_import_forgive(importer, &before, fleck_path_leaf(path));
+    fleck_import_error_to_warning(importer, &before, fleck_path_leaf(path));
     fleck_text_free(&text);
-    fleck_remember(importer, "meta", path, settings);
+    fleck_index_set(importer, "meta", path, settings);
     return settings;
 }
 
@@ -148,7 +148,7 @@ fleck_node *fleck_unity_object(fleck_importer *importer, const fleck_node *node,
 {
     const fleck_node *reference = fleck_node_find(node, path);
     const char *id = fleck_node_text(fleck_node_find(reference, "fileID"), "0");
-    return fleck_node_find(reference, "guid") ? NULL : fleck_recall(importer, "object", id);
+    return fleck_node_find(reference, "guid") ? NULL : fleck_index_get(importer, "object", id);
 }
 
 bool fleck_unity_is_builtin(const char *guid)
@@ -166,9 +166,9 @@ static void index_meta_file(fleck_importer *importer, char *path)
         guid += 5 + strspn(guid + 5, " ");
         guid[strcspn(guid, " \n")] = 0;
         path[strlen(path) - strlen(".meta")] = 0;
-        if (!fleck_recall(importer, "guid", guid))
-            fleck_remember(importer, "guid", guid,
-                           fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "", path));
+        if (!fleck_index_get(importer, "guid", guid))
+            fleck_index_set(importer, "guid", guid,
+                            fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "", path));
     }
     fleck_text_free(&text);
 }
@@ -230,22 +230,22 @@ bool fleck_unity_find_settings(const fleck_importer *importer, char path[FLECK_P
 const char *fleck_unity_find_asset(fleck_importer *importer, const char *guid)
 {
     char path[FLECK_PATH_BYTES];
-    for (int up = 0; up < 3 && !fleck_recall(importer, "guid", guid); up++) {
+    for (int up = 0; up < 3 && !fleck_index_get(importer, "guid", guid); up++) {
         bool in_project = fleck_unity_find_settings(importer, path);
         if (in_project)
             path[strlen(path) - strlen(project_settings)] = 0;
         else if (!path_above(importer, up, "", path))
             break;
-        if (fleck_recall(importer, "searched", path))
+        if (fleck_index_get(importer, "searched", path))
             continue;
-        fleck_remember(importer, "searched", path, fleck_description_root(importer->source));
+        fleck_index_set(importer, "searched", path, fleck_description_root(importer->source));
         // Only the .meta file of an asset that is used is an input.
         fleck_inputs *inputs = fleck_inputs_track(NULL);
         index_folder(importer, path, in_project ? 16 : 4, &(int){in_project ? 1000000 : 20000});
         fleck_inputs_track(inputs);
     }
 
-    const char *asset = fleck_node_text(fleck_recall(importer, "guid", guid), NULL);
+    const char *asset = fleck_node_text(fleck_index_get(importer, "guid", guid), NULL);
     if (asset && fleck_path_format(path, "%s.meta", asset))
         fleck_inputs_note(path);
     return asset;

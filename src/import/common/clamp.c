@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool fit_value(fleck_node *node, double low, double high)
+static bool clamp_value(fleck_node *node, double low, double high)
 {
     static const char *const inner[] = {"min", "max", "from", "to", "value"};
     double value = fleck_node_number(node, NAN);
@@ -16,11 +16,11 @@ static bool fit_value(fleck_node *node, double low, double high)
     bool list = fleck_node_kind_of(node) == FLECK_NODE_LIST;
     for (int i = 0;
          fleck_node_count(node) && i < (list ? fleck_node_count(node) : FLECK_COUNT_OF(inner)); i++)
-        changed |= fit_value(list ? fleck_node_child(node, i) : fleck_node_find(node, inner[i]),
-                             low, high);
+        changed |= clamp_value(list ? fleck_node_child(node, i) : fleck_node_find(node, inner[i]),
+                               low, high);
     const fleck_node *keys = fleck_node_find(node, "from") ? NULL : fleck_node_find(node, "curve");
     for (int i = 0; i < fleck_node_count(keys); i++)
-        changed |= fit_value(fleck_node_child(fleck_node_child(keys, i), 1), low, high);
+        changed |= clamp_value(fleck_node_child(fleck_node_child(keys, i), 1), low, high);
     return changed;
 }
 
@@ -36,7 +36,7 @@ static const fleck_table *table_of(const fleck_field *field, const fleck_node *o
     return table;
 }
 
-static void fit_object(fleck_importer *importer, fleck_node *object, const fleck_table *table)
+static void clamp_object(fleck_importer *importer, fleck_node *object, const fleck_table *table)
 {
     for (int i = 0; table && i < table->field_count; i++) {
         const fleck_field *field = &table->fields[i];
@@ -47,12 +47,12 @@ static void fit_object(fleck_importer *importer, fleck_node *object, const fleck
         for (int k = 0; field->table && k < (list ? fleck_node_count(member) : member != NULL);
              k++) {
             fleck_node *item = list ? fleck_node_child(member, k) : member;
-            fit_object(importer, item, field->table);
-            fit_object(importer, item, table_of(field, item));
+            clamp_object(importer, item, field->table);
+            clamp_object(importer, item, table_of(field, item));
         }
         if (field->flags & (FLECK_FLAG_HAS_MIN | FLECK_FLAG_HAS_MAX) &&
-            fit_value(member, field->flags & FLECK_FLAG_HAS_MIN ? field->min : -INFINITY,
-                      field->flags & FLECK_FLAG_HAS_MAX ? field->max : INFINITY)) {
+            clamp_value(member, field->flags & FLECK_FLAG_HAS_MIN ? field->min : -INFINITY,
+                        field->flags & FLECK_FLAG_HAS_MAX ? field->max : INFINITY)) {
             char setting[128];
             snprintf(setting, sizeof setting, "%s.%s", table->name, field->name);
             fleck_import_warn(importer, setting, "goes past Fleck's range, and is held inside it");
@@ -60,7 +60,7 @@ static void fit_object(fleck_importer *importer, fleck_node *object, const fleck
     }
 }
 
-void fleck_fit_ranges(fleck_importer *importer)
+void fleck_clamp_to_fields(fleck_importer *importer)
 {
-    fit_object(importer, fleck_description_root(importer->result), fleck_effect_table());
+    clamp_object(importer, fleck_description_root(importer->result), fleck_effect_table());
 }

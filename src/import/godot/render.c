@@ -19,7 +19,7 @@ typedef struct look {
 static double number(const godot_emitter *file, const fleck_node *owner, const char *key,
                      double otherwise)
 {
-    return fleck_take_number(file->importer, owner, key, otherwise);
+    return fleck_setting_number(file->importer, owner, key, otherwise);
 }
 
 // For a property that Godot 4 renamed.
@@ -38,9 +38,10 @@ static bool shader_holds(const godot_emitter *file, const fleck_node *material, 
 {
     const fleck_node *shader = fleck_godot_resource(file->importer, material, "shader");
     fleck_text text = {0};
-    fleck_source_read(fleck_take_text(file->importer, shader, "@file", ""), &text);
-    bool found = strstr(text.data ? text.data : fleck_take_text(file->importer, shader, "code", ""),
-                        words) != NULL;
+    fleck_source_read(fleck_setting_text(file->importer, shader, "@file", ""), &text);
+    bool found =
+        strstr(text.data ? text.data : fleck_setting_text(file->importer, shader, "code", ""),
+               words) != NULL;
     fleck_text_free(&text);
     return found;
 }
@@ -83,12 +84,12 @@ static void convert_sprite(const godot_emitter *file, fleck_node *render, double
     fleck_warn_of_the_rest(file->importer, material, "@ resource_ light_mode particles_anim_");
 }
 
-static void convert_solid(const godot_emitter *file, const fleck_node *mesh, fleck_node *render,
-                          double size[3])
+static void convert_3d_mesh(const godot_emitter *file, const fleck_node *mesh, fleck_node *render,
+                            double size[3])
 {
     fleck_importer *importer = file->importer;
     const char *type = fleck_godot_type(mesh);
-    const char *path = fleck_take_text(importer, mesh, "@file", NULL);
+    const char *path = fleck_setting_text(importer, mesh, "@file", NULL);
     const fleck_mesh *loaded = path ? fleck_mesh_from_file(importer, path, true, NULL) : NULL;
     bool box = fleck_same_word(type, "BoxMesh") || fleck_same_word(type, "CubeMesh");
     double unit = file->godot4 ? 1 : 2; // the primitives' default width
@@ -104,7 +105,7 @@ static void convert_solid(const godot_emitter *file, const fleck_node *mesh, fle
     const fleck_node *bounds =
         fleck_node_find(mesh, file->godot4 ? "_surfaces[0].aabb" : "surfaces/0.aabb");
     for (int i = 0; i < 3; i++)
-        size[i] = fleck_take_number(importer, fleck_node_child(bounds, 3 + i), "", size[i]);
+        size[i] = fleck_setting_number(importer, fleck_node_child(bounds, 3 + i), "", size[i]);
     box |= fleck_same_word(type, "PrismMesh");
     fleck_node_set_text(render, "mesh", box ? "builtin:cube" : "builtin:sphere");
     if (!fleck_starts_with(type, "Box") && !fleck_starts_with(type, "Cube") &&
@@ -133,7 +134,7 @@ static void convert_mesh(const godot_emitter *file, const fleck_node *mesh, flec
             fleck_node_set_numbers(render, "pivot",
                                    (double[]){-offset[0] / size[0], -offset[1] / size[1]}, 2);
     } else {
-        convert_solid(file, mesh, render, size);
+        convert_3d_mesh(file, mesh, render, size);
     }
 }
 
@@ -145,27 +146,27 @@ static void convert_facing(const godot_emitter *file, const fleck_node *mesh, in
     double alignment = number(file, file->node, "transform_align", UNALIGNED);
     bool follows = fleck_godot_flag(file, "align_y") || alignment > TO_CAMERA;
     bool about_y = fleck_godot_flag(file, "rotate_y") && !billboard && alignment == UNALIGNED;
-    bool solid = fleck_node_find(render, "mesh");
+    bool is_mesh = fleck_node_find(render, "mesh");
     bool lying =
-        !solid && number(file, mesh, "orientation",
-                         fleck_same_word(fleck_godot_type(mesh), "PlaneMesh") ? 1 : 2) == 1;
+        !is_mesh && number(file, mesh, "orientation",
+                           fleck_same_word(fleck_godot_type(mesh), "PlaneMesh") ? 1 : 2) == 1;
     fleck_godot_convert_rotation(
         file, billboard == PARTICLE_BILLBOARD || about_y ||
                   (!billboard && !follows && fleck_godot_flag(file, "disable_z")));
     if (fleck_find_word(fleck_godot_type(mesh), "TrailMesh"))
         return;
     if (billboard || alignment == TO_CAMERA) {
-        if (!solid)
+        if (!is_mesh)
             fleck_node_set_text(render, "facing",
                                 billboard == UPRIGHT_BILLBOARD ? "vertical" : "camera");
     } else if (follows) {
         fleck_node_set_text(render, "facing", "velocity");
     } else {
-        fleck_placement turn = fleck_placement_turning(0, lying ? -90 : 0);
-        fleck_placement node = fleck_placement_turn_only(&file->placement);
+        fleck_scene_transform rotation = fleck_scene_transform_rotation(0, lying ? -90 : 0);
+        fleck_scene_transform node = fleck_scene_transform_without_scale(&file->to_effect);
         double degrees[3];
-        turn = fleck_placement_join(&node, &turn);
-        fleck_placement_angles(&turn, degrees);
+        rotation = fleck_scene_transform_multiply(&node, &rotation);
+        fleck_scene_transform_euler_angles(&rotation, degrees);
         fleck_node_set_text(render, "facing", "none");
         fleck_node_set_numbers(file->emitter, "start.orientation", degrees, 3);
         if (about_y)
@@ -184,8 +185,8 @@ static const char *find_shader_texture(const godot_emitter *file, const fleck_no
             const char *key = fleck_node_key(member);
             if (fleck_starts_with(key, "shader_param") && fleck_find_word(key, words[word]) &&
                 !strpbrk(key, ".[]") &&
-                fleck_starts_with(fleck_godot_type(fleck_recall(file->importer, "resource",
-                                                                fleck_node_text(member, ""))),
+                fleck_starts_with(fleck_godot_type(fleck_index_get(file->importer, "resource",
+                                                                   fleck_node_text(member, ""))),
                                   "Texture"))
                 return key;
         }
@@ -254,12 +255,12 @@ static void convert_material(const godot_emitter *file, const fleck_node *materi
             albedo[i] = albedo[i] / 2 + glow[i] * energy;
         shaded = false;
     }
-    bool solid = fleck_node_find(render, "mesh");
-    fleck_node_set_bool(render, "lit", shaded && solid);
+    bool is_mesh = fleck_node_find(render, "mesh");
+    fleck_node_set_bool(render, "lit", shaded && is_mesh);
     bool transparent = renamed(file, material, "flags_transparent", "transparency", 0) != 0;
     if (fmod(number(file, material, "texture_filter", 1), 2) == 0)
         fleck_node_set_text(render, "filter", "nearest");
-    if (solid && !transparent &&
+    if (is_mesh && !transparent &&
         !strcmp(fleck_node_text(fleck_node_find(render, "blend"), ""), "alpha"))
         fleck_node_set_text(render, "blend", "opaque");
     if (renamed(file, material, "proximity_fade_enable", "proximity_fade_enabled", 0) != 0)
@@ -270,11 +271,11 @@ static void convert_material(const godot_emitter *file, const fleck_node *materi
             "metallic",       "metallic_specular",    "roughness", "normal_enabled", "normal_scale",
             "normal_texture", "disable_ambient_light"};
         for (int i = 0; i < FLECK_COUNT_OF(lighting); i++)
-            fleck_take(importer, material, lighting[i]);
+            fleck_setting(importer, material, lighting[i]);
     }
 }
 
-static void convert_solid_look(const godot_emitter *file, fleck_node *render, look *seen)
+static void convert_3d_render(const godot_emitter *file, fleck_node *render, look *seen)
 {
     const char *key = file->gpu ? "draw_pass_1" : "mesh";
     const fleck_node *mesh = fleck_godot_resource(file->importer, file->node, key);
@@ -296,53 +297,53 @@ static void convert_solid_look(const godot_emitter *file, fleck_node *render, lo
 static void convert_size(const godot_emitter *file, const fleck_node *render, look *seen)
 {
     fleck_importer *importer = file->importer;
-    fleck_band scale[3];
-    fleck_track by_speed[3];
+    fleck_min_max scale[3];
+    fleck_import_curve by_speed[3];
     int axes = fleck_godot_scale(file, scale);
     int speed_axes =
         fleck_godot_curves(importer, file->process, "scale_over_velocity_curve", by_speed);
-    fleck_band one = fleck_band_range(1, 1);
+    fleck_min_max one = fleck_min_max_constants(1, 1);
     // The node's own scale reaches the particles only while they are in its space.
     for (int i = 0; file->local && !seen->unscaled && i < 3; i++)
-        seen->size[i] *= fleck_placement_stretch(
-            &file->placement, i == 2 && !fleck_node_find(render, "mesh") ? 0 : i);
-    fleck_put_sized(file->emitter, seen->size, seen->unscaled || axes > 1 ? &one : scale);
+        seen->size[i] *= fleck_scene_transform_scale_of(
+            &file->to_effect, i == 2 && !fleck_node_find(render, "mesh") ? 0 : i);
+    fleck_put_size(file->emitter, seen->size, seen->unscaled || axes > 1 ? &one : scale);
     if (seen->unscaled)
         return;
     fleck_node *module = axes > 1 ? fleck_add_module(file->emitter, "size") : NULL;
     for (int i = 0; i < 3; i++)
-        fleck_share_draw(fleck_put_band(module, "scale[+]", &scale[i]), "scale");
+        fleck_put_seed(fleck_put_min_max(module, "scale[+]", &scale[i]), "scale");
     double range = number(file, file->process, "scale_over_velocity_max", 0) -
                    number(file, file->process, "scale_over_velocity_min", 0);
     module = speed_axes ? fleck_add_module(file->emitter, "size") : NULL;
     for (int i = 0; i < speed_axes; i++) {
         fleck_node *value =
-            fleck_put_track(module, speed_axes > 1 ? "scale[+]" : "scale", &by_speed[i]);
+            fleck_put_curve(module, speed_axes > 1 ? "scale[+]" : "scale", &by_speed[i]);
         if (fleck_node_find(value, "curve")) {
             fleck_node_set_text(value, "by", "speed");
-            fleck_node_set_numbers(value, "range", (double[]){0, fmax(range, 1e-3) * file->pace},
-                                   2);
+            fleck_node_set_numbers(value, "range",
+                                   (double[]){0, fmax(range, 1e-3) * file->time_scale}, 2);
         }
     }
 }
 
 static void convert_trail(const godot_emitter *file, fleck_node *render)
 {
-    double seconds = number(file, file->node, "trail_lifetime", 0.3) / file->pace;
+    double seconds = number(file, file->node, "trail_lifetime", 0.3) / file->time_scale;
     if (number(file, file->node, "trail_enabled", 0) != 0)
         fleck_node_set_text(render, "type", "trail");
     if (!strcmp(fleck_node_text(fleck_node_find(render, "type"), ""), "trail"))
         fleck_node_set_number(render, "trail.lifetime", FLECK_CLAMP(seconds, 1e-3, 1e4));
 }
 
-void fleck_godot_convert_look(const godot_emitter *file, const double tint[4])
+void fleck_godot_convert_render(const godot_emitter *file, const double tint[4])
 {
     fleck_node *render = fleck_node_at(file->emitter, "render");
     look seen = {NULL, {1, 1, 1}, {tint[0], tint[1], tint[2], tint[3]}, .billboard = NO_BILLBOARD};
-    if (file->flat)
+    if (file->is_2d)
         convert_sprite(file, render, seen.size);
     else
-        convert_solid_look(file, render, &seen);
+        convert_3d_render(file, render, &seen);
     convert_trail(file, render);
     convert_size(file, render, &seen);
     fleck_godot_convert_colors(file, seen.material, seen.albedo);
@@ -352,8 +353,8 @@ void fleck_godot_convert_look(const godot_emitter *file, const double tint[4])
                            "disable_receive_shadows flags_do_not_receive render_priority");
     // A CPU node by "lifetime", and a GPU node by its reverse, draw the oldest on top.
     double order = number(file, file->node, "draw_order", 0);
-    if (file->flat && order == (file->gpu && file->godot4 ? 2 : 1))
+    if (file->is_2d && order == (file->gpu && file->godot4 ? 2 : 1))
         fleck_node_set_text(render, "sort", "newest_first");
-    int layer = fleck_take_integer(file->importer, file->node, "z_index", 0);
+    int layer = fleck_setting_integer(file->importer, file->node, "z_index", 0);
     fleck_node_set_number(render, "layer", FLECK_CLAMP(layer, -4096, 4096));
 }
