@@ -90,6 +90,9 @@ static inline void fleck_sdl_abandon(fleck_sdl *sdl)
 
 static inline void fleck_sdl_rebuild(fleck_sdl *sdl, SDL_Renderer *renderer)
 {
+    if (!sdl)
+        return;
+
     fleck_sdl_release_textures(sdl);
     sdl->renderer = renderer;
 }
@@ -341,8 +344,8 @@ static inline bool fleck_sdl_reserve(fleck_sdl *sdl, size_t count)
 static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
                                   const fleck_camera *camera)
 {
-    if (!sdl->renderer) {
-        SDL_SetError("the renderer has been abandoned; call fleck_sdl_rebuild with a new one");
+    if (!sdl || !sdl->renderer) {
+        SDL_SetError("there is no renderer; after fleck_sdl_abandon, call fleck_sdl_rebuild");
         return false;
     }
 

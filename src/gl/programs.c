@@ -30,8 +30,9 @@ enum { LOG_SIZE = 700 };
 static void add_define(program_source *source, const char *name)
 {
     size_t length = strlen(source->defines);
-    FLECK_ASSERT(length + strlen(name) + sizeof "#define \n" <= sizeof source->defines);
-    snprintf(source->defines + length, sizeof source->defines - length, "#define %s\n", name);
+    size_t room = sizeof source->defines - length;
+    FLECK_ASSERT(strlen("#define \n") + strlen(name) < room);
+    snprintf(source->defines + length, room, "#define %s\n", name);
 }
 
 static bool attach_shader(const gl_device *gl, GLuint program, GLenum stage,

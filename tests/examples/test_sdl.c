@@ -86,6 +86,7 @@ static game open_game(void)
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
     SDL_SetHintWithPriority(SDL_HINT_RENDER_BATCHING, "1", SDL_HINT_OVERRIDE);
     assert_int_equal(SDL_Init(SDL_INIT_VIDEO), 0);
+    assert_int_equal(SDL_GL_LoadLibrary(NULL), 0);
 
     fleck_world_definition definition = fleck_world_defaults();
     definition.y_down = true;
@@ -96,13 +97,14 @@ static game open_game(void)
     return play;
 }
 
+// SDL stays initialised. Quitting would unload the GL driver, whose globals a leak check then
+// reports.
 static void close_game(game *play)
 {
     fleck_sdl_destroy(play->sdl);
     fleck_world_destroy(play->world);
     SDL_DestroyRenderer(play->renderer);
     SDL_DestroyWindow(play->window);
-    SDL_Quit();
 }
 
 // A sprite of 16 by 16, from column 8 to 23, with its middle at this row.
@@ -202,7 +204,8 @@ TEST(rebuilding_restores_textures_that_a_reset_has_emptied)
     assert_color(draw_and_read(&play, 20, 16), 255, 255, 255);
 
     // What a device reset does to a texture.
-    SDL_UpdateTexture(play.sdl->textures->texture, NULL, (const uint8_t[8]){0}, 8);
+    if (play.sdl && play.sdl->textures)
+        SDL_UpdateTexture(play.sdl->textures->texture, NULL, (const uint8_t[8]){0}, 8);
     assert_color(draw_and_read(&play, 20, 16), 0, 0, 255);
 
     fleck_sdl_rebuild(play.sdl, play.renderer);

@@ -73,13 +73,14 @@ int main(void)
     fleck_play(world, effect, fleck_at(0, 0, 0));
     fleck_world_step(world, 0.1);
 
+    // The GL driver stays loaded to the end, or a leak check would report its globals.
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
-    EXPECT(SDL_Init(SDL_INIT_VIDEO) == 0);
+    EXPECT(SDL_Init(SDL_INIT_VIDEO) == 0 && SDL_GL_LoadLibrary(NULL) == 0);
+
     const fleck_camera camera = fleck_camera_defaults(8, 8);
     fleck_view *view = fleck_view_create(NULL, NULL);
     check_gl(fleck_view_draw(view, world, &camera));
     check_sdl(world);
-    SDL_Quit();
 
     fleck_view_destroy(view);
     fleck_world_destroy(world);
