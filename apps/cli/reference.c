@@ -16,35 +16,47 @@ static const char introduction[] =
     "length, such as a metre or a pixel. Paths are relative to the file. `comment` may stand in "
     "any object.\n\n"
     "## Values\n\n"
-    "A **scalar** takes any of these forms, and A and B are scalars themselves.\n\n"
-    "| form | meaning |\n|---|---|\n"
-    "| `2.5` | A constant. |\n"
-    "| `{\"min\": A, \"max\": B}` | Each particle keeps one random place between the two. |\n"
-    "| `{\"curve\": [[0, 1], [1, 0]]}` | Keys `[x, y]` or `[x, y, slope_in, slope_out]`; flat "
-    "outside them. |\n"
-    "| `{\"from\": A, \"to\": B}` | From A to B as x runs, or by a `curve` beside them. |\n"
-    "| `{\"parameter\": \"heat\"}` | One of the effect's `parameters`. |\n"
-    "| `{\"value\": A}` | A, so that the keys below can go with it. |\n\n"
-    "A **vector** is `[x, y, z]` or `[x, y]` of scalars, and a **size** is a scalar or a "
-    "vector.\n\n"
-    "| a **colour** | meaning |\n|---|---|\n"
-    "| `\"#rgb\"`, `\"#rrggbb\"`, `\"#rrggbbaa\"` | sRGB. |\n"
-    "| `[r, g, b]`, `[r, g, b, a]` | Scalars in the effect's `color_space`; they may pass 1. |\n"
-    "| `{\"colors\": [[x, C], …], \"alphas\": [[x, a], …]}` | A gradient; either list may be left "
-    "out. |\n"
-    "| `{\"pick\": [C, …]}` | One of them for each particle. |\n"
-    "| `{\"sample\": GRADIENT}` | A random point of it for each particle. |\n"
-    "| `min` and `max`, `from` and `to`, `parameter`, `value` | As for a scalar; a vector takes "
-    "these too. |\n\n"
-    "x runs from 0 to 1: over the emitter's `duration` in `emission`, `shape` and `start`, and "
-    "over the particle's\n"
-    "life in `modules`. These keys go with any form that is an object:\n\n"
-    "| key | meaning |\n|---|---|\n"
-    "| `interpolation` | Of a curve or a gradient: `linear`, `step` or `smooth`. |\n"
-    "| `\"by\": \"speed\", \"range\": [a, b]` | x runs over that range of the particle's speed. |\n"
-    "| `times` | Multiplies by the parameter or attribute of this name. |\n"
-    "| `seed` | A word or a number. Values with the same one share their random draw. |\n"
-    "| `clamp` | `[low, high]`; not for a colour. |\n";
+    "A value is a constant, or an object in one of the forms below.\n\n"
+    "| kind | constant |\n|---|---|\n"
+    "| **scalar** | A number. |\n"
+    "| **vector** | `[x, y, z]` or `[x, y]`, each a scalar. |\n"
+    "| **size** | A scalar or a vector. |\n"
+    "| **colour** | `\"#rgb\"`, `\"#rrggbb\"` or `\"#rrggbbaa\"` in sRGB; or `[r, g, b]` or `[r, "
+    "g, b, a]`, each a scalar in the effect's `color_space` that may pass 1. |\n\n"
+    "A and B are values of the same kind. x runs from 0 to 1: over the emitter's `duration` in "
+    "`emission`, `shape`\n"
+    "and `start`, and over the particle's life in `modules`.\n";
+
+static void print_value_kinds(unsigned kinds)
+{
+    static const struct {
+        fleck_value_kind kind;
+        const char *name;
+    } names[] = {{FLECK_VALUE_SCALAR, "scalar"},
+                 {FLECK_VALUE_VECTOR, "vector"},
+                 {FLECK_VALUE_COLOR, "colour"}};
+    const char *separator = "";
+    for (int i = 0; i < FLECK_COUNT_OF(names); i++) {
+        if (kinds & names[i].kind) {
+            printf("%s%s", separator, names[i].name);
+            separator = ", ";
+        }
+    }
+}
+
+static void print_syntax(bool modifiers)
+{
+    printf("\n| %s | for | meaning |\n|---|---|---|\n", modifiers ? "modifier" : "form");
+    for (int i = 0; fleck_syntax_at(i); i++) {
+        const fleck_syntax *syntax = fleck_syntax_at(i);
+        if (syntax->is_modifier != modifiers)
+            continue;
+
+        printf("| `%s` | ", syntax->example);
+        print_value_kinds(syntax->kinds);
+        printf(" | %s |\n", syntax->help);
+    }
+}
 
 static void print_number(double value)
 {
@@ -89,8 +101,11 @@ static void print_kind(const fleck_field *field)
         print_builtins("path", FLECK_ASSET_MESH);
     else if (field->table)
         printf("%s, below", field->kind == FLECK_FIELD_LIST ? "list of objects" : "object");
-    for (int i = 0; field->kind == FLECK_FIELD_CHOICE && field->choices[i]; i++)
-        printf("%s`%s`", i ? ", " : "", field->choices[i]);
+    if (field->kind == FLECK_FIELD_CHOICE) {
+        for (int i = 0; field->choices[i]; i++)
+            printf("%s`%s`", i ? ", " : "", field->choices[i]);
+    }
+
     if (field->flags & FLECK_FLAG_HAS_MIN) {
         fputs(" from ", stdout);
         print_number(field->min);
@@ -117,8 +132,9 @@ static void print_initial(const fleck_field *field, const double *initial)
     } else if (field->kind == FLECK_FIELD_CHOICE) {
         printf("`%s`", field->choices[(int)initial[0]]);
     } else if (field->kind < FLECK_FIELD_TEXT) {
+        fputs(count > 1 ? "[" : "", stdout);
         for (int i = 0; i < count; i++) {
-            fputs(i ? ", " : count > 1 ? "[" : "", stdout);
+            fputs(i ? ", " : "", stdout);
             print_number(initial[i]);
         }
         fputs(count > 1 ? "]" : "", stdout);
@@ -144,8 +160,14 @@ static void print_row(const fleck_field *field)
     // No `type` is "none": that marks a field which is accepted and changes nothing.
     if (field->when && strcmp(field->when, "type=none") != 0) { // "type=trail|ribbon"
         fputs(" Only with `", stdout);
-        for (const char *at = field->when; *at; at++)
-            fputs(*at == '=' ? "`: `" : *at == '|' ? "` or `" : (char[]){*at, 0}, stdout);
+        for (const char *at = field->when; *at; at++) {
+            if (*at == '=')
+                fputs("`: `", stdout);
+            else if (*at == '|')
+                fputs("` or `", stdout);
+            else
+                putchar(*at);
+        }
         fputs("`.", stdout);
     }
     puts(" |");
@@ -202,6 +224,10 @@ static int run(word_list files, const void *values)
     (void)values;
     (void)files;
     fputs(introduction, stdout);
+    print_syntax(false);
+    puts("\nModifiers go beside the keys of any form.");
+    print_syntax(true);
+
     print_table("##", "Effect", fleck_effect_table());
     print_types("Shapes", FLECK_FIELD_SHAPE, fleck_shape_table);
     print_types("Modules", FLECK_FIELD_MODULES, fleck_module_table);

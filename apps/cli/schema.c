@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// What no table describes: the forms of values.
-static const char frame[] =
+// What no table describes: constants, and the lists that curves are made of.
+static const char skeleton[] =
     "{\"$schema\": \"http://json-schema.org/draft-07/schema#\", \"title\": \"Fleck effect\","
     " \"definitions\": {"
     "\"seed\": {\"type\": [\"string\", \"number\"]},"
@@ -49,25 +49,59 @@ static fleck_node *describe_object(fleck_node *schema)
     return fleck_node_find(schema, "properties");
 }
 
-// The object forms that a scalar, a vector and a colour share.
-static fleck_node *describe_forms(fleck_node *definitions, const char *kind)
+static void describe_choices(fleck_node *schema, const char *const *choices)
 {
-    static const char *const nested[] = {"value", "min", "max", "from", "to"};
+    for (; *choices; choices++)
+        fleck_node_set_text(schema, "enum[+]", *choices);
+}
+
+// `value` is the definition of the kind of value that holds the key.
+static void describe_key(fleck_node *schema, const fleck_syntax_key *key, const char *value)
+{
+    switch (key->kind) {
+    case FLECK_KEY_VALUE:
+        refer(schema, "", value);
+        break;
+    case FLECK_KEY_VALUES:
+        fleck_node_set_text(schema, "type", "array");
+        refer(schema, "items", value);
+        break;
+    case FLECK_KEY_CURVE:
+        refer(schema, "", "curve");
+        break;
+    case FLECK_KEY_MARKERS:
+        refer(schema, "", "markers");
+        break;
+    case FLECK_KEY_PAIR:
+        refer(schema, "", "pair");
+        break;
+    case FLECK_KEY_CHOICE:
+        describe_choices(schema, key->choices);
+        break;
+    case FLECK_KEY_TEXT:
+        fleck_node_set_text(schema, "type", "string");
+        break;
+    case FLECK_KEY_SEED:
+        refer(schema, "", "seed");
+        break;
+    }
+}
+
+// Adds the object forms to the definition of a kind of value.
+static void describe_forms(fleck_node *definitions, const char *name, fleck_value_kind kind)
+{
     fleck_node *keys =
-        describe_object(fleck_node_at(fleck_node_find(definitions, kind), "anyOf[+]"));
-    for (int i = 0; i < FLECK_COUNT_OF(nested); i++)
-        refer(keys, nested[i], kind);
-    refer(keys, "curve", "curve");
-    refer(keys, "range", "pair");
-    refer(keys, "seed", "seed");
-    fleck_node_set_text(keys, "parameter.type", "string");
-    fleck_node_set_text(keys, "times.type", "string");
-    fleck_node_set_text(keys, "by.enum[+]", "life");
-    fleck_node_set_text(keys, "by.enum[+]", "speed");
-    fleck_node_set_text(keys, "interpolation.enum[+]", "linear");
-    fleck_node_set_text(keys, "interpolation.enum[+]", "step");
-    fleck_node_set_text(keys, "interpolation.enum[+]", "smooth");
-    return keys;
+        describe_object(fleck_node_at(fleck_node_find(definitions, name), "anyOf[+]"));
+    for (int i = 0; fleck_syntax_at(i); i++) {
+        const fleck_syntax *syntax = fleck_syntax_at(i);
+        if (!(syntax->kinds & kind))
+            continue;
+
+        for (const fleck_syntax_key *key = syntax->keys; key->name; key++)
+            describe_key(fleck_node_at(keys, key->name), key, name);
+        if (syntax->takes_curve)
+            refer(keys, "curve", "curve");
+    }
 }
 
 static void describe_field(fleck_node *definitions, fleck_node *schema, const fleck_field *field);
@@ -153,8 +187,7 @@ static void describe_field(fleck_node *definitions, fleck_node *schema, const fl
         describe_number(fleck_node_at(schema, "items"), field);
         break;
     case FLECK_FIELD_CHOICE:
-        for (const char *const *choice = field->choices; *choice; choice++)
-            fleck_node_set_text(schema, "enum[+]", *choice);
+        describe_choices(schema, field->choices);
         break;
     case FLECK_FIELD_POINTS:
         fleck_node_set_text(schema, "type", "array");
@@ -195,14 +228,9 @@ static void describe_field(fleck_node *definitions, fleck_node *schema, const fl
 static void describe_effect(fleck_node *schema)
 {
     fleck_node *definitions = fleck_node_find(schema, "definitions");
-    refer(describe_forms(definitions, "scalar"), "clamp", "pair");
-    refer(describe_forms(definitions, "vector"), "clamp", "pair");
-    fleck_node *color = describe_forms(definitions, "color");
-    refer(color, "colors", "markers");
-    refer(color, "alphas", "curve");
-    refer(color, "sample", "color");
-    fleck_node_set_text(color, "pick.type", "array");
-    refer(color, "pick.items", "color");
+    describe_forms(definitions, "scalar", FLECK_VALUE_SCALAR);
+    describe_forms(definitions, "vector", FLECK_VALUE_VECTOR);
+    describe_forms(definitions, "color", FLECK_VALUE_COLOR);
     describe_fields(definitions, schema, fleck_effect_table());
     fleck_node_reorder(definitions, fleck_node_count(schema));
 }
@@ -213,7 +241,7 @@ static int run(word_list files, const void *values)
     (void)files;
     fleck_error error;
     fleck_description *schema =
-        fleck_description_load_memory(frame, strlen(frame), "schema", NULL, &error);
+        fleck_description_load_memory(skeleton, strlen(skeleton), "schema", NULL, &error);
     if (!schema)
         return fail_with(&error);
     describe_effect(fleck_description_root(schema));

@@ -3,7 +3,7 @@
 #ifndef FLECK_FIELDS_H
 #define FLECK_FIELDS_H
 
-#include "fleck/base.h"
+#include "fleck/description.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -75,6 +75,64 @@ FLECK_API const fleck_table *fleck_effect_table(void); // the root; the rest han
 FLECK_API const fleck_table *fleck_material_table(void);
 FLECK_API const fleck_table *fleck_shape_table(int index);  // NULL past the last
 FLECK_API const fleck_table *fleck_module_table(int index); // the built-in ones; NULL past the last
+
+// The syntax of values. A scalar, a vector or a colour is a constant, or an object that holds the
+// keys of one form, such as {"min": 1, "max": 2}, and any modifiers, such as "times".
+typedef enum fleck_value_kind {
+    FLECK_VALUE_SCALAR = 1,
+    FLECK_VALUE_VECTOR = 2,
+    FLECK_VALUE_COLOR = 4,
+} fleck_value_kind;
+
+// Later releases add more.
+typedef enum fleck_syntax_id {
+    FLECK_SYNTAX_WRAPPED,
+    FLECK_SYNTAX_FROM_TO,
+    FLECK_SYNTAX_RANGE,
+    FLECK_SYNTAX_CURVE,
+    FLECK_SYNTAX_GRADIENT,
+    FLECK_SYNTAX_PICK,
+    FLECK_SYNTAX_SAMPLE,
+    FLECK_SYNTAX_PARAMETER,
+    FLECK_SYNTAX_INTERPOLATION,
+    FLECK_SYNTAX_BY,
+    FLECK_SYNTAX_TIMES,
+    FLECK_SYNTAX_SEED,
+    FLECK_SYNTAX_CLAMP,
+} fleck_syntax_id;
+
+typedef enum fleck_key_kind {
+    FLECK_KEY_VALUE,   // another value of the same kind
+    FLECK_KEY_VALUES,  // a list of those
+    FLECK_KEY_CURVE,   // a list of [x, y] or [x, y, slope_in, slope_out]
+    FLECK_KEY_MARKERS, // a list of [x, colour]
+    FLECK_KEY_PAIR,    // two numbers
+    FLECK_KEY_CHOICE,  // one of `choices`; left out, the first
+    FLECK_KEY_TEXT,
+    FLECK_KEY_SEED, // a word or a number
+} fleck_key_kind;
+
+typedef struct fleck_syntax_key {
+    const char *name;
+    fleck_key_kind kind;
+    const char *const *choices; // ends with NULL
+} fleck_syntax_key;
+
+// A form or a modifier.
+typedef struct fleck_syntax {
+    fleck_syntax_id id;
+    bool is_modifier;
+    bool takes_curve;         // a `curve` beside its keys is part of it
+    unsigned kinds;           // the fleck_value_kind bits of the values that may have it
+    fleck_syntax_key keys[4]; // ends at one with no name
+    const char *example, *help;
+} fleck_syntax;
+
+FLECK_API const fleck_syntax *fleck_syntax_at(int index); // NULL past the last
+
+// The first form, among those for any of `kinds`, of which a value holds a key. NULL if there is
+// none, as for a constant.
+FLECK_API const fleck_syntax *fleck_syntax_of(const fleck_node *value, unsigned kinds);
 
 // The most particles in a block.
 #define FLECK_BLOCK 256

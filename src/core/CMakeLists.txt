@@ -15,8 +15,8 @@ fleck_library(core
   base/scheduler.c base/support.c base/thread_pool.c
   description/builtin/builtin.c description/builtin/solids.c description/builtin/sprites.c
   description/description.c description/node.c description/pack.c
-  effect/effect.c effect/plan_effect.c effect/plan_emitter.c effect/read_asset.c effect/read_color.c
-  effect/read_curve.c effect/read_parts.c effect/read_plain.c effect/read_scalar.c
+  effect/effect.c effect/forms.c effect/plan_effect.c effect/plan_emitter.c effect/read_asset.c
+  effect/read_color.c effect/read_curve.c effect/read_parts.c effect/read_plain.c effect/read_scalar.c
   effect/read_table.c effect/reader.c effect/tables.c effect/value.c
   particles/births.c particles/bounds.c particles/game_block.c particles/pool.c particles/store.c
   particles/uniforms.c

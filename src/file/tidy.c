@@ -60,31 +60,50 @@ static void sort_keys(fleck_node *keys)
     }
 }
 
+static void tidy_value(fleck_node *node);
+
+// The keys of a value are saved in this order of groups, and within each as the table has them.
+typedef enum key_group { GROUP_NUMBERS, GROUP_CHOICES, GROUP_WORDS, GROUP_COUNT } key_group;
+
+static key_group group_of(const fleck_syntax_key *key)
+{
+    if (key->kind == FLECK_KEY_TEXT || key->kind == FLECK_KEY_SEED)
+        return GROUP_WORDS;
+    return key->kind == FLECK_KEY_CHOICE ? GROUP_CHOICES : GROUP_NUMBERS;
+}
+
+static void tidy_value_key(fleck_node *object, const fleck_syntax_key *key, int *index)
+{
+    fleck_node *member = bring_forward(object, key->name, index);
+    if (group_of(key) == GROUP_NUMBERS)
+        tidy_value(member);
+    if (key->kind == FLECK_KEY_CURVE || key->kind == FLECK_KEY_MARKERS)
+        sort_keys(member);
+    respell(member, key->choices);
+}
+
 // Any number, scalar, vector or colour.
 static void tidy_value(fleck_node *node)
 {
-    static const char *const values[] = {"value",  "from",   "to",   "min",    "max",   "curve",
-                                         "colors", "alphas", "pick", "sample", "range", "clamp"};
-    static const char *const words[] = {"parameter", "times", "seed", "comment"};
     double number;
     const char *end = fleck_number_read(fleck_node_text(node, ""), false, &number);
     if (end && !*end && isfinite(number))
         fleck_node_set_number(node, "", number);
-    for (int i = 0; fleck_node_kind_of(node) == FLECK_NODE_LIST && i < fleck_node_count(node); i++)
-        tidy_value(fleck_node_child(node, i));
+
+    if (fleck_node_kind_of(node) == FLECK_NODE_LIST) {
+        for (int i = 0; i < fleck_node_count(node); i++)
+            tidy_value(fleck_node_child(node, i));
+    }
     if (fleck_node_kind_of(node) != FLECK_NODE_OBJECT)
         return;
+
     int index = 0;
-    for (int i = 0; i < FLECK_COUNT_OF(values); i++)
-        tidy_value(bring_forward(node, values[i], &index));
-    sort_keys(fleck_node_find(node, "curve"));
-    sort_keys(fleck_node_find(node, "colors"));
-    sort_keys(fleck_node_find(node, "alphas"));
-    respell(bring_forward(node, "interpolation", &index),
-            (const char *[]){"linear", "smooth", "step", NULL});
-    respell(bring_forward(node, "by", &index), (const char *[]){"speed", NULL});
-    for (int i = 0; i < FLECK_COUNT_OF(words); i++)
-        bring_forward(node, words[i], &index);
+    for (key_group group = 0; group < GROUP_COUNT; group++)
+        for (int i = 0; fleck_syntax_at(i); i++)
+            for (const fleck_syntax_key *key = fleck_syntax_at(i)->keys; key->name; key++)
+                if (group_of(key) == group)
+                    tidy_value_key(node, key, &index);
+    bring_forward(node, "comment", &index);
 }
 
 // Whether a list holds `count` numbers that equal `initial`; those it lacks count as `missing`.
@@ -183,14 +202,17 @@ static void tidy_object(const tidier *tidy, fleck_node *object, const fleck_tabl
 
 static const fleck_table *find_type(const tidier *tidy, bool shape, const char *type)
 {
-    for (int i = 0; !shape && i < tidy->definition.module_count; i++)
-        if (fleck_same_word(tidy->definition.modules[i]->table.name, type))
-            return &tidy->definition.modules[i]->table;
-    const fleck_table *table;
-    for (int i = 0; (table = shape ? fleck_shape_table(i) : fleck_module_table(i)); i++)
-        if (fleck_same_word(table->name, type))
-            break;
-    return table;
+    if (!shape) {
+        for (int i = 0; i < tidy->definition.module_count; i++)
+            if (fleck_same_word(tidy->definition.modules[i]->table.name, type))
+                return &tidy->definition.modules[i]->table;
+    }
+
+    const fleck_table *(*table_at)(int) = shape ? fleck_shape_table : fleck_module_table;
+    for (int i = 0; table_at(i); i++)
+        if (fleck_same_word(table_at(i)->name, type))
+            return table_at(i);
+    return NULL;
 }
 
 // A shape or a module: its type, the type's fields, then those that all types share.
@@ -210,8 +232,9 @@ static void tidy_typed(const tidier *tidy, const fleck_field *field, fleck_node 
 
 static void tidy_field(const tidier *tidy, const fleck_field *field, fleck_node *node)
 {
-    int count = fleck_node_count(node);
-    bool list = fleck_node_kind_of(node) == FLECK_NODE_LIST;
+    const bool list = fleck_node_kind_of(node) == FLECK_NODE_LIST;
+    const int item_count = list ? fleck_node_count(node) : 0;
+    const int member_count = list ? 0 : fleck_node_count(node);
     switch (field->kind) {
     case FLECK_FIELD_CHOICE:
         respell(node, field->choices);
@@ -229,19 +252,19 @@ static void tidy_field(const tidier *tidy, const fleck_field *field, fleck_node 
     case FLECK_FIELD_GROUP:
     case FLECK_FIELD_LIST:
         tidy_object(tidy, node, field->table);
-        for (int i = 0; list && i < count; i++)
+        for (int i = 0; i < item_count; i++)
             tidy_object(tidy, fleck_node_child(node, i), field->table);
         break;
     case FLECK_FIELD_SHAPE:
         tidy_typed(tidy, field, node);
         break;
     case FLECK_FIELD_MODULES:
-        for (int i = 0; list && i < count; i++)
+        for (int i = 0; i < item_count; i++)
             tidy_typed(tidy, field, fleck_node_child(node, i));
         break;
     case FLECK_FIELD_PARAMETERS:
     case FLECK_FIELD_ATTRIBUTES:
-        for (int i = 0; !list && i < count; i++)
+        for (int i = 0; i < member_count; i++)
             if (!fleck_same_word(fleck_node_key(fleck_node_child(node, i)), "comment"))
                 tidy_value(fleck_node_child(node, i));
         break;

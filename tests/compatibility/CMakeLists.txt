@@ -12,6 +12,7 @@ endfunction()
 
 frozen_program(0.1 describing fleck::import)
 frozen_program(0.1 playing fleck::file)
+frozen_program(0.2 syntax fleck::core)
 pkg_check_modules(FROZEN_SDL REQUIRED IMPORTED_TARGET sdl2)
 frozen_program(0.1 drawing fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 frozen_program(0.2 lost_context fleck::file fleck::gl PkgConfig::FROZEN_SDL)
@@ -19,6 +20,8 @@ frozen_program(0.2 lost_context fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 add_test(NAME compatibility_0.1_commands COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/0.1/commands.sh
          $<TARGET_FILE:fleck>)
 add_test(NAME compatibility_0.2_swirl COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/swirl.sh
+         $<TARGET_FILE:fleck>)
+add_test(NAME compatibility_0.2_fixed_step COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/fixed_step.sh
          $<TARGET_FILE:fleck>)
 if(TARGET fleck_editor)
   add_test(NAME compatibility_0.1_windows COMMAND bash ${PROJECT_SOURCE_DIR}/tests/editor/on_display.sh

@@ -18,6 +18,8 @@ TEST(comments_commas_marks_and_line_ends_change_nothing)
         "2.05e1}}]}\r\n",
         "// it's \xE9 {\n{\"emitters\": [{\"name\": \"\\u00e9\\ud83d\\ude00\", /* \" */ "
         "\"emission\": {\"rate\": 20.5,},},],} // end",
+        "/** a **/{\"emitters\": [{\"name\": \"é😀\", /** b **/ \"emission\": {\"rate\": 20.5} "
+        "/**/}]}",
     };
     uint64_t hash = hash_of_bytes(texts[0], strlen(texts[0]));
     for (int i = 1; i < FLECK_COUNT_OF(texts); i++)
@@ -54,11 +56,13 @@ TEST(a_fault_is_named_with_its_line_and_column)
         {"{\"a\": 1} {}", "1:10", "follows"},
         {"{\"a\": 1\n\"b\": 2}", "2:1", "comma"},
         {"{\"a\": 1,5}", "1:9", "decimal point"},
-        {"{\"a\": \"art\\smoke.png\"}", "1:11", "escape"},
+        {"{\"a\": \"art\\smoke.png\"}", "1:12", "escape"},
         {"{\"a\": \"\xE9\"}", "1:8", "UTF-8"},
         {"{\"a\": \"\\u0000\"}", "1:8", "zero"},
         {"{a: 1}", "1:2", "quotes"},
-        {"{\"a\": 1} /* ", "1:10", "follows"},
+        {"{\"a\": 1} /* ", "1:10", "never closed"},
+        {"{\"a\": 1e}", "1:7", "not a number"},
+        {"{\"a\" 1, \"b\": NaN}", "1:6", "colon"},
         {"{\"a\": [1, 2", "1:12", "ends too soon"},
     };
     for (int i = 0; i < FLECK_COUNT_OF(cases); i++)

@@ -12,29 +12,57 @@ static const fleck_node *unwrapped(const fleck_node *value)
     return inner ? unwrapped(inner) : value;
 }
 
+static const fleck_syntax *syntax_of(const fleck_node *value)
+{
+    return fleck_syntax_of(value, FLECK_VALUE_SCALAR | FLECK_VALUE_VECTOR | FLECK_VALUE_COLOR);
+}
+
+// The first or the second of the values that a form is made of; NULL if it is made of none.
+static const fleck_node *inner_value(const fleck_node *value, bool second)
+{
+    const fleck_syntax *syntax = syntax_of(value);
+    if (!syntax)
+        return NULL;
+
+    const fleck_syntax_key *key = &syntax->keys[second && syntax->keys[1].name ? 1 : 0];
+    const fleck_node *inner = fleck_node_find(value, key->name);
+    if (key->kind == FLECK_KEY_VALUES)
+        return fleck_node_child(inner, 0);
+    return key->kind == FLECK_KEY_VALUE ? inner : NULL;
+}
+
 value_form value_form_of(const fleck_node *value)
 {
-    static const struct {
-        const char *key;
-        value_form form;
-    } forms[] = {{"from", FORM_FROM_TO},  {"curve", FORM_CURVE},        {"colors", FORM_CURVE},
-                 {"alphas", FORM_CURVE},  {"min", FORM_RANGE},          {"pick", FORM_PICK},
-                 {"sample", FORM_SAMPLE}, {"parameter", FORM_PARAMETER}};
     value = unwrapped(value);
     if (fleck_node_kind_of(value) == FLECK_NODE_LIST) {
         for (int i = 0; i < fleck_node_count(value); i++)
             if (fleck_node_kind_of(fleck_node_child(value, i)) == FLECK_NODE_OBJECT)
                 return FORM_PARTS;
+    }
+    const fleck_syntax *syntax = syntax_of(value);
+    if (!syntax)
+        return FORM_CONSTANT;
+
+    switch (syntax->id) {
+    case FLECK_SYNTAX_RANGE:
+        if (value_form_of(inner_value(value, false)) == FORM_CURVE &&
+            value_form_of(inner_value(value, true)) == FORM_CURVE)
+            return FORM_TWO_CURVES;
+        return FORM_RANGE;
+    case FLECK_SYNTAX_FROM_TO:
+        return FORM_FROM_TO;
+    case FLECK_SYNTAX_CURVE:
+    case FLECK_SYNTAX_GRADIENT:
+        return FORM_CURVE;
+    case FLECK_SYNTAX_PICK:
+        return FORM_PICK;
+    case FLECK_SYNTAX_SAMPLE:
+        return FORM_SAMPLE;
+    case FLECK_SYNTAX_PARAMETER:
+        return FORM_PARAMETER;
+    default:
         return FORM_CONSTANT;
     }
-    if (fleck_node_find(value, "min") &&
-        value_form_of(fleck_node_find(value, "min")) == FORM_CURVE &&
-        value_form_of(fleck_node_find(value, "max")) == FORM_CURVE)
-        return FORM_TWO_CURVES;
-    for (int i = 0; i < FLECK_COUNT_OF(forms); i++)
-        if (fleck_node_find(value, forms[i].key))
-            return forms[i].form;
-    return FORM_CONSTANT;
 }
 
 value_kind parameter_kind(const fleck_node *parameter)
@@ -48,7 +76,7 @@ bool value_is_vector(const fleck_node *value, const fleck_node *parameters)
 {
     value = unwrapped(value);
     const char *name = node_text_at(value, "parameter", NULL);
-    const fleck_node *end = fleck_node_find(value, fleck_node_find(value, "min") ? "min" : "from");
+    const fleck_node *end = inner_value(value, false);
     if (name)
         return parameter_kind(node_member(parameters, name)) != VALUE_SCALAR;
     return end ? value_is_vector(end, parameters) : fleck_node_kind_of(value) == FLECK_NODE_LIST;
@@ -57,13 +85,8 @@ bool value_is_vector(const fleck_node *value, const fleck_node *parameters)
 // One of the two values that a form lies between, or else the value itself.
 static const fleck_node *end_of(const fleck_node *value, bool high)
 {
-    static const char *const keys[2][4] = {{"min", "from", "sample", "pick[0]"},
-                                           {"max", "to", "sample", "pick[0]"}};
-    value = unwrapped(value);
-    for (int i = 0; i < FLECK_COUNT_OF(keys[0]); i++)
-        if (fleck_node_find(value, keys[high][i]))
-            return end_of(fleck_node_find(value, keys[high][i]), high);
-    return value;
+    const fleck_node *inner = inner_value(value, high);
+    return inner ? end_of(inner, high) : value;
 }
 
 // The number that stands for a scalar: of a curve, the key that is farthest from zero.

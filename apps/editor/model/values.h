@@ -1,4 +1,5 @@
-// The forms that a value can take, and the way from one to another.
+// The forms in which the editor shows a value, and conversions between them. Most stand for one
+// fleck_syntax; two curves and separate axes are common nestings of those.
 #ifndef EDITOR_VALUES_H
 #define EDITOR_VALUES_H
 

@@ -1,13 +1,12 @@
 // Turns the keys of a curve, or the markers of a gradient, into polynomial segments.
-#include "reader.h"
+#include "forms.h"
 
 #include <string.h>
-
-enum { CURVE_LINEAR, CURVE_STEP, CURVE_SMOOTH };
 
 typedef struct curve_key {
     double x, y[3];
     double slope_in, slope_out;
+    double alpha; // of a gradient's marker
     bool sloped;
 } curve_key;
 
@@ -35,7 +34,7 @@ static bool read_curve_key(fleck_reader *reader, const fleck_node *node, const f
         for (int i = 0; i < 3; i++)
             key->y[i] = channels[i];
         // Until a list of alphas says otherwise, the markers' own alphas count.
-        key->slope_in = channels[3];
+        key->alpha = channels[3];
         return true;
     }
     return fleck_read_number(reader, fleck_node_child(node, 1), field, &key->y[0]) &&
@@ -47,13 +46,10 @@ static bool read_curve_key(fleck_reader *reader, const fleck_node *node, const f
 static bool read_track(fleck_reader *reader, const fleck_node *owner, const char *name,
                        const fleck_field *field, curve_track *track)
 {
-    static const char *const interpolations[] = {"linear", "step", "smooth", NULL};
-    const fleck_node *node = fleck_member(owner, name),
-                     *style = fleck_member(owner, "interpolation");
+    const fleck_node *node = fleck_member(owner, name);
     track->count = 0;
-    track->interpolation = CURVE_LINEAR;
-    if (style &&
-        !fleck_read_choice(reader, style, "interpolation", interpolations, &track->interpolation))
+    if (!fleck_read_modifier_choice(reader, owner, FLECK_SYNTAX_INTERPOLATION,
+                                    &track->interpolation))
         return false;
     if (!node)
         return true;
@@ -99,13 +95,13 @@ static void track_terms(const curve_track *track, int channel, double x, double 
     const curve_key *key = &track->keys[FLECK_MAX(index, 0)];
     terms[0] = key->y[channel];
     terms[1] = terms[2] = terms[3] = 0;
-    if (index < 0 || index + 1 == track->count || track->interpolation == CURVE_STEP)
+    if (index < 0 || index + 1 == track->count || track->interpolation == FLECK_INTERPOLATION_STEP)
         return;
     double width = key[1].x - key->x;
     if (width < 1e-7)
         return;
     double chord = (key[1].y[channel] - key->y[channel]) / width, b = chord, c = 0, d = 0;
-    if (track->interpolation == CURVE_SMOOTH) {
+    if (track->interpolation == FLECK_INTERPOLATION_SMOOTH) {
         double arrival = key_slope(track, index + 1, channel, false);
         b = key_slope(track, index, channel, true);
         c = (3 * chord - 2 * b - arrival) / width;
@@ -124,7 +120,7 @@ static double next_knot(const curve_track *track, double x)
     for (int i = 0; i < track->count; i++) {
         double at = track->keys[i].x;
         // A key at 1 starts a segment only where the curve jumps there.
-        bool jumps = track->interpolation == CURVE_STEP ||
+        bool jumps = track->interpolation == FLECK_INTERPOLATION_STEP ||
                      (i + 1 < track->count && track->keys[i + 1].x == at);
         if (at > x && (at < 1 || (at == 1 && jumps)))
             return at;
@@ -143,9 +139,9 @@ static void measure_curve(fleck_curve *curve)
             FLECK_MIN(curve->knots[i + 1 < curve->stride ? i + 1 : i], 1) - curve->knots[i];
         width = i + 1 < curve->segments ? width : 1 - curve->knots[i];
         double root = sqrt(FLECK_MAX(c * c - 3 * b * d, 0)), q = -(c + (c < 0 ? -root : root));
-        const double places[4] = {0, width, d != 0 ? q / (3 * d) : 0, q != 0 ? b / q : 0};
+        const double extremes[4] = {0, width, d != 0 ? q / (3 * d) : 0, q != 0 ? b / q : 0};
         for (int j = 0; j < 4; j++) {
-            double t = FLECK_CLAMP(places[j], 0, width);
+            double t = FLECK_CLAMP(extremes[j], 0, width);
             float y = (float)(a + t * (b + t * (c + t * d)));
             curve->low = FLECK_MIN(curve->low, y);
             curve->high = FLECK_MAX(curve->high, y);
@@ -171,12 +167,12 @@ static bool cut_cells(const fleck_curve *curve, int count, float *cells)
 
 static bool index_curve(fleck_reader *reader, fleck_curve *curve)
 {
-    const int most_cells = 1024, powers = curve->degree + 1,
+    const int max_cells = 1024, powers = curve->degree + 1,
               terms = FLECK_MAX(powers * curve->channels, 4);
     int count = 8;
-    while (count <= most_cells && !cut_cells(curve, count, NULL))
+    while (count <= max_cells && !cut_cells(curve, count, NULL))
         count *= 2;
-    count = curve->cell_count = count <= most_cells ? count : 0;
+    count = curve->cell_count = count <= max_cells ? count : 0;
     float *rows = fleck_arena_allocate(reader, (size_t)(curve->segments * terms + 4 * (count + 1)) *
                                                    sizeof(float));
     if (!rows)
@@ -249,10 +245,11 @@ bool fleck_read_gradient(fleck_reader *reader, const fleck_node *node, const fle
         !read_track(reader, node, "alphas", NULL, &alphas))
         return false;
     if (!colors.count)
-        colors.keys[colors.count++] = (curve_key){.y = {1, 1, 1}, .slope_in = 1};
-    if (!alphas.count)
-        for (; alphas.count < colors.count; alphas.count++)
-            alphas.keys[alphas.count] = (curve_key){.x = colors.keys[alphas.count].x,
-                                                    .y = {colors.keys[alphas.count].slope_in}};
+        colors.keys[colors.count++] = (curve_key){.y = {1, 1, 1}, .alpha = 1};
+    if (!alphas.count) {
+        alphas.count = colors.count;
+        for (int i = 0; i < colors.count; i++)
+            alphas.keys[i] = (curve_key){.x = colors.keys[i].x, .y = {colors.keys[i].alpha}};
+    }
     return build_curve(reader, &colors, &alphas, curve);
 }

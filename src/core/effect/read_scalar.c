@@ -1,10 +1,10 @@
 // Scalars, and vectors. A vector is read once for each axis, so that every form of a scalar is
 // also a form of a vector.
-#include "reader.h"
+#include "forms.h"
 
 #include <string.h>
 
-enum { NO_AXIS = -1, MOST_VALUE_DEPTH = 6 };
+enum { NO_AXIS = -1, MAX_VALUE_DEPTH = 6 };
 
 static const char *parameter_name(const void *effect, int index)
 {
@@ -53,6 +53,7 @@ static bool read_times(fleck_reader *reader, const fleck_node *node, fleck_value
         value->depends |= FLECK_BY_ATTRIBUTE;
         return true;
     }
+
     index -= reader->emitter->attribute_count;
     fleck_parameter_kind kind = reader->effect->parameters[index].kind;
     if (kind != FLECK_PARAMETER_NUMBER && !color && axis == NO_AXIS)
@@ -65,13 +66,13 @@ static bool read_times(fleck_reader *reader, const fleck_node *node, fleck_value
 
 static bool read_by(fleck_reader *reader, const fleck_node *node, fleck_value *value)
 {
-    static const char *const drivers[] = {"life", "speed", NULL};
-    const fleck_node *by = fleck_member(node, "by"), *range = fleck_member(node, "range");
-    int driver = 0;
-    if (by && !fleck_read_choice(reader, by, "`by`", drivers, &driver))
+    const fleck_node *range = fleck_member(node, "range");
+    int driver;
+    if (!fleck_read_modifier_choice(reader, node, FLECK_SYNTAX_BY, &driver))
         return false;
-    if (!driver)
+    if (driver == FLECK_DRIVER_LIFE)
         return !range || fleck_refuse(reader, "`range` needs \"by\": \"speed\"");
+
     float ends[2] = {0, 1};
     fleck_mark mark = fleck_enter(reader, "range");
     if (range && !fleck_read_numbers(reader, range, NULL, 2, 2, ends))
@@ -104,6 +105,7 @@ bool fleck_read_modifiers(fleck_reader *reader, const fleck_node *node, const fl
             return false;
         fleck_leave(reader, mark);
     }
+
     reader->depends |= value->depends;
     const uint32_t facts[3] = {value->form, value->salt, (uint32_t)value->parameter};
     fleck_add_to_fingerprint(reader, facts, sizeof facts);
@@ -148,13 +150,15 @@ static double scalar_level(const fleck_scalar *scalar, const float *parameters)
     return sum;
 }
 
-static bool read_pair(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
-                      int axis, bool random, fleck_scalar *scalar)
+static bool read_pair(fleck_reader *reader, const fleck_node *node, const fleck_syntax *form,
+                      const fleck_field *field, int axis, fleck_scalar *scalar)
 {
+    const bool random = form->id == FLECK_SYNTAX_RANGE;
     fleck_scalar ends[2] = {0};
-    if (!read_inner(reader, node, random ? "min" : "from", field, axis, &ends[0]) ||
-        !read_inner(reader, node, random ? "max" : "to", field, axis, &ends[1]))
+    if (!read_inner(reader, node, form->keys[0].name, field, axis, &ends[0]) ||
+        !read_inner(reader, node, form->keys[1].name, field, axis, &ends[1]))
         return false;
+
     // With a seed of its own the order counts: two values can share a random sample and run against
     // it.
     const float *parameters = reader->effect->initial_parameters;
@@ -164,6 +168,7 @@ static bool read_pair(fleck_reader *reader, const fleck_node *node, const fleck_
         ends[0] = ends[1];
         ends[1] = higher;
     }
+
     scalar->is.depends = ends[0].is.depends | ends[1].is.depends;
     if (random && !scalar->is.depends) {
         scalar->value = ends[0].value;
@@ -172,6 +177,7 @@ static bool read_pair(fleck_reader *reader, const fleck_node *node, const fleck_
         scalar->is.depends = scalar->span == 0 ? 0 : FLECK_BY_KEY;
         return true;
     }
+
     fleck_scalar *kept = fleck_arena_allocate(reader, sizeof ends);
     if (!kept)
         return false;
@@ -192,6 +198,7 @@ static bool read_nested(fleck_reader *reader, const fleck_node *node, const flec
         scalar->value = inner.value;
         return true;
     }
+
     fleck_scalar *kept = fleck_arena_allocate(reader, sizeof inner);
     if (!kept)
         return false;
@@ -201,8 +208,8 @@ static bool read_nested(fleck_reader *reader, const fleck_node *node, const flec
     return true;
 }
 
-static bool read_stand_in(fleck_reader *reader, const fleck_node *node, int axis,
-                          fleck_scalar *scalar)
+static bool read_scalar_parameter(fleck_reader *reader, const fleck_node *node, int axis,
+                                  fleck_scalar *scalar)
 {
     int index = 0;
     if (!fleck_read_parameter(reader, node, &index))
@@ -220,26 +227,29 @@ static bool read_stand_in(fleck_reader *reader, const fleck_node *node, int axis
 static bool read_form(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
                       int axis, fleck_scalar *scalar)
 {
-    const fleck_node *parameter = fleck_member(node, "parameter");
-    bool range = fleck_member(node, "min") || fleck_member(node, "max");
-    bool ramp = fleck_member(node, "from") || fleck_member(node, "to");
-    bool curve = fleck_member(node, "curve") && !ramp, nested = fleck_member(node, "value");
-    if (range + ramp + curve + nested + (parameter != NULL) != 1)
+    // The axes of a vector are scalars, so it is read by their forms.
+    const fleck_syntax *form = NULL;
+    if (!fleck_read_syntax(reader, node, FLECK_VALUE_SCALAR, &form))
+        return false;
+    if (axis != NO_AXIS && !(form->kinds & FLECK_VALUE_VECTOR))
         return fleck_refuse(
-            reader, "give one of: `value`, `min` and `max`, `curve`, `from` and `to`, `parameter`");
-    if (range || ramp)
-        return read_pair(reader, node, field, axis, range, scalar);
-    if (nested)
+            reader, "expected a vector; give each axis its own %s, as in [0, {\"%s\": …}, 0]",
+            form->keys[0].name, form->keys[0].name);
+
+    switch (form->id) {
+    case FLECK_SYNTAX_RANGE:
+    case FLECK_SYNTAX_FROM_TO:
+        return read_pair(reader, node, form, field, axis, scalar);
+    case FLECK_SYNTAX_WRAPPED:
         return read_nested(reader, node, field, axis, scalar);
-    if (parameter)
-        return read_stand_in(reader, parameter, axis, scalar);
-    if (axis != NO_AXIS)
-        return fleck_refuse(
-            reader,
-            "expected a vector; give each axis its own curve, as in [0, {\"curve\": …}, 0]");
-    scalar->is.form = FLECK_CURVE;
-    scalar->is.depends = FLECK_BY_X;
-    return fleck_read_curve(reader, node, field, &scalar->is.curve);
+    case FLECK_SYNTAX_PARAMETER:
+        return read_scalar_parameter(reader, fleck_member(node, "parameter"), axis, scalar);
+    default:
+        FLECK_ASSERT(form->id == FLECK_SYNTAX_CURVE);
+        scalar->is.form = FLECK_CURVE;
+        scalar->is.depends = FLECK_BY_X;
+        return fleck_read_curve(reader, node, field, &scalar->is.curve);
+    }
 }
 
 // Whatever a parameter or an overshooting curve does, a value stays in its field's range.
@@ -253,12 +263,14 @@ static bool read_clamp(fleck_reader *reader, const fleck_node *node, const fleck
         return false;
     fleck_add_to_fingerprint(reader, ends, sizeof ends);
     fleck_leave(reader, mark);
+
     scalar->low = FLECK_MIN(ends[0], ends[1]);
     scalar->high = FLECK_MAX(ends[0], ends[1]);
     if (!clamp && (field->flags & FLECK_FLAG_HAS_MIN))
         scalar->low = (float)field->min;
     if (!clamp && (field->flags & FLECK_FLAG_HAS_MAX))
         scalar->high = (float)field->max;
+
     fleck_span span = fleck_scalar_span(scalar, &(fleck_unknowns){0});
     scalar->clamped = span.low < scalar->low || span.high > scalar->high ||
                       (scalar->is.depends & (FLECK_BY_PARAMETER | FLECK_BY_ATTRIBUTE));
@@ -291,9 +303,6 @@ static bool read_axis(fleck_reader *reader, const fleck_node *node, const fleck_
 static bool read_part(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
                       int axis, fleck_scalar *scalar)
 {
-    static const char *const keys[] = {
-        "value", "min",           "max", "curve", "from",  "to",   "parameter",
-        "times", "interpolation", "by",  "range", "clamp", "seed", NULL};
     *scalar = (fleck_scalar){0};
     if (fleck_node_kind_of(node) != FLECK_NODE_OBJECT) {
         double number = 0;
@@ -304,10 +313,11 @@ static bool read_part(fleck_reader *reader, const fleck_node *node, const fleck_
         *scalar = constant_scalar(reader, number);
         return true;
     }
-    if (++reader->depth > MOST_VALUE_DEPTH)
-        return fleck_refuse(reader, "values nest at most %d deep", MOST_VALUE_DEPTH);
-    if (!fleck_check_keys(reader, node, fleck_listed_name, keys) ||
-        !read_form(reader, node, field, axis, scalar) ||
+
+    reader->depth++;
+    if (reader->depth > MAX_VALUE_DEPTH)
+        return fleck_refuse(reader, "values nest at most %d deep", MAX_VALUE_DEPTH);
+    if (!read_form(reader, node, field, axis, scalar) ||
         !fleck_read_modifiers(reader, node, field, &scalar->is, axis, false))
         return false;
     reader->depth--;
@@ -329,14 +339,14 @@ bool fleck_read_scalar(fleck_reader *reader, const fleck_node *node, const fleck
 
 static bool looks_like_vector(const fleck_reader *reader, const fleck_node *node)
 {
-    static const char *const inner[] = {"value", "min", "from"};
     const char *name = fleck_node_text(fleck_member(node, "parameter"), NULL);
     int parameter = name ? index_of_name(name, parameter_name, reader->effect) : -1;
     if (parameter >= 0)
         return reader->effect->parameters[parameter].kind != FLECK_PARAMETER_NUMBER;
-    for (int i = 0; i < FLECK_COUNT_OF(inner); i++)
-        if (fleck_member(node, inner[i]))
-            return looks_like_vector(reader, fleck_member(node, inner[i]));
+
+    const fleck_syntax *form = fleck_syntax_of(node, FLECK_VALUE_VECTOR);
+    if (form && form->keys[0].kind == FLECK_KEY_VALUE)
+        return looks_like_vector(reader, fleck_member(node, form->keys[0].name));
     return fleck_node_kind_of(node) == FLECK_NODE_LIST;
 }
 
