@@ -43,7 +43,7 @@ static int run(word_list files, const void *values)
 const command check_command = {
     .name = "check",
     .usage = "FILE...",
-    .summary = "Validates effects and their assets, and warns of what will surprise.",
+    .summary = "Validates effects and their assets, and warns of likely mistakes.",
     .details = "A folder stands for the effect files in it.",
     .example = "fleck check effects/*.fleck.json",
     .min_files = 1,

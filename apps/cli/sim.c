@@ -59,7 +59,10 @@ static word_list attribute_columns(const fleck_effect *effect)
     for (int i = 0; fleck_effect_emitter(effect, i); i++)
         capacity += (size_t)fleck_effect_emitter(effect, i)->attribute_count;
     word_list columns = {calloc(capacity, sizeof(char *)), 0};
-    for (int i = 0; columns.words && fleck_effect_emitter(effect, i); i++) {
+    if (!columns.words)
+        return columns;
+
+    for (int i = 0; fleck_effect_emitter(effect, i); i++) {
         const fleck_emitter_info *emitter = fleck_effect_emitter(effect, i);
         for (int k = 0; k < emitter->attribute_count; k++) {
             const fleck_emitter_info so_far = {NULL, columns.count, columns.words};

@@ -52,7 +52,10 @@ simulation_plan simulation_defaults(void)
 static const fleck_parameter_info *parameter_of(const fleck_effect *effect, const char *setting)
 {
     const char *equals = strrchr(setting, '=');
-    for (int i = 0; equals && fleck_effect_parameter(effect, i); i++) {
+    if (!equals)
+        return NULL;
+
+    for (int i = 0; fleck_effect_parameter(effect, i); i++) {
         const fleck_parameter_info *parameter = fleck_effect_parameter(effect, i);
         size_t length = (size_t)(equals - setting);
         if (strlen(parameter->name) == length && strncmp(parameter->name, setting, length) == 0)
@@ -122,7 +125,10 @@ static fleck_instance_stats instance_stats(const simulation *sim, fleck_instance
 static void apply_settings(simulation *sim, fleck_instance instance)
 {
     const fleck_effect *effect = instance_stats(sim, instance).effect;
-    for (int i = 0; effect && i < sim->plan.setting_count; i++) {
+    if (!effect)
+        return;
+
+    for (int i = 0; i < sim->plan.setting_count; i++) {
         const char *setting = sim->plan.settings[i];
         const fleck_parameter_info *parameter = parameter_of(effect, setting);
         fleck_color value;
@@ -155,8 +161,10 @@ bool simulation_open(simulation *sim, const simulation_plan *plan, fleck_error *
     world.fixed_step = plan->fixed_step;
     world.clock = plan->timed ? simulation_clock : NULL;
     *sim = (simulation){*plan, fleck_world_create(&world, error), 0};
+    if (!sim->world)
+        return false;
 
-    for (int i = 0; sim->world && i < plan->effect_count * plan->copies; i++) {
+    for (int i = 0; i < plan->effect_count * plan->copies; i++) {
         fleck_play_definition play = fleck_play_defaults();
         play.seeded = true;
         play.keep = true;
@@ -172,8 +180,9 @@ bool simulation_open(simulation *sim, const simulation_plan *plan, fleck_error *
             fleck_fail(error, FLECK_ERROR_MEMORY, plan->paths[i / plan->copies], NULL,
                        "out of memory; an instance takes all of each `capacity` when it starts");
         simulation_close(sim);
+        return false;
     }
-    return sim->world != NULL;
+    return true;
 }
 
 void simulation_close(simulation *sim)

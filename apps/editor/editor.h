@@ -11,7 +11,7 @@ extern "C" {
 typedef struct editor_options {
     const char *file;       // NULL offers the gallery; a file that is not there starts empty
     const char *screenshot; // not NULL: saves a picture of the window there, and ends
-    const char *map;        // not NULL: a file in which to keep the place of each control
+    const char *map;        // not NULL: a file in which to keep the position of each control
     int width, height;      // 0 to suit the display
     double scale;           // of the interface; 0 to suit the display
     double time;            // at which to start, paused; negative to play from the start

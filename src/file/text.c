@@ -72,6 +72,7 @@ void fleck_text_decode(fleck_text *text, const void *bytes, size_t size)
         fleck_text_append(text, at, size);
     if (text->failed)
         return;
+
     char *to = text->data + start;
     const char *from = to;
     const char *end = text->data + text->size;
@@ -131,8 +132,12 @@ void fleck_text_place(const char *text, size_t offset, char place[32])
     int line = 1;
     int column = 1;
     for (size_t i = 0; i < offset; i++) {
-        line += text[i] == '\n';
-        column = text[i] == '\n' ? 1 : column + ((text[i] & 0xC0) != 0x80);
+        if (text[i] == '\n') {
+            line++;
+            column = 1;
+        } else if ((text[i] & 0xC0) != 0x80) { // not a later byte of a character
+            column++;
+        }
     }
     snprintf(place, 32, "%d:%d", line, column);
 }
@@ -140,6 +145,11 @@ void fleck_text_place(const char *text, size_t offset, char place[32])
 static bool is_digit(char letter)
 {
     return letter >= '0' && letter <= '9';
+}
+
+static const char *skip_sign(const char *text)
+{
+    return *text == '-' || *text == '+' ? text + 1 : text;
 }
 
 // strtod's decimal point is the locale's, so it is given digits and an exponent alone.
@@ -150,7 +160,8 @@ const char *fleck_number_read(const char *text, bool comma, double *value)
     long exponent = 0;
     bool fraction = false;
     bool any = false;
-    for (text += *text == '-' || *text == '+';; text++) {
+
+    for (text = skip_sign(text);; text++) {
         if (!fraction && (*text == '.' || (comma && *text == ',' && is_digit(text[1])))) {
             fraction = true;
             continue;
@@ -158,7 +169,8 @@ const char *fleck_number_read(const char *text, bool comma, double *value)
         if (!is_digit(*text))
             break;
         any = true;
-        exponent -= fraction;
+        if (fraction)
+            exponent--;
         if (length == 56)
             exponent++;
         else if (length > 2 || *text != '0')
@@ -166,7 +178,8 @@ const char *fleck_number_read(const char *text, bool comma, double *value)
     }
     if (!any)
         return NULL;
-    if ((*text | 0x20) == 'e' && is_digit(text[1 + (text[1] == '-' || text[1] == '+')])) {
+
+    if ((*text == 'e' || *text == 'E') && is_digit(*skip_sign(text + 1))) {
         char *end;
         long written = strtol(text + 1, &end, 10);
         exponent += FLECK_CLAMP(written, -100000000L, 100000000L);

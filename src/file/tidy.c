@@ -12,7 +12,10 @@ typedef struct tidier {
 
 static const fleck_field *find_field(const fleck_table *table, const char *name)
 {
-    for (int i = 0; table && i < table->field_count; i++)
+    if (!table)
+        return NULL;
+
+    for (int i = 0; i < table->field_count; i++)
         if (fleck_same_word(table->fields[i].name, name))
             return &table->fields[i];
     return NULL;
@@ -175,7 +178,10 @@ static void tidy_field(const tidier *tidy, const fleck_field *field, fleck_node 
 static void tidy_members(const tidier *tidy, fleck_node *object, const fleck_table *table,
                          int *index)
 {
-    for (int i = 0; table && i < table->field_count; i++) {
+    if (!table)
+        return;
+
+    for (int i = 0; i < table->field_count; i++) {
         const fleck_field *field = &table->fields[i];
         fleck_node *member = bring_forward(object, field->name, index);
         if (!member)

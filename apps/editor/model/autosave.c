@@ -174,8 +174,12 @@ document *recovery_open(const recovery_file *recovery, autosave *saver, fleck_er
     if (!work)
         return NULL;
     document *doc = *recovery->effect ? document_open(recovery->effect, false, NULL) : NULL;
-    if (!doc && (doc = document_create(3)))
-        fleck_path_format(doc->path, "%s", recovery->effect);
+    if (!doc) {
+        doc = document_create(3);
+        if (doc)
+            fleck_path_format(doc->path, "%s", recovery->effect);
+    }
+
     if (doc) {
         fleck_node *root = fleck_description_root(work);
         fleck_node_remove(fleck_node_find(root, "file"));

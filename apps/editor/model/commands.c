@@ -220,7 +220,8 @@ static void default_seed(const fleck_node *modules, int index, char seed[NAME_BY
     const char *type = node_text_at(fleck_node_child(modules, index), "type", "");
     int number = 1;
     for (int i = 0; i < index; i++)
-        number += !strcmp(node_text_at(fleck_node_child(modules, i), "type", ""), type);
+        if (!strcmp(node_text_at(fleck_node_child(modules, i), "type", ""), type))
+            number++;
     snprintf(seed, NAME_BYTES, "%.100s%d", type, number);
 }
 
@@ -342,7 +343,8 @@ void shape_set_type(fleck_node *emitter, const fleck_table *type, bool flat)
     const fleck_field *holder = emitter_field("shape");
     fleck_node *shape = fleck_node_at(emitter, "shape");
     const fleck_table *old_type = type_table(holder, shape);
-    for (int i = 0; old_type && i < old_type->field_count; i++) {
+    const int old_count = old_type ? old_type->field_count : 0;
+    for (int i = 0; i < old_count; i++) {
         const fleck_field *old = &old_type->fields[i], *kept = table_field(type, old->name);
         fleck_node *value = fleck_node_find(shape, old->name);
         if (!kept || kept->kind != old->kind ||

@@ -180,7 +180,10 @@ static void stroke_round(const gizmo *subject, const line_writer *lines, const c
     if (field_of(subject, "arc")) {
         stroke_arc(lines, origin, units[0], across, radius + tube, arc);
         stroke_arc(lines, origin, units[0], across, tube > 0 ? radius - tube : 0, arc);
-        for (int i = 0; !subject->flat && i < 4; i++) {
+        if (subject->flat)
+            return;
+
+        for (int i = 0; i < 4; i++) {
             const fleck_vec3 out = around(units[0], across, 1, arc * (float)i / 4);
             stroke_arc(lines, vec3_scale(out, radius), out, units[1], tube, 360);
         }
@@ -339,7 +342,9 @@ void handle_set(const gizmo *subject, fleck_node *object, const gizmo_handle *ha
     if (fleck_node_kind_of(vector) != FLECK_NODE_LIST)
         vector = fleck_node_set_numbers(object, field->name, parts, 3);
     fleck_node *part = fleck_node_child(vector, handle->part);
-    fleck_node_set_number(part ? part : vector, part ? "" : "[+]", value);
+    if (!part)
+        part = fleck_node_add(vector, NULL);
+    fleck_node_set_number(part, "", value);
 }
 
 bool project_line(const fleck_camera *camera, fleck_vec3 from, fleck_vec3 to, float pixels[2][2])

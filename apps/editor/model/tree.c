@@ -10,7 +10,10 @@
 
 const fleck_field *table_field(const fleck_table *table, const char *name)
 {
-    for (int i = 0; table && i < table->field_count; i++)
+    if (!table)
+        return NULL;
+
+    for (int i = 0; i < table->field_count; i++)
         if (fleck_same_word(table->fields[i].name, name))
             return &table->fields[i];
     return NULL;
@@ -186,12 +189,18 @@ void field_start(const fleck_field *field, fleck_node *node, const char *path, b
 
 void tree_visit(fleck_node *object, const fleck_table *table, field_visitor *visit, void *user)
 {
-    for (int i = 0; table && i < table->field_count; i++) {
+    if (!table)
+        return;
+
+    for (int i = 0; i < table->field_count; i++) {
         const fleck_field *field = &table->fields[i];
         fleck_node *value = fleck_node_find(object, field->name);
         if (value && !field->table)
             visit(user, field, value);
-        for (int k = 0; field->table && k < items_count(value); k++) {
+        if (!field->table)
+            continue;
+
+        for (int k = 0; k < items_count(value); k++) {
             fleck_node *item = items_at(value, k);
             tree_visit(item, field->table, visit, user);
             if (field->kind == FLECK_FIELD_SHAPE || field->kind == FLECK_FIELD_MODULES)

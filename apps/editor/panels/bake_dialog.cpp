@@ -110,6 +110,7 @@ void open_bake_dialog(Editor &editor)
         baking.loop = fleck_effect_about(editor.doc->effect)->endless;
     }
     baking.problem.clear();
+    baking.checked_output.clear();
     editor.dialog = Dialog::Bake;
 }
 
@@ -126,8 +127,17 @@ void bake_dialog(Editor &editor)
     if (ImGui::GetIO().WantTextInput) // these keys are the text box's
         editor.enter_pressed = editor.escape_pressed = false;
     settings(editor, width);
-    if (!baking.problem.empty())
-        paragraph(theme::danger, baking.problem, width);
+
+    if (baking.output != baking.checked_output) {
+        baking.checked_output = baking.output;
+        baking.refusal = output_problem(editor, baking.output);
+    }
+    const std::string &refusal = baking.refusal;
+    const std::string &problem = refusal.empty() ? baking.problem : refusal;
+    if (!problem.empty()) {
+        paragraph(theme::danger, problem, width);
+        record_control("bake problem");
+    }
     const int max_fps = bake_max_fps(bake_kind_of(baking.output.c_str()));
     if (max_fps && baking.fps > max_fps)
         paragraph(
@@ -136,14 +146,14 @@ void bake_dialog(Editor &editor)
                    max_fps),
             width);
 
-    const bool replaces =
-        baking.output != baking.allowed && fleck_file_stamp(baking.output.c_str()).exists;
+    const bool replaces = refusal.empty() && baking.output != baking.allowed &&
+                          fleck_file_stamp(baking.output.c_str()).exists;
     if (replaces)
         paragraph(theme::warning, "That file exists already.", width);
     const int pressed = dialog_buttons(editor, {"Cancel", replaces ? "Replace it" : "Bake now"});
     if (pressed == 0)
         editor.dialog = Dialog::None;
-    baking.running = pressed == 1;
+    baking.running = pressed == 1 && refusal.empty();
     baking.cancelled = false;
     baking.fraction = 0;
 }

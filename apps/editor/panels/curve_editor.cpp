@@ -202,14 +202,15 @@ bool edit_plot(Editor &editor, const Plot &plot, std::vector<curve> &lines, cons
         keys.grip = pick(keys, plot, lines);
         const double x = round_within(plot.x_of(ImGui::GetMousePos()), plot.right - plot.left);
         bool on_line = false;
-        for (size_t k = 0; !keys.grip && k < lines.size(); k++) {
-            if (is_near(plot.at(x, curve_at(&lines[k], 0, x)))) {
+        for (size_t k = 0; k < lines.size(); k++) {
+            if (!keys.grip && is_near(plot.at(x, curve_at(&lines[k], 0, x)))) {
                 on_line = true;
                 keys.track = static_cast<int>(k);
             }
         }
         const bool adds = !keys.grip && (on_line || ImGui::IsMouseDoubleClicked(0));
-        if (const int added = adds ? curve_insert(&lines[keys.track], x) : -1; added >= 0) {
+        const int added = adds ? curve_insert(&lines[keys.track], x) : -1;
+        if (added >= 0) {
             keys.key = added;
             keys.grip = GRIP_KEY;
             if (!on_line)

@@ -103,7 +103,8 @@ void browser_dialog(Editor &editor)
     if (icon_button(icon::up, "Parent folder"))
         enter_folder(browser, browser.folder + "/..");
     ImGui::SameLine();
-    if (const char *home = getenv("HOME"); icon_button(icon::home, "Home folder") && home)
+    const char *home = getenv("HOME");
+    if (icon_button(icon::home, "Home folder") && home)
         enter_folder(browser, home);
     ImGui::SameLine();
     if (icon_button(icon::shown, "Show every kind of file", browser.every_file)) {
@@ -284,7 +285,12 @@ int dialog_buttons(const Editor &editor, const std::vector<const char *> &labels
     ImGui::SetCursorScreenPos(
         {dialog->DC.CursorMaxPos.x - width - 1, ImGui::GetCursorScreenPos().y});
     const int count = static_cast<int>(labels.size());
-    int pressed = editor.escape_pressed ? 0 : editor.enter_pressed ? count - 1 : -1;
+    int pressed = -1;
+    if (editor.escape_pressed)
+        pressed = 0;
+    else if (editor.enter_pressed)
+        pressed = count - 1;
+
     for (int i = 0; i < count; i++) {
         if (i)
             ImGui::SameLine(0, px(6));

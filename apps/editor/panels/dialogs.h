@@ -26,7 +26,8 @@ struct Browser {
 
 struct Baking {
     std::string output, problem;
-    std::string allowed; // a file that may be replaced without asking
+    std::string checked_output, refusal; // why that name cannot be written, if it cannot
+    std::string allowed;                 // a file that may be replaced without asking
     int kind = 0, camera = 0;
     double width = 256, height = 256, fps = 30, frames = 0, columns = 0, start = 0;
     bool loop = false, transparent = true, bloom = false;

@@ -130,7 +130,8 @@ void list_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
     const int count = items_count(ref.node());
     const float gap = px(4);
     const float column = (row_width() - px(20)) / static_cast<float>(table.field_count) - gap;
-    for (int k = 0; count && k < table.field_count; k++) {
+    const int headings = count > 0 ? table.field_count : 0;
+    for (int k = 0; k < headings; k++) {
         const std::string label = caption(table.fields[k].name);
         if (k)
             ImGui::SameLine();

@@ -56,10 +56,15 @@ bool marker_strip(Editor &editor, curve &line, int track, float left, float righ
     const float pointer = ImGui::GetMousePos().x;
     const double x = round_within((pointer - left) / (right - left), 1);
     int under = -1;
-    for (int i = 0; hovered && i < line.count; i++)
-        if (std::fabs(across(i) - pointer) <
-            (under < 0 ? px(8) : std::fabs(across(under) - pointer)))
+    float nearest = px(8);
+    for (int i = 0; i < line.count; i++) {
+        const float distance = std::fabs(across(i) - pointer);
+        if (hovered && distance < nearest) {
             under = i;
+            nearest = distance;
+        }
+    }
+
     if (hovered)
         show_hint(editor, "Click to add a marker  ·  Drag to move it  ·  Right-click deletes it");
     bool changed = false;

@@ -143,7 +143,11 @@ void draw_track(Editor &editor, const Ruler &ruler, int index, float top)
     for (int k = 0;
          (k == 0 || (loops && !blurs)) && begin + k * duration < ruler.start + ruler.length; k++) {
         const double from = begin + k * duration;
-        const unsigned alpha = (k ? 60 : lit ? 230 : 180) / (streams ? 1 : 2);
+        unsigned alpha = lit ? 230 : 180;
+        if (k > 0)
+            alpha = 60;
+        if (!streams)
+            alpha /= 2;
         ImGui::GetWindowDrawList()->AddRectFilled(
             {std::max(ruler.x(from), ruler.left), top + px(4)},
             {std::max(ruler.x(from + duration) - 1, ruler.left), top + px(track_height - 4)},

@@ -58,11 +58,13 @@ std::vector<fleck_record> grid_lines(const View &view, const fleck_camera &camer
         for (int line = -reach; line <= reach; line++) {
             for (int piece = -reach; piece < reach; piece++) {
                 float from[2], to[2];
-                from[!along] = to[!along] = middle[!along] + static_cast<float>(line);
+                const int across = 1 - along;
+                from[across] = middle[across] + static_cast<float>(line);
+                to[across] = from[across];
                 from[along] = middle[along] + static_cast<float>(piece);
                 to[along] = from[along] + 1;
                 const double near = flat ? 0.7 : 1 - std::hypot(line, piece + 0.5) / reach;
-                const bool axis = from[!along] == 0;
+                const bool axis = from[across] == 0;
                 const ImU32 color = axis ? theme::axes[along && !flat ? 2 : along]
                                          : theme::rgb(light ? 0 : 0xc8d2ff);
                 // Mixed here as sRGB values, so that it is as faint in either colour space.
