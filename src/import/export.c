@@ -121,7 +121,12 @@ static bool export_asset(const exporter *export, fleck_node *node, const char *h
             fleck_json_write(&content, copy);
         }
         char plain[128];
-        const char *extension = image ? ".png" : mesh ? ".obj" : ".json";
+        const char *extension = ".json";
+if (image)
+extension = ".png";
+else if (mesh)
+extension = ".obj";
+
         done = done && place_file(export, name, extension, &content, image, plain);
         fleck_text_free(&content);
         if (!done)

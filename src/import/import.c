@@ -1,4 +1,4 @@
-// Tells a file's format by its content, and runs that importer.
+// Detects a file's format by its content, and runs that importer.
 #include "import/common/importer.h"
 
 #include "file/load.h"
@@ -82,6 +82,7 @@ static fleck_description *convert(const fleck_format *format, const fleck_text *
         fleck_node_set_number(root, "version", FLECK_FORMAT_VERSION);
         fleck_node_set_text(root, "name", name);
         format->read(&importer, text);
+        fleck_switch_off_hidden(&importer);
         round_numbers(root);
         fleck_clamp_to_fields(&importer);
         fleck_description_tidy(importer.result, definition);

@@ -238,6 +238,58 @@ TEST(fades_and_growth_are_shares_of_the_life)
     }
 }
 
+#define REAL(key, value) "<key>" key "</key><real>" #value "</real>"
+#define HUNDRED REAL("maxParticles", 100) REAL("particleLifespan", 1)
+
+static const played *play_cocos(const char *pool, const char *settings, double seconds)
+{
+    write_format("a.plist", "<plist><dict>%s%s</dict></plist>", pool, settings);
+    return play("a.plist", seconds, 0);
+}
+
+TEST(cocos2d_emits_for_whole_frames)
+{
+    // 1,200 a second, for one frame and for two.
+    const char *pool = REAL("maxParticles", 600) REAL("particleLifespan", 0.5);
+    assert_int_equal(play_cocos(pool, REAL("duration", 0.001), 0.25)->count, 20);
+    assert_int_equal(play_cocos(pool, REAL("duration", 0.02), 0.25)->count, 40);
+    assert_int_equal(play_cocos(pool, REAL("duration", -2), 0.25)->count, 20);
+}
+
+TEST(a_sprite_starts_along_the_stored_velocity_which_the_flip_does_not_reverse)
+{
+    const played *result = play_cocos(HUNDRED,
+                                      REAL("angle", 30) REAL("speed", 10) REAL("speedVariance", 30)
+                                          REAL("rotationIsDir", 1) REAL("yCoordFlipped", -1),
+                                      0.9);
+    int backward = 0;
+    FOR_PARTICLES(p, result) {
+        backward += p->velocity.x > 0;
+        assert_near(remainder(p->rotation - (p->velocity.x > 0 ? 210 : 30), 360), 0, 0.1);
+    }
+    assert_in_range(backward, 15, 45);
+}
+
+TEST(a_negative_radius_lies_beyond_the_emitter)
+{
+    const played *result = play_cocos(HUNDRED,
+                                      REAL("emitterType", 1) REAL("maxRadius", 40)
+                                          REAL("minRadius", -40) REAL("rotatePerSecond", 90),
+                                      0.99);
+    assert_string_equal(result->warnings, "texture;");
+    FOR_PARTICLES(p, result) {
+        assert_near(p->position.x, -(40 - 80 * p->age) * cos(p->age * acos(0)), 0.01);
+        assert_near(p->position.y, -(40 - 80 * p->age) * sin(p->age * acos(0)), 0.01);
+    }
+}
+
+TEST(an_unread_key_is_warned_of_unless_it_is_zero_or_of_the_other_mode)
+{
+    const played *result =
+        play_cocos(HUNDRED, REAL("maxRadius", 9) REAL("speedLimit", 5) REAL("wobble", 0), 0);
+    assert_string_equal(result->warnings, "texture;speedLimit;");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +306,10 @@ int main(void)
         SCRATCH_CASE(the_tail_of_an_older_file_costs_a_warning),
         SCRATCH_CASE(a_premultiplied_particle_with_no_alpha_adds_its_light),
         SCRATCH_CASE(fades_and_growth_are_shares_of_the_life),
+        SCRATCH_CASE(cocos2d_emits_for_whole_frames),
+        SCRATCH_CASE(a_sprite_starts_along_the_stored_velocity_which_the_flip_does_not_reverse),
+        SCRATCH_CASE(a_negative_radius_lies_beyond_the_emitter),
+        SCRATCH_CASE(an_unread_key_is_warned_of_unless_it_is_zero_or_of_the_other_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

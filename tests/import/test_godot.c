@@ -1,6 +1,8 @@
 // Godot 3 and 4.
 #include "rig.h"
 
+#include <stdio.h>
+
 TEST(a_2d_node_has_y_down_and_follows_its_parents)
 {
     for (int format = 2; format <= 3; format++) {
@@ -105,7 +107,7 @@ TEST(a_sub_emitter_bears_its_shape_where_its_parent_dies)
     write_text("a.tscn", fireworks);
     const played *result = play("a.tscn", 1.5, 1);
     assert_int_equal(result->count, 15);
-    assert_string_equal(result->warnings, "Rocket: flatness;");
+    assert_string_equal(result->warnings, "");
     FOR_PARTICLES(p, result) { // the transform lays +Y along +Z
         assert_near(p->position.x, 7, 1e-3);
         assert_near(hypot(p->position.y, p->position.z - 4.0), 2, 1e-3);
@@ -243,6 +245,136 @@ TEST(a_node_of_the_other_dimension_is_kept_switched_off)
     }
 }
 
+// Forty particles of a Godot 4 GPU node, halfway through their life of 2 s. "rise" is a curve from
+// 0 to 100.
+static const played *play_2d(const char *process, const char *node)
+{
+    write_format(
+        "a.tscn",
+        "[gd_scene format=3]\n[sub_resource type='Curve' id='c']\n"
+        "_data = [Vector2(0, 0), 0, 100, 0, 0, Vector2(1, 100), 100, 0, 0, 0]\n"
+        "[sub_resource type='CurveTexture' id='rise']\ncurve = SubResource('c')\n"
+        "[sub_resource type='ParticleProcessMaterial' id='m']\nparticle_flag_disable_z = true\n"
+        "gravity = Vector3(0, 0, 0)\nspread = 0.0\n%s\n"
+        "[node name='A' type='GPUParticles2D']\namount = 40\nlifetime = 2.0\nexplosiveness = 1.0\n"
+        "process_material = SubResource('m')\n%s\n",
+        process, node);
+    return play("a.tscn", 1, 0);
+}
+
+TEST(the_hue_turns_as_in_godot_and_before_the_modulation)
+{
+    const played *result = play_2d("hue_variation_min = 0.25\nhue_variation_max = 0.25",
+                                   "modulate = Color(0.5, 1, 1, 1)");
+    assert_string_equal(result->warnings, "");
+    assert_near(result->particles->color.r, 1.987 / 2, 0.002);
+    assert_near(result->particles->color.g, 1.076, 0.002);
+}
+
+TEST(the_velocity_limit_slows_the_move_and_keeps_the_velocity)
+{
+    // The limit is 50 t, and it reaches a speed of 20 at 0.4 s.
+    static const int speeds[] = {200, 20};
+    static const double distances[] = {25, 4 + 12};
+    for (int i = 0; i < 2; i++) {
+        char process[256];
+        snprintf(process, sizeof process,
+                 "initial_velocity_min = %d\ninitial_velocity_max = %d\nvelocity_limit_curve = "
+                 "SubResource('rise')",
+                 speeds[i], speeds[i]);
+        const played *result = play_2d(process, "");
+        assert_near(result->particles->position.x, distances[i], 0.1);
+        assert_near(result->particles->velocity.x, speeds[i], 0);
+    }
+}
+
+TEST(radial_velocity_leaves_the_pivot_in_every_direction)
+{
+    const played *result = play_2d("radial_velocity_min = 100\nradial_velocity_max = 100", "");
+    int left = 0;
+    FOR_PARTICLES(p, result) {
+        assert_near(hypotf(p->position.x, p->position.y), 100, 2);
+        left += p->position.x < 0;
+    }
+    assert_in_range(left, 10, 30);
+
+    result = play_2d(
+        "radial_velocity_min = 10\nradial_velocity_max = 10\nvelocity_pivot = Vector3(0, 50, 0)",
+        "");
+    assert_near(result->particles->position.y, 10, 0.2);
+}
+
+TEST(a_sprite_turns_with_its_node_only_in_local_space)
+{
+    const char *angle = "angle_min = 10\nangle_max = 10";
+    assert_near(play_2d(angle, "rotation = 1.5707963")->particles->rotation, 10, 0.01);
+    assert_near(play_2d(angle, "rotation = 1.5707963\nlocal_coords = true")->particles->rotation,
+                -80, 0.01);
+    assert_near(play_2d(angle, "scale = Vector2(-1, 1)\nlocal_coords = true")->particles->rotation,
+                -10, 0.01);
+}
+
+TEST(a_hidden_node_is_switched_off_unless_all_are_hidden)
+{
+    const played *result = play_2d("", "visible = false");
+    assert_string_equal(result->warnings, "A: visible;");
+    assert_int_equal(result->count, 40);
+
+    write_text("a.tscn", "[gd_scene format=3]\n[node name='Shown' type='CPUParticles2D']\n"
+                         "[node name='Group' type='Node2D' parent='.']\nvisible = false\n[node "
+                         "name='Inner' type='CPUParticles2D' parent='Group']\n");
+    result = play("a.tscn", 1, 1);
+    assert_string_equal(result->warnings, "Inner: visible;");
+    assert_int_equal(result->count, 0);
+}
+
+TEST(unread_properties_of_nodes_resources_and_attractors_are_warned_of)
+{
+    const played *result =
+        play_2d("turbulence_noise_scale = 2.0\nemission_sphere_radius = 3.0\nnew_thing = false",
+                "interp_to_end = 0.5\nvisibility_rect = Rect2(0, 0, 1, 1)");
+    assert_string_equal(result->warnings, "A: interp_to_end;A: new_thing;");
+
+    write_text(
+        "a.tscn",
+        "[gd_scene format=3]\n[sub_resource type='Gradient' id='g']\ninterpolation_color_space = "
+        "2\n"
+        "[sub_resource type='GradientTexture1D' id='t']\ngradient = SubResource('g')\n"
+        "[sub_resource type='QuadMesh' id='q']\nflip_faces = true\n"
+        "[sub_resource type='ParticleProcessMaterial' id='m']\ncolor_ramp = SubResource('t')\n"
+        "[node name='A' type='GPUParticles3D']\nprocess_material = SubResource('m')\ndraw_pass_1 = "
+        "SubResource('q')\n"
+        "[node name='Pull' type='GPUParticlesAttractorSphere3D' parent='.']\ndirectionality = "
+        "1.0\nattenuation = 1.0\n");
+    assert_string_equal(
+        play("a.tscn", 0, 0)->warnings,
+        "A: Pull.directionality;A: gradient.interpolation_color_space;A: draw_pass_1.flip_faces;");
+}
+
+TEST(a_cpu_node_replaces_short_lives_and_flatness_makes_a_fan)
+{
+    write_text("a.tscn", "[gd_scene format=3]\n[node name='A' type='CPUParticles3D']\namount = "
+                         "100\nlifetime_randomness = 0.9\n"
+                         "flatness = 1.0\ngravity = Vector3(0, 0, 0)\ninitial_velocity_min = "
+                         "1.0\ninitial_velocity_max = 1.0\n");
+    assert_in_range(play("a.tscn", 0.5, 0)->count, 48, 52);
+    const played *result = play("a.tscn", 2.5, 0);
+    assert_in_range(result->count, 97, 100);
+    double widest = 0;
+    FOR_PARTICLES(p, result) {
+        assert_near(p->velocity.y, 0, 1e-5);
+        widest = fmax(widest, fabsf(p->velocity.z));
+    }
+    assert_near(widest, sqrt(0.5) - 0.03, 0.031);
+}
+
+TEST(a_nearly_explosive_node_keeps_its_amount)
+{
+    write_text("a.tscn", "[gd_scene format=3]\n[node name='A' type='CPUParticles2D']\namount = "
+                         "500\nexplosiveness = 0.99\n");
+    assert_near(play("a.tscn", 0.5, 0)->count, 500, 5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +390,14 @@ int main(void)
         SCRATCH_CASE(a_box_of_the_scene_stops_particles),
         SCRATCH_CASE(boxes_spheres_and_points_have_their_sizes),
         SCRATCH_CASE(a_node_of_the_other_dimension_is_kept_switched_off),
+        SCRATCH_CASE(the_hue_turns_as_in_godot_and_before_the_modulation),
+        SCRATCH_CASE(the_velocity_limit_slows_the_move_and_keeps_the_velocity),
+        SCRATCH_CASE(radial_velocity_leaves_the_pivot_in_every_direction),
+        SCRATCH_CASE(a_sprite_turns_with_its_node_only_in_local_space),
+        SCRATCH_CASE(a_hidden_node_is_switched_off_unless_all_are_hidden),
+        SCRATCH_CASE(unread_properties_of_nodes_resources_and_attractors_are_warned_of),
+        SCRATCH_CASE(a_cpu_node_replaces_short_lives_and_flatness_makes_a_fan),
+        SCRATCH_CASE(a_nearly_explosive_node_keeps_its_amount),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

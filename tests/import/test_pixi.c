@@ -1,6 +1,7 @@
 // PixiJS.
 #include "rig.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void write_behaviors(const char *settings, const char *behaviors)
@@ -132,6 +133,92 @@ TEST(configurations_inside_an_object_become_emitters)
     assert_near(result->particles->size.x, 6, 0);
 }
 
+TEST(a_list_of_two_keys_is_never_stepped_and_both_eases_apply)
+{
+    write_behaviors(
+        "'frequency': 0.01, 'ease': [{'s': 0, 'cp': 0, 'e': 1}]",
+        "{'type': 'alpha', 'config': {'alpha': {'isStepped': true, 'ease': [{'s': 0, 'cp': 0, 'e': "
+        "1}], 'list': [{'time': 0, 'value': 1}, {'time': 1, 'value': 0}]}}}");
+    const played *result = play("a.json", 1.9, 0);
+    FOR_PARTICLES(p, result)
+        assert_near(p->color.a, 1 - pow(p->age / 2, 4), 0.005);
+}
+
+TEST(the_start_rotation_turns_particles_from_the_direction_of_a_ring)
+{
+    write_behaviors("'frequency': 0.01",
+                    "{'type': 'spawnShape', 'config': {'type': 'circle', 'data': {'radius': 30, "
+                    "'innerRadius': 30, 'affectRotation': true}}},"
+                    "{'type': 'rotationStatic', 'config': {'min': 90, 'max': 90}},"
+                    "{'type': 'moveAcceleration', 'config': {'minStart': 40, 'maxStart': 40, "
+                    "'accel': {'x': 0, 'y': 0}}}");
+    const played *result = play("a.json", 1, 0);
+    assert_string_equal(result->warnings, "texture;");
+    FOR_PARTICLES(p, result) // clockwise along the rim
+        assert_near(p->position.x * p->velocity.y - p->position.y * p->velocity.x, -30 * 40, 0.1);
+}
+
+TEST(each_particle_of_a_wave_has_its_own_chance)
+{
+    static const double chances[] = {0.05, 0.3, 0.9};
+    for (int i = 0; i < FLECK_COUNT_OF(chances); i++) {
+        char settings[128];
+        snprintf(settings, sizeof settings,
+                 "'frequency': 0.002, 'particlesPerWave': 4, 'maxParticles': 4000, 'spawnChance': "
+                 "%d.0e-2",
+                 (int)round(100 * chances[i]));
+        write_behaviors(settings, "");
+        assert_near(play("a.json", 1.999, 0)->count, 4000 * chances[i],
+                    4 * sqrt(4000 * chances[i] * (1 - chances[i])));
+    }
+}
+
+TEST(a_speed_that_starts_at_zero_never_moves_and_a_short_emitter_never_emits)
+{
+    write_behaviors("'frequency': 0.1", "{'type': 'moveSpeed', 'config': {'speed': {'list': "
+                                        "[{'time': 0, 'value': 0}, {'time': 1, 'value': 90}]}}}");
+    const played *result = play("a.json", 1, 0);
+    assert_holds(result->warnings, "speed;");
+    FOR_PARTICLES(p, result)
+        assert_near(p->position.x, 0, 0);
+
+    write_behaviors("'frequency': 0.1, 'emitterLifetime': 0.1", "");
+    result = play("a.json", 1, 0);
+    assert_holds(result->warnings, "emitterLifetime;");
+    assert_int_equal(result->count, 0);
+}
+
+TEST(the_spin_of_each_particle_accelerates_alike_whatever_its_lifetime)
+{
+    write_text(
+        "a.json",
+        "{'lifetime': {'min': 1, 'max': 4}, 'frequency': 0.01, 'rotationAcceleration': 100}");
+    const played *result = play("a.json", 1, 0);
+    FOR_PARTICLES(p, result)
+        assert_near(remainder(p->rotation + 50 * p->age * p->age, 360), 0, 0.1);
+}
+
+TEST(chains_are_not_joined)
+{
+    write_behaviors(
+        "'frequency': 0.01",
+        "{'type': 'spawnShape', 'config': {'type': 'polygonalChain', 'data': "
+        "[[{'x': 0, 'y': 5}, {'x': 9, 'y': 5}], [{'x': 0, 'y': -5}, {'x': 9, 'y': -5}]]}}");
+    const played *result = play("a.json", 1, 0);
+    FOR_PARTICLES(p, result)
+        assert_near(fabsf(p->position.y), 5, 0);
+}
+
+TEST(an_unread_key_is_warned_of_at_any_depth)
+{
+    write_behaviors("'frequency': 1, 'pos': {'x': 0, 'y': 0, 'z': 3}, 'emit': false",
+                    "{'type': 'alpha', 'config': {'jitter': 0, 'alpha': {'list': [{'time': 0, "
+                    "'value': 1, 'tangent': 2}]}}},"
+                    "{'type': 'alphaStatic', 'config': {'alpha': 1}}");
+    assert_string_equal(play("a.json", 0, 0)->warnings,
+                        "texture;alpha.jitter;alpha.alpha.list.tangent;alphaStatic;pos.z;");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +230,13 @@ int main(void)
         SCRATCH_CASE(a_number_that_is_null_is_warned_of),
         SCRATCH_CASE(faults_are_refused),
         SCRATCH_CASE(configurations_inside_an_object_become_emitters),
+        SCRATCH_CASE(a_list_of_two_keys_is_never_stepped_and_both_eases_apply),
+        SCRATCH_CASE(the_start_rotation_turns_particles_from_the_direction_of_a_ring),
+        SCRATCH_CASE(each_particle_of_a_wave_has_its_own_chance),
+        SCRATCH_CASE(a_speed_that_starts_at_zero_never_moves_and_a_short_emitter_never_emits),
+        SCRATCH_CASE(the_spin_of_each_particle_accelerates_alike_whatever_its_lifetime),
+        SCRATCH_CASE(chains_are_not_joined),
+        SCRATCH_CASE(an_unread_key_is_warned_of_at_any_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 // Unity.
 #include "prefabs.h"
 
+#include <stdio.h>
+
 #include <string.h>
 
 TEST(an_upright_cone_rises_and_its_curves_and_radians_carry_over)
@@ -88,7 +90,7 @@ TEST(sub_emitters_and_materials_are_followed_by_id_and_guid)
     assert_int_equal(texture_at(result, "emitters[1].render.texture")->width, 5);
     FOR_PARTICLES(p, result) {
         assert_near(p->position.y, 3, 1e-3);
-        assert_near(p->color.g, 0.214, 1e-3); // twice the tint, as linear light
+        assert_near(p->color.g, 2 * 0.0509, 1e-3); // the tint as linear light, twice
     }
 }
 
@@ -217,6 +219,73 @@ TEST(a_sub_emitter_by_distance_counts_every_part_of_the_speed)
     assert_int_equal(play("a.prefab", 2.05, 1)->count, 20); // 2 a unit, at 5 units a second
 }
 
+TEST(a_field_that_is_not_read_and_not_at_its_default_is_warned_of)
+{
+    static const char *const cases[][3] = {
+        {"", "  NoiseModule: {enabled: 0, sizeAmount: {minMaxState: 0, scalar: 1}}\n", ""},
+        {"", "  NoiseModule: {enabled: 1, sizeAmount: {minMaxState: 0, scalar: 0, minScalar: 7}}\n",
+         ""},
+        {"", "  NoiseModule: {enabled: 1, sizeAmount: {minMaxState: 0, scalar: 1}}\n",
+         "A: NoiseModule.sizeAmount;"},
+        {"", "  ShapeModule: {enabled: 1, type: 5, boxThickness: {x: 1, y: 0, z: 0}}\n", ""},
+        {"", "  ShapeModule: {enabled: 1, type: 15, boxThickness: {x: 1, y: 0, z: 0}}\n",
+         "A: ShapeModule.boxThickness;"},
+        {"", "  ShapeModule: {enabled: 1, type: 17, radiusThickness: 0.1}\n",
+         "A: radiusThickness;"},
+        {"", "  moveWithTransform: 2\n  moveWithCustomTransform: {fileID: 12}\n",
+         "A: moveWithCustomTransform;"},
+        {"", "  FutureModule: {enabled: 1, amount: 0}\n  futureFlag: 1\n",
+         "A: FutureModule;A: futureFlag;"},
+        {"  m_MinParticleSize: 0.1\n  m_AllowRoll: 1\n", "", "A: m_MinParticleSize;"},
+        {"  m_MinParticleSize: 0\n  m_AllowRoll: 0\n", "", "A: m_AllowRoll;"},
+    };
+    for (int i = 0; i < FLECK_COUNT_OF(cases); i++) {
+        char renderer[256];
+        snprintf(renderer, sizeof renderer, DEFAULT_MATERIAL "%s", cases[i][0]);
+        char system[256];
+        snprintf(system, sizeof system, "  InitialModule: {}\n%s", cases[i][1]);
+        write_system(renderer, system);
+        assert_string_equal(play("a.prefab", 0, 0)->warnings, cases[i][2]);
+    }
+}
+
+TEST(trails_forces_and_sorting_layers_take_their_settings)
+{
+    write_system(
+        DEFAULT_MATERIAL "  m_SortingLayer: 2\n  m_SortingOrder: -3\n",
+        "  InitialModule: {}\n"
+        "  ExternalForcesModule: {enabled: 1, multiplierCurve: {minMaxState: 0, scalar: 0.1}}\n"
+        "  TrailModule: {enabled: 1, dieWithParticles: 0, worldSpace: 1, textureMode: 1, "
+        "textureScale: {x: 4, y: 1}}\n");
+    const played *result = play("a.prefab", 0, 0);
+    assert_holds(result->warnings, "A: TrailModule.dieWithParticles;A: TrailModule.worldSpace;");
+    assert_near(number_at(result, "emitters[0].modules[0].scale"), 0.1, 0);
+    assert_near(number_at(result, "emitters[0].render[0].layer"), 2 * 65536 - 3, 0);
+    assert_near(number_at(result, "emitters[0].render[1].uv_scale[0]"), 4, 0);
+}
+
+TEST(a_mesh_emits_from_its_vertices)
+{
+    write_system(DEFAULT_MATERIAL,
+                 "  InitialModule: {startSpeed: {scalar: 0}}\n  ShapeModule: {enabled: 1, type: 6, "
+                 "placementMode: 0, "
+                 "m_Mesh: {fileID: 10202, guid: 0000000000000000e000000000000000}}\n");
+    const played *result = play("a.prefab", 1, 0);
+    FOR_PARTICLES(p, result)
+        assert_near(fabsf(p->position.x * p->position.y * p->position.z), 0.125, 1e-5);
+}
+
+TEST(an_inactive_object_is_switched_off_beside_an_active_one)
+{
+    write_text("a.prefab",
+               HEADER SYSTEM("1", "A", "", DEFAULT_MATERIAL) "  InitialModule: {}\n" STREAM SYSTEM(
+                   "2", "B\n  m_IsActive: 0", "  m_Father: {fileID: 12}",
+                   DEFAULT_MATERIAL) "  InitialModule: {}\n" STREAM);
+    const played *result = play("a.prefab", 1, 1);
+    assert_string_equal(result->warnings, "B: m_IsActive;");
+    assert_int_equal(result->count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +299,10 @@ int main(void)
         SCRATCH_CASE(where_nothing_emits_the_emission_is_switched_on),
         SCRATCH_CASE(particles_that_a_script_would_make_get_a_size_and_a_colour),
         SCRATCH_CASE(a_sub_emitter_by_distance_counts_every_part_of_the_speed),
+        SCRATCH_CASE(a_field_that_is_not_read_and_not_at_its_default_is_warned_of),
+        SCRATCH_CASE(trails_forces_and_sorting_layers_take_their_settings),
+        SCRATCH_CASE(a_mesh_emits_from_its_vertices),
+        SCRATCH_CASE(an_inactive_object_is_switched_off_beside_an_active_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

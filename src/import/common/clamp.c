@@ -14,26 +14,33 @@ static bool clamp_value(fleck_node *node, double low, double high)
         return fleck_node_set_number(node, "", FLECK_CLAMP(value, low, high)) != NULL;
     bool changed = false;
     bool list = fleck_node_kind_of(node) == FLECK_NODE_LIST;
-    for (int i = 0;
-         fleck_node_count(node) && i < (list ? fleck_node_count(node) : FLECK_COUNT_OF(inner)); i++)
-        changed |= clamp_value(list ? fleck_node_child(node, i) : fleck_node_find(node, inner[i]),
-                               low, high);
+    if (list) {
+        for (int i = 0; i < fleck_node_count(node); i++)
+            changed |= clamp_value(fleck_node_child(node, i), low, high);
+    } else if (fleck_node_count(node)) {
+        for (int i = 0; i < FLECK_COUNT_OF(inner); i++)
+            changed |= clamp_value(fleck_node_find(node, inner[i]), low, high);
+    }
+
     const fleck_node *keys = fleck_node_find(node, "from") ? NULL : fleck_node_find(node, "curve");
     for (int i = 0; i < fleck_node_count(keys); i++)
         changed |= clamp_value(fleck_node_child(fleck_node_child(keys, i), 1), low, high);
     return changed;
 }
 
+// The table of a shape's or a module's own type; NULL for any other field.
 static const fleck_table *table_of(const fleck_field *field, const fleck_node *object)
 {
+    if (field->kind != FLECK_FIELD_SHAPE && field->kind != FLECK_FIELD_MODULES)
+        return NULL;
+
     const char *type = fleck_node_text(fleck_node_find(object, "type"), "");
-    const fleck_table *table = NULL;
-    for (int i = 0; field->kind == FLECK_FIELD_SHAPE || field->kind == FLECK_FIELD_MODULES; i++) {
-        table = field->kind == FLECK_FIELD_SHAPE ? fleck_shape_table(i) : fleck_module_table(i);
+    for (int i = 0;; i++) {
+        const fleck_table *table =
+            field->kind == FLECK_FIELD_SHAPE ? fleck_shape_table(i) : fleck_module_table(i);
         if (!table || !strcmp(table->name, type))
-            break;
+            return table;
     }
-    return table;
 }
 
 static void clamp_object(fleck_importer *importer, fleck_node *object, const fleck_table *table)
@@ -44,8 +51,10 @@ static void clamp_object(fleck_importer *importer, fleck_node *object, const fle
         if (!strcmp(field->name, "name") && fleck_node_key(object) == NULL)
             importer->scope = fleck_node_text(member, NULL);
         bool list = fleck_node_kind_of(member) == FLECK_NODE_LIST;
-        for (int k = 0; field->table && k < (list ? fleck_node_count(member) : member != NULL);
-             k++) {
+        int items = list ? fleck_node_count(member) : 1;
+        if (!field->table || !member)
+            items = 0;
+        for (int k = 0; k < items; k++) {
             fleck_node *item = list ? fleck_node_child(member, k) : member;
             clamp_object(importer, item, field->table);
             clamp_object(importer, item, table_of(field, item));

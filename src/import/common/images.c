@@ -1,4 +1,4 @@
-// Cutting, turning and gathering textures, and naming the assets of the result.
+// Cropping, rotating and packing textures, and naming the assets of the result.
 #include "import/common/images.h"
 
 #include "file/assets.h"

@@ -22,11 +22,13 @@ bool fleck_importer_open(fleck_importer *importer, const char *path,
     *importer = (fleck_importer){.path = path,
                                  .definition = fleck_file_definition(definition),
                                  .names = lh_kchar_table_new(64, free_name),
-                                 .taken = lh_kptr_table_new(64, NULL)};
+                                 .read = lh_kptr_table_new(64, NULL),
+                                 .skipped = lh_kptr_table_new(64, NULL)};
     const fleck_allocator *allocator = &importer->definition.allocator;
     importer->result = fleck_description_create(path, allocator, NULL);
     importer->source = fleck_description_create(path, allocator, NULL);
-    if (!importer->names || !importer->taken || !importer->result || !importer->source)
+    if (!importer->names || !importer->read || !importer->skipped || !importer->result ||
+        !importer->source)
         fleck_import_fail_memory(importer);
     return !fleck_import_failed(importer);
 }
@@ -35,8 +37,10 @@ void fleck_importer_close(fleck_importer *importer)
 {
     if (importer->names)
         lh_table_free(importer->names);
-    if (importer->taken)
-        lh_table_free(importer->taken);
+    if (importer->read)
+        lh_table_free(importer->read);
+    if (importer->skipped)
+        lh_table_free(importer->skipped);
     fleck_description_destroy(importer->source);
 }
 
@@ -175,17 +179,12 @@ bool fleck_source_read(const char *path, fleck_text *text)
     return text->data != NULL;
 }
 
-static bool starts_with_part(const char *text, const char *word, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        if (text[i] != word[i] && !fleck_same_word((char[]){text[i], 0}, (char[]){word[i], 0}))
-            return false;
-    return true;
-}
-
 bool fleck_starts_with(const char *text, const char *word)
 {
-    return starts_with_part(text, word, strlen(word));
+    for (; *word; text++, word++)
+        if (*text != *word && !fleck_same_word((char[]){*text, 0}, (char[]){*word, 0}))
+            return false;
+    return true;
 }
 
 const char *fleck_find_word(const char *text, const char *word)
@@ -210,13 +209,33 @@ bool fleck_parse_number_leniently(const char *text, double *value)
     return end && !end[strspn(end, " \t\n")] && fabs(*value) < 1e30;
 }
 
+const char *fleck_text_at(const fleck_node *node, const char *path)
+{
+    return fleck_node_text(fleck_node_find(node, path), "");
+}
+
 fleck_node *fleck_setting(fleck_importer *importer, const fleck_node *node, const char *path)
 {
     fleck_node *found = fleck_node_find(node, path);
-    if (fleck_node_key(found) && !lh_table_lookup_ex(importer->taken, found, NULL) &&
-        lh_table_insert(importer->taken, found, NULL))
+    if (fleck_node_key(found) && !lh_table_lookup_ex(importer->read, found, NULL) &&
+        lh_table_insert(importer->read, found, NULL))
         fleck_import_fail_memory(importer);
     return fleck_node_kind_of(found) == FLECK_NODE_NULL ? NULL : found;
+}
+
+static void refuse_number(fleck_importer *importer, const fleck_node *node, const char *path,
+                          const char *text)
+{
+    const char *owner = fleck_node_key(node) ? fleck_node_key(node) : "";
+    const char *dot = *owner && *path && *path != '[' ? "." : "";
+    if (!*owner && !*path)
+        path = "a value";
+
+    if (text)
+        fleck_import_fail(importer, NULL, 0, "%.60s%s%s must be a finite number, not \"%.40s\"",
+                          owner, dot, path, text);
+    else
+        fleck_import_fail(importer, NULL, 0, "%.60s%s%s must be a finite number", owner, dot, path);
 }
 
 double fleck_setting_number(fleck_importer *importer, const fleck_node *node, const char *path,
@@ -231,11 +250,8 @@ double fleck_setting_number(fleck_importer *importer, const fleck_node *node, co
         return otherwise;
     if (text ? fleck_parse_number_leniently(text, &value) : fabs(value) < 1e30)
         return value;
-    const char *owner = fleck_node_key(node) ? fleck_node_key(node) : "";
-    fleck_import_fail(importer, NULL, 0, "%.60s%s%s must be a finite number%s%.40s%s", owner,
-                      *owner && *path && *path != '[' ? "." : "",
-                      *owner || *path ? path : "a value", text ? ", not \"" : "", text ? text : "",
-                      text ? "\"" : "");
+
+    refuse_number(importer, node, path, text);
     return otherwise;
 }
 
@@ -258,38 +274,11 @@ const char *fleck_setting_text(fleck_importer *importer, const fleck_node *node,
     return fleck_node_text(fleck_setting(importer, node, path), otherwise);
 }
 
-static const char left_out[] = "is left out: Fleck has nothing like it";
-
 void fleck_warn_unless_default(fleck_importer *importer, const fleck_node *node, const char *path,
-                               double neutral)
+                               double usual)
 {
-    if (fleck_setting_number(importer, node, path, neutral) != neutral)
-        fleck_import_warn(importer, path, left_out);
-}
-
-void fleck_warn_unless_taken(fleck_importer *importer, const fleck_node *member)
-{
-    if (!lh_table_lookup_ex(importer->taken, member, NULL))
-        fleck_import_warn(importer, fleck_node_key(member), left_out);
-}
-
-void fleck_warn_of_the_rest(fleck_importer *importer, const fleck_node *object,
-                            const char *harmless)
-{
-    for (int i = 0; i < fleck_node_count(object); i++) {
-        const fleck_node *member = fleck_node_child(object, i);
-        const char *key = fleck_node_key(member);
-        fleck_node_kind kind = fleck_node_kind_of(member);
-        bool quiet = !key || kind == FLECK_NODE_NULL ||
-                     (kind == FLECK_NODE_LIST && !fleck_node_count(member));
-        for (const char *word = harmless; !quiet && *word; word += strspn(word, " ")) {
-            size_t length = strcspn(word, " ");
-            quiet = starts_with_part(key, word, length);
-            word += length;
-        }
-        if (!quiet)
-            fleck_warn_unless_taken(importer, member);
-    }
+    if (fleck_setting_number(importer, node, path, usual) != usual)
+        fleck_import_warn(importer, path, FLECK_LEFT_OUT);
 }
 
 fleck_node *fleck_add_emitter(fleck_importer *importer, const char *name)

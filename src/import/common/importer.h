@@ -1,4 +1,4 @@
-// What the importers share. Each reads its file into a tree of nodes, takes settings from that tree
+// What the importers share. Each reads its file into a tree of nodes, reads settings from that tree
 // and builds a description.
 //
 // A failure is kept in the importer, and every call goes on harmlessly after one, so converting
@@ -13,14 +13,17 @@
 #define FLECK_DEGREES (180 / FLECK_PI)
 #define FLECK_FRAME_SECONDS (1.0 / 60) // where an engine's behaviour depends on its frame rate
 
+#define FLECK_LEFT_OUT "is left out: Fleck has nothing like it"
+
 typedef struct fleck_importer {
     const char *path;
     fleck_effect_definition definition;
     fleck_description *result;
     fleck_description *source; // the foreign files' trees
-    const char *scope;         // the name of the emitter in hand, which begins a warning's place
-    struct lh_table *names, *taken;
-    int nodes, points; // how many have been read, and written to shapes
+    const char *scope;         // the name of the current emitter, which begins a warning's place
+    struct lh_table *names;    // the index
+    struct lh_table *read, *skipped; // sets of the source's nodes; see unread.h
+    int nodes, points;               // how many have been read, and written to shapes
     size_t pixel_bytes;
     fleck_error error;
 } fleck_importer;
@@ -78,7 +81,10 @@ bool fleck_starts_with(const char *text, const char *word);
 // Reads a whole text as a number, however it is spelled: "1,5", " 2 ", "true".
 bool fleck_parse_number_leniently(const char *text, double *value);
 
-// These find a setting and note that it has been used. A number may be a text or a boolean; a
+// The text at `path`, or "". It does not count as reading a setting.
+const char *fleck_text_at(const fleck_node *node, const char *path);
+
+// These find a setting and note that it has been read. A number may be a text or a boolean; a
 // setting that is there and is no number fails the import.
 fleck_node *fleck_setting(fleck_importer *importer, const fleck_node *node, const char *path);
 double fleck_setting_number(fleck_importer *importer, const fleck_node *node, const char *path,
@@ -90,17 +96,9 @@ bool fleck_setting_flag(fleck_importer *importer, const fleck_node *node, const 
 const char *fleck_setting_text(fleck_importer *importer, const fleck_node *node, const char *path,
                                const char *otherwise);
 
-// Warns if a setting that Fleck cannot honour has another value than the neutral one.
+// Warns if a setting that Fleck cannot honour has another value than its default.
 void fleck_warn_unless_default(fleck_importer *importer, const fleck_node *node, const char *path,
-                               double neutral);
-
-// Warns of a member of an object that was never taken.
-void fleck_warn_unless_taken(fleck_importer *importer, const fleck_node *member);
-
-// The same for all its members, each unless its key begins with one of the words in
-// `harmless`, which spaces part.
-void fleck_warn_of_the_rest(fleck_importer *importer, const fleck_node *object,
-                            const char *harmless);
+                               double usual);
 
 // Brings each value of the result into its field's range, and warns of those that it changes.
 void fleck_clamp_to_fields(fleck_importer *importer);
@@ -108,5 +106,13 @@ void fleck_clamp_to_fields(fleck_importer *importer);
 // Appends an emitter under a name like `name` that no other has, and makes it the scope.
 fleck_node *fleck_add_emitter(fleck_importer *importer, const char *name);
 fleck_node *fleck_add_module(fleck_node *emitter, const char *type);
+
+// Whether an emitter has births of its own.
+bool fleck_emitter_emits(const fleck_node *emitter);
+
+// Notes that `setting` hides the emitter of the scope. At the end such emitters are switched off,
+// unless nothing would be left to see.
+void fleck_mark_hidden(fleck_importer *importer, const char *setting);
+void fleck_switch_off_hidden(fleck_importer *importer);
 
 #endif

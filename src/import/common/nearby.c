@@ -4,9 +4,10 @@
 
 #include <dirent.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FOLDER_ENTRIES = 2000, MAX_FILES = 8000 };
+enum { MAX_FILES = 8000 };
 
 static bool is_one_of(const char *word, const char *const *words, int count)
 {
@@ -22,34 +23,50 @@ static bool is_image_name(const char *name)
     return is_one_of(fleck_path_extension(name), kinds, FLECK_COUNT_OF(kinds));
 }
 
-// `path` ends in a slash, and is used to build the paths below it.
-static void list_folder(fleck_importer *importer, fleck_node *files, char *path, int depth)
+static bool is_wanted_file(const char *name)
 {
     static const char *const atlases[] = {".atlas", ".pack", ".json"};
+    return is_image_name(name) ||
+           is_one_of(fleck_path_extension(name), atlases, FLECK_COUNT_OF(atlases));
+}
+
+static bool is_wanted_folder(const char *name)
+{
     static const char *const folders[] = {"images",    "image",    "img",    "textures", "texture",
                                           "sprites",   "gfx",      "atlas",  "atlases",  "graphics",
                                           "particles", "particle", "effects"};
+    return is_one_of(name, folders, FLECK_COUNT_OF(folders));
+}
+
+// By bytes, which is the same order on every file system and in every locale.
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+// `path` ends in a slash, and is used to build the paths below it. A folder's own files come before
+// those of its subfolders.
+static void list_folder(fleck_importer *importer, fleck_node *files, char *path, int depth)
+{
     size_t length = strlen(path);
-    for (int below = 0; below <= (depth > 0); below++) { // a folder's own files come first
-        path[length] = 0;
-        DIR *folder = opendir(path);
-        struct dirent *entry;
-        for (int i = 0; folder && i < MAX_FOLDER_ENTRIES && fleck_node_count(files) < MAX_FILES &&
-                        (entry = readdir(folder));
-             i++) {
-            const char *name = entry->d_name;
-            if (length + strlen(name) + 2 > FLECK_PATH_BYTES)
-                continue;
-            snprintf(path + length, FLECK_PATH_BYTES - length, below ? "%s/" : "%s", name);
-            if (below && is_one_of(name, folders, FLECK_COUNT_OF(folders)))
-                list_folder(importer, files, path, depth - 1);
-            else if (!below && (is_image_name(name) || is_one_of(fleck_path_extension(name),
-                                                                 atlases, FLECK_COUNT_OF(atlases))))
-                fleck_node_set_text(fleck_source_add(importer, files, NULL), "", path);
-        }
-        if (folder)
-            closedir(folder);
+    size_t room = FLECK_PATH_BYTES - length;
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, compare_entries);
+
+    for (int i = 0; i < count && fleck_node_count(files) < MAX_FILES; i++) {
+        const char *name = entries[i]->d_name;
+        if (is_wanted_file(name) && (size_t)snprintf(path + length, room, "%s", name) < room)
+            fleck_node_set_text(fleck_source_add(importer, files, NULL), "", path);
     }
+
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (depth > 0 && is_wanted_folder(name) &&
+            (size_t)snprintf(path + length, room, "%s/", name) < room)
+            list_folder(importer, files, path, depth - 1);
+        free(entries[i]);
+    }
+    free(entries);
 }
 
 const fleck_node *fleck_nearby_files(fleck_importer *importer)

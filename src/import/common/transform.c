@@ -33,23 +33,23 @@ fleck_scene_transform fleck_scene_transform_from_up(const double direction[3])
 
 void fleck_scene_transform_apply(const fleck_scene_transform *transform, double vector[3])
 {
-    double carried[3] = {0};
+    double result[3] = {0};
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < 3; i++)
-            carried[i] += transform->axes[axis][i] * vector[axis];
-    memcpy(vector, carried, sizeof carried);
+            result[i] += transform->axes[axis][i] * vector[axis];
+    memcpy(vector, result, sizeof result);
 }
 
 fleck_scene_transform fleck_scene_transform_multiply(const fleck_scene_transform *outer,
                                                      const fleck_scene_transform *inner)
 {
-    fleck_scene_transform joined = *inner;
-    fleck_scene_transform_apply(outer, joined.origin);
+    fleck_scene_transform product = *inner;
+    fleck_scene_transform_apply(outer, product.origin);
     for (int i = 0; i < 3; i++) {
-        fleck_scene_transform_apply(outer, joined.axes[i]);
-        joined.origin[i] += outer->origin[i];
+        fleck_scene_transform_apply(outer, product.axes[i]);
+        product.origin[i] += outer->origin[i];
     }
-    return joined;
+    return product;
 }
 
 fleck_scene_transform fleck_scene_transform_mirrored(const fleck_scene_transform *transform,
@@ -101,7 +101,7 @@ bool fleck_scene_transform_is_mirrored(const fleck_scene_transform *rotation)
            0;
 }
 
-// A mirror image counts as a turn of what has been mirrored in X.
+// A mirror image counts as a rotation of what has been mirrored in X.
 void fleck_scene_transform_euler_angles(const fleck_scene_transform *transform, double degrees[3])
 {
     fleck_scene_transform rotation = fleck_scene_transform_without_scale(transform);

@@ -1,4 +1,4 @@
-// Affine transforms of scene trees, and a shape's place, turn and scale from one.
+// Affine transforms of scene trees, and a shape's position, rotation and scale from one.
 #ifndef FLECK_IMPORT_TRANSFORM_H
 #define FLECK_IMPORT_TRANSFORM_H
 
@@ -11,7 +11,7 @@ typedef struct fleck_scene_transform {
 
 fleck_scene_transform fleck_scene_transform_scaling(double x, double y, double z);
 fleck_scene_transform fleck_scene_transform_rotation(int axis, double angle_degrees);
-// A turn that takes +Y to `direction`.
+// A rotation that takes +Y to `direction`.
 fleck_scene_transform fleck_scene_transform_from_up(const double direction[3]);
 
 // `inner` first, then `outer`.
@@ -20,7 +20,7 @@ fleck_scene_transform fleck_scene_transform_multiply(const fleck_scene_transform
 // The same transform in a space where one axis runs the other way.
 fleck_scene_transform fleck_scene_transform_mirrored(const fleck_scene_transform *transform,
                                                      int axis);
-// Without its scale and origin; a mirror image stays one.
+// Without its scale and origin; a mirroring stays.
 fleck_scene_transform fleck_scene_transform_without_scale(const fleck_scene_transform *transform);
 
 void fleck_scene_transform_apply(const fleck_scene_transform *transform,

@@ -3,8 +3,6 @@
 #include "core/base/maths.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 enum { LAST_SAMPLE = FLECK_FIT_SAMPLES - 1 };
 
@@ -65,6 +63,15 @@ bool fleck_import_curve_is_flat(const fleck_import_curve *curve)
     return true;
 }
 
+bool fleck_import_curves_equal(const fleck_import_curve *a, const fleck_import_curve *b)
+{
+    for (int i = 0; i <= LAST_SAMPLE; i++)
+        if (fleck_import_curve_at(a, (double)i / LAST_SAMPLE) !=
+            fleck_import_curve_at(b, (double)i / LAST_SAMPLE))
+            return false;
+    return true;
+}
+
 fleck_import_curve fleck_import_curve_mapped(const fleck_import_curve *curve, double factor,
                                              double offset)
 {
@@ -75,6 +82,36 @@ fleck_import_curve fleck_import_curve_mapped(const fleck_import_curve *curve, do
         mapped.keys[i].slope_out *= factor;
     }
     return mapped;
+}
+
+fleck_import_curve fleck_import_curve_retimed(const fleck_import_curve *curve, double factor,
+                                              double offset)
+{
+    FLECK_ASSERT(curve->kind == FLECK_KEYS_LINEAR && factor > 0);
+    fleck_import_curve result =
+        fleck_import_curve_constant(fleck_import_curve_at(curve, -offset / factor));
+    for (int i = 0; i < curve->count; i++) {
+        double x = curve->keys[i].x * factor + offset;
+        if (x > 0)
+            fleck_import_curve_add(&result, (fleck_keyframe){.x = x, curve->keys[i].y});
+    }
+    return result;
+}
+
+fleck_import_curve fleck_import_curve_positive(const fleck_import_curve *curve)
+{
+    fleck_import_curve result = {curve->kind, .count = 0};
+    for (int i = 0; i < curve->count; i++) {
+        fleck_keyframe key = curve->keys[i];
+        fleck_keyframe before = curve->keys[FLECK_MAX(i - 1, 0)];
+        if (curve->kind == FLECK_KEYS_LINEAR && key.y * before.y < 0) {
+            double crossing = before.x + (key.x - before.x) * before.y / (before.y - key.y);
+            fleck_import_curve_add(&result, (fleck_keyframe){.x = crossing});
+        }
+        key.y = fmax(key.y, 0);
+        fleck_import_curve_add(&result, key);
+    }
+    return result;
 }
 
 // Douglas and Peucker: a span is split at its worst sample until none is off by `tolerance`.
@@ -207,7 +244,7 @@ void fleck_import_gradient_tint(fleck_import_gradient *gradient, const double co
         gradient->channels[i] = fleck_import_curve_mapped(&gradient->channels[i], color[i], 0);
 }
 
-static bool has_one_color(const fleck_import_gradient *gradient)
+bool fleck_import_gradient_has_one_color(const fleck_import_gradient *gradient)
 {
     return fleck_import_curve_is_flat(&gradient->channels[0]) &&
            fleck_import_curve_is_flat(&gradient->channels[1]) &&
@@ -216,7 +253,8 @@ static bool has_one_color(const fleck_import_gradient *gradient)
 
 bool fleck_import_gradient_is_flat(const fleck_import_gradient *gradient)
 {
-    return has_one_color(gradient) && fleck_import_curve_is_flat(&gradient->channels[3]);
+    return fleck_import_gradient_has_one_color(gradient) &&
+           fleck_import_curve_is_flat(&gradient->channels[3]);
 }
 
 void fleck_color_to_linear(double color[4])
@@ -249,155 +287,4 @@ void fleck_import_gradient_to_linear(fleck_import_gradient *gradient)
             }
         }
     }
-}
-
-fleck_node *fleck_put_range(fleck_node *node, const char *path, double low, double high)
-{
-    return fabs(high - low) < 1e-7
-               ? fleck_node_set_number(node, path, low)
-               : fleck_node_set_range(node, path, fmin(low, high), fmax(low, high));
-}
-
-void fleck_put_keys(fleck_node *node, const char *path, const fleck_import_curve *curve)
-{
-    fleck_node *keys = fleck_node_set_empty(node, path, FLECK_NODE_LIST);
-    for (const fleck_keyframe *key = curve->keys; key < curve->keys + curve->count; key++)
-        fleck_node_set_numbers(keys, "[+]",
-                               (double[]){key->x, key->y, key->slope_in, key->slope_out},
-                               curve->kind == FLECK_KEYS_SMOOTH ? 4 : 2);
-    if (curve->kind != FLECK_KEYS_LINEAR)
-        fleck_node_set_text(node, "interpolation",
-                            curve->kind == FLECK_KEYS_STEP ? "step" : "smooth");
-}
-
-fleck_node *fleck_put_curve(fleck_node *node, const char *path, const fleck_import_curve *curve)
-{
-    if (fleck_import_curve_is_flat(curve))
-        return fleck_node_set_number(node, path, fleck_import_curve_at(curve, 0));
-    node = fleck_node_set_empty(node, path, FLECK_NODE_OBJECT);
-    fleck_put_keys(node, "curve", curve);
-    return node;
-}
-
-static bool curves_equal(const fleck_import_curve *a, const fleck_import_curve *b)
-{
-    for (int i = 0; i <= LAST_SAMPLE; i++)
-        if (fleck_import_curve_at(a, (double)i / LAST_SAMPLE) !=
-            fleck_import_curve_at(b, (double)i / LAST_SAMPLE))
-            return false;
-    return true;
-}
-
-fleck_node *fleck_put_min_max(fleck_node *node, const char *path, const fleck_min_max *range)
-{
-    if (fleck_min_max_is_flat(range))
-        return fleck_put_range(node, path, fleck_import_curve_at(&range->low, 0),
-                               fleck_import_curve_at(&range->high, 0));
-    if (curves_equal(&range->low, &range->high))
-        return fleck_put_curve(node, path, &range->low);
-    node = fleck_node_set_empty(node, path, FLECK_NODE_OBJECT);
-    fleck_put_curve(node, "min", &range->low);
-    fleck_put_curve(node, "max", &range->high);
-    return node;
-}
-
-fleck_node *fleck_put_color(fleck_node *node, const char *path, const double color[4],
-                            fleck_color_space space)
-{
-    // As "#rrggbb" only where that is the colour that was picked, not a rounding of it.
-    int count = color[3] == 1 ? 3 : 4;
-    char text[16] = "#";
-    for (int i = 0; i < count; i++) {
-        double level =
-            255 * (space == FLECK_LINEAR && i < 3 ? fleck_linear_to_srgb(color[i]) : color[i]);
-        if (!(level >= 0 && level < 255.01 && fabs(level - round(level)) < 0.01))
-            return fleck_node_set_numbers(node, path, color, count);
-        snprintf(text + 1 + 2 * i, 3, "%02x", (unsigned)round(level) & 255);
-    }
-    return fleck_node_set_text(node, path, text);
-}
-
-fleck_node *fleck_put_gradient(fleck_node *node, const char *path,
-                               const fleck_import_gradient *gradient, fleck_color_space space)
-{
-    double color[4];
-    fleck_import_gradient_at(gradient, 0, color);
-    if (fleck_import_gradient_is_flat(gradient))
-        return fleck_put_color(node, path, color, space);
-    node = fleck_node_set_empty(node, path, FLECK_NODE_OBJECT);
-    const fleck_import_curve *curves = gradient->channels;
-    bool plain = has_one_color(gradient);
-    int count = !plain ? curves->count : color[0] != 1 || color[1] != 1 || color[2] != 1;
-    for (int i = 0; i < count; i++) {
-        fleck_node *marker = fleck_node_at(node, "colors[+]");
-        fleck_node_set_number(marker, "[0]", FLECK_CLAMP(curves->keys[i].x, 0, 1));
-        fleck_put_color(
-            marker, "[1]",
-            (double[]){curves[0].keys[i].y, curves[1].keys[i].y, curves[2].keys[i].y, 1}, space);
-    }
-    if (!fleck_import_curve_is_flat(&curves[3]))
-        fleck_put_keys(node, "alphas", &curves[3]);
-    else if (color[3] != 1)
-        fleck_node_set_numbers(node, "alphas[0]", (double[]){0, color[3]}, 2);
-    return node;
-}
-
-void fleck_put_seed(fleck_node *value, const char *seed)
-{
-    if (fleck_node_find(value, "min"))
-        fleck_node_set_text(value, "seed", seed);
-}
-
-void fleck_put_tint(fleck_node *emitter, const fleck_import_gradient *gradient,
-                    fleck_color_space space)
-{
-    double color[4];
-    fleck_import_gradient_at(gradient, 0, color);
-    bool flat = fleck_import_gradient_is_flat(gradient);
-    if (flat && color[0] == 1 && color[1] == 1 && color[2] == 1 && color[3] == 1)
-        return;
-    if (flat && !fleck_node_find(emitter, "start.color"))
-        fleck_put_gradient(emitter, "start.color", gradient, space);
-    else
-        fleck_put_gradient(fleck_add_module(emitter, "color"), "color", gradient, space);
-}
-
-void fleck_put_size(fleck_node *emitter, const double size[3], const fleck_min_max *scale)
-{
-    bool even = size[0] == size[1] && size[0] == size[2];
-    fleck_min_max whole = *scale;
-    fleck_min_max_scale(&whole, size[0]);
-    if (even && fleck_min_max_is_flat(scale)) {
-        fleck_put_min_max(emitter, "start.size", &whole);
-        return;
-    }
-    if (even)
-        fleck_node_set_number(emitter, "start.size", size[0]);
-    else
-        fleck_node_set_numbers(emitter, "start.size", size, size[0] == size[2] ? 2 : 3);
-    if (!fleck_min_max_is(scale, 1))
-        fleck_put_min_max(fleck_add_module(emitter, "size"), "scale", scale);
-}
-
-double fleck_limit_arc(fleck_importer *importer, const char *setting, double width)
-{
-    if (width > 390 && fabs(remainder(width, 360)) > 30)
-        fleck_import_warn(importer, setting,
-                          "covers part of the circle more often than the rest; it becomes even");
-    return fmin(width, 360);
-}
-
-void fleck_put_direction_range(fleck_importer *importer, fleck_node *emitter, const char *setting,
-                               double low, double high)
-{
-    double middle = (low + high) / 2 / FLECK_DEGREES;
-    fleck_node_set_numbers(emitter, "shape.direction", (double[]){cos(middle), sin(middle)}, 2);
-    fleck_node_set_number(emitter, "shape.spread",
-                          fleck_limit_arc(importer, setting, fabs(high - low)) / 2);
-}
-
-fleck_node *fleck_add_heading(fleck_node *emitter)
-{
-    fleck_node_set_number(emitter, "start.speed", 0.001);
-    return fleck_add_module(emitter, "heading");
 }

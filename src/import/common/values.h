@@ -24,7 +24,7 @@ typedef struct fleck_import_curve {
     fleck_keyframe keys[FLECK_MAX_KEYFRAMES];
 } fleck_import_curve;
 
-// Each particle keeps one random place between two curves.
+// Each particle keeps one random value between two curves.
 typedef struct fleck_min_max {
     fleck_import_curve low, high;
 } fleck_min_max;
@@ -40,14 +40,22 @@ void fleck_import_curve_add(fleck_import_curve *curve,
 double fleck_import_curve_at(const fleck_import_curve *curve, double x);
 double fleck_import_curve_mean(const fleck_import_curve *curve);
 bool fleck_import_curve_is_flat(const fleck_import_curve *curve);
+bool fleck_import_curves_equal(const fleck_import_curve *a, const fleck_import_curve *b);
 fleck_import_curve fleck_import_curve_mapped(const fleck_import_curve *curve, double factor,
                                              double offset);
 
-// A linear track with few keys that follows `samples`, which lie evenly from x = 0 to 1.
+// curve((x - offset) / factor), for x from 0 on. It must be linear.
+fleck_import_curve fleck_import_curve_retimed(const fleck_import_curve *curve, double factor,
+                                              double offset);
+
+// max(curve, 0), with keys added where a linear one crosses zero.
+fleck_import_curve fleck_import_curve_positive(const fleck_import_curve *curve);
+
+// A linear curve with few keys that follows `samples`, which lie evenly from x = 0 to 1.
 #define FLECK_FIT_SAMPLES 129
 fleck_import_curve fleck_import_curve_fit(const double samples[FLECK_FIT_SAMPLES]);
 
-// track(inner(x)), and x · track(x).
+// curve(inner(x)), and x · curve(x).
 fleck_import_curve fleck_import_curve_compose(const fleck_import_curve *curve,
                                               const fleck_import_curve *inner);
 fleck_import_curve fleck_import_curve_times_x(const fleck_import_curve *curve);
@@ -69,6 +77,7 @@ void fleck_import_gradient_add(fleck_import_gradient *gradient, double x, const 
                                bool stepped);
 void fleck_import_gradient_at(const fleck_import_gradient *gradient, double x, double color[4]);
 void fleck_import_gradient_tint(fleck_import_gradient *gradient, const double color[4]);
+bool fleck_import_gradient_has_one_color(const fleck_import_gradient *gradient); // but for alpha
 bool fleck_import_gradient_is_flat(const fleck_import_gradient *gradient);
 // From sRGB, with keys added so that it still passes through the colours that it did.
 void fleck_import_gradient_to_linear(fleck_import_gradient *gradient);
@@ -86,24 +95,45 @@ fleck_node *fleck_put_color(fleck_node *node, const char *path, const double col
 fleck_node *fleck_put_gradient(fleck_node *node, const char *path,
                                const fleck_import_gradient *gradient, fleck_color_space space);
 
-// Makes a random value share its draw with the others that have this seed.
+// Makes a random value share its sample with the others that have this seed.
 void fleck_put_seed(fleck_node *value, const char *seed);
 
-// Multiplies the particles' colour: at birth if the ramp is flat and nothing has, else by a module.
+// Multiplies the particles' colour: at birth if the gradient is flat and nothing has, else by a
+// module.
 void fleck_put_tint(fleck_node *emitter, const fleck_import_gradient *gradient,
                     fleck_color_space space);
 
 // A width, height and depth, and a factor on all three.
 void fleck_put_size(fleck_node *emitter, const double size[3], const fleck_min_max *scale);
 
-// The width of a range of angles, as at most one turn.
-double fleck_limit_arc(fleck_importer *importer, const char *setting, double width);
+// In 2D: the direction of birth lies between two angles, counter-clockwise from +X.
+void fleck_put_direction_range(fleck_node *emitter, double low, double high);
 
-// In 2D: the shape's direction lies between two angles, counter-clockwise from +X.
-void fleck_put_direction_range(fleck_importer *importer, fleck_node *emitter, const char *setting,
-                               double low, double high);
+// A range whose first end need not be the lower, so that it can follow another of the same `seed`.
+fleck_node *fleck_put_seeded_range(fleck_node *node, const char *path, double first, double second,
+                                   const char *seed);
+fleck_node *fleck_put_seeded_min_max(fleck_node *node, const char *path, const fleck_min_max *range,
+                                     const char *seed);
 
-// Adds a `heading` module, and just enough stored speed to hold the direction of birth for it.
+// Appends a burst, which fires in `all` loops, the `first` or the `later` ones.
+fleck_node *fleck_add_burst(fleck_node *emitter, double time, double count, const char *loops);
+
+// Switches an emitter's particles to the instance's space, in which 2D sprites turn with it.
+void fleck_put_local_space(fleck_node *emitter);
+
+// The duration that lets a rate flow for `seconds` and no less: the end of a duration is not part
+// of it, and numbers are rounded when the import ends.
+double fleck_duration_including(double seconds);
+
+// For an engine that ages a particle by a whole frame at its birth, and fills its slot a frame
+// after its death. That shows only if lives are short: then this adds half a frame of age, and
+// returns the fraction of a full pool that is seen. Otherwise it returns 1.
+double fleck_put_frame_lag(fleck_node *emitter, double shortest_life, double longest_life);
+
+// Just enough stored speed to hold the direction of birth, for a module that reads it.
+#define FLECK_HOLDING_SPEED 0.001
+
+// Adds a `heading` module, and that speed.
 fleck_node *fleck_add_heading(fleck_node *emitter);
 
 #endif

@@ -1,4 +1,4 @@
-// A Godot scene to an effect: the tree of nodes, emission, sub-emitters, colliders and attractors.
+// A Godot scene to an effect: the tree of nodes, and its colliders and attractors.
 #include "import/godot/godot.h"
 
 #include <math.h>
@@ -18,15 +18,10 @@ static bool is_2d_node(const fleck_node *section)
     return fleck_find_word(fleck_godot_type(section), "2D") != NULL;
 }
 
-static const char *attribute(const fleck_node *section, const char *key)
-{
-    return fleck_node_text(fleck_node_find(section, key), "");
-}
-
 static fleck_node *parent_of(const scene *file, const fleck_node *node)
 {
     return fleck_node_find(node, "@parent")
-               ? fleck_index_get(file->importer, "node", attribute(node, "@parent"))
+               ? fleck_index_get(file->importer, "node", fleck_text_at(node, "@parent"))
                : NULL;
 }
 
@@ -43,7 +38,7 @@ static fleck_node *follow_path(const scene *file, fleck_node *node, const char *
     for (int depth = 0; node && *path && depth < MAX_DEPTH; depth++) {
         size_t length = strcspn(path, "/");
         char child[FLECK_PATH_BYTES];
-        fleck_godot_child_path(attribute(node, "@where"), path, length, child);
+        fleck_godot_child_path(fleck_text_at(node, "@where"), path, length, child);
         if (length == 2 && !strncmp(path, "..", 2))
             node = parent_of(file, node);
         else if (length != 1 || *path != '.')
@@ -105,8 +100,30 @@ static fleck_scene_transform global_transform(const scene *file, const fleck_nod
         fleck_godot_numbers(file->importer, node, "modulate", color, 4);
         for (int i = 0; tint && i < 4; i++)
             tint[i] *= color[i];
+
+        fleck_warn_unless_default(file->importer, node, "skew", 0);
+        if (fleck_setting_flag(file->importer, node, "top_level", false))
+            break;
     }
     return to_effect;
+}
+
+// A node is hidden with its parent, and its `z_index` counts from its parent's.
+static void convert_visibility(const scene *file, const fleck_node *node, fleck_node *emitter)
+{
+    bool visible = true;
+    bool relative = true;
+    double layer = 0;
+    for (int depth = 0; node && depth < MAX_DEPTH; depth++, node = parent_of(file, node)) {
+        visible &= fleck_setting_flag(file->importer, node, "visible", true);
+        if (relative)
+            layer += fleck_setting_integer(file->importer, node, "z_index", 0);
+        relative &= fleck_setting_flag(file->importer, node, "z_as_relative", true);
+    }
+
+    fleck_node_set_number(emitter, "render.layer", FLECK_CLAMP(layer, -4096, 4096));
+    if (!visible)
+        fleck_mark_hidden(file->importer, "visible");
 }
 
 // In Godot 4 a node that sets no filter has its parent's, and the root has the project's.
@@ -127,70 +144,6 @@ static bool is_unfiltered(const scene *file, const fleck_node *node)
     return nearest;
 }
 
-// In each cycle particle i of `amount` starts at i / amount · lifetime · (1 - explosiveness).
-static void convert_emission(const godot_emitter *file)
-{
-    fleck_importer *importer = file->importer;
-    fleck_node *emitter = file->emitter;
-    double life = file->life / file->time_scale;
-    double shortening = fleck_setting_number(importer, file->process, "lifetime_randomness", 0);
-    fleck_put_range(emitter, "start.lifetime", life * (1 - FLECK_CLAMP(shortening, 0, 1)), life);
-    double amount = fleck_setting_integer(importer, file->node, "amount", 8);
-    amount = fmax(round(amount * fleck_setting_number(importer, file->node, "amount_ratio", 1)), 1);
-    double explosiveness = fleck_setting_number(importer, file->node, "explosiveness", 0);
-    double span = life * (1 - FLECK_CLAMP(explosiveness, 0, 1));
-    double randomness = fleck_setting_number(importer, file->node, "randomness", 0);
-    double warm_up = fleck_setting_number(importer, file->node, "preprocess", 0);
-    bool once = fleck_setting_flag(importer, file->node, "one_shot", false);
-    if (file->spawned) {
-        fleck_node_set_number(emitter, "capacity", amount);
-        fleck_node_set_bool(emitter, "loop", false);
-        return;
-    }
-    fleck_node_set_number(emitter, "duration", life);
-    fleck_node_set_bool(emitter, "loop", !once);
-    fleck_node_set_number(emitter, "prewarm", fmax(warm_up, 0) / file->time_scale);
-    // A rate starts one interval later than Godot does, which shows only if that is long.
-    if (span == life && !once && (life / amount <= 0.05 || randomness > 0)) {
-        fleck_node_set_number(emitter, "emission.rate", amount / life);
-        fleck_node_set_number(emitter, "emission.jitter", FLECK_CLAMP(randomness, 0, 1));
-        return;
-    }
-    double count = span > 0 ? ceil(amount / 1000) : amount;
-    fleck_node *burst = fleck_node_at(emitter, "emission.bursts[+]");
-    fleck_node_set_number(burst, "count", count);
-    if (amount > count) {
-        fleck_node_set_number(burst, "cycles", round(amount / count));
-        fleck_node_set_number(burst, "interval", span * count / amount);
-    }
-    if (span / amount * randomness > FLECK_FRAME_SECONDS) // less than a frame cannot be seen
-        fleck_import_warn(importer, "randomness",
-                          "is left out: the births of a burst are evenly spaced");
-}
-
-static void convert_sub_emitter(const godot_emitter *file, const fleck_node *child)
-{
-    static const char *const moments[] = {"life", "death", "collision", "birth"};
-    static const char *const amounts[] = {"sub_emitter_frequency", "sub_emitter_amount_at_end",
-                                          "sub_emitter_amount_at_collision",
-                                          "sub_emitter_amount_at_start"};
-    int mode = fleck_setting_integer(file->importer, file->process, "sub_emitter_mode", 1);
-    mode = FLECK_CLAMP(mode, 1, 4) - 1;
-    double amount =
-        fleck_setting_number(file->importer, file->process, amounts[mode], mode ? 1 : 4);
-    fleck_node *spawn = fleck_add_module(file->emitter, "spawn");
-    fleck_node_set_text(spawn, "emitter", attribute(child, "@emitter"));
-    fleck_node_set_text(spawn, "on", moments[mode]);
-    fleck_node_set_number(spawn, mode ? "count" : "rate",
-                          mode ? amount : amount * file->time_scale);
-    if (fleck_setting_flag(file->importer, file->process, "sub_emitter_keep_velocity", false)) {
-        fleck_node_set_number(spawn, "inherit.velocity", 1);
-        fleck_node *spawned =
-            fleck_index_get(file->importer, "emitter", attribute(child, "@emitter"));
-        fleck_node_set_number(spawned, "start.speed", 0);
-    }
-}
-
 static fleck_node *add_collider(const godot_emitter *file, const char *shape)
 {
     fleck_importer *importer = file->importer;
@@ -207,12 +160,12 @@ static fleck_node *add_collider(const godot_emitter *file, const char *shape)
 
 // Returns false if the node is a collider or an attractor that Fleck has no match for.
 static bool convert_field(const godot_emitter *file, const fleck_node *node,
-                          const fleck_scene_transform *place)
+                          const fleck_scene_transform *transform)
 {
     fleck_importer *importer = file->importer;
     const char *type = fleck_godot_type(node);
     double radius = fleck_setting_number(importer, node, "radius", 1) *
-                    fleck_scene_transform_scale_of(place, 0);
+                    fleck_scene_transform_scale_of(transform, 0);
     fleck_node *module;
     if (fleck_same_word(type, "GPUParticlesAttractorSphere3D")) {
         module = fleck_add_module(file->emitter, "attract");
@@ -227,16 +180,16 @@ static bool convert_field(const godot_emitter *file, const fleck_node *node,
         double size[3] = {2, 2, 2};
         fleck_godot_numbers(importer, node, "size", size, 3);
         double degrees[3];
-        fleck_scene_transform_euler_angles(place, degrees);
+        fleck_scene_transform_euler_angles(transform, degrees);
         for (int i = 0; i < 3; i++)
-            size[i] = fabs(size[i]) * fleck_scene_transform_scale_of(place, i);
+            size[i] = fabs(size[i]) * fleck_scene_transform_scale_of(transform, i);
         module = add_collider(file, "box");
         fleck_node_set_numbers(module, "size", size, 3);
         fleck_node_set_numbers(module, "rotation", degrees, 3);
     } else {
         return false;
     }
-    fleck_node_set_numbers(module, "position", place->origin, 3);
+    fleck_node_set_numbers(module, "position", transform->origin, 3);
     return true;
 }
 
@@ -248,23 +201,26 @@ static void convert_fields(const scene *whole, const godot_emitter *file)
     bool attracted =
         fleck_setting_flag(file->importer, file->process, "attractor_interaction_enabled", true);
     const fleck_node *fields = fleck_index_get(file->importer, "fields", "");
-    const char *where = attribute(file->node, "@where");
+    const char *where = fleck_text_at(file->node, "@where");
     bool matched = false;
     for (int i = 0, added = 0; file->gpu && i < fleck_node_count(fields) && added < MAX_FIELDS;
          i++) {
         const fleck_node *node = fleck_index_get(file->importer, "node",
                                                  fleck_node_text(fleck_node_child(fields, i), ""));
-        const char *branch = attribute(node, "@parent");
+        const char *branch = fleck_text_at(node, "@parent");
         size_t length = strlen(branch);
         bool collider = fleck_find_word(fleck_godot_type(node), "Collision") != NULL;
         bool near =
             !strcmp(branch, ".") || (!strncmp(where, branch, length) && strchr("/", where[length]));
         if (!near || !(collider ? collides : attracted))
             continue;
-        fleck_scene_transform place = global_transform(whole, node, NULL);
-        bool converted = convert_field(file, node, &place);
-        if (!converted)
-            fleck_import_warn(file->importer, attribute(node, "@name"),
+        fleck_scene_transform transform = global_transform(whole, node, NULL);
+        bool converted = convert_field(file, node, &transform);
+        fleck_setting_skip(file->importer, node, "visible");
+        if (converted)
+            fleck_godot_warn_of_unread(file->importer, node, fleck_text_at(node, "@name"));
+        else
+            fleck_import_warn(file->importer, fleck_text_at(node, "@name"),
                               "is left out: Fleck has no %.60s", fleck_godot_type(node));
         matched |= converted && collider;
         added++;
@@ -274,12 +230,32 @@ static void convert_fields(const scene *whole, const godot_emitter *file)
         fleck_import_warn(file->importer, "collision_mode",
                           "collides with the scene that the game gives to Fleck");
     }
+    if (!collides) {
+        fleck_setting_skip(file->importer, file->process, "collision_*");
+        fleck_setting_skip(file->importer, file->node, "collision_base_size");
+    }
+}
+
+// A 2D node switches `disable_z` on only in a material that is new, which it tells by its gravity.
+static bool is_planar(const godot_emitter *file)
+{
+    if (fleck_godot_flag(file, "disable_z") || !file->is_2d)
+        return fleck_godot_flag(file, "disable_z");
+    if (!file->gpu || !fleck_node_find(file->process, "gravity"))
+        return true;
+
+    fleck_import_warn(
+        file->importer, "disable_z",
+        "is off, so as in Godot nothing turns or orbits; `spread` stays in the plane");
+    return false;
 }
 
 static void convert_node(const scene *whole, fleck_node *node)
 {
     fleck_importer *importer = whole->importer;
-    importer->scope = attribute(node, "@emitter");
+    importer->scope = fleck_text_at(node, "@emitter");
+    fleck_forget_read_settings(importer);
+
     double tint[4] = {1, 1, 1, 1};
     fleck_godot_numbers(importer, node, "self_modulate", tint, 4);
     godot_emitter file = {importer,
@@ -313,27 +289,23 @@ static void convert_node(const scene *whole, fleck_node *node)
                           "is missing or is a shader; Godot's defaults stand in");
         file.process = NULL;
     }
-    fleck_node_set_text(file.emitter, "space", file.local ? "local" : "world");
-    convert_emission(&file);
+    file.planar = is_planar(&file);
+
+    fleck_godot_convert_emission(&file);
     fleck_godot_convert_shape(&file);
     fleck_godot_convert_motion(&file);
     convert_fields(whole, &file);
     fleck_godot_convert_render(&file, tint);
+    convert_visibility(whole, node, file.emitter);
+    if (file.local)
+        fleck_put_local_space(file.emitter);
+    if (fleck_node_find(node, "@keeps_velocity"))
+        fleck_node_set_number(file.emitter, "start.speed", 0);
+
+    const fleck_node *child = sub_emitter_of(whole, node);
+    fleck_godot_convert_sub_emitter(&file, child ? fleck_text_at(child, "@emitter") : NULL);
     fleck_warn_unless_default(importer, file.process, "trail_divisor", 1);
-    // What is left over but harmless: settings of the editor, of culling and stepping, and of
-    // shapes and features that are off.
-    static const char harmless[] =
-        "@ _ metadata/ resource_ editor_ script emitting visible visibility_ fixed_fps "
-        "fract_delta interpolate layers light_mask extra_cull_margin cast_shadow gi_mode "
-        "process_mode "
-        "pause_mode unique_name draw_passes emission_sphere emission_box emission_rect "
-        "emission_ring "
-        "emission_point orbit_velocity turbulence_ collision_ sub_emitter_ trail_section anim_ "
-        "lod_ use_in_baked_light anim_loop render_priority directional_velocity "
-        "scale_over_velocity scale_curve_ "
-        "flag_rotate_y particle_flag_rotate_y use_fixed_seed seed show_behind_parent z_as_relative";
-    fleck_warn_of_the_rest(importer, node, harmless);
-    fleck_warn_of_the_rest(importer, file.process, harmless);
+    fleck_godot_warn_of_unread(importer, node, "");
 }
 
 // An effect is all 2D or all 3D, so a node of the other kind is kept, but switched off.
@@ -344,7 +316,7 @@ static void convert_in_own_space(const scene *whole, fleck_node *node)
     convert_node(&own, node);
     if (own.is_2d == whole->is_2d)
         return;
-    fleck_node_set_bool(fleck_index_get(own.importer, "emitter", attribute(node, "@emitter")),
+    fleck_node_set_bool(fleck_index_get(own.importer, "emitter", fleck_text_at(node, "@emitter")),
                         "enabled", false);
     fleck_import_warn(own.importer, fleck_godot_type(node),
                       "is switched off: an effect is all 2D or all 3D");
@@ -372,28 +344,40 @@ static void index_scene(scene *file)
     file->is_2d = is_2d_node(first_emitter(file));
     for (int i = 0; i < fleck_node_count(file->sections) && !fleck_import_failed(importer); i++) {
         fleck_node *node = fleck_node_child(file->sections, i);
-        if (!fleck_same_word(attribute(node, "@section"), "node"))
+        if (!fleck_same_word(fleck_text_at(node, "@section"), "node"))
             continue;
         index_node(file, node);
         importer->scope = NULL;
-        const char *name = attribute(node, "@name");
+        const char *name = fleck_text_at(node, "@name");
         if (fleck_same_word(fleck_godot_type(node), "AnimationPlayer"))
             fleck_import_warn(importer, name,
                               "is left out; whatever it animates keeps its saved value");
         if (fleck_starts_with(fleck_godot_type(node), "GPUParticles") &&
             !fleck_godot_is_emitter(node) && fleck_node_count(fields) < 1024)
-            fleck_node_set_text(fields, "[+]", attribute(node, "@where"));
+            fleck_node_set_text(fields, "[+]", fleck_text_at(node, "@where"));
         if (!fleck_godot_is_emitter(node))
             continue;
         // A node that goes by its type's name is better known by its parent's.
         bool unnamed =
             fleck_same_word(name, fleck_godot_type(node)) && parent_of(file, parent_of(file, node));
-        fleck_add_emitter(importer, unnamed ? attribute(parent_of(file, node), "@name") : name);
+        fleck_add_emitter(importer, unnamed ? fleck_text_at(parent_of(file, node), "@name") : name);
         fleck_node_set_text(node, "@emitter", importer->scope);
     }
     if (!fleck_node_find(root, "emitters"))
         fleck_import_fail(importer, NULL, 0, "the scene has no particle node");
     fleck_node_set_number(root, "dimensions", file->is_2d ? 2 : 3);
+}
+
+static void mark_sub_emitter(const scene *file, fleck_node *node)
+{
+    fleck_node *child = sub_emitter_of(file, node);
+    if (!child)
+        return;
+
+    const fleck_node *process = fleck_godot_resource(file->importer, node, "process_material");
+    fleck_node_set_bool(child, "@spawned", true);
+    if (fleck_setting_flag(file->importer, process, "sub_emitter_keep_velocity", false))
+        fleck_node_set_bool(child, "@keeps_velocity", true);
 }
 
 static void read_godot(fleck_importer *importer, const fleck_text *text)
@@ -407,26 +391,20 @@ static void read_godot(fleck_importer *importer, const fleck_text *text)
     file.godot4 = format >= 3;
     fleck_godot_open_instances(importer, sections);
     index_scene(&file);
-    // Sub-emitters are marked before any node is converted, and linked after all are.
-    for (int pass = 0; pass < 3; pass++) {
+
+    // Sub-emitters are marked before any node is converted.
+    for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i < fleck_node_count(file.sections) && !fleck_import_failed(importer);
              i++) {
             fleck_node *node = fleck_node_child(file.sections, i);
             if (!fleck_node_find(node, "@emitter") || !fleck_godot_is_emitter(node))
                 continue;
-            importer->scope = attribute(node, "@emitter");
-            fleck_node *child = sub_emitter_of(&file, node);
+
+            importer->scope = fleck_text_at(node, "@emitter");
             if (pass == 0)
-                fleck_node_set_bool(child, "@spawned", true);
-            else if (pass == 1)
+                mark_sub_emitter(&file, node);
+            else
                 convert_in_own_space(&file, node);
-            else if (child)
-                convert_sub_emitter(
-                    &(godot_emitter){
-                        importer, node, fleck_godot_resource(importer, node, "process_material"),
-                        fleck_index_get(importer, "emitter", importer->scope),
-                        .time_scale = fabs(fleck_setting_number(importer, node, "speed_scale", 1))},
-                    child);
         }
     }
 }

@@ -3,6 +3,7 @@
 #define FLECK_IMPORT_GODOT_H
 
 #include "import/common/transform.h"
+#include "import/common/unread.h"
 #include "import/common/values.h"
 #include "import/godot/text.h"
 
@@ -13,6 +14,7 @@ typedef struct godot_emitter {
     const fleck_node *process; // a GPU node's material, or the CPU node itself
     fleck_node *emitter;
     bool godot4, is_2d, gpu, local;
+    bool planar;  // its particles move and turn in XY, as in 2D they nearly always do
     bool nearest; // in 2D, its textures are not filtered
     bool spawned; // another node's sub-emitter
     fleck_color_space space;
@@ -36,7 +38,7 @@ void fleck_godot_open_instances(fleck_importer *importer, fleck_node *sections);
 void fleck_godot_numbers(fleck_importer *importer, const fleck_node *owner, const char *key,
                          double *values, int count);
 
-// The same for a place or a direction, with a 2D scene's +Y turned up.
+// The same for a position or a direction, with a 2D scene's +Y turned up.
 void fleck_godot_vector(const godot_emitter *file, const fleck_node *owner, const char *key,
                         double vector[3]);
 
@@ -49,7 +51,7 @@ bool fleck_godot_gradient(fleck_importer *importer, const fleck_node *owner, con
 // A setting with its randomness and its curve. In Godot 3 the randomness of a `both_ways` setting
 // reaches down to minus the value.
 fleck_min_max fleck_godot_setting(const godot_emitter *file, const char *name, bool both_ways);
-// Gives one band, or one for each axis, and returns how many.
+// Gives one range, or one for each axis, and returns how many.
 int fleck_godot_scale(const godot_emitter *file, fleck_min_max scale[3]);
 
 // The curves of a CurveXYZTexture, or that of a CurveTexture three times. Returns 0, 1 or 3.
@@ -76,9 +78,16 @@ void fleck_godot_convert_colors(const godot_emitter *file, const fleck_node *mat
 
 // `turns` is whether the way that a particle is drawn shows its angle.
 void fleck_godot_convert_rotation(const godot_emitter *file, bool turns);
+void fleck_godot_convert_emission(const godot_emitter *file);
+// `child` is the name of the sub-emitter, or NULL.
+void fleck_godot_convert_sub_emitter(const godot_emitter *file, const char *child);
 void fleck_godot_convert_shape(const godot_emitter *file);
 void fleck_godot_convert_motion(const godot_emitter *file);
 // `tint` is the modulation of the node and of those above it.
 void fleck_godot_convert_render(const godot_emitter *file, const double tint[4]);
+
+// For a node and the resources that were read through it.
+void fleck_godot_warn_of_unread(fleck_importer *importer, const fleck_node *node,
+                                const char *prefix);
 
 #endif

@@ -18,9 +18,16 @@ static void put_field(const godot_emitter *file, fleck_node **module, const char
     fleck_put_min_max(*module, field, &range);
 }
 
-static void put_center(const godot_emitter *file, fleck_node *module, const double axis[3])
+// `pivot` is in the node's own space.
+static void put_center(const godot_emitter *file, fleck_node *module, const double pivot[3],
+                       const double axis[3])
 {
-    fleck_node_set_numbers(module, "position", file->to_effect.origin, file->is_2d ? 2 : 3);
+    double center[3] = {pivot[0], pivot[1], pivot[2]};
+    fleck_scene_transform_apply(&file->to_effect, center);
+    for (int i = 0; i < 3; i++)
+        center[i] += file->to_effect.origin[i];
+
+    fleck_node_set_numbers(module, "position", center, file->is_2d ? 2 : 3);
     if (!file->is_2d)
         fleck_node_set_numbers(module, "axis", axis, 3);
 }
@@ -28,10 +35,19 @@ static void put_center(const godot_emitter *file, fleck_node *module, const doub
 // Leaves in `up` the axis of the tangential acceleration, which is against gravity.
 static void convert_gravity(const godot_emitter *file, double up[3])
 {
-    double gravity[3] = {0, !file->is_2d ? -9.8 : file->godot4 && !file->gpu ? 980 : 98, 0};
+    // A 2D node gives a new material its own gravity; one that has `disable_z` already keeps that
+    // of 3D.
+    double gravity[3] = {0, -9.8, 0};
+    if (file->is_2d && !file->gpu)
+        gravity[1] = file->godot4 ? 980 : 98;
+    else if (file->is_2d && !fleck_godot_flag(file, "disable_z"))
+        gravity[1] = 98;
     fleck_godot_vector(file, file->process, "gravity", gravity);
+    if (file->planar)
+        gravity[2] = 0;
     if (file->local)
         fleck_scene_transform_apply(&file->to_effect, gravity);
+
     double length = fleck_length(gravity);
     for (int i = 0; i < 3; i++) {
         up[i] = length > 0 ? -gravity[i] / length : i == 1;
@@ -45,7 +61,7 @@ static void convert_gravity(const godot_emitter *file, double up[3])
 }
 
 // In 3D only a curve makes an orbit, and it does so about each of the node's axes.
-static void convert_orbits(const godot_emitter *file)
+static void convert_orbits(const godot_emitter *file, const double pivot[3])
 {
     fleck_importer *importer = file->importer;
     fleck_import_curve curves[3];
@@ -59,27 +75,102 @@ static void convert_orbits(const godot_emitter *file)
         if (fleck_min_max_is(&speed, 0))
             continue;
         fleck_node *orbit = fleck_add_module(file->emitter, "orbit");
-        fleck_put_seed(fleck_put_min_max(orbit, "speed", &speed), "orbit");
-        put_center(file, orbit, rotation.axes[i]);
+        fleck_put_seeded_min_max(orbit, "speed", &speed, "orbit");
+        put_center(file, orbit, pivot, rotation.axes[i]);
     }
 }
 
-// `directional_velocity` scales a curve for each axis.
-static void convert_directional_velocity(const godot_emitter *file, double scale)
+// It scales a curve for each axis. Those are the node's axes only in its own space.
+static void convert_directional_velocity(const godot_emitter *file)
 {
-    fleck_importer *importer = file->importer;
+    double least =
+        fleck_setting_number(file->importer, file->process, "directional_velocity_min", 1);
+    double most =
+        fleck_setting_number(file->importer, file->process, "directional_velocity_max", 1);
     fleck_import_curve curves[3];
-    if (!fleck_godot_curves(importer, file->process, "directional_velocity_curve", curves))
+    if (!fleck_godot_curves(file->importer, file->process, "directional_velocity_curve", curves))
         return;
-    fleck_node *drift = fleck_add_module(file->emitter, "velocity");
-    for (int i = 0; i < 3 - file->is_2d; i++) {
-        fleck_min_max speed = fleck_min_max_scaled(
-            &curves[i],
-            fleck_setting_number(importer, file->process, "directional_velocity_min", 1),
-            fleck_setting_number(importer, file->process, "directional_velocity_max", 1));
-        fleck_min_max_scale(&speed, scale * file->time_scale * (file->is_2d && i == 1 ? -1 : 1));
-        fleck_put_seed(fleck_put_min_max(drift, "velocity[+]", &speed), "drift");
+
+    int dimensions = file->is_2d ? 2 : 3;
+    for (int axis = 0; axis < dimensions; axis++) {
+        fleck_min_max speed = fleck_min_max_scaled(&curves[axis], least, most);
+        if (fleck_min_max_is(&speed, 0))
+            continue;
+
+        double direction[3] = {0};
+        direction[axis] = file->is_2d && axis == 1 ? -file->time_scale : file->time_scale;
+        if (file->local)
+            fleck_scene_transform_apply(&file->to_effect, direction);
+        fleck_node *module = fleck_add_module(file->emitter, "velocity");
+        for (int i = 0; i < dimensions; i++) {
+            fleck_min_max part = speed;
+            fleck_min_max_scale(&part, direction[i]);
+            fleck_put_seeded_min_max(module, "velocity[+]", &part, "directional velocity");
+        }
     }
+}
+
+// The limit slows the move and leaves the stored velocity as it is. So the move is scaled by
+// limit / speed, and at most by 1.
+static void convert_velocity_limit(const godot_emitter *file, double scale)
+{
+    enum { KEYS = 48 };
+    fleck_import_curve limit;
+    if (!fleck_godot_curve(file->importer, file->process, "velocity_limit_curve", &limit))
+        return;
+
+    double highest = 1e-6;
+    for (int i = 0; i < limit.count; i++)
+        highest = fmax(highest, fabs(limit.keys[i].y));
+    limit = fleck_import_curve_mapped(&limit, 1 / highest, 0);
+
+    // 1 / speed, in multiples of the highest limit, on keys that each lie a fifth above the last.
+    double top = 0.02 * pow(1.2, KEYS - 1);
+    fleck_import_curve inverse = {FLECK_KEYS_SMOOTH, .count = 0};
+    for (int i = 0; i < KEYS; i++) {
+        double speed = 0.02 * pow(1.2, i);
+        double slope = -top / (speed * speed);
+        fleck_import_curve_add(&inverse, (fleck_keyframe){speed / top, 1 / speed, slope, slope});
+    }
+
+    fleck_node *factor = fleck_node_at(fleck_add_module(file->emitter, "velocity"), "scale");
+    fleck_node_set_number(factor, "from", 0);
+    fleck_put_curve(factor, "to", &inverse);
+    fleck_node_set_text(factor, "to.by", "speed");
+    fleck_node_set_numbers(factor, "to.range",
+                           (double[]){0, top * highest * scale * file->time_scale}, 2);
+    fleck_put_keys(factor, "curve", &limit);
+    fleck_node_set_numbers(factor, "clamp", (double[]){0, 1}, 2);
+
+    static const char *const unstored[] = {"radial_velocity_max", "orbit_velocity_max",
+                                           "directional_velocity_curve"};
+    for (int i = 0; i < FLECK_COUNT_OF(unstored); i++)
+        if (fleck_node_find(file->process, unstored[i]))
+            fleck_import_warn(file->importer, "velocity_limit_curve",
+                              "goes by the speed without radial, orbit and directional velocity");
+}
+
+// Velocities that move a particle without being stored.
+static void convert_animated_velocities(const godot_emitter *file, double scale, double handedness)
+{
+    static const double origin[3] = {0};
+    double pivot[3] = {0};
+    fleck_godot_vector(file, file->process, "velocity_pivot", pivot);
+
+    fleck_node *module = NULL;
+    if (file->planar)
+        put_field(file, &module, "orbit", "speed", "orbit_velocity",
+                  handedness * 360 * file->time_scale);
+    else if (!file->is_2d && file->godot4 && file->gpu)
+        convert_orbits(file, pivot);
+    fleck_setting_skip(file->importer, file->process, "orbit_velocity*");
+    put_center(file, module, origin, (double[]){0, 0, -1});
+
+    module = NULL;
+    put_field(file, &module, "orbit", "radial", "radial_velocity", scale * file->time_scale);
+    put_center(file, module, pivot, (double[]){0, 1, 0});
+    convert_directional_velocity(file);
+    convert_velocity_limit(file, scale);
 }
 
 static void convert_forces(const godot_emitter *file)
@@ -96,32 +187,18 @@ static void convert_forces(const godot_emitter *file)
     put_field(file, &module, "radial", "acceleration", "radial_accel", force);
     put_field(file, &module, "radial", "tangential", "tangential_accel",
               (file->is_2d ? -handedness : handedness) * force);
-    put_center(file, module, up);
+    put_center(file, module, (double[]){0, 0, 0}, file->planar ? (double[]){0, 0, 1} : up);
+    if (file->planar && !file->is_2d)
+        fleck_import_warn(file->importer, "disable_z", "does not flatten the emission shape");
+
     module = NULL;
-    bool planar = fleck_godot_flag(file, "disable_z");
-    if (file->is_2d || planar)
-        put_field(file, &module, "orbit", "speed", "orbit_velocity",
-                  handedness * 360 * file->time_scale);
-    put_field(file, &module, "orbit", "radial", "radial_velocity", scale * file->time_scale);
-    put_center(file, module, (double[]){0, !planar, -planar});
-    if (!file->is_2d && !planar && file->godot4 && file->gpu)
-        convert_orbits(file);
-    convert_directional_velocity(file, scale);
-    if (planar && !file->is_2d)
-        fleck_import_warn(file->importer, "disable_z",
-                          "is left out: in a 3D effect particles may leave the plane");
-    module = NULL;
-    if (fleck_godot_flag(file,
-                         "damping_as_friction")) // which takes 0.05 · damping · speed² a second
+    // As friction it takes 0.05 · damping · speed² a second.
+    if (fleck_godot_flag(file, "damping_as_friction"))
         put_field(file, &module, "drag", "quadratic", "damping", 0.05 / fmax(scale, 1e-9));
     else
         put_field(file, &module, "drag", "friction", "damping", force);
 
-    fleck_import_curve limit;
-    if (fleck_godot_curve(file->importer, file->process, "velocity_limit_curve", &limit)) {
-        limit = fleck_import_curve_mapped(&limit, scale * file->time_scale, 0);
-        fleck_put_curve(fleck_add_module(file->emitter, "limit_speed"), "speed", &limit);
-    }
+    convert_animated_velocities(file, scale, handedness);
     fleck_node_set_number(
         file->emitter, "inherit_velocity",
         fleck_setting_number(file->importer, file->process, "inherit_velocity_ratio", 0));
@@ -131,8 +208,11 @@ static void convert_forces(const godot_emitter *file)
 static void convert_turbulence(const godot_emitter *file, double speed)
 {
     fleck_importer *importer = file->importer;
-    if (!fleck_setting_flag(importer, file->process, "turbulence_enabled", false))
+    if (!fleck_setting_flag(importer, file->process, "turbulence_enabled", false)) {
+        fleck_setting_skip(importer, file->process, "turbulence_*");
         return;
+    }
+
     double influence =
         (fleck_setting_number(importer, file->process, "turbulence_influence_min", 0.1) +
          fleck_setting_number(importer, file->process, "turbulence_influence_max", 0.1)) /
@@ -140,7 +220,12 @@ static void convert_turbulence(const godot_emitter *file, double speed)
     double noise_scale =
         fmax(fleck_setting_number(importer, file->process, "turbulence_noise_scale", 9), 0.1);
     fleck_node *noise = fleck_add_module(file->emitter, "noise");
-    fleck_node_set_number(noise, "strength", fabs(speed) * FLECK_CLAMP(influence * 8, 0, 1));
+    fleck_import_curve strength;
+    if (!fleck_godot_curve(importer, file->process, "turbulence_influence_over_life", &strength))
+        strength = fleck_import_curve_constant(1);
+    strength =
+        fleck_import_curve_mapped(&strength, fabs(speed) * FLECK_CLAMP(influence * 8, 0, 1), 0);
+    fleck_put_curve(noise, "strength", &strength);
     fleck_node_set_number(noise, "frequency", (file->is_2d ? 0.06 : 6) / noise_scale);
     fleck_import_warn(importer, "turbulence_enabled",
                       "is approximated by `noise`; tune its strength and frequency");
@@ -153,8 +238,18 @@ void fleck_godot_convert_rotation(const godot_emitter *file, bool turns)
     fleck_min_max spin = fleck_godot_setting(file, "angular_velocity", true);
     if (!turns)
         return;
-    fleck_min_max_scale(&angle, file->is_2d ? 1 : -1);
-    fleck_min_max_scale(&spin, file->is_2d ? 1 : -1);
+
+    // In its own space a sprite turns and is mirrored with its node.
+    double sign = file->is_2d ? 1 : -1;
+    double node_degrees[3] = {0};
+    if (file->is_2d && file->local) {
+        fleck_scene_transform_euler_angles(&file->to_effect, node_degrees);
+        sign = fleck_scene_transform_is_mirrored(&file->to_effect) ? -1 : 1;
+    }
+    angle.low = fleck_import_curve_mapped(&angle.low, sign, node_degrees[2]);
+    angle.high = fleck_import_curve_mapped(&angle.high, sign, node_degrees[2]);
+    fleck_min_max_scale(&spin, sign);
+
     if (fleck_min_max_is_flat(&angle))
         fleck_put_min_max(file->emitter, "start.rotation", &angle);
     else
@@ -165,7 +260,10 @@ void fleck_godot_convert_rotation(const godot_emitter *file, bool turns)
     } else {
         spin = (fleck_min_max){fleck_import_curve_times_x(&spin.low),
                                fleck_import_curve_times_x(&spin.high)};
-        fleck_min_max_scale(&spin, file->life);
+        // The curve runs over the particle's own life, for which the mean stands.
+        double shortening =
+            fleck_setting_number(file->importer, file->process, "lifetime_randomness", 0);
+        fleck_min_max_scale(&spin, file->life * (1 - FLECK_CLAMP(shortening, 0, 1) / 2));
         fleck_put_min_max(fleck_add_module(file->emitter, "rotation"), "angle", &spin);
     }
 }

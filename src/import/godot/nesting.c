@@ -20,11 +20,6 @@ typedef struct outer_scene {
     int emitters;
 } outer_scene;
 
-static const char *attribute(const fleck_node *section, const char *key)
-{
-    return fleck_node_text(fleck_node_find(section, key), "");
-}
-
 bool fleck_godot_is_emitter(const fleck_node *section)
 {
     static const char *const types[] = {"Particles",      "Particles2D",    "CPUParticles",
@@ -46,16 +41,16 @@ void fleck_godot_child_path(const char *parent, const char *name, size_t length,
 
 void fleck_godot_node_path(const fleck_node *node, char path[FLECK_PATH_BYTES])
 {
-    const char *name = attribute(node, "@name");
+    const char *name = fleck_text_at(node, "@name");
     if (fleck_node_find(node, "@parent"))
-        fleck_godot_child_path(attribute(node, "@parent"), name, strlen(name), path);
+        fleck_godot_child_path(fleck_text_at(node, "@parent"), name, strlen(name), path);
     else
         snprintf(path, FLECK_PATH_BYTES, ".");
 }
 
 static bool is_node(const fleck_node *section)
 {
-    return fleck_same_word(attribute(section, "@section"), "node");
+    return fleck_same_word(fleck_text_at(section, "@section"), "node");
 }
 
 static int count_emitters(const fleck_node *sections)
@@ -74,7 +69,7 @@ static void inherit(fleck_importer *importer, fleck_node *node, const fleck_node
     for (int i = 0; i < fleck_node_count(base); i++) {
         const fleck_node *member = fleck_node_child(base, i);
         const char *key = fleck_node_key(member);
-        // Of other nodes only the place, the tint and the size matter, not a tile map's data.
+        // Of other nodes only the position, the tint and the size matter, not a tile map's data.
         bool wanted = *key == '@' ? !strcmp(key, "@type")
                                   : emits || (fleck_node_count(member) <= 12 &&
                                               !fleck_node_text(member, NULL));
@@ -88,8 +83,8 @@ static void inherit(fleck_importer *importer, fleck_node *node, const fleck_node
 // Adds a node of an inner scene below `root`, or merges it into the outer scene's changes to it.
 static void adopt(const outer_scene *outer, const char *root, const fleck_node *inner)
 {
-    const char *parent = attribute(inner, "@parent");
-    const char *name = attribute(inner, "@name");
+    const char *parent = fleck_text_at(inner, "@parent");
+    const char *name = fleck_text_at(inner, "@name");
     char above[FLECK_PATH_BYTES];
     char path[FLECK_PATH_BYTES];
     if (strcmp(parent, ".") != 0)
@@ -116,12 +111,13 @@ static void open_scenes(nesting *nest, fleck_node *sections, int depth);
 static const fleck_node *read_scene(nesting *nest, const fleck_node *node, int depth)
 {
     fleck_importer *importer = nest->importer;
-    const char *name = attribute(node, "@name");
-    const fleck_node *link = fleck_index_get(importer, "resource", attribute(node, "@instance"));
-    const char *extension = fleck_path_extension(attribute(link, "@path"));
+    const char *name = fleck_text_at(node, "@name");
+    const fleck_node *link =
+        fleck_index_get(importer, "resource", fleck_text_at(node, "@instance"));
+    const char *extension = fleck_path_extension(fleck_text_at(link, "@path"));
     if (!fleck_same_word(extension, ".tscn") && !fleck_same_word(extension, ".scn"))
         return NULL; // a model
-    const char *path = attribute(fleck_godot_resource(importer, node, "@instance"), "@file");
+    const char *path = fleck_text_at(fleck_godot_resource(importer, node, "@instance"), "@file");
     fleck_node *sections = fleck_index_get(importer, "scene", path);
     fleck_text text;
     if (sections)
@@ -160,7 +156,7 @@ static void open_instance(outer_scene *outer, fleck_node *node, const fleck_node
     if (!inner || (affordable && !emitters))
         return;
     if (outer->emitters + emitters > FLECK_MAX_EMITTERS || !affordable) {
-        fleck_import_warn(outer->importer, attribute(node, "@name"),
+        fleck_import_warn(outer->importer, fleck_text_at(node, "@name"),
                           "is left out: the effect would have too many emitters or values");
         return;
     }

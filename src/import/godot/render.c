@@ -9,12 +9,12 @@
 enum { NO_BILLBOARD, BILLBOARD, UPRIGHT_BILLBOARD, PARTICLE_BILLBOARD };
 
 // What the mesh and the material tell of the particles.
-typedef struct look {
+typedef struct appearance {
     const fleck_node *material; // NULL unless it is a 3D one of Godot's own
     double size[3], albedo[4];
     int billboard;
     bool unscaled; // the billboard undoes every scale
-} look;
+} appearance;
 
 static double number(const godot_emitter *file, const fleck_node *owner, const char *key,
                      double otherwise)
@@ -79,9 +79,12 @@ static void convert_sprite(const godot_emitter *file, fleck_node *render, double
         fleck_node_set_text(render, "facing", "velocity");
         fleck_node_set_number(file->emitter, "start.rotation", 180);
     }
-    fleck_godot_convert_rotation(file, !fleck_godot_flag(file, "align_y"));
+    fleck_godot_convert_rotation(file, file->planar && !fleck_godot_flag(file, "align_y"));
+    if (file->local && fleck_scene_transform_is_mirrored(&file->to_effect))
+        fleck_node_set_numbers(render, "flip", (double[]){1, 0}, 2);
     size[2] = size[0];
-    fleck_warn_of_the_rest(file->importer, material, "@ resource_ light_mode particles_anim_");
+    fleck_setting_skip(file->importer, material, "particles_anim_*");
+    fleck_setting_skip(file->importer, file->process, "flag_rotate_y particle_flag_rotate_y");
 }
 
 static void convert_3d_mesh(const godot_emitter *file, const fleck_node *mesh, fleck_node *render,
@@ -171,7 +174,7 @@ static void convert_facing(const godot_emitter *file, const fleck_node *mesh, in
         fleck_node_set_numbers(file->emitter, "start.orientation", degrees, 3);
         if (about_y)
             fleck_node_set_numbers(file->emitter, "start.spin_axis",
-                                   (double[]){0, lying - 1, -lying}, 3);
+                                   lying ? (double[]){0, 0, -1} : (double[]){0, -1, 0}, 3);
     }
 }
 
@@ -197,7 +200,7 @@ static const char *find_shader_texture(const godot_emitter *file, const fleck_no
 // A shader that was converted from a material keeps its parameters' names. Without a texture it is
 // likely to shape the quad itself, so the soft dot stays.
 static void convert_shader(const godot_emitter *file, const fleck_node *material,
-                           fleck_node *render, look *seen)
+                           fleck_node *render, appearance *drawn)
 {
     const char *key = find_shader_texture(file, material);
     double pixels[2] = {1, 1};
@@ -211,7 +214,7 @@ static void convert_shader(const godot_emitter *file, const fleck_node *material
                                  render, pixels);
     if (shader_holds(file, material, "MODELVIEW_MATRIX =") ||
         shader_holds(file, material, "billboard"))
-        seen->billboard = PARTICLE_BILLBOARD;
+        drawn->billboard = PARTICLE_BILLBOARD;
 }
 
 static const fleck_node *find_surface_material(const godot_emitter *file, const fleck_node *mesh)
@@ -224,20 +227,20 @@ static const fleck_node *find_surface_material(const godot_emitter *file, const 
 }
 
 static void convert_material(const godot_emitter *file, const fleck_node *material,
-                             fleck_node *render, look *seen)
+                             fleck_node *render, appearance *drawn)
 {
     fleck_importer *importer = file->importer;
-    double *albedo = seen->albedo;
+    double *albedo = drawn->albedo;
     double billboard = renamed(file, material, "params_billboard_mode", "billboard_mode", 0);
-    seen->billboard = (int)FLECK_CLAMP(billboard, 0, 3);
+    drawn->billboard = (int)FLECK_CLAMP(billboard, 0, 3);
     // Godot 3's particle billboard keeps the scale unasked.
-    seen->unscaled =
+    drawn->unscaled =
         renamed(file, material, "params_billboard_keep_scale", "billboard_keep_scale", 0) == 0 &&
-        seen->billboard && (file->godot4 || seen->billboard != PARTICLE_BILLBOARD);
+        drawn->billboard && (file->godot4 || drawn->billboard != PARTICLE_BILLBOARD);
     double pixels[2] = {1, 1};
     if (fleck_node_find(material, "albedo_texture") || !fleck_node_find(render, "mesh"))
         fleck_godot_convert_texture(file, material, "albedo_texture", render, pixels);
-    fleck_godot_convert_flipbook(file, seen->billboard == PARTICLE_BILLBOARD ? material : NULL,
+    fleck_godot_convert_flipbook(file, drawn->billboard == PARTICLE_BILLBOARD ? material : NULL,
                                  "particles_anim_h_frames", "particles_anim_v_frames", render,
                                  pixels);
     fleck_godot_numbers(importer, material, "albedo_color", albedo, 4);
@@ -266,35 +269,37 @@ static void convert_material(const godot_emitter *file, const fleck_node *materi
     if (renamed(file, material, "proximity_fade_enable", "proximity_fade_enabled", 0) != 0)
         fleck_node_set_number(render, "soft",
                               fabs(number(file, material, "proximity_fade_distance", 1)));
-    if (!shaded) { // then nothing of its lighting is in use
-        static const char *const lighting[] = {
-            "metallic",       "metallic_specular",    "roughness", "normal_enabled", "normal_scale",
-            "normal_texture", "disable_ambient_light"};
-        for (int i = 0; i < FLECK_COUNT_OF(lighting); i++)
-            fleck_setting(importer, material, lighting[i]);
-    }
+    else
+        fleck_setting_skip(importer, material, "proximity_fade_distance");
+    if (number(file, material, "emission_enabled", 0) == 0)
+        fleck_setting_skip(importer, material, "emission*");
+    if (!shaded) // then nothing of its lighting is in use
+        fleck_setting_skip(
+            importer, material,
+            "metallic* roughness* normal_* specular_mode diffuse_mode disable_ambient_light");
 }
 
-static void convert_3d_render(const godot_emitter *file, fleck_node *render, look *seen)
+static void convert_3d_render(const godot_emitter *file, fleck_node *render, appearance *drawn)
 {
     const char *key = file->gpu ? "draw_pass_1" : "mesh";
     const fleck_node *mesh = fleck_godot_resource(file->importer, file->node, key);
     if (!mesh) {
         fleck_import_warn(file->importer, key, "there is no mesh to draw; a soft dot stands in");
         fleck_godot_convert_rotation(file, true);
+        fleck_setting_skip(file->importer, file->process, "anim_*");
         return;
     }
     const fleck_node *material = find_surface_material(file, mesh);
-    seen->material = convert_blend(file, material, render);
-    convert_mesh(file, mesh, render, seen->size);
+    drawn->material = convert_blend(file, material, render);
+    convert_mesh(file, mesh, render, drawn->size);
     if (is_shader(material))
-        convert_shader(file, material, render, seen);
+        convert_shader(file, material, render, drawn);
     else
-        convert_material(file, material, render, seen);
-    convert_facing(file, mesh, seen->billboard, render);
+        convert_material(file, material, render, drawn);
+    convert_facing(file, mesh, drawn->billboard, render);
 }
 
-static void convert_size(const godot_emitter *file, const fleck_node *render, look *seen)
+static void convert_size(const godot_emitter *file, const fleck_node *render, appearance *drawn)
 {
     fleck_importer *importer = file->importer;
     fleck_min_max scale[3];
@@ -304,18 +309,24 @@ static void convert_size(const godot_emitter *file, const fleck_node *render, lo
         fleck_godot_curves(importer, file->process, "scale_over_velocity_curve", by_speed);
     fleck_min_max one = fleck_min_max_constants(1, 1);
     // The node's own scale reaches the particles only while they are in its space.
-    for (int i = 0; file->local && !seen->unscaled && i < 3; i++)
-        seen->size[i] *= fleck_scene_transform_scale_of(
+    for (int i = 0; file->local && !drawn->unscaled && i < 3; i++)
+        drawn->size[i] *= fleck_scene_transform_scale_of(
             &file->to_effect, i == 2 && !fleck_node_find(render, "mesh") ? 0 : i);
-    fleck_put_size(file->emitter, seen->size, seen->unscaled || axes > 1 ? &one : scale);
-    if (seen->unscaled)
+    fleck_put_size(file->emitter, drawn->size, drawn->unscaled || axes > 1 ? &one : scale);
+    if (drawn->unscaled) {
+        fleck_setting_skip(importer, file->process, "scale_over_velocity_*");
         return;
-    fleck_node *module = axes > 1 ? fleck_add_module(file->emitter, "size") : NULL;
-    for (int i = 0; i < 3; i++)
-        fleck_put_seed(fleck_put_min_max(module, "scale[+]", &scale[i]), "scale");
+    }
+
+    if (axes > 1) {
+        fleck_node *module = fleck_add_module(file->emitter, "size");
+        for (int i = 0; i < 3; i++)
+            fleck_put_seeded_min_max(module, "scale[+]", &scale[i], "scale");
+    }
+
     double range = number(file, file->process, "scale_over_velocity_max", 0) -
                    number(file, file->process, "scale_over_velocity_min", 0);
-    module = speed_axes ? fleck_add_module(file->emitter, "size") : NULL;
+    fleck_node *module = speed_axes ? fleck_add_module(file->emitter, "size") : NULL;
     for (int i = 0; i < speed_axes; i++) {
         fleck_node *value =
             fleck_put_curve(module, speed_axes > 1 ? "scale[+]" : "scale", &by_speed[i]);
@@ -339,22 +350,20 @@ static void convert_trail(const godot_emitter *file, fleck_node *render)
 void fleck_godot_convert_render(const godot_emitter *file, const double tint[4])
 {
     fleck_node *render = fleck_node_at(file->emitter, "render");
-    look seen = {NULL, {1, 1, 1}, {tint[0], tint[1], tint[2], tint[3]}, .billboard = NO_BILLBOARD};
+    appearance drawn = {
+        NULL, {1, 1, 1}, {tint[0], tint[1], tint[2], tint[3]}, .billboard = NO_BILLBOARD};
     if (file->is_2d)
-        convert_sprite(file, render, seen.size);
+        convert_sprite(file, render, drawn.size);
     else
-        convert_3d_render(file, render, &seen);
+        convert_3d_render(file, render, &drawn);
     convert_trail(file, render);
-    convert_size(file, render, &seen);
-    fleck_godot_convert_colors(file, seen.material, seen.albedo);
-    fleck_warn_of_the_rest(file->importer, seen.material,
-                           "@ resource_ particles_anim_ billboard_keep_scale params_billboard_keep "
-                           "cull_mode params_cull use_particle_trails proximity_fade emission_ "
-                           "disable_receive_shadows flags_do_not_receive render_priority");
+    convert_size(file, render, &drawn);
+    fleck_godot_convert_colors(file, drawn.material, drawn.albedo);
+    fleck_setting_skip(file->importer, drawn.material,
+                       "particles_anim_*"); // but for a particle billboard
+
     // A CPU node by "lifetime", and a GPU node by its reverse, draw the oldest on top.
     double order = number(file, file->node, "draw_order", 0);
     if (file->is_2d && order == (file->gpu && file->godot4 ? 2 : 1))
         fleck_node_set_text(render, "sort", "newest_first");
-    int layer = fleck_setting_integer(file->importer, file->node, "z_index", 0);
-    fleck_node_set_number(render, "layer", FLECK_CLAMP(layer, -4096, 4096));
 }

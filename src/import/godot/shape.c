@@ -1,4 +1,4 @@
-// Where Godot's particles are born, and which way they set out.
+// Where Godot's particles are born, and in which direction they start.
 #include "import/godot/godot.h"
 
 #include <math.h>
@@ -12,8 +12,8 @@ static double number(const godot_emitter *file, const char *key, double otherwis
     return fleck_setting_number(file->importer, file->process, key, otherwise);
 }
 
-// Godot's "sphere" is a surface in 3, and in 4 a surface whose radius is drawn evenly. In 2D all
-// but Godot 4's CPU disc is such a sphere seen from the front.
+// Godot's "sphere" is a surface in 3, and in 4 a surface whose radius is uniformly random. In 2D
+// all but Godot 4's CPU disc is such a sphere seen from the front.
 static void convert_sphere(const godot_emitter *file, fleck_node *shape, bool filled)
 {
     double radius = fabs(number(file, "emission_sphere_radius", 1));
@@ -23,7 +23,7 @@ static void convert_sphere(const godot_emitter *file, fleck_node *shape, bool fi
         fleck_put_range(shape, "radius", 0,
                         file->is_2d && file->gpu ? radius * FLECK_PI / 4 : radius);
     } else if (file->is_2d) {
-        // A draw between another and the rim: as dense toward it, and with the same mean, pi / 4.
+        // A sample between another and the rim: as dense toward it, and with the same mean, pi / 4.
         fleck_put_range(shape, "radius.min", (FLECK_PI - 3) * radius, radius);
         fleck_node_set_number(shape, "radius.max", radius);
     } else {
@@ -59,7 +59,8 @@ static void convert_points(const godot_emitter *file, fleck_node *shape)
     const fleck_node *image = fleck_godot_image_data(
         importer, fleck_godot_resource(importer, file->process, "emission_point_texture"), &bytes);
     const char *format = fleck_setting_text(importer, image, "format", "");
-    int parts = list ? 3 - file->is_2d : fleck_same_word(format, "RGFloat") ? 2 : 3;
+    bool in_plane = list ? file->is_2d : fleck_same_word(format, "RGFloat");
+    int parts = in_plane ? 2 : 3;
     int count = fleck_node_count(list) / parts;
     if (fleck_same_word(format, "RGFloat") || fleck_same_word(format, "RGBFloat"))
         count = FLECK_MIN(fleck_setting_integer(importer, file->process, "emission_point_count", 0),
@@ -86,7 +87,7 @@ static void convert_points(const godot_emitter *file, fleck_node *shape)
                                     : "are too many; some are left out");
 }
 
-// Returns the turn that lays the ring's axis.
+// Returns the rotation that lays the ring's axis.
 static fleck_scene_transform convert_ring(const godot_emitter *file, fleck_node *shape)
 {
     double axis[3] = {0, 0, 1};
@@ -107,7 +108,8 @@ static fleck_scene_transform convert_ring(const godot_emitter *file, fleck_node 
     return fleck_scene_transform_from_up(axis);
 }
 
-// A ring's height is a range of places along its axis, with one draw for all three coordinates.
+// A ring's height is a range of positions along its axis, with one sample for all three
+// coordinates.
 static void put_ring_height(fleck_node *shape, const fleck_scene_transform *to_effect)
 {
     double half = fleck_node_number(fleck_node_find(shape, "height"), 0) / 2;
@@ -122,34 +124,103 @@ static void put_ring_height(fleck_node *shape, const fleck_scene_transform *to_e
     }
 }
 
+// In 3D Godot turns the direction by two angles, each within the spread. This is the half-angle of
+// the even cone whose directions have the same mean.
+static double matching_cone(double spread)
+{
+    enum { STEPS = 32 };
+    double sum = 0;
+    for (int i = 0; i < STEPS; i++) {
+        double pitch = spread / FLECK_DEGREES * (i + 0.5) / STEPS;
+        double level = copysign(sqrt(fabs(cos(pitch))), cos(pitch));
+        sum += level / hypot(level, sin(pitch));
+    }
+
+    double radians = spread / FLECK_DEGREES;
+    double mean_cosine = radians > 0 ? sum / STEPS * sin(radians) / radians : 1;
+    return acos(FLECK_CLAMP(2 * mean_cosine - 1, -1, 1)) * FLECK_DEGREES;
+}
+
+static void put_in_shape_axes(const godot_emitter *file, fleck_node *shape, const char *key,
+                              const fleck_scene_transform *rotation, const double vector[3])
+{
+    double in_shape[3];
+    for (int i = 0; i < 3; i++)
+        in_shape[i] = rotation->axes[i][0] * vector[0] + rotation->axes[i][1] * vector[1] +
+                      rotation->axes[i][2] * vector[2];
+    in_shape[0] *= fleck_scene_transform_is_mirrored(&file->to_effect) ? -1 : 1;
+    fleck_node_set_numbers(shape, key, in_shape, file->is_2d ? 2 : 3);
+}
+
+// `flatness` narrows the second angle. What is left of the first is a fan about the normal that is
+// nearest to +Y.
+static void convert_3d_spread(const godot_emitter *file, fleck_node *shape,
+                              const fleck_scene_transform *rotation, const double direction[3],
+                              double spread)
+{
+    double flatness = number(file, "flatness", 0);
+    double kept = file->planar ? 0 : 1 - FLECK_CLAMP(flatness, 0, 1);
+    fleck_node_set_number(shape, "spread", matching_cone(spread * kept));
+    if (kept == 1)
+        return;
+
+    double level = hypot(direction[0], direction[2]);
+    double normal[3] = {-direction[0] * direction[1], level * level, -direction[2] * direction[1]};
+    if (file->planar || level < 1e-4) {
+        memset(normal, 0, sizeof normal);
+        normal[file->planar ? 2 : 0] = 1;
+    }
+    double fan = spread * sqrt(1 - kept * kept);
+    fleck_put_range(shape, "swirl", -fan, fan);
+    put_in_shape_axes(file, shape, "swirl_axis", rotation, normal);
+}
+
 static void convert_direction(const godot_emitter *file, fleck_node *shape,
                               const fleck_scene_transform *rotation, bool directed)
 {
     double direction[3] = {1, 0, 0};
     fleck_godot_vector(file, file->process, "direction", direction);
-    double in_shape[3];
-    for (int i = 0; i < 3; i++)
-        in_shape[i] = rotation->axes[i][0] * direction[0] + rotation->axes[i][1] * direction[1] +
-                      rotation->axes[i][2] * direction[2];
-    in_shape[0] *= fleck_scene_transform_is_mirrored(&file->to_effect) ? -1 : 1;
-    fleck_node_set_numbers(shape, "direction", in_shape, file->is_2d ? 2 : 3);
-    fleck_node_set_number(shape, "spread", fmin(fabs(number(file, "spread", 45)), 180));
+    if (file->planar)
+        direction[2] = 0;
+    if (fleck_length(direction) == 0)
+        direction[file->planar || file->is_2d ? 0 : 2] = 1;
+    put_in_shape_axes(file, shape, "direction", rotation, direction);
+
+    double spread = fmin(fabs(number(file, "spread", 45)), 180);
     if (file->is_2d)
-        fleck_setting(file->importer, file->process, "flatness");
+        fleck_node_set_number(shape, "spread", spread);
     else
-        fleck_warn_unless_default(file->importer, file->process, "flatness", 0);
+        convert_3d_spread(file, shape, rotation, direction, spread);
+
     if (directed)
         fleck_import_warn(file->importer, "emission_normals",
                           "are left out: all points emit along `direction`");
-    fleck_setting(file->importer, file->process, "emission_normals");
-    fleck_setting(file->importer, file->process, "emission_normal_texture");
+    fleck_setting_skip(file->importer, file->process,
+                       "flatness emission_normals emission_normal_texture");
+}
+
+// At the pivot `radial_velocity` has no direction, so Godot takes its first step in a random
+// direction.
+static void scatter_from_pivot(const godot_emitter *file, fleck_node *shape)
+{
+    double speed = fmax(number(file, "radial_velocity_max", 0), 0);
+    if (speed == 0)
+        return;
+
+    fleck_node_set_text(shape, "type", file->is_2d ? "circle" : "sphere");
+    fleck_node_set_text(shape, "from", "surface");
+    fleck_put_range(shape, "radius",
+                    fmax(number(file, "radial_velocity_min", 0), speed / 10) * FLECK_FRAME_SECONDS,
+                    speed * FLECK_FRAME_SECONDS);
 }
 
 void fleck_godot_convert_shape(const godot_emitter *file)
 {
     fleck_node *shape = fleck_node_at(file->emitter, "shape");
     int kind = fleck_setting_integer(file->importer, file->process, "emission_shape", POINT);
-    kind += !file->godot4 && kind >= SPHERE; // Godot 3's sphere is a surface
+    if (!file->godot4 && kind >= SPHERE) // Godot 3's sphere is a surface, and it has no other
+        kind++;
+
     fleck_scene_transform rotation = fleck_scene_transform_scaling(1, 1, 1);
     if (kind == SPHERE || kind == SPHERE_SURFACE)
         convert_sphere(file, shape, kind == SPHERE);
@@ -159,9 +230,20 @@ void fleck_godot_convert_shape(const godot_emitter *file)
         convert_points(file, shape);
     else if (kind == RING)
         rotation = convert_ring(file, shape);
-    else if (kind != POINT)
+    else if (kind == POINT)
+        scatter_from_pivot(file, shape);
+    else
         fleck_import_warn(file->importer, "emission_shape", "is unknown; a point stands in");
     convert_direction(file, shape, &rotation, kind == DIRECTED_POINTS);
+
+    // The settings of the other shapes.
+    fleck_setting_skip(file->importer, file->process,
+                       "emission_sphere_radius emission_box_extents emission_rect_extents "
+                       "emission_points emission_point_*");
+    if (kind != RING)
+        fleck_setting_skip(file->importer, file->process, "emission_ring_*");
+    if (kind != POINTS && kind != DIRECTED_POINTS)
+        fleck_setting_skip(file->importer, file->process, "emission_colors emission_color_texture");
 
     double scale[3] = {1, 1, 1};
     fleck_godot_numbers(file->importer, file->process, "emission_shape_scale", scale, 3);

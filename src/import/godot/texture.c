@@ -19,8 +19,10 @@ static const fleck_image *render_gradient(const godot_emitter *file, const fleck
                                           double size[2])
 {
     bool plane = fleck_find_word(fleck_godot_type(texture), "2D") != NULL;
-    size[0] = number(file, texture, "width", plane ? 64 : file->godot4 ? 256 : 2048);
+    double strip_width = file->godot4 ? 256 : 2048;
+    size[0] = number(file, texture, "width", plane ? 64 : strip_width);
     size[1] = plane ? number(file, texture, "height", 64) : 1;
+    fleck_setting_skip(file->importer, texture, "use_hdr"); // Fleck's textures have 8 bits
     int width = (int)FLECK_CLAMP(size[0], 1, GRADIENT_PIXELS);
     int height = (int)FLECK_CLAMP(size[1], 1, GRADIENT_PIXELS);
     double from[2] = {0, 0};
@@ -117,7 +119,7 @@ void fleck_godot_convert_texture(const godot_emitter *file, const fleck_node *ow
     fleck_put_texture(importer, render, image, key, *name ? name : key);
 }
 
-// The frame is (anim_offset + anim_speed · the share of life) · the number of frames.
+// The frame is (anim_offset + anim_speed · the fraction of life) · the number of frames.
 void fleck_godot_convert_flipbook(const godot_emitter *file, const fleck_node *owner,
                                   const char *columns_key, const char *rows_key, fleck_node *render,
                                   double size[2])
@@ -128,6 +130,16 @@ void fleck_godot_convert_flipbook(const godot_emitter *file, const fleck_node *o
                         number(file, file->process, "anim_loop", 0)) != 0;
     fleck_min_max offset = fleck_godot_setting(file, "anim_offset", false);
     fleck_min_max speed = fleck_godot_setting(file, "anim_speed", false);
+
+    // Godot 4's material adds this one curve.
+    fleck_import_curve shift;
+    if (file->godot4 && file->gpu &&
+        fleck_godot_curve(file->importer, file->process, "anim_offset_curve", &shift))
+        offset = (fleck_min_max){
+            fleck_import_curve_mapped(&shift, 1, number(file, file->process, "anim_offset_min", 0)),
+            fleck_import_curve_mapped(&shift, 1,
+                                      number(file, file->process, "anim_offset_max", 0))};
+
     int frames = columns * rows;
     if (frames == 1 || !fleck_node_find(render, "texture"))
         return;

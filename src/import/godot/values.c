@@ -49,12 +49,12 @@ static const fleck_node *unwrap(fleck_importer *importer, const fleck_node *owne
     return fleck_godot_resource(importer, resource, inner);
 }
 
-// A point is five items: its place, its slopes in and out, and two modes for the editor.
+// A point is five items: its position, its slopes in and out, and two modes for the editor.
 bool fleck_godot_curve(fleck_importer *importer, const fleck_node *owner, const char *key,
                        fleck_import_curve *curve)
 {
     const fleck_node *data =
-        fleck_node_find(unwrap(importer, owner, key, "curve", "Curve"), "_data");
+        fleck_setting(importer, unwrap(importer, owner, key, "curve", "Curve"), "_data");
     *curve = (fleck_import_curve){FLECK_KEYS_SMOOTH, .count = 0};
     for (int i = 0; i + 2 < fleck_node_count(data); i += 5) {
         const fleck_node *place = fleck_node_child(data, i);
@@ -83,7 +83,7 @@ int fleck_godot_curves(fleck_importer *importer, const fleck_node *owner, const 
     return split ? 3 : found;
 }
 
-// Adds the colour at the share `t` of the way from a marker to the next, on a Catmull-Rom curve
+// Adds the colour at the fraction `t` of the way from a marker to the next, on a Catmull-Rom curve
 // that takes the markers to be evenly spaced.
 static void add_between(fleck_import_gradient *result, const fleck_import_curve curves[4],
                         int index, double t, bool stepped)
@@ -108,14 +108,20 @@ bool fleck_godot_gradient(fleck_importer *importer, const fleck_node *owner, con
 {
     enum { CONSTANT = 1, CUBIC };
     const fleck_node *gradient = unwrap(importer, owner, key, "gradient", "Gradient");
-    const fleck_node *offsets = fleck_node_find(gradient, "offsets");
-    const fleck_node *colors = fleck_node_find(gradient, "colors");
+    const fleck_node *offsets = fleck_setting(importer, gradient, "offsets");
+    const fleck_node *colors = fleck_setting(importer, gradient, "colors");
     int mode = fleck_setting_integer(importer, gradient, "interpolation_mode", 0);
+
+    // A texture holds no more than 1 unless it is HDR.
+    const fleck_node *holder = fleck_godot_resource(importer, owner, key);
+    bool hdr = holder == gradient || fleck_setting_flag(importer, holder, "use_hdr", false);
     fleck_import_gradient sorted = {0};
     for (int i = 0; i < (offsets ? fleck_node_count(offsets) : 2); i++) {
         double color[4];
-        for (int channel = 0; channel < 4; channel++) // by default from black to white
+        for (int channel = 0; channel < 4; channel++) { // by default from black to white
             color[channel] = item(importer, colors, 4 * i + channel, i || channel == 3);
+            color[channel] = hdr ? color[channel] : fmin(color[channel], 1);
+        }
         fleck_import_gradient_add(&sorted, item(importer, offsets, i, i), color, false);
     }
     *result = (fleck_import_gradient){0};
@@ -147,8 +153,8 @@ static bool read_curve(const godot_emitter *file, const char *name, fleck_import
     return fleck_godot_curve(file->importer, file->process, key, curve);
 }
 
-// Godot 4: a draw between min and max, times the curve. Godot 3: the value plus the curve, times
-// lerp(1, a draw, randomness).
+// Godot 4: a sample between min and max, times the curve. Godot 3: the value plus the curve, times
+// lerp(1, a sample, randomness).
 fleck_min_max fleck_godot_setting(const godot_emitter *file, const char *name, bool both_ways)
 {
     fleck_import_curve curve;
@@ -174,6 +180,8 @@ int fleck_godot_scale(const godot_emitter *file, fleck_min_max scale[3])
         for (count = 0; count < 3; count++)
             if (!fleck_godot_curve(file->importer, file->process, axes[count], &curves[count]))
                 curves[count] = fleck_import_curve_constant(1);
+    fleck_setting_skip(file->importer, file->process, "scale_curve_x scale_curve_y scale_curve_z");
+
     double high = read_part(file, name, file->godot4 ? "_max" : "", 1);
     double low = file->godot4 ? read_part(file, name, "_min", 1)
                               : high + (1 - high) * read_part(file, name, "_random", 0);

@@ -57,7 +57,9 @@ static const char *blend_of(double source, double target)
         return "multiply";
     if (source == ONE_MINUS_TARGET_COLOR || target == ONE_MINUS_SOURCE_COLOR)
         return "screen";
-    return target == ONE ? "additive" : target == ONE_MINUS_SOURCE_ALPHA ? "alpha" : NULL;
+    if (target == ONE)
+        return "additive";
+    return target == ONE_MINUS_SOURCE_ALPHA ? "alpha" : NULL;
 }
 
 static const char *blend_by_factors(const unity_system *file, const fleck_node *material)
@@ -221,14 +223,19 @@ static void read_color(const unity_system *file, const fleck_node *value, double
                        double color[4])
 {
     fleck_unity_color(file->importer, value, color);
-    for (int i = 0; value && i < 4; i++)
+    if (!value)
+        return;
+
+    // The gain is the shader's, so it comes after the conversion.
+    if (file->space == FLECK_LINEAR)
+        fleck_color_to_linear(color);
+    for (int i = 0; i < 4; i++)
         color[i] *= gain;
     color[3] = fmin(color[3], 1);
-    if (value && file->space == FLECK_LINEAR)
-        fleck_color_to_linear(color);
 }
 
-static void add_emission(const unity_system *file, const fleck_node *material, unity_material *look)
+static void add_emission(const unity_system *file, const fleck_node *material,
+                         unity_material *surface)
 {
     const fleck_node *value = property(material, "m_Colors", "_EmissionColor");
     double glow[4];
@@ -236,13 +243,14 @@ static void add_emission(const unity_system *file, const fleck_node *material, u
     if (!value || !has_keyword(material, "_EMISSION") || fleck_length(glow) == 0)
         return;
     for (int i = 0; i < 3; i++)
-        look->tint[i] += glow[i];
-    look->lit = false;
+        surface->tint[i] += glow[i];
+    surface->lit = false;
     fleck_import_warn(file->importer, "_EmissionColor",
                       "is added to the tint, which the particle's colour multiplies");
 }
 
-static void read_fades(const unity_system *file, const fleck_node *material, unity_material *look)
+static void read_fades(const unity_system *file, const fleck_node *material,
+                       unity_material *surface)
 {
     static const char *const names[] = {"_SoftParticlesEnabled", "_SoftParticlesFarFadeDistance",
                                         "_CameraFadingEnabled", "_CameraNearFadeDistance",
@@ -251,9 +259,9 @@ static void read_fades(const unity_system *file, const fleck_node *material, uni
     for (int i = 0; i < FLECK_COUNT_OF(names); i++)
         values[i] =
             fmax(fleck_unity_number(file, property(material, "m_Floats", names[i]), "", 0), 0);
-    look->soft = values[0] != 0 ? values[1] : 0;
+    surface->soft = values[0] != 0 ? values[1] : 0;
     for (int i = 0; values[2] != 0 && i < 2; i++)
-        look->near_fade[i] = fmax(values[3], values[3 + i]);
+        surface->near_fade[i] = fmax(values[3], values[3 + i]);
 }
 
 // The materials that come with Unity and its Universal Render Pipeline have no file in a project.
@@ -271,6 +279,46 @@ static unity_material builtin_material(const unity_system *file, const fleck_nod
     return (unity_material){"alpha", sprite ? "builtin:square" : NULL, .tint = {1, 1, 1, 1}};
 }
 
+static void warn_of_keyword(const unity_system *file, const char *keyword)
+{
+    // Those that the blend, the tint and the fades follow, and those of lighting by the scene.
+    static const char *const handled[] = {"_ALPHABLEND_ON",
+                                          "_ALPHAPREMULTIPLY_ON",
+                                          "_ALPHAMODULATE_ON",
+                                          "_ALPHATEST_ON",
+                                          "_SURFACE_TYPE_TRANSPARENT",
+                                          "_EMISSION",
+                                          "_FADING_ON",
+                                          "_SOFTPARTICLES_ON",
+                                          "_RECEIVE_SHADOWS_OFF",
+                                          "_SPECULARHIGHLIGHTS_OFF",
+                                          "_GLOSSYREFLECTIONS_OFF",
+                                          "_ENVIRONMENTREFLECTIONS_OFF",
+                                          "ETC1_EXTERNAL_ALPHA"};
+    for (int i = 0; i < FLECK_COUNT_OF(handled); i++)
+        if (!strcmp(keyword, handled[i]))
+            return;
+    fleck_import_warn(file->importer, keyword,
+                      "is left out: this option of the shader is drawn as if off");
+}
+
+// A material keeps stale properties, but its keywords tell which options are on.
+static void warn_of_keywords(const unity_system *file, const fleck_node *material)
+{
+    const fleck_node *list = fleck_node_find(material, "m_ValidKeywords");
+    for (int i = 0; i < fleck_node_count(list); i++)
+        warn_of_keyword(file, fleck_node_text(fleck_node_child(list, i), "m_ValidKeywords"));
+
+    const char *text = fleck_node_text(fleck_node_find(material, "m_ShaderKeywords"), "");
+    for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
+        char keyword[128];
+        size_t length = strcspn(text, " ");
+        snprintf(keyword, sizeof keyword, "%.*s", (int)length, text);
+        warn_of_keyword(file, keyword);
+        text += length;
+    }
+}
+
 unity_material fleck_unity_material(const unity_system *file, int index)
 {
     const fleck_node *reference =
@@ -280,22 +328,19 @@ unity_material fleck_unity_material(const unity_system *file, int index)
         return builtin_material(file, reference);
     shader used = identify_shader(file, material);
     // An unknown shader with no texture is likely to shape the quad itself.
-    unity_material look = {used.blend, used.name ? "builtin:square" : NULL,
-                           main_texture(material, &used), .lit = used.lit,
-                           .ignores_color = used.ignores_color};
+    unity_material surface = {used.blend, used.name ? "builtin:square" : NULL,
+                              main_texture(material, &used), .lit = used.lit,
+                              .ignores_color = used.ignores_color};
     read_color(file, *used.color ? property(material, "m_Colors", used.color) : NULL, used.gain,
-               look.tint);
-    add_emission(file, material, &look);
+               surface.tint);
+    add_emission(file, material, &surface);
     if (has_keyword(material, "_FADING_ON") || has_keyword(material, "_SOFTPARTICLES_ON"))
-        read_fades(file, material, &look);
-    look.ignores_alpha = !strcmp(look.blend, "opaque") && !has_keyword(material, "_ALPHATEST_ON");
-    if (look.ignores_alpha)
-        look.tint[3] = 1;
-    static const char *const keywords[] = {"_COLOROVERLAY_ON", "_COLORCOLOR_ON",
-                                           "_COLORADDSUBDIFF_ON", "_DISTORTION_ON", "EFFECT_BUMP"};
-    for (int i = 0; used.name && i < FLECK_COUNT_OF(keywords); i++)
-        if (has_keyword(material, keywords[i]))
-            fleck_import_warn(file->importer, keywords[i],
-                              "is left out: this option of the shader is drawn as if off");
-    return look;
+        read_fades(file, material, &surface);
+    surface.ignores_alpha =
+        !strcmp(surface.blend, "opaque") && !has_keyword(material, "_ALPHATEST_ON");
+    if (surface.ignores_alpha)
+        surface.tint[3] = 1;
+    if (used.name)
+        warn_of_keywords(file, material);
+    return surface;
 }

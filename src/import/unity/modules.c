@@ -63,8 +63,9 @@ static void convert_velocity(const unity_system *file)
     }
     center = fleck_scene_transform_multiply(&file->to_effect, &center);
     fleck_scene_transform rotation = fleck_scene_transform_without_scale(&file->to_effect);
+    const double factors[] = {-FLECK_DEGREES, -FLECK_DEGREES, FLECK_DEGREES, file->scale};
     for (int i = 0; i < 4; i++) {
-        double factor = i == 3 ? file->scale : i == 2 ? FLECK_DEGREES : -FLECK_DEGREES;
+        double factor = factors[i];
         range = fleck_unity_min_max(file, module, orbits[i], 0, factor * file->time_scale);
         if (fleck_min_max_is(&range, 0))
             continue;
@@ -91,6 +92,10 @@ static void convert_limit(const unity_system *file)
             fleck_import_warn(file->importer, "separateAxis",
                               "the limit along X is taken for the speed");
     }
+    if (dampen <= 0 || !separate) // the limits that are not in use
+        fleck_setting_skip(file->importer, module, "x y z inWorldSpace");
+    fleck_setting_skip(file->importer, module, "magnitude");
+
     bool quadratic = flag(file, module, "multiplyDragByParticleVelocity");
     double factor = quadratic ? 1 / fmax(file->scale, 1e-9) : file->time_scale;
     if (flag(file, module, "multiplyDragByParticleSize")) { // by the area of its outline
@@ -107,12 +112,20 @@ static void convert_noise(const unity_system *file)
 {
     const fleck_node *module = fleck_unity_module(file, "NoiseModule");
     fleck_min_max amount = fleck_unity_min_max(file, module, "positionAmount", 1, 1);
+    if (!flag(file, module, "separateAxes"))
+        fleck_setting_skip(file->importer, module, "strengthY strengthZ");
+    fleck_warn_unless_default(file->importer, module, "remapEnabled", 0);
+    fleck_setting_skip(file->importer, module, "remap remapY remapZ");
+
     double frequency = fmax(fleck_unity_number(file, module, "frequency", 0.5), 1e-4);
     double factor = fleck_min_max_mean(&amount) * (flag(file, module, "damping") ? 1 : frequency);
     fleck_min_max strength =
         fleck_unity_min_max(file, module, "strength", 0, factor * file->scale * file->time_scale);
-    if (fleck_min_max_is(&strength, 0))
+    if (fleck_min_max_is(&strength, 0)) {
+        fleck_setting_skip(file->importer, module, "scrollSpeed octave* quality");
         return;
+    }
+
     fleck_min_max scroll = fleck_unity_min_max(file, module, "scrollSpeed", 0, file->time_scale);
     int octaves = fleck_setting_integer(file->importer, module, "octaves", 1);
     int quality = fleck_setting_integer(file->importer, module, "quality", 2);
@@ -123,7 +136,7 @@ static void convert_noise(const unity_system *file)
     fleck_node_set_number(noise, "scroll", fleck_min_max_mean(&scroll));
     fleck_node_set_number(noise, "quality", FLECK_CLAMP(quality + 1, 1, 3));
     fleck_import_warn(file->importer, "NoiseModule",
-                      "is approximated by Fleck's own noise, which moves only the place");
+                      "is approximated by Fleck's own noise, which moves only the position");
 }
 
 // Makes a curve or a gradient run over the module's range of speed.
@@ -156,11 +169,16 @@ static void convert_appearance(const unity_system *file, bool by_speed)
         fleck_min_max range = fleck_unity_min_max(file, size, axes[i], 1, 1);
         fleck_put_min_max(values[0], separate ? "[+]" : "", &range);
     }
+    fleck_setting_skip(file->importer, size, "y z");
+
     const fleck_node *spin =
         fleck_unity_module(file, by_speed ? "RotationBySpeedModule" : "RotationModule");
     if (fleck_unity_number(file, file->renderer, "m_RenderMode", 0) == 1 &&
-        !flag(file, file->renderer, "m_FreeformStretching"))
-        spin = NULL; // a stretched billboard does not turn
+        !flag(file, file->renderer,
+              "m_FreeformStretching")) { // a stretched billboard does not turn
+        fleck_setting_skip(file->importer, spin, "*");
+        spin = NULL;
+    }
     fleck_min_max range =
         fleck_unity_min_max(file, spin, "curve", 0, -FLECK_DEGREES * file->time_scale);
     values[1] = put_module(file, "spin", "speed", &range, 0);
@@ -174,9 +192,10 @@ static void convert_appearance(const unity_system *file, bool by_speed)
                               "turns about several axes; each particle gets one at random");
         } else {
             fleck_node_set_numbers(file->emitter, "start.spin_axis",
-                                   (double[]){-about_x, about_x - 1, 0}, 3);
+                                   about_x ? (double[]){-1, 0, 0} : (double[]){0, -1, 0}, 3);
         }
-        values[1] = values[1] ? values[1] : put_module(file, "spin", "speed", about_x ? &x : &y, 0);
+        if (!values[1])
+            values[1] = put_module(file, "spin", "speed", about_x ? &x : &y, 0);
     }
     const fleck_node *color =
         fleck_unity_module(file, by_speed ? "ColorBySpeedModule" : "ColorModule");
@@ -184,8 +203,10 @@ static void convert_appearance(const unity_system *file, bool by_speed)
         values[2] = fleck_unity_put_color(file, fleck_add_module(file->emitter, "color"), "color",
                                           fleck_node_find(color, "gradient"), NULL);
     const fleck_node *modules[] = {size, spin, color};
-    for (int i = 0; by_speed && i < 3; i++)
+    for (int i = 0; by_speed && i < 3; i++) {
         put_by_speed(file, modules[i], values[i]);
+        fleck_setting_skip(file->importer, modules[i], "range"); // a constant has no use for it
+    }
 }
 
 static double mean_fraction(const unity_system *file, const fleck_node *module, const char *key,
@@ -224,11 +245,11 @@ static void convert_collision(const unity_system *file)
         const fleck_node *transform = fleck_unity_object(file->importer, module, key);
         if (!transform)
             continue;
-        fleck_scene_transform place = fleck_unity_transform(file->importer, transform);
+        fleck_scene_transform plane = fleck_unity_transform(file->importer, transform);
         fleck_node *collide = add_collider(file, module, "plane");
-        fleck_node_set_numbers(collide, "position", place.origin, 3);
+        fleck_node_set_numbers(collide, "position", plane.origin, 3);
         fleck_node_set_numbers(collide, "normal",
-                               fleck_scene_transform_without_scale(&place).axes[1], 3);
+                               fleck_scene_transform_without_scale(&plane).axes[1], 3);
         planes = true;
     }
     if (module && !planes) {
@@ -236,6 +257,16 @@ static void convert_collision(const unity_system *file)
         fleck_import_warn(file->importer, "CollisionModule",
                           "collides with the scene that the game gives to Fleck");
     }
+
+    // The planes of a world collision, the world of a plane collision, and how closely it is
+    // traced.
+    fleck_setting_skip(
+        file->importer, module,
+        "plane* m_Planes quality collisionMode interiorCollisions multiplyColliderForce*");
+    if (planes)
+        fleck_setting_skip(file->importer, module, "collidesWith* colliderForce");
+    if (fleck_node_count(fleck_node_find(module, "m_Planes")) > 6)
+        fleck_import_warn(file->importer, "m_Planes", "only the first six are kept");
     fleck_warn_unless_default(file->importer, module, "minKillSpeed", 0);
     fleck_warn_unless_default(file->importer, module, "maxKillSpeed", 10000);
 }
@@ -274,13 +305,21 @@ void fleck_unity_convert_modules(const unity_system *file)
     const fleck_node *module = fleck_unity_module(file, "ForceModule");
     convert_vector(file, module, "force", "acceleration", force);
     fleck_warn_unless_default(file->importer, module, "randomizePerFrame", 0);
-    if (fleck_unity_module(file, "ExternalForcesModule"))
-        fleck_add_module(file->emitter, "world_forces");
+
+    module = fleck_unity_module(file, "ExternalForcesModule");
+    if (module) {
+        fleck_min_max multiplier = fleck_unity_min_max(
+            file, module, "multiplierCurve", fleck_unity_number(file, module, "multiplier", 1), 1);
+        fleck_put_min_max(fleck_add_module(file->emitter, "world_forces"), "scale", &multiplier);
+    }
+
     module = fleck_unity_module(file, "InheritVelocityModule");
     fleck_min_max inherited = fleck_unity_min_max( // Unity 4 has it among the main settings
         file, module, "m_Curve",
         fleck_unity_number(file, file->system, "InitialModule.inheritVelocity", 0), 1);
     fleck_node_set_number(file->emitter, "inherit_velocity", fleck_min_max_mean(&inherited));
+    if (!fleck_min_max_is(&inherited, fleck_min_max_mean(&inherited)))
+        fleck_import_warn(file->importer, "m_Curve", "of InheritVelocityModule takes its mean");
     if (flag(file, module, "m_Mode"))
         fleck_import_warn(file->importer, "InheritVelocityModule", "is taken at birth only");
     convert_velocity(file);

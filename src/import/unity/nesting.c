@@ -21,14 +21,9 @@ typedef struct instance {
     char table[ID_BYTES];     // the kind under which its objects are remembered by their inner ids
 } instance;
 
-static const char *text_at(const fleck_node *node, const char *path)
-{
-    return fleck_node_text(fleck_node_find(node, path), "");
-}
-
 static bool is_class(const fleck_node *object, const char *name)
 {
-    return fleck_same_word(text_at(object, "@class"), name);
+    return fleck_same_word(fleck_text_at(object, "@class"), name);
 }
 
 static int count_systems(const fleck_node *objects)
@@ -44,10 +39,10 @@ static int count_systems(const fleck_node *objects)
 static void outer_id(const instance *inner, const char *id, char outer[ID_BYTES])
 {
     char key[2 * ID_BYTES + 2];
-    snprintf(key, sizeof key, "%.31s %.31s", text_at(inner->source, "@id"), id);
+    snprintf(key, sizeof key, "%.31s %.31s", fleck_text_at(inner->source, "@id"), id);
     const fleck_node *stub = fleck_index_get(inner->importer, "stub", key);
     uint64_t mixed =
-        (uint64_t)(strtoll(id, NULL, 10) ^ strtoll(text_at(inner->source, "@id"), NULL, 10));
+        (uint64_t)(strtoll(id, NULL, 10) ^ strtoll(fleck_text_at(inner->source, "@id"), NULL, 10));
     if (stub)
         snprintf(outer, ID_BYTES, "%s", fleck_node_text(stub, ""));
     else
@@ -92,11 +87,11 @@ static void resize(fleck_importer *importer, fleck_node *list, long size)
 static void modify(const instance *inner, const fleck_node *change)
 {
     fleck_node *node =
-        fleck_index_get(inner->importer, inner->table, text_at(change, "target.fileID"));
-    const char *path = text_at(change, "propertyPath");
+        fleck_index_get(inner->importer, inner->table, fleck_text_at(change, "target.fileID"));
+    const char *path = fleck_text_at(change, "propertyPath");
     for (int depth = 0; node && *path; depth++) {
         if (!strcmp(path, "Array.size")) {
-            resize(inner->importer, node, strtol(text_at(change, "value"), NULL, 10));
+            resize(inner->importer, node, strtol(fleck_text_at(change, "value"), NULL, 10));
             return;
         }
         if (fleck_starts_with(path, "Array.data[")) {
@@ -113,8 +108,8 @@ static void modify(const instance *inner, const fleck_node *change)
         path += strcspn(path, ".");
         path += *path != 0;
     }
-    if (*text_at(change, "value"))
-        fleck_node_set_text(node, "", text_at(change, "value"));
+    if (*fleck_text_at(change, "value"))
+        fleck_node_set_text(node, "", fleck_text_at(change, "value"));
     else if (fleck_node_kind_of(node) != FLECK_NODE_TEXT)
         fleck_node_set_copy(node, "", fleck_node_find(change, "objectReference"));
 }
@@ -124,11 +119,11 @@ static void apply_changes(const instance *inner, const fleck_node *objects)
     const fleck_node *changes = fleck_node_find(inner->source, "m_Modification");
     for (int i = 0; i < fleck_node_count(objects); i++) {
         fleck_node *object = fleck_node_child(objects, i);
-        fleck_index_set(inner->importer, inner->table, text_at(object, "@id"), object);
+        fleck_index_set(inner->importer, inner->table, fleck_text_at(object, "@id"), object);
         renumber(inner, fleck_node_find(object, "@id"));
         renumber_references(inner, object);
         fleck_node_remove(fleck_node_find(object, "m_Component")); // not checked against this file
-        if (!strcmp(text_at(object, "m_Father.fileID"), "0"))
+        if (!strcmp(fleck_text_at(object, "m_Father.fileID"), "0"))
             fleck_node_set_copy(object, "m_Father", fleck_node_find(changes, "m_TransformParent"));
     }
     const fleck_node *list = fleck_node_find(changes, "m_Modifications");
@@ -138,7 +133,7 @@ static void apply_changes(const instance *inner, const fleck_node *objects)
         list = fleck_node_find(changes, whole ? "m_RemovedGameObjects" : "m_RemovedComponents");
         for (int i = 0; i < fleck_node_count(list); i++)
             fleck_node_set_bool(fleck_index_get(inner->importer, inner->table,
-                                                text_at(fleck_node_child(list, i), "fileID")),
+                                                fleck_text_at(fleck_node_child(list, i), "fileID")),
                                 "@removed", true);
     }
 }
@@ -149,7 +144,8 @@ static void open_instances(nesting *nest, fleck_node *objects, int depth);
 static fleck_node *read_source(nesting *nest, const fleck_node *source, int depth)
 {
     fleck_importer *importer = nest->importer;
-    const char *path = fleck_unity_find_asset(importer, text_at(source, "m_SourcePrefab.guid"));
+    const char *path =
+        fleck_unity_find_asset(importer, fleck_text_at(source, "m_SourcePrefab.guid"));
     if (path && !fleck_same_word(fleck_path_extension(path), ".prefab"))
         return NULL; // a model, which has no particles
     const char *name = path ? fleck_path_leaf(path) : "PrefabInstance";
@@ -182,13 +178,14 @@ static void index_stubs(fleck_importer *importer, const fleck_node *objects)
 {
     for (int i = 0; i < fleck_node_count(objects); i++) {
         const fleck_node *object = fleck_node_child(objects, i);
-        const char *inner = text_at(object, "m_CorrespondingSourceObject.fileID");
+        const char *inner = fleck_text_at(object, "m_CorrespondingSourceObject.fileID");
         char key[2 * ID_BYTES + 2];
-        snprintf(key, sizeof key, "%.31s %.31s", text_at(object, "m_PrefabInstance.fileID"), inner);
+        snprintf(key, sizeof key, "%.31s %.31s", fleck_text_at(object, "m_PrefabInstance.fileID"),
+                 inner);
         if (*inner && strcmp(inner, "0") != 0)
             fleck_index_set(importer, "stub", key,
                             fleck_node_set_text(fleck_source_add(importer, NULL, NULL), "",
-                                                text_at(object, "@id")));
+                                                fleck_text_at(object, "@id")));
     }
 }
 
@@ -219,7 +216,7 @@ fleck_node *fleck_unity_open(fleck_importer *importer, const fleck_text *text)
     fleck_node *objects = fleck_unity_parse(importer, importer->path, text);
     open_instances(&(nesting){.importer = importer}, objects, 0);
     for (int i = 0; i < fleck_node_count(objects); i++)
-        fleck_index_set(importer, "object", text_at(fleck_node_child(objects, i), "@id"),
+        fleck_index_set(importer, "object", fleck_text_at(fleck_node_child(objects, i), "@id"),
                         fleck_node_child(objects, i));
     return objects;
 }

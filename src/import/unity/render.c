@@ -74,7 +74,10 @@ static void convert_size(const unity_system *file, int mode)
     bool separate = fleck_unity_number(file, initial, "size3D", 0) != 0;
     double length =
         stretched ? fabs(fleck_unity_number(file, file->renderer, "m_LengthScale", 2)) : 1;
-    int parts = separate ? 3 : length != 1 ? 2 : 1;
+    int parts = length != 1 ? 2 : 1;
+    if (separate)
+        parts = 3;
+
     for (int i = 0; i < parts; i++) {
         fleck_min_max size = fleck_unity_min_max(file, initial, keys[separate ? i : 0], 1,
                                                  scale * (i == 1 ? length : 1));
@@ -149,6 +152,13 @@ static void convert_facing(const unity_system *file, fleck_node *render, int mod
     double flip[3] = {0};
     fleck_unity_vector(file->importer, file->renderer, "m_Pivot", pivot);
     fleck_unity_vector(file->importer, file->renderer, "m_Flip", flip);
+    const fleck_node *sheet =
+        fleck_unity_module(file, "UVModule"); // which had the flips before 2018.3
+    flip[0] = fmax(flip[0], fleck_unity_number(file, sheet, "flipU", 0));
+    flip[1] = fmax(flip[1], fleck_unity_number(file, sheet, "flipV", 0));
+    if (pivot[2] != 0 && mode != MESH)
+        fleck_import_warn(file->importer, "m_Pivot", "is left out along Z");
+
     // A stretched quad has its head at the particle.
     if (mode == STRETCHED &&
         fleck_unity_number(file, file->renderer, "m_FreeformStretching", 0) == 0)
@@ -161,7 +171,7 @@ static void convert_facing(const unity_system *file, fleck_node *render, int mod
                            (double[]){FLECK_CLAMP(flip[0], 0, 1), FLECK_CLAMP(flip[1], 0, 1)}, 2);
 }
 
-// A mesh with a single angle turns about an axis that follows from its place in the shape.
+// A mesh with a single angle turns about an axis that follows from its position in the shape.
 static bool turns_about_any_axis(const unity_system *file)
 {
     const fleck_node *initial = fleck_node_find(file->system, "InitialModule");
@@ -173,7 +183,7 @@ static bool turns_about_any_axis(const unity_system *file)
 }
 
 static void convert_particles(const unity_system *file, fleck_node *render, int mode,
-                              const unity_material *look)
+                              const unity_material *surface)
 {
     fleck_importer *importer = file->importer;
     if (mode == MESH) {
@@ -190,12 +200,26 @@ static void convert_particles(const unity_system *file, fleck_node *render, int 
     convert_facing(file, render, mode);
     if (mode == MESH && turns_about_any_axis(file))
         fleck_node_set_bool(file->emitter, "start.random_axis", true);
-    fleck_import_gradient tint = fleck_import_gradient_constant(look->tint);
+    fleck_import_gradient tint = fleck_import_gradient_constant(surface->tint);
     fleck_put_tint(file->emitter, &tint, file->space);
     // A stretched texture's left leads, where Fleck leads with its top.
-    fleck_unity_put_material(file, render, look, fleck_unity_module(file, "UVModule"),
+    fleck_unity_put_material(file, render, surface, fleck_unity_module(file, "UVModule"),
                              mode == STRETCHED);
     fleck_warn_unless_default(importer, file->renderer, "m_SortingFudge", 0);
+    if (fleck_unity_number(file, file->renderer, "m_MaxParticleSize", 0.5) < 0.5 && mode != MESH)
+        fleck_import_warn(importer, "m_MaxParticleSize",
+                          "is left out: nothing limits the size on the screen");
+
+    // The fields of the other render modes. Further meshes have had a warning.
+    fleck_setting_skip(importer, file->renderer, "m_Mesh* m_Materials m_ApplyActiveColorSpace");
+    if (mode != STRETCHED)
+        fleck_setting_skip(importer, file->renderer,
+                           "m_LengthScale m_VelocityScale m_CameraVelocityScale "
+                           "m_FreeformStretching m_RotateWithStretchDirection");
+    if (mode == MESH)
+        fleck_setting_skip(importer, file->renderer,
+                           "m_MinParticleSize m_NormalDirection m_AllowRoll");
+
     int order = fleck_setting_integer(importer, file->renderer, "m_SortMode", 0);
     if (order == 2 || order == 3)
         fleck_node_set_text(render, "sort", order == 2 ? "newest_first" : "oldest_first");
@@ -220,28 +244,45 @@ bool fleck_unity_draws_particles(const unity_system *file)
            !(fleck_unity_module(file, "TrailModule") && is_invisible(file));
 }
 
-void fleck_unity_convert_render(const unity_system *file, const unity_material *look)
+// The sorting layer comes before the order within it.
+static int read_layer(const unity_system *file)
+{
+    enum { ORDERS = 65536, MAX_LAYER = 14 };
+    int layer = fleck_setting_integer(file->importer, file->renderer, "m_SortingLayer", 0);
+    int order = fleck_setting_integer(file->importer, file->renderer, "m_SortingOrder", 0);
+    return FLECK_CLAMP(layer, -MAX_LAYER, MAX_LAYER) * ORDERS +
+           FLECK_CLAMP(order, -ORDERS / 2, ORDERS / 2 - 1);
+}
+
+void fleck_unity_convert_render(const unity_system *file, const unity_material *surface)
 {
     int mode = fleck_setting_integer(file->importer, file->renderer, "m_RenderMode", BILLBOARD);
     bool trails =
         fleck_unity_module(file, "TrailModule") && !fleck_node_find(file->renderer, "@hidden");
     fleck_node *render = fleck_node_at(file->emitter, "render");
-    convert_size(file, look ? mode : NONE);
-    if (!look && !trails) {
+    convert_size(file, surface ? mode : NONE);
+    if (!surface) { // then the renderer has only the trail's material and order to give
+        fleck_setting_skip(file->importer, file->renderer, "*");
+        fleck_setting_skip(file->importer, fleck_unity_module(file, "UVModule"), "*");
+    }
+    if (!trails)
+        fleck_setting_skip(file->importer, fleck_unity_module(file, "TrailModule"), "*");
+    if (!surface && !trails) {
         fleck_node_set_text(fleck_node_set_empty(render, "", FLECK_NODE_OBJECT), "type", "none");
         return;
     }
-    if (look)
-        convert_particles(file, render, mode, look);
+    if (surface)
+        convert_particles(file, render, mode, surface);
     else
         fleck_node_set_empty(render, "", FLECK_NODE_OBJECT);
-    int order = fleck_setting_integer(file->importer, file->renderer, "m_SortingOrder", 0);
-    fleck_node_set_number(render, "layer", FLECK_CLAMP(order, -32768, 32767));
-    if (trails && look) { // the head's object becomes the first of a list
+
+    int layer = read_layer(file);
+    fleck_node_set_number(render, "layer", layer);
+    if (trails && surface) { // the head's object becomes the first of a list
         fleck_node_set_copy(render, "[0]", render);
         render = fleck_node_at(render, "[1]");
-        fleck_node_set_number(render, "layer", FLECK_CLAMP(order, -32768, 32767));
+        fleck_node_set_number(render, "layer", layer);
     }
     if (trails)
-        fleck_unity_convert_trail(file, render, look);
+        fleck_unity_convert_trail(file, render, surface);
 }

@@ -56,14 +56,11 @@ static void put_hollow_cone(const unity_system *file, double angle,
     fleck_scene_transform rotation = fleck_scene_transform_without_scale(to_effect);
     fleck_min_max speed =
         fleck_unity_min_max(file, initial, "startSpeed", 5, factor * sin(angle / FLECK_DEGREES));
-    fleck_put_seed(fleck_put_min_max(file->emitter, "start.speed", &speed), "speed");
+    fleck_put_seeded_min_max(file->emitter, "start.speed", &speed, "speed");
     for (int i = 0; i < 3; i++) {
         double fraction = -rotation.axes[1][i] * cos(angle / FLECK_DEGREES);
         speed = fleck_unity_min_max(file, initial, "startSpeed", 5, factor * fraction);
-        fleck_node *part = fleck_put_min_max(file->emitter, "start.velocity[+]", &speed);
-        if (fleck_min_max_is_flat(&speed) && fleck_node_count(part)) // the ends keep their order
-            fleck_node_set_range(part, "", speed.low.keys[0].y, speed.high.keys[0].y);
-        fleck_put_seed(part, "speed");
+        fleck_put_seeded_min_max(file->emitter, "start.velocity[+]", &speed, "speed");
     }
 }
 
@@ -81,7 +78,7 @@ static void put_box(const unity_system *file, const fleck_node *module, fleck_no
                                            : "volume");
 }
 
-// Writes the shape's own fields, and returns the turn from Fleck's axes for it to Unity's.
+// Writes the shape's own fields, and returns the rotation from Fleck's axes for it to Unity's.
 static fleck_scene_transform put_fields(const unity_system *file, const fleck_node *module,
                                         fleck_node *shape, int type, double thickness)
 {
@@ -127,6 +124,9 @@ static fleck_scene_transform put_fields(const unity_system *file, const fleck_no
         fleck_node_set_number(shape, "tube",
                               fabs(fleck_unity_number(file, module, "donutRadius", 0.2)));
         fleck_node_set_text(shape, "from", thickness <= 0 ? "surface" : "volume");
+        if (thickness > 0 && thickness < 1)
+            fleck_import_warn(file->importer, "radiusThickness",
+                              "is left out: the donut is filled");
         fleck_node_set_number(shape, "arc", arc);
         put_spacing(file, fleck_node_find(module, "arc"), shape, 360 / fmax(arc, 1));
         return fleck_scene_transform_rotation(0, 90);
@@ -135,9 +135,14 @@ static fleck_scene_transform put_fields(const unity_system *file, const fleck_no
                                                           fleck_node_find(module, "m_Mesh"))
                                    : 0;
         fleck_node_set_text(shape, "type", size > 0 ? "mesh" : "point");
-        if (size <= 0)
+        if (size > 0) {
+            static const char *const parts[] = {"vertex", "edge", "surface"};
+            int part = fleck_setting_integer(file->importer, module, "placementMode", 0);
+            fleck_node_set_text(shape, "from", parts[FLECK_CLAMP(part, 0, 2)]);
+        } else {
             fleck_import_warn(file->importer, "ShapeModule",
                               "its mesh or sprite is missing; a point stands in");
+        }
         return size > 0 ? fleck_scene_transform_scaling(size, size, size) : rotation;
     }
     if (!cone && (arc < 360 || fleck_unity_number(file, module, "arc.mode", 0) != 0))
@@ -164,15 +169,36 @@ static fleck_scene_transform read_transform(const unity_system *file, const flec
     return fleck_scene_transform_multiply(&file->to_effect, &to_effect);
 }
 
+static bool is_shell(int type)
+{
+    return type == SPHERE_SHELL || type == HEMISPHERE_SHELL || type == CONE_SHELL ||
+           type == CONE_VOLUME_SHELL || type == CIRCLE_EDGE;
+}
+
+// Every shape's fields are saved. Those that this one has a use for are read, or left to be warned
+// of.
+static void skip_other_shapes(const unity_system *file, const fleck_node *module, int type)
+{
+    fleck_importer *importer = file->importer;
+    fleck_setting_skip(
+        importer, module,
+        "radius arc angle length donutRadius boxX boxY boxZ placementMode m_Texture* "
+        "m_Mesh m_MeshRenderer m_SkinnedMeshRenderer m_Sprite* m_MeshMaterialIndex");
+    if (type != BOX_SHELL && type != BOX_EDGE)
+        fleck_setting_skip(importer, module, "boxThickness");
+    if (type != MESH)
+        fleck_setting_skip(importer, module, "m_Mesh* m_UseMesh*");
+    if (is_shell(type))
+        fleck_setting_skip(importer, module, "radiusThickness");
+}
+
 void fleck_unity_convert_shape(const unity_system *file)
 {
     fleck_importer *importer = file->importer;
     const fleck_node *module = fleck_unity_module(file, "ShapeModule");
     fleck_node *shape = fleck_node_at(file->emitter, "shape");
     int type = fleck_setting_integer(importer, module, "type", CONE);
-    bool shell = type == SPHERE_SHELL || type == HEMISPHERE_SHELL || type == CONE_SHELL ||
-                 type == CONE_VOLUME_SHELL || type == CIRCLE_EDGE;
-    double thickness = shell ? 0 : fleck_unity_number(file, module, "radiusThickness", 1);
+    double thickness = is_shell(type) ? 0 : fleck_unity_number(file, module, "radiusThickness", 1);
     bool hollow = module && (type == CONE || type == CONE_SHELL) && thickness <= 0;
     fleck_scene_transform rotation = fleck_scene_transform_rotation(0, -90);
     if (module)
@@ -194,4 +220,5 @@ void fleck_unity_convert_shape(const unity_system *file)
     if (fleck_node_find(module, "m_Texture.guid"))
         fleck_import_warn(importer, "ShapeModule.m_Texture",
                           "is left out: it neither tints nor clips");
+    skip_other_shapes(file, module, type);
 }

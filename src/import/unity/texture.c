@@ -7,11 +7,6 @@
 
 enum { ALPHA_NONE, ALPHA_OWN, ALPHA_FROM_GREY };
 
-static const char *text_at(const fleck_node *node, const char *path)
-{
-    return fleck_node_text(fleck_node_find(node, path), "");
-}
-
 static const fleck_image *with_alpha(fleck_importer *importer, const fleck_image *image, int source)
 {
     uint8_t *pixels = image && source != ALPHA_OWN
@@ -33,7 +28,7 @@ static const fleck_image *load_texture(const unity_system *file, const char *pat
     fleck_importer *importer = file->importer;
     const fleck_image *image = fleck_image_from_file(importer, path);
     const fleck_node *settings = image ? fleck_unity_parse_meta(importer, path) : NULL;
-    if (!strcmp(text_at(settings, "textureSettings.filterMode"), "0"))
+    if (!strcmp(fleck_text_at(settings, "textureSettings.filterMode"), "0"))
         fleck_node_set_text(render, "filter", "nearest");
     bool grey = fleck_setting_flag(importer, settings, "grayScaleToAlpha", false);
     int source =
@@ -54,9 +49,10 @@ static const fleck_image *load_texture(const unity_system *file, const char *pat
 
 const char *fleck_unity_recycled_name(const fleck_node *meta, const fleck_node *reference)
 {
-    const char *id = text_at(reference, "fileID");
-    return *id && !strpbrk(id, ".[]") ? text_at(fleck_node_find(meta, "fileIDToRecycleName"), id)
-                                      : "";
+    const char *id = fleck_text_at(reference, "fileID");
+    return *id && !strpbrk(id, ".[]")
+               ? fleck_text_at(fleck_node_find(meta, "fileIDToRecycleName"), id)
+               : "";
 }
 
 // A sprite of a sheet holds its own id, or in old files has 21300000 + 2 · its index or a name
@@ -64,15 +60,16 @@ const char *fleck_unity_recycled_name(const fleck_node *meta, const fleck_node *
 static const fleck_node *find_sprite(const fleck_node *settings, const fleck_node *reference)
 {
     const fleck_node *sprites = fleck_node_find(settings, "spriteSheet.sprites");
-    const char *id = text_at(reference, "fileID"),
+    const char *id = fleck_text_at(reference, "fileID"),
                *name = fleck_unity_recycled_name(settings, reference);
-    for (int i = 0; !strcmp(text_at(settings, "spriteMode"), "2") && i < fleck_node_count(sprites);
+    for (int i = 0;
+         !strcmp(fleck_text_at(settings, "spriteMode"), "2") && i < fleck_node_count(sprites);
          i++) {
         const fleck_node *sprite = fleck_node_child(sprites, i);
         char usual[16];
         snprintf(usual, sizeof usual, "%d", 21300000 + 2 * i);
-        const char *own = text_at(sprite, "internalID");
-        if (*name ? !strcmp(text_at(sprite, "name"), name)
+        const char *own = fleck_text_at(sprite, "internalID");
+        if (*name ? !strcmp(fleck_text_at(sprite, "name"), name)
                   : !strcmp(*own && strcmp(own, "0") != 0 ? own : usual, id))
             return sprite;
     }
@@ -126,7 +123,7 @@ static fleck_sheet gather_sprites(const unity_system *file, const fleck_node *mo
     return fleck_make_sheet(file->importer, frames, count, false);
 }
 
-// frameOverTime and startFrame are shares of the sheet, or of one row.
+// frameOverTime and startFrame are fractions of the sheet, or of one row.
 static void convert_flipbook(const unity_system *file, const fleck_node *module,
                              const fleck_sheet *sheet, fleck_node *render)
 {
@@ -152,6 +149,7 @@ static void convert_flipbook(const unity_system *file, const fleck_node *module,
     }
     bool even = fabs(fleck_import_curve_at(&range.low, 0.25) / frames - 0.25) < 0.01 &&
                 fabs(fleck_import_curve_at(&range.high, 0.75) / frames - 0.75) < 0.01;
+
     if (time_mode == 2) {
         fleck_node_set_text(flipbook, "mode", "fps");
         fleck_node_set_number(flipbook, "fps",
@@ -184,22 +182,29 @@ static void put_tiling(const unity_system *file, const fleck_node *texture, flec
 }
 
 void fleck_unity_put_material(const unity_system *file, fleck_node *render,
-                              const unity_material *look, const fleck_node *frames, bool turned)
+                              const unity_material *surface, const fleck_node *frames, bool turned)
 {
     fleck_importer *importer = file->importer;
     bool is_mesh = fleck_node_find(render, "mesh");
-    fleck_node_set_text(render, "blend", look->blend);
-    fleck_node_set_bool(render, "lit", is_mesh && look->lit);
-    fleck_node_set_number(render, "soft", look->soft);
-    fleck_node_set_numbers(render, "near_fade", look->near_fade, 2);
-    const fleck_node *reference = fleck_node_find(look->texture, "m_Texture");
-    const char *name = text_at(reference, "guid");
+    fleck_node_set_text(render, "blend", surface->blend);
+    fleck_node_set_bool(render, "lit", is_mesh && surface->lit);
+    fleck_node_set_number(render, "soft", surface->soft);
+    fleck_node_set_numbers(render, "near_fade", surface->near_fade, 2);
+
+    // With no texture or one frame there is nothing to play; otherwise these are read below.
+    fleck_setting_skip(importer, frames,
+                       "mode sprites tiles* frameOverTime startFrame cycles timeMode fps "
+                       "speedRange animationType rowMode randomRow rowIndex");
+
+    const fleck_node *reference = fleck_node_find(surface->texture, "m_Texture");
+    const char *name = fleck_text_at(reference, "guid");
     fleck_sheet sheet = {0};
     if (uses_sprites(file, frames))
         sheet = gather_sprites(file, frames, render, &name);
     if (!sheet.image && (!reference || fleck_unity_builtin(file, reference) != 0)) {
-        if (!reference && !is_mesh && look->plain) // Unity's own particle texture is a soft dot too
-            fleck_node_set_text(render, "texture", look->plain);
+        if (!reference && !is_mesh &&
+            surface->plain) // Unity's own particle texture is a soft dot too
+            fleck_node_set_text(render, "texture", surface->plain);
         return;
     }
     if (!sheet.image) {
@@ -211,9 +216,9 @@ void fleck_unity_put_material(const unity_system *file, fleck_node *render,
         sheet = (fleck_sheet){path ? load_texture(file, path, render) : NULL,
                               FLECK_CLAMP(columns, 1, 256), FLECK_CLAMP(rows, 1, 256), 0};
         sheet.frames = sheet.columns * sheet.rows;
-        put_tiling(file, look->texture, render, sheet.frames == 1 && !turned);
+        put_tiling(file, surface->texture, render, sheet.frames == 1 && !turned);
     }
-    if (look->ignores_alpha)
+    if (surface->ignores_alpha)
         sheet.image = with_alpha(importer, sheet.image, ALPHA_NONE);
     if (turned)
         sheet.image = fleck_image_rotate(importer, sheet.image, sheet.columns, sheet.rows, 3);
@@ -221,6 +226,6 @@ void fleck_unity_put_material(const unity_system *file, fleck_node *render,
     if (sheet.image && sheet.frames > 1)
         convert_flipbook(file, frames, &sheet, render);
     // A soft dot cannot stand in for a texture that is drawn opaque.
-    if (!sheet.image && !is_mesh && !strcmp(look->blend, "opaque"))
+    if (!sheet.image && !is_mesh && !strcmp(surface->blend, "opaque"))
         fleck_node_set_text(render, "blend", "alpha");
 }

@@ -1,5 +1,4 @@
-// A Unity prefab to an effect: its transforms, each system's main settings and emission, and
-// sub-emitters.
+// A Unity prefab to an effect: its transforms, and each system's main settings and emission.
 #include "import/unity/unity.h"
 
 #include <math.h>
@@ -7,22 +6,16 @@
 #include <string.h>
 
 enum { MAX_DEPTH = 64, MAX_BURSTS = 32 };
-enum { ON_BIRTH, ON_COLLISION, ON_DEATH };
-
-static const char *text_at(const fleck_node *node, const char *path)
-{
-    return fleck_node_text(fleck_node_find(node, path), "");
-}
 
 static bool is_class(const fleck_node *object, const char *name)
 {
-    return fleck_same_word(text_at(object, "@class"), name);
+    return fleck_same_word(fleck_text_at(object, "@class"), name);
 }
 
 // The component of this class on the same GameObject.
 static fleck_node *sibling(fleck_importer *importer, const fleck_node *component, const char *name)
 {
-    return fleck_index_get(importer, name, text_at(component, "m_GameObject.fileID"));
+    return fleck_index_get(importer, name, fleck_text_at(component, "m_GameObject.fileID"));
 }
 
 static fleck_scene_transform local_transform(fleck_importer *importer, const fleck_node *transform)
@@ -42,7 +35,7 @@ static fleck_scene_transform local_transform(fleck_importer *importer, const fle
         to_effect.axes[i][j] = scale[i] * twice * (rotation[i] * rotation[j] + rotation[k] * w);
         to_effect.axes[i][k] = scale[i] * twice * (rotation[i] * rotation[k] - rotation[j] * w);
     }
-    // The root's place is only where it stood when the prefab was made.
+    // The root's position is only where it stood when the prefab was made.
     if (fleck_unity_object(importer, transform, "m_Father"))
         fleck_unity_vector(importer, transform, "m_LocalPosition", to_effect.origin);
     // A canvas is saved with a scale of 0, and sets its own when it runs.
@@ -70,7 +63,7 @@ static unity_system open_system(fleck_importer *importer, const fleck_node *syst
     unity_system file = {importer,
                          system,
                          sibling(importer, system, "ParticleSystemRenderer"),
-                         fleck_index_get(importer, "emitter", text_at(system, "@emitter")),
+                         fleck_index_get(importer, "emitter", fleck_text_at(system, "@emitter")),
                          space,
                          fleck_unity_transform(importer, transform),
                          1,
@@ -134,6 +127,7 @@ static void convert_burst(const unity_system *file, const fleck_node *module, in
                      : fleck_min_max_constants(least, most));
     int cycles = fleck_setting_integer(file->importer, source, "cycleCount", 1);
     fleck_node_set_number(burst, "cycles", FLECK_MAX(cycles, 0));
+    fleck_setting_skip(file->importer, source, "repeatInterval");
     if (cycles != 1)
         fleck_node_set_number(burst, "interval",
                               fmax(fleck_unity_number(file, source, "repeatInterval", 0.01), 1e-4) /
@@ -158,11 +152,16 @@ static void convert_emission(const unity_system *file)
     int count = fleck_setting_integer(file->importer, module, "m_BurstCount", listed);
     if (FLECK_MIN(count, listed) > MAX_BURSTS)
         fleck_import_warn(file->importer, "m_Bursts", "only the first %d are kept", MAX_BURSTS);
-    for (int i = 0;
-         i <
-         FLECK_MIN(count, fleck_node_find(module, "m_Bursts") ? FLECK_MIN(listed, MAX_BURSTS) : 4);
-         i++)
+
+    // Old files have four slots, used or not.
+    count =
+        FLECK_MIN(count, fleck_node_find(module, "m_Bursts") ? FLECK_MIN(listed, MAX_BURSTS) : 4);
+    for (int i = 0; i < count; i++)
         convert_burst(file, module, i, fleck_node_at(emission, "bursts[+]"));
+    for (int i = FLECK_MAX(count, 0); i < listed; i++)
+        fleck_setting_skip(file->importer, fleck_node_child(fleck_node_find(module, "m_Bursts"), i),
+                           "*");
+    fleck_setting_skip(file->importer, module, "time* cnt*");
 }
 
 // Rotations are radians, and a positive one turns a billboard clockwise.
@@ -188,6 +187,8 @@ static void convert_start(const unity_system *file)
                                     -FLECK_DEGREES);
         fleck_put_min_max(emitter, "start.orientation[+]", &range);
     }
+    fleck_setting_skip(file->importer, initial,
+                       "startRotationX startRotationY startSizeY startSizeZ");
     fleck_warn_unless_default(file->importer, initial, "randomizeRotationDirection", 0);
     int capacity = fleck_setting_integer(file->importer, initial, "maxNumParticles", 1000);
     // Particles that die never reach so high a cap, and a fixed pool would take all that memory.
@@ -195,6 +196,49 @@ static void convert_start(const unity_system *file)
         fleck_node_set_number(emitter, "capacity", FLECK_MAX(capacity, 1));
     if (capacity < 1)
         fleck_node_set_bool(emitter, "enabled", false);
+}
+
+static bool is_inactive(fleck_importer *importer, const fleck_node *game_object)
+{
+    return !fleck_setting_flag(importer, game_object, "m_IsActive", true);
+}
+
+// By an outer prefab.
+static bool is_removed(fleck_importer *importer, const fleck_node *object)
+{
+    (void)importer;
+    return fleck_node_find(object, "@removed") != NULL;
+}
+
+// Whether a test holds for a component's GameObject, or for one above it.
+static bool has_ancestor(fleck_importer *importer, const fleck_node *component,
+                         bool (*test)(fleck_importer *, const fleck_node *))
+{
+    const fleck_node *transform = sibling(importer, component, "Transform");
+    bool found = test(importer, fleck_unity_object(importer, component, "m_GameObject"));
+    for (int depth = 0; transform && !found && depth < MAX_DEPTH; depth++) {
+        found = test(importer, fleck_unity_object(importer, transform, "m_GameObject"));
+        transform = fleck_unity_object(importer, transform, "m_Father");
+    }
+    return found;
+}
+
+static void convert_space(const unity_system *file)
+{
+    enum { LOCAL, WORLD, CUSTOM };
+    double space = fleck_unity_number(file, file->system, "moveWithTransform", LOCAL);
+
+    // Before Unity 5.5 it was a flag, which was set for local space.
+    if (!fleck_node_find(file->system, "moveWithCustomTransform") &&
+        fleck_unity_number(file, file->system, "serializedVersion", 5) < 5)
+        space = fleck_unity_number(file, file->system, "moveWithTransform", 1) != 0 ? LOCAL : WORLD;
+
+    if (space != WORLD)
+        fleck_node_set_text(file->emitter, "space", "local");
+    if (space == CUSTOM)
+        fleck_import_warn(file->importer, "moveWithCustomTransform",
+                          "is left out: the particles move with the instance");
+    fleck_setting_skip(file->importer, file->system, "moveWithCustomTransform");
 }
 
 static void convert_system(const unity_system *file)
@@ -213,105 +257,24 @@ static void convert_system(const unity_system *file)
                           warm ? duration : fmax(fleck_min_max_mean(&delay), 0));
     if (!warm && !fleck_min_max_is(&delay, fleck_min_max_mean(&delay)))
         fleck_import_warn(importer, "startDelay", "is a range; its middle is taken");
-    // Before Unity 5.5, which brought custom spaces, 1 meant local.
-    bool old = !fleck_node_find(file->system, "moveWithCustomTransform") &&
-               fleck_unity_number(file, file->system, "serializedVersion", 5) < 5;
-    bool local = fleck_unity_number(file, file->system, "moveWithTransform", old) == old;
-    fleck_node_set_text(emitter, "space", local ? "local" : "world");
+    convert_space(file);
+    fleck_setting_skip(importer, file->system,
+                       "prewarm ringBufferLoopRange"); // of a loop, and of that mode
     fleck_warn_unless_default(importer, file->system, "ringBufferMode", 0);
     convert_emission(file);
     bool drawn = fleck_unity_draws_particles(file);
-    unity_material look = drawn ? fleck_unity_material(file, 0) : (unity_material){0};
-    drawn &= look.tint[3] > 0 || !fleck_unity_module(file, "TrailModule");
+    unity_material surface = drawn ? fleck_unity_material(file, 0) : (unity_material){0};
+    drawn &= surface.tint[3] > 0 || !fleck_unity_module(file, "TrailModule");
     unity_system seen = *file;
-    seen.ignores_alpha = look.ignores_alpha;
-    seen.ignores_color = look.ignores_color;
+    seen.ignores_alpha = surface.ignores_alpha;
+    seen.ignores_color = surface.ignores_color;
     convert_start(&seen);
     fleck_unity_convert_shape(file);
     fleck_unity_convert_modules(&seen);
-    fleck_unity_convert_render(file, drawn ? &look : NULL);
-    fleck_setting(importer, file->system, "SubModule");
-    for (int i = 0; i < fleck_node_count(file->system); i++) {
-        const fleck_node *module = fleck_node_child(file->system, i);
-        if (fleck_setting_flag(importer, module, "enabled", false))
-            fleck_warn_unless_taken(importer, module);
-    }
-}
+    fleck_unity_convert_render(file, drawn ? &surface : NULL);
 
-// The `index`th sub-emitter, or NULL. Old files have two slots for each event.
-static fleck_node *sub_emitter(const unity_system *file, int index, int *event,
-                               const fleck_node **entry)
-{
-    static const char *const slots[] = {"subEmitterBirth",     "subEmitterBirth1",
-                                        "subEmitterCollision", "subEmitterCollision1",
-                                        "subEmitterDeath",     "subEmitterDeath1"};
-    const fleck_node *module = fleck_unity_module(file, "SubModule");
-    *entry = fleck_node_child(fleck_node_find(module, "subEmitters"), index);
-    *event = fleck_setting_integer(file->importer, *entry, "type", index / 2);
-    fleck_node *child = *entry ? fleck_unity_object(file->importer, *entry, "emitter")
-                        : index < FLECK_COUNT_OF(slots)
-                            ? fleck_unity_object(file->importer, module, slots[index])
-                            : NULL;
-    return child != file->system && fleck_node_find(child, "@emitter") ? child : NULL;
-}
-
-static fleck_node *add_spawn(const unity_system *file, const fleck_node *child,
-                             const fleck_node *entry, const char *moment)
-{
-    enum { COLOR = 1, SIZE = 2 };
-    fleck_node *spawn = fleck_add_module(file->emitter, "spawn");
-    int inherited = fleck_setting_integer(file->importer, entry, "properties", 0);
-    double chance = fleck_unity_number(file, entry, "emitProbability", 1);
-    const fleck_node *emitter =
-        fleck_index_get(file->importer, "emitter", text_at(child, "@emitter"));
-    fleck_node_set_text(spawn, "emitter", text_at(child, "@emitter"));
-    fleck_node_set_text(spawn, "on", moment);
-    fleck_node_set_number(spawn, "probability", FLECK_CLAMP(chance, 0, 1));
-    fleck_node_set_copy(spawn, "inherit.velocity", fleck_node_find(emitter, "inherit_velocity"));
-    fleck_node_set_number(spawn, "inherit.color", (inherited & COLOR) != 0);
-    fleck_node_set_number(spawn, "inherit.size", (inherited & SIZE) != 0);
-    if (inherited & ~(COLOR | SIZE))
-        fleck_import_warn(file->importer, "SubModule.properties",
-                          "only colour and size are inherited");
-    return spawn;
-}
-
-// A child's bursts fire at the event. After a birth its whole emission plays along the parent's
-// life.
-static void link_sub_emitter(const unity_system *file, const fleck_node *child, int event,
-                             const fleck_node *entry)
-{
-    static const char *const moments[] = {"birth", "collision", "death"};
-    if (event < ON_BIRTH || event > ON_DEATH) {
-        fleck_import_warn(file->importer, "SubModule.type",
-                          "a trigger or a script starts \"%.80s\"; emit it by hand",
-                          text_at(child, "@emitter"));
-        return;
-    }
-    const fleck_node *emission = fleck_node_find(child, "@emission");
-    const fleck_node *bursts = fleck_node_find(emission, "bursts");
-    for (int i = 0; i < fleck_node_count(bursts) && i < 4; i++) {
-        const fleck_node *burst = fleck_node_child(bursts, i);
-        double time = fleck_node_number(fleck_node_find(burst, "time"), 0);
-        bool late = event == ON_BIRTH && time > file->life / 2;
-        if (time > FLECK_FRAME_SECONDS || fleck_node_find(burst, "interval") ||
-            fleck_node_count(bursts) > 4)
-            fleck_import_warn(file->importer, "SubModule",
-                              "the bursts of \"%.80s\" fire once, at the %s",
-                              text_at(child, "@emitter"), moments[late ? ON_DEATH : event]);
-        fleck_node_set_copy(add_spawn(file, child, entry, moments[late ? ON_DEATH : event]),
-                            "count", fleck_node_find(burst, "count"));
-    }
-    const fleck_node *rate = fleck_node_find(emission, "rate");
-    if (event == ON_BIRTH && fleck_node_number(rate, 1) != 0)
-        fleck_node_set_copy(add_spawn(file, child, entry, "life"), "rate", rate);
-    double per_distance = fleck_node_number(fleck_node_find(emission, "per_distance"), 1);
-    if (event == ON_BIRTH && per_distance != 0) {
-        fleck_node_set_number(add_spawn(file, child, entry, "life"), "rate",
-                              per_distance * fleck_unity_typical_speed(file));
-        fleck_import_warn(file->importer, "SubModule.rateOverDistance",
-                          "becomes a rate in time, at the parent's usual speed");
-    }
+    if (has_ancestor(importer, file->system, is_inactive))
+        fleck_mark_hidden(importer, "m_IsActive");
 }
 
 static void check_components(fleck_importer *importer, const fleck_node *object)
@@ -319,24 +282,11 @@ static void check_components(fleck_importer *importer, const fleck_node *object)
     const fleck_node *components = fleck_node_find(object, "m_Component");
     for (int i = 0; i < fleck_node_count(components); i++) {
         const fleck_node *reference = fleck_node_child(fleck_node_child(components, i), 0);
-        if (strcmp(text_at(reference, "fileID"), "0") != 0 &&
+        if (strcmp(fleck_text_at(reference, "fileID"), "0") != 0 &&
             !fleck_unity_object(importer, reference, ""))
             fleck_import_fail(importer, NULL, fleck_setting_integer(importer, object, "@line", 0),
                               "a component of this object is not in the file; is it cut off?");
     }
-}
-
-// By an outer prefab: the component, its GameObject, or one above that.
-static bool is_removed(fleck_importer *importer, const fleck_node *system)
-{
-    bool removed = fleck_node_find(system, "@removed");
-    const fleck_node *transform = sibling(importer, system, "Transform");
-    for (int depth = 0; transform && depth < MAX_DEPTH; depth++) {
-        removed |= fleck_node_find(fleck_unity_object(importer, transform, "m_GameObject"),
-                                   "@removed") != NULL;
-        transform = fleck_unity_object(importer, transform, "m_Father");
-    }
-    return removed;
 }
 
 // Returns the systems, as a list of their ids.
@@ -348,21 +298,23 @@ static const fleck_node *index_prefab(fleck_importer *importer, const fleck_node
         importer->scope = NULL;
         check_components(importer, object);
         fleck_index_set(importer,
-                        is_class(object, "RectTransform") ? "Transform" : text_at(object, "@class"),
-                        text_at(object, "m_GameObject.fileID"), object);
+                        is_class(object, "RectTransform") ? "Transform"
+                                                          : fleck_text_at(object, "@class"),
+                        fleck_text_at(object, "m_GameObject.fileID"), object);
         if (is_class(object, "Animator") || is_class(object, "Animation"))
-            fleck_import_warn(importer, text_at(object, "@class"),
+            fleck_import_warn(importer, fleck_text_at(object, "@class"),
                               "is left out; whatever it animates keeps its saved value");
     }
     for (int i = 0; i < fleck_node_count(objects) && !fleck_import_failed(importer); i++) {
         fleck_node *object = fleck_node_child(objects, i);
         if (!is_class(object, "ParticleSystem") || !fleck_node_find(object, "InitialModule") ||
-            is_removed(importer, object))
+            is_removed(importer, object) || has_ancestor(importer, object, is_removed))
             continue;
-        fleck_add_emitter(importer,
-                          text_at(fleck_unity_object(importer, object, "m_GameObject"), "m_Name"));
+        fleck_add_emitter(
+            importer,
+            fleck_text_at(fleck_unity_object(importer, object, "m_GameObject"), "m_Name"));
         fleck_node_set_text(object, "@emitter", importer->scope);
-        fleck_node_set_text(systems, "[+]", text_at(object, "@id"));
+        fleck_node_set_text(systems, "[+]", fleck_text_at(object, "@id"));
     }
     if (!fleck_node_count(systems))
         fleck_import_fail(importer, NULL, 0, "the prefab has no ParticleSystem");
@@ -374,7 +326,7 @@ static fleck_node *system_at(fleck_importer *importer, const fleck_node *systems
     const char *id = fleck_node_text(fleck_node_child(systems, index), NULL);
     fleck_node *system =
         id && !fleck_import_failed(importer) ? fleck_index_get(importer, "object", id) : NULL;
-    importer->scope = text_at(system, "@emitter");
+    importer->scope = fleck_text_at(system, "@emitter");
     return system;
 }
 
@@ -395,17 +347,6 @@ static void hide_renderers(fleck_importer *importer, const fleck_node *systems)
         else if (!fleck_setting_flag(importer, renderer, "m_Enabled", true))
             fleck_node_set_bool(renderer, "@hidden", true);
     }
-}
-
-static bool emits(const fleck_node *emission)
-{
-    const fleck_node *bursts = fleck_node_find(emission, "bursts");
-    for (int i = 0; i < fleck_node_count(bursts); i++)
-        if (fleck_node_number(fleck_node_find(fleck_node_child(bursts, i), "count"), 1) > 0 &&
-            fleck_node_number(fleck_node_find(fleck_node_child(bursts, i), "probability"), 1) > 0)
-            return true;
-    return emission && (fleck_node_number(fleck_node_find(emission, "rate"), 1) > 0 ||
-                        fleck_node_number(fleck_node_find(emission, "per_distance"), 1) > 0);
 }
 
 // A script that makes each particle itself may leave the system's own size and alpha at 0.
@@ -431,8 +372,7 @@ static void start_if_silent(fleck_importer *importer, const fleck_node *systems,
     enum { DEFAULT_RATE = 10 };
     fleck_node *system;
     for (int i = 0; system_at(importer, systems, i); i++)
-        if (emits(
-                fleck_node_find(fleck_index_get(importer, "emitter", importer->scope), "emission")))
+        if (fleck_emitter_emits(fleck_index_get(importer, "emitter", importer->scope)))
             return;
     for (int i = 0; (system = system_at(importer, systems, i)); i++) {
         if (fleck_node_find(system, "@spawned"))
@@ -444,7 +384,7 @@ static void start_if_silent(fleck_importer *importer, const fleck_node *systems,
         const fleck_node *bursts = fleck_node_find(emission, "bursts");
         for (int k = 0; k < fleck_node_count(bursts); k++)
             fleck_node_set_number(fleck_node_child(bursts, k), "probability", 1);
-        if (!emits(emission))
+        if (!fleck_emitter_emits(file.emitter))
             fleck_node_set_number(emission, "rate", DEFAULT_RATE);
         show_if_unset(&file);
         fleck_import_warn(importer, "EmissionModule",
@@ -467,7 +407,7 @@ static fleck_color_space find_color_space(fleck_importer *importer, const fleck_
 
 static void read_unity(fleck_importer *importer, const fleck_text *text)
 {
-    enum { MARK, CONVERT, LINK, PASSES, MAX_SUB_EMITTERS = 32 };
+    enum { MARK, CONVERT, LINK, PASSES };
     const fleck_node *systems = index_prefab(importer, fleck_unity_open(importer, text));
     fleck_color_space space = find_color_space(importer, system_at(importer, systems, 0));
     fleck_node_set_text(fleck_description_root(importer->result), "color_space",
@@ -484,14 +424,11 @@ static void read_unity(fleck_importer *importer, const fleck_text *text)
                 fleck_node_remove(fleck_node_find(file.emitter, "emission"));
                 fleck_node_set_bool(file.emitter, "loop", false);
             }
-            for (int k = 0; k < MAX_SUB_EMITTERS; k++) {
-                int event;
-                const fleck_node *entry;
-                fleck_node *child = sub_emitter(&file, k, &event, &entry);
-                if (pass == MARK)
-                    fleck_node_set_bool(child, "@spawned", true);
-                else if (pass == LINK && child)
-                    link_sub_emitter(&file, child, event, entry);
+            if (pass == MARK)
+                fleck_unity_mark_sub_emitters(&file);
+            if (pass == LINK) {
+                fleck_unity_link_sub_emitters(&file);
+                fleck_unity_warn_of_unread(&file);
             }
         }
     }

@@ -4,6 +4,7 @@
 
 #include "import/common/images.h"
 #include "import/common/transform.h"
+#include "import/common/unread.h"
 #include "import/common/values.h"
 #include "import/unity/yaml.h"
 
@@ -66,10 +67,10 @@ typedef struct unity_material {
 
 unity_material fleck_unity_material(const unity_system *file, int index);
 
-// Writes the look's blend and texture. The particles' render has the `UVModule`, and `turned`
+// Writes the material's blend and texture. The particles' render has the `UVModule`, and `turned`
 // frames get a quarter turn clockwise.
 void fleck_unity_put_material(const unity_system *file, fleck_node *render,
-                              const unity_material *look, const fleck_node *frames, bool turned);
+                              const unity_material *surface, const fleck_node *frames, bool turned);
 
 // Where a Transform stands in the prefab, in Fleck's axes.
 fleck_scene_transform fleck_unity_transform(fleck_importer *importer, const fleck_node *transform);
@@ -80,10 +81,17 @@ double fleck_unity_typical_speed(const unity_system *file);
 void fleck_unity_convert_shape(const unity_system *file);
 void fleck_unity_convert_modules(const unity_system *file);
 bool fleck_unity_draws_particles(const unity_system *file);
-// `look` is NULL unless it draws them.
-void fleck_unity_convert_render(const unity_system *file, const unity_material *look);
-// `head` is the look of the particles themselves, or NULL if they are not drawn.
+// `surface` is NULL unless it draws them.
+void fleck_unity_convert_render(const unity_system *file, const unity_material *surface);
+// `head` is the material of the particles themselves, or NULL if they are not drawn.
 void fleck_unity_convert_trail(const unity_system *file, fleck_node *render,
                                const unity_material *head);
+
+// Children are marked before any system is converted, and linked after all are.
+void fleck_unity_mark_sub_emitters(const unity_system *file);
+void fleck_unity_link_sub_emitters(const unity_system *file);
+
+// It comes after all else that reads the system and its renderer.
+void fleck_unity_warn_of_unread(const unity_system *file);
 
 #endif

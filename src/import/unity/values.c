@@ -80,6 +80,9 @@ fleck_min_max fleck_unity_min_max(const unity_system *file, const fleck_node *no
     enum { CONSTANT, CURVE, TWO_CURVES, TWO_CONSTANTS };
     node = fleck_node_find(node, path);
     bool plain = fleck_node_kind_of(node) != FLECK_NODE_OBJECT;
+
+    // Its other forms are saved too, with stale values.
+    fleck_setting_skip(file->importer, node, "minScalar minCurve maxCurve");
     double scalar = factor * fleck_unity_number(file, node, plain ? "" : "scalar", otherwise);
     int state = fleck_setting_integer(file->importer, node, "minMaxState", CONSTANT);
     if (state < CURVE || state > TWO_CONSTANTS)
@@ -109,7 +112,13 @@ void fleck_unity_color(fleck_importer *importer, const fleck_node *node, double 
 static fleck_import_gradient read_gradient(const unity_system *file, const fleck_node *gradient)
 {
     fleck_import_gradient curves[2] = {0};
-    bool stepped = fleck_unity_number(file, gradient, "m_Mode", 0) == 1;
+    enum { FIXED = 1, PERCEPTUAL };
+    double mode = fleck_unity_number(file, gradient, "m_Mode", 0);
+    bool stepped = mode == FIXED;
+    if (mode == PERCEPTUAL)
+        fleck_import_warn(file->importer, "m_Mode",
+                          "of a gradient is perceptual; it blends as usual");
+
     for (int alpha = 0; alpha < 2; alpha++) {
         int count = fleck_setting_integer(file->importer, gradient,
                                           alpha ? "m_NumAlphaKeys" : "m_NumColorKeys", 2);
@@ -148,7 +157,8 @@ static void put_gradient(const unity_system *file, fleck_node *target, const cha
     fleck_unity_color(file->importer, gradient ? NULL : source, color);
     fleck_import_gradient result =
         gradient ? read_gradient(file, source) : fleck_import_gradient_constant(color);
-    if (file->space == FLECK_LINEAR)
+    bool converts = fleck_unity_number(file, file->renderer, "m_ApplyActiveColorSpace", 1) != 0;
+    if (file->space == FLECK_LINEAR && converts)
         fleck_import_gradient_to_linear(&result);
     if (tint)
         fleck_import_gradient_tint(&result, tint);
@@ -164,6 +174,7 @@ fleck_node *fleck_unity_put_color(const unity_system *file, fleck_node *target, 
     int state = fleck_setting_integer(file->importer, color, "minMaxState", COLOR);
     bool gradient = state == GRADIENT || state == TWO_GRADIENTS || state == RANDOM_POINT;
     bool two = state == TWO_COLORS || state == TWO_GRADIENTS;
+    fleck_setting_skip(file->importer, color, "minColor maxColor minGradient maxGradient");
     target = fleck_node_at(target, path);
     if (file->ignores_color)
         return fleck_node_set_text(target, "", "#ffffff");

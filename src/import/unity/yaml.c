@@ -147,7 +147,7 @@ fleck_node *fleck_unity_parse(fleck_importer *importer, const char *path, const 
 fleck_node *fleck_unity_object(fleck_importer *importer, const fleck_node *node, const char *path)
 {
     const fleck_node *reference = fleck_node_find(node, path);
-    const char *id = fleck_node_text(fleck_node_find(reference, "fileID"), "0");
+    const char *id = fleck_setting_text(importer, reference, "fileID", "0");
     return fleck_node_find(reference, "guid") ? NULL : fleck_index_get(importer, "object", id);
 }
 
