@@ -138,7 +138,7 @@ typedef enum fleck_transparency {
     FLECK_TRANSPARENCY_OIT,  // by layer alone, for order-independent blending
 } fleck_transparency;
 
-// Valid until the view draws again, and while the world keeps the effects that it shows. Step
+// Valid until the view draws again or is destroyed: it holds the effects that it shows. Step
 // through each array by its stride, or with the calls below: the structs may grow.
 typedef struct fleck_draw_list {
     const void *records, *extras; // an extra has the index of its record; `extras` may be NULL

@@ -38,7 +38,8 @@ FLECK_API fleck_instance fleck_play_with(fleck_world *world, fleck_effect *effec
 
 FLECK_API bool fleck_instance_alive(const fleck_world *world, fleck_instance instance);
 
-// The live instances in play order: all zeros gives the first, and follows the last.
+// The live instances in play order: all zeros gives the first, and follows the last. The
+// instance may have just been killed.
 FLECK_API fleck_instance fleck_instance_next(const fleck_world *world, fleck_instance instance);
 
 // It travels there during the next step, and emits along the way.

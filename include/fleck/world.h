@@ -96,7 +96,7 @@ FLECK_API void fleck_world_destroy(fleck_world *world);
 FLECK_API bool fleck_world_step(fleck_world *world, double seconds);
 
 // Gives every instance of `old` the new effect, at the same time, position, seed and parameters.
-// One that has been stopped plays out as it is.
+// One that has been stopped plays out as it is, and takes the new effect if it is started again.
 FLECK_API bool fleck_world_replace_effect(fleck_world *world, const fleck_effect *old,
                                           fleck_effect *replacement, fleck_error *error);
 
@@ -110,6 +110,7 @@ typedef struct fleck_world_stats {
     uint64_t dropped_events; // events past `event_capacity`
     fleck_simd simd;
     int threads;
+    double unsimulated_seconds; // under a fixed step: given, but less than a step
 } fleck_world_stats;
 
 // Set `size` first: fleck_world_stats stats = {.size = sizeof stats};
@@ -193,6 +194,8 @@ static inline fleck_collider fleck_collider_defaults(fleck_collider_kind kind)
 }
 
 // Fills a slot below FLECK_MAX_COLLIDERS, or with NULL empties it. False for a bad slot or value.
+// If the slot has a collider of the same kind, surface and box size, it travels here during the
+// next step and pushes what it meets. To teleport it, empty the slot first.
 FLECK_API bool fleck_world_set_collider(fleck_world *world, int slot,
                                         const fleck_collider *collider);
 

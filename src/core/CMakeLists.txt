@@ -15,16 +15,17 @@ fleck_library(core
   base/scheduler.c base/support.c base/thread_pool.c
   description/builtin/builtin.c description/builtin/solids.c description/builtin/sprites.c
   description/description.c description/node.c description/pack.c
-  effect/effect.c effect/forms.c effect/plan_effect.c effect/plan_emitter.c effect/read_asset.c
-  effect/read_color.c effect/read_curve.c effect/read_parts.c effect/read_plain.c effect/read_scalar.c
-  effect/read_table.c effect/reader.c effect/tables.c effect/value.c
-  particles/births.c particles/bounds.c particles/game_block.c particles/pool.c particles/store.c
-  particles/uniforms.c
+  effect/effect.c effect/forms.c effect/lifetimes.c effect/plan_effect.c effect/plan_emitter.c
+  effect/read_asset.c effect/read_color.c effect/read_curve.c effect/read_parts.c
+  effect/read_plain.c effect/read_scalar.c effect/read_table.c effect/reader.c effect/tables.c
+  effect/value.c
+  particles/births.c particles/bounds.c particles/environment.c particles/game_block.c
+  particles/pool.c particles/store.c particles/uniforms.c
   kernels/catalog.c kernels/kernels.c kernels/simd/avx2.c kernels/simd/avx512.c kernels/simd/neon.c
   kernels/simd/scalar.c kernels/simd/sse2.c kernels/simd/wasm.c
   world/controls.c world/emission.c world/emit_by_hand.c world/inspect.c world/instance.c
-  world/instance_list.c world/memory.c world/serialize.c world/snapshot.c world/spawning.c
-  world/step.c world/substep.c world/world.c
+  world/instance_list.c world/lingering.c world/memory.c world/reload.c world/serialize.c
+  world/snapshot.c world/spawning.c world/step.c world/substep.c world/tick.c world/world.c
   draw/camera.c draw/gather.c draw/layers.c draw/radix.c draw/sort.c draw/triangles.c draw/view.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -134,6 +134,20 @@ TEST(events_say_who_and_where_and_can_be_muted)
     scene_end(&stage);
 }
 
+TEST(a_child_can_inherit_the_motion_that_is_seen)
+{
+    for (int seen = 0; seen < 2; seen++) {
+        scene stage = scene_of("{'emitters':[{'name':'child','start':{'lifetime':9}},{" BURST(
+                                   1) "'start':{'lifetime':0.51,'velocity':[0,2,0]},'modules':["
+                                      "{'type':'velocity','velocity':[6,0,0]},{'type':'spawn','"
+                                      "emitter':'child','inherit':{'%s':0.5}}]}]}",
+                               seen ? "motion" : "velocity");
+        assert_int_equal(run(&stage, 1, 60), 1);
+        assert_vector(stage.particles->velocity, seen ? 3 : 0, 1, 0, 1e-3);
+        scene_end(&stage);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +159,7 @@ int main(void)
         cmocka_unit_test(three_generations_pass_within_one_step),
         cmocka_unit_test(a_chance_is_drawn_for_each_event),
         cmocka_unit_test(events_say_who_and_where_and_can_be_muted),
+        cmocka_unit_test(a_child_can_inherit_the_motion_that_is_seen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

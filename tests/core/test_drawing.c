@@ -262,6 +262,65 @@ TEST(records_go_to_the_callers_buffer_if_they_fit)
     scene_end(&stage);
 }
 
+// Where the top left of the first quad's texture is.
+static fleck_vec3 top_left(scene *stage)
+{
+    run(stage, 0.1, 60);
+    draw(stage);
+    const float *corner = fleck_view_triangles(stage->view)->vertices[0].position;
+    return fleck_xyz(corner[0], corner[1], corner[2]);
+}
+
+TEST(a_flat_sprite_is_mirrored_along_the_axes_of_its_instance)
+{
+    const float scales[][2] = {{1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
+    for (int i = 0; i < 4; i++) {
+        scene stage = scene_of(
+            "{'dimensions':2,'emitters':[{" BURST(1) "'start':{'size':[2,4],'rotation':90}}]}");
+        fleck_transform mirror = fleck_at(0, 0, 0);
+        mirror.scale = fleck_xyz(scales[i][0], scales[i][1], 1);
+        fleck_instance_teleport(stage.world, stage.instance, mirror);
+        assert_vector(top_left(&stage), -2 * scales[i][0], -1 * scales[i][1], 0, 1e-3);
+        scene_end(&stage);
+    }
+}
+
+TEST(a_local_sprite_can_turn_with_its_instance)
+{
+    for (int turns = 0; turns < 2; turns++) {
+        scene stage = scene_of(
+            "{'dimensions':2,'emitters':[{" BURST(
+                1) "'space':'local','start':{'size':[2,4]},'render':{'turn_with_instance':%s}}]}",
+            turns ? "true" : "false");
+        fleck_transform turned = fleck_at(0, 0, 0);
+        turned.rotation = fleck_turn(fleck_xyz(0, 0, 1), 90);
+        fleck_instance_teleport(stage.world, stage.instance, turned);
+        assert_vector(top_left(&stage), turns ? -2 : -1, turns ? -1 : 2, 0, 1e-3);
+        scene_end(&stage);
+    }
+}
+
+TEST(a_list_holds_its_effects_until_the_view_draws_again)
+{
+    ledger book;
+    fleck_effect_definition definition = fleck_effect_defaults();
+    definition.allocator = ledger_allocator(&book);
+    scene stage = scene_in(
+        NULL, try_effect(&definition, NULL, BURST(1) "'render':{'texture':'builtin:square'}"));
+    run(&stage, 0.1, 60);
+    const fleck_draw_list *list = draw(&stage);
+
+    fleck_effect *old = stage.effect;
+    stage.effect = effect_of(BURST(1) "'name':'new'");
+    assert_true(fleck_world_replace_effect(stage.world, old, stage.effect, NULL));
+    fleck_effect_release(old);
+    assert_true(book.live > 0);
+    assert_int_equal(fleck_list_material(list, 0)->image->pixels[3], 255);
+    draw(&stage);
+    assert_int_equal(book.live, 0);
+    scene_end(&stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +340,9 @@ int main(void)
         cmocka_unit_test(flips_go_by_their_chances),
         cmocka_unit_test(an_emitter_hands_over_a_few_lights),
         cmocka_unit_test(records_go_to_the_callers_buffer_if_they_fit),
+        cmocka_unit_test(a_flat_sprite_is_mirrored_along_the_axes_of_its_instance),
+        cmocka_unit_test(a_local_sprite_can_turn_with_its_instance),
+        cmocka_unit_test(a_list_holds_its_effects_until_the_view_draws_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

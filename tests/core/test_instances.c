@@ -267,6 +267,59 @@ TEST(huge_steps_of_a_short_period_come_to_an_end)
     }
 }
 
+TEST(a_reload_reaches_a_stopped_and_a_retriggered_instance)
+{
+    scene stage = scene_of(BURST(50) "'start':{'lifetime':1,'size':1}");
+    fleck_effect *newer = effect_of(BURST(50) "'start':{'lifetime':1,'size':2}");
+    const fleck_instance retriggered = stage.instance;
+    run(&stage, 0.9, 60);
+    fleck_instance_retrigger(stage.world, retriggered);
+    const fleck_instance stopped = fleck_play(stage.world, stage.effect, fleck_at(0, 0, 0));
+    run(&stage, 0.3, 60);
+    fleck_instance_retrigger(stage.world, retriggered);
+    fleck_instance_stop(stage.world, stopped);
+    assert_int_equal(run(&stage, 0.3, 60), 100);
+
+    assert_true(fleck_world_replace_effect(stage.world, stage.effect, newer, NULL));
+    assert_int_equal(look(&stage, 0), 100);
+    assert_near(stage.particles[0].size.x, 2, 0);
+    assert_near(stage.particles[0].age, 0.6, 1e-4);
+    assert_near(stage.particles[99].age, 0.3, 1e-4);
+
+    stage.instance = stopped;
+    assert_int_equal(look(&stage, 0), 50);
+    assert_near(stage.particles->size.x, 1, 0);
+    fleck_instance_restart(stage.world, stopped);
+    assert_int_equal(run(&stage, 0.1, 60), 50);
+    assert_near(stage.particles->size.x, 2, 0);
+    scene_end(&stage);
+    fleck_effect_release(newer);
+}
+
+TEST(instances_can_be_killed_and_played_while_they_are_walked)
+{
+    scene stage = scene_of(FLOW(10) "'name':'old'");
+    fleck_effect *other = effect_of(FLOW(10) "'name':'new'");
+    for (int i = 1; i < 40; i++)
+        fleck_play(stage.world, stage.effect, fleck_at(0, 0, 0));
+
+    int killed = 0;
+    for (fleck_instance id = fleck_instance_next(stage.world, (fleck_instance){0}); id.generation;
+         id = fleck_instance_next(stage.world, id)) {
+        fleck_instance_stats stats = {.size = sizeof stats};
+        assert_true(fleck_instance_measure(stage.world, id, &stats));
+        if (stats.effect == other)
+            continue;
+        fleck_instance_kill(stage.world, id);
+        if (killed++ % 4)
+            fleck_play(stage.world, other, fleck_at(0, 0, 0));
+    }
+    assert_int_equal(killed, 40);
+    assert_int_equal(world_stats(stage.world).instances, 30);
+    scene_end(&stage);
+    fleck_effect_release(other);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -286,6 +339,8 @@ int main(void)
         cmocka_unit_test(instances_outlive_the_games_hold_on_their_effect_and_can_change_it),
         cmocka_unit_test(numbers_that_are_not_finite_are_ignored),
         cmocka_unit_test(huge_steps_of_a_short_period_come_to_an_end),
+        cmocka_unit_test(a_reload_reaches_a_stopped_and_a_retriggered_instance),
+        cmocka_unit_test(instances_can_be_killed_and_played_while_they_are_walked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 // Where particles are born: each share is worked out from the geometry.
 #include "rig.h"
 
+#include <stdio.h>
+
 // 20,000 particles that stand at their places of birth, with their directions as velocities.
 static scene births_of(int dimensions, const char *shape)
 {
@@ -181,6 +183,45 @@ TEST(a_mesh_emits_from_its_vertices_or_its_edges)
     scene_end(&stage);
 }
 
+static bool fetch_opaque_image(void *side, fleck_description *description, fleck_asset_kind kind,
+                               const char *name, fleck_error *error)
+{
+    (void)kind;
+    const int pixels = *(const int *)side;
+    const size_t bytes = (size_t)pixels * pixels * 4;
+    uint8_t *white = memset(malloc(bytes), 255, bytes);
+    const bool added = fleck_description_add_image(description, name,
+                                                   &(fleck_image){0, pixels, pixels, white}, error);
+    free(white);
+    return added;
+}
+
+TEST(a_large_image_shape_loads_and_emitters_share_it)
+{
+    for (int i = 0; i < 2; i++) {
+        int side = i ? 1024 : 3300;
+        char text[4096] = "{'emitters':[";
+        for (int emitter = 0; emitter < (i ? 11 : 1); emitter++)
+            snprintf(text + strlen(text), sizeof text - strlen(text),
+                     "%s{" BURST(4000) "'shape':{'type':'image','file':'a.png'}}",
+                     emitter ? "," : "");
+        snprintf(text + strlen(text), sizeof text - strlen(text), "]}");
+
+        ledger book;
+        fleck_effect_definition definition = fleck_effect_defaults();
+        definition.allocator = ledger_allocator(&book);
+        definition.fetch = fetch_opaque_image;
+        definition.fetch_user = &side;
+        scene stage = scene_in(NULL, try_effect(&definition, NULL, text));
+        assert_non_null(stage.effect);
+        assert_true(book.bytes < (size_t)side * side * 24);
+        run(&stage, 0.1, 60);
+        assert_int_equal(look(&stage, i ? 10 : 0), 4000);
+        assert_share(stage, p->position.y > 0.25F, 0.25, 0.03);
+        scene_end(&stage);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +239,7 @@ int main(void)
         cmocka_unit_test(a_beam_holds_both_ends_as_they_move),
         cmocka_unit_test(swirl_turns_the_direction_about_an_axis_of_the_shape),
         cmocka_unit_test(a_mesh_emits_from_its_vertices_or_its_edges),
+        cmocka_unit_test(a_large_image_shape_loads_and_emitters_share_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -156,6 +156,111 @@ TEST(heads_and_trails_share_one_batch)
     scene_end(&stage);
 }
 
+TEST(a_hairpin_and_a_reversal_keep_their_width)
+{
+    const char *const paths[] = {"[[-9,1],[9,0],[-9,-1]]", "[[-9,0],[9,0],[0,0]]"};
+    for (int i = 0; i < 2; i++) {
+        scene stage = scene_of(BURST(3) "'shape':{'type':'points','points':%s,'spacing':'even'},'"
+                                        "start':{'size':2},'render':{'type':'ribbon'}",
+                               paths[i]);
+        run(&stage, 0.1, 60);
+        const fleck_draw_list *list = draw(&stage);
+        assert_int_equal(list->record_count, 2);
+        for (size_t segment = 0; segment < 2; segment++) {
+            const fleck_extra *extra = fleck_list_extra(list, segment);
+            const fleck_vec3 side = side_of(extra->segment.side);
+            assert_near(length_of(side), 1, 1e-3);
+            assert_vector(side_of(extra->segment.end_side), side.x, side.y, 0, 1e-3);
+        }
+        scene_end(&stage);
+    }
+}
+
+TEST(a_trail_that_bounces_straight_back_does_not_twist)
+{
+    scene stage =
+        scene_of(BURST(1) "'shape':{'position':[0,2,0]},'start':{'size':2,'velocity':[0,-9,0]},'"
+                          "modules':[{'type':'collide','bounce':1}],'render':{'type':'trail'}");
+    run(&stage, 0.4, 60);
+    const fleck_draw_list *list = draw(&stage);
+    assert_true(list->record_count > 10);
+    for (size_t i = 0; i < list->record_count; i++) {
+        const fleck_extra *extra = fleck_list_extra(list, i);
+        assert_near(side_of(extra->segment.side).x * side_of(extra->segment.end_side).x, 1, 1e-3);
+    }
+    scene_end(&stage);
+}
+
+TEST(no_ribbon_bridges_a_jump)
+{
+    const char *const effects[] = {FLOW(100) "'render':{'type':'ribbon'}",
+                                   "{'emitters':[{'name':'tail','render':{'type':'ribbon'}},{'loop'"
+                                   ":false,'space':'local','emission':{'bursts':[{'count':1}]},"
+                                   "'start':{'lifetime':9},'render':[],'modules':[{'type':'spawn','"
+                                   "emitter':'tail','on':'life','rate':100}]}]}"};
+    for (int i = 0; i < 4; i++) {
+        scene stage = scene_of("%s", effects[i / 2]);
+        run(&stage, 0.2, 60);
+        if (i % 2) {
+            fleck_instance_stop(stage.world, stage.instance);
+            fleck_instance_move(stage.world, stage.instance, fleck_at(20, 0, 0));
+            fleck_instance_retrigger(stage.world, stage.instance);
+        } else {
+            fleck_instance_teleport(stage.world, stage.instance, fleck_at(20, 0, 0));
+        }
+        run(&stage, 0.2, 60);
+        const extent found = measure(draw(&stage));
+        assert_near(found.most_x - found.least_x, 20, 0);
+        assert_near(found.length, 0, 0);
+        scene_end(&stage);
+    }
+}
+
+TEST(an_ample_capacity_changes_no_record)
+{
+    // The parameter takes the deaths far past what the pool was laid out for.
+    for (int i = 0; i < 2; i++) {
+        uint64_t hashes[2];
+        for (int fixed = 0; fixed < 2; fixed++) {
+            scene stage =
+                scene_of("{'parameters':{'life':1},'emitters':[{%s'emission':{'rate':%d},'start':{'"
+                         "speed':3,'lifetime':{'min':0.1,'max':1,'times':'life'}},"
+                         "'render':{'type':'trail','trail':{'lifetime':0.9}}}]}",
+                         fixed ? "'capacity':620," : "", i ? 20000 : 1000);
+            fleck_instance_set_number(stage.world, stage.instance, "life", i ? 0.01F : 1);
+            run(&stage, 2, 60);
+            assert_int_equal(world_stats(stage.world).dropped, 0);
+            hashes[fixed] = hash_list(0, draw(&stage));
+            scene_end(&stage);
+        }
+        assert_true(hashes[0] == hashes[1]);
+    }
+}
+
+TEST(an_anchored_texture_stays_where_it_was_laid)
+{
+    const char *const emitters[] = {
+        BURST(1) "'start':{'lifetime':2,'velocity':[7,0,0]},'render':{'type':'trail'",
+        "'emission':{'per_distance':3},'render':{'type':'ribbon'"};
+    for (int i = 0; i < 2; i++) {
+        scene stage = scene_of("%s,'trail':{'uv':'anchored','tile_length':2}}", emitters[i]);
+        const double first = i ? 1.0 / 3 : 0;
+        for (int frame = 1; frame < 100; frame++) {
+            fleck_instance_move(stage.world, stage.instance,
+                                fleck_at((float)(i * frame) * 0.17F, 0, 0));
+            fleck_world_step(stage.world, 0.023);
+            const fleck_draw_list *list = draw(&stage);
+            assert_true(frame < 5 || list->record_count > 0);
+            for (size_t segment = 0; segment < list->record_count; segment++) {
+                const fleck_record *record = fleck_list_record(list, segment);
+                assert_near(remainder(record->frame + (record->position[0] - first) / 2, 1), 0,
+                            1e-3);
+            }
+        }
+        scene_end(&stage);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +272,11 @@ int main(void)
         cmocka_unit_test(each_burst_and_each_parent_has_a_ribbon_of_its_own),
         cmocka_unit_test(trails_that_long_outlive_their_particles_limit_the_substeps),
         cmocka_unit_test(heads_and_trails_share_one_batch),
+        cmocka_unit_test(a_hairpin_and_a_reversal_keep_their_width),
+        cmocka_unit_test(a_trail_that_bounces_straight_back_does_not_twist),
+        cmocka_unit_test(no_ribbon_bridges_a_jump),
+        cmocka_unit_test(an_ample_capacity_changes_no_record),
+        cmocka_unit_test(an_anchored_texture_stays_where_it_was_laid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

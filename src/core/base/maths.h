@@ -114,6 +114,13 @@ static inline float affine_determinant(const fleck_affine *matrix)
     return vec3_dot(vec3_cross(matrix->x, matrix->y), matrix->z);
 }
 
+static inline bool transforms_equal(const fleck_transform *a, const fleck_transform *b)
+{
+    const fleck_quat p = a->rotation, q = b->rotation;
+    return vec3_equal(a->position, b->position) && vec3_equal(a->scale, b->scale) && p.x == q.x &&
+           p.y == q.y && p.z == q.z && p.w == q.w;
+}
+
 fleck_affine fleck_affine_of(const fleck_transform *transform);
 fleck_affine fleck_affine_euler(fleck_vec3 degrees); // about the fixed axes: X, then Y, then Z
 fleck_affine fleck_affine_multiply(const fleck_affine *outer, const fleck_affine *inner);

@@ -38,6 +38,20 @@ static float scrolled_offset(const fleck_world *world, const fleck_uniforms *uni
     return (float)(turns - floor(turns));
 }
 
+// A list's images and meshes belong to effects, which the game may release while it keeps the list.
+static void hold_effect(fleck_view *view, fleck_effect *effect)
+{
+    fleck_effect **held = view->effects.data;
+    if (!view->effect_count || held[view->effect_count - 1] != effect)
+        held[view->effect_count++] = fleck_effect_retain(effect);
+}
+
+void fleck_release_shown_effects(fleck_view *view)
+{
+    while (view->effect_count)
+        fleck_effect_release(((fleck_effect **)view->effects.data)[--view->effect_count]);
+}
+
 // Sources of one render and one texture share a material. -1 when there are too many.
 static int find_material(fleck_view *view, size_t table_size, const fleck_source *source)
 {
@@ -56,6 +70,7 @@ static int find_material(fleck_view *view, size_t table_size, const fleck_source
     if (wanted.material == FLECK_MAX_MATERIALS)
         return -1;
     table[at] = wanted;
+    hold_effect(view, source->effect);
     fleck_material *material = (fleck_material *)view->materials.data + view->list.material_count++;
     *material = render->plan.material;
     material->texture = wanted.texture;
@@ -150,6 +165,7 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
         fleck_source *source = (fleck_source *)view->sources.data + view->source_count++;
         source->uniforms = &instance->uniforms;
         source->state = state;
+        source->effect = instance->effect;
         source->store = store;
         source->render = render;
         source->scratch = view->demand.scratch;
@@ -214,7 +230,8 @@ static bool gather_materials(fleck_view *view)
     size_t table_size = 16;
     while (table_size < 2 * most)
         table_size *= 2;
-    if (!view_reserve(view, &view->materials, most, sizeof(fleck_material), false) ||
+    if (!view_reserve(view, &view->effects, most, sizeof(fleck_effect *), false) ||
+        !view_reserve(view, &view->materials, most, sizeof(fleck_material), false) ||
         !view_reserve(view, &view->material_table, table_size, sizeof(fleck_material_entry), true))
         return false;
     // Entries of earlier lists count as empty, so the table is cleared only when it is new.
@@ -238,6 +255,7 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
 {
     view->demand = (fleck_demand){0};
     view->source_count = 0;
+    fleck_release_shown_effects(view);
     for (int i = 0; i < world->order_count; i++) {
         const fleck_instance_state *instance = world->order[i].instance;
         if (i + 6 < world->order_count && world->order[i + 6].instance)

@@ -28,22 +28,14 @@ void fleck_view_destroy(fleck_view *view)
     if (!view)
         return;
     const fleck_allocator allocator = view->definition.allocator;
-    fleck_buffer *const buffers[] = {&view->own_records,
-                                     &view->extras,
-                                     &view->batches,
-                                     &view->materials,
-                                     &view->lights,
-                                     &view->sources,
-                                     &view->order,
-                                     &view->pieces,
-                                     &view->job_starts,
-                                     &view->scratch,
-                                     &view->record_materials,
-                                     &view->material_table,
-                                     &view->sorter.memory,
-                                     &view->expansion.vertices,
-                                     &view->expansion.indices,
-                                     &view->expansion.runs};
+    fleck_release_shown_effects(view);
+    fleck_buffer *const buffers[] = {
+        &view->effects,           &view->own_records,   &view->extras,
+        &view->batches,           &view->materials,     &view->lights,
+        &view->sources,           &view->order,         &view->pieces,
+        &view->job_starts,        &view->scratch,       &view->record_materials,
+        &view->material_table,    &view->sorter.memory, &view->expansion.vertices,
+        &view->expansion.indices, &view->expansion.runs};
     for (int i = 0; i < FLECK_COUNT_OF(buffers); i++)
         fleck_buffer_release(buffers[i], &allocator);
     fleck_release(&allocator, view, sizeof *view);

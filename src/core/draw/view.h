@@ -40,12 +40,15 @@ struct fleck_view {
     size_t given_bytes;
     fleck_buffer own_records, extras, batches, materials, lights;
     fleck_buffer sources, order, pieces, job_starts, scratch, record_materials, material_table;
+    fleck_buffer effects; // that the list shows, each with a reference
+    int effect_count;
     fleck_sorter sorter;
     fleck_expansion expansion;
 };
 
 // Fills the view's sources, materials, lights and demand. False if memory runs out.
 bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera *camera);
+void fleck_release_shown_effects(fleck_view *view);
 // Fills its records and batches from those.
 bool fleck_draw_layers(fleck_view *view, const fleck_world *world);
 

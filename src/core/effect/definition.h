@@ -106,6 +106,8 @@ typedef struct fleck_flipbook {
     int played; // the frames that one particle goes through
 } fleck_flipbook;
 
+enum { FLECK_UV_STRETCH, FLECK_UV_TILE, FLECK_UV_ANCHORED };
+
 typedef struct fleck_trail {
     double lifetime, tile_length;
     int segments, uv;
@@ -118,6 +120,7 @@ typedef struct fleck_render {
     int type, facing, sort, layer;
     double stretch, snap, min_pixels;
     float pivot[4], flip[4], region[4];
+    bool turn_with_instance;
     const fleck_mesh *mesh;
     fleck_flipbook flipbook;
     fleck_trail trail;
@@ -166,7 +169,7 @@ typedef struct fleck_spawn {
     int emitter, on;
     fleck_scalar count, probability, rate;
     struct fleck_inherit {
-        double velocity, color, size;
+        double velocity, motion, color, size;
     } inherit;
 
     uint32_t salt;

@@ -48,16 +48,35 @@ static inline int64_t ring_sample(const fleck_emitter *emitter, double time)
     return (int64_t)floor(FLECK_CLAMP(time / emitter->plan.ring_interval, -1e18, 1e18));
 }
 
-// The extra column of a point's x.
-static inline int ring_column_of(const fleck_emitter *emitter, int64_t sample)
+static inline int ring_index(const fleck_emitter *emitter, int64_t sample)
 {
     const int size = emitter->plan.ring_size;
     FLECK_ASSERT(size > 0);
-    return emitter->plan.ring_column + 3 * (int)((sample % size + size) % size);
+    const int index = (int)(sample % size);
+    return index < 0 ? index + size : index;
+}
+
+// The extra column of a point's x.
+static inline int ring_column_of(const fleck_emitter *emitter, int64_t sample)
+{
+    return emitter->plan.ring_column + 3 * ring_index(emitter, sample);
 }
 
 // The most that the size modules multiply an axis by.
 double fleck_size_factor(const fleck_emitter *emitter, int axis, const fleck_unknowns *unknowns);
+
+// What an emitter's values may depend on, for an instance's parameters. It points to `attributes`.
+fleck_unknowns fleck_emitter_unknowns(const fleck_emitter *emitter, const float *parameters,
+                                      fleck_span attributes[FLECK_MAX_ATTRIBUTES]);
+
+// These bound, for an instance's parameters: a scalar of an emitter; the lifetime of its particles;
+// and the time from any birth until its trail and all its descendants are gone.
+fleck_span fleck_emitter_span(const fleck_emitter *emitter, const fleck_scalar *scalar,
+                              const float *parameters);
+double fleck_max_life(const fleck_emitter *emitter, const float *parameters);
+double fleck_max_chain(const fleck_effect *effect, const float *parameters);
+// The most that an emitter of fixed capacity is expected to lose in so many seconds.
+double fleck_expected_deaths(const fleck_emitter *emitter, const float *parameters, double seconds);
 
 // The particles that an emitter is expected to have alive at once.
 double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters);

@@ -32,10 +32,14 @@ typedef enum fleck_column {
     FLECK_GROUP,                         // the burst or parent, for ribbons
     // Column c as it was a fixed step ago is FLECK_PREVIOUS + c.
     FLECK_PREVIOUS,
-    FLECK_COLUMN_KINDS = FLECK_PREVIOUS + FLECK_SPIN,
+    FLECK_HEADING = FLECK_PREVIOUS + FLECK_SPIN, // the last velocity that was not zero
+    FLECK_COLUMN_KINDS = FLECK_HEADING + 3,
 } fleck_column;
 
 #define FLECK_COLUMNS(first, count) ((((uint64_t)1 << (count)) - 1) << (first))
+
+#define FLECK_PREVIOUS_COLUMNS FLECK_COLUMNS(FLECK_PREVIOUS, FLECK_SPIN)
+_Static_assert(FLECK_COLUMN_KINDS <= 64, "a store has a bit for each kind of column");
 
 // When a module runs.
 typedef enum fleck_phase {
@@ -68,7 +72,9 @@ enum {
     FLECK_NEEDS_SPEED = 1 << 9,       // the highest speed, for the bounds of stretched quads
     FLECK_NEEDS_MIDDLE_AGE = 1 << 10, // a value that is summed over the step has a curve
     FLECK_MOVES_UNSTORED = 1 << 11,
-    FLECK_NEEDS_PREPARING = 1 << 12, // its shape or a module has a `prepare` function
+    FLECK_NEEDS_PREPARING = 1 << 12,         // its shape or a module has a `prepare` function
+    FLECK_MAY_STOP = 1 << 13,                // a particle can come to rest
+    FLECK_NEEDS_PARAMETERS_BEFORE = 1 << 14, // a parameter moves a collider
 };
 
 // A contact takes these scratch columns.
@@ -103,6 +109,9 @@ typedef struct fleck_emitter_plan {
     int path_column, contact_column; // among the scratch columns
     int ring_column, ring_size;      // among the extra columns: the points of a trail
     double ring_interval, trail_lifetime;
+    // For anchored textures, or -1. Among the extra columns: how far along its trail each point of
+    // the ring is, and how far along its ribbon a particle is.
+    int ring_distance_column, ribbon_distance_column;
     const struct fleck_module_entry *running; // the enabled modules, by phase
     int phase_start[FLECK_PHASES + 1];
     // Modules that bear on other parts of the plan list themselves here, in the file's order.
@@ -114,6 +123,8 @@ typedef struct fleck_emitter_plan {
     unsigned look_depends; // what its appearance modules vary with
     bool ballistic;        // under those, and nothing else moves it
 
+    bool lives_start_age; // `start.age` takes substeps of its own
+    bool life_varies;     // with the parameters
     bool emits, is_child, has_game_module;
     bool births_go_by_clock; // a start value has a curve, or the shape a spacing
     bool size_varies;        // the reach of its size must be worked out for each instance
@@ -129,7 +140,8 @@ typedef struct fleck_effect_plan {
     const int *order; // of the emitters, parents first
     unsigned needs;   // of any emitter
     double prewarm;
-    double max_chain; // of lifetimes, whatever the parameters are
+    double max_chain;  // of lifetimes, whatever the parameters are
+    bool chain_varies; // with the parameters
     int max_substeps;
 } fleck_effect_plan;
 

@@ -90,7 +90,8 @@ static birth_estimate own_births(const fleck_emitter *emitter, const fleck_unkno
 
 double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters)
 {
-    const fleck_unknowns unknowns = {parameters, emitter->plan.attribute_spans};
+    fleck_span attributes[FLECK_MAX_ATTRIBUTES];
+    const fleck_unknowns unknowns = fleck_emitter_unknowns(emitter, parameters, attributes);
     birth_estimate own = own_births(emitter, &unknowns);
     double life = FLECK_MAX(middle_of(&emitter->start.lifetime, &unknowns), 0);
     double of_parents = emitter->plan.parent_rate * life + emitter->plan.parent_at_once;
@@ -98,10 +99,25 @@ double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters
            FLECK_MIN(of_parents, emitter->plan.parent_total);
 }
 
+double fleck_expected_deaths(const fleck_emitter *emitter, const float *parameters, double seconds)
+{
+    fleck_span attributes[FLECK_MAX_ATTRIBUTES];
+    const fleck_unknowns unknowns = fleck_emitter_unknowns(emitter, parameters, attributes);
+    const birth_estimate own = own_births(emitter, &unknowns);
+    const double births = (own.rate + emitter->plan.parent_rate) * seconds + own.at_once +
+                          emitter->plan.parent_at_once;
+    // Those that were alive may all die, and so may those that are born meanwhile.
+    const double shortest = fleck_scalar_span(&emitter->start.lifetime, &unknowns).low;
+    const double lives = shortest > 0 ? ceil(seconds / shortest) : FLECK_HUGE;
+    return emitter->capacity + FLECK_MIN(births, emitter->capacity * lives);
+}
+
 // Hands each child its fraction of the parent's births, and the columns that it inherits into.
 static void plan_children(const fleck_effect *effect, const fleck_emitter *parent)
 {
-    const fleck_unknowns unknowns = {effect->initial_parameters, parent->plan.attribute_spans};
+    fleck_span attributes[FLECK_MAX_ATTRIBUTES];
+    const fleck_unknowns unknowns =
+        fleck_emitter_unknowns(parent, effect->initial_parameters, attributes);
     birth_estimate births = own_births(parent, &unknowns);
     births.rate += parent->plan.parent_rate;
     births.total += parent->plan.parent_total;
@@ -185,7 +201,9 @@ static void warn_of_surprises(fleck_reader *reader, const fleck_emitter *emitter
 // death.
 static double work_of_a_particle(const fleck_effect *effect, const fleck_emitter *emitter)
 {
-    const fleck_unknowns unknowns = {effect->initial_parameters, emitter->plan.attribute_spans};
+    fleck_span attributes[FLECK_MAX_ATTRIBUTES];
+    const fleck_unknowns unknowns =
+        fleck_emitter_unknowns(emitter, effect->initial_parameters, attributes);
     const double life = FLECK_MAX(middle_of(&emitter->start.lifetime, &unknowns), 1e-3);
     return (1 + emitter->plan.trail_lifetime / life) * (1 + emitter->plan.ring_size / 8.0);
 }
@@ -233,10 +251,13 @@ static void plan_times(fleck_effect *effect)
             longest[index] = FLECK_MAX(longest[index], longest[child]);
             usual[index] = FLECK_MAX(usual[index], usual[child]);
         }
-        const fleck_unknowns unknowns = {effect->initial_parameters, emitter->plan.attribute_spans};
+        fleck_span attributes[FLECK_MAX_ATTRIBUTES];
+        const fleck_unknowns unknowns =
+            fleck_emitter_unknowns(emitter, effect->initial_parameters, attributes);
         longest[index] += emitter->plan.max_life;
         usual[index] += FLECK_MAX(fleck_scalar_span(&emitter->start.lifetime, &unknowns).high, 0);
         effect->plan.needs |= emitter->plan.needs;
+        effect->plan.chain_varies |= emitter->plan.life_varies;
         effect->plan.max_chain = FLECK_MAX(effect->plan.max_chain, longest[index]);
         info->lifetime = FLECK_MAX(info->lifetime, usual[index]);
 

@@ -160,6 +160,24 @@ static void plan_material(fleck_render *render)
     };
 }
 
+// The velocity as seen has columns of its own if it differs from the stored one.
+static void plan_seen_motion(fleck_emitter *emitter)
+{
+    if (emitter->plan.needs & FLECK_MOVES_UNSTORED) {
+        emitter->plan.needs |= FLECK_NEEDS_START;
+        emitter->plan.columns |= FLECK_COLUMNS(FLECK_MOTION, 3);
+    }
+}
+
+static bool may_stop(const fleck_emitter *emitter)
+{
+    const fleck_emitter_plan *plan = &emitter->plan;
+    const bool pushed =
+        vec3_length(plan->steady_forces[0]) + vec3_length(plan->steady_forces[1]) > 0;
+    return (plan->needs & FLECK_MAY_STOP) || plan->has_game_module ||
+           (plan->steady_drag > 0 && !pushed);
+}
+
 static void plan_render(fleck_emitter *emitter, fleck_render *render)
 {
     const fleck_start *start = &emitter->start;
@@ -195,10 +213,9 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
         emitter->plan.columns |= FLECK_COLUMNS(FLECK_DIRECTION, 3);
     } else if (render->facing == FLECK_FACE_VELOCITY) {
         emitter->plan.needs |= render->stretch != 0 ? FLECK_NEEDS_SPEED : 0;
-        if (emitter->plan.needs & FLECK_MOVES_UNSTORED) {
-            emitter->plan.needs |= FLECK_NEEDS_START;
-            emitter->plan.columns |= FLECK_COLUMNS(FLECK_MOTION, 3);
-        }
+        plan_seen_motion(emitter);
+        if (may_stop(emitter))
+            emitter->plan.columns |= FLECK_COLUMNS(FLECK_HEADING, 3);
     }
     for (uint32_t i = 0; render->plan.material.mesh && i < render->mesh->vertex_count; i++) {
         float reach = vec3_length(vec3_of(render->mesh->vertices[i].position));
@@ -215,6 +232,23 @@ static void plan_ring(fleck_emitter *emitter)
     emitter->plan.ring_size = (int)segments + 2;
     emitter->plan.ring_column = emitter->plan.extra_columns;
     emitter->plan.extra_columns += 3 * emitter->plan.ring_size;
+}
+
+static void plan_anchored_textures(fleck_emitter *emitter)
+{
+    fleck_emitter_plan *plan = &emitter->plan;
+    plan->ring_distance_column = plan->ribbon_distance_column = -1;
+    for (int i = 0; i < emitter->renders.count; i++) {
+        const fleck_render *render = emitter_render(emitter, i);
+        if (render->trail.uv != FLECK_UV_ANCHORED)
+            continue;
+        if (render->type == FLECK_TRAIL && plan->ring_distance_column < 0) {
+            plan->ring_distance_column = plan->extra_columns;
+            plan->extra_columns += plan->ring_size;
+        } else if (render->type == FLECK_RIBBON && plan->ribbon_distance_column < 0) {
+            plan->ribbon_distance_column = plan->extra_columns++;
+        }
+    }
 }
 
 // A start value that depends on the key alone is sampled again whenever it is needed.
@@ -292,10 +326,20 @@ bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
         plan_render(emitter, emitter_render(emitter, i));
     if (emitter->plan.trail_lifetime > 0)
         plan_ring(emitter);
+    plan_anchored_textures(emitter);
+    for (const fleck_spawn *spawn = emitter->plan.spawns; spawn; spawn = spawn->next)
+        if (spawn->inherit.motion != 0)
+            plan_seen_motion(emitter);
     plan_columns(emitter);
     plan_size(emitter);
-    emitter->plan.ballistic = !(emitter->plan.needs & ~(unsigned)FLECK_NEEDS_ORDER) &&
-                              !emitter_has_phase(emitter, FLECK_PHASE_FORCES);
+    emitter->plan.lives_start_age =
+        !scalar_is(&emitter->start.age, 0) && (emitter->plan.needs & FLECK_NEEDS_SUBSTEPS);
+    emitter->plan.life_varies =
+        !emitter->plan.has_game_module &&
+        (emitter->start.lifetime.is.depends & (FLECK_BY_PARAMETER | FLECK_BY_ATTRIBUTE));
+    emitter->plan.ballistic =
+        !(emitter->plan.needs & ~(unsigned)(FLECK_NEEDS_ORDER | FLECK_NEEDS_SPEED)) &&
+        !emitter_has_phase(emitter, FLECK_PHASE_FORCES);
     emitter->info =
         (fleck_emitter_info){emitter->name, emitter->attribute_count, emitter->attribute_names};
     return true;

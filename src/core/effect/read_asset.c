@@ -118,9 +118,18 @@ bool fleck_read_asset(fleck_reader *reader, const char *name, fleck_asset_kind k
         kept = copy ? fleck_arena_allocate(reader, sizeof *kept) : NULL;
         if (!kept)
             return false;
-        *kept = (fleck_kept_asset){reader->assets, kind, id, copy};
+        *kept = (fleck_kept_asset){reader->assets, kind, id, copy, {NULL}};
         reader->assets = kept;
     }
     *asset = kept->copy;
     return true;
+}
+
+fleck_kept_asset *fleck_find_kept_asset(const fleck_reader *reader, const void *copy)
+{
+    fleck_kept_asset *kept = reader->assets;
+    while (kept && kept->copy != copy)
+        kept = kept->next;
+    FLECK_ASSERT(kept);
+    return kept;
 }

@@ -9,6 +9,7 @@ typedef struct fleck_kept_asset {
     fleck_asset_kind kind;
     uint64_t id;
     const void *copy;
+    void *sampling[4]; // what shapes have worked out from it, by their `from`, for others to share
 } fleck_kept_asset;
 
 typedef struct fleck_reader {
@@ -86,6 +87,9 @@ bool fleck_read_color(fleck_reader *reader, const fleck_node *node, const fleck_
                       fleck_color_value *color);
 bool fleck_read_asset(fleck_reader *reader, const char *name, fleck_asset_kind kind,
                       const void **asset);
+
+// The reader's record of an image or a mesh that it has read.
+fleck_kept_asset *fleck_find_kept_asset(const fleck_reader *reader, const void *copy);
 
 // `node` is the object that holds "curve", or "colors" and "alphas".
 bool fleck_read_curve(fleck_reader *reader, const fleck_node *node, const fleck_field *field,

@@ -149,10 +149,13 @@ static const fleck_field trail_fields[] = {
     FLECK_FIELD(INTEGER, fleck_trail, segments, .initial = {16},
                 FLECK_WITHIN(1, FLECK_MAX_TRAIL_SEGMENTS),
                 .help = "How many straight pieces make a trail."),
-    FLECK_FIELD(CHOICE, fleck_trail, uv, FLECK_CHOICES("stretch", "tile"),
-                .help = "Whether the texture spans the whole length or repeats along it."),
-    FLECK_FIELD(NUMBER, fleck_trail, tile_length, FLECK_AT_LEAST(0), .unit = "units",
-                .when = "uv=tile", .help = "The length of one tile; 0 for the particle's width."),
+    FLECK_FIELD(CHOICE, fleck_trail, uv, FLECK_CHOICES("stretch", "tile", "anchored"),
+                .help = "Whether the texture spans the whole length, repeats from the head, or "
+                        "repeats and stays where it was laid, as tyre marks do."),
+    FLECK_FIELD(
+        NUMBER, fleck_trail, tile_length, FLECK_AT_LEAST(0), .unit = "units",
+        .when = "uv=tile|anchored",
+        .help = "The length of one tile; 0 for the particle's width, or if anchored for one unit."),
 };
 static const fleck_table trail_table =
     FLECK_TABLE("trail", "The look of a trail or a ribbon. The texture's left is at the head.",
@@ -212,6 +215,8 @@ static const fleck_field render_fields[] = {
         FLECK_CHOICES("camera", "velocity", "vertical", "horizontal", "direction", "none"),
         .help =
             "How it faces. `velocity` and `direction` lay the texture's top along that direction."),
+    FLECK_FIELD(BOOL, fleck_render, turn_with_instance, .when = "facing=camera",
+                .help = "Sprites of a `local` emitter turn as the instance turns about Z."),
     FLECK_FIELD(NUMBER, fleck_render, stretch, .unit = "s", .when = "facing=velocity",
                 .help = "The length is the size plus this times the speed."),
     FLECK_FIELD(

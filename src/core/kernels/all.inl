@@ -30,6 +30,8 @@
 #include "draw/poses.inl"
 #include "draw/quads.inl"
 #include "draw/strips.inl"
+#include "draw/trails.inl"
+#include "draw/ribbons.inl"
 #include "draw/pieces.inl"
 #include "draw/read.inl"
 

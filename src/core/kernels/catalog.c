@@ -64,8 +64,14 @@ static bool open_weighted_list(weighted_list *list, int count, fleck_reader *rea
     *list = (weighted_list){NULL, count, 1};
     while (list->room < count)
         list->room *= 2;
-    list->starts = fleck_arena_allocate(reader, (size_t)list->room * sizeof(float));
+    // It is about as large as the asset that it is made from, and is counted with that.
+    list->starts = fleck_arena_allocate_asset(reader, (size_t)list->room * sizeof(float));
     return list->starts != NULL;
+}
+
+static void note_weighted_list(const weighted_list *list, fleck_reader *reader)
+{
+    fleck_add_to_fingerprint(reader, list->starts, (size_t)list->count * sizeof(float));
 }
 
 // Turns the weights that stand in `starts` into fractions. False if there is no weight.
@@ -81,7 +87,7 @@ static bool close_weighted_list(const weighted_list *list, fleck_reader *reader)
         list->starts[i] = before < total && i < list->count ? (float)(before / total) : 2;
         before += weight;
     }
-    fleck_add_to_fingerprint(reader, list->starts, (size_t)list->count * sizeof(float));
+    note_weighted_list(list, reader);
     return true;
 }
 

@@ -11,6 +11,7 @@ void fleck_births_open(fleck_births *births, fleck_birth_sink sink, const fleck_
     births->full = births->out_of_memory = false;
     births->count = births->delivered = births->expired = 0;
     births->fraction = 1;
+    births->ribbon = state->ribbon;
 }
 
 static float spaced_fraction(const fleck_spacing *spacing, double clock, uint64_t index, int count)
@@ -35,7 +36,7 @@ void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_
     const int at = births->count++;
     FLECK_ASSERT(at < FLECK_BLOCK);
     births->left[at] = (float)FLECK_MAX(left, 0);
-    births->group[at] = group;
+    births->group[at] = group + births->ribbon;
     births->x[at] = 0;
     if (emitter->plan.births_go_by_clock) {
         double clock = births->uniforms->time - left - births->state->origin - emitter->delay;

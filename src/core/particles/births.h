@@ -36,6 +36,7 @@ struct fleck_births {
     bool out_of_memory;               // and the cause is memory
     int count;
     int delivered, expired;
+    uint32_t ribbon;               // added to each group
     float fraction;                // of the tick, that they are spread over
     float left[FLECK_BIRTH_ROOM];  // the seconds from the birth to the step's end
     float x[FLECK_BIRTH_ROOM];     // the fraction of the emitter's duration

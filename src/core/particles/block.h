@@ -14,7 +14,8 @@ typedef struct fleck_particle_block {
     const fleck_store *store;
     int first, count;
     bool flat, newborn;
-    float unit; // an effect's unit of length, in the space of the simulation
+    float max_step; // of a newborn particle, if it has lived its `start.age` already
+    float unit;     // an effect's unit of length, in the space of the simulation
 
     float *position[3], *velocity[3], *born, *lifetime;
     uint32_t *key;

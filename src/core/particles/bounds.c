@@ -36,11 +36,28 @@ float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_st
     return sqrtf(across * across + up * up) * 1.0005F + render->plan.material.snap;
 }
 
+// How far a ballistic particle can be drawn from where it is, between fixed steps.
+static float rewind_reach(const fleck_uniforms *uniforms, const fleck_emitter_state *state)
+{
+    const fleck_emitter_plan *plan = &state->emitter->plan;
+    float seconds = environment_lag(uniforms->environment) * (float)uniforms->last_step;
+    if (!plan->ballistic || !(seconds > 0))
+        return 0;
+    if (plan->steady_drag > 0)
+        seconds = FLECK_MIN(seconds, FLECK_MAX_REWIND / plan->steady_drag);
+    const float growth = (float)fleck_exp((double)plan->steady_drag * seconds);
+    const float push = vec3_length(steady_acceleration(uniforms, state->emitter));
+    return FLECK_MIN((state->fastest + push * seconds / 2) * seconds * growth, FLECK_FAR);
+}
+
 fleck_box fleck_emitter_box(const fleck_uniforms *uniforms, const fleck_emitter_state *state)
 {
-    const fleck_box *box = &state->bounds;
-    if (!state->emitter->local || !(box->min.x <= box->max.x))
-        return *box;
+    if (!(state->bounds.min.x <= state->bounds.max.x))
+        return state->bounds;
+    const fleck_box padded = box_padded(&state->bounds, rewind_reach(uniforms, state)),
+                    *box = &padded;
+    if (!state->emitter->local)
+        return padded;
     const fleck_affine matrix = fleck_drawn_matrix(uniforms);
     fleck_box turned = FLECK_EMPTY_BOX;
     for (int corner = 0; corner < 8; corner++) {

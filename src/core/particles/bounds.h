@@ -5,7 +5,7 @@
 #include "emitter_state.h"
 #include "uniforms.h"
 
-// At a turn, a strip is at most so many times as wide.
+// A mitre is at most so many times as wide as its strip, which it is at a turn of 120°.
 #define FLECK_MAX_MITRE 2.F
 
 #define FLECK_EMPTY_BOX \
@@ -19,6 +19,12 @@ static inline void box_include(fleck_box *box, const fleck_box *other)
     box->max =
         (fleck_vec3){FLECK_MAX(other->max.x, box->max.x), FLECK_MAX(other->max.y, box->max.y),
                      FLECK_MAX(other->max.z, box->max.z)};
+}
+
+static inline fleck_box box_padded(const fleck_box *box, float margin)
+{
+    const fleck_vec3 pad = {margin, margin, margin};
+    return (fleck_box){vec3_sub(box->min, pad), vec3_add(box->max, pad)};
 }
 
 // How far a particle's picture can reach from its position.

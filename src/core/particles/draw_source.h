@@ -24,6 +24,7 @@ typedef struct fleck_frustum {
 typedef struct fleck_source {
     const fleck_uniforms *uniforms;
     const fleck_emitter_state *state;
+    fleck_effect *effect;
     const fleck_store *store;
     const fleck_render *render;
     size_t scratch; // a ribbon's place in the view's scratch floats

@@ -45,6 +45,7 @@ typedef struct fleck_emitter_state {
     fleck_counters counters;
     fleck_emitter_substep substep;
 
+    uint32_t ribbon;        // changes where a ribbon must not go on, as at a teleport
     uint64_t dropped, shed; // the second are those of the first that lacked memory
     fleck_vec3 anchors[2];  // where a line's ends stood when the step began
     double seconds[3];      // spent on updates, births and removal

@@ -15,9 +15,15 @@ typedef struct fleck_environment {
     void *trace_user;
     uint32_t force_slots;
     uint64_t collider_slots;
+    uint64_t moving_colliders; // those that are not yet where the game has put them
     fleck_force forces[FLECK_MAX_FORCES];
     fleck_collider colliders[FLECK_MAX_COLLIDERS];
+    fleck_collider colliders_before[FLECK_MAX_COLLIDERS]; // where those stand between ticks
 } fleck_environment;
+
+// A collider a fraction of the way between two of the same kind.
+fleck_collider fleck_collider_mix(const fleck_collider *from, const fleck_collider *to,
+                                  float fraction);
 
 // From an effect's axes, in which +Y is up, to the world's; and back.
 static inline fleck_vec3 upright_vector(const fleck_environment *environment, fleck_vec3 vector)

@@ -120,20 +120,33 @@ void fleck_store_compact(const fleck_store *store, int first, int first_column, 
     }
 }
 
-void fleck_store_copy_marked(const fleck_store *store, int first, fleck_store *target)
+// One that died by flying out of all bounds leaves nothing to draw.
+static bool is_within_bounds(const fleck_store *store, int index)
 {
-    FLECK_ASSERT(store->columns == target->columns);
-    mark_walk walk = walk_marks(store->marks, store->count - first);
-    for (int index; target->count < target->capacity && (index = next_mark(&walk)) < walk.end;) {
-        // One that died by flying out of all bounds leaves nothing to draw.
-        float reach = 0;
-        for (int column = 0; column < FLECK_BORN; column++)
-            reach += fabsf(store_at(store, column)[first + index]);
-        if (!(reach < FLECK_FAR))
-            continue;
-        for (int column = 0; column < store->width; column++)
-            memcpy(store_at(target, column) + target->count,
-                   store_at(store, column) + first + index, sizeof(float));
-        target->count++;
+    float reach = 0;
+    for (int column = 0; column < FLECK_BORN; column++)
+        reach += fabsf(store_at(store, column)[index]);
+    return reach < FLECK_FAR;
+}
+
+void fleck_store_copy_marked(const fleck_store *store, int first, int from, int to, bool in_order,
+                             fleck_store *target)
+{
+    FLECK_ASSERT(store->columns == target->columns && (from - first) % 64 == 0);
+    const int low = (from - first) / 64, high = (to - first - 1) / 64;
+    for (int n = 0; n <= high - low; n++) {
+        const int word = in_order ? low + n : high - n;
+        for (uint64_t bits = store->marks[word]; bits && target->count < target->capacity;) {
+            const int bit = in_order ? fleck_lowest_bit(bits) : fleck_highest_bit(bits),
+                      index = first + 64 * word + bit;
+            bits ^= (uint64_t)1 << bit;
+            if (!is_within_bounds(store, index))
+                continue;
+            const float *value = store->data + index;
+            float *copy = target->data + target->count++;
+            for (int column = 0; column < store->width; column++)
+                memcpy(copy + (size_t)column * target->stride,
+                       value + (size_t)column * store->stride, sizeof *copy);
+        }
     }
 }

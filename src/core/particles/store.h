@@ -89,7 +89,9 @@ void fleck_store_fill_holes(const fleck_store *store, int first, int from, int t
                             int end_column);
 void fleck_store_compact(const fleck_store *store, int first, int first_column, int end_column);
 
-// Appends the marked particles to another store of the same columns, while it has room.
-void fleck_store_copy_marked(const fleck_store *store, int first, fleck_store *target);
+// Appends the marked particles from `from` to `to` to another store of the same columns, while it
+// has room: `in_order`, or else from the last to the first.
+void fleck_store_copy_marked(const fleck_store *store, int first, int from, int to, bool in_order,
+                             fleck_store *target);
 
 #endif

@@ -5,6 +5,13 @@
 
 #include "environment.h"
 
+#include "core/effect/effect.h"
+
+// Motion that is not exact at any step takes substeps of at most so many seconds.
+#define FLECK_MAX_SUBSTEP (1.0 / 30)
+// A `start.age` that needs more of them takes longer ones.
+#define FLECK_MAX_AGE_STEPS 512
+
 // How an instance moves in the tick under way.
 typedef struct fleck_travel {
     fleck_transform before;   // at the start of the tick
@@ -24,16 +31,43 @@ typedef struct fleck_uniforms {
     float now;              // `time`, counted from the epoch
     fleck_color_space color_space;
     bool flat, mirrored;
+    bool upside_down; // it is flat, and its scale turns y over
 
     // The substep under way, or the last one.
     bool first_substep; // of its tick
     float step;
     float epoch_shift; // how far the epoch has just moved
+    float linger;      // how long the dead are kept, to be drawn between fixed steps
     uint32_t seed;
     double from_time, time;
     double period;
     uint64_t user;
+
+    // Colliders of the world, and parameters that place colliders, go from where they were to where
+    // the game has put them. This is how far they have come at the substep's start and at its end.
+    float arrival[2];
+    const float *parameters_before; // NULL if they have not changed
 } fleck_uniforms;
+
+// Ballistic particles are drawn between fixed steps by going back in closed form. Under drag that
+// magnifies rounding, so it goes back only until the drag times the seconds is this.
+#define FLECK_MAX_REWIND 8
+
+// An emitter's constant forces, in the space of its simulation.
+static FLECK_INLINE fleck_vec3 steady_acceleration(const fleck_uniforms *uniforms,
+                                                   const fleck_emitter *emitter)
+{
+    fleck_vec3 own = emitter->plan.steady_forces[FLECK_INSTANCE_SPACE],
+               outer = vec3_scale(emitter->plan.steady_forces[FLECK_WORLD_SPACE], uniforms->scale);
+    outer = upright_vector(uniforms->environment, outer);
+    if (emitter->local && !vec3_equal(outer, fleck_xyz(0, 0, 0))) {
+        const fleck_affine inward = fleck_affine_inverse(&uniforms->matrix);
+        outer = affine_vector(&inward, outer);
+    } else if (!emitter->local && !vec3_equal(own, fleck_xyz(0, 0, 0))) {
+        own = affine_vector(&uniforms->matrix, own);
+    }
+    return fleck_xyz(own.x + outer.x, own.y + outer.y, uniforms->flat ? 0 : own.z + outer.z);
+}
 
 // The instance's matrix so many seconds before the end of its substep.
 fleck_affine fleck_matrix_before(const fleck_uniforms *uniforms, float left);

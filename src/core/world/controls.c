@@ -23,10 +23,7 @@ void fleck_instance_move(fleck_world *world, fleck_instance id, fleck_transform 
     if (!instance || !transform_is_valid(&transform))
         return;
     instance->saved.target = transform;
-    const fleck_quat to = transform.rotation, from = instance->saved.transform.rotation;
-    instance->saved.moved = !vec3_equal(transform.position, instance->saved.transform.position) ||
-                            !vec3_equal(transform.scale, instance->saved.transform.scale) ||
-                            to.x != from.x || to.y != from.y || to.z != from.z || to.w != from.w;
+    instance->saved.moved = !transforms_equal(&transform, &instance->saved.transform);
 }
 
 void fleck_instance_teleport(fleck_world *world, fleck_instance id, fleck_transform transform)
@@ -35,6 +32,7 @@ void fleck_instance_teleport(fleck_world *world, fleck_instance id, fleck_transf
     if (!instance || !transform_is_valid(&transform))
         return;
     fleck_place_instance(instance, &transform);
+    instance->saved.parameters_moved = false;
     note_change(world, instance);
 }
 
@@ -42,6 +40,8 @@ void fleck_instance_stop(fleck_world *world, fleck_instance id)
 {
     fleck_instance_state *instance = living_instance(world, id);
     if (instance) {
+        if (!instance->saved.stopped)
+            instance->saved.stop_time = instance->saved.time;
         instance->saved.stopped = true;
         instance->saved.fresh = instance->saved.stale = false;
     }
@@ -56,11 +56,22 @@ void fleck_instance_pause(fleck_world *world, fleck_instance id, bool paused)
         instance->saved.paused = paused;
 }
 
+// An instance that was stopped when its effect was replaced takes the new one now. If there is no
+// memory for that, it keeps the old one.
+static fleck_instance_state *take_next_effect(fleck_world *world, fleck_instance_state *instance)
+{
+    fleck_instance_state *reloaded =
+        instance->next_effect ? fleck_reload_instance(world, instance, instance->next_effect)
+                              : NULL;
+    return reloaded ? reloaded : instance;
+}
+
 static void begin_again(fleck_world *world, fleck_instance id, double age)
 {
     fleck_instance_state *instance = fleck_find_instance(world, id);
     if (!instance)
         return;
+    instance = take_next_effect(world, instance);
     fleck_place_instance(instance, &instance->saved.target);
     fleck_start_instance(world, instance, age);
 }
@@ -79,19 +90,8 @@ void fleck_instance_seek(fleck_world *world, fleck_instance id, double seconds)
 void fleck_instance_retrigger(fleck_world *world, fleck_instance id)
 {
     fleck_instance_state *instance = fleck_find_instance(world, id);
-    if (!instance)
-        return;
-    if (instance->saved.stopped || instance->saved.ended)
-        fleck_place_instance(instance, &instance->saved.target);
-    instance->saved.stopped = instance->saved.ended = instance->saved.fresh =
-        instance->saved.stale = false;
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
-        fleck_emitter_state *state = &instance->emitters[i];
-        // Each trigger samples its own counts and chances.
-        if (instance->saved.period == 0)
-            state->key_base = fleck_mix(state->key_base + 1);
-        fleck_emission_rewind(instance, state, instance->saved.time);
-    }
+    if (instance)
+        fleck_retrigger_instance(world, take_next_effect(world, instance));
 }
 
 void fleck_instance_set_time_scale(fleck_world *world, fleck_instance id, float scale)
@@ -126,6 +126,19 @@ void fleck_instance_set_texture(fleck_world *world, fleck_instance id, int emitt
             instance->emitters[i].texture = texture;
 }
 
+// A collider that a parameter places sweeps from where it was.
+static void note_parameter_change(fleck_world *world, fleck_instance_state *instance)
+{
+    const fleck_effect *effect = instance->effect;
+    if ((effect->plan.needs & FLECK_NEEDS_PARAMETERS_BEFORE) && !instance->saved.fresh &&
+        !instance->saved.parameters_moved) {
+        memcpy(instance_parameters_before(instance), instance->parameters,
+               (size_t)effect->parameter_count * 4 * sizeof(float));
+        instance->saved.parameters_moved = true;
+    }
+    note_change(world, instance);
+}
+
 // Three numbers in a file may be meant as a vector or as a colour, so those two stand for each
 // other.
 static bool set_parameter(fleck_world *world, fleck_instance id, const char *name, bool number,
@@ -145,7 +158,7 @@ static bool set_parameter(fleck_world *world, fleck_instance id, const char *nam
         for (int part = 0; part < 4; part++) {
             const float snapped = fabsf(parts[part]) < 1e-18F ? 0 : parts[part];
             if (instance->parameters[4 * i + part] != snapped)
-                note_change(world, instance);
+                note_parameter_change(world, instance);
             instance->parameters[4 * i + part] = snapped;
         }
         return true;

@@ -359,19 +359,31 @@ static bool add_to_carry(const fleck_instance_state *instance, fleck_emitter_sta
     return true;
 }
 
+// Births before this time are sure to be gone by the tick's end and to leave nothing behind, so
+// they are only counted. In a fixed pool they take others' room, so only a substep is looked at.
+static double first_birth_that_matters(const fleck_instance_state *instance,
+                                       const fleck_emitter *emitter)
+{
+    if (emitter->plan.needs & FLECK_NEEDS_EVENTS)
+        return -FLECK_NEVER;
+    const double end = emitter->capacity ? instance->saved.time : instance->tick.end;
+    return end - fleck_max_life(emitter, instance->parameters) - emitter->plan.trail_lifetime -
+           instance->uniforms.linger - 1e-3;
+}
+
 static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state *instance,
                                        fleck_emitter_state *state)
 {
     const fleck_emitter *emitter = state->emitter;
     double from = instance->uniforms.from_time;
-    // Births that are sure to be gone by the step's end, and to leave nothing behind, are only
-    // counted.
-    double horizon =
-        instance->saved.time - emitter->plan.max_life - emitter->plan.trail_lifetime - 1e-3;
-    if (horizon > from && !(emitter->plan.needs & FLECK_NEEDS_EVENTS) &&
-        world->definition.fixed_step == 0) {
+    const double horizon = first_birth_that_matters(instance, emitter);
+    if (horizon >= instance->saved.time + FLECK_INSTANT) {
+        fleck_emission_skip(instance, state, from, instance->saved.time);
+        return;
+    }
+    if (horizon > from) {
         fleck_emission_skip(instance, state, from, horizon);
-        from = horizon;
+        from = FLECK_MIN(horizon, instance->saved.time);
     }
     fleck_births births;
     fleck_births_open(&births, fleck_world_birth_sink(world), &instance->uniforms, state);

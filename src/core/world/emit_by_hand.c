@@ -64,6 +64,7 @@ int fleck_instance_emit(fleck_world *world, fleck_instance id, int emitter, int 
     // They are born in a substep of no length, at the end of the last one.
     instance->saved.fresh = instance->saved.ended = false;
     instance->uniforms.from_time = instance->saved.time;
+    instance->uniforms.linger = 0;
     instance->uniforms.step = instance->uniforms.epoch_shift = 0;
     instance->tick.travel.from = instance->saved.transform;
     for (int i = 0; i < instance->effect->emitters.count; i++)
@@ -71,6 +72,8 @@ int fleck_instance_emit(fleck_world *world, fleck_instance id, int emitter, int 
     fleck_births births;
     fleck_births_open(&births, fleck_world_birth_sink(world), &instance->uniforms, state);
     births.by_hand = &own;
+    if (own.given & FLECK_BIRTH_POSITION)
+        births.ribbon = 0;
     int added = 0;
     for (; added < count && !births.full; added++)
         fleck_births_add(&births, 0, 0, count > 1 ? (uint64_t)added : state->births,

@@ -10,7 +10,8 @@ void fleck_world_measure(const fleck_world *world, fleck_world_stats *stats)
                              .shed = world->shed,
                              .dropped_events = world->events.dropped,
                              .simd = world->definition.simd,
-                             .threads = world->definition.threads};
+                             .threads = world->definition.threads,
+                             .unsimulated_seconds = world->environment.lead};
     for (int i = 0; i < world->order_count; i++) {
         const fleck_instance_state *instance = world->order[i].instance;
         own.instances += instance && !instance->saved.ended;
@@ -86,8 +87,8 @@ bool fleck_instance_bounds(const fleck_world *world, fleck_instance id, int emit
                 continue;
             fleck_box box = fleck_emitter_box(&instance->uniforms, state);
             float radius = fleck_render_radius(&instance->uniforms, state, render);
-            fleck_vec3 margin = {radius, radius, radius};
-            box_include(&all, &(fleck_box){vec3_sub(box.min, margin), vec3_add(box.max, margin)});
+            box = box_padded(&box, radius);
+            box_include(&all, &box);
         }
     }
     if (!(all.min.x <= all.max.x))

@@ -12,7 +12,7 @@ uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *em
                                double period)
 {
     uint64_t columns = emitter->plan.columns | (period > 0 ? FLECK_COLUMNS(FLECK_ID, 1) : 0);
-    if (world->definition.fixed_step == 0)
+    if (world->definition.fixed_step == 0 || emitter->plan.ballistic)
         return columns;
     uint64_t moving = FLECK_COLUMNS(FLECK_POSITION, 6) | FLECK_COLUMNS(FLECK_MOTION, 3);
     if (emitter->plan.has_game_module)
@@ -22,22 +22,26 @@ uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *em
     return columns | (columns & moving) << FLECK_PREVIOUS;
 }
 
-int fleck_fixed_lingering_capacity(const fleck_world *world, const fleck_emitter *emitter)
+// With a fixed capacity a step should not allocate, so there is room for all that may linger.
+static int lingering_capacity(const fleck_world *world, const fleck_effect *effect,
+                              const fleck_emitter *emitter)
 {
-    if (!emitter->plan.ring_size && world->definition.fixed_step == 0)
+    const double seconds = emitter->plan.trail_lifetime + world->definition.fixed_step;
+    if (!emitter->enabled || !emitter->capacity || seconds == 0)
         return 0;
-    // Each unit of capacity can leave one lingering particle for each life that it has in a trail's
-    // time.
-    double lives = 1 + floor(emitter->plan.trail_lifetime / emitter->plan.max_life);
-    return (int)FLECK_MIN(emitter->capacity * FLECK_MIN(lives, 4), FLECK_MAX_PARTICLES);
+    const double deaths =
+        fleck_expected_deaths(emitter, effect->initial_parameters, seconds + FLECK_MAX_SUBSTEP);
+    const double most = emitter->plan.ring_size ? 16.0 * emitter->capacity : emitter->capacity;
+    return (int)FLECK_MIN(FLECK_MIN(deaths, most), FLECK_MAX_PARTICLES);
 }
 
 fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *effect, double period)
 {
     const size_t parameter_bytes = (size_t)effect->parameter_count * 4 * sizeof(float);
-    const size_t bytes = sizeof(fleck_instance_state) +
-                         (size_t)effect->emitters.count * sizeof(fleck_emitter_state) +
-                         parameter_bytes;
+    const size_t bytes =
+        sizeof(fleck_instance_state) +
+        (size_t)effect->emitters.count * sizeof(fleck_emitter_state) +
+        parameter_bytes * (effect->plan.needs & FLECK_NEEDS_PARAMETERS_BEFORE ? 2 : 1);
     fleck_instance_state *instance = fleck_world_allocate(world, bytes);
     if (!instance)
         return NULL;
@@ -62,9 +66,8 @@ fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *ef
         const uint64_t columns = fleck_emitter_columns(world, emitter, period);
         state->live =
             fleck_store_layout(emitter, columns, emitter->enabled ? emitter->capacity : 0);
-        state->lingering = fleck_store_layout(
-            emitter, columns,
-            emitter->enabled ? fleck_fixed_lingering_capacity(world, emitter) : 0);
+        state->lingering =
+            fleck_store_layout(emitter, columns, lingering_capacity(world, effect, emitter));
         fits =
             fits && state->live.bytes <= room && state->lingering.bytes <= room - state->live.bytes;
         room -= state->live.bytes + state->lingering.bytes;
@@ -99,6 +102,8 @@ void fleck_destroy_instance(fleck_world *world, fleck_instance_state *instance)
         fleck_store_release(world, &state->live);
         fleck_store_release(world, &state->lingering);
     }
+    fleck_world_recycle(world, instance->triggers, sizeof *instance->triggers);
+    fleck_effect_release(instance->next_effect);
     fleck_effect_release(instance->effect);
     fleck_world_recycle(world, instance, instance->bytes);
 }
@@ -118,6 +123,7 @@ void fleck_update_matrix(fleck_instance_state *instance)
     uniforms->max_scale = FLECK_MAX(FLECK_MAX(x, y), z);
     const int flips = (scale.x < 0) + (scale.y < 0) + (scale.z < 0 && !uniforms->flat);
     uniforms->mirrored = flips % 2;
+    uniforms->upside_down = uniforms->flat && scale.y < 0;
 
     fleck_travel *travel = &instance->tick.travel;
     uniforms->travel = saved->travels ? travel : NULL;
@@ -140,11 +146,25 @@ void fleck_update_uniforms(fleck_instance_state *instance)
     uniforms->time = saved->time;
     uniforms->period = saved->period;
     uniforms->user = saved->user;
+    uniforms->arrival[0] = uniforms->arrival[1] = 1;
     fleck_update_matrix(instance);
+}
+
+// A step of the golden ratio keeps a ribbon's group far from those of bursts and earlier ribbons.
+static void begin_ribbon(fleck_emitter_state *state)
+{
+    if (store_has(&state->live, FLECK_GROUP))
+        state->ribbon += 0x9E3779B9U;
 }
 
 void fleck_place_instance(fleck_instance_state *instance, const fleck_transform *transform)
 {
+    // A ribbon in the world must not bridge the jump.
+    if (!transforms_equal(transform, &instance->saved.transform))
+        for (int i = 0; i < instance->effect->emitters.count; i++)
+            if (!instance->emitters[i].emitter->local)
+                begin_ribbon(&instance->emitters[i]);
+
     instance->saved.transform = instance->saved.target = instance->saved.before = *transform;
     instance->saved.moved = instance->saved.travels = false;
     fleck_update_matrix(instance);
@@ -162,27 +182,34 @@ bool fleck_instance_is_finished(const fleck_instance_state *instance)
     return true;
 }
 
-static void run_alone(fleck_world *world, fleck_instance_state *instance, double seconds)
+static void run_alone(fleck_world *world, fleck_instance_state *instance, double seconds,
+                      bool unseen)
 {
+    const bool was_replaying = world->replaying;
     fleck_order_entry entry = {.instance = instance, .weight = instance_particles(instance)};
-    fleck_run_tick(world, &entry, 1, &(fleck_tick){seconds, 0, false});
+    world->replaying = true;
+    fleck_run_tick(world, &entry, 1, &(fleck_tick){.seconds = seconds, .unseen = unseen});
+    world->replaying = was_replaying;
+
+    instance->uniforms.last_step = instance->saved.last_step = 0;
+    world->order[instance->order_index].weight = entry.weight;
 }
 
 // Takes the steps that a world would have, so that it gets the bits that playing would give.
-static void replay(fleck_world *world, fleck_instance_state *instance, double seconds)
+void fleck_replay_instance(fleck_world *world, fleck_instance_state *instance, double seconds)
 {
     const double step = world->definition.fixed_step > 0 ? world->definition.fixed_step : SEEK_STEP;
-    const double replayed =
-        floor((instance->effect->plan.max_chain + SEEK_REPLAYED_SECONDS) / step);
+    const double chain = fleck_max_chain(instance->effect, instance->parameters),
+                 replayed = floor((chain + SEEK_REPLAYED_SECONDS) / step);
     const double all = floor((seconds + FLECK_INSTANT) / step), rest = seconds - all * step;
     const int steps =
         (int)FLECK_MIN(FLECK_MIN(all, replayed), 2 * instance->effect->plan.max_substeps);
     if (all > steps)
-        run_alone(world, instance, (all - steps) * step);
+        run_alone(world, instance, (all - steps) * step, true);
     for (int i = 0; i < steps && !instance->saved.ended; i++)
-        run_alone(world, instance, step);
+        run_alone(world, instance, step, false);
     if (rest > FLECK_INSTANT || all == 0)
-        run_alone(world, instance, FLECK_MAX(rest, 0));
+        run_alone(world, instance, FLECK_MAX(rest, 0), false);
 }
 
 void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, double age)
@@ -192,19 +219,22 @@ void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, do
         instance->saved.period > 0
             ? ceil(effect->plan.prewarm / instance->saved.period) * instance->saved.period
             : effect->plan.prewarm;
-    const bool was_replaying = world->replaying;
     fleck_clear_instance(world, instance);
+    if (instance->triggers)
+        instance->triggers->count = 0;
     instance->saved.time = instance->saved.next_period = 0 - warm_up;
     instance->saved.epoch = floor(instance->saved.time / FLECK_EPOCH_SECONDS) * FLECK_EPOCH_SECONDS;
 
     instance->saved.age = age;
     instance->saved.max_given_life = 0;
+    instance->saved.last_step = 0;
+    instance->saved.parameters_moved = false;
     instance->saved.fresh = true;
     instance->saved.stale = instance->saved.stopped = instance->saved.ended = false;
     for (int i = 0; i < effect->emitters.count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         state->births = 0;
-        state->counters.bursts = 0;
+        state->counters.bursts = state->ribbon = 0;
         state->anchors[0] = state->anchors[1] = fleck_xyz(0, 0, 0);
         state->key_base = state->key_offset =
             fleck_mix2(instance->saved.seed, state->emitter->salt);
@@ -212,12 +242,40 @@ void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, do
     }
     fleck_update_uniforms(instance);
 
-    world->replaying = true;
+    world->order[instance->order_index].weight = 0;
     if (warm_up > 0)
-        run_alone(world, instance, warm_up);
+        run_alone(world, instance, warm_up, true);
     if (age >= 0)
-        replay(world, instance, age);
-    world->replaying = was_replaying;
-    instance->uniforms.last_step = instance->saved.last_step = 0;
-    world->order[instance->order_index].weight = instance_particles(instance);
+        fleck_replay_instance(world, instance, age);
+}
+
+static void log_trigger(fleck_world *world, fleck_instance_state *instance)
+{
+    if (!instance->triggers) {
+        instance->triggers = fleck_world_allocate(world, sizeof *instance->triggers);
+        if (!instance->triggers)
+            return;
+        instance->triggers->count = 0;
+    }
+    fleck_trigger_log *log = instance->triggers;
+    log->times[log->count++ % FLECK_COUNT_OF(log->times)] = instance->saved.time;
+}
+
+void fleck_retrigger_instance(fleck_world *world, fleck_instance_state *instance)
+{
+    fleck_saved_instance *saved = &instance->saved;
+    if (saved->stopped || saved->ended)
+        fleck_place_instance(instance, &saved->target);
+    log_trigger(world, instance);
+
+    for (int i = 0; i < instance->effect->emitters.count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        if (fleck_emission_is_over(instance, state))
+            begin_ribbon(state);
+        // Each trigger samples its own counts and chances.
+        if (saved->period == 0)
+            state->key_base = fleck_mix(state->key_base + 1);
+        fleck_emission_rewind(instance, state, saved->time);
+    }
+    saved->stopped = saved->ended = saved->fresh = saved->stale = false;
 }

@@ -14,10 +14,11 @@
 typedef struct fleck_saved_instance {
     int layer;
     bool paused, stopped, keep, ended;
-    bool fresh;   // it has not been stepped
-    bool stale;   // it is fresh, and was changed after its prewarm
-    bool moved;   // `target` differs from `transform`
-    bool travels; // it moved in the last tick
+    bool fresh;            // it has not been stepped
+    bool stale;            // it is fresh, and was changed after its prewarm
+    bool moved;            // `target` differs from `transform`
+    bool parameters_moved; // they differ from those before
+    bool travels;          // it moved in the last tick
     float time_scale;
     float max_given_life; // of the particles that were emitted by hand
     double time;
@@ -25,7 +26,8 @@ typedef struct fleck_saved_instance {
     double last_step; // its seconds in the world's last tick
     double period, next_period;
 
-    double age; // that it was last started with; negative for none
+    double age;       // that it was last started with; negative for none
+    double stop_time; // when it was stopped, if it is
     fleck_transform transform, target;
     fleck_transform before; // at the start of the last tick
     fleck_color tint;
@@ -37,6 +39,8 @@ typedef struct fleck_saved_instance {
 // Scratch for the tick under way, which is cut into substeps. It is never saved.
 typedef struct fleck_tick_scratch {
     double start, end, substep;
+    double idle_until;    // the world's `ticks_run` at which it joins a long step again
+    float arrival;        // the fraction of the distance to their targets that things go
     fleck_transform goal; // at the tick's end
     fleck_travel travel;
 } fleck_tick_scratch;
@@ -46,11 +50,25 @@ typedef struct fleck_instance_state {
     fleck_uniforms uniforms; // worked out from `saved` and `tick`
     fleck_saved_instance saved;
     fleck_tick_scratch tick;
-    float *parameters;
+    float *parameters; // four floats each; then the same again as they were before, for colliders
     int order_index;
+    fleck_effect *next_effect;          // if it is stopped: what it will play when it starts again
+    struct fleck_trigger_log *triggers; // NULL until it is retriggered
     size_t bytes;
     fleck_emitter_state emitters[];
 } fleck_instance_state;
+
+// When an instance was retriggered, so that a reload can replay it.
+typedef struct fleck_trigger_log {
+    uint64_t count;
+    double times[31]; // of the last ones, in a ring
+} fleck_trigger_log;
+
+static inline float *instance_parameters_before(const fleck_instance_state *instance)
+{
+    FLECK_ASSERT(instance->effect->plan.needs & FLECK_NEEDS_PARAMETERS_BEFORE);
+    return instance->parameters + 4 * instance->effect->parameter_count;
+}
 
 // An instance with no particles, order entry or id, and with stores only where the capacity is
 // fixed. NULL if memory runs out.
@@ -59,7 +77,6 @@ fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *ef
 void fleck_destroy_instance(fleck_world *world, fleck_instance_state *instance);
 uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *emitter,
                                double period);
-int fleck_fixed_lingering_capacity(const fleck_world *world, const fleck_emitter *emitter);
 
 // Puts it there at once.
 void fleck_place_instance(fleck_instance_state *instance, const fleck_transform *transform);
@@ -67,6 +84,14 @@ void fleck_place_instance(fleck_instance_state *instance, const fleck_transform 
 void fleck_clear_instance(fleck_world *world, fleck_instance_state *instance);
 // Takes it back to its start and prewarms it; then replays it to `age`, unless that is negative.
 void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, double age);
+// Runs it on for so many seconds, in the steps that a world would take, and raises no events.
+void fleck_replay_instance(fleck_world *world, fleck_instance_state *instance, double seconds);
+// Starts its emission again.
+void fleck_retrigger_instance(fleck_world *world, fleck_instance_state *instance);
+// Puts an instance of another effect in its place, at the same time, and destroys it. NULL, with
+// nothing changed, if memory runs out.
+fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_state *instance,
+                                            fleck_effect *effect);
 // Whether nothing is alive and nothing is to come.
 bool fleck_instance_is_finished(const fleck_instance_state *instance);
 

@@ -1,7 +1,5 @@
-// Who is playing: ids, the play order, and instances that come, go or change their effect.
+// The instances of a world: their ids, their play order, and how they come and go.
 #include "validate.h"
-
-#include <string.h>
 
 fleck_instance_state *fleck_find_instance(const fleck_world *world, fleck_instance id)
 {
@@ -11,15 +9,22 @@ fleck_instance_state *fleck_find_instance(const fleck_world *world, fleck_instan
     return world->id_slots[id.index].instance;
 }
 
+static uint32_t next_generation(uint32_t generation)
+{
+    return generation == UINT32_MAX ? 1 : generation + 1;
+}
+
 static void remove_instance(fleck_world *world, fleck_instance_state *instance)
 {
     fleck_id_slot *slot = &world->id_slots[instance->saved.id.index];
     FLECK_ASSERT(slot->instance == instance &&
                  world->order[instance->order_index].instance == instance);
-    *slot = (fleck_id_slot){NULL, slot->generation == UINT32_MAX ? 1 : slot->generation + 1,
-                            world->first_free, false};
+    fleck_order_entry *entry = &world->order[instance->order_index];
+    *slot = (fleck_id_slot){.generation = next_generation(slot->generation),
+                            .next_free = world->first_free,
+                            .last_serial = entry->serial};
     world->first_free = instance->saved.id.index + 1;
-    world->order[instance->order_index] = (fleck_order_entry){0};
+    *entry = (fleck_order_entry){.serial = entry->serial};
     fleck_destroy_instance(world, instance);
 }
 
@@ -60,10 +65,13 @@ static void add_instance(fleck_world *world, fleck_instance_state *instance)
     uint32_t generation = world->first_free ? slot->generation : 1;
     world->first_free = world->first_free ? slot->next_free : 0;
     FLECK_ASSERT(world->order_count < world->order_capacity && !(generation > 1 && slot->instance));
-    *slot = (fleck_id_slot){instance, generation, 0, false};
+    *slot = (fleck_id_slot){.instance = instance,
+                            .generation = generation,
+                            .last_serial = generation > 1 ? slot->last_serial : 0};
     instance->saved.id = (fleck_instance){index, generation};
     instance->order_index = world->order_count++;
-    world->order[instance->order_index] = (fleck_order_entry){.instance = instance};
+    world->order[instance->order_index] =
+        (fleck_order_entry){.instance = instance, .serial = world->plays};
 }
 
 fleck_instance fleck_play_with(fleck_world *world, fleck_effect *effect,
@@ -122,72 +130,33 @@ bool fleck_instance_alive(const fleck_world *world, fleck_instance id)
     return instance && !instance->saved.ended;
 }
 
-fleck_instance fleck_instance_next(const fleck_world *world, fleck_instance id)
+// The first entry after an instance, which may have just been killed.
+static int entry_after(const fleck_world *world, fleck_instance id)
 {
     const fleck_instance_state *instance = fleck_find_instance(world, id);
-    if (!instance && id.generation)
-        return (fleck_instance){0};
-    for (int i = instance ? instance->order_index + 1 : 0; i < world->order_count; i++)
+    if (instance || !id.generation)
+        return instance ? instance->order_index + 1 : 0;
+    if (id.index >= (uint32_t)world->id_slot_count)
+        return world->order_count;
+    const fleck_id_slot *slot = &world->id_slots[id.index];
+    if (slot->generation != next_generation(id.generation) || !slot->last_serial)
+        return world->order_count;
+
+    int low = 0;
+    for (int high = world->order_count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (world->order[middle].serial <= slot->last_serial)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+fleck_instance fleck_instance_next(const fleck_world *world, fleck_instance id)
+{
+    for (int i = entry_after(world, id); i < world->order_count; i++)
         if (world->order[i].instance && !world->order[i].instance->saved.ended)
             return world->order[i].instance->saved.id;
     return (fleck_instance){0};
-}
-
-// What the game has set goes by name to the new effect; what it has left alone takes the new value.
-static void copy_settings(const fleck_instance_state *old,
-                          fleck_instance_state *replacement_instance)
-{
-    for (int i = 0; i < old->effect->parameter_count; i++) {
-        const fleck_parameter_info *was = &old->effect->parameters[i];
-        bool changed = false;
-        for (int part = 0; part < 4; part++)
-            changed |= old->parameters[4 * i + part] != was->initial[part];
-        for (int j = 0; changed && j < replacement_instance->effect->parameter_count; j++)
-            if (replacement_instance->effect->parameters[j].kind == was->kind &&
-                !strcmp(replacement_instance->effect->parameters[j].name, was->name))
-                memcpy(replacement_instance->parameters + 4 * j, old->parameters + 4 * i,
-                       sizeof was->initial);
-    }
-    for (int i = 0; i < old->effect->emitters.count; i++) {
-        int same =
-            fleck_effect_find_emitter(replacement_instance->effect, old->emitters[i].emitter->name);
-        if (same >= 0)
-            replacement_instance->emitters[same].texture = old->emitters[i].texture;
-    }
-    replacement_instance->saved.time_scale = old->saved.time_scale;
-    replacement_instance->saved.paused = old->saved.paused;
-    replacement_instance->saved.keep = old->saved.keep;
-    replacement_instance->saved.tint = old->saved.tint;
-    replacement_instance->saved.layer = old->saved.layer;
-    replacement_instance->saved.user = old->saved.user;
-    replacement_instance->saved.seed = old->saved.seed;
-    replacement_instance->saved.id = old->saved.id;
-    replacement_instance->order_index = old->order_index;
-}
-
-bool fleck_world_replace_effect(fleck_world *world, const fleck_effect *old,
-                                fleck_effect *replacement, fleck_error *error)
-{
-    if (!replacement)
-        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
-                          "there is no effect to put in its place");
-    for (int i = 0; i < world->order_count && old != replacement; i++) {
-        fleck_instance_state *instance = world->order[i].instance;
-        // One that was stopped plays out as it is: replaying it would start it again.
-        if (!instance || instance->effect != old || instance->saved.stopped)
-            continue;
-        fleck_instance_state *replacement_instance =
-            fleck_create_instance(world, replacement, instance->saved.period);
-        if (!replacement_instance)
-            return fleck_fail_memory(error, replacement->name);
-        copy_settings(instance, replacement_instance);
-        fleck_place_instance(replacement_instance, &instance->saved.target);
-        double age = instance->saved.fresh ? instance->saved.age
-                                           : FLECK_CLAMP(instance->saved.time, 0, FLECK_MAX_STEP);
-        world->order[i].instance = world->id_slots[replacement_instance->saved.id.index].instance =
-            replacement_instance;
-        fleck_destroy_instance(world, instance);
-        fleck_start_instance(world, replacement_instance, age);
-    }
-    return true;
 }

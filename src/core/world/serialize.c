@@ -32,6 +32,20 @@ static void serialize_flag(fleck_archive *archive, bool *flag)
 _Static_assert(sizeof(fleck_force_kind) == 4 && sizeof(fleck_collider_kind) == 4,
                "enums are stored as four bytes");
 
+static void serialize_colliders(fleck_archive *archive, fleck_collider *colliders, uint64_t slots)
+{
+    for (; slots; slots &= slots - 1) {
+        fleck_collider *collider = &colliders[fleck_lowest_bit(slots)];
+        FLECK_SERIALIZE(archive, collider->kind);
+        FLECK_SERIALIZE(archive, collider->position);
+        FLECK_SERIALIZE(archive, collider->normal);
+        FLECK_SERIALIZE(archive, collider->radius);
+        FLECK_SERIALIZE(archive, collider->full_size);
+        FLECK_SERIALIZE(archive, collider->rotation);
+        FLECK_SERIALIZE(archive, collider->surface);
+    }
+}
+
 void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header)
 {
     FLECK_SERIALIZE(archive, header->fixed_step);
@@ -58,16 +72,12 @@ void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header)
         FLECK_SERIALIZE(archive, force->strength);
         FLECK_SERIALIZE(archive, force->radius);
     }
-    for (uint64_t slots = header->collider_slots; slots; slots &= slots - 1) {
-        fleck_collider *collider = &header->colliders[fleck_lowest_bit(slots)];
-        FLECK_SERIALIZE(archive, collider->kind);
-        FLECK_SERIALIZE(archive, collider->position);
-        FLECK_SERIALIZE(archive, collider->normal);
-        FLECK_SERIALIZE(archive, collider->radius);
-        FLECK_SERIALIZE(archive, collider->full_size);
-        FLECK_SERIALIZE(archive, collider->rotation);
-        FLECK_SERIALIZE(archive, collider->surface);
-    }
+    serialize_colliders(archive, header->colliders, header->collider_slots);
+    if (archive->version < 2)
+        return;
+
+    FLECK_SERIALIZE(archive, header->moving_colliders);
+    serialize_colliders(archive, header->colliders_before, header->moving_colliders);
 }
 
 void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot)
@@ -94,6 +104,8 @@ void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *inst
     serialize_flag(archive, &instance->saved.stopped);
     serialize_flag(archive, &instance->saved.keep);
     serialize_flag(archive, &instance->saved.ended);
+    if (archive->version >= 2)
+        serialize_flag(archive, &instance->saved.parameters_moved);
     // How it got here, and the game's own word, which may be a pointer.
     if (archive->mode == FLECK_HASHING)
         return;
@@ -105,6 +117,8 @@ void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *inst
     serialize_flag(archive, &instance->saved.stale);
     serialize_flag(archive, &instance->saved.moved);
     serialize_flag(archive, &instance->saved.travels);
+    if (archive->version >= 2)
+        FLECK_SERIALIZE(archive, instance->saved.stop_time);
 }
 
 void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state)
@@ -121,6 +135,8 @@ void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state)
     FLECK_SERIALIZE(archive, state->counters.next_burst);
     FLECK_SERIALIZE(archive, state->counters.bursts);
     FLECK_SERIALIZE(archive, state->anchors);
+    if (archive->version >= 2)
+        FLECK_SERIALIZE(archive, state->ribbon);
     // What only drawing, memory and statistics go by.
     if (archive->mode == FLECK_HASHING)
         return;
@@ -154,9 +170,11 @@ void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
                                  .id_slot_count = (uint32_t)world->id_slot_count,
                                  .first_free = world->first_free,
                                  .force_slots = world->environment.force_slots,
-                                 .collider_slots = world->environment.collider_slots};
+                                 .collider_slots = world->environment.collider_slots,
+                                 .moving_colliders = world->environment.moving_colliders};
     memcpy(header.forces, world->environment.forces, sizeof header.forces);
     memcpy(header.colliders, world->environment.colliders, sizeof header.colliders);
+    memcpy(header.colliders_before, world->environment.colliders_before, sizeof header.colliders);
     for (int i = 0; i < world->order_count; i++)
         header.instance_count += world->order[i].instance != NULL;
     fleck_serialize_header(archive, &header);
@@ -170,7 +188,8 @@ void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
             FLECK_SERIALIZE(archive, instance->effect->fingerprint);
         fleck_serialize_instance(archive, instance);
         fleck_serialize_bytes(archive, instance->parameters,
-                              (size_t)instance->effect->parameter_count * 4 * sizeof(float));
+                              (size_t)saved_parameter_floats(instance->effect, &instance->saved) *
+                                  sizeof(float));
         for (int j = 0; j < instance->effect->emitters.count; j++) {
             fleck_serialize_emitter(archive, &instance->emitters[j]);
             fleck_serialize_columns(archive, &instance->emitters[j].live);
@@ -181,7 +200,7 @@ void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
 
 uint64_t fleck_world_hash(const fleck_world *world)
 {
-    fleck_archive archive = {.mode = FLECK_HASHING};
+    fleck_archive archive = {.mode = FLECK_HASHING, .version = FLECK_SNAPSHOT_VERSION};
     fleck_serialize_world(&archive, world);
     return archive.hash;
 }

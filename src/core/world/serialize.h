@@ -4,10 +4,13 @@
 
 #include "world.h"
 
+#define FLECK_SNAPSHOT_VERSION 2
+
 typedef enum fleck_archive_mode { FLECK_HASHING, FLECK_SAVING, FLECK_LOADING } fleck_archive_mode;
 
 typedef struct fleck_archive {
     fleck_archive_mode mode;
+    uint32_t version; // of the format
     uint64_t hash;
     unsigned char *bytes; // NULL: saving only measures
     size_t at, size;
@@ -20,9 +23,9 @@ typedef struct fleck_world_header {
     uint64_t plays, dropped, shed, dropped_events;
     uint32_t seed, y_down, id_slot_count, first_free, instance_count;
     uint32_t force_slots;
-    uint64_t collider_slots;
+    uint64_t collider_slots, moving_colliders;
     fleck_force forces[FLECK_MAX_FORCES];
-    fleck_collider colliders[FLECK_MAX_COLLIDERS];
+    fleck_collider colliders[FLECK_MAX_COLLIDERS], colliders_before[FLECK_MAX_COLLIDERS];
 } fleck_world_header;
 
 // Hashing and saving only read what they are given; with NULL `data`, loading passes over it.
@@ -34,6 +37,13 @@ void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot);
 void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance);
 void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state);
 void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store);
+
+// The floats of an instance's parameters, with those before if they have moved.
+static inline int saved_parameter_floats(const fleck_effect *effect,
+                                         const fleck_saved_instance *saved)
+{
+    return (saved->parameters_moved ? 8 : 4) * effect->parameter_count;
+}
 
 // All of the above in order: the header, each id slot, and for each instance its effect's
 // fingerprint, itself, its parameters, and each emitter followed by its columns and those of its

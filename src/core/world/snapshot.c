@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define SNAPSHOT_VERSION 1
-
 typedef struct snapshot_prefix {
     char magic[8];
     uint32_t version, unused;
@@ -20,12 +18,13 @@ static const char *const SNAPSHOT_MAGICS[] = {"FLECKSNP", "FLECKmem"};
 size_t fleck_world_save(const fleck_world *world, fleck_snapshot_kind kind, void *bytes,
                         size_t capacity)
 {
-    snapshot_prefix prefix = {.version = SNAPSHOT_VERSION};
-    fleck_archive measure = {.mode = FLECK_SAVING, .at = sizeof prefix};
+    snapshot_prefix prefix = {.version = FLECK_SNAPSHOT_VERSION};
+    fleck_archive measure = {.mode = FLECK_SAVING, .version = prefix.version, .at = sizeof prefix};
     fleck_serialize_world(&measure, world);
     if (!bytes || measure.at > capacity)
         return measure.at;
-    fleck_archive archive = {.mode = FLECK_SAVING, .bytes = bytes, .at = sizeof prefix};
+    fleck_archive archive = {
+        .mode = FLECK_SAVING, .version = prefix.version, .bytes = bytes, .at = sizeof prefix};
     fleck_serialize_world(&archive, world);
     memcpy(prefix.magic, SNAPSHOT_MAGICS[kind == FLECK_SNAPSHOT_MEMORY], sizeof prefix.magic);
     prefix.size = archive.at;
@@ -65,10 +64,11 @@ static bool check_prefix(restoring *work)
     bool checked = !memcmp(prefix.magic, SNAPSHOT_MAGICS[0], sizeof prefix.magic);
     if (!checked && memcmp(prefix.magic, SNAPSHOT_MAGICS[1], sizeof prefix.magic) != 0)
         return refuse_snapshot(work, "this is not a snapshot, or it is damaged");
-    if (prefix.version > SNAPSHOT_VERSION)
+    if (prefix.version > FLECK_SNAPSHOT_VERSION)
         return fleck_fail(work->error, FLECK_ERROR_VERSION, NULL, NULL,
                           "the snapshot is of version %u, and needs a newer Fleck",
                           (unsigned)prefix.version);
+    work->archive.version = prefix.version;
     if (prefix.size != work->archive.size)
         return refuse_snapshot(work,
                                "the snapshot is damaged: it is cut off, or has more than it says");
@@ -89,11 +89,14 @@ static bool check_world_header(restoring *work)
                                "the snapshot is of a world with another `fixed_step` or `y_down`");
     bool valid = header->lead >= 0 && header->lead <= header->fixed_step &&
                  header->id_slot_count <= (work->archive.size - work->archive.at) / 8 &&
-                 header->instance_count <= header->id_slot_count;
+                 header->instance_count <= header->id_slot_count &&
+                 header->instance_count <= header->plays &&
+                 !(header->moving_colliders & ~header->collider_slots);
     for (int i = 0; i < FLECK_MAX_FORCES; i++)
         valid &= force_is_valid(&header->forces[i]);
     for (int i = 0; i < FLECK_MAX_COLLIDERS; i++)
-        valid &= collider_is_valid(&header->colliders[i]);
+        valid &= collider_is_valid(&header->colliders[i]) &&
+                 collider_is_valid(&header->colliders_before[i]);
     work->id_slots_at = work->archive.at;
     work->instances_at = work->id_slots_at + (size_t)header->id_slot_count * 8;
     return (valid && !work->archive.overrun) || refuse_damage(work);
@@ -138,34 +141,38 @@ static bool instance_is_valid(const fleck_instance_state *instance)
            transform_is_valid(&instance->saved.transform) &&
            transform_is_valid(&instance->saved.target) &&
            transform_is_valid(&instance->saved.before) && instance->saved.age <= FLECK_MAX_STEP &&
-           duration_is_valid(instance->saved.last_step);
+           duration_is_valid(instance->saved.last_step) && fabs(instance->saved.stop_time) < 1e18;
+}
+
+// The columns of a store that a saved one is loaded into. The game may have given it sizes or
+// colours of its own.
+static uint64_t loaded_columns(const restoring *work, const fleck_emitter *emitter, double period,
+                               uint64_t saved)
+{
+    const uint64_t size = FLECK_COLUMNS(FLECK_SIZE, emitter->start.size.same ? 1 : 3),
+                   color = FLECK_COLUMNS(FLECK_COLOR, 4);
+    return fleck_emitter_columns(work->world, emitter, period) |
+           ((saved & size) == size ? size : 0) | ((saved & color) == color ? color : 0);
 }
 
 static bool emitter_state_is_valid(const restoring *work, const fleck_emitter_state *state,
                                    const fleck_emitter *emitter, double period)
 {
-    const uint64_t own = fleck_emitter_columns(work->world, emitter, period),
-                   columns = state->live.columns;
-    const uint64_t size = FLECK_COLUMNS(FLECK_SIZE, emitter->start.size.same ? 1 : 3),
-                   color = FLECK_COLUMNS(FLECK_COLOR, 4);
     const fleck_store *live = &state->live, *lingering = &state->lingering;
     const fleck_counters *counters = &state->counters;
-    const int most = !emitter->enabled   ? 0
-                     : emitter->capacity ? emitter->capacity
-                                         : FLECK_MAX_PARTICLES;
-    const int most_lingering = !emitter->enabled ? 0
-                               : emitter->capacity
-                                   ? fleck_fixed_lingering_capacity(work->world, emitter)
-                                   : FLECK_MAX_PARTICLES;
-    return (columns == own || columns == (own | size) || columns == (own | color) ||
-            columns == (own | size | color)) &&
+    // Version 1 has no headings, and keeps the previous values of ballistic particles too.
+    uint64_t migrated = 0;
+    if (work->archive.version < 2)
+        migrated = FLECK_COLUMNS(FLECK_HEADING, 3) |
+                   (emitter->plan.ballistic ? FLECK_PREVIOUS_COLUMNS : 0);
+    const int most = emitter->enabled ? FLECK_MAX_PARTICLES : 0;
+
+    return !((live->columns ^ loaded_columns(work, emitter, period, live->columns)) & ~migrated) &&
            live->count >= 0 && live->count <= live->capacity && live->capacity <= most &&
+           (!emitter->capacity || live->capacity == FLECK_MIN(emitter->capacity, most)) &&
            lingering->count >= 0 && lingering->count <= lingering->capacity &&
-           lingering->capacity <= most_lingering &&
-           (!emitter->capacity ||
-            (live->capacity == most && lingering->capacity == most_lingering)) &&
-           fabs(state->origin) < 1e18 && fabs(counters->by_time.carry) <= 1 &&
-           fabs(counters->by_distance.carry) <= 1 &&
+           lingering->capacity <= most && fabs(state->origin) < 1e18 &&
+           fabs(counters->by_time.carry) <= 1 && fabs(counters->by_distance.carry) <= 1 &&
            (counters->next_burst == FLECK_NEVER ||
             (counters->next_burst >= 0 && counters->next_burst < 1e18));
 }
@@ -183,6 +190,8 @@ static bool read_emitter_record(restoring *work, fleck_emitter_state *record,
         bit_count(record->live.columns) + emitter->plan.extra_columns;
     fleck_serialize_columns(&work->archive, &record->live);
     fleck_serialize_columns(&work->archive, &record->lingering);
+    record->lingering.columns = record->live.columns =
+        loaded_columns(work, emitter, period, record->live.columns);
     return !work->archive.overrun;
 }
 
@@ -195,12 +204,12 @@ static bool shape_store(fleck_world *world, const fleck_emitter *emitter, fleck_
                         const fleck_store *record)
 {
     // The capacity that it had is the likeliest to be in the free lists; an absurd one is not asked
-    // for.
-    int capacity = emitter->capacity || record->capacity <= 8 * (int64_t)record->count + 65536
-                       ? record->capacity
-                       : record->count;
+    // for. A fixed pool has its own already.
+    const int likely =
+        record->capacity <= 8 * (int64_t)record->count + 65536 ? record->capacity : record->count;
     return store_can_hold(store, record) ||
-           fleck_store_reshape(world, emitter, store, record->columns, capacity);
+           fleck_store_reshape(world, emitter, store, record->columns,
+                               FLECK_MAX(likely, store->capacity));
 }
 
 // Finds the instance that a saved one will be loaded into: the living one of that id if its stores
@@ -221,7 +230,9 @@ static bool find_pending_instance(restoring *work, fleck_instance_state **pendin
     if (!effect)
         return refuse_snapshot(
             work, "the snapshot is of another effect, or of this one before it was changed");
-    for (int i = 0; i < 4 * effect->parameter_count; i++) {
+    if (record.saved.parameters_moved && !(effect->plan.needs & FLECK_NEEDS_PARAMETERS_BEFORE))
+        return refuse_damage(work);
+    for (int i = 0; i < saved_parameter_floats(effect, &record.saved); i++) {
         float parameter;
         FLECK_SERIALIZE(&work->archive, parameter);
         if (!number_is_valid(parameter))
@@ -268,23 +279,53 @@ static bool check_free_list(restoring *work)
     return free_count + work->header.instance_count == work->header.id_slot_count;
 }
 
+// `saved` is the kinds of column that the snapshot has.
+static void load_columns(restoring *work, const fleck_emitter *emitter, const fleck_store *store,
+                         uint64_t saved)
+{
+    const size_t bytes = (size_t)store->count * sizeof(float);
+    if (!bytes)
+        return;
+    for (uint64_t kinds = saved; kinds; kinds &= kinds - 1)
+        fleck_serialize_bytes(&work->archive, store_column(store, fleck_lowest_bit(kinds)), bytes);
+    for (int i = 0; i < emitter->plan.extra_columns; i++)
+        fleck_serialize_bytes(&work->archive, store_extra(store, emitter, i), bytes);
+
+    for (int axis = 0; axis < 3; axis++)
+        if (store_has(store, FLECK_HEADING + axis) && !(saved >> (FLECK_HEADING + axis) & 1))
+            memcpy(store_column(store, FLECK_HEADING + axis),
+                   store_at(store, FLECK_VELOCITY + axis), bytes);
+}
+
+static void load_emitter(restoring *work, fleck_emitter_state *state)
+{
+    const fleck_store live = state->live, lingering = state->lingering;
+    state->ribbon = 0;
+    fleck_serialize_emitter(&work->archive, state);
+    const uint64_t saved = state->live.columns;
+    state->live.columns = live.columns;
+    state->live.capacity = live.capacity;
+    state->lingering.capacity = lingering.capacity;
+
+    load_columns(work, state->emitter, &state->live, saved);
+    load_columns(work, state->emitter, &state->lingering, saved);
+}
+
 static void load_instance(restoring *work, fleck_instance_state *instance)
 {
     fleck_world *world = work->world;
     fleck_clear_instance(world, instance);
+    if (instance->triggers)
+        instance->triggers->count = 0;
+    instance->saved = (fleck_saved_instance){0};
     work->archive.at += sizeof instance->effect->fingerprint;
     fleck_serialize_instance(&work->archive, instance);
     fleck_serialize_bytes(&work->archive, instance->parameters,
-                          (size_t)instance->effect->parameter_count * 4 * sizeof(float));
+                          (size_t)saved_parameter_floats(instance->effect, &instance->saved) *
+                              sizeof(float));
     for (int i = 0; i < instance->effect->emitters.count; i++) {
-        fleck_emitter_state *state = &instance->emitters[i];
-        const int capacity = state->live.capacity, lingering_capacity = state->lingering.capacity;
-        fleck_serialize_emitter(&work->archive, state);
-        state->live.capacity = capacity;
-        state->lingering.capacity = lingering_capacity;
-        fleck_serialize_columns(&work->archive, &state->live);
-        fleck_serialize_columns(&work->archive, &state->lingering);
-        world_count_particles(world, state->live.count);
+        load_emitter(work, &instance->emitters[i]);
+        world_count_particles(world, instance->emitters[i].live.count);
     }
 
     instance->tick.goal = instance->saved.transform;
@@ -312,8 +353,9 @@ static void commit_snapshot(restoring *work)
         fleck_instance_state *instance = world->order[i].pending;
         load_instance(work, instance);
         instance->order_index = i;
-        world->order[i] =
-            (fleck_order_entry){.instance = instance, .weight = instance_particles(instance)};
+        world->order[i] = (fleck_order_entry){.instance = instance,
+                                              .weight = instance_particles(instance),
+                                              .serial = (uint64_t)i + 1};
         world->id_slots[instance->saved.id.index].instance = instance;
     }
     world->first_free = header->first_free;
@@ -327,6 +369,9 @@ static void commit_snapshot(restoring *work)
     world->environment.collider_slots = header->collider_slots;
     memcpy(world->environment.forces, header->forces, sizeof world->environment.forces);
     memcpy(world->environment.colliders, header->colliders, sizeof world->environment.colliders);
+    world->environment.moving_colliders = header->moving_colliders;
+    memcpy(world->environment.colliders_before, header->colliders_before,
+           sizeof header->colliders_before);
     world->events.count = 0;
     world->removals = 1;
     world->has_stale = true;

@@ -11,6 +11,8 @@ enum { TICK_WAITING, TICK_BETWEEN_SUBSTEPS, TICK_UPDATED, TICK_DONE };
 #define INSTANCE_WEIGHT 128
 // Of a step that is very many fixed steps, only so many are taken one by one.
 #define MAX_FIXED_TICKS 1e6
+// A step of no more fixed steps than this is not looked at for any to skip.
+#define MIN_SKIPPED_TICKS 8
 
 typedef struct tick_work {
     fleck_world *world;
@@ -38,6 +40,8 @@ static void finish_entry(fleck_world *world, fleck_order_entry *entry, bool in_t
         return;
     entry->weight = instance_particles(instance);
     entry->progress = instance->saved.time < instance->tick.end ? TICK_BETWEEN_SUBSTEPS : TICK_DONE;
+    if (entry->progress == TICK_DONE)
+        fleck_end_tick(instance);
     if (entry->progress == TICK_DONE && !entry->weight && fleck_instance_is_finished(instance)) {
         instance->saved.ended = true;
         fleck_atomic_add(&world->removals, 1);
@@ -165,12 +169,60 @@ static void restart_stale_instances(fleck_world *world)
     world->has_stale = false;
 }
 
+// Takes moving colliders a fraction of the way to where the game has put them.
+static void advance_colliders(fleck_environment *environment, float travel)
+{
+    for (uint64_t slots = environment->moving_colliders; slots; slots &= slots - 1) {
+        fleck_collider *before = &environment->colliders_before[fleck_lowest_bit(slots)];
+        *before =
+            fleck_collider_mix(before, &environment->colliders[fleck_lowest_bit(slots)], travel);
+    }
+    if (travel >= 1)
+        environment->moving_colliders = 0;
+}
+
 // Ended instances go at a tick and not at a call, so that ids do not depend on the frame rate.
 static void tick_world(fleck_world *world, const fleck_tick *tick)
 {
     if (world->removals)
         fleck_compact_order(world, true);
     fleck_run_tick(world, world->order, world->order_count, tick);
+    advance_colliders(&world->environment, tick->travel);
+}
+
+// Has each instance skip what no one would see of a long step. Returns how many of the ticks all of
+// them have skipped.
+static double skip_fixed_ticks(fleck_world *world, double ticks, double travel)
+{
+    double common = ticks - 1;
+    for (int i = 0; i < world->order_count; i++) {
+        fleck_instance_state *instance = world->order[i].instance;
+        if (!instance)
+            continue;
+        const double skipped = fleck_skip_ticks(world, instance, ticks, travel);
+        instance->tick.idle_until = world->ticks_run + skipped;
+        common = FLECK_MIN(common, skipped);
+    }
+    advance_colliders(&world->environment, (float)(common * travel));
+    return common;
+}
+
+// For instances that live too long to skip any, and cannot take millions of ticks either.
+static void take_as_one_tick(fleck_world *world, double ticks)
+{
+    for (int i = 0; i < world->order_count; i++) {
+        fleck_instance_state *instance = world->order[i].instance;
+        const double idle =
+            instance ? FLECK_MAX(instance->tick.idle_until - world->ticks_run, 0) : ticks;
+        if (idle >= ticks)
+            continue;
+        instance->tick.idle_until = 0;
+        fleck_run_tick(world, &world->order[i], 1,
+                       &(fleck_tick){.seconds = (ticks - idle) * world->definition.fixed_step,
+                                     .travel = 1,
+                                     .scaled = true,
+                                     .unseen = true});
+    }
 }
 
 static void run_fixed_ticks(fleck_world *world, double seconds)
@@ -178,11 +230,24 @@ static void run_fixed_ticks(fleck_world *world, double seconds)
     const double step = world->definition.fixed_step;
     double available = world->environment.lead + seconds,
            ticks = floor((available + FLECK_INSTANT) / step);
+    if (ticks > MIN_SKIPPED_TICKS) {
+        const double skipped = skip_fixed_ticks(world, ticks, step / available);
+        world->ticks_run += skipped;
+        available -= skipped * step;
+        ticks -= skipped;
+    }
+
     while (ticks > 0) {
-        double taken = ticks > MAX_FIXED_TICKS ? ticks - MAX_FIXED_TICKS / 1000 : 1,
-               length = taken * step;
-        bool arrives = available - length <= FLECK_INSTANT;
-        tick_world(world, &(fleck_tick){length, arrives ? 1 : (float)(length / available), true});
+        const double taken = ticks > MAX_FIXED_TICKS ? ticks - MAX_FIXED_TICKS / 1000 : 1,
+                     length = taken * step;
+        const bool arrives = available - length <= FLECK_INSTANT;
+        if (taken > 1)
+            take_as_one_tick(world, taken);
+        else
+            tick_world(world, &(fleck_tick){.seconds = length,
+                                            .travel = arrives ? 1 : (float)(length / available),
+                                            .scaled = true});
+        world->ticks_run += taken;
         available -= length;
         ticks -= taken;
     }
@@ -202,6 +267,6 @@ bool fleck_world_step(fleck_world *world, double seconds)
     if (world->definition.fixed_step > 0)
         run_fixed_ticks(world, seconds);
     else
-        tick_world(world, &(fleck_tick){seconds, 1, true});
+        tick_world(world, &(fleck_tick){.seconds = seconds, .travel = 1, .scaled = true});
     return true;
 }

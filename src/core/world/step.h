@@ -9,10 +9,14 @@
 #define FLECK_JOB_PARTICLES (64 * FLECK_BLOCK)
 #define FLECK_MAX_JOBS 256
 
+// The parts of an emitter's `seconds`.
+enum { UPDATE_SECONDS, BIRTH_SECONDS, REMOVAL_SECONDS };
+
 typedef struct fleck_tick {
     double seconds;
     float travel; // the fraction of the distance to its target that an instance goes
     bool scaled;  // by each instance's time scale, and stopped by its pause
+    bool unseen;  // it is not drawn between fixed steps
 } fleck_tick;
 
 typedef struct fleck_job {
@@ -22,9 +26,29 @@ typedef struct fleck_job {
     double seconds;
 } fleck_job;
 
+// Of so many ticks to come, skips those whose particles will all be gone by the last. Returns how
+// many it skipped. `travel` is the fraction of the distance to its target that one tick covers.
+double fleck_skip_ticks(fleck_world *world, fleck_instance_state *instance, double ticks,
+                        double travel);
+
+// Keeps the particles that the last pass marked from `from` to `to`, as far as they are still
+// drawn. Its marks count from `first`. In a task the store must have room.
+void fleck_keep_lingering(fleck_world *world, const fleck_instance_state *instance,
+                          fleck_emitter_state *state, int first, int from, int to, int deaths);
+// Drops those that have nothing more to show, and widens the bounds to the rest.
+void fleck_age_lingering(const fleck_world *world, const fleck_instance_state *instance,
+                         fleck_emitter_state *state);
+
+static inline bool keeps_lingering(const fleck_instance_state *instance,
+                                   const fleck_emitter_state *state)
+{
+    return state->emitter->plan.ring_size || instance->uniforms.linger > 0;
+}
+
 // False if the instance has nothing to do in this tick.
 bool fleck_begin_tick(fleck_world *world, fleck_instance_state *instance, const fleck_tick *tick);
 void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance);
+void fleck_end_tick(fleck_instance_state *instance);
 
 // A pass over part of an emitter may run on any thread; what it found is merged on one.
 static FLECK_INLINE void plan_pass(fleck_pass *pass, const fleck_instance_state *instance,

@@ -133,15 +133,40 @@ bool fleck_world_set_force(fleck_world *world, int slot, const fleck_force *forc
     return true;
 }
 
+static bool is_same_object(const fleck_collider *a, const fleck_collider *b)
+{
+    return a->kind == b->kind && a->surface == b->surface &&
+           (a->kind != FLECK_COLLIDER_BOX || vec3_equal(a->full_size, b->full_size));
+}
+
+static bool is_same_pose(const fleck_collider *a, const fleck_collider *b)
+{
+    const fleck_transform first = {a->position, a->rotation, a->normal},
+                          second = {b->position, b->rotation, b->normal};
+    return transforms_equal(&first, &second) && a->radius == b->radius;
+}
+
 bool fleck_world_set_collider(fleck_world *world, int slot, const fleck_collider *collider)
 {
+    fleck_environment *environment = &world->environment;
     fleck_collider own = fleck_collider_defaults(FLECK_COLLIDER_PLANE);
     fleck_adopt(&own, sizeof own, collider);
     if (slot < 0 || slot >= FLECK_MAX_COLLIDERS || !collider_is_valid(&own))
         return false;
-    world->environment.colliders[slot] = own;
-    world->environment.collider_slots =
-        (world->environment.collider_slots & ~((uint64_t)1 << slot)) | (uint64_t)(collider != NULL)
-                                                                           << slot;
+
+    const uint64_t bit = (uint64_t)1 << slot;
+    const fleck_collider *last = &environment->colliders[slot];
+    if (!collider || !(environment->collider_slots & bit) || !is_same_object(last, &own)) {
+        environment->moving_colliders &= ~bit;
+    } else if (!(environment->moving_colliders & bit) && !is_same_pose(last, &own)) {
+        environment->colliders_before[slot] = *last;
+        environment->moving_colliders |= bit;
+    }
+
+    environment->colliders[slot] = own;
+    if (collider)
+        environment->collider_slots |= bit;
+    else
+        environment->collider_slots &= ~bit;
     return true;
 }

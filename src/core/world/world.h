@@ -12,6 +12,7 @@ typedef struct fleck_order_entry {
     fleck_instance_state *instance; // NULL once it is gone
     int weight;                     // its particles after its last step
     int progress;                   // through the tick under way
+    uint64_t serial;                // rises through the order
     fleck_instance_state *pending;  // while a snapshot is being checked: the one that will be here
 } fleck_order_entry;
 
@@ -19,8 +20,9 @@ typedef struct fleck_order_entry {
 typedef struct fleck_id_slot {
     fleck_instance_state *instance;
     uint32_t generation;
-    uint32_t next_free; // an index plus one
-    bool claimed;       // while a snapshot is being checked
+    uint32_t next_free;   // an index plus one
+    uint64_t last_serial; // of the instance of the generation before
+    bool claimed;         // while a snapshot is being checked
 } fleck_id_slot;
 
 typedef struct fleck_free_block {
@@ -42,6 +44,7 @@ struct fleck_world {
     int removals;        // entries to take out of the order before the next step
     bool has_stale;
     uint64_t plays;
+    double ticks_run; // fixed ones, which idle instances wait on
 
     bool budgeted;
     int budget_left;

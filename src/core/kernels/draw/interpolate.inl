@@ -8,6 +8,7 @@ typedef struct {
     float xs[FLECK_BLOCK], progress[FLECK_BLOCK];
     fleck_affine matrix; // from the instance to the world
     float now, lag;
+    bool velocities; // something will read them
 } drawing;
 
 static void open_drawing(drawing *drawn, fleck_particle_block *block, bool as_drawn)
@@ -16,7 +17,33 @@ static void open_drawing(drawing *drawn, fleck_particle_block *block, bool as_dr
     drawn->lag = as_drawn ? environment_lag(uniforms->environment) * (float)uniforms->last_step : 0;
     drawn->matrix = drawn->lag > 0 ? fleck_drawn_matrix(uniforms) : uniforms->matrix;
     drawn->now = uniforms->now - drawn->lag;
+    drawn->velocities = true;
     block->look = &drawn->look;
+}
+
+// Ballistic particles keep no previous position: they go back along their paths, in closed form.
+static void rewind_ballistic(drawing *drawn, fleck_particle_block *block)
+{
+    const float drag = block->emitter->plan.steady_drag;
+    const float seconds = drag > 0 ? FLECK_MIN(drawn->lag, FLECK_MAX_REWIND / drag) : drawn->lag;
+    const integrator back = integrator_of(wide_splat(drag), wide_splat(-seconds));
+    const fleck_vec3 steady = steady_acceleration(block->uniforms, block->emitter);
+    const float accelerations[3] = {steady.x, steady.y, steady.z};
+
+    for (int axis = 0; axis < 3; axis++) {
+        const float *position = block->position[axis], *velocity = block->velocity[axis];
+        const wide pushed = wide_scale(back.second, accelerations[axis]),
+                   gained = wide_scale(back.first, accelerations[axis]);
+        float *to = block->position[axis] = drawn->position[axis].value;
+        FOR_LANES(i, block->count)
+            wide_store(to + i, wide_add(wide_load(position + i),
+                                        wide_mul_add(wide_load(velocity + i), back.first, pushed)));
+        if (!drawn->velocities)
+            continue;
+        to = block->velocity[axis] = drawn->velocity[axis].value;
+        FOR_LANES(i, block->count)
+            wide_store(to + i, wide_mul_add(wide_load(velocity + i), back.decay, gained));
+    }
 }
 
 static FLECK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *block, int first,
@@ -26,6 +53,10 @@ static FLECK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *bloc
     find_ages(block, drawn->now, drawn->ages, drawn->xs);
     if (!(drawn->lag > 0))
         return;
+    if (block->emitter->plan.ballistic) {
+        rewind_ballistic(drawn, block);
+        return;
+    }
     // The previous position is from the step's start or the birth, and the present one from its end
     // or the death.
     FOR_LANES(i, block->count) {

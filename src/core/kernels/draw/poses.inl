@@ -1,25 +1,48 @@
 // How quads and meshes face: their flips, and the axes that go in the extras.
 
-// Random flips, and the mirror of a mirrored instance.
-static void flip_quads(fleck_particle_block *block, const fleck_render *render)
+// The degrees by which an instance is turned about Z, counter-clockwise on the screen.
+static wide instance_angle(const fleck_uniforms *uniforms, const fleck_affine *matrix)
+{
+    const fleck_vec3 top = vec3_scale(matrix->y, uniforms->upside_down ? -1.F : 1.F);
+    return wide_scale(wide_angle(wide_splat(-top.x), wide_splat(top.y * uniforms->environment->up)),
+                      360);
+}
+
+// Random flips, and what a sprite takes from its instance: its mirror, and if asked its turn.
+static void flip_quads(fleck_particle_block *block, const drawing *drawn,
+                       const fleck_render *render)
 {
     fleck_look *look = block->look;
     // A pose that is made of the instance's axes has the mirror in it already.
-    bool mirrored = block->uniforms->mirrored && render->facing != FLECK_FACE_NONE;
-    if (!mirrored && render->flip[0] == 0 && render->flip[1] == 0)
-        return;
-    unsquare(look, block->count);
-    if (mirrored) {
-        lanes_scale(&look->size[0], -1, block->count);
-        lanes_scale(&look->rotation, -1, block->count);
+    const bool mirrored = block->uniforms->mirrored && render->facing != FLECK_FACE_NONE;
+    const bool upside_down =
+        block->uniforms->upside_down &&
+        (render->facing == FLECK_FACE_CAMERA || render->facing == FLECK_FACE_VERTICAL);
+    if (mirrored || upside_down) {
+        unsquare(look, block->count);
+        lanes_scale(&look->size[0], mirrored != upside_down ? -1.F : 1.F, block->count);
+        lanes_scale(&look->size[1], upside_down ? -1.F : 1.F, block->count);
+        lanes_scale(&look->rotation, mirrored ? -1.F : 1.F, block->count);
     }
+
+    if (render->turn_with_instance && block->emitter->local &&
+        render->facing == FLECK_FACE_CAMERA) {
+        fleck_lanes angle;
+        angle.mask = 0;
+        wide_store(angle.value, instance_angle(block->uniforms, &drawn->matrix));
+        lanes_add(&look->rotation, &angle, block->count);
+    }
+
     for (int axis = 0; axis < 2; axis++) {
+        if (render->flip[axis] == 0)
+            continue;
+        unsquare(look, block->count);
         float *sizes = lanes_spread(&look->size[axis], block->count);
-        FOR_LANES(i, block->count) {
-            wide chance = block_random(block, i, fleck_mix2(render->salt, (uint32_t)axis));
-            wide_store(sizes + i, wide_signed(wide_load(sizes + i),
-                                              wide_sub(chance, wide_splat(render->flip[axis]))));
-        }
+        const uint32_t salt = fleck_mix2(render->salt, (uint32_t)axis);
+        FOR_LANES(i, block->count)
+            wide_store(sizes + i,
+                       wide_signed(wide_load(sizes + i), wide_sub(block_random(block, i, salt),
+                                                                  wide_splat(render->flip[axis]))));
     }
 }
 
@@ -30,27 +53,38 @@ static void find_headings(fleck_lanes heading[3], fleck_particle_block *block, c
 {
     const bool by_velocity = render->facing == FLECK_FACE_VELOCITY;
     const wide3 up = wide3_of(0, block->uniforms->environment->up, 0);
-    int first = !by_velocity                            ? FLECK_DIRECTION
-                : store_has(block->store, FLECK_MOTION) ? FLECK_MOTION
-                                                        : FLECK_VELOCITY;
-    for (int axis = 0; axis < 3; axis++)
-        load_column(&heading[axis], block, first + axis);
+    const float *along[3] = {block->velocity[0], block->velocity[1], block->velocity[2]};
+    for (int axis = 0; axis < 3; axis++) {
+        if (!by_velocity || store_has(block->store, FLECK_MOTION)) {
+            load_column(&heading[axis], block,
+                        (by_velocity ? FLECK_MOTION : FLECK_DIRECTION) + axis);
+            along[axis] = heading[axis].value;
+        }
+        heading[axis].mask = -1;
+    }
+    const float *at_rest = by_velocity ? block_column(block, FLECK_HEADING) : NULL;
     float *height = NULL;
     if (by_velocity && render->stretch != 0) {
         unsquare(block->look, block->count);
         height = lanes_spread(&block->look->size[1], block->count);
     }
+
     FOR_LANES(i, block->count) {
-        wide3 direction = block->emitter->local
-                              ? wide3_vector(&drawn->matrix, lanes3_at(heading, i))
-                              : lanes3_at(heading, i);
+        wide3 direction = wide3_load(along, i);
+        if (at_rest) {
+            const float *const last[3] = THREE_COLUMNS(block, at_rest);
+            const wide3 kept = wide3_scale(wide3_direction(wide3_load(last, i)), wide_splat(1e-6F));
+            direction = wide3_select(is_moving(direction), direction, kept);
+        }
+        if (block->emitter->local)
+            direction = wide3_vector(&drawn->matrix, direction);
         wide3_store_at(heading[0].value + i, heading[1].value + i, heading[2].value + i,
                        wide3_unit(direction, up));
-        if (height)
+        if (height) {
+            const wide stretch = wide_scale(wide3_length(direction), (float)render->stretch);
             wide_store(height + i, wide_add(wide_load(height + i),
-                                            wide_signed(wide_scale(wide3_length(direction),
-                                                                   (float)render->stretch),
-                                                        wide_load(height + i))));
+                                            wide_signed(stretch, wide_load(height + i))));
+        }
     }
 }
 

@@ -35,7 +35,7 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
         find_look(&block, render);
         if (source->uniforms->color_space != frustum->color_space)
             convert_colors(drawn.look.color, frustum->color_space, block.count);
-        flip_quads(&block, render);
+        flip_quads(&block, &drawn, render);
         if (posed)
             write_poses(direct ? output->extras + output->count : keys.extras, &block, &drawn,
                         render, frustum);

@@ -6,6 +6,7 @@ typedef struct collide_module {
     fleck_scalar radius, bounce, friction, life_loss, radius_scale, min_speed;
     float rotation[4];
     fleck_affine turn;
+    bool follows_parameters;
     const struct collide_module *next; // of the same emitter
 } collide_module;
 
@@ -49,6 +50,12 @@ static bool collide_plan(void *data, fleck_emitter *emitter, fleck_reader *reade
         previous->next = collide;
     reader->folded = previous != NULL;
     collide->turn = fleck_affine_euler(vec3_of(collide->rotation));
+    collide->follows_parameters = collide->position.depends || collide->normal.depends ||
+                                  collide->size.depends || collide->radius.is.depends;
+    if (collide->follows_parameters)
+        emitter->plan.needs |= FLECK_NEEDS_PARAMETERS_BEFORE;
+    if (!scalar_is(&collide->life_loss, 1))
+        emitter->plan.needs |= FLECK_MAY_STOP;
     // Ageing would make a rotation that is worked out from the age jump.
     emitter->plan.needs |= scalar_is(&collide->life_loss, 0) ? 0 : FLECK_NEEDS_SPIN;
     if (collide->shape == FLECK_COLLIDER_PLANE && !collide->normal.depends &&
@@ -61,10 +68,43 @@ FLECK_MODULE(collide, "Bounces particles off something solid. Nothing tunnels th
              .phase = FLECK_PHASE_COLLIDE, .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START,
              .plan = collide_plan);
 #else
-static void collide_trace(const collide_module *collide, int owner, sweep_set *sweeps,
-                          fleck_particle_block *block)
+static fleck_collider collide_collider(const collide_module *collide, const float *parameters)
 {
-    const float *parameters = block->uniforms->parameters;
+    return (fleck_collider){.kind = (fleck_collider_kind)collide->shape,
+                            .position = vector_uniform(&collide->position, parameters),
+                            .normal = vector_uniform(&collide->normal, parameters),
+                            .radius = scalar_uniform(&collide->radius, parameters),
+                            .full_size = vector_uniform(&collide->size, parameters)};
+}
+
+// It moves if a parameter moves it, or if its space moves against that of the simulation.
+static obstacle collide_obstacle(const collide_module *collide, const fleck_particle_block *block,
+                                 bool still)
+{
+    const fleck_uniforms *uniforms = block->uniforms;
+    const bool steered = collide->follows_parameters && uniforms->parameters_before;
+    const bool carried =
+        uniforms->travel && block->emitter->local == (collide->space == FLECK_WORLD_SPACE);
+    fleck_collider last = collide_collider(collide, uniforms->parameters), first = last;
+    if (steered) {
+        const fleck_collider before = collide_collider(collide, uniforms->parameters_before);
+        first = fleck_collider_mix(&before, &last, uniforms->arrival[0]);
+        last = fleck_collider_mix(&before, &last, uniforms->arrival[1]);
+    }
+
+    const fleck_affine matrix = space_matrix(block, collide->space, true);
+    obstacle solid = place_obstacle(&last, &matrix, &collide->turn, block->flat);
+    if (!still && (steered || carried)) {
+        const fleck_affine matrix_before = space_matrix_before(block, collide->space);
+        const obstacle before = place_obstacle(&first, &matrix_before, &collide->turn, block->flat);
+        find_obstacle_motion(&solid, &before, block);
+    }
+    return solid;
+}
+
+static void collide_trace(const collide_module *collide, int owner, sweep_set *sweeps,
+                          fleck_particle_block *block, bool still)
+{
     fleck_lanes radius;
     evaluate(&radius, &collide->radius_scale, block);
     if (!lanes_are(&radius, 0)) {
@@ -75,16 +115,10 @@ static void collide_trace(const collide_module *collide, int owner, sweep_set *s
                        wide_scale(wide_abs(wide_load(radius.value + i)), block->unit / 2));
     }
     if (collide->shape == COLLIDE_SCENE) {
-        trace_scene(sweeps, block, &radius, owner);
+        trace_scene(sweeps, block, &radius, owner, still);
         return;
     }
-    const fleck_collider collider = {.kind = (fleck_collider_kind)collide->shape,
-                                     .position = vector_uniform(&collide->position, parameters),
-                                     .normal = vector_uniform(&collide->normal, parameters),
-                                     .radius = scalar_uniform(&collide->radius, parameters),
-                                     .full_size = vector_uniform(&collide->size, parameters)};
-    const fleck_affine matrix = space_matrix(block, collide->space, true);
-    const obstacle solid = place_obstacle(&collider, &matrix, &collide->turn, block->flat);
+    const obstacle solid = collide_obstacle(collide, block, still);
     trace_obstacle(sweeps, block, &solid, &radius, owner);
 }
 
@@ -102,9 +136,7 @@ static inline void collide_record(const fleck_particle_block *block, int i,
     float *columns = block_scratch(block, block->emitter->plan.contact_column) + i;
     const size_t stride = (size_t)block->store->stride;
     wide_mask first = mask_and(hit_at->noted, wide_less(wide_load(columns), wide_zero()));
-    wide dead_for =
-        wide_sub(block->newborn ? wide_load(block->age + i) : wide_splat(block->uniforms->step),
-                 wide_load(block->step + i));
+    wide dead_for = wide_sub(step_span(block, i), wide_load(block->step + i));
     const wide values[FLECK_CONTACT_COLUMNS] = {
         wide_max(wide_add(hit_at->left, dead_for), wide_zero()),
         hit_at->position.x,
@@ -130,9 +162,7 @@ static inline wide collide_age(const fleck_particle_block *block, int i, wide_ma
                                wide loss, wide left)
 {
     wide lifetime = wide_load(block->lifetime + i), born = wide_load(block->born + i);
-    wide dead_for =
-        wide_sub(block->newborn ? wide_load(block->age + i) : wide_splat(block->uniforms->step),
-                 wide_load(block->step + i));
+    wide dead_for = wide_sub(step_span(block, i), wide_load(block->step + i));
     wide instant = wide_sub(wide_splat(block->uniforms->now), wide_add(left, dead_for));
     wide remaining =
         wide_max(wide_sub(wide_mul(lifetime, wide_sub(wide_one(), loss)), wide_sub(instant, born)),
@@ -169,17 +199,24 @@ static void collide_respond(const collide_module *collide, int owner, sweep_set 
                       wide_splat(0.5F)));
         if (!mask_any(hit))
             continue;
-        wide3 from = wide3_load(sweeps->from, i), normal = wide3_load(sweeps->normal, i),
-              drift = lanes3_at(motion->drift, i);
+
+        // The bounce is worked out in the surface's frame, where drag is a wind against it.
+        const wide3 from = wide3_load(sweeps->from, i), normal = wide3_load(sweeps->normal, i),
+                    surface = wide3_load(sweeps->velocity, i), drift = lanes3_at(motion->drift, i);
+        const wide drag = lanes_at(&motion->drag, i);
+        const wide3 arriving = wide3_mix(wide3_load(motion->start_velocity, i),
+                                         wide3_load(block->velocity, i), fraction),
+                    velocity = wide3_sub(arriving, surface);
         wide3 position = wide3_mix(from, wide3_load(block->position, i), fraction),
-              acceleration = lanes3_at(motion->acceleration, i);
-        wide3 velocity = wide3_mix(wide3_load(motion->start_velocity, i),
-                                   wide3_load(block->velocity, i), fraction);
+              acceleration =
+                  wide3_sub(lanes3_at(motion->acceleration, i), wide3_scale(surface, drag));
+
         // Just off the surface, wider than the rounding of the position.
-        wide skin =
+        const wide skin =
             wide_mul_add(wide3_reach(position), wide_splat(1e-6F), wide_splat(2e-5F * block->unit));
-        wide_mask touching =
-            wide_at_most(wide3_dot(wide3_sub(from, position), normal), wide_scale(skin, 2));
+        const wide3 approach =
+            wide3_along(wide3_sub(from, position), surface, wide_mul(left, fraction));
+        const wide_mask touching = wide_at_most(wide3_dot(approach, normal), wide_scale(skin, 2));
         position = wide3_along(position, normal, wide_add(wide_load(sweeps->depth + i), skin));
 
         // One that arrives no faster than a step's fall would make it is at rest: it slides.
@@ -199,52 +236,58 @@ static void collide_respond(const collide_module *collide, int owner, sweep_set 
             wide3_along(wide3_scale(wide3_along(velocity, normal, wide_negate(outward)), kept),
                         normal, leaving));
 
+        const wide3 leaves = wide3_add(rebound, surface);
         wide rest = wide_mul(left, wide_sub(wide_one(), fraction));
         if (block->emitter->plan.needs & FLECK_NEEDS_CONTACTS) {
-            wide3 seen = wide3_scale(wide3_add(velocity, drift), speed_scale);
+            wide3 seen = wide3_scale(wide3_add(arriving, drift), speed_scale);
             wide_mask noted = mask_and(
-                fresh, wide_at_most(lanes_at(&least, i), wide_abs(wide3_dot(seen, normal))));
-            collide_record(
-                block, i, &(collide_contact){noted, position, normal, seen, rebound, rest}, sweeps);
+                fresh, wide_at_most(lanes_at(&least, i),
+                                    wide_abs(wide3_dot(wide3_sub(seen, surface), normal))));
+            collide_record(block, i,
+                           &(collide_contact){noted, position, normal, seen, leaves, rest}, sweeps);
         }
         if (!lanes_are(&loss, 0))
             rest = collide_age(block, i, fresh, lanes_at(&loss, i), rest);
+        const wide3 carried = wide3_along(position, surface, rest);
         rest = last ? wide_zero() : rest;
         acceleration = wide3_select(resting, without_inward(acceleration, normal), acceleration);
-        integrator by = integrator_of(lanes_at(&motion->drag, i), rest);
+        integrator by = integrator_of(drag, rest);
         wide3 move = wide3_along(integrate_move(&by, rebound, acceleration),
                                  without_inward(drift, normal), rest);
         wide3_store(block->position, i,
-                    wide3_select(hit, wide3_along(position, move, speed_scale),
+                    wide3_select(hit, wide3_along(carried, move, speed_scale),
                                  wide3_load(block->position, i)));
         wide3_store(block->velocity, i,
-                    wide3_select(hit, integrate_velocity(&by, rebound, acceleration),
+                    wide3_select(hit,
+                                 wide3_add(integrate_velocity(&by, rebound, acceleration), surface),
                                  wide3_load(block->velocity, i)));
         wide3_store(motion->start_velocity, i,
-                    wide3_select(hit, rebound, wide3_load(motion->start_velocity, i)));
+                    wide3_select(hit, leaves, wide3_load(motion->start_velocity, i)));
         wide3_store(sweeps->from, i, wide3_select(hit, position, from));
         wide_store(sweeps->left + i, wide_select(hit, rest, left));
     }
 }
 
-FLECK_KERNEL(collide)(const collide_module *collide, fleck_particle_block *block)
+static void collide_trace_still(const void *data, fleck_particle_block *block, sweep_set *sweeps)
+{
+    for (const collide_module *each = data; each; each = each->next)
+        collide_trace(each, 0, sweeps, block, true);
+}
+
+FLECK_KERNEL_WITH(collide, .trace = collide_trace_still)
+(const collide_module *collide, fleck_particle_block *block)
 {
     sweep_set sweeps;
-    FOR_LANES(i, block->count) {
-        wide3_store(sweeps.from, i, wide3_load(block->motion->start, i));
-        wide_store(sweeps.left + i, wide_select(mask_first(block->count - i),
-                                                wide_load(block->step + i), wide_zero()));
-        wide3_store(sweeps.normal, i, wide3_of(0, 0, 0));
-        wide_store(sweeps.depth + i, wide_zero());
-        wide_store(sweeps.owner + i, wide_zero());
-        bits_store(sweeps.surface + i, bits_splat(0));
-    }
+    FOR_LANES(i, block->count)
+        open_sweep(&sweeps, i, wide3_load(block->motion->start, i),
+                   wide_where(mask_first(block->count - i), wide_load(block->step + i)));
+
     // One that is still bouncing after the last round stops where it struck.
     for (int round = 1; round <= COLLIDE_MAX_BOUNCES; round++) {
         fill_values(sweeps.fraction, 2, block->count);
         int owner = 0;
         for (const collide_module *each = collide; each; each = each->next)
-            collide_trace(each, owner++, &sweeps, block);
+            collide_trace(each, owner++, &sweeps, block, false);
         bool any = false;
         FOR_LANES(i, block->count) {
             wide_mask hit = wide_at_most(wide_load(sweeps.fraction + i), wide_one());

@@ -21,6 +21,7 @@ static bool drag_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
                              drag->friction.is.depends);
     emitter->plan.needs |= linear ? 0 : FLECK_NEEDS_SUBSTEPS;
     reader->folded = linear && !drag->coefficient.is.depends;
+    emitter->plan.needs |= reader->folded ? 0 : FLECK_MAY_STOP;
     emitter->plan.steady_drag += reader->folded ? (float)drag->coefficient.value : 0;
     return true;
 }

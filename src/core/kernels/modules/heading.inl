@@ -19,7 +19,7 @@ FLECK_FIELDS(heading) = {
 FLECK_MODULE(heading, "Moves particles by a speed and an angle that follow curves.",
              .phase = FLECK_PHASE_FORCES,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_NEEDS_START |
-                      FLECK_MOVES_UNSTORED);
+                      FLECK_MOVES_UNSTORED | FLECK_MAY_STOP);
 #else
 FLECK_KERNEL(heading)(const heading_module *heading, fleck_particle_block *block)
 {

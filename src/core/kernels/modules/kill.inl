@@ -63,16 +63,19 @@ static inline wide_mask kill_touches(const kill_box *box, const fleck_particle_b
 FLECK_KERNEL(kill)(const kill_module *kill, fleck_particle_block *block)
 {
     const fleck_affine matrix = space_matrix(block, kill->space, true),
-                       into_box = fleck_affine_inverse(&matrix);
+                       before = space_matrix_before(block, kill->space),
+                       into_box = fleck_affine_inverse(&matrix),
+                       into_box_before = fleck_affine_inverse(&before);
     FOR_LANES(i, block->count) {
         wide3 position = wide3_point(&into_box, wide3_load(block->position, i));
         if (kill->outside.given)
             end_lives(block, i, mask_not(kill_touches(&kill->outside, block, position, position)));
         if (kill->inside.given)
-            end_lives(block, i,
-                      kill_touches(&kill->inside, block,
-                                   wide3_point(&into_box, wide3_load(block->motion->start, i)),
-                                   position));
+            end_lives(
+                block, i,
+                kill_touches(&kill->inside, block,
+                             wide3_point(&into_box_before, wide3_load(block->motion->start, i)),
+                             position));
     }
 }
 #endif

@@ -12,7 +12,7 @@ FLECK_FIELDS(limit_speed) = {
 };
 
 FLECK_MODULE(limit_speed, "Caps the speed, after the forces.", .phase = FLECK_PHASE_LIMIT,
-             .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START);
+             .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START | FLECK_MAY_STOP);
 #else
 FLECK_KERNEL(limit_speed)(const limit_speed_module *limit, fleck_particle_block *block)
 {

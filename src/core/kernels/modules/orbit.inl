@@ -32,7 +32,8 @@ static bool orbit_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 
 FLECK_MODULE(orbit, "Turns particles about the emitter, keeping their radius.",
              .phase = FLECK_PHASE_MOVE,
-             .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_MOVES_UNSTORED,
+             .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_MOVES_UNSTORED |
+                      FLECK_MAY_STOP,
              .plan = orbit_plan);
 #else
 FLECK_KERNEL(orbit)(const orbit_module *orbit, fleck_particle_block *block)

@@ -5,6 +5,10 @@ typedef fleck_spawn spawn_module;
 static const fleck_field spawn_inherit_fields[] = {
     FLECK_FIELD(NUMBER, struct fleck_inherit, velocity,
                 .help = "The fraction of the parent's velocity that is added."),
+    FLECK_FIELD(
+        NUMBER, struct fleck_inherit, motion,
+        .help =
+            "The same for the velocity as seen, which includes `velocity`, `orbit` and `noise`."),
     FLECK_FIELD(NUMBER, struct fleck_inherit, color, FLECK_WITHIN(0, 1),
                 .help = "How much the parent's colour multiplies the child's."),
     FLECK_FIELD(NUMBER, struct fleck_inherit, size, FLECK_WITHIN(0, 1),
@@ -79,6 +83,15 @@ static fleck_affine spawn_matrix(const fleck_particle_block *block, const fleck_
     return child->local ? fleck_affine_inverse(&matrix) : matrix;
 }
 
+static fleck_vec3 spawn_seen_motion(const spawn_module *spawn, const fleck_particle_block *block,
+                                    int i, const particle_event *when)
+{
+    if (spawn->on == FLECK_ON_COLLISION || !store_has(block->store, FLECK_MOTION))
+        return when->velocity;
+    const float *const seen[3] = THREE_COLUMNS(block, block_column(block, FLECK_MOTION));
+    return fleck_xyz(seen[0][i], seen[1][i], seen[2][i]);
+}
+
 // The children of particle i's next event. Their keys follow from its key and the event's number.
 static void spawn_children(spawn_batch *batch, const fleck_particle_block *block, int i,
                            const particle_event *when)
@@ -95,8 +108,14 @@ static void spawn_children(spawn_batch *batch, const fleck_particle_block *block
     const int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES);
     const fleck_affine into_child = spawn_matrix(block, batch->births.state->emitter, when->left);
     const fleck_vec3 position = affine_point(&into_child, when->position);
-    const fleck_vec3 velocity =
+    fleck_vec3 velocity =
         vec3_scale(affine_vector(&into_child, when->velocity), (float)spawn->inherit.velocity);
+    if (spawn->inherit.motion != 0)
+        velocity = vec3_add(
+            velocity,
+            vec3_scale(affine_vector(&into_child, spawn_seen_motion(spawn, block, i, when)),
+                       (float)spawn->inherit.motion));
+
     const fleck_vec3 normal =
         vec3_unit(affine_vector(&into_child, when->normal), fleck_xyz(0, 1, 0));
     for (int child = 0; child < count; child++) {
@@ -161,6 +180,8 @@ FLECK_KERNEL(spawn)(const spawn_module *spawn, fleck_particle_block *block)
     batch.spawn = spawn;
     fleck_births_open(&batch.births, block->events->sink, block->uniforms, child);
     batch.births.inherited = &batch.inherited;
+    // Only a parent that moves with the instance jumps with it.
+    batch.births.ribbon = block->emitter->local ? child->ribbon : 0;
     batch.inherited.has_normal = spawn->on == FLECK_ON_COLLISION;
     evaluate(&batch.count, &spawn->count, block);
     evaluate(&batch.probability, &spawn->probability, block);

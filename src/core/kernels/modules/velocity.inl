@@ -17,7 +17,7 @@ FLECK_FIELDS(velocity) = {
 FLECK_MODULE(velocity, "Moves particles directly, or speeds their motion up and down.",
              .phase = FLECK_PHASE_FORCES,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_NEEDS_START |
-                      FLECK_MOVES_UNSTORED);
+                      FLECK_MOVES_UNSTORED | FLECK_MAY_STOP);
 #else
 FLECK_KERNEL(velocity)(const velocity_module *module, fleck_particle_block *block)
 {

@@ -15,37 +15,90 @@ FLECK_FIELDS(wrap) = {
 FLECK_MODULE(wrap, "Keeps particles in a box about the instance: weather that follows a camera.",
              .phase = FLECK_PHASE_CONSTRAIN, .needs = FLECK_NEEDS_START);
 #else
-static FLECK_INLINE void wrap_shift(float *values, wide shift)
+static FLECK_INLINE void wrap_shift(float *first, size_t stride, wide3 shift)
 {
-    wide_store(values, wide_sub(wide_load(values), shift));
+    float *const columns[3] = {first, first + stride, first + 2 * stride};
+    wide3_store(columns, 0, wide3_sub(wide3_load(columns, 0), shift));
+}
+
+// Moves particles back by `shift`. Their past goes with them, or it would streak across the box.
+static void wrap_move(const fleck_particle_block *block, int i, wide3 shift)
+{
+    const fleck_emitter_plan *plan = &block->emitter->plan;
+    const size_t stride = (size_t)block->store->stride;
+    wrap_shift(block->position[0] + i, stride, shift);
+    wrap_shift(block->motion->start[0] + i, FLECK_BLOCK, shift);
+    if (store_has(block->store, FLECK_PREVIOUS))
+        wrap_shift(block_column(block, FLECK_PREVIOUS) + i, stride, shift);
+    if (plan->needs & FLECK_NEEDS_PATHS)
+        wrap_shift(block_scratch(block, plan->path_column) + i, stride, shift);
+    for (int point = 0; point < plan->ring_size; point++)
+        wrap_shift(block_extra(block, plan->ring_column + 3 * point) + i, stride, shift);
+}
+
+// A particle that has `wrapped` may be where it could never have flown, such as under a roof. It is
+// put back along its line of flight, at the first thing that it would have met.
+static FLECK_NOINLINE void wrap_shelter(fleck_particle_block *block, const float *wrapped,
+                                        float diagonal)
+{
+    sweep_set sweeps;
+    FOR_LANES(i, block->count) {
+        const wide3 position = wide3_load(block->position, i),
+                    move = wide3_sub(position, wide3_load(block->motion->start, i));
+        const wide steps =
+            wide_min(wide_ratio(wide_load(block->age + i), wide_load(block->step + i)),
+                     wide_ratio(wide_splat(diagonal), wide3_length(move)));
+        open_sweep(&sweeps, i, wide3_along(position, move, wide_negate(steps)),
+                   wide_where(mask_first(block->count - i), wide_load(wrapped + i)));
+    }
+    trace_colliders(&sweeps, block);
+
+    FOR_LANES(i, block->count) {
+        const wide fraction = wide_load(sweeps.fraction + i);
+        // A line that starts inside something solid says nothing of where the particle came from.
+        const wide_mask blocked = mask_and(wide_at_most(fraction, wide_one()),
+                                           wide_at_most(wide_load(sweeps.depth + i), wide_zero()));
+        if (!mask_any(blocked))
+            continue;
+        const wide3 position = wide3_load(block->position, i);
+        const wide3 stop =
+            wide3_along(wide3_mix(wide3_load(sweeps.from, i), position, fraction),
+                        wide3_load(sweeps.normal, i), wide_splat(1e-3F * block->unit));
+        wrap_move(block, i, wide3_select(blocked, wide3_sub(position, stop), wide3_of(0, 0, 0)));
+    }
+}
+
+static FLECK_INLINE wide wrap_excess(wide offset, float size)
+{
+    if (!(size > 1e-9F))
+        return wide_zero();
+    // Adding 0 leaves no -0, so that a shift of nothing changes nothing.
+    return wide_add(wide_scale(wide_round(wide_div(offset, wide_splat(size))), size), wide_zero());
 }
 
 FLECK_KERNEL(wrap)(const wrap_module *wrap, fleck_particle_block *block)
 {
-    const fleck_emitter *emitter = block->emitter;
+    const fleck_vec3 size =
+        vec3_scale(vector_uniform(&wrap->size, block->uniforms->parameters), block->unit);
     fleck_lanes center[3];
     find_centers(center, block, false);
-    for (int axis = 0; axis < 3; axis++) {
-        float size =
-            scalar_uniform(&wrap->size.part[axis], block->uniforms->parameters) * block->unit;
-        FOR_LANES(i, size > 1e-9F ? block->count : 0) {
-            wide offset =
-                wide_sub(wide_load(block->position[axis] + i), lanes_at(&center[axis], i));
-            wide boxes = wide_round(wide_div(offset, wide_splat(size))),
-                 shift = wide_scale(boxes, size);
-            if (!mask_any(wide_greater(wide_abs(boxes), wide_zero())))
-                continue;
-            // Its past goes with it, or it would be drawn streaking across the box.
-            wrap_shift(block->position[axis] + i, shift);
-            wrap_shift(block->motion->start[axis] + i, shift);
-            if (store_has(block->store, FLECK_PREVIOUS))
-                wrap_shift(block_column(block, FLECK_PREVIOUS + axis) + i, shift);
-            if (emitter->plan.needs & FLECK_NEEDS_PATHS)
-                wrap_shift(block_scratch(block, emitter->plan.path_column + axis) + i, shift);
-            for (int point = 0; point < emitter->plan.ring_size; point++)
-                wrap_shift(block_extra(block, emitter->plan.ring_column + 3 * point + axis) + i,
-                           shift);
+
+    float wrapped[FLECK_BLOCK];
+    bool any = false;
+    FOR_LANES(i, block->count) {
+        const wide3 offset = wide3_sub(wide3_load(block->position, i), lanes3_at(center, i));
+        const wide3 shift = {wrap_excess(offset.x, size.x), wrap_excess(offset.y, size.y),
+                             wrap_excess(offset.z, size.z)};
+        wide_store(wrapped + i, wide3_reach(shift));
+        if (mask_any(wide_greater(wide3_reach(shift), wide_zero()))) {
+            wrap_move(block, i, shift);
+            any = true;
         }
     }
+
+    // An axis that does not wrap sets no limit.
+    const bool closed = size.x > 0 && size.y > 0 && (size.z > 0 || block->flat);
+    if (any && emitter_has_phase(block->emitter, FLECK_PHASE_COLLIDE))
+        wrap_shelter(block, wrapped, closed ? vec3_length(size) : FLECK_HUGE);
 }
 #endif

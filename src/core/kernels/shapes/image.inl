@@ -21,11 +21,25 @@ static bool image_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
     image_shape *shape = data;
     const fleck_image *image = shape->file;
+    emitter->plan.columns |= FLECK_COLUMNS(FLECK_COLOR, 4);
+    fleck_add_to_fingerprint(reader, &image->id, sizeof image->id);
+
+    fleck_kept_asset *asset = fleck_find_kept_asset(reader, image);
+    const image_shape *earlier = asset->sampling[0];
+    if (earlier) {
+        shape->pixels = earlier->pixels;
+        shape->positions = earlier->positions;
+        shape->levels = earlier->levels;
+        note_weighted_list(&shape->pixels, reader);
+        return true;
+    }
+    asset->sampling[0] = shape;
+
     const int all = image->width * image->height;
     int count = 0;
     for (int i = 0; i < all; i++)
         count += image->pixels[4 * (size_t)i + 3] != 0;
-    shape->levels = fleck_arena_allocate(reader, (256 + 2 * (size_t)count) * sizeof(float));
+    shape->levels = fleck_arena_allocate_asset(reader, (256 + 2 * (size_t)count) * sizeof(float));
     if (!shape->levels || !open_weighted_list(&shape->pixels, count, reader))
         return false;
     shape->positions = shape->levels + 256;
@@ -43,8 +57,6 @@ static bool image_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
         memcpy(shape->positions + 2 * (size_t)kept, words, sizeof words);
         shape->pixels.starts[kept++] = pixel[3];
     }
-    emitter->plan.columns |= FLECK_COLUMNS(FLECK_COLOR, 4);
-    fleck_add_to_fingerprint(reader, &image->id, sizeof image->id);
     return close_weighted_list(&shape->pixels, reader) ||
            fleck_refuse_field(reader, "file", "the image has no opaque pixel");
 }

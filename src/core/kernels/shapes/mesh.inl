@@ -45,6 +45,18 @@ static bool mesh_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
     (void)emitter;
     mesh_shape *shape = data;
     const fleck_mesh *mesh = shape->file;
+    fleck_add_to_fingerprint(reader, &mesh->id, sizeof mesh->id);
+
+    fleck_kept_asset *asset = fleck_find_kept_asset(reader, mesh);
+    FLECK_ASSERT(shape->from < FLECK_COUNT_OF(asset->sampling));
+    const mesh_shape *earlier = asset->sampling[shape->from];
+    if (earlier) {
+        shape->parts = earlier->parts;
+        note_weighted_list(&shape->parts, reader);
+        return true;
+    }
+    asset->sampling[shape->from] = shape;
+
     uint32_t count = shape->from == MESH_EDGE ? mesh->index_count : mesh->index_count / 3;
     if (shape->from == MESH_VERTEX)
         count = mesh->vertex_count;
@@ -53,7 +65,7 @@ static bool mesh_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 
     for (uint32_t i = 0; i < count; i++)
         shape->parts.starts[i] = mesh_part_weight(shape, i);
-    fleck_add_to_fingerprint(reader, &mesh->id, sizeof mesh->id);
+
     return close_weighted_list(&shape->parts, reader) ||
            fleck_refuse_field(reader, "file", "the mesh has no area");
 }

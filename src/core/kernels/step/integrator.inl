@@ -46,3 +46,9 @@ static FLECK_INLINE void apply_friction(wide3 *velocity, wide3 *move, wide frict
         *velocity,
         wide_max(wide_sub(wide_one(), wide_ratio(wide_mul(friction, step), speed)), wide_zero())));
 }
+
+// Slower than this, a particle is at rest.
+static FLECK_INLINE wide_mask is_moving(wide3 velocity)
+{
+    return wide_greater(wide3_reach(velocity), wide_splat(1e-6F));
+}

@@ -245,6 +245,10 @@ static void align_rotation(const fleck_particle_block *block)
     bool in_world = !block->emitter->local;
     float up = in_world ? block->uniforms->environment->up : 1.F,
           left = in_world && block->uniforms->mirrored ? 1.F : -1.F;
+    if (in_world && block->uniforms->upside_down) {
+        up = -up;
+        left = -left;
+    }
     FOR_LANES(i, block->count) {
         wide3 direction = wide3_load(block->shape_output->direction, i);
         wide turns = wide_angle(wide_scale(direction.x, left), wide_scale(direction.y, up));
@@ -268,6 +272,9 @@ static void keep_start_values(const fleck_particle_block *block, const fleck_bir
         if (store_has(block->store, FLECK_DIRECTION))
             copy_values(block_column(block, FLECK_DIRECTION + axis),
                         block->shape_output->direction[axis], block->count);
+        if (store_has(block->store, FLECK_HEADING))
+            copy_values(block_column(block, FLECK_HEADING + axis), block->velocity[axis],
+                        block->count);
         if (store_has(block->store, FLECK_MOTION))
             copy_values(block_column(block, FLECK_MOTION + axis), block->velocity[axis],
                         block->count);
@@ -300,8 +307,11 @@ static void assign_keys(const fleck_particle_block *block, const fleck_births *b
         wide3_store(block->velocity, i, wide3_of(0, 0, 0)); // for values that go by speed
     }
     fleck_lanes values;
-    for (int index = 0; index < emitter->plan.extra_columns - 3 * emitter->plan.ring_size;
-         index++) {
+    for (int index = 0; index < emitter->plan.extra_columns; index++) {
+        // The ring is filled once the position is known.
+        if (index >= emitter->plan.ring_column &&
+            index < emitter->plan.ring_column + 3 * emitter->plan.ring_size)
+            continue;
         if (index < emitter->attribute_count)
             evaluate(&values, &emitter->attributes[index], block);
         else
@@ -325,19 +335,42 @@ static void set_lifetimes(const fleck_particle_block *block, const fleck_births 
     }
 }
 
+// Marks those that are dead already, and have left no child, event, trail or picture.
 static int mark_expired(const fleck_particle_block *block)
 {
-    // One that is born and dies within the step still has its children, events and trail.
-    bool matters = (block->emitter->plan.needs & FLECK_NEEDS_EVENTS) ||
-                   block->emitter->plan.ring_size || store_has(block->store, FLECK_PREVIOUS);
+    const fleck_emitter_plan *plan = &block->emitter->plan;
+    const float grace = plan->needs & FLECK_NEEDS_EVENTS
+                            ? FLECK_FAR
+                            : (float)plan->trail_lifetime + block->uniforms->linger;
     mark_writer marked = {0};
     FOR_LANES(i, block->count) {
-        wide age = matters ? wide_zero()
-                           : wide_sub(wide_splat(block->uniforms->now), wide_load(block->born + i));
+        const wide age = wide_sub(wide_splat(block->uniforms->now), wide_load(block->born + i));
+        const wide counted = wide_max(wide_sub(age, wide_splat(grace)), wide_zero());
         add_marks(&marked, block->store->marks, i, block->count - i,
-                  mask_not(wide_less(age, wide_load(block->lifetime + i))));
+                  mask_not(wide_less(counted, wide_load(block->lifetime + i))));
     }
     return marked.count;
+}
+
+// Gives each particle its distance along its ribbon: that of the one before it, and the gap.
+static void measure_ribbons(const fleck_particle_block *block)
+{
+    const fleck_store *store = block->store;
+    const uint32_t *groups = (const uint32_t *)store_column(store, FLECK_GROUP);
+    const float *x = store_at(store, 0), *y = store_at(store, 1), *z = store_at(store, 2);
+    float *distance =
+        store_extra(store, block->emitter, block->emitter->plan.ribbon_distance_column);
+    FLECK_ASSERT(block->emitter->plan.needs & FLECK_NEEDS_ORDER);
+
+    for (int i = block->first; i < block->first + block->count; i++) {
+        int before = i - 1;
+        while (before >= 0 && groups[before] != groups[i])
+            before--;
+        if (before >= 0)
+            distance[i] =
+                distance[before] +
+                vec3_length(fleck_xyz(x[i] - x[before], y[i] - y[before], z[i] - z[before]));
+    }
 }
 
 static int spawn_kernel(const fleck_births *births, int first, int count)
@@ -371,6 +404,8 @@ static int spawn_kernel(const fleck_births *births, int first, int count)
     block.x = no_ages;
     run_phase(&block, FLECK_PHASE_BIRTH);
 
+    if (emitter->plan.ribbon_distance_column >= 0)
+        measure_ribbons(&block);
     keep_previous(&block);
     for (int column = 0; column < 3 * emitter->plan.ring_size; column++)
         copy_values(block_extra(&block, emitter->plan.ring_column + column),

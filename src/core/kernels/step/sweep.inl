@@ -1,13 +1,14 @@
 // Sweeps spheres along segments against planes, spheres, boxes and the game's geometry.
 
 // The segments of a block, and the first thing that each meets.
-typedef struct {
+typedef struct sweep_set {
     _Alignas(64) float from[3][FLECK_BLOCK];
     float left[FLECK_BLOCK];     // the seconds that the segment takes; none if it is done
     float fraction[FLECK_BLOCK]; // above 1 for no hit
     float normal[3][FLECK_BLOCK];
-    float depth[FLECK_BLOCK]; // how far inside it began
-    float owner[FLECK_BLOCK]; // which module's
+    float velocity[3][FLECK_BLOCK]; // of the surface that it hits
+    float depth[FLECK_BLOCK];       // how far inside it began
+    float owner[FLECK_BLOCK];       // which module's
     uint32_t surface[FLECK_BLOCK];
 } sweep_set;
 
@@ -17,7 +18,30 @@ typedef struct {
     fleck_affine axes; // of unit length; a plane's normal is `y`
     fleck_vec3 half;   // a sphere's radius is `x`
     uint32_t surface;
+    bool moves;          // in this substep, at whose end it stands as above
+    fleck_affine motion; // the velocity of a point, from its offset from the collider's origin
+    float swelling;      // of a sphere's radius, each second
 } obstacle;
+
+static FLECK_INLINE wide3 obstacle_velocity(const obstacle *solid, wide3 position)
+{
+    const wide3 offset = wide3_sub(position, wide3_splat(solid->axes.origin));
+    return wide3_along(wide3_point(&solid->motion, offset), wide3_direction(offset),
+                       wide_splat(solid->swelling));
+}
+
+// Each particle goes from `from` to its position in so many `seconds`.
+static FLECK_INLINE void open_sweep(sweep_set *sweeps, int i, wide3 from, wide seconds)
+{
+    wide3_store(sweeps->from, i, from);
+    wide_store(sweeps->left + i, seconds);
+    wide_store(sweeps->fraction + i, wide_splat(2));
+    wide3_store(sweeps->normal, i, wide3_of(0, 0, 0));
+    wide3_store(sweeps->velocity, i, wide3_of(0, 0, 0));
+    wide_store(sweeps->depth + i, wide_zero());
+    wide_store(sweeps->owner + i, wide_zero());
+    bits_store(sweeps->surface + i, bits_splat(0));
+}
 
 // When a segment that starts at `start` and goes `move` is between two sides, as fractions of the
 // move.
@@ -94,27 +118,43 @@ static inline contact meet_box(const obstacle *box, wide3 from, wide3 move, wide
         wide3_select(inside, exit_normal, face)};
 }
 
+static FLECK_INLINE contact meet_obstacle(const obstacle *solid, wide3 from, wide3 move,
+                                          wide radius, bool flat)
+{
+    from = wide3_sub(from, wide3_splat(solid->axes.origin));
+    if (solid->kind == FLECK_COLLIDER_PLANE)
+        return meet_plane(solid, from, move, radius);
+    if (solid->kind == FLECK_COLLIDER_SPHERE)
+        return meet_sphere(solid, from, move, radius);
+    return meet_box(solid, from, move, radius, flat);
+}
+
 static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
                            const obstacle *solid, const fleck_lanes *radius, int owner)
 {
     FOR_LANES(i, block->count) {
-        wide_mask moving = wide_greater(wide_load(sweeps->left + i), wide_zero());
+        const wide left = wide_load(sweeps->left + i);
+        const wide_mask moving = wide_greater(left, wide_zero());
         if (!mask_any(moving))
             continue;
-        wide3 from = wide3_load(sweeps->from, i),
-              move = wide3_sub(wide3_load(block->position, i), from);
-        from = wide3_sub(from, wide3_splat(solid->axes.origin));
-        contact met = solid->kind == FLECK_COLLIDER_PLANE
-                          ? meet_plane(solid, from, move, lanes_at(radius, i))
-                      : solid->kind == FLECK_COLLIDER_SPHERE
-                          ? meet_sphere(solid, from, move, lanes_at(radius, i))
-                          : meet_box(solid, from, move, lanes_at(radius, i), block->flat);
-        wide_mask first =
+
+        // In a moving collider's frame, the segment starts where the collider would carry its
+        // start.
+        const wide3 start = wide3_load(sweeps->from, i), end = wide3_load(block->position, i);
+        const wide3 from =
+            solid->moves ? wide3_along(start, obstacle_velocity(solid, start), left) : start;
+        const contact met =
+            meet_obstacle(solid, from, wide3_sub(end, from), lanes_at(radius, i), block->flat);
+        const wide_mask first =
             mask_and(mask_and(met.hits, moving),
                      mask_and(wide_at_most(met.fraction, wide_one()),
                               wide_less(met.fraction, wide_load(sweeps->fraction + i))));
         if (!mask_any(first))
             continue;
+
+        const wide3 velocity = solid->moves
+                                   ? obstacle_velocity(solid, wide3_mix(start, end, met.fraction))
+                                   : wide3_of(0, 0, 0);
         wide_store(sweeps->fraction + i,
                    wide_select(first, met.fraction, wide_load(sweeps->fraction + i)));
         wide_store(sweeps->depth + i, wide_select(first, met.depth, wide_load(sweeps->depth + i)));
@@ -122,6 +162,8 @@ static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
                    wide_select(first, wide_splat((float)owner), wide_load(sweeps->owner + i)));
         wide3_store(sweeps->normal, i,
                     wide3_select(first, met.normal, wide3_load(sweeps->normal, i)));
+        wide3_store(sweeps->velocity, i,
+                    wide3_select(first, velocity, wide3_load(sweeps->velocity, i)));
         bits_store(sweeps->surface + i,
                    wide_as_bits(wide_select(first, bits_as_wide(bits_splat(solid->surface)),
                                             bits_as_wide(bits_load(sweeps->surface + i)))));
@@ -134,13 +176,14 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_affin
 {
     const fleck_affine axes = fleck_affine_multiply(matrix, turn);
     const fleck_vec3 lengths = {vec3_length(axes.x), vec3_length(axes.y), vec3_length(axes.z)};
-    obstacle solid = {collider->kind,
-                      {vec3_unit(axes.x, turn->x), vec3_unit(axes.y, turn->y),
-                       vec3_unit(axes.z, turn->z), affine_point(matrix, collider->position)},
-                      {fabsf(collider->full_size.x) * lengths.x / 2,
-                       fabsf(collider->full_size.y) * lengths.y / 2,
-                       fabsf(collider->full_size.z) * lengths.z / 2},
-                      collider->surface};
+    obstacle solid = {.kind = collider->kind,
+                      .axes = {vec3_unit(axes.x, turn->x), vec3_unit(axes.y, turn->y),
+                               vec3_unit(axes.z, turn->z),
+                               affine_point(matrix, collider->position)},
+                      .half = {fabsf(collider->full_size.x) * lengths.x / 2,
+                               fabsf(collider->full_size.y) * lengths.y / 2,
+                               fabsf(collider->full_size.z) * lengths.z / 2},
+                      .surface = collider->surface};
     if (collider->kind == FLECK_COLLIDER_SPHERE) {
         solid.half.x = collider->radius * (flat ? (lengths.x + lengths.y) / 2
                                                 : (lengths.x + lengths.y + lengths.z) / 3);
@@ -154,6 +197,57 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_affin
     }
     solid.axes.origin.z = flat ? 0 : solid.axes.origin.z;
     return solid;
+}
+
+// How far the turn from one collider to another takes a vector. A plane turns the shortest way.
+static fleck_vec3 obstacle_turn(const obstacle *before, const obstacle *after, fleck_vec3 vector)
+{
+    if (after->kind == FLECK_COLLIDER_PLANE) {
+        const fleck_vec3 axis = vec3_cross(before->axes.y, after->axes.y),
+                         across = vec3_cross(axis, vector);
+        const float cosine = vec3_dot(before->axes.y, after->axes.y);
+        return vec3_add(across,
+                        vec3_scale(vec3_cross(axis, across), 1 / FLECK_MAX(1 + cosine, 1e-3F)));
+    }
+    const fleck_affine inward = fleck_affine_inverse(&before->axes);
+    const fleck_affine change = {vec3_sub(after->axes.x, before->axes.x),
+                                 vec3_sub(after->axes.y, before->axes.y),
+                                 vec3_sub(after->axes.z, before->axes.z),
+                                 {0, 0, 0}};
+    return affine_vector(&change, affine_vector(&inward, vector));
+}
+
+// Gives a collider the motion that takes it from `before` to where it is, in the block's substep.
+static void find_obstacle_motion(obstacle *solid, const obstacle *before,
+                                 const fleck_particle_block *block)
+{
+    if (!(block->uniforms->step > 1e-9F))
+        return;
+    const float rate = 1 / block->uniforms->step;
+    const fleck_vec3 move = vec3_sub(solid->axes.origin, before->axes.origin);
+    solid->moves = true;
+    solid->motion =
+        (fleck_affine){obstacle_turn(before, solid, fleck_xyz(rate, 0, 0)),
+                       obstacle_turn(before, solid, fleck_xyz(0, rate, 0)),
+                       obstacle_turn(before, solid, fleck_xyz(0, 0, rate)),
+                       vec3_scale(vec3_add(move, obstacle_turn(before, solid, move)), rate)};
+    if (solid->kind == FLECK_COLLIDER_SPHERE)
+        solid->swelling = (solid->half.x - before->half.x) * rate;
+}
+
+// One of the world's colliders, a fraction of the way to where the game has put it.
+static obstacle world_obstacle(const fleck_particle_block *block, int slot, float arrival,
+                               const fleck_affine *inward)
+{
+    const fleck_environment *environment = block->uniforms->environment;
+    const fleck_collider collider =
+        fleck_collider_mix(&environment->colliders_before[slot], &environment->colliders[slot],
+                           environment->moving_colliders >> slot & 1 ? arrival : 1);
+    fleck_transform turned = fleck_at(0, 0, 0);
+    if (collider.kind == FLECK_COLLIDER_BOX)
+        turned.rotation = collider.rotation;
+    const fleck_affine turn = fleck_affine_of(&turned);
+    return place_obstacle(&collider, inward, &turn, block->flat);
 }
 
 // Hands the game the segments that are still moving, in world space and without gaps.
@@ -205,27 +299,48 @@ static void trace_game(sweep_set *sweeps, const fleck_particle_block *block,
         sweeps->normal[1][i] = facing.y;
         sweeps->normal[2][i] = facing.z;
         sweeps->fraction[i] = fraction[n];
-        sweeps->depth[i] = 0;
+        sweeps->depth[i] = sweeps->velocity[0][i] = sweeps->velocity[1][i] =
+            sweeps->velocity[2][i] = 0;
         sweeps->owner[i] = (float)owner;
         sweeps->surface[i] = surface[n];
     }
 }
 
-// The world's colliders, and then the game's geometry.
+// The world's colliders, and then the game's geometry. With `still`, they stand where they end up.
 static void trace_scene(sweep_set *sweeps, const fleck_particle_block *block,
-                        const fleck_lanes *radius, int owner)
+                        const fleck_lanes *radius, int owner, bool still)
 {
+    const fleck_uniforms *uniforms = block->uniforms;
+    const fleck_environment *environment = uniforms->environment;
+    const bool carried = block->emitter->local && uniforms->travel;
     const fleck_affine inward = from_world(block);
-    for (uint64_t slots = block->uniforms->environment->collider_slots; slots; slots &= slots - 1) {
-        const fleck_collider *collider =
-            &block->uniforms->environment->colliders[fleck_lowest_bit(slots)];
-        fleck_transform turned = fleck_at(0, 0, 0);
-        if (collider->kind == FLECK_COLLIDER_BOX)
-            turned.rotation = collider->rotation;
-        const fleck_affine turn = fleck_affine_of(&turned);
-        const obstacle solid = place_obstacle(collider, &inward, &turn, block->flat);
+    fleck_affine inward_before = inward;
+    if (carried) {
+        const fleck_affine outward = fleck_matrix_before(uniforms, uniforms->step);
+        inward_before = fleck_affine_inverse(&outward);
+    }
+
+    for (uint64_t slots = environment->collider_slots; slots; slots &= slots - 1) {
+        const int slot = fleck_lowest_bit(slots);
+        obstacle solid = world_obstacle(block, slot, uniforms->arrival[1], &inward);
+        if (!still && (carried || (environment->moving_colliders >> slot & 1))) {
+            const obstacle before =
+                world_obstacle(block, slot, uniforms->arrival[0], &inward_before);
+            find_obstacle_motion(&solid, &before, block);
+        }
         trace_obstacle(sweeps, block, &solid, radius, owner);
     }
-    if (block->uniforms->environment->trace)
+    if (environment->trace)
         trace_game(sweeps, block, radius, owner);
+}
+
+// Finds the first thing that each segment meets, of all that the emitter collides with.
+static void trace_colliders(sweep_set *sweeps, fleck_particle_block *block)
+{
+    const fleck_emitter_plan *plan = &block->emitter->plan;
+    for (int i = 0; i < plan->phase_start[FLECK_PHASES]; i++) {
+        const fleck_module_entry *entry = &plan->running[i];
+        if (!entry->game && module_hooks(entry->type)->trace)
+            module_hooks(entry->type)->trace(entry->data, block, sweeps);
+    }
 }

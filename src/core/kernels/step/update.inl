@@ -93,6 +93,37 @@ static void keep_seen_motion(const fleck_particle_block *block)
     }
 }
 
+// Keeps the direction that a particle will face once it is at rest.
+static void keep_heading(const fleck_particle_block *block)
+{
+    const int kind = store_has(block->store, FLECK_MOTION) ? FLECK_MOTION : FLECK_VELOCITY;
+    const float *const velocities[3] = THREE_COLUMNS(block, block_column(block, kind));
+    float *const headings[3] = THREE_COLUMNS(block, block_column(block, FLECK_HEADING));
+    FOR_LANES(i, block->count) {
+        const wide3 velocity = wide3_load(velocities, i);
+        wide3_store(headings, i,
+                    wide3_select(is_moving(velocity), velocity, wide3_load(headings, i)));
+    }
+}
+
+// Adds the length of a trail's newest segment to its distance so far.
+static void measure_trails(const fleck_particle_block *block, int64_t sample)
+{
+    const fleck_emitter *emitter = block->emitter;
+    const float *const points[3] =
+        THREE_COLUMNS(block, block_extra(block, ring_column_of(emitter, sample)));
+    const float *const before[3] =
+        THREE_COLUMNS(block, block_extra(block, ring_column_of(emitter, sample - 1)));
+    const float *so_far =
+        block_extra(block, emitter->plan.ring_distance_column + ring_index(emitter, sample - 1));
+    float *distance =
+        block_extra(block, emitter->plan.ring_distance_column + ring_index(emitter, sample));
+    FOR_LANES(i, block->count)
+        wide_store(distance + i,
+                   wide_add(wide_load(so_far + i),
+                            wide3_length(wide3_sub(wide3_load(points, i), wide3_load(before, i)))));
+}
+
 // All trails take their points at the same instants, so a point goes to one column of the ring.
 static void sample_trails(const fleck_particle_block *block)
 {
@@ -115,6 +146,8 @@ static void sample_trails(const fleck_particle_block *block)
                         wide3_mix(wide3_load(block->position, i),
                                   wide3_load(block->motion->start, i), back));
         }
+        if (emitter->plan.ring_distance_column >= 0)
+            measure_trails(block, sample);
     }
 }
 
@@ -193,14 +226,44 @@ static void step_block(fleck_particle_block *block, fleck_vec3 steady)
         fill_values(block->position[2], 0, block->count);
         fill_values(block->velocity[2], 0, block->count);
     }
+    if (store_has(block->store, FLECK_HEADING))
+        keep_heading(block);
     if (emitter->plan.ring_size)
         sample_trails(block);
     block->age = block->x = block->step = NULL;
 }
 
+// Takes the newborn through their `start.age`, up to the start of the substep. The steps lie at the
+// same times for all particles, so that none depends on which others are in its block.
+static FLECK_NOINLINE void live_start_age(fleck_particle_block *block, fleck_vec3 steady)
+{
+    const fleck_uniforms *present = block->uniforms;
+    const double oldest =
+        fleck_emitter_span(block->emitter, &block->emitter->start.age, present->parameters).high;
+    const int steps = (int)FLECK_CLAMP(ceil(oldest / FLECK_MAX_SUBSTEP), 0, FLECK_MAX_AGE_STEPS);
+    const double step = FLECK_MAX(oldest / FLECK_MAX_AGE_STEPS, FLECK_MAX_SUBSTEP);
+
+    fleck_uniforms past = *present;
+    past.travel = NULL;
+    past.parameters_before = NULL;
+    past.arrival[1] = past.arrival[0];
+    past.step = (float)step;
+    block->uniforms = &past;
+    for (int back = steps - 1; back >= 0; back--) {
+        past.time = present->from_time - back * step;
+        past.from_time = past.time - step;
+        past.now = present->now - (float)(present->time - past.time);
+        block->max_step = back == steps - 1 ? FLECK_HUGE : past.step;
+        step_block(block, steady);
+    }
+    block->uniforms = present;
+    block->max_step = present->step;
+    keep_previous(block);
+}
+
 static FLECK_NOINLINE void step_in_phases(fleck_pass *pass)
 {
-    const fleck_vec3 steady = steady_acceleration(pass);
+    const fleck_vec3 steady = steady_acceleration(pass->uniforms, pass->state->emitter);
     const int end = pass->first + pass->count;
     fleck_motion motion;
     fleck_look look;
@@ -215,6 +278,8 @@ static FLECK_NOINLINE void step_in_phases(fleck_pass *pass)
     pass->deaths = 0;
     for (int first = pass->first; first < end; first += FLECK_BLOCK) {
         select_particles(&block, first, end);
+        if (pass->newborn && block.emitter->plan.lives_start_age)
+            live_start_age(&block, steady);
         step_block(&block, steady);
         measure_block(pass, &block, &found);
     }
@@ -233,10 +298,8 @@ static void update_kernel(fleck_pass *pass)
             wide_store(born + i,
                        wide_sub(wide_load(born + i), wide_splat(pass->uniforms->epoch_shift)));
     }
-    if (!pass->state->emitter->plan.ballistic || store_has(store, FLECK_PREVIOUS))
-        step_in_phases(pass);
-    else if (pass->newborn)
-        step_ballistic(pass, true);
+    if (pass->state->emitter->plan.ballistic)
+        step_ballistic(pass);
     else
-        step_ballistic(pass, false);
+        step_in_phases(pass);
 }

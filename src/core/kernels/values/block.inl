@@ -12,6 +12,7 @@ static FLECK_INLINE fleck_particle_block open_block(const fleck_uniforms *unifor
     block.store = store;
     block.flat = uniforms->flat;
     block.newborn = false;
+    block.max_step = state->emitter->plan.lives_start_age ? uniforms->step : FLECK_HUGE;
     block.unit = state->emitter->local ? 1 : uniforms->scale;
     block.age = block.x = block.step = block.progress = NULL;
     block.prefetches = NULL;
@@ -80,7 +81,8 @@ static void load_column(fleck_lanes *out, const fleck_particle_block *block, int
 // Keeps the columns that are drawn between fixed steps.
 static void keep_previous(const fleck_particle_block *block)
 {
-    for (uint64_t kinds = block->store->columns >> FLECK_PREVIOUS; kinds; kinds &= kinds - 1) {
+    for (uint64_t kinds = (block->store->columns & FLECK_PREVIOUS_COLUMNS) >> FLECK_PREVIOUS; kinds;
+         kinds &= kinds - 1) {
         int kind = fleck_lowest_bit(kinds);
         copy_values(block_column(block, FLECK_PREVIOUS + kind), block_column(block, kind),
                     block->count);
@@ -102,14 +104,21 @@ static FLECK_INLINE void find_ages(fleck_particle_block *block, float now, float
     block->x = xs;
 }
 
+// The seconds from the start of each particle's step to the end of the substep.
+static FLECK_INLINE wide step_span(const fleck_particle_block *block, int i)
+{
+    if (!block->newborn)
+        return wide_splat(block->uniforms->step);
+    return wide_min(wide_load(block->age + i), wide_splat(block->max_step));
+}
+
 // The seconds that each particle lives through in this step.
 static void find_steps(fleck_particle_block *block, float *steps)
 {
     bool stops = (block->emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) ||
                  block->uniforms->environment->fixed_step > 0;
     FOR_LANES(i, block->count) {
-        wide age = wide_load(block->age + i),
-             step = block->newborn ? age : wide_splat(block->uniforms->step);
+        wide age = wide_load(block->age + i), step = step_span(block, i);
         if (stops)
             step = wide_sub(step,
                             wide_max(wide_sub(age, wide_load(block->lifetime + i)), wide_zero()));

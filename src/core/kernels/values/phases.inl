@@ -1,11 +1,15 @@
 // How a module or a shape declares its kernel, and how the kernels are run.
 
+struct sweep_set;
+
 typedef struct {
     void (*run)(const void *data, fleck_particle_block *block);
     // Or NULL. Runs once for a whole emitter, before its update.
     void (*prepare)(const void *data, const fleck_uniforms *uniforms, fleck_emitter_state *state);
     // Or NULL. Moves live particles with their shape.
     void (*carry)(const void *data, fleck_particle_block *block);
+    // Or NULL. Finds where segments meet its colliders, as they stand at the substep's end.
+    void (*trace)(const void *data, fleck_particle_block *block, struct sweep_set *sweeps);
 } kernel_hooks;
 
 #define WIDE_JOIN(name, set) name##_##set

@@ -12,19 +12,35 @@ static fleck_affine to_world(const fleck_particle_block *block)
     return block->emitter->local ? block->uniforms->matrix : FLECK_IDENTITY;
 }
 
-// From a module's `space` to that of the simulation. A scaled effect keeps its look, so a vector
-// grows with the instance in either space; a position in the world stays where it is.
-static fleck_affine space_matrix(const fleck_particle_block *block, int space, bool of_positions)
+// From a module's `space` to that of the simulation, when the instance's matrix is `instance`. A
+// scaled effect keeps its look, so a vector grows with the instance in either space; a position in
+// the world stays where it is.
+static fleck_affine space_matrix_at(const fleck_particle_block *block, const fleck_affine *instance,
+                                    int space, bool of_positions)
 {
     if (space == FLECK_INSTANCE_SPACE)
-        return block->emitter->local ? FLECK_IDENTITY : block->uniforms->matrix;
-    float scale = of_positions ? 1 : block->uniforms->scale;
-    fleck_affine upright = {
+        return block->emitter->local ? FLECK_IDENTITY : *instance;
+
+    const float scale = of_positions ? 1 : block->uniforms->scale;
+    const fleck_affine upright = {
         {scale, 0, 0}, {0, scale * block->uniforms->environment->up, 0}, {0, 0, scale}, {0, 0, 0}};
     if (!block->emitter->local)
         return upright;
-    fleck_affine inverse = from_world(block);
+    const fleck_affine inverse = fleck_affine_inverse(instance);
     return fleck_affine_multiply(&inverse, &upright);
+}
+
+static FLECK_INLINE fleck_affine space_matrix(const fleck_particle_block *block, int space,
+                                              bool of_positions)
+{
+    return space_matrix_at(block, &block->uniforms->matrix, space, of_positions);
+}
+
+// For positions, at the start of the substep.
+static fleck_affine space_matrix_before(const fleck_particle_block *block, int space)
+{
+    const fleck_affine instance = fleck_matrix_before(block->uniforms, block->uniforms->step);
+    return space_matrix_at(block, &instance, space, true);
 }
 
 static void evaluate_transformed(fleck_lanes out[3], const fleck_vector *vector,

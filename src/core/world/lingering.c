@@ -1,0 +1,50 @@
+// Dead particles that are still drawn: for their trails, or until a fixed step has been shown.
+#include "step.h"
+
+void fleck_keep_lingering(fleck_world *world, const fleck_instance_state *instance,
+                          fleck_emitter_state *state, int first, int from, int to, int deaths)
+{
+    fleck_store *lingering = &state->lingering;
+    if (!keeps_lingering(instance, state))
+        return;
+    const int wanted = FLECK_MIN(lingering->count + deaths, FLECK_MAX_PARTICLES);
+    // If there is no memory for more, a trail only ends with its particle.
+    if (wanted > lingering->capacity)
+        fleck_store_reshape(world, state->emitter, lingering, state->live.columns,
+                            FLECK_MIN(wanted + wanted / 2 + 16, FLECK_MAX_PARTICLES));
+    fleck_store_copy_marked(&state->live, first, from, to,
+                            state->emitter->plan.needs & FLECK_NEEDS_ORDER, lingering);
+}
+
+void fleck_age_lingering(const fleck_world *world, const fleck_instance_state *instance,
+                         fleck_emitter_state *state)
+{
+    const fleck_uniforms *uniforms = &instance->uniforms;
+    fleck_store *lingering = &state->lingering;
+    float *born = store_at(lingering, FLECK_BORN);
+    const float *lifetime = store_at(lingering, FLECK_LIFETIME);
+    const double earliest_shown = uniforms->linger > 0 ? instance->tick.start : instance->tick.end;
+    const float shown = (float)(earliest_shown - instance->saved.epoch),
+                trail = (float)state->emitter->plan.trail_lifetime;
+
+    int gone = 0;
+    for (int first = 0; first < lingering->count; first += 64) {
+        uint64_t over = 0;
+        for (int i = first; i < FLECK_MIN(first + 64, lingering->count); i++) {
+            born[i] -= uniforms->epoch_shift;
+            over |= (uint64_t) !(shown - born[i] - lifetime[i] < trail) << (i - first);
+        }
+        lingering->marks[first / 64] = over;
+        gone += bit_count(over);
+    }
+
+    if (gone && gone < lingering->count) {
+        if (state->emitter->plan.needs & FLECK_NEEDS_ORDER)
+            fleck_store_compact(lingering, 0, 0, lingering->width);
+        else
+            fleck_store_fill_holes(lingering, 0, 0, lingering->count, 0, lingering->width);
+    }
+    lingering->count -= gone;
+    if (lingering->count)
+        world->kernels->enclose(lingering, state->emitter, &state->bounds);
+}

@@ -1,0 +1,115 @@
+// Hot reload: instances change their effect, and are replayed to where they were.
+#include "emission.h"
+
+#include <string.h>
+
+// What the game has set goes by name to the new effect; what it has left alone takes the new value.
+static void copy_settings(const fleck_instance_state *old, fleck_instance_state *reloaded)
+{
+    for (int i = 0; i < old->effect->parameter_count; i++) {
+        const fleck_parameter_info *was = &old->effect->parameters[i];
+        bool changed = false;
+        for (int part = 0; part < 4; part++)
+            changed |= old->parameters[4 * i + part] != was->initial[part];
+        for (int j = 0; changed && j < reloaded->effect->parameter_count; j++)
+            if (reloaded->effect->parameters[j].kind == was->kind &&
+                !strcmp(reloaded->effect->parameters[j].name, was->name))
+                memcpy(reloaded->parameters + 4 * j, old->parameters + 4 * i, sizeof was->initial);
+    }
+    for (int i = 0; i < old->effect->emitters.count; i++) {
+        int same = fleck_effect_find_emitter(reloaded->effect, old->emitters[i].emitter->name);
+        if (same >= 0)
+            reloaded->emitters[same].texture = old->emitters[i].texture;
+    }
+    reloaded->saved.time_scale = old->saved.time_scale;
+    reloaded->saved.paused = old->saved.paused;
+    reloaded->saved.keep = old->saved.keep;
+    reloaded->saved.tint = old->saved.tint;
+    reloaded->saved.layer = old->saved.layer;
+    reloaded->saved.user = old->saved.user;
+    reloaded->saved.seed = old->saved.seed;
+    reloaded->saved.id = old->saved.id;
+    reloaded->order_index = old->order_index;
+}
+
+static void replay_to(fleck_world *world, fleck_instance_state *instance, double time)
+{
+    if (time > instance->saved.time)
+        fleck_replay_instance(world, instance,
+                              FLECK_MIN(time - instance->saved.time, FLECK_MAX_STEP));
+    // One that has ended has stopped its clock.
+    if (instance->saved.ended && time > instance->saved.time) {
+        instance->saved.time = time;
+        instance->saved.epoch = floor(time / FLECK_EPOCH_SECONDS) * FLECK_EPOCH_SECONDS;
+        fleck_update_uniforms(instance);
+    }
+}
+
+// Replays an instance that is at its start through another's triggers and stop, to its time.
+static void replay_history(fleck_world *world, fleck_instance_state *instance,
+                           const fleck_instance_state *old)
+{
+    const fleck_trigger_log *log = old->triggers;
+    const uint64_t count = log ? log->count : 0, kept = FLECK_COUNT_OF(log->times);
+    for (uint64_t i = count > kept ? count - kept : 0; i < count; i++) {
+        replay_to(world, instance, log->times[i % kept]);
+        fleck_retrigger_instance(world, instance);
+    }
+    // A snapshot holds no log, but the emitters' clocks tell of the last trigger.
+    if (!count && old->saved.period == 0 && old->emitters[0].origin > 0) {
+        replay_to(world, instance, old->emitters[0].origin);
+        fleck_retrigger_instance(world, instance);
+    }
+
+    if (old->saved.stopped) {
+        replay_to(world, instance, old->saved.stop_time);
+        instance->saved.stopped = true;
+        instance->saved.stop_time = old->saved.stop_time;
+    }
+    replay_to(world, instance, old->saved.time);
+}
+
+fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_state *instance,
+                                            fleck_effect *effect)
+{
+    fleck_instance_state *reloaded = fleck_create_instance(world, effect, instance->saved.period);
+    if (!reloaded)
+        return NULL;
+    copy_settings(instance, reloaded);
+    fleck_place_instance(reloaded, &instance->saved.target);
+    world->order[reloaded->order_index].instance = reloaded;
+    world->id_slots[reloaded->saved.id.index].instance = reloaded;
+
+    fleck_clear_instance(world, instance);
+    fleck_start_instance(world, reloaded, instance->saved.fresh ? instance->saved.age : -1);
+    if (!instance->saved.fresh) {
+        replay_history(world, reloaded, instance);
+        reloaded->saved.fresh = false;
+    }
+    fleck_destroy_instance(world, instance);
+    return reloaded;
+}
+
+bool fleck_world_replace_effect(fleck_world *world, const fleck_effect *old,
+                                fleck_effect *replacement, fleck_error *error)
+{
+    if (!replacement)
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                          "there is no effect to put in its place");
+    if (old == replacement)
+        return true;
+
+    for (int i = 0; i < world->order_count; i++) {
+        fleck_instance_state *instance = world->order[i].instance;
+        if (!instance || (instance->next_effect ? instance->next_effect : instance->effect) != old)
+            continue;
+        if (instance->saved.stopped) {
+            fleck_effect_retain(replacement);
+            fleck_effect_release(instance->next_effect);
+            instance->next_effect = replacement;
+        } else if (!fleck_reload_instance(world, instance, replacement)) {
+            return fleck_fail_memory(error, replacement->name);
+        }
+    }
+    return true;
+}
