@@ -45,6 +45,8 @@ static bool decode(fleck_description *description, fleck_asset_kind kind, const 
     if (!description || !name || !source->bytes)
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, name, NULL,
                           "an asset needs a description, a name and bytes");
+    if (!source->size && kind != FLECK_ASSET_MATERIAL)
+        return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL, "the file is empty");
     if (source->size > FLECK_MAX_ASSET_BYTES)
         return fleck_fail_too_large(error, name, FLECK_MAX_ASSET_BYTES);
     static const char lfs_pointer[] = "version https://git-lfs";

@@ -146,7 +146,7 @@ static bool copy_element(obj_reader *reader, const char *keyword)
 {
     const char *const first = reader->cursor;
     bool has[ATTRIBUTE_COUNT] = {true, true, true};
-    long indices[ATTRIBUTE_COUNT];
+    long indices[ATTRIBUTE_COUNT] = {0};
     for (token word; next_token(reader, &word);) {
         if (!read_corner(reader, word, indices))
             return false;
