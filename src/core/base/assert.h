@@ -19,7 +19,7 @@ FLECK_NORETURN FLECK_API void fleck_assertion_failed(const char *condition, cons
 #define FLECK_ASSERT(condition) \
     ((condition) ? (void)0 : fleck_assertion_failed(#condition, __FILE__, __LINE__))
 #else
-#define FLECK_ASSERT(condition) ((void)sizeof(!(condition)))
+#define FLECK_ASSERT(condition) ((void)(0 && (condition))) // compiled, and never run
 #endif
 
 #endif
