@@ -207,7 +207,10 @@ bool simulation_restore(simulation *sim, const void *bytes, size_t size, fleck_e
     if (!fleck_world_restore(sim->world, bytes, size, sim->plan.effects, sim->plan.effect_count,
                              error))
         return false;
-    sim->time = instance_stats(sim, simulation_first(sim)).time;
+
+    // Under a fixed step, instances lag by the time that has not yet made a whole step.
+    sim->time = instance_stats(sim, simulation_first(sim)).time +
+                simulation_measure(sim).unsimulated_seconds;
     for (fleck_instance instance = {0, 0}; simulation_next(sim, &instance);)
         apply_settings(sim, instance);
     return true;

@@ -104,6 +104,10 @@ TEST(a_run_that_is_cut_in_two_ends_the_same)
     expect(0, "set -e; fleck sim e.json --time 0.7 --seed 5 --move 1,0,0 --count --save state; "
               "fleck sim e.json --time 2.51 --seed 5 --move 1,0,0 --hash > whole; "
               "fleck sim e.json --time 2.51 --resume state --move 1,0,0 --hash | cmp - whole");
+    expect(0, "set -e; for step in 0.03 0.25 0.004; do run=\"fleck sim e.json --move 1,0,0 --hash "
+              "--fixed-step $step\"; "
+              "$run --time 0.7 --save fixed; test $($run --time 2.51) = $($run --time 2.51 "
+              "--resume fixed); done");
     expect_message(2, "fleck sim e.json --time 0.5 --resume state", "0.7");
     expect_message(1, "fleck sim e.json --time 1 --resume whole", "whole");
     expect_message(1, "fleck sim e.json --time 1 --resume .", "plain file");
