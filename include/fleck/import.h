@@ -1,8 +1,9 @@
 // Opens other engines' effects: Particle Designer and Starling (.pex), cocos2d (.plist), libGDX
 // (.p), PixiJS (.json), Godot (.tscn) and Unity (.prefab). Link fleck::import.
 //
-// The format is told by the content, and Fleck's own files and packs open too. Each setting that
-// is approximated or left out is told to the definition's `warn`, with its name as the place.
+// The format is detected from the content, and Fleck's own files and packs open too. Each setting
+// that is approximated or left out is reported to the definition's `warn`, with its name as the
+// place.
 #ifndef FLECK_IMPORT_H
 #define FLECK_IMPORT_H
 

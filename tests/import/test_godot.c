@@ -310,6 +310,10 @@ TEST(a_sprite_turns_with_its_node_only_in_local_space)
     assert_near(play_2d(angle, "rotation = 1.5707963")->particles->rotation, 10, 0.01);
     assert_near(play_2d(angle, "rotation = 1.5707963\nlocal_coords = true")->particles->rotation,
                 -80, 0.01);
+    assert_near(
+        number_at(play_2d("", "local_coords = true"), "emitters[0].render.turn_with_instance"), 1,
+        0);
+    assert_true(isnan(number_at(play_2d("", ""), "emitters[0].render.turn_with_instance")));
     assert_near(play_2d(angle, "scale = Vector2(-1, 1)\nlocal_coords = true")->particles->rotation,
                 -10, 0.01);
 }

@@ -286,6 +286,28 @@ TEST(an_inactive_object_is_switched_off_beside_an_active_one)
     assert_int_equal(result->count, 0);
 }
 
+TEST(a_child_inherits_the_motion_that_velocity_over_lifetime_gives)
+{
+    write_text(
+        "a.prefab",
+        HEADER SYSTEM(
+            "1", "A", "",
+            DEFAULT_MATERIAL) "  InitialModule: {startSpeed: {scalar: 0}, startLifetime: {scalar: "
+                              "0.5}}\n" STREAM "  VelocityModule: {enabled: 1, x: {scalar: 4}}\n"
+                              "  SubModule: {enabled: 1, subEmitters: [{emitter: {fileID: 24}, "
+                              "type: 2}]}\n" SYSTEM(
+                                  "2", "B", "  m_Father: {fileID: 12}",
+                                  DEFAULT_MATERIAL) "  moveWithTransform: 1\n  InitialModule: "
+                                                    "{startSpeed: {scalar: 0}}\n"
+                                                    "  InheritVelocityModule: {enabled: 1, "
+                                                    "m_Curve: {scalar: 0.5}}\n"
+                                                    "  EmissionModule: {enabled: 1, m_Bursts: "
+                                                    "[{countCurve: {scalar: 1}}]}\n");
+    const played *result = play("a.prefab", 1, 1);
+    FOR_PARTICLES(p, result)
+        assert_near(p->velocity.x, 2, 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -302,6 +324,7 @@ int main(void)
         SCRATCH_CASE(a_field_that_is_not_read_and_not_at_its_default_is_warned_of),
         SCRATCH_CASE(trails_forces_and_sorting_layers_take_their_settings),
         SCRATCH_CASE(a_mesh_emits_from_its_vertices),
+        SCRATCH_CASE(a_child_inherits_the_motion_that_velocity_over_lifetime_gives),
         SCRATCH_CASE(an_inactive_object_is_switched_off_beside_an_active_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

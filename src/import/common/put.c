@@ -175,9 +175,11 @@ fleck_node *fleck_add_burst(fleck_node *emitter, double time, double count, cons
     return burst;
 }
 
-void fleck_put_local_space(fleck_node *emitter)
+void fleck_put_local_space(fleck_node *emitter, bool is_2d)
 {
     fleck_node_set_text(emitter, "space", "local");
+    if (is_2d && !fleck_node_find(emitter, "render.facing"))
+        fleck_node_set_bool(emitter, "render.turn_with_instance", true);
 }
 
 double fleck_put_frame_lag(fleck_node *emitter, double shortest_life, double longest_life)
@@ -188,7 +190,7 @@ double fleck_put_frame_lag(fleck_node *emitter, double shortest_life, double lon
         double life = shortest_life + (longest_life - shortest_life) * (i + 0.5) / SAMPLES;
         held += fmax(ceil(life / FLECK_FRAME_SECONDS), 1) / SAMPLES;
     }
-    if (held > SHORT_FRAMES || held < 1.5)
+    if (held > SHORT_FRAMES || held < 1.05)
         return 1;
 
     if (!fleck_node_find(emitter, "start.age"))

@@ -118,8 +118,9 @@ fleck_node *fleck_put_seeded_min_max(fleck_node *node, const char *path, const f
 // Appends a burst, which fires in `all` loops, the `first` or the `later` ones.
 fleck_node *fleck_add_burst(fleck_node *emitter, double time, double count, const char *loops);
 
-// Switches an emitter's particles to the instance's space, in which 2D sprites turn with it.
-void fleck_put_local_space(fleck_node *emitter);
+// Switches an emitter's particles to the instance's space, in which 2D sprites turn with it. It
+// comes after the render's `facing` is set.
+void fleck_put_local_space(fleck_node *emitter, bool is_2d);
 
 // The duration that lets a rate flow for `seconds` and no less: the end of a duration is not part
 // of it, and numbers are rounded when the import ends.

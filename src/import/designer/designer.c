@@ -129,7 +129,7 @@ static void convert_emission(const designer *design)
 
     // 0 is free; 1 and 2 tie the particles to the emitter's parent or to the emitter.
     if (fleck_designer_number(design, "positionType") != 0)
-        fleck_put_local_space(emitter);
+        fleck_put_local_space(emitter, true);
 }
 
 // `mirror` is -1 where +Y is down. `reverse` is -1 where cocos2d-x runs all motion backward.

@@ -76,7 +76,10 @@ void fleck_godot_convert_emission(const godot_emitter *file)
     }
     fleck_node_set_number(emitter, "duration", life);
     fleck_node_set_bool(emitter, "loop", !once);
-    fleck_node_set_number(emitter, "prewarm", fmax(prewarm, 0) / file->time_scale);
+
+    // Godot 3 warms up at its `speed_scale`, and Godot 4 now does so at full speed.
+    fleck_node_set_number(emitter, "prewarm",
+                          fmax(prewarm, 0) / (file->godot4 ? file->time_scale : 1));
 
     double span = life * (1 - FLECK_CLAMP(explosiveness, 0, 1));
     if (!file->gpu && span == life && shortening > 0) {

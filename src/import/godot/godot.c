@@ -298,7 +298,7 @@ static void convert_node(const scene *whole, fleck_node *node)
     fleck_godot_convert_render(&file, tint);
     convert_visibility(whole, node, file.emitter);
     if (file.local)
-        fleck_put_local_space(file.emitter);
+        fleck_put_local_space(file.emitter, file.is_2d);
     if (fleck_node_find(node, "@keeps_velocity"))
         fleck_node_set_number(file.emitter, "start.speed", 0);
 

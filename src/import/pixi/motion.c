@@ -177,6 +177,11 @@ static void stop_where_direction_is_lost(const pixi_emitter *file, const fleck_n
     for (int i = 0; i + 1 < speed->count; i++)
         if (speed->keys[i].y == 0 && (speed->kind == FLECK_KEYS_STEP || speed->keys[i + 1].y == 0))
             speed->count = i + 1;
+    for (int i = 0; i + 1 < speed->count; i++)
+        if (speed->keys[i].y < 0 && speed->keys[i + 1].y > 0)
+            fleck_import_warn(
+                file->importer, "speed",
+                "rises from below 0; particles go on forward, where in PixiJS some turn back");
     *speed = fleck_import_curve_positive(speed);
 }
 

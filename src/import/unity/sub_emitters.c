@@ -35,7 +35,7 @@ static fleck_node *add_spawn(const unity_system *file, const fleck_node *child,
     fleck_node_set_text(spawn, "emitter", fleck_text_at(child, "@emitter"));
     fleck_node_set_text(spawn, "on", moment);
     fleck_node_set_number(spawn, "probability", FLECK_CLAMP(chance, 0, 1));
-    fleck_node_set_copy(spawn, "inherit.velocity", fleck_node_find(emitter, "inherit_velocity"));
+    fleck_node_set_copy(spawn, "inherit.motion", fleck_node_find(emitter, "inherit_velocity"));
     fleck_node_set_number(spawn, "inherit.color", (inherited & COLOR) != 0);
     fleck_node_set_number(spawn, "inherit.size", (inherited & SIZE) != 0);
     if (inherited & ~(COLOR | SIZE))
