@@ -61,7 +61,7 @@ expand("${ROOT}/include/fleck/fleck.h" header)
 file(WRITE "${OUTPUT}/fleck.h" "${notice}${header}")
 
 expand("${ROOT}/src/core/base/platform.h" source)
-string(APPEND source "\n#include \"fleck.h\"\n")
+string(APPEND source "\n#define FLECK_EXPORT_INLINES\n#include \"fleck.h\"\n")
 file(GLOB_RECURSE headers "${ROOT}/src/core/*.h")
 foreach(path ${headers})
   expand("${path}" text)

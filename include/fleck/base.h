@@ -24,6 +24,15 @@
 #endif
 #endif
 
+// A function that is defined in a header. The libraries export it too, for other languages.
+#ifndef FLECK_INLINE_API
+#ifdef FLECK_EXPORT_INLINES
+#define FLECK_INLINE_API FLECK_API extern inline
+#else
+#define FLECK_INLINE_API static inline
+#endif
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -102,14 +111,14 @@ typedef struct fleck_mesh {
     const uint32_t *indices;
 } fleck_mesh;
 
-static inline fleck_vec3 fleck_xyz(float x, float y, float z)
+FLECK_INLINE_API fleck_vec3 fleck_xyz(float x, float y, float z)
 {
     fleck_vec3 vector = {x, y, z};
     return vector;
 }
 
 // Upright and unscaled at a position.
-static inline fleck_transform fleck_at(float x, float y, float z)
+FLECK_INLINE_API fleck_transform fleck_at(float x, float y, float z)
 {
     fleck_transform transform = {{x, y, z}, {0, 0, 0, 1}, {1, 1, 1}};
     return transform;

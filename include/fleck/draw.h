@@ -31,7 +31,7 @@ FLECK_API void fleck_camera_orthographic(fleck_camera *camera, float height, flo
 FLECK_API void fleck_camera_screen(fleck_camera *camera);
 
 // Identity matrices and every layer.
-static inline fleck_camera fleck_camera_defaults(int width, int height)
+FLECK_INLINE_API fleck_camera fleck_camera_defaults(int width, int height)
 {
     fleck_camera camera = {sizeof camera,
                            {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
@@ -155,28 +155,28 @@ typedef struct fleck_draw_list {
     bool incomplete; // memory ran out, and the list is empty
 } fleck_draw_list;
 
-static inline const fleck_record *fleck_list_record(const fleck_draw_list *list, size_t index)
+FLECK_INLINE_API const fleck_record *fleck_list_record(const fleck_draw_list *list, size_t index)
 {
     return (const fleck_record *)((const char *)list->records + index * list->record_stride);
 }
 
-static inline const fleck_extra *fleck_list_extra(const fleck_draw_list *list, size_t index)
+FLECK_INLINE_API const fleck_extra *fleck_list_extra(const fleck_draw_list *list, size_t index)
 {
     return (const fleck_extra *)((const char *)list->extras + index * list->extra_stride);
 }
 
-static inline const fleck_batch *fleck_list_batch(const fleck_draw_list *list, int index)
+FLECK_INLINE_API const fleck_batch *fleck_list_batch(const fleck_draw_list *list, int index)
 {
     return (const fleck_batch *)((const char *)list->batches + (size_t)index * list->batch_stride);
 }
 
-static inline const fleck_material *fleck_list_material(const fleck_draw_list *list, int index)
+FLECK_INLINE_API const fleck_material *fleck_list_material(const fleck_draw_list *list, int index)
 {
     return (const fleck_material *)((const char *)list->materials +
                                     (size_t)index * list->material_stride);
 }
 
-static inline const fleck_light *fleck_list_light(const fleck_draw_list *list, int index)
+FLECK_INLINE_API const fleck_light *fleck_list_light(const fleck_draw_list *list, int index)
 {
     return (const fleck_light *)((const char *)list->lights + (size_t)index * list->light_stride);
 }
@@ -189,7 +189,7 @@ typedef struct fleck_view_definition {
     bool cull; // leave out what the camera cannot see
 } fleck_view_definition;
 
-static inline fleck_view_definition fleck_view_defaults(void)
+FLECK_INLINE_API fleck_view_definition fleck_view_defaults(void)
 {
     fleck_view_definition definition = {
         sizeof definition, {NULL, NULL, NULL}, FLECK_LINEAR, FLECK_TRANSPARENCY_SORT, true};

@@ -39,7 +39,7 @@ typedef struct fleck_effect_definition {
     void *warn_user;
 } fleck_effect_definition;
 
-static inline fleck_effect_definition fleck_effect_defaults(void)
+FLECK_INLINE_API fleck_effect_definition fleck_effect_defaults(void)
 {
     fleck_effect_definition definition = {
         sizeof definition, {NULL, NULL, NULL}, NULL, 0, NULL, NULL, NULL, NULL};

@@ -51,7 +51,7 @@ typedef struct fleck_gl_options {
     void *warn_user;
 } fleck_gl_options;
 
-static inline fleck_gl_options fleck_gl_defaults(void)
+FLECK_INLINE_API fleck_gl_options fleck_gl_defaults(void)
 {
     fleck_gl_options options = {sizeof options,
                                 true,
@@ -102,7 +102,7 @@ typedef struct fleck_gl_look {
     bool overdraw;  // shows the counts of fleck_gl_options.overdraw as a heat map
 } fleck_gl_look;
 
-static inline fleck_gl_look fleck_gl_look_defaults(void)
+FLECK_INLINE_API fleck_gl_look fleck_gl_look_defaults(void)
 {
     fleck_gl_look look = {sizeof look, FLECK_LINEAR, {0, 0, 0, 0}, 1, 0, 0.8F, 1, false, false};
     return look;

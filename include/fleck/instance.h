@@ -20,7 +20,7 @@ typedef struct fleck_play_definition {
     uint64_t user; // handed back in events and to the game's modules
 } fleck_play_definition;
 
-static inline fleck_play_definition fleck_play_defaults(void)
+FLECK_INLINE_API fleck_play_definition fleck_play_defaults(void)
 {
     fleck_play_definition definition = {
         sizeof definition, fleck_at(0, 0, 0), false, 0, 0, 0, false, 0};
@@ -102,7 +102,7 @@ typedef struct fleck_birth {
     fleck_color color;
 } fleck_birth;
 
-static inline fleck_birth fleck_birth_defaults(void)
+FLECK_INLINE_API fleck_birth fleck_birth_defaults(void)
 {
     fleck_birth birth = {sizeof birth, 0, {0, 0, 0}, {0, 0, 0}, 1, 1, {1, 1, 1, 1}};
     return birth;

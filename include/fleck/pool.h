@@ -19,7 +19,7 @@ typedef struct fleck_pool_definition {
     uint32_t seed;
 } fleck_pool_definition;
 
-static inline fleck_pool_definition fleck_pool_defaults(int capacity, int columns)
+FLECK_INLINE_API fleck_pool_definition fleck_pool_defaults(int capacity, int columns)
 {
     fleck_pool_definition definition = {
         sizeof definition, {NULL, NULL, NULL}, capacity, columns, 1};

@@ -67,7 +67,7 @@ typedef struct fleck_world_definition {
     void *clock_user;
 } fleck_world_definition;
 
-static inline fleck_world_definition fleck_world_defaults(void)
+FLECK_INLINE_API fleck_world_definition fleck_world_defaults(void)
 {
     fleck_world_definition definition = {sizeof definition,
                                          {NULL, NULL, NULL},
@@ -158,7 +158,7 @@ typedef struct fleck_force {
     float radius;   // it fades linearly to nothing there; 0 for no limit
 } fleck_force;
 
-static inline fleck_force fleck_force_defaults(fleck_force_kind kind)
+FLECK_INLINE_API fleck_force fleck_force_defaults(fleck_force_kind kind)
 {
     fleck_force force = {sizeof force, kind, {0, 0, 0}, {0, 1, 0}, 1, 0};
     return force;
@@ -186,7 +186,7 @@ typedef struct fleck_collider {
     uint32_t surface;     // handed back in events
 } fleck_collider;
 
-static inline fleck_collider fleck_collider_defaults(fleck_collider_kind kind)
+FLECK_INLINE_API fleck_collider fleck_collider_defaults(fleck_collider_kind kind)
 {
     fleck_collider collider = {sizeof collider, kind,         {0, 0, 0}, {0, 1, 0}, 1,
                                {1, 1, 1},       {0, 0, 0, 1}, 0};

@@ -12,7 +12,7 @@ file(CONFIGURE OUTPUT generated/listed.inl CONTENT "${listed}")
 
 fleck_library(core
   base/assert.c base/buffer.c base/error.c base/hash.c base/maths.c base/memory.c base/platform.c
-  base/scheduler.c base/support.c base/thread_pool.c
+  base/exports.c base/scheduler.c base/support.c base/thread_pool.c
   description/builtin/builtin.c description/builtin/solids.c description/builtin/sprites.c
   description/description.c description/node.c description/pack.c
   effect/effect.c effect/forms.c effect/lifetimes.c effect/plan_effect.c effect/plan_emitter.c

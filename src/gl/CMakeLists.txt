@@ -9,7 +9,7 @@ endforeach()
 # The files of neutral/ call no graphics API.
 fleck_library(gl
   neutral/atlas.c neutral/constants.c neutral/distortion.c neutral/materials.c neutral/texels.c
-  blend.c canvas.c device.c draw.c geometry.c programs.c renderer.c scene_copy.c state.c target.c
-  texture.c upload.c)
+  blend.c canvas.c device.c draw.c exports.c geometry.c programs.c renderer.c scene_copy.c state.c
+  target.c texture.c upload.c)
 target_include_directories(fleck_gl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(fleck_gl PUBLIC fleck::core PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:m>)

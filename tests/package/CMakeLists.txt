@@ -2,3 +2,7 @@ foreach(way static shared fetched two_files deb)
   add_test(NAME package_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} ${way})
   set_tests_properties(package_${way} PROPERTIES LABELS unsanitized TIMEOUT 300)
 endforeach()
+
+add_test(NAME package_exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh
+         $<TARGET_FILE:fleck_core> $<TARGET_FILE:fleck_file> $<TARGET_FILE:fleck_import>
+         $<TARGET_FILE:fleck_gl>)

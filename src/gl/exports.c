@@ -1,0 +1,7 @@
+// The exported copies of the functions that fleck/gl.h defines inline. The core exports its own.
+#include "fleck/draw.h"
+
+#undef FLECK_INLINE_API
+#define FLECK_INLINE_API FLECK_API extern inline
+
+#include "fleck/gl.h"
