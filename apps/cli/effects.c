@@ -56,9 +56,10 @@ int check_simulation_options(const simulation_options *options)
 }
 
 // Tells what an import could not carry over; the warnings of compiling are for `fleck check`.
-static fleck_effect *open_effect(const char *path, fleck_error *error)
+static fleck_effect *open_effect(const char *path, fleck_asset_cache *cache, fleck_error *error)
 {
     fleck_effect_definition definition = fleck_file_definition(NULL);
+    definition.cache = cache;
     definition.warn = print_warning;
     definition.warn_user = (void *)path;
     fleck_description *description = fleck_description_import(path, &definition, error);
@@ -78,14 +79,19 @@ int effect_set_load(effect_set *set, word_list files, const simulation_options *
         return fail_memory();
 
     fleck_error error;
+    fleck_asset_cache *cache = fleck_asset_cache_create(NULL, NULL);
+    fleck_inputs *previous = fleck_inputs_track(&set->inputs);
     for (int i = 0; i < files.count; i++) {
-        fleck_inputs *previous = fleck_inputs_track(&set->inputs);
-        set->effects[i] = open_effect(files.words[i], &error);
-        fleck_inputs_track(previous);
+        set->effects[i] = open_effect(files.words[i], cache, &error);
         if (!set->effects[i])
-            return fail_with(&error);
+            break;
         set->plan.effect_count++;
     }
+    fleck_inputs_track(previous);
+    fleck_asset_cache_destroy(cache);
+
+    if (set->plan.effect_count < files.count)
+        return fail_with(&error);
     return simulation_check_settings(&set->plan, &error) ? EXIT_DONE : fail_with(&error);
 }
 

@@ -4,9 +4,10 @@
 
 #include "string_list.h"
 
+#define BANK_SUFFIX ".bank"
 #define EFFECT_SUFFIX ".fleck.json"
 
-// Adds a file as it is, or the effect files in a folder in the order of their names.
+// Adds a file as it is, the effects of a bank, or the effect files in a folder in name order.
 bool list_effects(const char *path, string_list *paths, fleck_error *error);
 bool list_gallery(string_list *paths, fleck_error *error);
 

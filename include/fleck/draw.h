@@ -115,11 +115,15 @@ typedef struct fleck_material {
     // Not 0: it draws no colour, but shifts the scene behind along the slope of its alpha, by up to
     // this fraction of the viewport's height.
     float distortion;
+    int texture_size[2]; // of `texture`, in pixels; 0 if it is not known
+    // Not 0: the game's own mask. It erodes as `mask` does, which is then NULL.
+    uint64_t mask_texture;
+    float mask_region[4]; // the part of `mask_texture` in use, as `region` gives it
 } fleck_material;
 
-// Records that one draw call can take. They share a mesh (or none), a game's texture (or none),
-// whether they distort, and a blend, where alpha, additive and premultiplied count as one. In a
-// list for FLECK_TRANSPARENCY_OIT they share a layer too.
+// Records that one draw call can take. They share a mesh (or none), a game's texture and mask
+// (or none), whether they distort, and a blend, where alpha, additive and premultiplied count as
+// one. In a list for FLECK_TRANSPARENCY_OIT they share a layer too.
 typedef struct fleck_batch {
     size_t first, count;
     int material; // one of its records', for what they share

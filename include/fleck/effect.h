@@ -1,4 +1,4 @@
-// An effect is a checked, compiled description. It is immutable, owns its assets, and may be
+// An effect is a checked, compiled description. It is immutable, keeps its assets, and may be
 // shared by any number of worlds and threads.
 #ifndef FLECK_EFFECT_H
 #define FLECK_EFFECT_H
@@ -28,6 +28,29 @@ typedef bool fleck_fetch_function(void *user, fleck_description *description, fl
 // Told of what is valid but will surprise. `place` is a path such as "emitters[0].capacity".
 typedef void fleck_warn_function(void *user, const char *place, const char *message);
 
+// Effects that are loaded with the same cache share each image and mesh, and an image that it holds
+// is not decoded or made again. One thread at a time may load with it or trim it. The effects may
+// be used on any thread and may outlive the cache, though not its allocator.
+typedef struct fleck_asset_cache fleck_asset_cache;
+
+FLECK_API fleck_asset_cache *fleck_asset_cache_create(const fleck_allocator *allocator,
+                                                      fleck_error *error);
+FLECK_API void fleck_asset_cache_destroy(fleck_asset_cache *cache);
+// Frees the assets that nothing uses any more, and returns the bytes of the rest.
+FLECK_API size_t fleck_asset_cache_trim(fleck_asset_cache *cache);
+
+// A texture of the game's, or a part of one, that stands for an image.
+typedef struct fleck_game_texture {
+    uint64_t handle;   // draw lists carry it as it is; for fleck/gl.h it is a GL texture's name
+    int width, height; // of the whole texture, in pixels; they may stay 0 if `region` does
+    int region[4];     // left, top, width and height of the part, in pixels; all 0 for the whole
+} fleck_game_texture;
+
+// Asked first for each `texture` and `mask` of a render, built-in ones too. `texture` comes
+// cleared, and with no handle Fleck uses its own image. Returning false fails the load.
+typedef bool fleck_resolve_function(void *user, const char *name, bool is_mask,
+                                    fleck_game_texture *texture, fleck_error *error);
+
 typedef struct fleck_effect_definition {
     size_t size;
     fleck_allocator allocator;
@@ -37,12 +60,15 @@ typedef struct fleck_effect_definition {
     void *fetch_user;
     fleck_warn_function *warn;
     void *warn_user;
+    fleck_asset_cache *cache;
+    fleck_resolve_function *resolve;
+    void *resolve_user;
 } fleck_effect_definition;
 
 FLECK_INLINE_API fleck_effect_definition fleck_effect_defaults(void)
 {
     fleck_effect_definition definition = {
-        sizeof definition, {NULL, NULL, NULL}, NULL, 0, NULL, NULL, NULL, NULL};
+        sizeof definition, {NULL, NULL, NULL}, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL};
     return definition;
 }
 

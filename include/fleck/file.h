@@ -7,6 +7,7 @@
 #ifndef FLECK_FILE_H
 #define FLECK_FILE_H
 
+#include "fleck/bank.h"
 #include "fleck/effect.h"
 #include "fleck/world.h"
 
@@ -16,8 +17,8 @@
 extern "C" {
 #endif
 
-// Loads an effect file or a pack. Unless the definition has a `fetch` of its own, assets are
-// looked for relative to the file.
+// Loads an effect file, a pack, or "FILE:NAME" from a bank. Unless the definition has a `fetch` of
+// its own, assets are looked for relative to the file.
 FLECK_API fleck_effect *
 fleck_effect_load(const char *path, const fleck_effect_definition *definition, fleck_error *error);
 
@@ -25,6 +26,11 @@ fleck_effect_load(const char *path, const fleck_effect_definition *definition, f
 FLECK_API fleck_effect *fleck_effect_load_memory(const void *bytes, size_t size, const char *name,
                                                  const fleck_effect_definition *definition,
                                                  fleck_error *error);
+
+// Maps a bank's file until the bank and its effects are released. Meanwhile the file may be
+// replaced by renaming, as `fleck pack` does, but not written in place.
+FLECK_API fleck_bank *fleck_bank_load(const char *path, const fleck_allocator *allocator,
+                                      fleck_error *error);
 
 // These read without checking the fields or fetching assets, so an editor can open a faulty effect.
 FLECK_API fleck_description *fleck_description_load(const char *path,

@@ -6,6 +6,7 @@
 #ifndef FLECK_H
 #define FLECK_H
 
+#include "fleck/bank.h"
 #include "fleck/base.h"
 #include "fleck/description.h"
 #include "fleck/draw.h"

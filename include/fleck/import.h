@@ -23,8 +23,8 @@ FLECK_API fleck_description *fleck_description_import(const char *path,
                                                       const fleck_effect_definition *definition,
                                                       fleck_error *error);
 
-// "fleck", "pack", "pex", "plist", "gdx", "pixi", "godot" or "unity"; NULL if the file cannot be
-// read or is none of them.
+// "fleck", "pack", "bank" (for FILE:NAME), "pex", "plist", "gdx", "pixi", "godot" or "unity"; NULL
+// if the file cannot be read or is none of them.
 FLECK_API const char *fleck_import_format(const char *path);
 
 // Saves the effect as `path`, and the assets that the description holds into the same folder, as

@@ -12,12 +12,13 @@ file(CONFIGURE OUTPUT generated/listed.inl CONTENT "${listed}")
 
 fleck_library(core
   base/assert.c base/buffer.c base/error.c base/hash.c base/maths.c base/memory.c base/platform.c
-  base/exports.c base/scheduler.c base/support.c base/thread_pool.c
+  base/exports.c base/scheduler.c base/spelling.c base/support.c base/thread_pool.c
   description/builtin/builtin.c description/builtin/solids.c description/builtin/sprites.c
-  description/description.c description/node.c description/pack.c
+  description/bank_read.c description/bank_write.c description/cache.c description/content.c
+  description/description.c description/encoding.c description/node.c description/pack.c
   effect/effect.c effect/forms.c effect/lifetimes.c effect/plan_effect.c effect/plan_emitter.c
   effect/read_asset.c effect/read_color.c effect/read_curve.c effect/read_parts.c
-  effect/read_plain.c effect/read_scalar.c effect/read_table.c effect/reader.c effect/tables.c
+  effect/read_plain.c effect/read_scalar.c effect/read_table.c effect/read_texture.c effect/reader.c effect/tables.c
   effect/value.c
   particles/births.c particles/bounds.c particles/environment.c particles/game_block.c
   particles/pool.c particles/store.c particles/uniforms.c

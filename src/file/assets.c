@@ -1,6 +1,7 @@
 // Textures, meshes and materials, from bytes and from files.
 #include "assets.h"
 
+#include "core/description/cache.h"
 #include "disk.h"
 #include "image/image.h"
 #include "json.h"
@@ -12,6 +13,10 @@
 static bool decode_image(fleck_description *description, const char *name, const void *bytes,
                          size_t size, fleck_error *error)
 {
+    const uint64_t source = fleck_hash_bytes(0, bytes, size);
+    if (fleck_description_add_cached(description, name, source))
+        return true;
+
     fleck_pixels pixels;
     if (!fleck_decode_image(bytes, size, name, &pixels, error))
         return false;
@@ -20,6 +25,8 @@ static bool decode_image(fleck_description *description, const char *name, const
         .width = pixels.width, .height = pixels.height, .pixels = pixels.rgba};
     bool done = fleck_description_add_image(description, name, &image, error);
     free(pixels.rgba);
+    if (done)
+        fleck_description_note_source(description, name, source);
     return done;
 }
 

@@ -26,16 +26,21 @@ static bool read_file(const char *path, size_t limit, fleck_text *bytes, fleck_e
 
     char chunk[16384];
     size_t size;
+    bool is_bank = false;
     do {
         size = fread(chunk, 1, sizeof chunk, file);
         if (!bytes->size && fleck_is_pack(chunk, size))
             limit = FLECK_MAX_ASSET_BYTES;
+        is_bank = !bytes->size && fleck_is_bank(chunk, size);
         fleck_text_append(bytes, chunk, size);
-    } while (size == sizeof chunk && bytes->size <= limit && !bytes->failed);
+    } while (size == sizeof chunk && bytes->size <= limit && !bytes->failed && !is_bank);
 
     bool done = false;
     if (ferror(file))
         fleck_fail_errno(error, path, "read");
+    else if (is_bank)
+        fleck_fail(error, FLECK_ERROR_INVALID, path, NULL,
+                   "this is a bank; name one of its effects, as in \"%.400s:NAME\"", path);
     else if (bytes->failed)
         fleck_fail_memory(error, path);
     else

@@ -10,6 +10,7 @@
 extern "C" {
 #endif
 
+#include "bank_file.h"
 #include "disk.h"
 #include "inputs.h"
 #include "json.h"

@@ -1,6 +1,7 @@
-// Effect files and packs to descriptions and effects.
+// Effect files, packs and banks to descriptions and effects.
 #include "load.h"
 
+#include "bank_file.h"
 #include "disk.h"
 #include "json.h"
 
@@ -32,6 +33,11 @@ fleck_description *fleck_description_load_memory(const void *bytes, size_t size,
     fleck_allocator allocator = fleck_file_definition(definition).allocator;
     if (fleck_is_pack(bytes, size))
         return fleck_description_unpack(bytes, size, name, &allocator, error);
+    if (fleck_is_bank(bytes, size)) {
+        fleck_fail(error, FLECK_ERROR_INVALID, name, NULL, "this is a bank; use fleck_bank_open");
+        return NULL;
+    }
+
     fleck_description *description = fleck_description_create(name, &allocator, error);
     if (description &&
         fleck_json_read_object(fleck_description_root(description), bytes, size, name, error))
@@ -44,6 +50,13 @@ fleck_description *fleck_description_load(const char *path,
                                           const fleck_effect_definition *definition,
                                           fleck_error *error)
 {
+    fleck_path bank;
+    const char *name = fleck_split_bank_path(path, bank);
+    if (name) {
+        const fleck_effect_definition ours = fleck_file_definition(definition);
+        return fleck_description_from_bank_file(bank, name, &ours, error);
+    }
+
     fleck_text bytes;
     if (!fleck_read_effect_file(path, &bytes, error))
         return NULL;

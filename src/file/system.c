@@ -64,6 +64,31 @@ FILE *fleck_system_open(const char *path)
     return _wfopen(widen(path, &wide), L"rb");
 }
 
+const void *fleck_system_map(const char *path, size_t *size)
+{
+    FILE *file = fleck_system_open(path);
+    if (!file)
+        return NULL;
+
+    *size = (size_t)_filelengthi64(_fileno(file));
+    HANDLE mapping =
+        CreateFileMappingW((HANDLE)_get_osfhandle(_fileno(file)), NULL, PAGE_READONLY, 0, 0, NULL);
+    const void *bytes = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
+    if (mapping)
+        CloseHandle(mapping);
+    fclose(file);
+
+    if (!bytes)
+        errno = EIO;
+    return bytes;
+}
+
+void fleck_system_unmap(const void *bytes, size_t size)
+{
+    (void)size;
+    UnmapViewOfFile(bytes);
+}
+
 FILE *fleck_system_create(const char *path)
 {
     // The older of Windows' two C libraries has no "x" mode.
@@ -116,6 +141,7 @@ bool fleck_system_can_replace(const char *path)
     return !_waccess(widen(path, &wide), 2) || errno == ENOENT;
 }
 #else
+#include <sys/mman.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
@@ -149,6 +175,30 @@ bool fleck_system_can_write_in(const char *folder)
 FILE *fleck_system_open(const char *path)
 {
     return fopen(path, "rb");
+}
+
+const void *fleck_system_map(const char *path, size_t *size)
+{
+    FILE *file = fleck_system_open(path);
+    if (!file)
+        return NULL;
+
+    struct stat about;
+    void *bytes = MAP_FAILED;
+    if (!fstat(fileno(file), &about)) {
+        *size = (size_t)about.st_size;
+        bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+    }
+
+    const int cause = errno;
+    fclose(file);
+    errno = cause;
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+void fleck_system_unmap(const void *bytes, size_t size)
+{
+    munmap((void *)bytes, size);
 }
 
 FILE *fleck_system_create(const char *path)

@@ -30,6 +30,10 @@ FILE *fleck_system_create(const char *path);
 // Gives a new file the permissions of the one that it will replace, and waits for the disk.
 bool fleck_system_sync(FILE *file, const char *target);
 
+// Maps a whole file that is not empty, to be read only. NULL on failure.
+const void *fleck_system_map(const char *path, size_t *size);
+void fleck_system_unmap(const void *bytes, size_t size);
+
 bool fleck_system_rename(const char *from, const char *to); // replaces `to`
 bool fleck_system_link(const char *from, const char *to);   // a hard link; EEXIST if `to` is taken
 void fleck_system_remove(const char *path);

@@ -89,5 +89,6 @@ fleck_watch_result fleck_watcher_poll(fleck_watcher *watcher, fleck_world *world
     }
     fleck_effect_release(watcher->effect);
     watcher->effect = effect;
+    fleck_asset_cache_trim(watcher->definition.cache); // or it would keep each version of a texture
     return FLECK_WATCH_RELOADED;
 }

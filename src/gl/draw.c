@@ -70,6 +70,8 @@ static bool draw_batch(draw_context *draw, const fleck_batch *batch, unsigned va
         variant |= SHADER_MESH;
     if (material->texture)
         variant |= SHADER_GAME_TEXTURE;
+    if (material->mask_texture)
+        variant |= SHADER_GAME_MASK;
     if (batch->extras)
         variant |= SHADER_EXTRAS;
     if (draw->any_rich)
@@ -78,7 +80,8 @@ static bool draw_batch(draw_context *draw, const fleck_batch *batch, unsigned va
     if (!program)
         return false;
 
-    FLECK_ASSERT(material->texture <= UINT32_MAX);
+    FLECK_ASSERT(material->texture <= UINT32_MAX && material->mask_texture <= UINT32_MAX);
+    fleck_gl_bind_texture(gl, UNIT_MASK, (GLuint)material->mask_texture);
     fleck_gl_bind_texture(gl, UNIT_COLOR, (GLuint)material->texture);
     gl->Uniform4fv(gl->GetUniformLocation(program, "constants"), CONSTANT_VECTORS,
                    (const float *)&draw->constants);
@@ -255,19 +258,20 @@ static bool check_game_textures(const draw_context *draw)
                           "depth_texture %u is no texture of this context",
                           draw->options.depth_texture);
 
-    uint64_t checked = 0;
+    uint64_t checked[ROLE_COUNT] = {0};
     for (int i = 0; i < draw->list->batch_count; i++) {
         const fleck_batch *batch = fleck_list_batch(draw->list, i);
         FLECK_ASSERT(batch->material >= 0 && batch->material < draw->list->material_count);
-        uint64_t texture = fleck_list_material(draw->list, batch->material)->texture;
-        if (!texture || texture == checked)
-            continue;
+        const fleck_material *material = fleck_list_material(draw->list, batch->material);
 
-        if (!is_texture(gl, texture))
-            return fleck_fail(draw->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
-                              "the game's texture %llu is no texture of this context",
-                              (unsigned long long)texture);
-        checked = texture;
+        for (image_role role = 0; role < ROLE_COUNT; role++) {
+            const uint64_t texture = role == ROLE_MASK ? material->mask_texture : material->texture;
+            if (texture && texture != checked[role] && !is_texture(gl, texture))
+                return fleck_fail(draw->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                                  "the game's texture %llu is no texture of this context",
+                                  (unsigned long long)texture);
+            checked[role] = texture;
+        }
     }
     return true;
 }
@@ -281,7 +285,8 @@ static void prepare(draw_context *draw)
         const fleck_material *material = fleck_list_material(draw->list, i);
         if (material->soft > 0)
             draw->any_soft = true;
-        if (material->soft > 0 || material->lit || material->mask || material->near_fade[1] > 0)
+        if (material->soft > 0 || material->lit || material->mask || material->mask_texture ||
+            material->near_fade[1] > 0)
             draw->any_rich = true;
     }
 

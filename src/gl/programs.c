@@ -67,8 +67,8 @@ static bool attach_shader(const gl_device *gl, GLuint program, GLenum stage,
 
 static GLuint build_program(const gl_device *gl, const program_source *source, fleck_error *error)
 {
-    static const char *const samplers[UNIT_COUNT] = {"atlas", "materials", "color_unit",
-                                                     "depth_unit", "scene_unit"};
+    static const char *const samplers[UNIT_COUNT] = {"atlas",      "materials",  "color_unit",
+                                                     "depth_unit", "scene_unit", "mask_unit"};
     char log[LOG_SIZE] = "";
     GLint linked = 0;
     GLuint program = gl->CreateProgram();
@@ -95,8 +95,8 @@ static GLuint build_program(const gl_device *gl, const program_source *source, f
 GLuint fleck_gl_use_particle_program(fleck_gl *renderer, unsigned variant, fleck_error *error)
 {
     // One for each bit of a variant.
-    static const char *const names[] = {"MESH", "EXTRAS",  "RICH",    "GAME_TEXTURE",
-                                        "OIT",  "DISTORT", "OVERDRAW"};
+    static const char *const names[] = {"MESH", "EXTRAS",  "RICH",     "GAME_TEXTURE",
+                                        "OIT",  "DISTORT", "OVERDRAW", "GAME_MASK"};
     _Static_assert(1 << FLECK_COUNT_OF(names) == SHADER_VARIANTS, "each bit has a name");
     FLECK_ASSERT(variant < SHADER_VARIANTS);
 

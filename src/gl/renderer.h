@@ -14,7 +14,8 @@ enum {
     SHADER_OIT = 16,
     SHADER_DISTORT = 32,
     SHADER_OVERDRAW = 64,
-    SHADER_VARIANTS = 128,
+    SHADER_GAME_MASK = 128,
+    SHADER_VARIANTS = 256,
 };
 
 // The full-screen passes.

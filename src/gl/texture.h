@@ -5,7 +5,7 @@
 #include "device.h"
 
 // What each texture unit is for. The atlas is an array; the others are 2D.
-enum { UNIT_ATLAS, UNIT_MATERIALS, UNIT_COLOR, UNIT_DEPTH, UNIT_SCENE, UNIT_COUNT };
+enum { UNIT_ATLAS, UNIT_MATERIALS, UNIT_COLOR, UNIT_DEPTH, UNIT_SCENE, UNIT_MASK, UNIT_COUNT };
 
 // The most that the renderer draws to at once.
 enum { MAX_COLOR_TARGETS = 3 };

@@ -1,6 +1,7 @@
 // Detects a file's format by its content, and runs that importer.
 #include "import/common/importer.h"
 
+#include "file/bank_file.h"
 #include "file/load.h"
 #include "import/designer/designer.h"
 
@@ -41,6 +42,10 @@ static bool read_source(const char *path, fleck_text *bytes, fleck_text *text, f
 
 const char *fleck_import_format(const char *path)
 {
+    fleck_path bank;
+    if (fleck_split_bank_path(path, bank))
+        return "bank";
+
     fleck_text bytes;
     fleck_text text;
     const char *name = NULL;
@@ -118,6 +123,10 @@ fleck_description *fleck_description_import(const char *path,
                                             const fleck_effect_definition *definition,
                                             fleck_error *error)
 {
+    fleck_path bank;
+    if (fleck_split_bank_path(path, bank))
+        return fleck_description_load(path, definition, error);
+
     fleck_text bytes;
     fleck_text text;
     fleck_description *description = NULL;

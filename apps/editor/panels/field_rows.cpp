@@ -21,7 +21,7 @@ bool is_rare(const fleck_table &table, const fleck_field &field)
         {"material",
          "filter lit uv_scale uv_scroll mask erosion_softness distortion soft near_fade"},
         {"render", "filter lit uv_scale uv_scroll mask erosion_softness distortion soft near_fade "
-                   "sort layer pivot flip region snap min_pixels"},
+                   "sort layer pivot flip region region_pixels snap min_pixels"},
     };
     const auto found = rare.find(table.name);
     return found != rare.end() && is_among(field.name, found->second);

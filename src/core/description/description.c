@@ -1,7 +1,6 @@
 // A description's life, and the assets that it holds.
 #include "node.h"
 
-#include <float.h>
 #include <string.h>
 
 void fleck_description_spoil(fleck_description *description, fleck_status status, const char *place,
@@ -53,21 +52,16 @@ fleck_description *fleck_description_create(const char *name, const fleck_alloca
     return NULL;
 }
 
-static fleck_asset **asset_list(const fleck_description *description, fleck_asset_kind kind)
+static int asset_count(const fleck_description *description, int list)
 {
-    return description->assets[kind].data;
-}
-
-static int asset_count(const fleck_description *description, fleck_asset_kind kind)
-{
-    return description && (unsigned)kind < FLECK_ASSET_KINDS ? description->asset_counts[kind] : 0;
+    return description && (unsigned)list < FLECK_ASSET_LISTS ? description->asset_counts[list] : 0;
 }
 
 static void asset_destroy(fleck_description *description, fleck_asset *asset)
 {
     fleck_node_reset(&asset->material, FLECK_NODE_NULL);
     fleck_description_drop_text(description, asset->name);
-    fleck_release(&description->allocator, asset->data, asset->bytes);
+    fleck_owner_release(asset->content.owner);
     fleck_release(&description->allocator, asset, sizeof *asset);
 }
 
@@ -76,9 +70,9 @@ void fleck_description_destroy(fleck_description *description)
     if (!description)
         return;
     fleck_allocator allocator = description->allocator;
-    for (int kind = 0; kind < FLECK_ASSET_KINDS; kind++) {
+    for (int kind = 0; kind < FLECK_ASSET_LISTS; kind++) {
         for (int i = 0; i < description->asset_counts[kind]; i++)
-            asset_destroy(description, asset_list(description, kind)[i]);
+            asset_destroy(description, description_assets(description, kind)[i]);
         fleck_buffer_release(&description->assets[kind], &allocator);
     }
     fleck_node_reset(&description->root, FLECK_NODE_NULL);
@@ -118,59 +112,62 @@ static uint64_t asset_name_hash(const char *name)
     return hash;
 }
 
-static int asset_index(const fleck_description *description, fleck_asset_kind kind,
-                       const char *name)
+bool fleck_same_asset_name(const char *a, const char *b)
+{
+    for (; *a && asset_letter(*a) == asset_letter(*b); a++)
+        b++;
+    return !*a && !*b;
+}
+
+static int asset_index(const fleck_description *description, int list, const char *name)
 {
     uint64_t hash = name ? asset_name_hash(name) : 0;
-    for (int i = 0; name && i < asset_count(description, kind); i++) {
-        const fleck_asset *asset = asset_list(description, kind)[i];
-        if (asset->name_hash != hash)
-            continue;
-        size_t at = 0;
-        while (name[at] && asset_letter(name[at]) == asset_letter(asset->name[at]))
-            at++;
-        if (!name[at] && !asset->name[at])
+    for (int i = 0; name && i < asset_count(description, list); i++) {
+        const fleck_asset *asset = description_assets(description, list)[i];
+        if (asset->name_hash == hash && fleck_same_asset_name(name, asset->name))
             return i;
     }
     return -1;
 }
 
-static fleck_asset *asset_find(const fleck_description *description, fleck_asset_kind kind,
-                               const char *name)
+fleck_asset *fleck_description_asset(const fleck_description *description, int list,
+                                     const char *name)
 {
-    int index = asset_index(description, kind, name);
-    return index < 0 ? NULL : asset_list(description, kind)[index];
+    int index = asset_index(description, list, name);
+    return index < 0 ? NULL : description_assets(description, list)[index];
 }
 
-// A new asset with room for `bytes`. It is filled before asset_store frees the one that it
-// replaces, whose name and content the caller may have passed in.
-static fleck_asset *asset_create(fleck_description *description, fleck_asset_kind kind,
-                                 const char *name, size_t bytes, fleck_error *error)
+static bool asset_check_name(const fleck_description *description, const char *name,
+                             fleck_error *error)
 {
-    if (!description || !name || !*name) {
-        fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
-                   "an asset needs a description and a name");
+    return (description && name && *name) || fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                                                        "an asset needs a description and a name");
+}
+
+// A new, empty asset. It is filled before asset_store frees the one that it replaces, whose name
+// and content the caller may have passed in.
+static fleck_asset *asset_create(fleck_description *description, int list, const char *name,
+                                 fleck_error *error)
+{
+    if (!asset_check_name(description, name, error))
         return NULL;
-    }
-    int count = description->asset_counts[kind];
-    if (count >= FLECK_MAX_ASSETS && !asset_find(description, kind, name)) {
+    int count = description->asset_counts[list];
+    if (count >= FLECK_MAX_ASSETS && !fleck_description_asset(description, list, name)) {
         fleck_fail(error, FLECK_ERROR_INVALID, name, NULL,
                    "an effect may hold at most %d assets of a kind", FLECK_MAX_ASSETS);
         return NULL;
     }
+
     const fleck_allocator *allocator = &description->allocator;
     fleck_asset *asset = fleck_allocate(allocator, sizeof *asset);
     if (asset) {
         *asset = (fleck_asset){.name = fleck_allocate(allocator, strlen(name) + 1),
                                .name_hash = asset_name_hash(name),
-                               .data = fleck_allocate(allocator, bytes),
-                               .bytes = bytes,
                                .material = {description, .kind = FLECK_NODE_OBJECT}};
         if (asset->name)
             memcpy(asset->name, name, strlen(name) + 1);
-        if (asset->name && asset->data &&
-            fleck_buffer_reserve(&description->assets[kind], allocator,
-                                 (size_t)(count + 1) * sizeof(fleck_asset *), true))
+        if (asset->name && fleck_buffer_reserve(&description->assets[list], allocator,
+                                                (size_t)(count + 1) * sizeof(fleck_asset *), true))
             return asset;
         asset_destroy(description, asset);
     }
@@ -178,14 +175,66 @@ static fleck_asset *asset_create(fleck_description *description, fleck_asset_kin
     return NULL;
 }
 
-static void asset_store(fleck_description *description, fleck_asset_kind kind, fleck_asset *asset)
+static void asset_remove(fleck_description *description, int list, const char *name)
 {
-    int index = asset_index(description, kind, asset->name);
+    int index = asset_index(description, list, name);
     if (index < 0)
-        index = description->asset_counts[kind]++;
+        return;
+
+    fleck_asset **assets = description_assets(description, list);
+    asset_destroy(description, assets[index]);
+    int count = --description->asset_counts[list];
+    memmove(assets + index, assets + index + 1, (size_t)(count - index) * sizeof(fleck_asset *));
+}
+
+static void asset_store(fleck_description *description, int list, fleck_asset *asset)
+{
+    int index = asset_index(description, list, asset->name);
+    if (index < 0)
+        index = description->asset_counts[list]++;
     else
-        asset_destroy(description, asset_list(description, kind)[index]);
-    asset_list(description, kind)[index] = asset;
+        asset_destroy(description, description_assets(description, list)[index]);
+    description_assets(description, list)[index] = asset;
+
+    if (list == FLECK_ASSET_IMAGE)
+        asset_remove(description, FLECK_LEFT_OUT, asset->name);
+}
+
+bool fleck_description_add_content(fleck_description *description, int list, const char *name,
+                                   const fleck_content *content, fleck_error *error)
+{
+    fleck_asset *asset = asset_create(description, list, name, error);
+    if (!asset)
+        return false;
+
+    asset->content = *content;
+    fleck_owner_retain(content->owner);
+    asset_store(description, list, asset);
+    return true;
+}
+
+// The data is given as two parts, of which the second may be empty.
+static bool asset_add_copy(fleck_description *description, fleck_asset_kind kind, const char *name,
+                           const uint32_t counts[2], const void *first, const void *second,
+                           size_t second_bytes, fleck_error *error)
+{
+    if (!asset_check_name(description, name, error))
+        return false;
+    const size_t bytes = (size_t)fleck_content_bytes(kind, counts);
+    fleck_owner *owner;
+    char *data = fleck_owner_create(&description->allocator, bytes, &owner);
+    if (!data)
+        return fleck_fail_memory(error, name);
+
+    memcpy(data, first, bytes - second_bytes);
+    if (second_bytes)
+        memcpy(data + bytes - second_bytes, second, second_bytes);
+    fleck_content content = fleck_content_view(kind, counts, data);
+    content.owner = owner;
+
+    const bool added = fleck_description_add_content(description, (int)kind, name, &content, error);
+    fleck_owner_release(owner);
+    return added;
 }
 
 bool fleck_description_add_image(fleck_description *description, const char *name,
@@ -193,76 +242,29 @@ bool fleck_description_add_image(fleck_description *description, const char *nam
 {
     if (!image || !image->pixels)
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, name, NULL, "the image has no pixels");
-    int sides[2] = {image->width, image->height};
-    if (FLECK_MIN(sides[0], sides[1]) < 1 || FLECK_MAX(sides[0], sides[1]) > FLECK_MAX_IMAGE_SIDE)
-        return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL,
-                          "the image is %d by %d; a side must have 1 to %d pixels", sides[0],
-                          sides[1], FLECK_MAX_IMAGE_SIDE);
-    size_t bytes = (size_t)sides[0] * (size_t)sides[1] * 4;
-    fleck_asset *asset = asset_create(description, FLECK_ASSET_IMAGE, name, bytes, error);
-    if (!asset)
+    if (!fleck_check_image(image, name, error))
         return false;
-    memcpy(asset->data, image->pixels, bytes);
-    uint64_t id = fleck_hash_bytes(fleck_hash_bytes(0, sides, sizeof sides), asset->data, bytes);
-    asset->image = (fleck_image){id, sides[0], sides[1], asset->data};
-    asset_store(description, FLECK_ASSET_IMAGE, asset);
-    return true;
-}
 
-static bool asset_floats_are_finite(const float *values, int count)
-{
-    for (int i = 0; i < count; i++)
-        if (!(values[i] >= -FLT_MAX && values[i] <= FLT_MAX))
-            return false;
-    return true;
-}
-
-// What is wrong with a mesh, or NULL.
-static const char *asset_mesh_fault(const fleck_mesh *mesh)
-{
-    if (!mesh || !mesh->vertices || !mesh->indices || !mesh->vertex_count || !mesh->index_count)
-        return "has no triangles";
-    if (mesh->index_count % 3)
-        return "has a number of indices that is not a multiple of 3";
-    if (mesh->vertex_count > 1U << 22 || mesh->index_count > 3U << 22)
-        return "has more than 4,194,304 vertices or triangles";
-    for (uint32_t i = 0; i < mesh->index_count; i++)
-        if (mesh->indices[i] >= mesh->vertex_count)
-            return "has an index past its last vertex";
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        const fleck_mesh_vertex *vertex = &mesh->vertices[i];
-        if (!asset_floats_are_finite(vertex->position, 3) ||
-            !asset_floats_are_finite(vertex->normal, 3) || !asset_floats_are_finite(vertex->uv, 2))
-            return "has a number that is not finite";
-    }
-    return NULL;
+    const uint32_t counts[2] = {(uint32_t)image->width, (uint32_t)image->height};
+    return asset_add_copy(description, FLECK_ASSET_IMAGE, name, counts, image->pixels, NULL, 0,
+                          error);
 }
 
 bool fleck_description_add_mesh(fleck_description *description, const char *name,
                                 const fleck_mesh *mesh, fleck_error *error)
 {
-    const char *fault = asset_mesh_fault(mesh);
-    if (fault)
-        return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL, "the mesh %s", fault);
-    size_t vertex_bytes = mesh->vertex_count * sizeof *mesh->vertices;
-    size_t index_bytes = mesh->index_count * sizeof *mesh->indices;
-    fleck_asset *asset =
-        asset_create(description, FLECK_ASSET_MESH, name, vertex_bytes + index_bytes, error);
-    if (!asset)
+    if (!fleck_check_mesh(mesh, name, error))
         return false;
-    const fleck_mesh_vertex *vertices = memcpy(asset->data, mesh->vertices, vertex_bytes);
-    const uint32_t *indices =
-        memcpy((char *)asset->data + vertex_bytes, mesh->indices, index_bytes);
-    asset->mesh = (fleck_mesh){fleck_hash_bytes(mesh->vertex_count, asset->data, asset->bytes),
-                               mesh->vertex_count, mesh->index_count, vertices, indices};
-    asset_store(description, FLECK_ASSET_MESH, asset);
-    return true;
+
+    const uint32_t counts[2] = {mesh->vertex_count, mesh->index_count};
+    return asset_add_copy(description, FLECK_ASSET_MESH, name, counts, mesh->vertices,
+                          mesh->indices, mesh->index_count * sizeof *mesh->indices, error);
 }
 
 fleck_node *fleck_description_add_material(fleck_description *description, const char *name)
 {
     fleck_error error;
-    fleck_asset *asset = asset_create(description, FLECK_ASSET_MATERIAL, name, 0, &error);
+    fleck_asset *asset = asset_create(description, FLECK_ASSET_MATERIAL, name, &error);
     if (!asset) {
         if (description)
             fleck_description_spoil(description, error.status, NULL, error.message);
@@ -275,36 +277,32 @@ fleck_node *fleck_description_add_material(fleck_description *description, const
 void fleck_description_remove_asset(fleck_description *description, fleck_asset_kind kind,
                                     const char *name)
 {
-    int index = asset_index(description, kind, name);
-    if (index < 0)
-        return;
-    fleck_asset **list = asset_list(description, kind);
-    asset_destroy(description, list[index]);
-    int count = --description->asset_counts[kind];
-    memmove(list + index, list + index + 1, (size_t)(count - index) * sizeof(fleck_asset *));
+    if ((unsigned)kind < FLECK_ASSET_KINDS)
+        asset_remove(description, (int)kind, name);
 }
 
 const char *fleck_description_asset_name(const fleck_description *description,
                                          fleck_asset_kind kind, int index)
 {
-    bool held = index >= 0 && index < asset_count(description, kind);
-    return held ? asset_list(description, kind)[index]->name : NULL;
+    bool held = (unsigned)kind < FLECK_ASSET_KINDS && index >= 0 &&
+                index < asset_count(description, (int)kind);
+    return held ? description_assets(description, (int)kind)[index]->name : NULL;
 }
 
 const fleck_image *fleck_description_image(const fleck_description *description, const char *name)
 {
-    const fleck_asset *asset = asset_find(description, FLECK_ASSET_IMAGE, name);
-    return asset ? &asset->image : NULL;
+    const fleck_asset *asset = fleck_description_asset(description, FLECK_ASSET_IMAGE, name);
+    return asset ? &asset->content.image : NULL;
 }
 
 const fleck_mesh *fleck_description_mesh(const fleck_description *description, const char *name)
 {
-    const fleck_asset *asset = asset_find(description, FLECK_ASSET_MESH, name);
-    return asset ? &asset->mesh : NULL;
+    const fleck_asset *asset = fleck_description_asset(description, FLECK_ASSET_MESH, name);
+    return asset ? &asset->content.mesh : NULL;
 }
 
 fleck_node *fleck_description_material(const fleck_description *description, const char *name)
 {
-    fleck_asset *asset = asset_find(description, FLECK_ASSET_MATERIAL, name);
+    fleck_asset *asset = fleck_description_asset(description, FLECK_ASSET_MATERIAL, name);
     return asset ? &asset->material : NULL;
 }

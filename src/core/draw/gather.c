@@ -73,7 +73,11 @@ static int find_material(fleck_view *view, size_t table_size, const fleck_source
     hold_effect(view, source->effect);
     fleck_material *material = (fleck_material *)view->materials.data + view->list.material_count++;
     *material = render->plan.material;
-    material->texture = wanted.texture;
+    if (wanted.texture) { // the instance's, in place of the effect's and of its part of an atlas
+        material->texture = wanted.texture;
+        memcpy(material->region, render->region, sizeof material->region);
+        material->texture_size[0] = material->texture_size[1] = 0;
+    }
     for (int axis = 0; axis < 2 && scrolls; axis++)
         material->uv_offset[axis] =
             scrolled_offset(view->world, source->uniforms, render->uv_scroll[axis]);
@@ -125,6 +129,7 @@ static void add_demand(fleck_demand *demand, const fleck_emitter_state *state,
     demand->scratch += render->type == FLECK_RIBBON ? slots * FLECK_RIBBON_FLOATS : 0;
     demand->extras |= render->plan.material.form != FLECK_FORM_CAMERA;
     demand->splits |= render->plan.material.mesh || state->texture ||
+                      render->plan.material.texture || render->plan.material.mask_texture ||
                       render->plan.material.distortion != 0 ||
                       render->blend > FLECK_BLEND_PREMULTIPLIED;
     demand->by_depth |= render->sort == FLECK_BY_DEPTH;

@@ -98,7 +98,8 @@ static fleck_blend blend_family(fleck_blend blend)
 static bool share_a_batch(const fleck_material *a, const fleck_material *b)
 {
     return a == b || ((a->mesh == b->mesh || (a->mesh && b->mesh && a->mesh->id == b->mesh->id)) &&
-                      a->texture == b->texture && (a->distortion != 0) == (b->distortion != 0) &&
+                      a->texture == b->texture && a->mask_texture == b->mask_texture &&
+                      (a->distortion != 0) == (b->distortion != 0) &&
                       blend_family(a->blend) == blend_family(b->blend));
 }
 

@@ -18,14 +18,15 @@ static void expand_select_frame(expand_cursor *cursor, float frame)
 {
     const fleck_material *material = cursor->material;
     const int cells[2] = {FLECK_MAX(material->columns, 1), FLECK_MAX(material->rows, 1)};
-    const int texels[2] = {material->image->width, material->image->height};
+    const int image_size[2] = {material->image->width, material->image->height};
+    const int *texels = material->texture ? material->texture_size : image_size;
     int index = (int)FLECK_CLAMP(frame, 0.0F, 1e9F) % FLECK_MAX(material->frames, 1);
     const int cell[2] = {index % cells[0], index / cells[0]};
     cursor->wraps = material->repeat;
     for (int axis = 0; axis < 2; axis++) {
         float extent = material->region[2 + axis] / (float)cells[axis];
         // Half a texel in from each side, a linear filter never reads the next frame.
-        bool filtered = extent < 1 && !material->nearest && !material->texture;
+        bool filtered = extent < 1 && !material->nearest && texels[axis] > 0;
         float inset = filtered ? FLECK_MIN(0.5F / (float)texels[axis], extent / 2) : 0;
         cursor->corner[axis] = material->region[axis] + extent * (float)cell[axis] + inset;
         cursor->extent[axis] = extent - 2 * inset;

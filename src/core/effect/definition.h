@@ -116,16 +116,23 @@ typedef struct fleck_trail {
     fleck_color_value color;
 } fleck_trail;
 
+// What a render's `texture` or `mask` names: one of Fleck's images, or a texture of the game's.
+typedef struct fleck_render_texture {
+    const fleck_image *image; // NULL if `game` has a handle
+    fleck_game_texture game;
+    int size[2]; // of the image as the artist made it; 0 if it is not known
+} fleck_render_texture;
+
 typedef struct fleck_render {
     int type, facing, sort, layer;
     double stretch, snap, min_pixels;
-    float pivot[4], flip[4], region[4];
+    float pivot[4], flip[4], region[4], region_pixels[4];
     bool turn_with_instance;
     const fleck_mesh *mesh;
     fleck_flipbook flipbook;
     fleck_trail trail;
     // These may also come from a material file.
-    const fleck_image *texture, *mask;
+    fleck_render_texture texture, mask;
     int blend, filter;
     bool lit;
     double emissive, erosion_softness, distortion, soft;

@@ -1,6 +1,8 @@
 // Compiling an effect, its references, and what it tells of itself.
 #include "reader.h"
 
+#include "core/description/node.h"
+
 #include <string.h>
 
 static bool check_game_module(const fleck_module *module, fleck_error *error)
@@ -66,8 +68,12 @@ fleck_effect *fleck_compile_effect(const fleck_catalog *catalog, fleck_descripti
                            .error = error,
                            .effect = effect};
     const fleck_node *root = fleck_description_root(description);
-    if (check_version(&reader, root) &&
-        fleck_read_table(&reader, root, fleck_effect_table(), effect) && fleck_plan_effect(&reader))
+    description->cache = own.cache;
+    const bool compiled = check_version(&reader, root) &&
+                          fleck_read_table(&reader, root, fleck_effect_table(), effect) &&
+                          fleck_plan_effect(&reader);
+    description->cache = NULL;
+    if (compiled)
         return effect;
     fleck_effect_release(effect);
     return NULL;
@@ -84,6 +90,10 @@ void fleck_effect_release(fleck_effect *effect)
 {
     if (!effect || fleck_atomic_add(&effect->references, -1) > 1)
         return;
+
+    for (const fleck_held_asset *held = effect->assets; held; held = held->next)
+        fleck_owner_release(held->content.owner);
+
     fleck_allocator allocator = effect->allocator;
     while (effect->arena) {
         fleck_arena_block *block = effect->arena;

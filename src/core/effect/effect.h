@@ -2,12 +2,18 @@
 #ifndef FLECK_CORE_EFFECT_H
 #define FLECK_CORE_EFFECT_H
 
+#include "core/description/content.h"
 #include "definition.h"
 
 typedef struct fleck_arena_block {
     struct fleck_arena_block *next;
     size_t size, used;
 } fleck_arena_block;
+
+typedef struct fleck_held_asset {
+    struct fleck_held_asset *next;
+    fleck_content content;
+} fleck_held_asset;
 
 struct fleck_effect {
     const char *name;
@@ -23,6 +29,7 @@ struct fleck_effect {
     int references;
     fleck_allocator allocator;
     fleck_arena_block *arena;
+    fleck_held_asset *assets; // in the arena
 };
 
 static inline fleck_emitter *effect_emitter(const fleck_effect *effect, int index)

@@ -136,9 +136,7 @@ static void plan_material(fleck_render *render)
     render->plan.material = (fleck_material){
         .form = form,
         .blend = (fleck_blend)render->blend,
-        .image = render->texture,
         .mesh = render->type == FLECK_MESH ? render->mesh : NULL,
-        .region = {render->region[0], render->region[1], render->region[2], render->region[3]},
         .columns = book->columns,
         .rows = book->rows,
         .frames = book->frames,
@@ -154,7 +152,6 @@ static void plan_material(fleck_render *render)
         .near_fade = {render->near_fade[0], render->near_fade[1]},
         .min_pixels = quad ? (float)render->min_pixels : 0,
         .snap = quad ? (float)render->snap : 0,
-        .mask = render->mask,
         .erosion_softness = (float)render->erosion_softness,
         .distortion = (float)render->distortion,
     };
@@ -185,6 +182,7 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
                            !scalar_is(&start->spin_axis.part[1], 0) ||
                            !scalar_is(&start->spin_axis.part[2], 1);
     plan_material(render);
+    fleck_plan_textures(render);
     const fleck_flipbook *book = &render->flipbook;
     const unsigned depends =
         emitter->plan.look_depends | book->start.is.depends | book->frame.is.depends;

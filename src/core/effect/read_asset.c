@@ -1,34 +1,24 @@
-// Finds the assets that an effect names, and gives the effect its own copy of each.
+// Finds the assets that an effect names, and has the effect hold each.
 #include "reader.h"
+
+#include "core/description/cache.h"
+#include "core/description/node.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static const char BUILTIN_PREFIX[] = "builtin:";
 
-static const void *find_asset(const fleck_description *description, fleck_asset_kind kind,
-                              const char *name)
-{
-    if (kind == FLECK_ASSET_IMAGE)
-        return fleck_description_image(description, name);
-    if (kind == FLECK_ASSET_MESH)
-        return fleck_description_mesh(description, name);
-    return fleck_description_material(description, name);
-}
-
 static const char *builtin_at(const void *kind, int index)
 {
     return fleck_builtin_name(*(const fleck_asset_kind *)kind, index);
 }
 
-// A material's paths are relative to the material.
-static bool resolve_name(fleck_reader *reader, const char *name, fleck_asset_kind kind, char *path,
-                         size_t size, bool *builtin)
+bool fleck_read_asset_path(fleck_reader *reader, const char *name, fleck_asset_kind kind,
+                           char path[FLECK_ASSET_PATH_BYTES])
 {
-    char prefix[sizeof BUILTIN_PREFIX];
-    snprintf(prefix, sizeof prefix, "%.8s", name);
-    *builtin = kind != FLECK_ASSET_MATERIAL && fleck_same_word(prefix, BUILTIN_PREFIX);
-    if (*builtin) {
+    const size_t size = FLECK_ASSET_PATH_BYTES;
+    if (kind != FLECK_ASSET_MATERIAL && fleck_is_builtin(name)) {
         name += strlen(BUILTIN_PREFIX);
         for (int i = 0; fleck_builtin_name(kind, i); i++)
             if (fleck_same_word(fleck_builtin_name(kind, i), name))
@@ -50,71 +40,89 @@ static bool resolve_name(fleck_reader *reader, const char *name, fleck_asset_kin
            fleck_refuse(reader, "the path is too long");
 }
 
-static const void *fetch_asset(fleck_reader *reader, const char *path, fleck_asset_kind kind,
-                               bool builtin)
+static fleck_asset *fetch_asset(fleck_reader *reader, const char *path, fleck_asset_kind kind)
 {
+    fleck_description *description = reader->description;
     const fleck_effect_definition *definition = reader->definition;
     fleck_error cause = {.status = FLECK_ERROR_FILE};
     snprintf(cause.message, sizeof cause.message, "\"%.400s\" is missing", path);
-    bool fetched =
-        builtin ? fleck_description_add_builtin(reader->description, kind, path, &cause)
-                : definition->fetch && definition->fetch(definition->fetch_user,
-                                                         reader->description, kind, path, &cause);
-    const void *asset = fetched ? find_asset(reader->description, kind, path) : NULL;
-    if (!asset) {
+
+    bool fetched = false;
+    if (kind != FLECK_ASSET_MATERIAL && fleck_is_builtin(path))
+        fetched = fleck_description_add_builtin(description, kind, path, &cause);
+    else if (definition->fetch)
+        fetched = definition->fetch(definition->fetch_user, description, kind, path, &cause);
+    fleck_asset *asset = fetched ? fleck_description_asset(description, (int)kind, path) : NULL;
+    if (asset)
+        return asset;
+
+    if (kind == FLECK_ASSET_IMAGE && fleck_description_asset(description, FLECK_LEFT_OUT, path))
+        fleck_refuse(reader, "the bank leaves this texture to the game's `resolve`: %s",
+                     cause.message);
+    else
         fleck_refuse(reader, "%s", cause.message);
-        if (reader->error)
-            reader->error->status = cause.status;
-    }
-    return asset;
+    if (reader->error)
+        reader->error->status = cause.status;
+    return NULL;
 }
 
-static const void *copy_image(fleck_reader *reader, const fleck_image *image)
+// Shares the content where it can, and otherwise copies it. Returns the image or the mesh.
+static const void *hold_content(fleck_reader *reader, fleck_content content)
 {
-    size_t bytes = (size_t)image->width * image->height * 4;
-    fleck_image *copy = fleck_arena_allocate_asset(reader, sizeof *copy + bytes);
-    if (copy) {
-        *copy = *image;
-        copy->pixels = memcpy(copy + 1, image->pixels, bytes);
-    }
-    return copy;
-}
+    fleck_effect *effect = reader->effect;
+    fleck_asset_cache *cache = reader->definition->cache;
+    fleck_held_asset *held = fleck_arena_allocate(reader, sizeof *held);
+    if (!held)
+        return NULL;
 
-static const void *copy_mesh(fleck_reader *reader, const fleck_mesh *mesh)
-{
-    size_t vertex_bytes = mesh->vertex_count * sizeof *mesh->vertices;
-    size_t index_bytes = mesh->index_count * sizeof *mesh->indices;
-    fleck_mesh *copy =
-        fleck_arena_allocate_asset(reader, sizeof *copy + vertex_bytes + index_bytes);
-    if (copy) {
-        *copy = *mesh;
-        copy->vertices = memcpy(copy + 1, mesh->vertices, vertex_bytes);
-        copy->indices = memcpy((char *)(copy + 1) + vertex_bytes, mesh->indices, index_bytes);
+    bool kept = !cache || content.owner->shared || fleck_cache_share(cache, &content);
+    if (kept && fleck_content_outlasts(&content, &effect->allocator))
+        fleck_owner_retain(content.owner);
+    else if (kept)
+        kept = fleck_content_copy(&content, &effect->allocator);
+    if (!kept) {
+        fleck_fail_memory(reader->error, fleck_description_name(reader->description));
+        return NULL;
     }
-    return copy;
+
+    *held = (fleck_held_asset){effect->assets, content};
+    effect->assets = held;
+    if (content.kind == FLECK_ASSET_MESH)
+        return &held->content.mesh;
+    return &held->content.image;
 }
 
 bool fleck_read_asset(fleck_reader *reader, const char *name, fleck_asset_kind kind,
                       const void **asset)
 {
-    char path[1024];
-    bool builtin;
-    if (!resolve_name(reader, name, kind, path, sizeof path, &builtin))
+    char path[FLECK_ASSET_PATH_BYTES];
+    if (!fleck_read_asset_path(reader, name, kind, path) ||
+        !fleck_keep_asset(reader, path, kind, asset))
         return false;
-    *asset = find_asset(reader->description, kind, path);
-    if (!*asset)
-        *asset = fetch_asset(reader, path, kind, builtin);
-    if (!*asset || kind == FLECK_ASSET_MATERIAL)
-        return *asset != NULL;
 
-    uint64_t id = kind == FLECK_ASSET_IMAGE ? ((const fleck_image *)*asset)->id
-                                            : ((const fleck_mesh *)*asset)->id;
+    fleck_description_asset(reader->description, (int)kind, path)->sampled = true;
+    return true;
+}
+
+bool fleck_keep_asset(fleck_reader *reader, const char *path, fleck_asset_kind kind,
+                      const void **asset)
+{
+    const fleck_asset *found = fleck_description_asset(reader->description, (int)kind, path);
+    if (!found)
+        found = fetch_asset(reader, path, kind);
+    if (!found)
+        return false;
+    if (kind == FLECK_ASSET_MATERIAL) {
+        *asset = &found->material;
+        return true;
+    }
+
+    const uint64_t id = content_id(&found->content);
     fleck_kept_asset *kept = reader->assets;
     while (kept && (kept->id != id || kept->kind != kind))
         kept = kept->next;
     if (!kept) {
-        const void *copy =
-            kind == FLECK_ASSET_IMAGE ? copy_image(reader, *asset) : copy_mesh(reader, *asset);
+        const void *copy = hold_content(reader, found->content);
         kept = copy ? fleck_arena_allocate(reader, sizeof *kept) : NULL;
         if (!kept)
             return false;

@@ -344,20 +344,13 @@ static bool read_render(fleck_reader *reader, const fleck_node *node, const flec
     if (book->frames > book->columns * book->rows)
         return fleck_refuse_field(reader, "flipbook.frames",
                                   "there are more frames than columns × rows");
-    if (!(render->region[2] > 0 && render->region[3] > 0) ||
-        render->region[0] + render->region[2] > 1.001F ||
-        render->region[1] + render->region[3] > 1.001F)
-        return fleck_refuse_field(reader, "region",
-                                  "[left, top, width, height] must be a part of the texture");
-    if (render->type != FLECK_MESH)
-        return true;
-    if (!render->mesh)
-        return fleck_refuse(reader, "`mesh` is missing");
-    const void *white = render->texture;
-    if (!textured && !fleck_read_asset(reader, "builtin:square", FLECK_ASSET_IMAGE, &white))
-        return false;
-    render->texture = white;
-    return true;
+    if (render->type == FLECK_MESH) {
+        if (!render->mesh)
+            return fleck_refuse(reader, "`mesh` is missing");
+        if (!textured && !fleck_read_texture(reader, "builtin:square", false, &render->texture))
+            return false;
+    }
+    return fleck_read_region(reader, render);
 }
 
 bool fleck_read_item(fleck_reader *reader, const fleck_node *node, const fleck_table *table,

@@ -89,6 +89,8 @@ static bool read_named(fleck_reader *reader, const fleck_node *node, const fleck
         *(const char **)target = fleck_arena_copy_text(reader, text);
         return *(const char **)target != NULL;
     }
+    if (field->flags & FLECK_FLAG_DRAWN)
+        return fleck_read_texture(reader, text, !strcmp(field->name, "mask"), target);
     const void *asset = NULL;
     if (!fleck_read_asset(reader, text,
                           field->kind == FLECK_FIELD_IMAGE ? FLECK_ASSET_IMAGE : FLECK_ASSET_MESH,

@@ -35,7 +35,7 @@ void fleck_leave(fleck_reader *reader, fleck_mark mark)
 
 bool fleck_refuse(fleck_reader *reader, const char *format, ...)
 {
-    char cause[768];
+    char cause[FLECK_CAUSE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
@@ -74,52 +74,12 @@ void fleck_warn(fleck_reader *reader, const char *format, ...)
     reader->definition->warn(reader->definition->warn_user, reader->place, message);
 }
 
-enum { SPELLING_LENGTH = 40 };
-
-// Letters added, dropped, changed or swapped with a neighbour.
-static int spelling_distance(const char *a, const char *b)
-{
-    int rows = (int)FLECK_MIN(strlen(a), SPELLING_LENGTH);
-    int columns = (int)FLECK_MIN(strlen(b), SPELLING_LENGTH);
-    int cost[SPELLING_LENGTH + 1][SPELLING_LENGTH + 1] = {{0}};
-    for (int i = 0; i <= rows; i++) {
-        for (int j = 0; j <= columns; j++) {
-            int best = i + j;
-            if (i && j) {
-                best = FLECK_MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
-                best = FLECK_MIN(best, cost[i - 1][j - 1] + ((a[i - 1] | 32) != (b[j - 1] | 32)));
-            }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = FLECK_MIN(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = best;
-        }
-    }
-    return cost[rows][columns];
-}
-
 bool fleck_refuse_name(fleck_reader *reader, const char *what, const char *name,
                        fleck_name_function *name_at, const void *names)
 {
-    const char *nearest = NULL;
-    int least = 0;
-    char all[400] = "";
-    for (int i = 0; name_at(names, i); i++) {
-        const char *candidate = name_at(names, i);
-        int distance = spelling_distance(name, candidate);
-        if (!nearest || distance < least) {
-            nearest = candidate;
-            least = distance;
-        }
-        size_t length = strlen(all);
-        snprintf(all + length, sizeof all - length, "%s%s", i ? ", " : "", candidate);
-    }
-    if (!nearest)
-        return fleck_refuse(reader, "unknown %s \"%.80s\"; none is defined", what, name);
-    if (least <= 1 + (int)strlen(nearest) / 3)
-        return fleck_refuse(reader, "unknown %s \"%.80s\"; did you mean \"%.80s\"?", what, name,
-                            nearest);
-    return fleck_refuse(reader, "unknown %s \"%.80s\"; the nearest is \"%.80s\", of: %s", what,
-                        name, nearest, all);
+    char cause[FLECK_CAUSE_BYTES];
+    fleck_explain_unknown(cause, what, name, name_at, names);
+    return fleck_refuse(reader, "%s", cause);
 }
 
 const char *fleck_listed_name(const void *names, int index)

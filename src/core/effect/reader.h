@@ -2,6 +2,7 @@
 #ifndef FLECK_READER_H
 #define FLECK_READER_H
 
+#include "core/base/spelling.h"
 #include "module.h"
 
 typedef struct fleck_kept_asset {
@@ -48,7 +49,6 @@ bool fleck_refuse_kind(fleck_reader *reader, const fleck_node *node, const char 
 void fleck_warn(fleck_reader *reader, const char *format, ...) FLECK_PRINTF(2);
 
 // Suggests the nearest of the names that `name_at` gives, from index 0 until NULL.
-typedef const char *fleck_name_function(const void *names, int index);
 bool fleck_refuse_name(fleck_reader *reader, const char *what, const char *name,
                        fleck_name_function *name_at, const void *names);
 const char *fleck_listed_name(const void *names, int index); // of a list that ends with NULL
@@ -87,6 +87,20 @@ bool fleck_read_color(fleck_reader *reader, const fleck_node *node, const fleck_
                       fleck_color_value *color);
 bool fleck_read_asset(fleck_reader *reader, const char *name, fleck_asset_kind kind,
                       const void **asset);
+// Its two steps. A material's paths are relative to the material, and built-in names get one
+// spelling. Keeping an asset does not mark it as one whose data compiling needs.
+enum { FLECK_ASSET_PATH_BYTES = 1024 };
+bool fleck_read_asset_path(fleck_reader *reader, const char *name, fleck_asset_kind kind,
+                           char path[FLECK_ASSET_PATH_BYTES]);
+bool fleck_keep_asset(fleck_reader *reader, const char *path, fleck_asset_kind kind,
+                      const void **asset);
+
+bool fleck_read_texture(fleck_reader *reader, const char *name, bool is_mask,
+                        fleck_render_texture *texture);
+// Checks the render's `region`, or works it out from `region_pixels`.
+bool fleck_read_region(fleck_reader *reader, fleck_render *render);
+// Gives the render's planned material its texture and mask.
+void fleck_plan_textures(fleck_render *render);
 
 // The reader's record of an image or a mesh that it has read.
 fleck_kept_asset *fleck_find_kept_asset(const fleck_reader *reader, const void *copy);

@@ -9,6 +9,7 @@
 enum {
     FLECK_FLAG_OF_EMITTER = 1 << 16, // no particle is at hand: no speed and no attributes
     FLECK_FLAG_ABOVE_ZERO = 1 << 17,
+    FLECK_FLAG_DRAWN = 1 << 24, // an image that is only drawn; its member is a fleck_render_texture
 };
 
 #define FLECK_FIELD(field_kind, owner, member, ...)                                               \

@@ -164,6 +164,7 @@ static const fleck_table trail_table =
 // clang-format off
 #define MATERIAL_FIELDS \
     FLECK_FIELD(IMAGE, fleck_render, texture, .initial_text = "builtin:soft", \
+                .flags = FLECK_FLAG_DRAWN, \
                 .help = "An image file or a built-in texture. A mesh is plain white by default."), \
     FLECK_FIELD(CHOICE, fleck_render, blend, \
                 FLECK_CHOICES("alpha", "additive", "premultiplied", "multiply", "opaque", "screen"), \
@@ -177,7 +178,7 @@ static const fleck_table trail_table =
                 .help = "How many times the texture repeats across and down."), \
     FLECK_FIELD(NUMBERS, fleck_render, uv_scroll, .count = 2, .unit = "/s", \
                 .help = "How fast the texture coordinates grow."), \
-    FLECK_FIELD(IMAGE, fleck_render, mask, .flags = FLECK_FLAG_OPTIONAL, \
+    FLECK_FIELD(IMAGE, fleck_render, mask, .flags = FLECK_FLAG_OPTIONAL | FLECK_FLAG_DRAWN, \
                 .help = "With a mask, falling alpha erodes the particle, dark parts first."), \
     FLECK_FIELD(NUMBER, fleck_render, erosion_softness, .initial = {0.1}, FLECK_WITHIN(0.001, 1), \
                 .help = "The width of the eroding edge."), \
@@ -234,6 +235,9 @@ static const fleck_field render_fields[] = {
     FLECK_FIELD(
         NUMBERS, fleck_render, region, .count = 4, .initial = {0, 0, 1, 1}, FLECK_WITHIN(0, 1),
         .help = "The part of an atlas: left, top, width and height, as fractions of the texture."),
+    FLECK_FIELD(NUMBERS, fleck_render, region_pixels, .count = 4, .unit = "px",
+                FLECK_WITHIN(0, 65536),
+                .help = "The same in pixels, in place of `region`. All 0 is the whole texture."),
     FLECK_FIELD(NUMBER, fleck_render, snap, FLECK_AT_LEAST(0), .unit = "units", .when = "type=quad",
                 .help = "Rounds the position to a grid of this size."),
     FLECK_FIELD(NUMBER, fleck_render, min_pixels, FLECK_WITHIN(0, 1000), .unit = "px",

@@ -1,6 +1,7 @@
 // The built-in modules and shapes, as the reader knows them. This unit compiles the half of each
 // of their files that stands under FLECK_DEFINING; all.inl compiles the kernels.
 #include "core/effect/reader.h"
+#include "fleck/bank.h"
 #include "shapes/common.h"
 
 #include <string.h>
@@ -124,14 +125,31 @@ fleck_effect *fleck_effect_compile(fleck_description *description,
     return fleck_compile_effect(&built_in_catalog, description, definition, error);
 }
 
+// `description` is NULL after a failed load.
+static fleck_effect *compile_and_destroy(fleck_description *description,
+                                         const fleck_effect_definition *definition,
+                                         fleck_error *error)
+{
+    fleck_effect *effect =
+        description ? fleck_effect_compile(description, definition, error) : NULL;
+    fleck_description_destroy(description);
+    return effect;
+}
+
 fleck_effect *fleck_effect_unpack(const void *bytes, size_t size,
                                   const fleck_effect_definition *definition, fleck_error *error)
 {
     fleck_effect_definition ours = fleck_effect_defaults();
     fleck_adopt(&ours, sizeof ours, definition);
-    fleck_description *description =
-        fleck_description_unpack(bytes, size, "pack", &ours.allocator, error);
-    fleck_effect *effect = description ? fleck_effect_compile(description, &ours, error) : NULL;
-    fleck_description_destroy(description);
-    return effect;
+    return compile_and_destroy(
+        fleck_description_unpack(bytes, size, "pack", &ours.allocator, error), &ours, error);
+}
+
+fleck_effect *fleck_bank_effect(fleck_bank *bank, const char *name,
+                                const fleck_effect_definition *definition, fleck_error *error)
+{
+    fleck_effect_definition ours = fleck_effect_defaults();
+    fleck_adopt(&ours, sizeof ours, definition);
+    return compile_and_destroy(fleck_bank_description(bank, name, &ours.allocator, error), &ours,
+                               error);
 }

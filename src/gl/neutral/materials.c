@@ -2,6 +2,8 @@
 
 #include "core/base/maths.h"
 
+#include <string.h>
+
 // As in particle.glsl.
 enum { FLAG_NEAREST = 1, FLAG_REPEAT = 2, FLAG_LIT = 4, FLAG_MASK = 8, FLAG_SOLID = 16 };
 
@@ -14,7 +16,7 @@ static int flags_of(const fleck_material *material, bool closed_mesh)
         flags |= FLAG_REPEAT;
     if (material->lit)
         flags |= FLAG_LIT;
-    if (material->mask)
+    if (material->mask || material->mask_texture)
         flags |= FLAG_MASK;
 
     // Blending writes no depth, so a lit solid would show its far side over its near one.
@@ -39,7 +41,7 @@ material_row fleck_material_row(const texture_atlas *atlas, const fleck_material
     atlas_entry mask = entry_of(atlas, material, ROLE_MASK);
     float width = (float)image.width, height = (float)image.height;
 
-    return (material_row){
+    material_row row = {
         .region = {(float)image.x + material->region[0] * width,
                    (float)image.y + material->region[1] * height, material->region[2] * width,
                    material->region[3] * height},
@@ -63,6 +65,9 @@ material_row fleck_material_row(const texture_atlas *atlas, const fleck_material
         .mask_layer = (float)mask.layer,
         .erosion_softness = FLECK_MAX(material->erosion_softness, 1e-4F),
     };
+    if (material->mask_texture)
+        memcpy(row.mask_region, material->mask_region, sizeof row.mask_region);
+    return row;
 }
 
 static fleck_vec3 corner_position(const fleck_mesh *mesh, uint32_t corner)

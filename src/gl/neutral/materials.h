@@ -12,7 +12,7 @@ typedef struct material_row {
     float pivot[2], min_pixels, snap;
     float form, blend, flags, emissive;
     float soft, near_fade[2], distortion;
-    float mask_region[4];
+    float mask_region[4]; // as `region`
     float mask_layer, erosion_softness, unused[2];
 } material_row;
 

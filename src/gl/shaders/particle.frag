@@ -1,7 +1,7 @@
 // Shades a particle, and gives a premultiplied colour for the blend of its batch.
 
 uniform sampler2DArray atlas;
-uniform sampler2D color_unit, depth_unit, scene_unit;
+uniform sampler2D color_unit, depth_unit, scene_unit, mask_unit;
 
 layout(location = 0) out vec4 result;
 #ifdef OIT
@@ -51,14 +51,20 @@ vec4 read_atlas(vec2 corner, vec2 size, float layer, vec2 uv, vec2 dx, vec2 dy, 
     return sum / float(taps);
 }
 
-vec4 read_frame(vec2 corner, vec2 uv)
+// Reads a rectangle of a game's texture, half a texel in from its sides.
+vec4 read_game_texture(sampler2D unit, vec2 corner, vec2 size, vec2 uv, vec2 dx, vec2 dy)
 {
-#ifdef GAME_TEXTURE
-    vec2 size = frame_shape.xy, texels = vec2(textureSize(color_unit, 0)), at = corner + uv * size;
+    vec2 texels = vec2(textureSize(unit, 0)), at = corner + uv * size;
     if (flag(FLAG_NEAREST))
         at = (floor(at * texels) + 0.5) / texels;
     at = min(max(at, corner + 0.5 / texels), corner + size - 0.5 / texels);
-    vec4 texel = textureGrad(color_unit, at, uv_dx * size, uv_dy * size);
+    return textureGrad(unit, at, dx * size, dy * size);
+}
+
+vec4 read_frame(vec2 corner, vec2 uv)
+{
+#ifdef GAME_TEXTURE
+    vec4 texel = read_game_texture(color_unit, corner, frame_shape.xy, uv, uv_dx, uv_dy);
     return int(style.x) == BLEND_PREMULTIPLIED ? texel : vec4(texel.rgb * texel.a, texel.a);
 #else
     return read_atlas(corner, frame_shape.xy, frame_shape.z, uv, uv_dx, uv_dy, flag(FLAG_NEAREST));
@@ -135,8 +141,13 @@ float opacity()
     vec2 dx = dFdx(mask_uv), dy = dFdy(mask_uv);
     if (flag(FLAG_MASK)) {
         vec2 uv = mix(fract(mask_uv), mask_uv, step(abs(mask_uv - 0.5), vec2(0.5)));
+#ifdef GAME_MASK
+        vec4 texel = read_game_texture(mask_unit, mask_region.xy, mask_region.zw, uv, dx, dy);
+        float mask = texel.r * texel.a;
+#else
         float mask = read_atlas(mask_region.xy, mask_region.zw, mask_style.x, uv, dx, dy,
                                 flag(FLAG_NEAREST)).a;
+#endif
         alpha = clamp((mask - 1.0 + alpha * (1.0 + mask_style.y)) / mask_style.y, 0.0, 1.0);
     }
 

@@ -1,7 +1,8 @@
 // Finds a built-in asset by its name.
 #include "builtin.h"
 
-#include "fleck/effect.h"
+#include "core/description/cache.h"
+#include "core/description/node.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,6 +16,29 @@ const char *fleck_builtin_name(fleck_asset_kind kind, int index)
     return kind == FLECK_ASSET_MESH ? fleck_solid_name(index) : NULL;
 }
 
+bool fleck_is_builtin(const char *name)
+{
+    char prefix[sizeof "builtin:"] = {0};
+    memcpy(prefix, name, FLECK_MIN(strlen(name), sizeof prefix - 1));
+    return fleck_same_word(prefix, "builtin:");
+}
+
+static bool builtin_add_sprite(fleck_description *description, int index, const char *name,
+                               fleck_error *error)
+{
+    if (!description)
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, name, NULL, "there is no description");
+
+    const uint64_t source = fleck_hash_bytes(1, &index, sizeof index);
+    if (fleck_description_add_cached(description, name, source))
+        return true;
+    if (!fleck_sprite_add(description, index, name, error))
+        return false;
+
+    fleck_description_note_source(description, name, source);
+    return true;
+}
+
 bool fleck_description_add_builtin(fleck_description *description, fleck_asset_kind kind,
                                    const char *name, fleck_error *error)
 {
@@ -24,7 +48,7 @@ bool fleck_description_add_builtin(fleck_description *description, fleck_asset_k
         char whole[48];
         snprintf(whole, sizeof whole, "builtin:%s", word);
         if (fleck_same_word(name, whole))
-            return kind == FLECK_ASSET_IMAGE ? fleck_sprite_add(description, i, name, error)
+            return kind == FLECK_ASSET_IMAGE ? builtin_add_sprite(description, i, name, error)
                                              : fleck_solid_add(description, i, name, error);
         size_t length = strlen(known);
         snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", word);
