@@ -46,8 +46,9 @@ typedef struct fleck_game_texture {
     int region[4];     // left, top, width and height of the part, in pixels; all 0 for the whole
 } fleck_game_texture;
 
-// Asked first for each `texture` and `mask` of a render, built-in ones too. `texture` comes
-// cleared, and with no handle Fleck uses its own image. Returning false fails the load.
+// Asked first for each `texture` and `mask` of a render, built-in ones too. The name is
+// relative to the effect's file, with forward slashes. `texture` comes cleared, and with no handle
+// Fleck uses its own image. Returning false fails the load.
 typedef bool fleck_resolve_function(void *user, const char *name, bool is_mask,
                                     fleck_game_texture *texture, fleck_error *error);
 

@@ -1,54 +1,13 @@
 // Packs: what goes in comes out, and no damage or want of memory does harm.
-#include "testing.h"
-
-#include "core/base/support.h"
-#include "fleck/fleck.h"
+#include "samples.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { HEADER_BYTES = 32, CHECKSUM_AT = 24 };
 
 typedef struct pack {
     unsigned char bytes[2048];
     size_t size;
 } pack;
-
-static fleck_description *describe(const fleck_allocator *allocator)
-{
-    fleck_description *description = fleck_description_create("test", allocator, NULL);
-    fleck_node *emitter = fleck_node_at(fleck_description_root(description), "emitters[+]");
-    fleck_node_set_text(emitter, "name", "é \"*/ 火");
-    fleck_node_set_bool(emitter, "loop", true);
-    fleck_node_set_number(emitter, "emission.rate", 100);
-    fleck_node_set_range(emitter, "start.speed", 1, 3);
-    fleck_node_set_text(emitter, "render[0].material", "look.json");
-    fleck_node_set_text(emitter, "render[0].type", "mesh");
-    fleck_node_set_text(emitter, "render[0].mesh", "shard.obj");
-    fleck_node_set_text(emitter, "render[1].texture", "builtin:smoke");
-    fleck_node_set_text(fleck_description_add_material(description, "look.json"), "texture",
-                        "dot.png");
-    const fleck_mesh_vertex vertices[3] = {{.position = {1}}, {.position = {0, 1}}, {.uv = {1, 1}}};
-    if (fleck_description_add_image(description, "dot.png",
-                                    &(fleck_image){0, 1, 1, (uint8_t[]){9, 8, 7, 6}}, NULL) &&
-        fleck_description_add_mesh(description, "shard.obj",
-                                   &(fleck_mesh){0, 3, 3, vertices, (uint32_t[]){0, 1, 2}}, NULL))
-        return description;
-    fleck_description_destroy(description);
-    return NULL;
-}
-
-static uint64_t hash_and_release(fleck_effect *effect)
-{
-    assert_non_null(effect);
-    fleck_world *world = fleck_world_create(NULL, NULL);
-    fleck_play(world, effect, fleck_at(0, 0, 0));
-    fleck_world_step(world, 0.5);
-    uint64_t hash = fleck_world_hash(world);
-    fleck_world_destroy(world);
-    fleck_effect_release(effect);
-    return hash;
-}
 
 // Compiled first, so it would hold the built-in texture if packs kept those.
 static pack make_pack(uint64_t *hash)
@@ -97,13 +56,7 @@ TEST(a_forged_checksum_gives_an_effect_or_an_error)
     pack made = make_pack(&(uint64_t){0});
     for (size_t at = HEADER_BYTES; at < made.size; at++) {
         for (size_t i = 0; i < sizeof values; i++) {
-            unsigned char *forged = malloc(made.size); // so that the sanitizer guards its end
-            assert_non_null(forged);
-            memcpy(forged, made.bytes, made.size);
-            forged[at] = values[i];
-            uint64_t checksum =
-                fleck_hash_bytes(0, forged + HEADER_BYTES, made.size - HEADER_BYTES);
-            memcpy(forged + CHECKSUM_AT, &checksum, sizeof checksum);
+            unsigned char *forged = forge(made.bytes, made.size, at, values[i]);
             fleck_error error = {0};
             fleck_description *description =
                 fleck_description_unpack(forged, made.size, "", NULL, &error);
@@ -115,26 +68,6 @@ TEST(a_forged_checksum_gives_an_effect_or_an_error)
     }
 }
 
-typedef struct ration {
-    int left;
-    size_t held;
-} ration;
-
-static void *allocate_rationed(void *user, size_t bytes, size_t alignment)
-{
-    ration *limit = user;
-    if (!limit->left--)
-        return NULL;
-    limit->held += bytes;
-    return aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
-}
-
-static void release_rationed(void *user, void *memory, size_t bytes)
-{
-    ((ration *)user)->held -= bytes;
-    free(memory);
-}
-
 TEST(each_failed_allocation_is_reported_and_leaks_nothing)
 {
     pack made = make_pack(&(uint64_t){0});
@@ -142,7 +75,7 @@ TEST(each_failed_allocation_is_reported_and_leaks_nothing)
         ration limit = {-1, 0};
         for (int failing = 0; limit.left < 0; failing++) {
             limit.left = failing;
-            fleck_allocator allocator = {allocate_rationed, release_rationed, &limit};
+            fleck_allocator allocator = rationed(&limit);
             fleck_error error = {.status = FLECK_ERROR_MEMORY};
             fleck_description *description =
                 unpacking ? fleck_description_unpack(made.bytes, made.size, "", &allocator, &error)

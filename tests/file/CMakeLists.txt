@@ -1,4 +1,4 @@
-foreach(name json saving assets watcher)
+foreach(name json saving assets sharing watcher)
   fleck_test(file_${name} SOURCES test_${name}.c scratch.c LIBRARIES fleck::file PkgConfig::STB)
 endforeach()
 fleck_test(file_images SOURCES test_images.c scratch.c

@@ -36,10 +36,22 @@ fleck_allocator fuzz_allocator(void)
     return (fleck_allocator){allocate, release, &used};
 }
 
+// The game has some masks, among them the one that the seeds of banks leave out.
+static bool resolve(void *user, const char *name, bool is_mask, fleck_game_texture *texture,
+                    fleck_error *error)
+{
+    (void)user;
+    (void)error;
+    if (is_mask && name[0] == 'm')
+        *texture = (fleck_game_texture){1, 64, 64, {8, 8, 16, 16}};
+    return true;
+}
+
 fleck_effect_definition fuzz_definition(void)
 {
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.allocator = fuzz_allocator();
+    definition.resolve = resolve;
     return definition;
 }
 
@@ -80,8 +92,7 @@ void fuzz_exercise(fleck_world *world)
     fleck_world_destroy(world);
 }
 
-// Painting the built-in textures would take most of the time, and reads no input.
-static void stand_in_for_builtins(fleck_description *description)
+void fuzz_stand_in_for_builtins(fleck_description *description)
 {
     const fleck_image dot = {0, 1, 1, (const uint8_t[]){255, 255, 255, 255}};
     for (int i = 0; fleck_builtin_name(FLECK_ASSET_IMAGE, i); i++) {
@@ -97,7 +108,7 @@ void fuzz_description(fleck_description *description, const fleck_error *error, 
         FUZZ_REQUIRE(error->status != FLECK_OK && error->message[0]);
         return;
     }
-    stand_in_for_builtins(description);
+    fuzz_stand_in_for_builtins(description);
     const fleck_effect_definition definition = fuzz_definition();
     fleck_error refusal = {0};
     fleck_effect *effect = fleck_effect_compile(description, &definition, &refusal);

@@ -16,6 +16,9 @@ fleck_world *fuzz_world(bool scalar, bool fixed_step);
 // Steps and draws the world, and destroys it.
 void fuzz_exercise(fleck_world *world);
 
+// Painting the built-in textures would take most of the time, and reads no input.
+void fuzz_stand_in_for_builtins(fleck_description *description);
+
 // Takes what a reader returned. A refusal must have a message; anything else is compiled, played,
 // tidied and printed, and destroyed.
 void fuzz_description(fleck_description *description, const fleck_error *error, size_t input_size);

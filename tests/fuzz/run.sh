@@ -8,7 +8,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$(cd "$1" && pwd)
 fuzz=$(cd "$2" && pwd)
 seconds=$3
-all=(json material pack snapshot pex plist gdx pixi godot unity)
+all=(json material pack bank snapshot pex plist gdx pixi godot unity)
 targets=("${@:4}")
 ((${#targets[@]})) || targets=("${all[@]}")
 mkdir -p "$fuzz/faults"

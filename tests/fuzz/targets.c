@@ -1,5 +1,5 @@
 // The targets. --target=NAME picks one; --prepare writes into the working folder what only the
-// engine can make: the dictionary of field names, and the seeds for snapshots.
+// engine can make: the dictionary of field names, and the seeds for snapshots and banks.
 #include "fuzz.h"
 
 #include "core/base/support.h"
@@ -12,7 +12,7 @@
 int LLVMFuzzerInitialize(const int *count, char ***words);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-// Packs and snapshots both keep their size and their checksum there.
+// Packs, banks and snapshots all keep their size and their checksum there.
 enum { SIZE_AT = 16, CHECKSUM_AT = 24, HEADER_BYTES = 32 };
 
 static const char *const SCENES[] = {"flat", "impacts", "motion", "shapes"};
@@ -65,6 +65,24 @@ static void fuzz_pack(const uint8_t *bytes, size_t size)
     free(pack);
 }
 
+static void fuzz_bank(const uint8_t *bytes, size_t size)
+{
+    uint8_t *sealed = seal(bytes, size, true);
+    fleck_bank_definition definition = fleck_bank_defaults();
+    definition.allocator = fuzz_allocator();
+    fleck_error error = {0};
+    fleck_bank *bank = fleck_bank_open(sealed, size, &definition, &error);
+    FUZZ_REQUIRE(bank || (error.status != FLECK_OK && error.message[0]));
+
+    for (int i = 0; i < 4 && fleck_bank_effect_name(bank, i); i++) {
+        const char *name = fleck_bank_effect_name(bank, i);
+        fuzz_description(fleck_bank_description(bank, name, &definition.allocator, &error), &error,
+                         size);
+    }
+    fleck_bank_release(bank);
+    free(sealed);
+}
+
 static void fuzz_snapshot(const uint8_t *bytes, size_t size)
 {
     uint8_t *snapshot = seal(bytes, size, false);
@@ -88,12 +106,16 @@ static void fuzz_snapshot(const uint8_t *bytes, size_t size)
     free(snapshot);
 }
 
+static void scene_path(int scene, char path[4096])
+{
+    snprintf(path, 4096, FLECK_SOURCE_DIR "/tests/cross/scenes/%s.fleck.json", SCENES[scene]);
+}
+
 static void load_scenes(void)
 {
     for (int i = 0; i < FLECK_COUNT_OF(SCENES); i++) {
         char path[4096];
-        snprintf(path, sizeof path, FLECK_SOURCE_DIR "/tests/cross/scenes/%s.fleck.json",
-                 SCENES[i]);
+        scene_path(i, path);
         scenes[i] = fleck_effect_load(path, NULL, NULL);
         FUZZ_REQUIRE(scenes[i]);
     }
@@ -131,10 +153,49 @@ static void write_words(FILE *file, const fleck_table *table)
     }
 }
 
+// Small images stand for all that a scene names, or pixels would be most of a seed.
+static bool fetch_small(void *user, fleck_description *description, fleck_asset_kind kind,
+                        const char *name, fleck_error *error)
+{
+    if (kind != FLECK_ASSET_IMAGE)
+        return fleck_fetch_file(user, description, kind, name, error);
+    return fleck_description_add_image(description, name,
+                                       &(fleck_image){0, 2, 1, (const uint8_t *)"12345678"}, error);
+}
+
+static void write_bank_seed(int scene, unsigned flags)
+{
+    static uint8_t bytes[1 << 20];
+    fleck_effect_definition definition = fleck_effect_defaults();
+    definition.fetch = fetch_small;
+    fleck_description *descriptions[2];
+    for (int i = 0; i < 2; i++) {
+        char path[4096];
+        scene_path((scene + i) % FLECK_COUNT_OF(SCENES), path);
+        descriptions[i] = fleck_description_load(path, NULL, NULL);
+        fleck_node_set_text(fleck_description_root(descriptions[i]), "emitters[0].render", NULL);
+        fleck_node_set_text(fleck_description_root(descriptions[i]), "emitters[0].render.mask",
+                            "mask.png");
+        fuzz_stand_in_for_builtins(descriptions[i]);
+        fleck_effect *effect = fleck_effect_compile(descriptions[i], &definition, NULL);
+        FUZZ_REQUIRE(effect);
+        fleck_effect_release(effect);
+    }
+
+    const size_t size = fleck_bank_pack(descriptions, SCENES, 2, flags, bytes, sizeof bytes, NULL);
+    char path[64];
+    snprintf(path, sizeof path, "bank/%s-%u", SCENES[scene], flags);
+    FUZZ_REQUIRE(size && size <= sizeof bytes && fleck_file_write(path, bytes, size, NULL));
+    for (int i = 0; i < 2; i++)
+        fleck_description_destroy(descriptions[i]);
+}
+
 static void prepare(void)
 {
-    for (int i = 0; i < 2 * FLECK_COUNT_OF(SCENES); i++)
+    for (int i = 0; i < 2 * FLECK_COUNT_OF(SCENES); i++) {
         write_snapshot_seed(i / 2, i % 2);
+        write_bank_seed(i / 2, i % 2 ? FLECK_BANK_NO_TEXTURES : 0);
+    }
     FILE *file = fopen("fields.dictionary", "w");
     FUZZ_REQUIRE(file);
     write_words(file, fleck_effect_table());
@@ -170,6 +231,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         fuzz_material(bytes, size);
     else if (!strcmp(target, "pack"))
         fuzz_pack(bytes, size);
+    else if (!strcmp(target, "bank"))
+        fuzz_bank(bytes, size);
     else if (!strcmp(target, "snapshot"))
         fuzz_snapshot(bytes, size);
     else

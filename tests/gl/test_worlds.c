@@ -1,5 +1,5 @@
 // Effects all the way to pixels and to plain triangles.
-#include "rig.h"
+#include "framebuffers.h"
 
 #include "fleck/file.h"
 #include "fleck/instance.h"
@@ -10,6 +10,7 @@ typedef struct scene {
     fleck_world *world;
     fleck_view *view;
     fleck_camera camera;
+    fleck_effect_definition definition;
 } scene;
 
 static scene open_scene(void)
@@ -17,7 +18,7 @@ static scene open_scene(void)
     fleck_view_definition gamma = fleck_view_defaults();
     gamma.color_space = FLECK_GAMMA;
     scene made = {fleck_world_create(NULL, NULL), fleck_view_create(&gamma, NULL),
-                  fleck_camera_defaults(SIDE, SIDE)};
+                  fleck_camera_defaults(SIDE, SIDE), fleck_effect_defaults()};
     fleck_camera_look_at(&made.camera, fleck_xyz(0, 0, 10), fleck_xyz(0, 0, 0), fleck_xyz(0, 1, 0));
     fleck_camera_orthographic(&made.camera, 10, 0, 20);
     return made;
@@ -44,7 +45,8 @@ static fleck_instance play_burst(scene *made, int count, float z, const char *fi
         fleck_description_load_memory(text, strlen(text), "test", NULL, &error);
     if (description)
         fleck_description_add_image(description, "quarters", quarters_image(16), NULL);
-    fleck_effect *effect = description ? fleck_effect_compile(description, NULL, &error) : NULL;
+    fleck_effect *effect =
+        description ? fleck_effect_compile(description, &made->definition, &error) : NULL;
     if (!effect)
         fail_msg("%s", error.message);
     fleck_instance instance = fleck_play(made->world, effect, fleck_at(0, 0, z));
@@ -224,6 +226,69 @@ RIG_TEST(plain_triangles_cover_what_the_shaders_do)
     }
 }
 
+// Each name is that of a quarter of the atlas, whose GL name is at `user`.
+static bool resolve_quarter(void *user, const char *name, bool is_mask, fleck_game_texture *texture,
+                            fleck_error *error)
+{
+    static const char *const names[] = {"red", "green", "blue", "yellow"};
+    (void)is_mask;
+    (void)error;
+    for (int i = 0; i < 4; i++)
+        if (!strcmp(name, names[i]))
+            *texture =
+                (fleck_game_texture){*(GLuint *)user, 32, 32, {i % 2 * 16, i / 2 * 16, 16, 16}};
+    return true;
+}
+
+RIG_TEST(textures_and_masks_come_from_the_games_atlas)
+{
+    // A mask is its red: at half alpha, red and yellow keep the whole particle, and blue none.
+    static const struct {
+        const char *render;
+        int color[3];
+    } cases[] = {
+        {"'texture': 'green'", {0, 128, 0}},
+        {"'texture': 'green', 'mask': 'yellow'", {0, 255, 0}},
+        {"'texture': 'yellow', 'mask': 'blue'", {0, 0, 0}},
+        {"'texture': 'builtin:square', 'mask': 'red'", {255, 255, 255}},
+        {"'texture': 'blue', 'mask': 'builtin:square'", {0, 0, 255}},
+    };
+    enum { COUNT = sizeof cases / sizeof *cases };
+
+    GLuint atlas =
+        make_texture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 32, quarters_image(16)->pixels);
+    scene made = open_scene();
+    made.definition.resolve = resolve_quarter;
+    made.definition.resolve_user = &atlas;
+    for (int i = 0; i < COUNT; i++) {
+        char fields[256];
+        snprintf(fields, sizeof fields,
+                 "'start': {'size': 2, 'color': [1, 1, 1, 0.5]}, 'render': {%s}", cases[i].render);
+        fleck_instance_teleport(made.world, play_burst(&made, 1, 0, fields),
+                                fleck_at((float)(2 * i - 4), 0, 0));
+    }
+    fleck_world_step(made.world, 0.1);
+    render_scene(r, &made);
+
+    // Up to its corners, so nothing bleeds in from the next quarter.
+    for (int i = 0; i < COUNT; i++) {
+        const int *color = cases[i].color;
+        assert_pixel(r, 20 * i, 40, color[0], color[1], color[2]);
+        assert_pixel(r, 20 * i + 19, 59, color[0], color[1], color[2]);
+    }
+    close_scene(&made);
+}
+
+RIG_TEST(a_mask_that_is_no_texture_is_refused)
+{
+    add_quad(r, ORIGIN, 8, WHITE)->mask_texture = 4321;
+    fleck_error error;
+    begin(r);
+    assert_false(try_draw(r, &error));
+    end(r);
+    assert_mentions(error.message, "4321 is no texture");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -234,6 +299,8 @@ int main(void)
         cmocka_unit_test(indices_pass_65535_without_wrapping),
         cmocka_unit_test(a_plain_quad_has_its_corners_and_its_frame),
         RIG_CASE(plain_triangles_cover_what_the_shaders_do),
+        RIG_CASE(textures_and_masks_come_from_the_games_atlas),
+        RIG_CASE(a_mask_that_is_no_texture_is_refused),
     };
     return RUN_ON_EACH_API(tests);
 }

@@ -98,7 +98,11 @@ static void bank_put_content(fleck_encoder *encoder, const fleck_bank_content *c
     fleck_put_bytes(encoder, counts, sizeof counts);
 
     if (content->name) {
-        fleck_put_text(encoder, content->name);
+        // With the slashes that the game's `resolve` will be given.
+        fleck_put_count(encoder, strlen(content->name));
+        for (const char *letter = content->name; *letter; letter++)
+            fleck_put_bytes(encoder, *letter == '\\' ? "/" : letter, 1);
+        fleck_put_bytes(encoder, "", 1);
         return;
     }
     static const unsigned char zeros[FLECK_BANK_ALIGNMENT] = {0};

@@ -79,6 +79,10 @@ bool fleck_read_texture(fleck_reader *reader, const char *name, bool is_mask,
     if (!fleck_read_asset_path(reader, name, FLECK_ASSET_IMAGE, path))
         return false;
 
+    // The game sees one spelling, on any system.
+    for (char *slash = strchr(path, '\\'); slash && reader->definition->resolve;
+         slash = strchr(slash, '\\'))
+        *slash = '/';
     if (reader->definition->resolve && !resolve_texture(reader, path, is_mask, &texture->game))
         return false;
     if (texture->game.handle) {
