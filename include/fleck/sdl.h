@@ -1,11 +1,13 @@
-// Draws a world with SDL_Renderer (SDL 2.0.18 or later). It is all in this header, so link only
-// the core and SDL. With the two-file core, copy it and include it after fleck.h.
+// Draws a world with SDL_Renderer (SDL 2.0.18 or later, or SDL3). It is all in this header, so link
+// only the core and SDL. With the two-file core, copy it and include it after fleck.h. For SDL3,
+// include <SDL3/SDL.h> first.
 //
 //     fleck_sdl *sdl = fleck_sdl_create(renderer);
 //     fleck_sdl_draw(sdl, world, NULL); // NULL: the screen of a `y_down` world
 //
-// For fleck_instance_set_texture, the game's handle is an SDL_Texture pointer as a uintptr_t.
-// SDL_Renderer has no shaders and no depth: see fleck_view_triangles for what that leaves out.
+// For fleck_instance_set_texture and `resolve`, the game's handle is an SDL_Texture pointer as a
+// uintptr_t. SDL_Renderer has no shaders and no depth: see fleck_view_triangles for what that
+// leaves out.
 #ifndef FLECK_SDL_H
 #define FLECK_SDL_H
 
@@ -13,7 +15,21 @@
 #include "fleck/draw.h"
 #endif
 
+#if defined(SDL_MAJOR_VERSION)
+#if SDL_MAJOR_VERSION >= 3
+#define FLECK_SDL3
+#endif
+#elif defined(__has_include)
+#if !__has_include(<SDL.h>) && __has_include(<SDL3/SDL.h>)
+#define FLECK_SDL3
+#endif
+#endif
+
+#ifdef FLECK_SDL3
+#include <SDL3/SDL.h>
+#else
 #include <SDL.h>
+#endif
 
 typedef struct fleck_sdl fleck_sdl;
 
@@ -30,10 +46,98 @@ static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
 static inline void fleck_sdl_abandon(fleck_sdl *sdl);
 
 // Has the textures made anew on `renderer`, as they are drawn. Call it with a new renderer, or with
-// the same one on SDL_RENDER_DEVICE_RESET, before the game makes its own textures again.
+// the same one on SDL_RENDER_DEVICE_RESET (SDL3: SDL_EVENT_RENDER_DEVICE_RESET), before the game
+// makes its own textures again.
 static inline void fleck_sdl_rebuild(fleck_sdl *sdl, SDL_Renderer *renderer);
 
 // The rest is private.
+
+// NaN gives 0.
+static inline float fleck_sdl_saturate(float value)
+{
+    return value > 0 ? SDL_min(value, 1.0F) : 0;
+}
+
+// All that differs between the two versions.
+#ifdef FLECK_SDL3
+#define FLECK_SDL_SUCCEEDS(call) (call)
+#define FLECK_SDL_NEAREST SDL_SCALEMODE_NEAREST
+#define FLECK_SDL_LINEAR SDL_SCALEMODE_LINEAR
+#define fleck_sdl_get_viewport SDL_GetRenderViewport
+#define fleck_sdl_destroy_surface SDL_DestroySurface
+
+static inline SDL_Surface *fleck_sdl_create_surface(int width, int height)
+{
+    return SDL_CreateSurface(width, height, SDL_PIXELFORMAT_RGBA32);
+}
+
+static inline SDL_Surface *fleck_sdl_scale_surface(SDL_Surface *surface, int width, int height)
+{
+    return SDL_ScaleSurface(surface, width, height, SDL_SCALEMODE_LINEAR);
+}
+
+static inline SDL_Point fleck_sdl_max_size(SDL_Renderer *renderer)
+{
+    const int side = (int)SDL_GetNumberProperty(SDL_GetRendererProperties(renderer),
+                                                SDL_PROP_RENDERER_MAX_TEXTURE_SIZE_NUMBER, 0);
+    const SDL_Point size = {side, side};
+    return size;
+}
+
+// The software renderer accepts the premultiplied blend, and then draws triangles with none.
+static inline bool fleck_sdl_may_premultiply(SDL_Renderer *renderer)
+{
+    const char *name = SDL_GetRendererName(renderer);
+    return name && SDL_strcmp(name, SDL_SOFTWARE_RENDERER) != 0;
+}
+
+static inline float fleck_sdl_channel(float value)
+{
+    return fleck_sdl_saturate(value);
+}
+#else
+#define FLECK_SDL_SUCCEEDS(call) ((call) == 0)
+#define FLECK_SDL_NEAREST SDL_ScaleModeNearest
+#define FLECK_SDL_LINEAR SDL_ScaleModeLinear
+#define fleck_sdl_get_viewport SDL_RenderGetViewport
+#define fleck_sdl_destroy_surface SDL_FreeSurface
+
+static inline SDL_Surface *fleck_sdl_create_surface(int width, int height)
+{
+    return SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGBA32);
+}
+
+static inline SDL_Surface *fleck_sdl_scale_surface(SDL_Surface *surface, int width, int height)
+{
+    SDL_Surface *scaled = fleck_sdl_create_surface(width, height);
+    if (!scaled || SDL_SoftStretchLinear(surface, NULL, scaled, NULL) == 0)
+        return scaled;
+
+    SDL_FreeSurface(scaled);
+    return NULL;
+}
+
+static inline SDL_Point fleck_sdl_max_size(SDL_Renderer *renderer)
+{
+    SDL_RendererInfo info;
+    SDL_Point size = {0, 0};
+    if (SDL_GetRendererInfo(renderer, &info) == 0) {
+        size.x = info.max_texture_width;
+        size.y = info.max_texture_height;
+    }
+    return size;
+}
+
+static inline bool fleck_sdl_may_premultiply(SDL_Renderer *renderer)
+{
+    return renderer != NULL;
+}
+
+static inline Uint8 fleck_sdl_channel(float value)
+{
+    return (Uint8)SDL_lroundf(fleck_sdl_saturate(value) * 255);
+}
+#endif
 
 // An image has a texture for each filter, because SDL queues a draw but sets a filter at once.
 typedef struct fleck_sdl_texture {
@@ -108,11 +212,6 @@ static inline void fleck_sdl_destroy(fleck_sdl *sdl)
     SDL_free(sdl);
 }
 
-static inline SDL_Surface *fleck_sdl_create_surface(int width, int height)
-{
-    return SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGBA32);
-}
-
 static inline SDL_Surface *fleck_sdl_copy_image(const fleck_image *image, bool premultiplied)
 {
     SDL_Surface *surface = fleck_sdl_create_surface(image->width, image->height);
@@ -143,23 +242,19 @@ static inline int fleck_sdl_reduce(int side, int limit)
 // `surface`, and returns NULL on failure.
 static inline SDL_Surface *fleck_sdl_fit(SDL_Renderer *renderer, SDL_Surface *surface)
 {
-    SDL_RendererInfo info;
-    if (!surface || SDL_GetRendererInfo(renderer, &info) != 0)
-        return surface;
+    if (!surface)
+        return NULL;
 
+    const SDL_Point limit = fleck_sdl_max_size(renderer);
     const int full_width = surface->w, full_height = surface->h;
     while (surface) {
-        const int width = fleck_sdl_reduce(surface->w, info.max_texture_width);
-        const int height = fleck_sdl_reduce(surface->h, info.max_texture_height);
+        const int width = fleck_sdl_reduce(surface->w, limit.x);
+        const int height = fleck_sdl_reduce(surface->h, limit.y);
         if (width == surface->w && height == surface->h)
             break;
 
-        SDL_Surface *smaller = fleck_sdl_create_surface(width, height);
-        if (smaller && SDL_SoftStretchLinear(surface, NULL, smaller, NULL) != 0) {
-            SDL_FreeSurface(smaller);
-            smaller = NULL;
-        }
-        SDL_FreeSurface(surface);
+        SDL_Surface *smaller = fleck_sdl_scale_surface(surface, width, height);
+        fleck_sdl_destroy_surface(surface);
         surface = smaller;
     }
 
@@ -179,12 +274,13 @@ static inline SDL_Texture *fleck_sdl_upload(SDL_Renderer *renderer, const fleck_
 
     SDL_Texture *texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32,
                                              SDL_TEXTUREACCESS_STATIC, surface->w, surface->h);
-    if (texture && SDL_UpdateTexture(texture, NULL, surface->pixels, surface->pitch) != 0) {
+    if (texture &&
+        !FLECK_SDL_SUCCEEDS(SDL_UpdateTexture(texture, NULL, surface->pixels, surface->pitch))) {
         SDL_DestroyTexture(texture);
         texture = NULL;
     }
 
-    SDL_FreeSurface(surface);
+    fleck_sdl_destroy_surface(surface);
     return texture;
 }
 
@@ -203,8 +299,7 @@ static inline SDL_Texture *fleck_sdl_find_texture(fleck_sdl *sdl, const fleck_ma
     SDL_Texture *texture = fleck_sdl_upload(sdl->renderer, material->image, premultiplied);
     if (!texture)
         return NULL;
-    SDL_SetTextureScaleMode(texture,
-                            material->nearest ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
+    SDL_SetTextureScaleMode(texture, material->nearest ? FLECK_SDL_NEAREST : FLECK_SDL_LINEAR);
 
     fleck_sdl_texture *entry = (fleck_sdl_texture *)SDL_malloc(sizeof *entry);
     if (!entry) {
@@ -223,35 +318,26 @@ static inline SDL_Texture *fleck_sdl_find_texture(fleck_sdl *sdl, const fleck_ma
 
 // Returns whether the vertices' colours must be premultiplied. A renderer that has no custom
 // blends, such as the software one, gets the nearest plain one.
-static inline bool fleck_sdl_set_blend(SDL_Texture *texture, fleck_blend blend)
+static inline bool fleck_sdl_set_blend(SDL_Renderer *renderer, SDL_Texture *texture,
+                                       fleck_blend blend)
 {
     const bool screen = blend == FLECK_BLEND_SCREEN;
-    if (screen || blend == FLECK_BLEND_PREMULTIPLIED) {
+    if ((screen || blend == FLECK_BLEND_PREMULTIPLIED) && fleck_sdl_may_premultiply(renderer)) {
         const SDL_BlendMode custom = SDL_ComposeCustomBlendMode(
             SDL_BLENDFACTOR_ONE,
             screen ? SDL_BLENDFACTOR_ONE_MINUS_SRC_COLOR : SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
             SDL_BLENDOPERATION_ADD, SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
             SDL_BLENDOPERATION_ADD);
-        if (SDL_SetTextureBlendMode(texture, custom) == 0)
+        if (FLECK_SDL_SUCCEEDS(SDL_SetTextureBlendMode(texture, custom)))
             return true;
     }
-    if (blend == FLECK_BLEND_MULTIPLY && SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_MUL) == 0)
+    if (blend == FLECK_BLEND_MULTIPLY &&
+        FLECK_SDL_SUCCEEDS(SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_MUL)))
         return true;
 
     const bool adds = screen || blend == FLECK_BLEND_ADDITIVE;
     SDL_SetTextureBlendMode(texture, adds ? SDL_BLENDMODE_ADD : SDL_BLENDMODE_BLEND);
     return false;
-}
-
-// NaN gives 0.
-static inline float fleck_sdl_saturate(float value)
-{
-    return value > 0 ? SDL_min(value, 1.0F) : 0;
-}
-
-static inline Uint8 fleck_sdl_byte(float value)
-{
-    return (Uint8)SDL_lroundf(fleck_sdl_saturate(value) * 255);
 }
 
 static inline void fleck_sdl_transform(const float *matrix, const float *point, float w,
@@ -273,10 +359,10 @@ static inline bool fleck_sdl_project(const fleck_draw_list *list, const fleck_ve
     to->position.y = (1 - clip[1] / clip[3]) * (float)list->height / 2;
 
     const float factor = premultiplied ? fleck_sdl_saturate(from->color[3]) : 1;
-    to->color.r = fleck_sdl_byte(from->color[0] * factor);
-    to->color.g = fleck_sdl_byte(from->color[1] * factor);
-    to->color.b = fleck_sdl_byte(from->color[2] * factor);
-    to->color.a = fleck_sdl_byte(from->color[3]);
+    to->color.r = fleck_sdl_channel(from->color[0] * factor);
+    to->color.g = fleck_sdl_channel(from->color[1] * factor);
+    to->color.b = fleck_sdl_channel(from->color[2] * factor);
+    to->color.a = fleck_sdl_channel(from->color[3]);
 
     to->tex_coord.x = fleck_sdl_saturate(from->uv[0]); // SDL refuses any outside 0 to 1
     to->tex_coord.y = fleck_sdl_saturate(from->uv[1]);
@@ -310,14 +396,15 @@ static inline bool fleck_sdl_draw_run(fleck_sdl *sdl, const fleck_draw_list *lis
     const fleck_material *material = fleck_list_material(list, run->material);
     SDL_Texture *texture = fleck_sdl_find_texture(sdl, material);
     SDL_BlendMode before; // the texture may be the game's
-    if (!texture || SDL_GetTextureBlendMode(texture, &before) != 0)
+    if (!texture || !FLECK_SDL_SUCCEEDS(SDL_GetTextureBlendMode(texture, &before)))
         return false;
 
-    const bool premultiplied = fleck_sdl_set_blend(texture, material->blend);
+    const bool premultiplied = fleck_sdl_set_blend(sdl->renderer, texture, material->blend);
     const int count = fleck_sdl_project_run(list, triangles, run, premultiplied, sdl->vertices);
     bool drawn = true;
     if (count)
-        drawn = SDL_RenderGeometry(sdl->renderer, texture, sdl->vertices, count, NULL, 0) == 0;
+        drawn = FLECK_SDL_SUCCEEDS(
+            SDL_RenderGeometry(sdl->renderer, texture, sdl->vertices, count, NULL, 0));
 
     SDL_SetTextureBlendMode(texture, before);
     return drawn;
@@ -350,7 +437,7 @@ static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
     }
 
     SDL_Rect viewport;
-    SDL_RenderGetViewport(sdl->renderer, &viewport);
+    fleck_sdl_get_viewport(sdl->renderer, &viewport);
     fleck_camera screen = fleck_camera_defaults(viewport.w, viewport.h);
     fleck_camera_screen(&screen);
 

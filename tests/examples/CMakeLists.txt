@@ -28,3 +28,14 @@ example_is_played(flame dummy)
 example_is_played(bubbles dummy)
 example_is_played(scene offscreen jobs_enqueue)
 fleck_test(example_sdl SOURCES test_sdl.c LIBRARIES fleck::core PkgConfig::SDL2)
+
+# Debian 12 has no SDL3, so `./dev test` gets one and sets SDL3_ROOT.
+find_package(SDL3 QUIET CONFIG)
+if(SDL3_FOUND)
+  fleck_test(example_sdl3 SOURCES test_sdl.c LIBRARIES fleck::core SDL3::SDL3)
+  target_compile_definitions(test_example_sdl3 PRIVATE WITH_SDL3)
+endif()
+
+add_test(NAME example_love COMMAND bash ${PROJECT_SOURCE_DIR}/tests/editor/on_display.sh
+         ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/love.sh)
+set_tests_properties(example_love PROPERTIES TIMEOUT 300)

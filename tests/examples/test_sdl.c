@@ -1,5 +1,8 @@
-// fleck/sdl.h, on SDL's software renderer and on its OpenGL one.
+// fleck/sdl.h, on SDL's software renderer and on its OpenGL one. It is built with SDL2 and with
+// SDL3.
 #include "testing.h"
+
+#include "sdl_versions.h"
 
 #include "fleck/fleck.h"
 #include "fleck/sdl.h"
@@ -22,19 +25,18 @@ static SDL_Color draw_square(const char *blend, const fleck_camera *camera, flec
     fleck_play(world, effect, place);
     fleck_world_step(world, 0.1);
 
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, 32, 32, 32, SDL_PIXELFORMAT_RGBA32);
+    SDL_Surface *surface = fleck_sdl_create_surface(32, 32);
     SDL_Renderer *renderer = SDL_CreateSoftwareRenderer(surface);
     SDL_SetRenderDrawColor(renderer, 100, 100, 100, 255);
     SDL_RenderClear(renderer);
     fleck_sdl *sdl = fleck_sdl_create(renderer);
     assert_true(fleck_sdl_draw(sdl, world, camera));
-    SDL_RenderFlush(renderer);
-    const SDL_Color *pixels = surface->pixels, seen = pixels[8 * 32 + 16];
-    assert_int_equal(pixels[24 * 32 + 16].r, 100);
+    const SDL_Color seen = read_pixel(renderer, 16, 8);
+    assert_int_equal(read_pixel(renderer, 16, 24).r, 100);
 
     fleck_sdl_destroy(sdl);
     SDL_DestroyRenderer(renderer);
-    SDL_FreeSurface(surface);
+    fleck_sdl_destroy_surface(surface);
     fleck_world_destroy(world);
     fleck_effect_release(effect);
     fleck_description_destroy(description);
@@ -72,26 +74,23 @@ typedef struct game {
     SDL_Renderer *renderer;
     fleck_sdl *sdl;
     fleck_world *world;
+    fleck_effect_definition loading;
 } game;
 
 static void open_renderer(game *play)
 {
-    play->renderer = SDL_CreateRenderer(play->window, -1, SDL_RENDERER_ACCELERATED);
+    play->renderer = create_gl_renderer(play->window);
     if (!play->renderer)
         fail_msg("%s", SDL_GetError());
 }
 
 static game open_game(void)
 {
-    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
-    SDL_SetHintWithPriority(SDL_HINT_RENDER_BATCHING, "1", SDL_HINT_OVERRIDE);
-    assert_int_equal(SDL_Init(SDL_INIT_VIDEO), 0);
-    assert_int_equal(SDL_GL_LoadLibrary(NULL), 0);
-
     fleck_world_definition definition = fleck_world_defaults();
     definition.y_down = true;
-    game play = {.window = SDL_CreateWindow("", 0, 0, 32, 32, SDL_WINDOW_OPENGL),
-                 .world = fleck_world_create(&definition, NULL)};
+    game play = {.window = create_gl_window(32),
+                 .world = fleck_world_create(&definition, NULL),
+                 .loading = fleck_effect_defaults()};
     open_renderer(&play);
     play.sdl = fleck_sdl_create(play.renderer);
     return play;
@@ -121,7 +120,7 @@ static void play_sprite(game *play, const fleck_image *image, const char *filter
     fleck_error error;
     fleck_effect *effect = NULL;
     if (fleck_description_add_image(description, "image", image, &error))
-        effect = fleck_effect_compile(description, NULL, &error);
+        effect = fleck_effect_compile(description, &play->loading, &error);
     if (!effect)
         fail_msg("%s", error.message);
 
@@ -138,11 +137,7 @@ static SDL_Color draw_and_read(game *play, int column, int row)
     if (!fleck_sdl_draw(play->sdl, play->world, NULL))
         fail_msg("%s", SDL_GetError());
 
-    SDL_Color seen;
-    const SDL_Rect pixel = {column, row, 1, 1};
-    assert_int_equal(SDL_RenderReadPixels(play->renderer, &pixel, SDL_PIXELFORMAT_RGBA32, &seen, 4),
-                     0);
-    return seen;
+    return read_pixel(play->renderer, column, row);
 }
 
 static const fleck_image black_and_white = {0, 2, 1, (const uint8_t *)"\0\0\0\xFF\xFF\xFF\xFF\xFF"};
@@ -161,6 +156,34 @@ TEST(one_image_can_have_both_filters)
     close_game(&play);
 }
 
+// The middle pixel of the three that the SDL_Texture at `user` has.
+static bool resolve_middle(void *user, const char *name, bool is_mask, fleck_game_texture *texture,
+                           fleck_error *error)
+{
+    (void)name;
+    (void)is_mask;
+    (void)error;
+    *texture = (fleck_game_texture){(uintptr_t)user, 3, 1, {1, 0, 1, 1}};
+    return true;
+}
+
+TEST(a_part_of_the_games_atlas_is_drawn_and_none_of_its_neighbours)
+{
+    game play = open_game();
+    SDL_Texture *atlas =
+        SDL_CreateTexture(play.renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, 3, 1);
+    SDL_UpdateTexture(atlas, NULL,
+                      (const uint8_t[]){255, 0, 0, 255, 0, 255, 0, 255, 255, 0, 0, 255}, 12);
+    SDL_SetTextureScaleMode(atlas, FLECK_SDL_LINEAR);
+    play.loading.resolve = resolve_middle;
+    play.loading.resolve_user = atlas;
+    play_sprite(&play, &black_and_white, "linear", 16);
+
+    assert_color(draw_and_read(&play, 8, 16), 0, 255, 0);
+    assert_color(draw_and_read(&play, 23, 16), 0, 255, 0);
+    close_game(&play);
+}
+
 static void count_warning(void *count, int category, SDL_LogPriority priority, const char *message)
 {
     (void)category;
@@ -171,28 +194,23 @@ static void count_warning(void *count, int category, SDL_LogPriority priority, c
 TEST(a_texture_past_the_limit_is_scaled_down_with_one_warning)
 {
     game play = open_game();
-    SDL_RendererInfo info;
-    SDL_GetRendererInfo(play.renderer, &info);
 
     // Red and then green. No effect holds an image so wide, so it is uploaded directly.
-    const int width = info.max_texture_width * 3;
+    const int width = fleck_sdl_max_size(play.renderer).x * 3;
     uint8_t *pixels = SDL_calloc((size_t)width, 4);
     for (int i = 0; i < width; i++)
         pixels[i * 4 + (i < width / 2 ? 0 : 1)] = pixels[i * 4 + 3] = 255;
 
     int warnings = 0;
-    SDL_LogSetOutputFunction(count_warning, &warnings);
+    set_log_output(count_warning, &warnings);
     SDL_Texture *texture =
         fleck_sdl_upload(play.renderer, &(fleck_image){1, width, 1, pixels}, false);
-    SDL_LogSetOutputFunction(NULL, NULL);
+    set_log_output(NULL, NULL);
     assert_int_equal(warnings, 1);
 
-    SDL_Color row[32];
-    assert_int_equal(SDL_RenderCopy(play.renderer, texture, NULL, NULL), 0);
-    SDL_RenderReadPixels(play.renderer, &(SDL_Rect){0, 0, 32, 1}, SDL_PIXELFORMAT_RGBA32, row,
-                         sizeof row);
-    assert_color(row[15], 255, 0, 0);
-    assert_color(row[16], 0, 255, 0);
+    assert_true(FLECK_SDL_SUCCEEDS(copy_texture(play.renderer, texture, NULL, NULL)));
+    assert_color(read_pixel(play.renderer, 15, 0), 255, 0, 0);
+    assert_color(read_pixel(play.renderer, 16, 0), 0, 255, 0);
     SDL_free(pixels);
     close_game(&play);
 }
@@ -229,7 +247,7 @@ TEST(an_abandoned_renderer_is_left_alone_and_a_new_one_draws)
     assert_non_null(SDL_strstr(SDL_GetError(), "fleck_sdl_rebuild"));
 
     fleck_sdl_rebuild(play.sdl, play.renderer);
-    assert_int_equal(SDL_QueryTexture(own, NULL, NULL, NULL, NULL), 0);
+    assert_true(FLECK_SDL_SUCCEEDS(SDL_SetTextureAlphaMod(own, 1)));
     assert_color(draw_and_read(&play, 20, 16), 255, 255, 255);
     close_game(&play);
 }
@@ -240,6 +258,7 @@ int main(void)
         cmocka_unit_test(blends_follow_their_formulas),
         cmocka_unit_test(a_perspective_camera_sees_only_what_is_in_front),
         cmocka_unit_test(one_image_can_have_both_filters),
+        cmocka_unit_test(a_part_of_the_games_atlas_is_drawn_and_none_of_its_neighbours),
         cmocka_unit_test(a_texture_past_the_limit_is_scaled_down_with_one_warning),
         cmocka_unit_test(rebuilding_restores_textures_that_a_reset_has_emptied),
         cmocka_unit_test(an_abandoned_renderer_is_left_alone_and_a_new_one_draws),

@@ -1,4 +1,4 @@
-foreach(way static shared fetched two_files deb)
+foreach(way static shared fetched two_files clang_cl deb)
   add_test(NAME package_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} ${way})
   set_tests_properties(package_${way} PROPERTIES LABELS unsanitized TIMEOUT 300)
 endforeach()

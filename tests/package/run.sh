@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Takes one way into Fleck as a game would, outside the checkout and mostly by the manual's own
-# code.   run.sh BUILD static|shared|fetched|two_files|deb
+# code.   run.sh BUILD static|shared|fetched|two_files|clang_cl|deb
 set -euxo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
@@ -103,6 +103,29 @@ two_files() {
   rm ./*.png ./*.json
   cc -std=c99 "${strict[@]}" -I. "$here/packed_hash.c" fleck.o -o packed_hash -lm -pthread
   test "$(./packed_hash)" = "$hash"
+}
+
+# With no /arch. MinGW's headers stand in for Microsoft's, which cannot be had here.
+clang_cl() {
+  # These are their faults outside gcc: they define __attribute__ away, misplace two __declspecs, and
+  # declare _setjmp otherwise than clang does.
+  cat >headers.h <<'END'
+#include <_mingw.h>
+#undef __attribute__
+#undef __MINGW_ATTRIB_NORETURN
+#undef __MINGW_ATTRIB_DEPRECATED
+#define __MINGW_ATTRIB_NORETURN
+#define __MINGW_ATTRIB_DEPRECATED
+#define _INC_SETJMP
+typedef void *jmp_buf;
+END
+  clang-cl-14 --target=x86_64-pc-windows-msvc /c /std:c17 /W3 /WX /FIheaders.h \
+    -imsvc /usr/share/mingw-w64/include /Fofleck.obj -- "$build/single/fleck.c"
+
+  # The wide kernels are there, to be picked at run time.
+  objdump -d fleck.obj >code
+  grep -q %ymm code
+  grep -q %zmm code
 }
 
 deb() {

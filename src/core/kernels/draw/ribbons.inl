@@ -78,7 +78,7 @@ static float tile_ribbon(ribbon_part *part, float tiles, const fleck_source *sou
         const wide3 segment =
             wide3_sub(wide3_load(part->position, i + 1), wide3_load(part->position, i));
         wide_store(part->u + i, wide_div(wide3_length(segment),
-                                         tile_length(source, lanes_at(&part->look.width, i))));
+                                         trail_tile_length(source, lanes_at(&part->look.width, i))));
     }
     part->u[0] = tiles - floorf(tiles);
     for (int i = 1; i < part->count; i++)
@@ -95,7 +95,7 @@ static float first_tile(const fleck_source *source, int head)
     const float distance =
         store_extra(source->store, emitter, emitter->plan.ribbon_distance_column)[head];
     return -distance * (emitter->local ? source->uniforms->scale : 1) /
-           wide_lowest(tile_length(source, wide_one()));
+           wide_lowest(trail_tile_length(source, wide_one()));
 }
 
 // `tie` is that of the first segment, and with no sorter its place in the output. Nearer the tail

@@ -85,7 +85,7 @@ static void shade_points(float *half_widths, float *const colors[2], strip_look 
 }
 
 // The length of one tile, where the particle's width is `width`.
-static FLECK_INLINE wide tile_length(const fleck_source *source, wide width)
+static FLECK_INLINE wide trail_tile_length(const fleck_source *source, wide width)
 {
     const fleck_trail *trail = &source->render->trail;
     wide length = wide_abs(width);

@@ -280,7 +280,7 @@ static FLECK_NOINLINE void draw_block_of_trails(trail_writer *writer, const trai
                 uv == FLECK_UV_ANCHORED ? distance_at_head(samples, &span, block, i) : wide_zero();
             tile_trails(&points,
                         wide_scale(behind, block->emitter->local ? block->uniforms->scale : 1),
-                        tile_length(source, lanes_at(&block->look->size[0], i)));
+                        trail_tile_length(source, lanes_at(&block->look->size[0], i)));
         }
         shade_trails(&points, block, i, source, writer->frustum);
         count_segments(counts, samples, &span);

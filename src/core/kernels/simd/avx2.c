@@ -4,7 +4,7 @@
 #include <string.h>
 
 #ifdef FLECK_AVX
-#include <immintrin.h>
+#include "x86.inl"
 
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2,f16c"))), apply_to = function)
