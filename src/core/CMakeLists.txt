@@ -13,7 +13,8 @@ file(CONFIGURE OUTPUT generated/listed.inl CONTENT "${listed}")
 fleck_library(core
   base/assert.c base/buffer.c base/error.c base/hash.c base/maths.c base/memory.c base/platform.c
   base/exports.c base/scheduler.c base/spelling.c base/support.c base/thread_pool.c
-  description/builtin/builtin.c description/builtin/solids.c description/builtin/sprites.c
+  description/builtin/builtin.c description/builtin/clouds.c description/builtin/solids.c
+  description/builtin/sprites.c
   description/bank_read.c description/bank_write.c description/cache.c description/content.c
   description/description.c description/encoding.c description/node.c description/pack.c
   effect/effect.c effect/forms.c effect/lifetimes.c effect/plan_effect.c effect/plan_emitter.c

@@ -13,6 +13,7 @@ endfunction()
 frozen_program(0.1 describing fleck::import)
 frozen_program(0.1 playing fleck::file)
 frozen_program(0.2 syntax fleck::core)
+frozen_program(0.2 banks fleck::file)
 pkg_check_modules(FROZEN_SDL REQUIRED IMPORTED_TARGET sdl2)
 frozen_program(0.1 drawing fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 frozen_program(0.2 lost_context fleck::file fleck::gl PkgConfig::FROZEN_SDL)
@@ -22,6 +23,8 @@ add_test(NAME compatibility_0.1_commands COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR
 add_test(NAME compatibility_0.2_swirl COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/swirl.sh
          $<TARGET_FILE:fleck>)
 add_test(NAME compatibility_0.2_fixed_step COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/fixed_step.sh
+         $<TARGET_FILE:fleck>)
+add_test(NAME compatibility_0.2_bank_commands COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/banks.sh
          $<TARGET_FILE:fleck>)
 if(TARGET fleck_editor)
   add_test(NAME compatibility_0.1_windows COMMAND bash ${PROJECT_SOURCE_DIR}/tests/editor/on_display.sh

@@ -1,6 +1,8 @@
 // Effects share their assets through a cache, and otherwise depend on nothing.
 #include "samples.h"
 
+#include <stdio.h>
+
 // NULL if memory runs out.
 static fleck_effect *compile_with(fleck_asset_cache *cache, const fleck_allocator *allocator)
 {
@@ -44,6 +46,22 @@ TEST(a_built_in_texture_is_made_once)
     }
     assert_true(allocations[1] < allocations[0]);
     fleck_asset_cache_destroy(cache);
+}
+
+// The fingerprint of an effect that emits from one rests on its pixels, and so do its snapshots.
+TEST(built_in_textures_have_the_pixels_of_the_first_release)
+{
+    fleck_description *description = fleck_description_create("", NULL, NULL);
+    uint64_t all = 0;
+    for (int i = 0; i < 21; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "builtin:%s", fleck_builtin_name(FLECK_ASSET_IMAGE, i));
+        assert_true(fleck_description_add_builtin(description, FLECK_ASSET_IMAGE, name, NULL));
+        all = all * 31 + fleck_description_image(description, name)->id;
+    }
+
+    assert_int_equal(all, 0x38710407E40D53DEU);
+    fleck_description_destroy(description);
 }
 
 TEST(trimming_frees_only_what_nothing_uses)
@@ -102,6 +120,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(effects_share_images_meshes_and_built_in_textures_and_outlive_the_cache),
         cmocka_unit_test(a_built_in_texture_is_made_once),
+        cmocka_unit_test(built_in_textures_have_the_pixels_of_the_first_release),
         cmocka_unit_test(trimming_frees_only_what_nothing_uses),
         cmocka_unit_test(an_effect_keeps_nothing_from_a_description_with_another_allocator),
         cmocka_unit_test(a_failed_allocation_leaks_nothing_and_leaves_the_cache_usable),
