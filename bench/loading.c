@@ -3,8 +3,8 @@
 //
 //     fleck_bench_loading FOLDER EFFECT...
 //
-// It writes the first 25 effects to FOLDER, with those textures in place of their own. It also
-// builds against release 0.1, which has only the first two ways.
+// It writes 25 effects to FOLDER, with those textures in place of their own: the first that emit
+// from no file. It also builds against release 0.1, which has only the first two ways.
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier): for clock_gettime
 
 #include "fleck/file.h"
@@ -83,11 +83,25 @@ static void give_texture(fleck_description *description, fleck_node *render,
     turn = (turn + 1) % TEXTURES;
 }
 
+static bool emits_from_a_file(const fleck_node *emitters)
+{
+    for (int i = 0; i < fleck_node_count(emitters); i++)
+        if (fleck_node_find(fleck_node_child(emitters, i), "shape.file"))
+            return true;
+    return false;
+}
+
+// NULL if the effect is passed over.
 static fleck_description *write_effect(int index, const char *source, const fleck_image *textures)
 {
     fleck_description *description = fleck_description_load(source, NULL, &error);
     require(description);
     fleck_node *emitters = fleck_node_find(fleck_description_root(description), "emitters");
+    if (emits_from_a_file(emitters)) {
+        fleck_description_destroy(description);
+        return NULL;
+    }
+
     for (int i = 0; i < fleck_node_count(emitters); i++) {
         fleck_node *render = fleck_node_at(fleck_node_child(emitters, i), "render");
         if (fleck_node_kind_of(render) != FLECK_NODE_LIST)
@@ -190,19 +204,26 @@ static void measure_sharing(fleck_description **descriptions, const char *const 
 
 int main(int count, char **words)
 {
-    if (count < 2 + EFFECTS) {
-        fprintf(stderr, "usage: fleck_bench_loading FOLDER effects/*.fleck.json\n");
-        return 2;
-    }
     folder = words[1];
-    mkdir(folder, 0777);
+    if (count > 2)
+        mkdir(folder, 0777);
 
     fleck_image textures[TEXTURES];
-    fleck_description *descriptions[EFFECTS];
     for (int i = 0; i < TEXTURES; i++)
         textures[i] = paint_texture(i);
-    for (int i = 0; i < EFFECTS; i++)
-        descriptions[i] = write_effect(i, words[2 + i], textures);
+
+    fleck_description *descriptions[EFFECTS];
+    int written = 0;
+    for (int i = 2; i < count && written < EFFECTS; i++) {
+        descriptions[written] = write_effect(written, words[i], textures);
+        written += descriptions[written] != NULL;
+    }
+    for (int i = 0; i < TEXTURES; i++)
+        free((void *)textures[i].pixels);
+    if (written < EFFECTS) {
+        fprintf(stderr, "usage: fleck_bench_loading FOLDER effects/*.fleck.json\n");
+        exit(2);
+    }
 
     const size_t json_bytes = size_of(EFFECTS, ".json") + size_of(TEXTURES, ".png");
     puts("| 25 effects from | time | memory | disk |\n|---|---|---|---|");
@@ -214,7 +235,5 @@ int main(int count, char **words)
 
     for (int i = 0; i < EFFECTS; i++)
         fleck_description_destroy(descriptions[i]);
-    for (int i = 0; i < TEXTURES; i++)
-        free((void *)textures[i].pixels);
     return 0;
 }

@@ -17,7 +17,7 @@ awk -v folder="$work" '
 "$fleck" check "$work"/*.json
 
 # The whole programs of game.md are built and run with the packages.
-for fragment in "$work"/{README,rendering}.md.*.c; do
+for fragment in "$work"/{README,assets,rendering}.md.*.c; do
   cat >"$work/whole.c" <<C
 #include <fleck/file.h>
 #include <fleck/fleck.h>
@@ -31,6 +31,9 @@ extern fleck_draw_list *list;
 extern fleck_camera camera;
 extern fleck_vec3 eye, target;
 extern int width, height;
+extern const void *bytes;
+extern size_t size;
+extern fleck_resolve_function find_in_atlas;
 extern float x, y, z, seconds;
 void fragment(void) {
 $(cat "$fragment")

@@ -125,19 +125,22 @@ const fleck_node *fleck_member(const fleck_node *node, const char *key)
 
 void *fleck_arena_allocate_asset(fleck_reader *reader, size_t bytes)
 {
-    const size_t header = 32, usual = 16384;
+    const size_t header = 32, usual = 4096;
     fleck_effect *effect = reader->effect;
     fleck_arena_block *block = effect->arena;
     bytes = (bytes + 15) & ~(size_t)15;
     if (!block || block->size - block->used < bytes) {
-        size_t size = FLECK_MAX(header + bytes, usual);
+        // A large item has a block of its own, behind the one that is being filled.
+        const bool large = bytes > usual / 4;
+        fleck_arena_block **link = large && block ? &block->next : &effect->arena;
+        const size_t size = large ? header + bytes : usual;
         block = fleck_allocate(&effect->allocator, size);
         if (!block) {
             fleck_fail_memory(reader->error, fleck_description_name(reader->description));
             return NULL;
         }
-        *block = (fleck_arena_block){effect->arena, size, header};
-        effect->arena = block;
+        *block = (fleck_arena_block){*link, size, header};
+        *link = block;
     }
     void *memory = (char *)block + block->used;
     block->used += bytes;
