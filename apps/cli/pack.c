@@ -150,7 +150,8 @@ static bool write_bank(fleck_description *const *descriptions, const string_list
 
 static bool make_bank(const string_list *paths, const pack_options *options, fleck_error *error)
 {
-    fleck_description **descriptions = calloc((size_t)paths->count, sizeof(fleck_description *));
+    fleck_description **descriptions =
+        calloc((size_t)paths->count + 1, sizeof(fleck_description *));
     if (!descriptions)
         return fleck_fail_memory(error, options->output);
 

@@ -197,7 +197,8 @@ TEST(a_texture_past_the_limit_is_scaled_down_with_one_warning)
 
     // Red and then green. No effect holds an image so wide, so it is uploaded directly.
     const int width = fleck_sdl_max_size(play.renderer).x * 3;
-    uint8_t *pixels = SDL_calloc((size_t)width, 4);
+    assert_true(width > 0);
+    uint8_t *pixels = SDL_calloc((size_t)width + 1, 4);
     for (int i = 0; i < width; i++)
         pixels[i * 4 + (i < width / 2 ? 0 : 1)] = pixels[i * 4 + 3] = 255;
 

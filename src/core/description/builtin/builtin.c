@@ -18,8 +18,8 @@ const char *fleck_builtin_name(fleck_asset_kind kind, int index)
 
 bool fleck_is_builtin(const char *name)
 {
-    char prefix[sizeof "builtin:"] = {0};
-    memcpy(prefix, name, FLECK_MIN(strlen(name), sizeof prefix - 1));
+    char prefix[sizeof "builtin:"];
+    snprintf(prefix, sizeof prefix, "%.8s", name);
     return fleck_same_word(prefix, "builtin:");
 }
 
