@@ -190,13 +190,22 @@ typedef struct fleck_view_definition {
     fleck_allocator allocator;
     fleck_color_space color_space; // that it blends in; other effects' colours are converted
     fleck_transparency transparency;
-    bool cull; // leave out what the camera cannot see
+    bool cull;         // leave out what the camera cannot see
+    size_t max_lights; // or 0 for all; the list has first those that add most to the picture
+    // There is a depth buffer, so the opaque records of 3D effects can come first in their layer,
+    // grouped by mesh. A world with a viewer is always drawn so.
+    bool opaque_first;
 } fleck_view_definition;
 
 FLECK_INLINE_API fleck_view_definition fleck_view_defaults(void)
 {
-    fleck_view_definition definition = {
-        sizeof definition, {NULL, NULL, NULL}, FLECK_LINEAR, FLECK_TRANSPARENCY_SORT, true};
+    fleck_view_definition definition = {sizeof definition,
+                                        {NULL, NULL, NULL},
+                                        FLECK_LINEAR,
+                                        FLECK_TRANSPARENCY_SORT,
+                                        true,
+                                        0,
+                                        false};
     return definition;
 }
 

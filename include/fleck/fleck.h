@@ -9,6 +9,7 @@
 #include "fleck/bank.h"
 #include "fleck/base.h"
 #include "fleck/description.h"
+#include "fleck/detail.h"
 #include "fleck/draw.h"
 #include "fleck/effect.h"
 #include "fleck/fields.h"

@@ -18,18 +18,21 @@ typedef struct fleck_play_definition {
     double period; // above 0: births and noise repeat with this period, a seamless loop
     bool keep;     // stays, also with nothing to show, until it is stopped or killed
     uint64_t user; // handed back in events and to the game's modules
+    // It never sleeps or thins, and the budget serves it first. One that raises events always is.
+    bool essential;
+    int priority; // added to its effect's; the sum is held within ±FLECK_MAX_PRIORITY
 } fleck_play_definition;
 
 FLECK_INLINE_API fleck_play_definition fleck_play_defaults(void)
 {
     fleck_play_definition definition = {
-        sizeof definition, fleck_at(0, 0, 0), false, 0, 0, 0, false, 0};
+        sizeof definition, fleck_at(0, 0, 0), false, 0, 0, 0, false, 0, false, 0};
     return definition;
 }
 
 // An instance ends, and frees itself, when nothing is alive and nothing is to come. Parameters
 // that are set before its first step count from its start, prewarm included. If memory runs out,
-// the id is all zeros.
+// or the effect has its `max_instances` and all matter more, the id is all zeros.
 FLECK_API fleck_instance fleck_play(fleck_world *world, fleck_effect *effect,
                                     fleck_transform transform);
 FLECK_API fleck_instance fleck_play_with(fleck_world *world, fleck_effect *effect,
@@ -121,6 +124,8 @@ typedef struct fleck_instance_stats {
     uint64_t user;
     size_t particles;
     bool paused, stopped;
+    bool essential, asleep;
+    float detail; // the fraction of its births that happen, for its size on the screen
 } fleck_instance_stats;
 
 typedef struct fleck_emitter_stats {

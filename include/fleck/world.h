@@ -52,7 +52,7 @@ typedef struct fleck_world_definition {
     size_t size;
     fleck_allocator allocator;
     size_t memory_cap;      // bytes; at the cap new particles are dropped and counted
-    size_t particle_budget; // of all instances together; earlier instances are served first
+    size_t particle_budget; // of all instances together, by priority and then in play order
     int event_capacity;     // events kept in one step
     int threads;            // the caller's included; with `tasks`, how many tasks to enqueue
     fleck_task_hooks tasks; // with NULL functions the world starts threads of its own
@@ -111,6 +111,11 @@ typedef struct fleck_world_stats {
     fleck_simd simd;
     int threads;
     double unsimulated_seconds; // under a fixed step: given, but less than a step
+    size_t asleep;              // of `instances`; their particles are not among `particles`
+    size_t thinning;            // instances that are below full detail for their size on the screen
+    uint64_t thinned;           // births left out for that, or for the quality
+    uint64_t refused;           // instances refused or ended by their effect's `max_instances`
+    float quality;              // as set, times what fleck_world_fit_time has made of it
 } fleck_world_stats;
 
 // Set `size` first: fleck_world_stats stats = {.size = sizeof stats};

@@ -11,24 +11,26 @@ endforeach()
 file(CONFIGURE OUTPUT generated/listed.inl CONTENT "${listed}")
 
 fleck_library(core
-  base/assert.c base/buffer.c base/error.c base/hash.c base/maths.c base/memory.c base/platform.c
-  base/exports.c base/scheduler.c base/spelling.c base/support.c base/thread_pool.c
-  description/builtin/builtin.c description/builtin/clouds.c description/builtin/solids.c
-  description/builtin/sprites.c
-  description/bank_read.c description/bank_write.c description/cache.c description/content.c
-  description/description.c description/encoding.c description/node.c description/pack.c
-  effect/effect.c effect/forms.c effect/lifetimes.c effect/plan_effect.c effect/plan_emitter.c
-  effect/read_asset.c effect/read_color.c effect/read_curve.c effect/read_parts.c
-  effect/read_plain.c effect/read_scalar.c effect/read_table.c effect/read_texture.c effect/reader.c effect/tables.c
-  effect/value.c
-  particles/births.c particles/bounds.c particles/environment.c particles/game_block.c
-  particles/pool.c particles/store.c particles/uniforms.c
+  base/assert.c base/buffer.c base/error.c base/exports.c base/hash.c base/maths.c base/memory.c
+  base/platform.c base/scheduler.c base/spelling.c base/support.c base/thread_pool.c
+  description/bank_read.c description/bank_write.c description/builtin/builtin.c
+  description/builtin/clouds.c description/builtin/solids.c description/builtin/sprites.c
+  description/cache.c description/content.c description/description.c description/encoding.c
+  description/node.c description/pack.c
+  effect/effect.c effect/forms.c effect/lifetimes.c effect/plan_detail.c effect/plan_effect.c
+  effect/plan_emitter.c effect/reach.c effect/read_asset.c effect/read_color.c effect/read_curve.c
+  effect/read_parts.c effect/read_plain.c effect/read_scalar.c effect/read_table.c
+  effect/read_texture.c effect/reader.c effect/tables.c effect/value.c
+  particles/births.c particles/bounds.c particles/environment.c particles/frustum.c
+  particles/game_block.c particles/pool.c particles/store.c particles/uniforms.c
   kernels/catalog.c kernels/kernels.c kernels/simd/avx2.c kernels/simd/avx512.c kernels/simd/neon.c
   kernels/simd/scalar.c kernels/simd/sse2.c kernels/simd/wasm.c
-  world/controls.c world/emission.c world/emit_by_hand.c world/inspect.c world/instance.c
-  world/instance_list.c world/lingering.c world/memory.c world/reload.c world/serialize.c
-  world/snapshot.c world/spawning.c world/step.c world/substep.c world/tick.c world/world.c
-  draw/camera.c draw/gather.c draw/layers.c draw/radix.c draw/sort.c draw/triangles.c draw/view.c
+  world/budget.c world/controls.c world/emission.c world/emit_by_hand.c world/inspect.c
+  world/instance.c world/instance_list.c world/lingering.c world/memory.c world/reload.c
+  world/serialize.c world/sleep.c world/snapshot.c world/spawning.c world/step.c world/substep.c
+  world/tick.c world/visibility.c world/warm.c world/world.c
+  draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/radix.c draw/sort.c draw/triangles.c
+  draw/view.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 find_package(Threads REQUIRED)

@@ -68,7 +68,7 @@ TEST(all_effects_go_in_one_exact_order_of_depth)
     scene stage =
         scene_of("{'emitters':[{" BURST(60000) "'shape':{'type':'sphere','radius':40}},{" BURST(
             9000) "'shape':{'type':'box','size':[9,9,1e-4]},'render':{'blend':'additive'}},"
-                  "{" BURST(1) "'shape':{'position':[0,0,-1e6]}}]}");
+                  "{" BURST(1) "'shape':{'position':[0,0,-890]}}]}");
     fleck_play(stage.world, stage.effect, fleck_at(0, 0, 5));
     run(&stage, 0.1, 60);
     const fleck_draw_list *list = draw(&stage);

@@ -69,6 +69,11 @@ static inline fleck_vec3 vec3_mix(fleck_vec3 a, fleck_vec3 b, float fraction)
     return vec3_add(a, vec3_scale(vec3_sub(b, a), fraction));
 }
 
+static inline fleck_vec3 vec3_abs(fleck_vec3 a)
+{
+    return (fleck_vec3){fabsf(a.x), fabsf(a.y), fabsf(a.z)};
+}
+
 static inline float vec3_dot(fleck_vec3 a, fleck_vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -15,7 +15,7 @@ static sight sight_of(const fleck_frustum *frustum, const fleck_box *box, float 
             min_pixels *
             (frustum->pixel[0] +
              frustum->pixel[1] * (vec3_length(vec3_sub(middle, frustum->eye)) + vec3_length(half)));
-    for (int side = 0; side < 4; side++) {
+    for (int side = 0; side < FLECK_PLANES; side++) {
         const float *plane = frustum->planes[side];
         float inside = vec3_dot(vec3_of(plane), middle) + plane[3] + radius;
         float reach =
@@ -84,42 +84,17 @@ static int find_material(fleck_view *view, size_t table_size, const fleck_source
     return wanted.material;
 }
 
-// The particles with the lowest random samples carry the lights, so a light stays with its
-// particle.
-static void gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
-                          const fleck_emitter_state *state)
+// With a depth buffer, opaque records of a 3D effect need no place in their layer's order.
+static bool is_solid(const fleck_view *view, const fleck_uniforms *uniforms,
+                     const fleck_render *render)
 {
-    const struct fleck_lighting *lighting = &state->emitter->light;
-    const uint32_t *keys = (const uint32_t *)store_at(&state->live, FLECK_KEY);
-    uint64_t chosen[FLECK_MAX_LIGHTS + 1]; // a sample above an index, rising
-    int count = 0;
-    for (int slot = 0; slot < state->live.count; slot++) {
-        uint64_t entry = (uint64_t)fleck_mix(keys[slot] ^ 0x2545F491U) << 32 | (uint32_t)slot;
-        int at = count;
-        for (; at && chosen[at - 1] > entry; at--)
-            chosen[at] = chosen[at - 1];
-        chosen[at] = entry;
-        count += count < lighting->count;
-    }
-    for (int i = 0; i < count; i++) {
-        fleck_particle particle;
-        view->world->kernels->read(uniforms, state, (int)(uint32_t)chosen[i], 1, true, &particle);
-        fleck_light *light = (fleck_light *)view->lights.data + view->list.light_count++;
-        const float channels[3] = {particle.color.r, particle.color.g, particle.color.b};
-        *light = (fleck_light){.position = particle.position,
-                               .range = (float)lighting->range * uniforms->scale};
-        for (int channel = 0; channel < 3; channel++) {
-            double level = FLECK_MAX(channels[channel], 0);
-            level = uniforms->color_space == FLECK_GAMMA ? fleck_srgb_to_linear(level) : level;
-            light->color[channel] = (float)FLECK_MIN(
-                level * FLECK_CLAMP(particle.color.a, 0, 1) * lighting->intensity, FLECK_HUGE);
-        }
-    }
+    return render->blend == FLECK_BLEND_OPAQUE && !uniforms->flat &&
+           (view->definition.opaque_first || view->world->visibility.viewer_slots);
 }
 
 // Counts what a render could ask for, whether or not it is seen now.
 static void add_demand(fleck_demand *demand, const fleck_emitter_state *state,
-                       const fleck_render *render)
+                       const fleck_render *render, bool solid)
 {
     const size_t slots = (size_t)state->live.capacity +
                          (render->type == FLECK_RIBBON ? 0 : (size_t)state->lingering.capacity);
@@ -128,6 +103,8 @@ static void add_demand(fleck_demand *demand, const fleck_emitter_state *state,
     demand->records += slots * records_per_particle(state->emitter, render);
     demand->scratch += render->type == FLECK_RIBBON ? slots * FLECK_RIBBON_FLOATS : 0;
     demand->extras |= render->plan.material.form != FLECK_FORM_CAMERA;
+    if (solid)
+        return;
     demand->splits |= render->plan.material.mesh || state->texture ||
                       render->plan.material.texture || render->plan.material.mask_texture ||
                       render->plan.material.distortion != 0 ||
@@ -141,8 +118,9 @@ static bool draw_alike(const fleck_source *a, const fleck_source *b)
     const fleck_uniforms *first = a->uniforms, *second = b->uniforms;
     return a->joinable && a->render == b->render && a->texture == b->texture &&
            a->store->columns == b->store->columns && first->scale == second->scale &&
-           first->tint.r == second->tint.r && first->tint.g == second->tint.g &&
-           first->tint.b == second->tint.b && first->tint.a == second->tint.a;
+           first->density == second->density && first->tint.r == second->tint.r &&
+           first->tint.g == second->tint.g && first->tint.b == second->tint.b &&
+           first->tint.a == second->tint.a;
 }
 
 static void add_sources(fleck_view *view, const fleck_instance_state *instance,
@@ -181,6 +159,7 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
         source->order = order;
         source->count = store->count;
         source->texture = state->texture;
+        source->solid = is_solid(view, &instance->uniforms, render);
         source->by_depth = render->sort == FLECK_BY_DEPTH;
         source->reversed = reversed;
         source->partial = quads && (seen == PARTLY_IN_SIGHT || between);
@@ -217,13 +196,13 @@ static bool gather_emitter(fleck_view *view, const fleck_instance_state *instanc
             continue;
         if (shows && layer >= camera->min_layer && layer <= camera->max_layer)
             add_sources(view, instance, state, render, &box);
-        add_demand(&view->demand, state, render);
+        add_demand(&view->demand, state, render, is_solid(view, &instance->uniforms, render));
     }
     const int light_layer =
         instance->saved.layer + (emitter->renders.count ? emitter_render(emitter, 0)->layer : 0);
     if (emitter->light.count && state->live.count && light_layer >= camera->min_layer &&
         light_layer <= camera->max_layer)
-        gather_lights(view, &instance->uniforms, state);
+        fleck_gather_lights(view, &instance->uniforms, state, &box);
     return true;
 }
 
@@ -261,13 +240,23 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
     view->demand = (fleck_demand){0};
     view->source_count = 0;
     fleck_release_shown_effects(view);
-    for (int i = 0; i < world->order_count; i++) {
+    for (int i = next_listed(world, 0); i < world->order_count; i = next_listed(world, i + 1)) {
         const fleck_instance_state *instance = world->order[i].instance;
-        if (i + 6 < world->order_count && world->order[i + 6].instance)
-            instance_prefetch(world->order[i + 6].instance, false);
-        for (int j = 0; instance && j < instance->effect->emitters.count; j++)
+        if (!world->visibility.in_use && i + 8 < world->order_count) {
+            if (world->order[i + 8].instance)
+                instance_prefetch(world->order[i + 8].instance, false);
+            if (world->order[i + 4].instance)
+                emitter_prefetch(world->order[i + 4].instance, false);
+        }
+        if (instance->saved.asleep)
+            continue;
+        for (int j = 0; j < instance->emitter_count; j++)
             if (!gather_emitter(view, instance, &instance->emitters[j], camera))
                 return false;
     }
+    if (!view_reserve(view, &view->light_ranks, view->demand.lights,
+                      sizeof(uint64_t) + sizeof(fleck_light), false))
+        return false;
+    fleck_rank_lights(view);
     return gather_materials(view);
 }

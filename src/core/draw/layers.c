@@ -25,6 +25,14 @@ static bool source_precedes(const fleck_source *a, const fleck_source *b, bool b
 {
     if (a->layer != b->layer)
         return a->layer < b->layer;
+    if (a->solid != b->solid)
+        return a->solid;
+    if (a->solid) {
+        const fleck_mesh *first = a->render->plan.material.mesh,
+                         *second = b->render->plan.material.mesh;
+        const uint64_t meshes[2] = {first ? first->id : 0, second ? second->id : 0};
+        return meshes[0] != meshes[1] ? meshes[0] < meshes[1] : a->texture < b->texture;
+    }
     return by_depth && a->depth > b->depth;
 }
 
@@ -273,8 +281,11 @@ bool fleck_draw_layers(fleck_view *view, const fleck_world *world)
     for (int first = 0, end = 0; first < count; first = end) {
         // Added light is the same in any order.
         bool needs_order = false, by_depth = false;
-        for (; end < count && order[end]->layer == order[first]->layer; end++) {
+        for (; end < count && order[end]->layer == order[first]->layer &&
+               order[end]->solid == order[first]->solid;
+             end++) {
             needs_order |= order[end]->render->blend != FLECK_BLEND_ADDITIVE &&
+                           !order[end]->solid &&
                            view->definition.transparency == FLECK_TRANSPARENCY_SORT;
             by_depth |= order[end]->by_depth;
         }

@@ -29,13 +29,24 @@ void fleck_view_destroy(fleck_view *view)
         return;
     const fleck_allocator allocator = view->definition.allocator;
     fleck_release_shown_effects(view);
-    fleck_buffer *const buffers[] = {
-        &view->effects,           &view->own_records,   &view->extras,
-        &view->batches,           &view->materials,     &view->lights,
-        &view->sources,           &view->order,         &view->pieces,
-        &view->job_starts,        &view->scratch,       &view->record_materials,
-        &view->material_table,    &view->sorter.memory, &view->expansion.vertices,
-        &view->expansion.indices, &view->expansion.runs};
+    fleck_buffer *const buffers[] = {&view->effects,
+                                     &view->light_ranks,
+                                     &view->own_records,
+                                     &view->extras,
+                                     &view->batches,
+                                     &view->materials,
+                                     &view->lights,
+                                     &view->sources,
+                                     &view->order,
+                                     &view->pieces,
+                                     &view->job_starts,
+                                     &view->scratch,
+                                     &view->record_materials,
+                                     &view->material_table,
+                                     &view->sorter.memory,
+                                     &view->expansion.vertices,
+                                     &view->expansion.indices,
+                                     &view->expansion.runs};
     for (int i = 0; i < FLECK_COUNT_OF(buffers); i++)
         fleck_buffer_release(buffers[i], &allocator);
     fleck_release(&allocator, view, sizeof *view);
@@ -47,52 +58,6 @@ void fleck_view_set_buffer(fleck_view *view, void *records, size_t bytes)
     view->given_bytes = bytes;
 }
 
-static void find_planes(fleck_frustum *frustum, const fleck_camera *camera)
-{
-    float clip[4][4]; // the rows of projection × view
-    for (int row = 0; row < 4; row++) {
-        for (int column = 0; column < 4; column++) {
-            clip[row][column] = 0;
-            for (int k = 0; k < 4; k++)
-                clip[row][column] += camera->projection[4 * k + row] * camera->view[4 * column + k];
-        }
-    }
-    // Near and far are left out: their planes depend on the renderer's convention for depth.
-    for (int side = 0; side < 4; side++) {
-        float *plane = frustum->planes[side];
-        for (int k = 0; k < 4; k++)
-            plane[k] = clip[3][k] + (side & 1 ? -clip[side / 2][k] : clip[side / 2][k]);
-        float length = vec3_length(vec3_of(plane));
-        for (int k = 0; k < 4; k++)
-            plane[k] = length > 0 ? plane[k] / length : 0;
-    }
-    float pixel = 2 / (FLECK_MAX(vec3_length(vec3_of(clip[1])), 1e-20F) *
-                       (float)FLECK_MAX(camera->height, 1));
-    frustum->pixel[0] = frustum->perspective ? 0 : pixel;
-    frustum->pixel[1] = frustum->perspective ? pixel : 0;
-}
-
-static fleck_frustum frustum_of(const fleck_view *view, const fleck_camera *camera)
-{
-    const float *matrix = camera->view, *projection = camera->projection;
-    const fleck_affine inward = {vec3_of(matrix), vec3_of(matrix + 4), vec3_of(matrix + 8),
-                                 vec3_of(matrix + 12)};
-    const fleck_affine outward = fleck_affine_inverse(&inward);
-    // A projection may turn the picture over, as one for screen coordinates does.
-    fleck_frustum frustum = {
-
-        .eye = outward.origin,
-        .right =
-            vec3_unit(vec3_scale(outward.x, projection[0] < 0 ? -1.F : 1.F), fleck_xyz(1, 0, 0)),
-        .up = vec3_unit(vec3_scale(outward.y, projection[5] < 0 ? -1.F : 1.F), fleck_xyz(0, 1, 0)),
-        .forward =
-            vec3_unit(vec3_scale(outward.z, projection[11] > 0 ? 1.F : -1.F), fleck_xyz(0, 0, -1)),
-        .perspective = projection[11] != 0,
-        .color_space = view->definition.color_space};
-    find_planes(&frustum, camera);
-    return frustum;
-}
-
 const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *world,
                                        const fleck_camera *camera)
 {
@@ -101,7 +66,8 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
     const fleck_frustum *frustum = &view->frustum;
     fleck_draw_list *list = &view->list;
     view->world = world;
-    view->frustum = frustum_of(view, &own);
+    view->frustum = fleck_frustum_of(&own);
+    view->frustum.color_space = view->definition.color_space;
     *list = (fleck_draw_list){.record_stride = sizeof(fleck_record),
                               .extra_stride = sizeof(fleck_extra),
                               .batch_stride = sizeof(fleck_batch),

@@ -40,7 +40,8 @@ struct fleck_view {
     size_t given_bytes;
     fleck_buffer own_records, extras, batches, materials, lights;
     fleck_buffer sources, order, pieces, job_starts, scratch, record_materials, material_table;
-    fleck_buffer effects; // that the list shows, each with a reference
+    fleck_buffer light_ranks; // a key for each light, and then a copy of each
+    fleck_buffer effects;     // that the list shows, each with a reference
     int effect_count;
     fleck_sorter sorter;
     fleck_expansion expansion;
@@ -48,6 +49,10 @@ struct fleck_view {
 
 // Fills the view's sources, materials, lights and demand. False if memory runs out.
 bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera *camera);
+// Adds an emitter's lights that reach into the picture. `box` holds its particles.
+void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
+                         const fleck_emitter_state *state, const fleck_box *box);
+void fleck_rank_lights(fleck_view *view);
 void fleck_release_shown_effects(fleck_view *view);
 // Fills its records and batches from those.
 bool fleck_draw_layers(fleck_view *view, const fleck_world *world);

@@ -69,10 +69,12 @@ typedef struct fleck_shape {
     fleck_vector swirl_axis;
 
     int type;
+    const fleck_table *table;
     void *data;
     uint32_t salt;
     const fleck_spacing *spacing; // or NULL
     bool turned;
+    float extent; // how far its positions reach, besides what its fields with FLECK_REACH say
     fleck_affine turn;
 } fleck_shape;
 
@@ -82,8 +84,9 @@ typedef struct fleck_module_entry {
     int type; // in the list of built-in modules, or -1 for the game's
     const fleck_module *game;
     fleck_phase phase;
-    bool folded; // its plan has done its work, so it does not run
-    void *data;  // the struct of its type
+    const fleck_table *table; // of a built-in one
+    bool folded;              // its plan has done its work, so it does not run
+    void *data;               // the struct of its type
 } fleck_module_entry;
 
 // A field of a game's module.
@@ -142,12 +145,21 @@ typedef struct fleck_render {
     fleck_render_plan plan;
 } fleck_render;
 
+enum { FLECK_UNSEEN_SLEEP, FLECK_UNSEEN_RUN, FLECK_UNSEEN_PAUSE, FLECK_UNSEEN_KILL };
+
+typedef struct fleck_detail {
+    double full_distance, max_distance, radius;
+    int unseen, max_instances, priority;
+} fleck_detail;
+
 typedef struct fleck_emitter {
     const char *name;
     bool enabled, loop;
     double duration, delay, prewarm, inherit_velocity;
     int capacity; // 0: it grows
     int local;
+    bool thin;
+    double min_quality;
     fleck_emission emission;
     fleck_shape shape;
     fleck_start start;

@@ -19,6 +19,7 @@ struct fleck_effect {
     const char *name;
     int version, dimensions, color_space;
     fleck_list emitters;
+    fleck_detail detail;
     int parameter_count;
     fleck_parameter_info *parameters;
 
@@ -84,6 +85,10 @@ double fleck_max_life(const fleck_emitter *emitter, const float *parameters);
 double fleck_max_chain(const fleck_effect *effect, const float *parameters);
 // The most that an emitter of fixed capacity is expected to lose in so many seconds.
 double fleck_expected_deaths(const fleck_emitter *emitter, const float *parameters, double seconds);
+
+// An estimate of how far from an instance its pictures reach, that errs on the large side.
+fleck_reach fleck_effect_reach(const fleck_effect *effect, const float *parameters);
+float fleck_mesh_reach(const fleck_mesh *mesh);
 
 // The particles that an emitter is expected to have alive at once.
 double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters);

@@ -13,7 +13,8 @@ typedef struct fleck_module_type {
     fleck_table table;
     fleck_phase phase;
     unsigned needs;
-    fleck_plan_function *plan; // or NULL
+    unsigned ties, ties_in_world; // the second if its `space` is `world`
+    fleck_plan_function *plan;    // or NULL
 } fleck_module_type;
 
 typedef struct fleck_shape_type {

@@ -77,6 +77,21 @@ enum {
     FLECK_NEEDS_PARAMETERS_BEFORE = 1 << 14, // a parameter moves a collider
 };
 
+// What in the world an emitter's motion depends on, so that a copy of its particles is right only
+// where that is the same.
+enum {
+    FLECK_TIED_TO_AXES = 1 << 0, // which way the instance is turned about the vertical
+    FLECK_TIED_TO_FORCES = 1 << 1,
+    FLECK_TIED_TO_POSITION = 1 << 2,
+    FLECK_UNBOUNDED = 1 << 3, // and its fields do not say how far it goes
+};
+
+// A sphere about the instance, in its units, and how far world forces draw that out.
+typedef struct fleck_reach {
+    float radius;
+    fleck_vec3 fall;
+} fleck_reach;
+
 // A contact takes these scratch columns.
 enum {
     FLECK_CONTACT_LEFT, // the seconds from the contact to the step's end; negative for none
@@ -102,7 +117,7 @@ typedef struct fleck_size_term {
 } fleck_size_term;
 
 typedef struct fleck_emitter_plan {
-    unsigned needs;
+    unsigned needs, ties;
     uint64_t columns;
     int extra_columns;   // stored after the kinds above: attributes, then what modules ask for
     int scratch_columns; // after those, and no part of the state
@@ -123,6 +138,11 @@ typedef struct fleck_emitter_plan {
     unsigned look_depends; // what its appearance modules vary with
     bool ballistic;        // under those, and nothing else moves it
 
+    // Whether its own births are thinned, and those that its parents give it: not if they are
+    // thinned already. For distance it keeps at least `min_density` of them, so that a few are
+    // left.
+    bool thins, thins_inherited, is_thinned;
+    float min_density;
     bool lives_start_age; // `start.age` takes substeps of its own
     bool life_varies;     // with the parameters
     bool emits, is_child, has_game_module;
@@ -143,6 +163,13 @@ typedef struct fleck_effect_plan {
     double max_chain;  // of lifetimes, whatever the parameters are
     bool chain_varies; // with the parameters
     int max_substeps;
+    unsigned ties; // of any emitter
+    bool raises_events;
+    bool settles;      // once it has run for `info.duration`, it looks alike at any time
+    bool is_regular;   // one run shows how far any reaches
+    double loop;       // the longest duration of a loop that varies in time
+    double particles;  // expected at once
+    fleck_reach reach; // with the initial parameters
 } fleck_effect_plan;
 
 #endif

@@ -296,5 +296,8 @@ bool fleck_plan_effect(fleck_reader *reader)
                                        .emitter_count = effect->emitters.count,
                                        .parameter_count = effect->parameter_count};
     plan_times(effect);
-    return plan_numbers(reader);
+    if (!plan_numbers(reader))
+        return false;
+    fleck_plan_detail(effect);
+    return true;
 }

@@ -82,6 +82,7 @@ static void plan_game_module(fleck_emitter *emitter, const fleck_module *game)
         emitter->plan.size_unknown |= (game->writes & FLECK_WRITES_SIZE) != 0;
         return;
     }
+    emitter->plan.ties |= FLECK_TIED_TO_POSITION | FLECK_UNBOUNDED;
     if (game->stage == FLECK_STAGE_MOVE)
         emitter->plan.needs |= FLECK_NEEDS_SUBSTEPS;
     emitter->plan.columns |=
@@ -215,10 +216,8 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
         if (may_stop(emitter))
             emitter->plan.columns |= FLECK_COLUMNS(FLECK_HEADING, 3);
     }
-    for (uint32_t i = 0; render->plan.material.mesh && i < render->mesh->vertex_count; i++) {
-        float reach = vec3_length(vec3_of(render->mesh->vertices[i].position));
-        render->plan.mesh_reach = FLECK_MAX(render->plan.mesh_reach, reach);
-    }
+    if (render->plan.material.mesh)
+        render->plan.mesh_reach = fleck_mesh_reach(render->mesh);
 }
 
 // Renders that share an emitter share one ring of points, as fine as the finest asks for.

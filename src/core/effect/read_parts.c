@@ -152,6 +152,7 @@ bool fleck_read_shape(fleck_reader *reader, const fleck_node *node, const fleck_
         return false;
     const fleck_shape_type *type = reader->catalog->shapes[shape->type];
     shape->salt = reader->salt;
+    shape->table = &type->table;
     shape->data = fleck_arena_allocate(reader, type->table.reserved[0]);
     if (!shape->data || !fleck_check_fields(reader, node, &type->table, field->table) ||
         !fleck_read_fields(reader, node, field->table, NULL, shape) ||
@@ -180,6 +181,15 @@ static bool read_game_module(fleck_reader *reader, const fleck_node *node,
     entry->data = values;
     entry->phase = phases[game->stage];
     return true;
+}
+
+static bool is_in_world_space(const fleck_table *table, const void *data)
+{
+    for (const fleck_field *field = table->fields; field < table->fields + table->field_count;
+         field++)
+        if (field->kind == FLECK_FIELD_CHOICE && !strcmp(field->name, "space"))
+            return *(const int *)((const char *)data + field->reserved[0]) == FLECK_WORLD_SPACE;
+    return false;
 }
 
 static bool read_module(fleck_reader *reader, const fleck_node *node, const fleck_table *common,
@@ -220,12 +230,15 @@ static bool read_module(fleck_reader *reader, const fleck_node *node, const flec
     if (!type)
         return read_game_module(reader, node, entry);
     entry->phase = type->phase;
+    entry->table = table;
     entry->data = fleck_arena_allocate(reader, table->reserved[0]);
     if (!entry->data || !fleck_read_fields(reader, node, table, NULL, entry->data))
         return false;
     if (!entry->enabled)
         return true;
     reader->emitter->plan.needs |= type->needs;
+    reader->emitter->plan.ties |=
+        type->ties | (is_in_world_space(table, entry->data) ? type->ties_in_world : 0);
     reader->emitter->plan.look_depends |= type->phase >= FLECK_PHASE_SPIN ? reader->depends : 0;
     reader->folded = false;
     if (type->plan && !type->plan(entry->data, reader->emitter, reader))

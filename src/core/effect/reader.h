@@ -143,6 +143,7 @@ bool fleck_read_item(fleck_reader *reader, const fleck_node *node, const fleck_t
 // Planning; see plan_emitter.c and plan_effect.c.
 bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter);
 bool fleck_plan_effect(fleck_reader *reader);
+void fleck_plan_detail(fleck_effect *effect);
 
 static inline bool reader_is_flat(const fleck_reader *reader)
 {

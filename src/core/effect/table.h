@@ -12,18 +12,28 @@ enum {
     FLECK_FLAG_DRAWN = 1 << 24, // an image that is only drawn; its member is a fleck_render_texture
 };
 
-#define FLECK_FIELD(field_kind, owner, member, ...)                                               \
-    {                                                                                             \
-        .name = #member, .kind = FLECK_FIELD_##field_kind, .reserved = {offsetof(owner, member)}, \
-        __VA_ARGS__                                                                               \
+#define FLECK_FIELD(field_kind, owner, member, ...)                                                \
+    {                                                                                              \
+        .name = #member, .kind = FLECK_FIELD_##field_kind, .reserved[0] = offsetof(owner, member), \
+        __VA_ARGS__                                                                                \
     }
 
 // For a field whose name in files is not that of its member.
 #define FLECK_NAMED_FIELD(field_name, field_kind, owner, member, ...) \
     {                                                                 \
         .name = (field_name), .kind = FLECK_FIELD_##field_kind,       \
-        .reserved = {offsetof(owner, member)}, __VA_ARGS__            \
+        .reserved[0] = offsetof(owner, member), __VA_ARGS__           \
     }
+
+// How a field of a shape or a module takes particles away from the instance, for its bounds.
+enum {
+    FLECK_REACH_LENGTH = 1,
+    FLECK_REACH_HALF_LENGTH,
+    FLECK_REACH_SPEED,
+    FLECK_REACH_ACCELERATION,
+    FLECK_REACH_FACTOR, // on the whole move
+};
+#define FLECK_REACH(kind) .reserved[1] = FLECK_REACH_##kind
 
 // These three set `.flags`; more flags go in as the last argument of the _AND forms.
 #define FLECK_AT_LEAST_AND(low, more) .min = (low), .flags = FLECK_FLAG_HAS_MIN | (more)

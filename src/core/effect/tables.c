@@ -297,6 +297,11 @@ static const fleck_field emitter_fields[] = {
                       .help = "With `local`, live particles move with the instance."),
     FLECK_FIELD(NUMBER, fleck_emitter, inherit_velocity, .when = "space=world",
                 .help = "The fraction of the instance's velocity that is added at birth."),
+    FLECK_FIELD(BOOL, fleck_emitter, thin, .initial = {1},
+                .help =
+                    "At a lower quality, or when small on the screen, only some births happen."),
+    FLECK_FIELD(NUMBER, fleck_emitter, min_quality, FLECK_WITHIN(0, 1),
+                .help = "Below this quality of the world it emits nothing."),
     FLECK_FIELD(GROUP, fleck_emitter, emission, .table = &emission_table,
                 .help = "When particles are born."),
     FLECK_FIELD(SHAPE, fleck_emitter, shape, .table = &shape_table, .initial_text = "point",
@@ -318,6 +323,27 @@ static const fleck_field emitter_fields[] = {
 static const fleck_table emitter_table =
     FLECK_TABLE("emitter", "One kind of particle.", fleck_emitter, emitter_fields);
 
+static const fleck_field detail_fields[] = {
+    FLECK_FIELD(NUMBER, fleck_detail, full_distance, FLECK_AT_LEAST(0), .unit = "units",
+                .help = "Farther from a viewer it thins; 0 to go by its size on the screen."),
+    FLECK_FIELD(NUMBER, fleck_detail, max_distance, FLECK_AT_LEAST(0), .unit = "units",
+                .help = "Farther from a viewer it counts as unseen; 0 for no limit."),
+    FLECK_FIELD(NUMBER, fleck_detail, radius, FLECK_AT_LEAST(0), .unit = "units",
+                .help = "How far from the instance it can be seen; 0 to work that out."),
+    FLECK_FIELD(CHOICE, fleck_detail, unseen, FLECK_CHOICES("sleep", "run", "pause", "kill"),
+                .help = "While no viewer sees it: it sleeps and catches up, runs on, stops its "
+                        "clock, or ends."),
+    FLECK_FIELD(INTEGER, fleck_detail, max_instances, FLECK_AT_LEAST(0),
+                .help = "How many play at once, of the highest priority, the nearest and the "
+                        "newest; 0 for any number."),
+    FLECK_FIELD(INTEGER, fleck_detail, priority,
+                FLECK_WITHIN(-FLECK_MAX_PRIORITY, FLECK_MAX_PRIORITY),
+                .help = "Under a particle budget, it takes room from effects of a lower one."),
+};
+static const fleck_table detail_table =
+    FLECK_TABLE("detail", "How an effect gives way when it is far, unseen or short of room.",
+                fleck_detail, detail_fields);
+
 static const fleck_field effect_fields[] = {
     NOTE_FIELD("$schema", "For text editors; ignored by the engine."),
     FLECK_FIELD(INTEGER, fleck_effect, version, .initial = {1},
@@ -331,6 +357,8 @@ static const fleck_field effect_fields[] = {
                 .help = "Where colours mix and blend; `gamma` takes sRGB values as they are."),
     FLECK_FIELD(PARAMETERS, fleck_effect, parameters,
                 .help = "Named numbers, vectors and colours that the game sets for each instance."),
+    FLECK_FIELD(GROUP, fleck_effect, detail, .table = &detail_table,
+                .help = "How it gives way when it is far, unseen or short of room."),
     FLECK_FIELD(LIST, fleck_effect, emitters, .table = &emitter_table, .flags = FLECK_FLAG_REQUIRED,
                 .help = "One or more."),
     NOTE_FIELD("editor", "Kept by the editor, ignored by the engine."),

@@ -34,6 +34,7 @@
 #include "draw/ribbons.inl"
 #include "draw/pieces.inl"
 #include "draw/read.inl"
+#include "draw/lights.inl"
 
 #include "shapes/helpers.inl"
 #include "modules/helpers.inl"
@@ -74,5 +75,7 @@ const fleck_kernels WIDE_NAME(fleck_kernels) = {
     .enclose = enclose_kernel,
     .backfill = backfill_kernel,
     .read = read_kernel,
+    .lights = lights_kernel,
+    .find_spheres = find_spheres_kernel,
     .draw = draw_kernel,
 };

@@ -39,7 +39,14 @@ typedef struct fleck_kernels {
                      const fleck_store *store, uint64_t gained);
     // Reads at most a block of particles for the game.
     void (*read)(const fleck_uniforms *uniforms, const fleck_emitter_state *state, int first,
-                 int count, bool as_drawn, fleck_particle *particles);
+                 int count, fleck_particle *particles);
+    // Writes an emitter's lights as they are drawn, and returns how many there are.
+    int (*lights)(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
+                  fleck_light *lights);
+    // Sets a bit for each sphere that touches the frustum. `spheres` are the columns of x, y, z and
+    // radius, each a whole number of 64 long.
+    void (*find_spheres)(const float *const spheres[4], int count, const fleck_frustum *frustum,
+                         uint64_t *found);
     // Draws pieces, each from its `offset`, and notes how many `records` each gave.
     void (*draw)(fleck_piece *pieces, int count, const fleck_frustum *frustum, fleck_output output);
 } fleck_kernels;

@@ -11,6 +11,7 @@ void fleck_births_open(fleck_births *births, fleck_birth_sink sink, const fleck_
     births->full = births->out_of_memory = false;
     births->count = births->delivered = births->expired = 0;
     births->fraction = 1;
+    births->kept = state->emitter->plan.thins ? kept_fraction(uniforms, state->emitter) : 1;
     births->ribbon = state->ribbon;
 }
 
@@ -38,6 +39,7 @@ void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_
     births->left[at] = (float)FLECK_MAX(left, 0);
     births->group[at] = group + births->ribbon;
     births->x[at] = 0;
+    births->thinnable[at] = index || !count || (count == 1 && births->inherited) ? 1.F : 0.F;
     if (emitter->plan.births_go_by_clock) {
         double clock = births->uniforms->time - left - births->state->origin - emitter->delay;
         double loops = FLECK_MAX(clock, 0) / emitter->duration;

@@ -36,12 +36,14 @@ struct fleck_births {
     bool out_of_memory;               // and the cause is memory
     int count;
     int delivered, expired;
+    float kept;                    // the fraction that thinning leaves
     uint32_t ribbon;               // added to each group
     float fraction;                // of the tick, that they are spread over
     float left[FLECK_BIRTH_ROOM];  // the seconds from the birth to the step's end
     float x[FLECK_BIRTH_ROOM];     // the fraction of the emitter's duration
     float order[FLECK_BIRTH_ROOM]; // along the shape, unless its spacing is random
     uint32_t group[FLECK_BIRTH_ROOM];
+    float thinnable[FLECK_BIRTH_ROOM]; // 0 for the first of a burst, and else 1
 };
 
 void fleck_births_open(fleck_births *births, fleck_birth_sink sink, const fleck_uniforms *uniforms,

@@ -16,7 +16,8 @@ float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_st
         float factor = emitter->plan.size_varies
                            ? (float)fleck_size_factor(emitter, axis, &unknowns)
                            : emitter->plan.size_factor[axis];
-        float reach = emitter->plan.size_unknown ? FLECK_HUGE : start * factor * uniforms->scale;
+        float reach = emitter->plan.size_unknown ? FLECK_HUGE
+                                                 : start * factor * size_scale(uniforms, emitter);
         size[axis] = FLECK_MIN(reach, FLECK_HUGE);
     }
     if (render->plan.material.form == FLECK_FORM_SEGMENT) {
@@ -50,21 +51,24 @@ static float rewind_reach(const fleck_uniforms *uniforms, const fleck_emitter_st
     return FLECK_MIN((state->fastest + push * seconds / 2) * seconds * growth, FLECK_FAR);
 }
 
+fleck_box fleck_transform_box(const fleck_box *box, const fleck_affine *matrix)
+{
+    if (!(box->min.x <= box->max.x))
+        return *box;
+    const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F), half = vec3_sub(box->max, middle);
+    const fleck_affine spread = {
+        vec3_abs(matrix->x), vec3_abs(matrix->y), vec3_abs(matrix->z), {0, 0, 0}};
+    const fleck_vec3 center = affine_point(matrix, middle), reach = affine_vector(&spread, half);
+    return (fleck_box){vec3_sub(center, reach), vec3_add(center, reach)};
+}
+
 fleck_box fleck_emitter_box(const fleck_uniforms *uniforms, const fleck_emitter_state *state)
 {
-    if (!(state->bounds.min.x <= state->bounds.max.x))
-        return state->bounds;
-    const fleck_box padded = box_padded(&state->bounds, rewind_reach(uniforms, state)),
-                    *box = &padded;
+    fleck_box box = state->bounds;
+    if (uniforms->environment->fixed_step > 0 && box.min.x <= box.max.x)
+        box = box_padded(&box, rewind_reach(uniforms, state));
     if (!state->emitter->local)
-        return padded;
+        return box;
     const fleck_affine matrix = fleck_drawn_matrix(uniforms);
-    fleck_box turned = FLECK_EMPTY_BOX;
-    for (int corner = 0; corner < 8; corner++) {
-        fleck_vec3 place = affine_point(&matrix, fleck_xyz(corner & 1 ? box->max.x : box->min.x,
-                                                           corner & 2 ? box->max.y : box->min.y,
-                                                           corner & 4 ? box->max.z : box->min.z));
-        box_include(&turned, &(fleck_box){place, place});
-    }
-    return turned;
+    return fleck_transform_box(&box, &matrix);
 }

@@ -27,6 +27,8 @@ static inline fleck_box box_padded(const fleck_box *box, float margin)
     return (fleck_box){vec3_sub(box->min, pad), vec3_add(box->max, pad)};
 }
 
+fleck_box fleck_transform_box(const fleck_box *box, const fleck_affine *matrix);
+
 // How far a particle's picture can reach from its position.
 float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
                           const fleck_render *render);

@@ -3,22 +3,13 @@
 #define FLECK_DRAW_SOURCE_H
 
 #include "emitter_state.h"
+#include "frustum.h"
 #include "uniforms.h"
 
 #include <string.h>
 #ifdef FLECK_X86
 #include <emmintrin.h>
 #endif
-
-// The camera, as the kernels need it.
-typedef struct fleck_frustum {
-
-    fleck_vec3 eye, right, up, forward;
-    float planes[4][4]; // the sides of what it sees, with unit normals that point inward
-    float pixel[2];     // a pixel's size at depth d is pixel[0] + pixel[1] × d
-    bool perspective;
-    fleck_color_space color_space;
-} fleck_frustum;
 
 // One render of one store of one instance.
 typedef struct fleck_source {
@@ -35,6 +26,7 @@ typedef struct fleck_source {
     int count;
     uint64_t texture;
     uint16_t material;
+    bool solid;    // opaque, and drawn before the rest of its layer
     bool by_depth; // each record takes its own place; otherwise they stay together
     bool partial;  // some particles may be out of view
     bool reversed;

@@ -47,8 +47,9 @@ typedef struct fleck_emitter_state {
 
     uint32_t ribbon;        // changes where a ribbon must not go on, as at a teleport
     uint64_t dropped, shed; // the second are those of the first that lacked memory
-    fleck_vec3 anchors[2];  // where a line's ends stood when the step began
-    double seconds[3];      // spent on updates, births and removal
+    uint64_t thinned;
+    fleck_vec3 anchors[2]; // where a line's ends stood when the step began
+    double seconds[3];     // spent on updates, births and removal
 } fleck_emitter_state;
 
 #endif

@@ -28,6 +28,7 @@ typedef struct fleck_uniforms {
     fleck_affine matrix;        // from the instance to the world
     fleck_color tint;
     float scale, max_scale; // the mean over the axes, and the largest
+    float density;          // the fraction of its particles that its distance has left it
     float now;              // `time`, counted from the epoch
     fleck_color_space color_space;
     bool flat, mirrored;
@@ -38,6 +39,9 @@ typedef struct fleck_uniforms {
     float step;
     float epoch_shift; // how far the epoch has just moved
     float linger;      // how long the dead are kept, to be drawn between fixed steps
+    float quality,
+        detail; // of the world, and for its distance: the fractions of births that happen
+    int rank; // under the budget, the higher the sooner it is served; negative if it is not counted
     uint32_t seed;
     double from_time, time;
     double period;
@@ -67,6 +71,23 @@ static FLECK_INLINE fleck_vec3 steady_acceleration(const fleck_uniforms *uniform
         own = affine_vector(&uniforms->matrix, own);
     }
     return fleck_xyz(own.x + outer.x, own.y + outer.y, uniforms->flat ? 0 : own.z + outer.z);
+}
+
+// A particle is kept if its sample of this salt is below the fraction to keep. So lower detail is a
+// subset of higher.
+#define FLECK_THINNING_SALT 0x6C8E9CF5U
+
+static inline float kept_fraction(const fleck_uniforms *uniforms, const fleck_emitter *emitter)
+{
+    return uniforms->quality * FLECK_MAX(uniforms->detail, emitter->plan.min_density);
+}
+
+// What multiplies an emitter's sizes. Fewer particles are larger, so that they cover as much.
+static inline float size_scale(const fleck_uniforms *uniforms, const fleck_emitter *emitter)
+{
+    if (uniforms->density == 1 || !emitter->plan.is_thinned)
+        return uniforms->scale;
+    return uniforms->scale / sqrtf(FLECK_MAX(uniforms->density, emitter->plan.min_density));
 }
 
 // The instance's matrix so many seconds before the end of its substep.

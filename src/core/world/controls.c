@@ -1,4 +1,5 @@
 // Steering an instance.
+#include "detail.h"
 #include "step.h"
 #include "validate.h"
 
@@ -10,10 +11,19 @@ static fleck_instance_state *living_instance(const fleck_world *world, fleck_ins
     return instance && !instance->saved.ended ? instance : NULL;
 }
 
+// Some calls act on particles, or at an instant, so the instance must be at its present for them.
+static fleck_instance_state *present_instance(fleck_world *world, fleck_instance id)
+{
+    fleck_instance_state *instance = living_instance(world, id);
+    return instance && fleck_wake(world, instance) ? instance : NULL;
+}
+
 // What changes before the first step counts from the start, so any warming up is done again.
 static void note_change(fleck_world *world, fleck_instance_state *instance)
 {
-    if (instance->saved.fresh && (instance->saved.age >= 0 || instance->effect->plan.prewarm > 0))
+    fleck_disturb(world, instance);
+    if (instance->saved.fresh && !instance->saved.asleep &&
+        (instance->saved.age >= 0 || instance->effect->plan.prewarm > 0))
         instance->saved.stale = world->has_stale = true;
 }
 
@@ -24,6 +34,8 @@ void fleck_instance_move(fleck_world *world, fleck_instance id, fleck_transform 
         return;
     instance->saved.target = transform;
     instance->saved.moved = !transforms_equal(&transform, &instance->saved.transform);
+    if (instance->saved.moved)
+        fleck_disturb(world, instance);
 }
 
 void fleck_instance_teleport(fleck_world *world, fleck_instance id, fleck_transform transform)
@@ -31,29 +43,36 @@ void fleck_instance_teleport(fleck_world *world, fleck_instance id, fleck_transf
     fleck_instance_state *instance = fleck_find_instance(world, id);
     if (!instance || !transform_is_valid(&transform))
         return;
+    if (!transforms_equal(&transform, &instance->saved.transform))
+        note_change(world, instance);
     fleck_place_instance(instance, &transform);
     instance->saved.parameters_moved = false;
-    note_change(world, instance);
 }
 
 void fleck_instance_stop(fleck_world *world, fleck_instance id)
 {
     fleck_instance_state *instance = living_instance(world, id);
-    if (instance) {
-        if (!instance->saved.stopped)
-            instance->saved.stop_time = instance->saved.time;
-        instance->saved.stopped = true;
-        instance->saved.fresh = instance->saved.stale = false;
+    if (!instance || instance->saved.stopped)
+        return;
+    if (!fleck_wake(world, instance)) {
+        fleck_end_instance(world, instance);
+        return;
     }
+    instance->saved.stop_time = instance->saved.time;
+    instance->saved.stopped = instance->saved.altered = true;
+    instance->saved.fresh = instance->saved.stale = false;
 }
 
 void fleck_instance_pause(fleck_world *world, fleck_instance id, bool paused)
 {
     fleck_instance_state *instance = living_instance(world, id);
-    if (instance && instance->saved.paused && !paused)
+    if (!instance)
+        return;
+    if (instance->saved.paused && !paused)
         fleck_place_instance(instance, &instance->saved.target);
-    if (instance)
-        instance->saved.paused = paused;
+    fleck_count_sleep(world, instance);
+    instance->saved.paused = paused;
+    fleck_schedule_expiry(world, instance);
 }
 
 // An instance that was stopped when its effect was replaced takes the new one now. If there is no
@@ -73,7 +92,7 @@ static void begin_again(fleck_world *world, fleck_instance id, double age)
         return;
     instance = take_next_effect(world, instance);
     fleck_place_instance(instance, &instance->saved.target);
-    fleck_start_instance(world, instance, age);
+    fleck_restart_instance(world, instance, age);
 }
 
 void fleck_instance_restart(fleck_world *world, fleck_instance id)
@@ -90,15 +109,21 @@ void fleck_instance_seek(fleck_world *world, fleck_instance id, double seconds)
 void fleck_instance_retrigger(fleck_world *world, fleck_instance id)
 {
     fleck_instance_state *instance = fleck_find_instance(world, id);
-    if (instance)
-        fleck_retrigger_instance(world, take_next_effect(world, instance));
+    if (!instance)
+        return;
+    instance = take_next_effect(world, instance);
+    if (fleck_wake(world, instance))
+        fleck_retrigger_instance(world, instance);
 }
 
 void fleck_instance_set_time_scale(fleck_world *world, fleck_instance id, float scale)
 {
     fleck_instance_state *instance = living_instance(world, id);
-    if (instance && scale >= 0 && number_is_valid(scale))
-        instance->saved.time_scale = scale;
+    if (!instance || !(scale >= 0 && number_is_valid(scale)))
+        return;
+    fleck_count_sleep(world, instance);
+    instance->saved.time_scale = scale;
+    fleck_schedule_expiry(world, instance);
 }
 
 void fleck_instance_set_tint(fleck_world *world, fleck_instance id, fleck_color tint)
@@ -118,10 +143,11 @@ void fleck_instance_set_layer(fleck_world *world, fleck_instance id, int layer)
 void fleck_instance_set_texture(fleck_world *world, fleck_instance id, int emitter,
                                 uint64_t texture)
 {
-    fleck_instance_state *instance = living_instance(world, id);
+    fleck_instance_state *instance = present_instance(world, id);
     if (!instance)
         return;
-    for (int i = 0; i < instance->effect->emitters.count; i++)
+    instance->saved.textured = true;
+    for (int i = 0; i < instance->emitter_count; i++)
         if (emitter == -1 || emitter == i)
             instance->emitters[i].texture = texture;
 }

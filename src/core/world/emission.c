@@ -377,6 +377,12 @@ static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state 
     const fleck_emitter *emitter = state->emitter;
     double from = instance->uniforms.from_time;
     const double horizon = first_birth_that_matters(instance, emitter);
+    if (instance->uniforms.quality < (float)emitter->min_quality) {
+        const uint64_t before = state->births;
+        fleck_emission_skip(instance, state, from, instance->saved.time);
+        state->thinned += state->births - before;
+        return;
+    }
     if (horizon >= instance->saved.time + FLECK_INSTANT) {
         fleck_emission_skip(instance, state, from, instance->saved.time);
         return;
@@ -387,8 +393,9 @@ static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state 
     }
     fleck_births births;
     fleck_births_open(&births, fleck_world_birth_sink(world), &instance->uniforms, state);
-    if (instance->uniforms.step < instance->saved.last_step)
-        births.fraction = (float)(instance->uniforms.step / instance->saved.last_step);
+    const double tick = instance->tick.end - instance->tick.start;
+    if (instance->uniforms.step < tick)
+        births.fraction = (float)(instance->uniforms.step / tick);
     emission_run run = open_run(instance, state, instance->saved.time);
     run.births = &births;
     emit_between(&run, from - state->origin, run.end);

@@ -1,4 +1,5 @@
 // Particles that the game emits itself.
+#include "detail.h"
 #include "step.h"
 #include "validate.h"
 
@@ -41,9 +42,11 @@ int fleck_instance_emit(fleck_world *world, fleck_instance id, int emitter, int 
     fleck_instance_state *instance = fleck_find_instance(world, id);
     if (!instance || instance->saved.ended || emitter < 0 ||
         emitter >= instance->effect->emitters.count || count <= 0 ||
-        !instance->emitters[emitter].emitter->enabled || !vector_is_valid(own.position) ||
+        !effect_emitter(instance->effect, emitter)->enabled || !vector_is_valid(own.position) ||
         !vector_is_valid(own.velocity) || !color_is_valid(own.color) ||
         !number_is_valid(own.lifetime) || !number_is_valid(own.width))
+        return 0;
+    if (!fleck_wake(world, instance))
         return 0;
     if (instance->saved.stale)
         fleck_start_instance(world, instance, instance->saved.age);
@@ -63,15 +66,18 @@ int fleck_instance_emit(fleck_world *world, fleck_instance id, int emitter, int 
 
     // They are born in a substep of no length, at the end of the last one.
     instance->saved.fresh = instance->saved.ended = false;
+    instance->saved.altered = true;
+    fleck_disturb(world, instance);
     instance->uniforms.from_time = instance->saved.time;
     instance->uniforms.linger = 0;
     instance->uniforms.step = instance->uniforms.epoch_shift = 0;
     instance->tick.travel.from = instance->saved.transform;
-    for (int i = 0; i < instance->effect->emitters.count; i++)
+    for (int i = 0; i < instance->emitter_count; i++)
         instance->emitters[i].substep.updated = instance->emitters[i].live.count;
     fleck_births births;
     fleck_births_open(&births, fleck_world_birth_sink(world), &instance->uniforms, state);
     births.by_hand = &own;
+    births.kept = 1;
     if (own.given & FLECK_BIRTH_POSITION)
         births.ribbon = 0;
     int added = 0;
@@ -82,5 +88,7 @@ int fleck_instance_emit(fleck_world *world, fleck_instance id, int emitter, int 
     fleck_births_drop(&births, (uint64_t)(count - added));
     fleck_finish_births(world, instance);
     world->order[instance->order_index].weight = instance_particles(instance);
+    if (world->budgeted)
+        fleck_enforce_budget(world);
     return births.delivered;
 }

@@ -1,5 +1,5 @@
 // Reading a world: counts, bounds and particles.
-#include "world.h"
+#include "detail.h"
 
 #include <string.h>
 
@@ -11,16 +11,28 @@ void fleck_world_measure(const fleck_world *world, fleck_world_stats *stats)
                              .dropped_events = world->events.dropped,
                              .simd = world->definition.simd,
                              .threads = world->definition.threads,
-                             .unsimulated_seconds = world->environment.lead};
+                             .unsimulated_seconds = world->environment.lead,
+                             .thinned = world->thinned,
+                             .refused = world->refused,
+                             .quality =
+                                 world->visibility.quality * world->visibility.fitted_quality};
     for (int i = 0; i < world->order_count; i++) {
         const fleck_instance_state *instance = world->order[i].instance;
-        own.instances += instance && !instance->saved.ended;
-        for (int j = 0; instance && j < instance->effect->emitters.count; j++) {
+        if (!instance)
+            continue;
+        const bool asleep = instance->saved.asleep;
+        if (!instance->saved.ended) {
+            own.instances++;
+            own.asleep += asleep;
+            own.thinning += !asleep && instance->uniforms.detail < 1;
+        }
+        for (int j = 0; j < instance->emitter_count; j++) {
             const fleck_emitter_state *state = &instance->emitters[j];
-            own.particles += (size_t)state->live.count;
+            own.particles += asleep ? 0 : (size_t)state->live.count;
             own.slots += (size_t)state->live.capacity;
             own.dropped += state->dropped;
             own.shed += state->shed;
+            own.thinned += state->thinned;
         }
     }
     own.dropped -= own.shed;
@@ -35,12 +47,15 @@ bool fleck_instance_measure(const fleck_world *world, fleck_instance id,
         return false;
     const fleck_instance_stats own = {.effect = instance->effect,
                                       .transform = instance->saved.target,
-                                      .time = instance->saved.time,
+                                      .time = fleck_apparent_time(world, instance),
                                       .seed = instance->saved.seed,
                                       .user = instance->saved.user,
                                       .particles = (size_t)instance_particles(instance),
                                       .paused = instance->saved.paused,
-                                      .stopped = instance->saved.stopped};
+                                      .stopped = instance->saved.stopped,
+                                      .essential = instance->saved.essential,
+                                      .asleep = instance->saved.asleep,
+                                      .detail = instance->uniforms.detail};
     fleck_hand_over(stats, &own, sizeof own);
     return true;
 }
@@ -48,10 +63,11 @@ bool fleck_instance_measure(const fleck_world *world, fleck_instance id,
 static const fleck_emitter_state *find_emitter_state(const fleck_world *world, fleck_instance id,
                                                      int emitter)
 {
+    static const fleck_emitter_state dormant = {0};
     const fleck_instance_state *instance = fleck_find_instance(world, id);
-    return instance && emitter >= 0 && emitter < instance->effect->emitters.count
-               ? &instance->emitters[emitter]
-               : NULL;
+    if (!instance || emitter < 0 || emitter >= instance->effect->emitters.count)
+        return NULL;
+    return instance->emitters ? &instance->emitters[emitter] : &dormant;
 }
 
 bool fleck_emitter_measure(const fleck_world *world, fleck_instance id, int emitter,
@@ -76,21 +92,7 @@ bool fleck_instance_bounds(const fleck_world *world, fleck_instance id, int emit
                            fleck_box *bounds)
 {
     const fleck_instance_state *instance = fleck_find_instance(world, id);
-    fleck_box all = FLECK_EMPTY_BOX;
-    for (int i = 0; instance && i < instance->effect->emitters.count; i++) {
-        const fleck_emitter_state *state = &instance->emitters[i];
-        if ((emitter != -1 && emitter != i) || !(state->live.count + state->lingering.count))
-            continue;
-        for (int j = 0; j < state->emitter->renders.count; j++) {
-            const fleck_render *render = emitter_render(state->emitter, j);
-            if (render->type == FLECK_UNSEEN)
-                continue;
-            fleck_box box = fleck_emitter_box(&instance->uniforms, state);
-            float radius = fleck_render_radius(&instance->uniforms, state, render);
-            box = box_padded(&box, radius);
-            box_include(&all, &box);
-        }
-    }
+    const fleck_box all = instance ? fleck_instance_box(instance, emitter) : FLECK_EMPTY_BOX;
     if (!(all.min.x <= all.max.x))
         return false;
     *bounds = all;
@@ -108,7 +110,7 @@ size_t fleck_emitter_read(const fleck_world *world, fleck_instance id, int emitt
     for (size_t done = 0; done < count; done += FLECK_BLOCK) {
         size_t part = FLECK_MIN(count - done, FLECK_BLOCK);
         world->kernels->read(&fleck_find_instance(world, id)->uniforms, state, (int)(first + done),
-                             (int)part, false, block);
+                             (int)part, block);
         for (size_t i = 0; i < part; i++)
             memcpy((char *)particles + (done + i) * stride, &block[i],
                    FLECK_MIN(stride, sizeof *block));

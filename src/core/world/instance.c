@@ -35,35 +35,28 @@ static int lingering_capacity(const fleck_world *world, const fleck_effect *effe
     return (int)FLECK_MIN(FLECK_MIN(deaths, most), FLECK_MAX_PARTICLES);
 }
 
-fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *effect, double period)
+static size_t emitter_bytes(const fleck_effect *effect)
 {
-    const size_t parameter_bytes = (size_t)effect->parameter_count * 4 * sizeof(float);
-    const size_t bytes =
-        sizeof(fleck_instance_state) +
-        (size_t)effect->emitters.count * sizeof(fleck_emitter_state) +
-        parameter_bytes * (effect->plan.needs & FLECK_NEEDS_PARAMETERS_BEFORE ? 2 : 1);
-    fleck_instance_state *instance = fleck_world_allocate(world, bytes);
-    if (!instance)
-        return NULL;
-    memset(instance, 0, bytes);
-    instance->effect = fleck_effect_retain(effect);
-    instance->parameters = memcpy(instance->emitters + effect->emitters.count,
-                                  effect->initial_parameters, parameter_bytes);
-    instance->uniforms = (fleck_uniforms){.environment = &world->environment,
-                                          .parameters = instance->parameters,
-                                          .color_space = (fleck_color_space)effect->color_space,
-                                          .flat = effect->dimensions == 2};
-    instance->bytes = bytes;
-    instance->saved.period = period;
-    instance->saved.time_scale = 1;
-    instance->saved.tint = (fleck_color){1, 1, 1, 1};
+    return (size_t)effect->emitters.count * sizeof(fleck_emitter_state);
+}
+
+bool fleck_create_emitters(fleck_world *world, fleck_instance_state *instance)
+{
+    const fleck_effect *effect = instance->effect;
+    FLECK_ASSERT(!instance->emitters);
+    instance->emitters = fleck_world_allocate(world, emitter_bytes(effect));
+    if (!instance->emitters)
+        return false;
+    memset(instance->emitters, 0, emitter_bytes(effect));
+    instance->emitter_count = effect->emitters.count;
+
     // Pools that cannot all fit are refused before any is filled.
     size_t room = world->definition.memory_cap;
     bool fits = true;
-    for (int i = 0; i < effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         const fleck_emitter *emitter = state->emitter = effect_emitter(effect, i);
-        const uint64_t columns = fleck_emitter_columns(world, emitter, period);
+        const uint64_t columns = fleck_emitter_columns(world, emitter, instance->saved.period);
         state->live =
             fleck_store_layout(emitter, columns, emitter->enabled ? emitter->capacity : 0);
         state->lingering =
@@ -72,10 +65,61 @@ fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *ef
             fits && state->live.bytes <= room && state->lingering.bytes <= room - state->live.bytes;
         room -= state->live.bytes + state->lingering.bytes;
     }
-    for (int i = 0; fits && i < effect->emitters.count; i++)
+    for (int i = 0; fits && i < instance->emitter_count; i++)
         fits = fleck_store_acquire(world, &instance->emitters[i].live) &&
                fleck_store_acquire(world, &instance->emitters[i].lingering);
-    if (fits)
+    if (!fits)
+        fleck_destroy_emitters(world, instance);
+    return fits;
+}
+
+void fleck_destroy_emitters(fleck_world *world, fleck_instance_state *instance)
+{
+    fleck_clear_instance(world, instance);
+    for (int i = 0; i < instance->emitter_count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        if (instance->order_index >= 0) {
+            world->dropped += state->dropped;
+            world->shed += state->shed;
+            world->thinned += state->thinned;
+        }
+        fleck_store_release(world, &state->live);
+        fleck_store_release(world, &state->lingering);
+    }
+    fleck_world_recycle(world, instance->emitters, emitter_bytes(instance->effect));
+    instance->emitters = NULL;
+    instance->emitter_count = 0;
+}
+
+fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *effect, double period,
+                                            bool dormant)
+{
+    const size_t parameter_bytes = (size_t)effect->parameter_count * 4 * sizeof(float);
+    const size_t bytes =
+        sizeof(fleck_instance_state) +
+        parameter_bytes * (effect->plan.needs & FLECK_NEEDS_PARAMETERS_BEFORE ? 2 : 1);
+    fleck_instance_state *instance = fleck_world_allocate(world, bytes);
+    if (!instance)
+        return NULL;
+
+    memset(instance, 0, bytes);
+    instance->effect = fleck_effect_retain(effect);
+    instance->parameters = memcpy(instance + 1, effect->initial_parameters, parameter_bytes);
+    instance->bytes = bytes;
+    instance->order_index = -1;
+    instance->sphere_is_stale = true;
+    instance->uniforms = (fleck_uniforms){.environment = &world->environment,
+                                          .parameters = instance->parameters,
+                                          .color_space = (fleck_color_space)effect->color_space,
+                                          .flat = effect->dimensions == 2,
+                                          .quality = 1,
+                                          .detail = 1,
+                                          .rank = -1};
+    instance->saved.period = period;
+    instance->saved.time_scale = instance->saved.density = 1;
+    instance->saved.tint = (fleck_color){1, 1, 1, 1};
+    instance->saved.disturbed_at = -FLECK_NEVER;
+    if (dormant || fleck_create_emitters(world, instance))
         return instance;
     fleck_destroy_instance(world, instance);
     return NULL;
@@ -83,9 +127,9 @@ fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *ef
 
 void fleck_clear_instance(fleck_world *world, fleck_instance_state *instance)
 {
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
-        world_count_particles(world, -state->live.count);
+        world_count_particles(world, &instance->uniforms, -state->live.count);
         state->live.count = state->lingering.count = state->substep.updated = 0;
         state->bounds = FLECK_EMPTY_BOX;
         state->largest[0] = state->largest[1] = state->largest[2] = 0;
@@ -94,14 +138,7 @@ void fleck_clear_instance(fleck_world *world, fleck_instance_state *instance)
 
 void fleck_destroy_instance(fleck_world *world, fleck_instance_state *instance)
 {
-    fleck_clear_instance(world, instance);
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
-        fleck_emitter_state *state = &instance->emitters[i];
-        world->dropped += state->dropped;
-        world->shed += state->shed;
-        fleck_store_release(world, &state->live);
-        fleck_store_release(world, &state->lingering);
-    }
+    fleck_destroy_emitters(world, instance);
     fleck_world_recycle(world, instance->triggers, sizeof *instance->triggers);
     fleck_effect_release(instance->next_effect);
     fleck_effect_release(instance->effect);
@@ -141,6 +178,7 @@ void fleck_update_uniforms(fleck_instance_state *instance)
     const fleck_saved_instance *saved = &instance->saved;
     uniforms->last_step = saved->last_step;
     uniforms->tint = saved->tint;
+    uniforms->density = saved->density;
     uniforms->now = (float)(saved->time - saved->epoch);
     uniforms->seed = saved->seed;
     uniforms->time = saved->time;
@@ -161,7 +199,7 @@ void fleck_place_instance(fleck_instance_state *instance, const fleck_transform 
 {
     // A ribbon in the world must not bridge the jump.
     if (!transforms_equal(transform, &instance->saved.transform))
-        for (int i = 0; i < instance->effect->emitters.count; i++)
+        for (int i = 0; i < instance->emitter_count; i++)
             if (!instance->emitters[i].emitter->local)
                 begin_ribbon(&instance->emitters[i]);
 
@@ -174,7 +212,7 @@ bool fleck_instance_is_finished(const fleck_instance_state *instance)
 {
     if (instance->saved.keep && !instance->saved.stopped)
         return false;
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         const fleck_emitter_state *state = &instance->emitters[i];
         if (state->live.count || state->lingering.count || !fleck_emission_is_over(instance, state))
             return false;
@@ -182,17 +220,24 @@ bool fleck_instance_is_finished(const fleck_instance_state *instance)
     return true;
 }
 
-static void run_alone(fleck_world *world, fleck_instance_state *instance, double seconds,
-                      bool unseen)
+static void run_alone(fleck_world *world, fleck_instance_state *instance, fleck_tick tick)
 {
     const bool was_replaying = world->replaying;
     fleck_order_entry entry = {.instance = instance, .weight = instance_particles(instance)};
     world->replaying = true;
-    fleck_run_tick(world, &entry, 1, &(fleck_tick){.seconds = seconds, .unseen = unseen});
+    fleck_run_tick(world, &entry, 1, &tick);
     world->replaying = was_replaying;
 
     instance->uniforms.last_step = instance->saved.last_step = 0;
-    world->order[instance->order_index].weight = entry.weight;
+    if (instance->order_index >= 0)
+        world->order[instance->order_index].weight = entry.weight;
+}
+
+void fleck_catch_up(fleck_world *world, fleck_instance_state *instance, double seconds)
+{
+    if (seconds > 0)
+        run_alone(world, instance,
+                  (fleck_tick){.seconds = seconds, .unseen = true, .coarse = true});
 }
 
 // Takes the steps that a world would have, so that it gets the bits that playing would give.
@@ -205,14 +250,14 @@ void fleck_replay_instance(fleck_world *world, fleck_instance_state *instance, d
     const int steps =
         (int)FLECK_MIN(FLECK_MIN(all, replayed), 2 * instance->effect->plan.max_substeps);
     if (all > steps)
-        run_alone(world, instance, (all - steps) * step, true);
+        run_alone(world, instance, (fleck_tick){.seconds = (all - steps) * step, .unseen = true});
     for (int i = 0; i < steps && !instance->saved.ended; i++)
-        run_alone(world, instance, step, false);
+        run_alone(world, instance, (fleck_tick){.seconds = step});
     if (rest > FLECK_INSTANT || all == 0)
-        run_alone(world, instance, FLECK_MAX(rest, 0), false);
+        run_alone(world, instance, (fleck_tick){.seconds = FLECK_MAX(rest, 0)});
 }
 
-void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, double age)
+double fleck_rewind_instance(fleck_world *world, fleck_instance_state *instance)
 {
     const fleck_effect *effect = instance->effect;
     const double warm_up =
@@ -225,13 +270,14 @@ void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, do
     instance->saved.time = instance->saved.next_period = 0 - warm_up;
     instance->saved.epoch = floor(instance->saved.time / FLECK_EPOCH_SECONDS) * FLECK_EPOCH_SECONDS;
 
-    instance->saved.age = age;
+    instance->saved.owed = instance->saved.forgiven = 0;
+    instance->saved.density = instance->uniforms.detail;
     instance->saved.max_given_life = 0;
     instance->saved.last_step = 0;
     instance->saved.parameters_moved = false;
     instance->saved.fresh = true;
     instance->saved.stale = instance->saved.stopped = instance->saved.ended = false;
-    for (int i = 0; i < effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         state->births = 0;
         state->counters.bursts = state->ribbon = 0;
@@ -242,9 +288,17 @@ void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, do
     }
     fleck_update_uniforms(instance);
 
-    world->order[instance->order_index].weight = 0;
+    if (instance->order_index >= 0)
+        world->order[instance->order_index].weight = 0;
+    return warm_up;
+}
+
+void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, double age)
+{
+    const double warm_up = fleck_rewind_instance(world, instance);
+    instance->saved.age = age;
     if (warm_up > 0)
-        run_alone(world, instance, warm_up, true);
+        run_alone(world, instance, (fleck_tick){.seconds = warm_up, .unseen = true});
     if (age >= 0)
         fleck_replay_instance(world, instance, age);
 }
@@ -267,8 +321,9 @@ void fleck_retrigger_instance(fleck_world *world, fleck_instance_state *instance
     if (saved->stopped || saved->ended)
         fleck_place_instance(instance, &saved->target);
     log_trigger(world, instance);
+    saved->altered = true;
 
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         if (fleck_emission_is_over(instance, state))
             begin_ribbon(state);
@@ -278,4 +333,24 @@ void fleck_retrigger_instance(fleck_world *world, fleck_instance_state *instance
         fleck_emission_rewind(instance, state, saved->time);
     }
     saved->stopped = saved->ended = saved->fresh = saved->stale = false;
+}
+
+fleck_box fleck_instance_box(const fleck_instance_state *instance, int emitter)
+{
+    fleck_box all = FLECK_EMPTY_BOX;
+    for (int i = 0; i < instance->emitter_count; i++) {
+        const fleck_emitter_state *state = &instance->emitters[i];
+        if ((emitter != -1 && emitter != i) || !(state->live.count + state->lingering.count))
+            continue;
+        const fleck_box positions = fleck_emitter_box(&instance->uniforms, state);
+        for (int j = 0; j < state->emitter->renders.count; j++) {
+            const fleck_render *render = emitter_render(state->emitter, j);
+            if (render->type == FLECK_UNSEEN)
+                continue;
+            const fleck_box box =
+                box_padded(&positions, fleck_render_radius(&instance->uniforms, state, render));
+            box_include(&all, &box);
+        }
+    }
+    return all;
 }

@@ -19,15 +19,25 @@ typedef struct fleck_saved_instance {
     bool moved;            // `target` differs from `transform`
     bool parameters_moved; // they differ from those before
     bool travels;          // it moved in the last tick
+    bool essential;
+    bool asleep;
+    bool textured; // the game has given it a texture, which its emitters hold
+    bool altered;  // the game has done to it what a replay from its start would not
+    int priority;
     float time_scale;
     float max_given_life; // of the particles that were emitted by hand
     double time;
     double epoch;     // birth instants are floats that count from here
     double last_step; // its seconds in the world's last tick
     double period, next_period;
+    double owed; // seconds that have passed for it, and that it has not simulated
 
-    double age;       // that it was last started with; negative for none
-    double stop_time; // when it was stopped, if it is
+    double age;          // that it was last started with; negative for none
+    double forgiven;     // seconds that it need not simulate, as it had settled
+    double slept_at;     // on the world's clock
+    double disturbed_at; // when it was last moved or its parameters changed, on the world's clock
+    float density;       // the fraction of its particles that its distance has left it
+    double stop_time;    // when it was stopped, if it is
     fleck_transform transform, target;
     fleck_transform before; // at the start of the last tick
     fleck_color tint;
@@ -40,6 +50,7 @@ typedef struct fleck_saved_instance {
 typedef struct fleck_tick_scratch {
     double start, end, substep;
     double idle_until;    // the world's `ticks_run` at which it joins a long step again
+    float interval;       // above 0: it saves up its time, and steps only so often
     float arrival;        // the fraction of the distance to their targets that things go
     fleck_transform goal; // at the tick's end
     fleck_travel travel;
@@ -47,15 +58,18 @@ typedef struct fleck_tick_scratch {
 
 typedef struct fleck_instance_state {
     fleck_effect *effect;
+    // A dormant instance has none: it is asleep, and will start anew at its time when it wakes.
+    fleck_emitter_state *emitters;
+    int emitter_count;
     fleck_uniforms uniforms; // worked out from `saved` and `tick`
     fleck_saved_instance saved;
     fleck_tick_scratch tick;
     float *parameters; // four floats each; then the same again as they were before, for colliders
-    int order_index;
+    int order_index;   // negative if it is not in the order
     fleck_effect *next_effect;          // if it is stopped: what it will play when it starts again
     struct fleck_trigger_log *triggers; // NULL until it is retriggered
     size_t bytes;
-    fleck_emitter_state emitters[];
+    bool sphere_is_stale;
 } fleck_instance_state;
 
 // When an instance was retriggered, so that a reload can replay it.
@@ -70,10 +84,12 @@ static inline float *instance_parameters_before(const fleck_instance_state *inst
     return instance->parameters + 4 * instance->effect->parameter_count;
 }
 
-// An instance with no particles, order entry or id, and with stores only where the capacity is
-// fixed. NULL if memory runs out.
-fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *effect,
-                                            double period);
+// An instance with no particles, order entry or id. NULL if memory runs out.
+fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *effect, double period,
+                                            bool dormant);
+// Gives a dormant instance its emitters, with stores only where the capacity is fixed; and back.
+bool fleck_create_emitters(fleck_world *world, fleck_instance_state *instance);
+void fleck_destroy_emitters(fleck_world *world, fleck_instance_state *instance);
 void fleck_destroy_instance(fleck_world *world, fleck_instance_state *instance);
 uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *emitter,
                                double period);
@@ -82,6 +98,10 @@ uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *em
 void fleck_place_instance(fleck_instance_state *instance, const fleck_transform *transform);
 // Removes its particles.
 void fleck_clear_instance(fleck_world *world, fleck_instance_state *instance);
+// Takes it back to before its prewarm, whose seconds it returns.
+double fleck_rewind_instance(fleck_world *world, fleck_instance_state *instance);
+// Runs it on in one long step, with longer substeps than usual.
+void fleck_catch_up(fleck_world *world, fleck_instance_state *instance, double seconds);
 // Takes it back to its start and prewarms it; then replays it to `age`, unless that is negative.
 void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, double age);
 // Runs it on for so many seconds, in the steps that a world would take, and raises no events.
@@ -95,6 +115,13 @@ fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_s
 // Whether nothing is alive and nothing is to come.
 bool fleck_instance_is_finished(const fleck_instance_state *instance);
 
+// The longest lifetime among its live particles, which may have been born under other parameters.
+double fleck_longest_live_lifetime(const fleck_instance_state *instance);
+// Gives it the world's quality, unless it is essential.
+void fleck_update_quality(const fleck_world *world, fleck_instance_state *instance);
+// A box in the world that holds all that an emitter draws, or with -1 all of them. It may be empty.
+fleck_box fleck_instance_box(const fleck_instance_state *instance, int emitter);
+
 // Brings the uniforms up to date with the saved state: all of them, or those of its transform.
 void fleck_update_uniforms(fleck_instance_state *instance);
 void fleck_update_matrix(fleck_instance_state *instance);
@@ -102,26 +129,31 @@ void fleck_update_matrix(fleck_instance_state *instance);
 static inline int instance_particles(const fleck_instance_state *instance)
 {
     int64_t count = 0;
-    for (int i = 0; i < instance->effect->emitters.count; i++)
+    for (int i = 0; i < instance->emitter_count; i++)
         count += instance->emitters[i].live.count;
     return (int)FLECK_MIN(count, INT32_MAX);
 }
 
-// Asks for what a step, or only a draw, reads of an instance of one emitter.
+// These ask for what a step or a draw reads: of an instance, and once that has come, of its first
+// emitter.
 static FLECK_INLINE void instance_prefetch(const fleck_instance_state *instance, bool stepping)
 {
-    const size_t own = offsetof(fleck_instance_state, saved.age);
-    const size_t of_emitter =
-        stepping ? offsetof(fleck_emitter_state, dropped) : offsetof(fleck_emitter_state, key_base);
-
     FLECK_UNROLL
-    for (size_t at = 0; at < own; at += 64)
+    for (size_t at = 0; at < offsetof(fleck_instance_state, saved.age); at += 64)
         FLECK_PREFETCH((const char *)instance + at);
-    FLECK_UNROLL
-    for (size_t at = 0; at < of_emitter; at += 64)
-        FLECK_PREFETCH((const char *)instance->emitters + at);
     if (stepping)
         FLECK_PREFETCH(&instance->tick);
+}
+
+static FLECK_INLINE void emitter_prefetch(const fleck_instance_state *instance, bool stepping)
+{
+    const size_t bytes =
+        stepping ? offsetof(fleck_emitter_state, dropped) : offsetof(fleck_emitter_state, key_base);
+    if (!instance->emitters)
+        return;
+    FLECK_UNROLL
+    for (size_t at = 0; at < bytes; at += 64)
+        FLECK_PREFETCH((const char *)instance->emitters + at);
 }
 
 #endif

@@ -1,77 +1,123 @@
 // The instances of a world: their ids, their play order, and how they come and go.
+#include "detail.h"
 #include "validate.h"
+
+// NULL if there is no such slot.
+static const fleck_id_slot *find_id_slot(const fleck_world *world, fleck_instance id)
+{
+    const fleck_id_table *table = &world->ids[id_table_of(id)];
+    return id.index < (uint32_t)table->count ? &table->slots[id.index] : NULL;
+}
 
 fleck_instance_state *fleck_find_instance(const fleck_world *world, fleck_instance id)
 {
-    if (id.index >= (uint32_t)world->id_slot_count ||
-        world->id_slots[id.index].generation != id.generation)
-        return NULL;
-    return world->id_slots[id.index].instance;
+    const fleck_id_slot *slot = find_id_slot(world, id);
+    return slot && slot->generation == id.generation ? slot->instance : NULL;
 }
 
+// It stays in its table, and is never 0.
 static uint32_t next_generation(uint32_t generation)
 {
-    return generation == UINT32_MAX ? 1 : generation + 1;
+    const uint32_t table = generation & FLECK_ESSENTIAL_GENERATION;
+    return table | FLECK_MAX((generation + 1) & ~FLECK_ESSENTIAL_GENERATION, 1);
 }
 
 static void remove_instance(fleck_world *world, fleck_instance_state *instance)
 {
-    fleck_id_slot *slot = &world->id_slots[instance->saved.id.index];
-    FLECK_ASSERT(slot->instance == instance &&
-                 world->order[instance->order_index].instance == instance);
+    const fleck_instance id = instance->saved.id;
+    fleck_id_table *table = &world->ids[id_table_of(id)];
     fleck_order_entry *entry = &world->order[instance->order_index];
-    *slot = (fleck_id_slot){.generation = next_generation(slot->generation),
-                            .next_free = world->first_free,
-                            .last_serial = entry->serial};
-    world->first_free = instance->saved.id.index + 1;
-    *entry = (fleck_order_entry){.serial = entry->serial};
+    FLECK_ASSERT(table->slots[id.index].instance == instance && entry->instance == instance);
+
+    table->slots[id.index] = (fleck_id_slot){.generation = next_generation(id.generation),
+                                             .next_free = table->first_free,
+                                             .last_serial = entry->serial};
+    table->first_free = id.index + 1;
+    *entry = (fleck_order_entry){.serial = entry->serial, .expires = FLECK_NEVER};
+    set_listed(world, instance->order_index, false);
     fleck_destroy_instance(world, instance);
+}
+
+static void move_entry(fleck_world *world, int from, int to)
+{
+    world->order[to] = world->order[from];
+    world->order[to].instance->order_index = to;
+    for (int part = 0; part < 4; part++)
+        world->visibility.spheres[part][to] = world->visibility.spheres[part][from];
+    set_listed(world, to, is_listed(world, from));
+    set_listed(world, from, false);
 }
 
 void fleck_compact_order(fleck_world *world, bool ended_too)
 {
+    if (ended_too) {
+        // One that has particles has not ended, so its memory need not be touched.
+        for (int i = next_listed(world, 0); i < world->order_count; i = next_listed(world, i + 1))
+            if (!world->order[i].weight && world->order[i].instance->saved.ended)
+                remove_instance(world, world->order[i].instance);
+        world->removals = 0;
+        fleck_drop_warm_states(world, false);
+    }
+
     int kept = 0;
     for (int i = 0; i < world->order_count; i++) {
-        fleck_instance_state *instance = world->order[i].instance;
-        // One that has particles has not ended, so its memory need not be touched.
-        if (instance && ended_too && !world->order[i].weight && instance->saved.ended) {
-            remove_instance(world, instance);
-        } else if (instance) {
-            if (kept != i)
-                instance->order_index = kept;
-            world->order[kept++] = world->order[i];
-        }
+        if (!world->order[i].instance)
+            continue;
+        if (kept != i)
+            move_entry(world, i, kept);
+        kept++;
     }
     world->order_count = kept;
-    if (ended_too)
-        world->removals = 0;
 }
 
-static bool reserve_entry_and_id(fleck_world *world)
+static bool reserve_entry_and_id(fleck_world *world, fleck_id_table *table)
 {
     if (world->order_count == world->order_capacity &&
         world->removals > world->order_capacity / 2) {
         fleck_compact_order(world, false);
         world->removals = 1;
     }
-    return fleck_world_make_room(world, world->order_count + 1,
-                                 world->id_slot_count + !world->first_free);
+    return fleck_reserve_order(world, world->order_count + 1) &&
+           fleck_reserve_ids(world, table, table->count + !table->first_free);
 }
 
 static void add_instance(fleck_world *world, fleck_instance_state *instance)
 {
-    uint32_t index = world->first_free ? world->first_free - 1 : (uint32_t)world->id_slot_count++;
-    fleck_id_slot *slot = &world->id_slots[index];
-    uint32_t generation = world->first_free ? slot->generation : 1;
-    world->first_free = world->first_free ? slot->next_free : 0;
-    FLECK_ASSERT(world->order_count < world->order_capacity && !(generation > 1 && slot->instance));
-    *slot = (fleck_id_slot){.instance = instance,
-                            .generation = generation,
-                            .last_serial = generation > 1 ? slot->last_serial : 0};
-    instance->saved.id = (fleck_instance){index, generation};
+    fleck_id_table *table = &world->ids[instance->saved.essential];
+    uint32_t index = table->first_free - 1;
+    if (table->first_free) {
+        table->first_free = table->slots[index].next_free;
+    } else {
+        index = (uint32_t)table->count++;
+        table->slots[index] = (fleck_id_slot){
+            .generation = instance->saved.essential ? FLECK_ESSENTIAL_GENERATION + 1 : 1};
+    }
+    fleck_id_slot *slot = &table->slots[index];
+    FLECK_ASSERT(!slot->instance && world->order_count < world->order_capacity);
+    slot->instance = instance;
+    slot->next_free = 0;
+    instance->saved.id = (fleck_instance){index, slot->generation};
+
     instance->order_index = world->order_count++;
-    world->order[instance->order_index] =
-        (fleck_order_entry){.instance = instance, .serial = world->plays};
+    world->order[instance->order_index] = (fleck_order_entry){.instance = instance,
+                                                              .effect = instance->effect,
+                                                              .expires = FLECK_NEVER,
+                                                              .serial = world->plays};
+    set_listed(world, instance->order_index, true);
+    fleck_update_rank(world, instance);
+}
+
+static const char *fault_in_play(const fleck_effect *effect, const fleck_play_definition *play)
+{
+    if (!effect)
+        return "there is no effect to play";
+    if (!transform_is_valid(&play->transform))
+        return "the transform is not finite";
+    if (!duration_is_valid(play->age))
+        return "`age` must be from 0 to 1e9 seconds";
+    if (!period_is_valid(play->period))
+        return "`period` must be 0, or from 0.001 to 1e9 seconds";
+    return NULL;
 }
 
 fleck_instance fleck_play_with(fleck_world *world, fleck_effect *effect,
@@ -79,33 +125,63 @@ fleck_instance fleck_play_with(fleck_world *world, fleck_effect *effect,
 {
     fleck_play_definition own = fleck_play_defaults();
     fleck_adopt(&own, sizeof own, definition);
-    const char *fault = !effect                               ? "there is no effect to play"
-                        : !transform_is_valid(&own.transform) ? "the transform is not finite"
-                        : !duration_is_valid(own.age) ? "`age` must be from 0 to 1e9 seconds"
-                        : !period_is_valid(own.period)
-                            ? "`period` must be 0, or from 0.001 to 1e9 seconds"
-                            : NULL;
-    if (fault) {
-        fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL, "%s", fault);
+    if (fault_in_play(effect, &own)) {
+        fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL, "%s", fault_in_play(effect, &own));
         return (fleck_instance){0};
     }
-    fleck_instance_state *instance =
-        reserve_entry_and_id(world) ? fleck_create_instance(world, effect, own.period) : NULL;
+
+    const bool essential = own.essential || effect->plan.raises_events;
+    const int64_t sum = (int64_t)own.priority + effect->detail.priority;
+    const int priority = (int)FLECK_CLAMP(sum, -FLECK_MAX_PRIORITY, FLECK_MAX_PRIORITY);
+    if (!fleck_admit(world, effect, essential, priority, own.transform.position)) {
+        // It counts as a play, so that later seeds do not depend on the viewers.
+        world->plays++;
+        fleck_fail(error, FLECK_ERROR_UNSUPPORTED, effect->name, "detail.max_instances",
+                   "all %d that are playing matter more", effect->detail.max_instances);
+        return (fleck_instance){0};
+    }
+
+    const bool dormant = world->visibility.viewer_slots && !essential;
+    fleck_instance_state *instance = reserve_entry_and_id(world, &world->ids[essential])
+                                         ? fleck_create_instance(world, effect, own.period, dormant)
+                                         : NULL;
     if (!instance) {
         fleck_fail_memory(error, effect->name);
         return (fleck_instance){0};
     }
+
     world->plays++;
-    instance->saved.seed =
-        own.seeded ? own.seed
-                   : fleck_mix2(fleck_mix2(world->definition.seed, (uint32_t)(world->plays >> 32)),
-                                (uint32_t)world->plays);
+    const uint32_t sampled = fleck_mix2(
+        fleck_mix2(world->definition.seed, (uint32_t)(world->plays >> 32)), (uint32_t)world->plays);
+    instance->saved.seed = own.seeded ? own.seed : sampled;
     instance->saved.keep = own.keep;
     instance->saved.user = own.user;
+    instance->saved.essential = essential;
+    instance->saved.priority = priority;
     add_instance(world, instance);
     fleck_place_instance(instance, &own.transform);
-    fleck_start_instance(world, instance, own.age > 0 ? own.age : -1);
+    if (dormant) {
+        fleck_make_dormant(world, instance, own.age);
+        fleck_warm_first_play(world, instance);
+    } else {
+        fleck_start_instance(world, instance, own.age > 0 ? own.age : -1);
+        if (world->budgeted)
+            fleck_enforce_budget(world);
+    }
     return instance->saved.id;
+}
+
+void fleck_kill_instance(fleck_world *world, fleck_instance_state *instance)
+{
+    remove_instance(world, instance);
+    world->removals++;
+}
+
+void fleck_instance_kill(fleck_world *world, fleck_instance id)
+{
+    fleck_instance_state *instance = fleck_find_instance(world, id);
+    if (instance)
+        fleck_kill_instance(world, instance);
 }
 
 fleck_instance fleck_play(fleck_world *world, fleck_effect *effect, fleck_transform transform)
@@ -113,15 +189,6 @@ fleck_instance fleck_play(fleck_world *world, fleck_effect *effect, fleck_transf
     fleck_play_definition definition = fleck_play_defaults();
     definition.transform = transform;
     return fleck_play_with(world, effect, &definition, NULL);
-}
-
-void fleck_instance_kill(fleck_world *world, fleck_instance id)
-{
-    fleck_instance_state *instance = fleck_find_instance(world, id);
-    if (!instance)
-        return;
-    remove_instance(world, instance);
-    world->removals++;
 }
 
 bool fleck_instance_alive(const fleck_world *world, fleck_instance id)
@@ -136,10 +203,8 @@ static int entry_after(const fleck_world *world, fleck_instance id)
     const fleck_instance_state *instance = fleck_find_instance(world, id);
     if (instance || !id.generation)
         return instance ? instance->order_index + 1 : 0;
-    if (id.index >= (uint32_t)world->id_slot_count)
-        return world->order_count;
-    const fleck_id_slot *slot = &world->id_slots[id.index];
-    if (slot->generation != next_generation(id.generation) || !slot->last_serial)
+    const fleck_id_slot *slot = find_id_slot(world, id);
+    if (!slot || slot->generation != next_generation(id.generation) || !slot->last_serial)
         return world->order_count;
 
     int low = 0;

@@ -67,8 +67,9 @@ static void *allocate_under_cap(fleck_world *world, size_t bytes)
     if (!memory)
         return NULL;
     world->bytes += bytes;
-    // Kernels read the lanes past the last particle, and no step should wait on a page fault.
-    return memset(memory, 0, bytes);
+    // Kernels read the lanes past the last particle, which are quickest as zeros. A large block is
+    // left alone, so that its pages come one by one as it fills and not all in one frame.
+    return bytes <= SLAB_BYTES ? memset(memory, 0, bytes) : memory;
 }
 
 // Thousands of small instances are stepped faster from a few large pages than from many small ones.
@@ -97,7 +98,7 @@ void *fleck_world_allocate(fleck_world *world, size_t bytes)
         }
     }
     // A slab is held until the world ends, so under a cap they may take only a part of it.
-    bool crowded = bytes <= MAX_SLAB_BLOCK && world->id_slot_count > CROWD &&
+    bool crowded = bytes <= MAX_SLAB_BLOCK && world->ids[0].count + world->ids[1].count > CROWD &&
                    world->bytes + SLAB_BYTES < world->definition.memory_cap / 4;
     void *memory = crowded ? take_from_slab(world, bytes) : allocate_under_cap(world, bytes);
     if (memory || !world->free_bytes)
@@ -134,13 +135,56 @@ static void *grow_array(fleck_world *world, void *items, int *room, int wanted, 
     return grown;
 }
 
-bool fleck_world_make_room(fleck_world *world, int entries, int id_slots)
+bool fleck_reserve_ids(fleck_world *world, fleck_id_table *table, int slots)
 {
-    world->order =
-        grow_array(world, world->order, &world->order_capacity, entries, sizeof *world->order);
-    world->id_slots = grow_array(world, world->id_slots, &world->id_slot_capacity, id_slots,
-                                 sizeof *world->id_slots);
-    return entries <= world->order_capacity && id_slots <= world->id_slot_capacity;
+    table->slots = grow_array(world, table->slots, &table->capacity, slots, sizeof *table->slots);
+    return slots <= table->capacity;
+}
+
+// The order, and after it the arrays of fleck_visibility.
+static size_t order_bytes(int capacity)
+{
+    return (size_t)capacity * (2 * sizeof(fleck_order_entry) + 4 * sizeof(float)) +
+           (size_t)capacity / 4;
+}
+
+void fleck_free_order(fleck_world *world)
+{
+    fleck_world_free(world, world->order, order_bytes(world->order_capacity));
+}
+
+bool fleck_reserve_order(fleck_world *world, int entries)
+{
+    if (entries <= world->order_capacity)
+        return true;
+    const int capacity = FLECK_MAX((entries + 63) / 64 * 64, 2 * world->order_capacity);
+    fleck_order_entry *order =
+        entries < 1 << 24 ? fleck_world_allocate(world, order_bytes(capacity)) : NULL;
+    if (!order)
+        return false;
+    memset(order, 0, order_bytes(capacity));
+
+    fleck_visibility *visibility = &world->visibility;
+    const size_t kept = (size_t)world->order_capacity;
+    float *spheres = (void *)(order + 2 * (size_t)capacity);
+    uint64_t *bits = (void *)(spheres + 4 * (size_t)capacity);
+    if (kept) {
+        memcpy(order, world->order, kept * sizeof *order);
+        memcpy(bits, visibility->listed, kept / 8);
+        for (int part = 0; part < 4; part++)
+            memcpy(spheres + (size_t)part * capacity, visibility->spheres[part],
+                   kept * sizeof(float));
+    }
+    fleck_free_order(world);
+
+    world->order = order;
+    world->order_capacity = capacity;
+    visibility->stepping = order + capacity;
+    for (int part = 0; part < 4; part++)
+        visibility->spheres[part] = spheres + (size_t)part * capacity;
+    visibility->listed = bits;
+    visibility->seen = bits + capacity / 64;
+    return true;
 }
 
 bool fleck_store_acquire(fleck_world *world, fleck_store *store)

@@ -1,5 +1,5 @@
 // Hot reload: instances change their effect, and are replayed to where they were.
-#include "emission.h"
+#include "detail.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ static void copy_settings(const fleck_instance_state *old, fleck_instance_state 
                 !strcmp(reloaded->effect->parameters[j].name, was->name))
                 memcpy(reloaded->parameters + 4 * j, old->parameters + 4 * i, sizeof was->initial);
     }
-    for (int i = 0; i < old->effect->emitters.count; i++) {
+    for (int i = 0; i < old->emitter_count; i++) {
         int same = fleck_effect_find_emitter(reloaded->effect, old->emitters[i].emitter->name);
         if (same >= 0)
             reloaded->emitters[same].texture = old->emitters[i].texture;
@@ -24,6 +24,11 @@ static void copy_settings(const fleck_instance_state *old, fleck_instance_state 
     reloaded->saved.time_scale = old->saved.time_scale;
     reloaded->saved.paused = old->saved.paused;
     reloaded->saved.keep = old->saved.keep;
+    reloaded->saved.essential = old->saved.essential || reloaded->effect->plan.raises_events;
+    reloaded->saved.textured = old->saved.textured;
+    const int priority =
+        old->saved.priority - old->effect->detail.priority + reloaded->effect->detail.priority;
+    reloaded->saved.priority = FLECK_CLAMP(priority, -FLECK_MAX_PRIORITY, FLECK_MAX_PRIORITY);
     reloaded->saved.tint = old->saved.tint;
     reloaded->saved.layer = old->saved.layer;
     reloaded->saved.user = old->saved.user;
@@ -47,7 +52,7 @@ static void replay_to(fleck_world *world, fleck_instance_state *instance, double
 
 // Replays an instance that is at its start through another's triggers and stop, to its time.
 static void replay_history(fleck_world *world, fleck_instance_state *instance,
-                           const fleck_instance_state *old)
+                           const fleck_instance_state *old, double time)
 {
     const fleck_trigger_log *log = old->triggers;
     const uint64_t count = log ? log->count : 0, kept = FLECK_COUNT_OF(log->times);
@@ -56,36 +61,46 @@ static void replay_history(fleck_world *world, fleck_instance_state *instance,
         fleck_retrigger_instance(world, instance);
     }
     // A snapshot holds no log, but the emitters' clocks tell of the last trigger.
-    if (!count && old->saved.period == 0 && old->emitters[0].origin > 0) {
+    if (!count && old->emitters && old->saved.period == 0 && old->emitters[0].origin > 0) {
         replay_to(world, instance, old->emitters[0].origin);
         fleck_retrigger_instance(world, instance);
     }
 
     if (old->saved.stopped) {
         replay_to(world, instance, old->saved.stop_time);
-        instance->saved.stopped = true;
+        instance->saved.stopped = instance->saved.altered = true;
         instance->saved.stop_time = old->saved.stop_time;
     }
-    replay_to(world, instance, old->saved.time);
+    replay_to(world, instance, time);
 }
 
 fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_state *instance,
                                             fleck_effect *effect)
 {
-    fleck_instance_state *reloaded = fleck_create_instance(world, effect, instance->saved.period);
+    fleck_instance_state *reloaded =
+        fleck_create_instance(world, effect, instance->saved.period, false);
     if (!reloaded)
         return NULL;
     copy_settings(instance, reloaded);
     fleck_place_instance(reloaded, &instance->saved.target);
     world->order[reloaded->order_index].instance = reloaded;
-    world->id_slots[reloaded->saved.id.index].instance = reloaded;
+    world->order[reloaded->order_index].effect = effect;
+    world->ids[id_table_of(reloaded->saved.id)].slots[reloaded->saved.id.index].instance = reloaded;
 
     fleck_clear_instance(world, instance);
-    fleck_start_instance(world, reloaded, instance->saved.fresh ? instance->saved.age : -1);
-    if (!instance->saved.fresh) {
-        replay_history(world, reloaded, instance);
-        reloaded->saved.fresh = false;
+    const double time = FLECK_CLAMP(fleck_apparent_time(world, instance), 0, FLECK_MAX_STEP);
+    if (instance->saved.asleep && !instance->saved.altered && !reloaded->saved.essential &&
+        !reloaded->saved.textured) {
+        fleck_make_dormant(world, reloaded, time);
+    } else {
+        world->order[reloaded->order_index].expires = FLECK_NEVER;
+        set_listed(world, reloaded->order_index, true);
+        fleck_update_rank(world, reloaded);
+        fleck_start_instance(world, reloaded, instance->saved.fresh ? instance->saved.age : -1);
+        if (!instance->saved.fresh || instance->saved.asleep)
+            replay_history(world, reloaded, instance, time);
     }
+    reloaded->saved.fresh = instance->saved.fresh;
     fleck_destroy_instance(world, instance);
     return reloaded;
 }
@@ -111,5 +126,7 @@ bool fleck_world_replace_effect(fleck_world *world, const fleck_effect *old,
             return fleck_fail_memory(error, replacement->name);
         }
     }
+    if (world->budgeted)
+        fleck_enforce_budget(world);
     return true;
 }

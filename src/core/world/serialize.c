@@ -59,8 +59,8 @@ void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header)
     FLECK_SERIALIZE(archive, header->plays);
     FLECK_SERIALIZE(archive, header->seed);
     FLECK_SERIALIZE(archive, header->y_down);
-    FLECK_SERIALIZE(archive, header->id_slot_count);
-    FLECK_SERIALIZE(archive, header->first_free);
+    FLECK_SERIALIZE(archive, header->id_slot_count[0]);
+    FLECK_SERIALIZE(archive, header->first_free[0]);
     FLECK_SERIALIZE(archive, header->instance_count);
     FLECK_SERIALIZE(archive, header->force_slots);
     FLECK_SERIALIZE(archive, header->collider_slots);
@@ -78,6 +78,13 @@ void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header)
 
     FLECK_SERIALIZE(archive, header->moving_colliders);
     serialize_colliders(archive, header->colliders_before, header->moving_colliders);
+    FLECK_SERIALIZE(archive, header->id_slot_count[1]);
+    FLECK_SERIALIZE(archive, header->first_free[1]);
+    if (archive->mode == FLECK_HASHING)
+        return;
+    FLECK_SERIALIZE(archive, header->clock);
+    FLECK_SERIALIZE(archive, header->thinned);
+    FLECK_SERIALIZE(archive, header->refused);
 }
 
 void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot)
@@ -86,7 +93,7 @@ void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot)
     FLECK_SERIALIZE(archive, slot->next_free);
 }
 
-void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance)
+void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance, bool *dormant)
 {
     FLECK_SERIALIZE(archive, instance->saved.id);
     FLECK_SERIALIZE(archive, instance->saved.seed);
@@ -104,8 +111,14 @@ void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *inst
     serialize_flag(archive, &instance->saved.stopped);
     serialize_flag(archive, &instance->saved.keep);
     serialize_flag(archive, &instance->saved.ended);
-    if (archive->version >= 2)
+    if (archive->version >= 2) {
         serialize_flag(archive, &instance->saved.parameters_moved);
+        serialize_flag(archive, &instance->saved.essential);
+        serialize_flag(archive, &instance->saved.asleep);
+        serialize_flag(archive, dormant);
+        FLECK_SERIALIZE(archive, instance->saved.priority);
+        FLECK_SERIALIZE(archive, instance->saved.owed);
+    }
     // How it got here, and the game's own word, which may be a pointer.
     if (archive->mode == FLECK_HASHING)
         return;
@@ -117,8 +130,16 @@ void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *inst
     serialize_flag(archive, &instance->saved.stale);
     serialize_flag(archive, &instance->saved.moved);
     serialize_flag(archive, &instance->saved.travels);
-    if (archive->version >= 2)
-        FLECK_SERIALIZE(archive, instance->saved.stop_time);
+    if (archive->version < 2)
+        return;
+
+    serialize_flag(archive, &instance->saved.textured);
+    serialize_flag(archive, &instance->saved.altered);
+    FLECK_SERIALIZE(archive, instance->saved.stop_time);
+    FLECK_SERIALIZE(archive, instance->saved.forgiven);
+    FLECK_SERIALIZE(archive, instance->saved.slept_at);
+    FLECK_SERIALIZE(archive, instance->saved.disturbed_at);
+    FLECK_SERIALIZE(archive, instance->saved.density);
 }
 
 void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state)
@@ -148,6 +169,8 @@ void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state)
     FLECK_SERIALIZE(archive, state->texture);
     FLECK_SERIALIZE(archive, state->dropped);
     FLECK_SERIALIZE(archive, state->shed);
+    if (archive->version >= 2)
+        FLECK_SERIALIZE(archive, state->thinned);
 }
 
 void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store)
@@ -157,50 +180,67 @@ void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store)
                               (size_t)store->count * sizeof(float));
 }
 
+static void serialize_whole_instance(fleck_archive *archive, fleck_instance_state *instance)
+{
+    bool dormant = !instance->emitters;
+    if (archive->mode != FLECK_HASHING)
+        FLECK_SERIALIZE(archive, instance->effect->fingerprint);
+    fleck_serialize_instance(archive, instance, &dormant);
+    fleck_serialize_bytes(archive, instance->parameters,
+                          (size_t)saved_parameter_floats(instance->effect, &instance->saved) *
+                              sizeof(float));
+    for (int i = 0; i < instance->emitter_count; i++) {
+        fleck_serialize_emitter(archive, &instance->emitters[i]);
+        fleck_serialize_columns(archive, &instance->emitters[i].live);
+        fleck_serialize_columns(archive, &instance->emitters[i].lingering);
+    }
+}
+
 void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
 {
-    fleck_world_header header = {.fixed_step = world->definition.fixed_step,
-                                 .lead = world->environment.lead,
-                                 .plays = world->plays,
-                                 .dropped = world->dropped,
-                                 .shed = world->shed,
-                                 .dropped_events = world->events.dropped,
-                                 .seed = world->definition.seed,
-                                 .y_down = world->definition.y_down,
-                                 .id_slot_count = (uint32_t)world->id_slot_count,
-                                 .first_free = world->first_free,
-                                 .force_slots = world->environment.force_slots,
-                                 .collider_slots = world->environment.collider_slots,
-                                 .moving_colliders = world->environment.moving_colliders};
+    fleck_world_header header = {
+        .fixed_step = world->definition.fixed_step,
+        .lead = world->environment.lead,
+        .plays = world->plays,
+        .dropped = world->dropped,
+        .shed = world->shed,
+        .dropped_events = world->events.dropped,
+        .seed = world->definition.seed,
+        .y_down = world->definition.y_down,
+        .thinned = world->thinned,
+        .refused = world->refused,
+        .clock = world->visibility.clock,
+        .id_slot_count = {(uint32_t)world->ids[0].count, (uint32_t)world->ids[1].count},
+        .first_free = {world->ids[0].first_free, world->ids[1].first_free},
+        .force_slots = world->environment.force_slots,
+        .collider_slots = world->environment.collider_slots,
+        .moving_colliders = world->environment.moving_colliders};
     memcpy(header.forces, world->environment.forces, sizeof header.forces);
     memcpy(header.colliders, world->environment.colliders, sizeof header.colliders);
     memcpy(header.colliders_before, world->environment.colliders_before, sizeof header.colliders);
     for (int i = 0; i < world->order_count; i++)
         header.instance_count += world->order[i].instance != NULL;
     fleck_serialize_header(archive, &header);
-    for (int i = 0; i < world->id_slot_count; i++)
-        fleck_serialize_id_slot(archive, &world->id_slots[i]);
-    for (int i = 0; i < world->order_count; i++) {
-        fleck_instance_state *instance = world->order[i].instance;
-        if (!instance)
-            continue;
-        if (archive->mode != FLECK_HASHING)
-            FLECK_SERIALIZE(archive, instance->effect->fingerprint);
-        fleck_serialize_instance(archive, instance);
-        fleck_serialize_bytes(archive, instance->parameters,
-                              (size_t)saved_parameter_floats(instance->effect, &instance->saved) *
-                                  sizeof(float));
-        for (int j = 0; j < instance->effect->emitters.count; j++) {
-            fleck_serialize_emitter(archive, &instance->emitters[j]);
-            fleck_serialize_columns(archive, &instance->emitters[j].live);
-            fleck_serialize_columns(archive, &instance->emitters[j].lingering);
-        }
-    }
+    for (const fleck_id_table *table = world->ids; table < world->ids + 2; table++)
+        for (int i = 0; i < table->count; i++)
+            fleck_serialize_id_slot(archive, &table->slots[i]);
+    for (int i = 0; i < world->order_count; i++)
+        if (world->order[i].instance)
+            serialize_whole_instance(archive, world->order[i].instance);
 }
 
 uint64_t fleck_world_hash(const fleck_world *world)
 {
     fleck_archive archive = {.mode = FLECK_HASHING, .version = FLECK_SNAPSHOT_VERSION};
     fleck_serialize_world(&archive, world);
+    return archive.hash;
+}
+
+uint64_t fleck_world_essential_hash(const fleck_world *world)
+{
+    fleck_archive archive = {.mode = FLECK_HASHING, .version = FLECK_SNAPSHOT_VERSION};
+    for (int i = next_listed(world, 0); i < world->order_count; i = next_listed(world, i + 1))
+        if (world->order[i].instance->saved.essential)
+            serialize_whole_instance(&archive, world->order[i].instance);
     return archive.hash;
 }

@@ -21,7 +21,10 @@ typedef struct fleck_archive {
 typedef struct fleck_world_header {
     double fixed_step, lead;
     uint64_t plays, dropped, shed, dropped_events;
-    uint32_t seed, y_down, id_slot_count, first_free, instance_count;
+    uint64_t thinned, refused;
+    double clock;
+    uint32_t seed, y_down, instance_count;
+    uint32_t id_slot_count[2], first_free[2]; // of each table
     uint32_t force_slots;
     uint64_t collider_slots, moving_colliders;
     fleck_force forces[FLECK_MAX_FORCES];
@@ -34,7 +37,9 @@ void fleck_serialize_bytes(fleck_archive *archive, void *data, size_t size);
 
 void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header);
 void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot);
-void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance);
+// `dormant` says that no emitters follow its parameters.
+void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance,
+                              bool *dormant);
 void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state);
 void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store);
 

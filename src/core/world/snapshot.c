@@ -1,5 +1,6 @@
 // Snapshots: a header, and then the serialized world. Restoring checks all of it and finds all
 // the memory that it needs before it changes anything.
+#include "detail.h"
 #include "serialize.h"
 #include "validate.h"
 
@@ -87,10 +88,11 @@ static bool check_world_header(restoring *work)
         header->y_down != work->world->definition.y_down)
         return refuse_snapshot(work,
                                "the snapshot is of a world with another `fixed_step` or `y_down`");
-    bool valid = header->lead >= 0 && header->lead <= header->fixed_step &&
-                 header->id_slot_count <= (work->archive.size - work->archive.at) / 8 &&
-                 header->instance_count <= header->id_slot_count &&
-                 header->instance_count <= header->plays &&
+    const uint64_t id_slots = (uint64_t)header->id_slot_count[0] + header->id_slot_count[1];
+    bool valid = header->clock >= 0 && header->clock < 1e18 && header->lead >= 0 &&
+                 header->lead <= header->fixed_step &&
+                 id_slots <= (work->archive.size - work->archive.at) / 8 &&
+                 header->instance_count <= id_slots && header->instance_count <= header->plays &&
                  !(header->moving_colliders & ~header->collider_slots);
     for (int i = 0; i < FLECK_MAX_FORCES; i++)
         valid &= force_is_valid(&header->forces[i]);
@@ -98,15 +100,16 @@ static bool check_world_header(restoring *work)
         valid &= collider_is_valid(&header->colliders[i]) &&
                  collider_is_valid(&header->colliders_before[i]);
     work->id_slots_at = work->archive.at;
-    work->instances_at = work->id_slots_at + (size_t)header->id_slot_count * 8;
+    work->instances_at = work->id_slots_at + (size_t)id_slots * 8;
     return (valid && !work->archive.overrun) || refuse_damage(work);
 }
 
-static fleck_id_slot saved_id_slot(const restoring *work, uint32_t index)
+static fleck_id_slot saved_id_slot(const restoring *work, int table, uint32_t index)
 {
     fleck_archive archive = work->archive;
     fleck_id_slot slot = {0};
-    archive.at = work->id_slots_at + (size_t)index * 8;
+    archive.at =
+        work->id_slots_at + ((size_t)index + (table ? work->header.id_slot_count[0] : 0)) * 8;
     fleck_serialize_id_slot(&archive, &slot);
     return slot;
 }
@@ -130,18 +133,36 @@ static fleck_effect *find_saved_effect(restoring *work, uint64_t fingerprint, fl
                                                                               : NULL;
 }
 
-static bool instance_is_valid(const fleck_instance_state *instance)
+static bool instance_is_valid(const restoring *work, const fleck_saved_instance *saved,
+                              bool dormant)
 {
-    return fabs(instance->saved.time) < 1e18 && instance->saved.time - instance->saved.epoch >= 0 &&
-           instance->saved.time - instance->saved.epoch <= 2 * FLECK_EPOCH_SECONDS &&
-           period_is_valid(instance->saved.period) && fabs(instance->saved.next_period) < 1e18 &&
-           instance->saved.time_scale >= 0 && number_is_valid(instance->saved.time_scale) &&
-           instance->saved.max_given_life >= 0 && color_is_valid(instance->saved.tint) &&
-           instance->saved.layer >= -FLECK_MAX_LAYER && instance->saved.layer <= FLECK_MAX_LAYER &&
-           transform_is_valid(&instance->saved.transform) &&
-           transform_is_valid(&instance->saved.target) &&
-           transform_is_valid(&instance->saved.before) && instance->saved.age <= FLECK_MAX_STEP &&
-           duration_is_valid(instance->saved.last_step) && fabs(instance->saved.stop_time) < 1e18;
+    const bool clock = fabs(saved->time) < 1e18 && saved->time - saved->epoch >= 0 &&
+                       saved->time - saved->epoch <= 2 * FLECK_EPOCH_SECONDS &&
+                       period_is_valid(saved->period) && fabs(saved->next_period) < 1e18 &&
+                       saved->time_scale >= 0 && number_is_valid(saved->time_scale) &&
+                       saved->age <= FLECK_MAX_STEP && duration_is_valid(saved->last_step) &&
+                       fabs(saved->stop_time) < 1e18;
+    const bool sleep = duration_is_valid(saved->owed) && fabs(saved->forgiven) < 1e18 &&
+                       saved->slept_at >= 0 && saved->slept_at <= work->header.clock &&
+                       saved->disturbed_at <= work->header.clock && saved->density > 0 &&
+                       saved->density <= 1 && !(saved->asleep && saved->essential) &&
+                       (!dormant || (saved->asleep && !saved->textured));
+    return clock && sleep && saved->max_given_life >= 0 && color_is_valid(saved->tint) &&
+           saved->layer >= -FLECK_MAX_LAYER && saved->layer <= FLECK_MAX_LAYER &&
+           saved->priority >= -FLECK_MAX_PRIORITY && saved->priority <= FLECK_MAX_PRIORITY &&
+           transform_is_valid(&saved->transform) && transform_is_valid(&saved->target) &&
+           transform_is_valid(&saved->before);
+}
+
+// Reads an instance's own record. What an older version lacks is as if it had always been seen.
+static void read_instance_record(restoring *work, fleck_instance_state *instance, bool *dormant)
+{
+    instance->saved = (fleck_saved_instance){
+        .density = 1, .disturbed_at = -FLECK_NEVER, .textured = true, .altered = true};
+    *dormant = false;
+    fleck_serialize_instance(&work->archive, instance, dormant);
+    if (work->archive.version < 2)
+        instance->saved.stop_time = instance->saved.time;
 }
 
 // The columns of a store that a saved one is loaded into. The game may have given it sizes or
@@ -220,16 +241,22 @@ static bool find_pending_instance(restoring *work, fleck_instance_state **pendin
     fleck_instance_state record = {0};
     uint64_t fingerprint;
     FLECK_SERIALIZE(&work->archive, fingerprint);
-    fleck_serialize_instance(&work->archive, &record);
-    if (work->archive.overrun || !instance_is_valid(&record) ||
-        record.saved.id.index >= work->header.id_slot_count || !record.saved.id.generation ||
-        saved_id_slot(work, record.saved.id.index).generation != record.saved.id.generation ||
-        world->id_slots[record.saved.id.index].claimed)
+    bool dormant;
+    read_instance_record(work, &record, &dormant);
+    const fleck_instance id = record.saved.id;
+    const int table = id_table_of(id);
+    if (work->archive.overrun || !instance_is_valid(work, &record.saved, dormant) ||
+        id.index >= work->header.id_slot_count[table] || !id.generation ||
+        saved_id_slot(work, table, id.index).generation != id.generation ||
+        world->ids[table].slots[id.index].claimed)
         return refuse_damage(work);
+
     fleck_effect *effect = find_saved_effect(work, fingerprint, record.saved.id);
     if (!effect)
         return refuse_snapshot(
             work, "the snapshot is of another effect, or of this one before it was changed");
+    if (record.saved.asleep && effect->plan.raises_events)
+        return refuse_damage(work);
     if (record.saved.parameters_moved && !(effect->plan.needs & FLECK_NEEDS_PARAMETERS_BEFORE))
         return refuse_damage(work);
     for (int i = 0; i < saved_parameter_floats(effect, &record.saved); i++) {
@@ -240,22 +267,24 @@ static bool find_pending_instance(restoring *work, fleck_instance_state **pendin
     }
     const size_t emitters_at = work->archive.at;
     fleck_instance_state *instance = fleck_find_instance(world, record.saved.id);
+    if (instance && (instance->effect != effect || dormant != !instance->emitters))
+        instance = NULL;
+    const int emitters = dormant ? 0 : effect->emitters.count;
     fleck_emitter_state state;
-    for (int i = 0; i < effect->emitters.count; i++) {
+    for (int i = 0; i < emitters; i++) {
         if (!read_emitter_record(work, &state, effect_emitter(effect, i), record.saved.period))
             return refuse_damage(work);
-        if (instance && (instance->effect != effect ||
-                         !store_can_hold(&instance->emitters[i].live, &state.live) ||
+        if (instance && (!store_can_hold(&instance->emitters[i].live, &state.live) ||
                          !store_can_hold(&instance->emitters[i].lingering, &state.lingering)))
             instance = NULL;
     }
-    world->id_slots[record.saved.id.index].claimed = true;
-    *pending = instance ? instance : fleck_create_instance(world, effect, record.saved.period);
+    world->ids[table].slots[id.index].claimed = true;
+    *pending =
+        instance ? instance : fleck_create_instance(world, effect, record.saved.period, dormant);
     if (instance || !*pending)
         return instance || fleck_fail_memory(work->error, NULL);
-    (*pending)->order_index = -1;
     work->archive.at = emitters_at;
-    for (int i = 0; i < effect->emitters.count; i++) {
+    for (int i = 0; i < emitters; i++) {
         const fleck_emitter *emitter = effect_emitter(effect, i);
         read_emitter_record(work, &state, emitter, record.saved.period);
         if (!shape_store(world, emitter, &(*pending)->emitters[i].live, &state.live) ||
@@ -265,18 +294,25 @@ static bool find_pending_instance(restoring *work, fleck_instance_state **pendin
     return true;
 }
 
-// The free list must go once through each id slot that no instance has.
-static bool check_free_list(restoring *work)
+// The free lists must go once through each id slot that no instance has.
+static bool check_free_lists(restoring *work)
 {
+    const fleck_world_header *header = &work->header;
     uint32_t free_count = 0;
-    for (uint32_t next = work->header.first_free; next;
-         next = saved_id_slot(work, next - 1).next_free, free_count++) {
-        if (next > work->header.id_slot_count || work->world->id_slots[next - 1].claimed ||
-            !saved_id_slot(work, next - 1).generation)
-            return false;
-        work->world->id_slots[next - 1].claimed = true;
+    for (int table = 0; table < 2; table++) {
+        fleck_id_slot *slots = work->world->ids[table].slots;
+        for (uint32_t next = header->first_free[table]; next; free_count++) {
+            if (next > header->id_slot_count[table] || slots[next - 1].claimed)
+                return false;
+            const fleck_id_slot saved = saved_id_slot(work, table, next - 1);
+            if (!saved.generation || id_table_of((fleck_instance){0, saved.generation}) != table)
+                return false;
+            slots[next - 1].claimed = true;
+            next = saved.next_free;
+        }
     }
-    return free_count + work->header.instance_count == work->header.id_slot_count;
+    return free_count + header->instance_count ==
+           header->id_slot_count[0] + header->id_slot_count[1];
 }
 
 // `saved` is the kinds of column that the snapshot has.
@@ -301,6 +337,7 @@ static void load_emitter(restoring *work, fleck_emitter_state *state)
 {
     const fleck_store live = state->live, lingering = state->lingering;
     state->ribbon = 0;
+    state->thinned = 0;
     fleck_serialize_emitter(&work->archive, state);
     const uint64_t saved = state->live.columns;
     state->live.columns = live.columns;
@@ -317,15 +354,21 @@ static void load_instance(restoring *work, fleck_instance_state *instance)
     fleck_clear_instance(world, instance);
     if (instance->triggers)
         instance->triggers->count = 0;
-    instance->saved = (fleck_saved_instance){0};
+
     work->archive.at += sizeof instance->effect->fingerprint;
-    fleck_serialize_instance(&work->archive, instance);
+    bool dormant;
+    read_instance_record(work, instance, &dormant);
+    instance->saved.essential |= instance->effect->plan.raises_events;
+    instance->uniforms.detail = instance->saved.density;
+    instance->tick.interval = 0;
+    instance->sphere_is_stale = true;
+    fleck_update_rank(world, instance);
     fleck_serialize_bytes(&work->archive, instance->parameters,
                           (size_t)saved_parameter_floats(instance->effect, &instance->saved) *
                               sizeof(float));
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         load_emitter(work, &instance->emitters[i]);
-        world_count_particles(world, instance->emitters[i].live.count);
+        world_count_particles(world, &instance->uniforms, instance->emitters[i].live.count);
     }
 
     instance->tick.goal = instance->saved.transform;
@@ -344,10 +387,18 @@ static void commit_snapshot(restoring *work)
     for (int i = 0; i < world->order_count; i++)
         if (world->order[i].instance)
             fleck_destroy_instance(world, world->order[i].instance);
-    world->id_slot_count = (int)header->id_slot_count;
-    for (uint32_t i = 0; i < header->id_slot_count; i++)
-        world->id_slots[i] = saved_id_slot(work, i);
+
+    for (int table = 0; table < 2; table++) {
+        world->ids[table].count = (int)header->id_slot_count[table];
+        world->ids[table].first_free = header->first_free[table];
+        for (uint32_t i = 0; i < header->id_slot_count[table]; i++)
+            world->ids[table].slots[i] = saved_id_slot(work, table, i);
+    }
+    for (int i = 0; i < FLECK_MAX(world->order_count, (int)header->instance_count); i++)
+        set_listed(world, i, i < (int)header->instance_count);
+
     world->order_count = (int)header->instance_count;
+    world->visibility.clock = header->clock;
     work->archive.at = work->instances_at;
     for (int i = 0; i < world->order_count; i++) {
         fleck_instance_state *instance = world->order[i].pending;
@@ -355,10 +406,16 @@ static void commit_snapshot(restoring *work)
         instance->order_index = i;
         world->order[i] = (fleck_order_entry){.instance = instance,
                                               .weight = instance_particles(instance),
+                                              .effect = instance->effect,
                                               .serial = (uint64_t)i + 1};
-        world->id_slots[instance->saved.id.index].instance = instance;
+        world->ids[id_table_of(instance->saved.id)].slots[instance->saved.id.index].instance =
+            instance;
+        fleck_schedule_expiry(world, instance);
+        world->visibility.in_use |= instance->saved.asleep || instance->saved.density < 1;
     }
-    world->first_free = header->first_free;
+
+    world->thinned = header->thinned;
+    world->refused = header->refused;
     world->environment.lead = header->lead;
     world->plays = header->plays;
     world->definition.seed = header->seed;
@@ -390,21 +447,25 @@ bool fleck_world_restore(fleck_world *world, const void *bytes, size_t size,
     if (!check_prefix(&work) || !check_world_header(&work))
         return false;
     const int count = (int)work.header.instance_count;
-    if (work.header.id_slot_count > 1U << 25 ||
-        !fleck_world_make_room(world, count, (int)work.header.id_slot_count))
+    for (int table = 0; table < 2; table++) {
+        const uint32_t slots = work.header.id_slot_count[table];
+        if (slots > 1U << 25 || !fleck_reserve_ids(world, &world->ids[table], (int)slots))
+            return fleck_fail_memory(error, NULL);
+        for (uint32_t i = 0; i < slots; i++)
+            world->ids[table].slots[i].claimed = false;
+    }
+    if (!fleck_reserve_order(world, count))
         return fleck_fail_memory(error, NULL);
 
     // Until all is known to be well, each saved instance's memory waits in an order entry's
     // `pending`.
-    for (uint32_t i = 0; i < work.header.id_slot_count; i++)
-        world->id_slots[i].claimed = false;
     for (int i = 0; i < count; i++)
         world->order[i].pending = NULL;
     work.archive.at = work.instances_at;
     bool valid = true;
     for (int i = 0; i < count && valid; i++)
         valid = find_pending_instance(&work, &world->order[i].pending);
-    if (valid && ((work.archive.at == work.archive.size && check_free_list(&work)) ||
+    if (valid && ((work.archive.at == work.archive.size && check_free_lists(&work)) ||
                   refuse_damage(&work))) {
         commit_snapshot(&work);
         return true;

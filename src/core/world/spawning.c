@@ -1,4 +1,5 @@
 // Finds births room, within the capacity, the budget and the memory cap.
+#include "detail.h"
 #include "step.h"
 
 // Grows toward what the emission is expected to need, and only past that if it must.
@@ -6,12 +7,17 @@ static bool grow_store(fleck_world *world, fleck_births *births, int wanted)
 {
     fleck_emitter_state *state = births->state;
     fleck_store *store = &state->live;
-    double peak = fleck_expected_peak(state->emitter, births->uniforms->parameters);
-    double expected = peak * 1.025 + sqrt(peak), leap = FLECK_MAX(4.0 * wanted, 4096),
-           steady = 1.25 * wanted;
-    double capacity = wanted <= expected ? FLECK_MIN(expected, leap)
-                      : wanted < 4096    ? 2 * wanted
-                                         : steady;
+    const double peak =
+        fleck_expected_peak(state->emitter, births->uniforms->parameters) * births->kept;
+    const double steady = 1.25 * wanted;
+    double capacity = peak * 1.025 + sqrt(peak);
+    if (wanted > capacity)
+        capacity = wanted < 4096 ? 2 * wanted : steady;
+    // An emitter may never reach its peak. It gets there in leaps that copy a sixteenth of it at
+    // most.
+    while (capacity > 4096 && capacity / 16 >= wanted)
+        capacity /= 16;
+
     // Under a memory cap a smaller store may still fit.
     const double tries[3] = {capacity, FLECK_MIN(steady, capacity), wanted};
     for (int i = 0; i < (wanted > store->capacity * 1.1 ? 3 : 2); i++) {
@@ -28,8 +34,8 @@ static int find_room(fleck_world *world, fleck_births *births, int wanted)
 {
     const fleck_store *store = &births->state->live;
     const int fixed = births->state->emitter->capacity;
-    if (world->budgeted)
-        wanted = FLECK_CLAMP(world->budget_left, 0, wanted);
+    if (world->budgeted && births->uniforms->rank >= 0)
+        wanted = FLECK_CLAMP(fleck_budget_room(world, births->uniforms->rank), 0, wanted);
     wanted = FLECK_MIN(wanted, (fixed ? fixed : FLECK_MAX_PARTICLES) - store->count);
     if (store->count + wanted > store->capacity &&
         (births->out_of_memory || !grow_store(world, births, store->count + wanted))) {
@@ -72,7 +78,7 @@ static void deliver_births(fleck_births *births, void *user)
             fleck_store_compact(store, first, 0, store->width);
         store->count -= expired;
         state->births += (uint64_t)count;
-        world_count_particles(world, count - expired);
+        world_count_particles(world, births->uniforms, count - expired);
         births->delivered += count - expired;
         done += count;
         births->expired += expired;

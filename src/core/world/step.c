@@ -2,6 +2,7 @@
 // play order.
 #include "step.h"
 
+#include "detail.h"
 #include "validate.h"
 
 // An instance's progress through a tick.
@@ -57,8 +58,10 @@ static void step_entries(const tick_work *work, int first, int end, bool in_task
         fleck_order_entry *entry = &work->order[i];
         // The next instance's own memory has arrived by now, and says where its particles are.
         const fleck_instance_state *next = i - 1 >= first ? entry[-1].instance : NULL;
-        if (i - 3 >= first && entry[-3].instance)
-            instance_prefetch(entry[-3].instance, true);
+        if (i - 2 >= first && entry[-2].instance)
+            emitter_prefetch(entry[-2].instance, true);
+        if (i - 4 >= first && entry[-4].instance)
+            instance_prefetch(entry[-4].instance, true);
         if (!open_entry(work, entry))
             continue;
         fleck_update_instance(work->world, entry->instance, next);
@@ -134,7 +137,7 @@ static void split_into_jobs(tick_work *work, int count)
             weight = 0;
         }
         if (large && open_entry(work, entry))
-            for (int emitter = 0; emitter < entry->instance->effect->emitters.count; emitter++)
+            for (int emitter = 0; emitter < entry->instance->emitter_count; emitter++)
                 add_passes(work, entry->instance, &entry->instance->emitters[emitter], 0, false);
     }
     run_jobs(work);
@@ -161,9 +164,9 @@ void fleck_run_tick(fleck_world *world, fleck_order_entry *order, int count, con
 
 static void restart_stale_instances(fleck_world *world)
 {
-    for (int i = 0; i < world->order_count; i++) {
+    for (int i = next_listed(world, 0); i < world->order_count; i = next_listed(world, i + 1)) {
         fleck_instance_state *instance = world->order[i].instance;
-        if (instance && instance->saved.stale)
+        if (instance->saved.stale && !instance->saved.asleep)
             fleck_start_instance(world, instance, instance->saved.age);
     }
     world->has_stale = false;
@@ -181,12 +184,28 @@ static void advance_colliders(fleck_environment *environment, float travel)
         environment->moving_colliders = 0;
 }
 
+static void tick_awake(fleck_world *world, const fleck_tick *tick)
+{
+    fleck_order_entry *stepping = world->visibility.stepping;
+    int count = 0;
+    for (int i = next_listed(world, 0); i < world->order_count; i = next_listed(world, i + 1))
+        if (!world->order[i].instance->saved.asleep)
+            stepping[count++] = world->order[i];
+
+    fleck_run_tick(world, stepping, count, tick);
+    for (int i = 0; i < count; i++)
+        world->order[stepping[i].instance->order_index].weight = stepping[i].weight;
+}
+
 // Ended instances go at a tick and not at a call, so that ids do not depend on the frame rate.
 static void tick_world(fleck_world *world, const fleck_tick *tick)
 {
     if (world->removals)
         fleck_compact_order(world, true);
-    fleck_run_tick(world, world->order, world->order_count, tick);
+    if (world->visibility.in_use)
+        tick_awake(world, tick);
+    else
+        fleck_run_tick(world, world->order, world->order_count, tick);
     advance_colliders(&world->environment, tick->travel);
 }
 
@@ -195,15 +214,15 @@ static void tick_world(fleck_world *world, const fleck_tick *tick)
 static double skip_fixed_ticks(fleck_world *world, double ticks, double travel)
 {
     double common = ticks - 1;
-    for (int i = 0; i < world->order_count; i++) {
+    for (int i = next_listed(world, 0); i < world->order_count; i = next_listed(world, i + 1)) {
         fleck_instance_state *instance = world->order[i].instance;
-        if (!instance)
-            continue;
         const double skipped = fleck_skip_ticks(world, instance, ticks, travel);
         instance->tick.idle_until = world->ticks_run + skipped;
         common = FLECK_MIN(common, skipped);
     }
-    advance_colliders(&world->environment, (float)(common * travel));
+    // Colliders do not travel through a step that may be skipped in part, whoever skips it.
+    if (ticks * world->definition.fixed_step > FLECK_MIN_SKIP)
+        advance_colliders(&world->environment, 1);
     return common;
 }
 
@@ -214,7 +233,7 @@ static void take_as_one_tick(fleck_world *world, double ticks)
         fleck_instance_state *instance = world->order[i].instance;
         const double idle =
             instance ? FLECK_MAX(instance->tick.idle_until - world->ticks_run, 0) : ticks;
-        if (idle >= ticks)
+        if (idle >= ticks || instance->saved.asleep)
             continue;
         instance->tick.idle_until = 0;
         fleck_run_tick(world, &world->order[i], 1,
@@ -225,33 +244,27 @@ static void take_as_one_tick(fleck_world *world, double ticks)
     }
 }
 
-static void run_fixed_ticks(fleck_world *world, double seconds)
+// Returns the seconds that it simulated.
+static double run_fixed_ticks(fleck_world *world, double seconds)
 {
-    const double step = world->definition.fixed_step;
-    double available = world->environment.lead + seconds,
-           ticks = floor((available + FLECK_INSTANT) / step);
-    if (ticks > MIN_SKIPPED_TICKS) {
-        const double skipped = skip_fixed_ticks(world, ticks, step / available);
-        world->ticks_run += skipped;
-        available -= skipped * step;
-        ticks -= skipped;
+    const double step = world->definition.fixed_step, given = world->environment.lead + seconds;
+    const double ticks = floor((given + FLECK_INSTANT) / step), first = world->ticks_run;
+    double done = ticks > MIN_SKIPPED_TICKS ? skip_fixed_ticks(world, ticks, step / given) : 0;
+    if (ticks - done > MAX_FIXED_TICKS) {
+        world->ticks_run = first + done;
+        take_as_one_tick(world, ticks - done - MAX_FIXED_TICKS / 1000);
+        done = ticks - MAX_FIXED_TICKS / 1000;
     }
 
-    while (ticks > 0) {
-        const double taken = ticks > MAX_FIXED_TICKS ? ticks - MAX_FIXED_TICKS / 1000 : 1,
-                     length = taken * step;
-        const bool arrives = available - length <= FLECK_INSTANT;
-        if (taken > 1)
-            take_as_one_tick(world, taken);
-        else
-            tick_world(world, &(fleck_tick){.seconds = length,
-                                            .travel = arrives ? 1 : (float)(length / available),
-                                            .scaled = true});
-        world->ticks_run += taken;
-        available -= length;
-        ticks -= taken;
+    for (int left = (int)(ticks - done); left > 0; left--) {
+        const double available = given - (ticks - left) * step;
+        const float travel = available - step <= FLECK_INSTANT ? 1 : (float)(step / available);
+        world->ticks_run = first + ticks - left;
+        tick_world(world, &(fleck_tick){.seconds = step, .travel = travel, .scaled = true});
     }
-    world->environment.lead = FLECK_CLAMP(available, 0, step);
+    world->ticks_run = first + ticks;
+    world->environment.lead = FLECK_CLAMP(given - ticks * step, 0, step);
+    return ticks * step;
 }
 
 bool fleck_world_step(fleck_world *world, double seconds)
@@ -261,12 +274,18 @@ bool fleck_world_step(fleck_world *world, double seconds)
     world->events.count = 0;
     if (world->has_stale)
         restart_stale_instances(world);
-    if (seconds == 0)
-        return true;
+    if (world->visibility.in_use)
+        fleck_update_visibility(world);
 
-    if (world->definition.fixed_step > 0)
-        run_fixed_ticks(world, seconds);
-    else
+    if (world->definition.fixed_step > 0 && seconds > 0)
+        seconds = run_fixed_ticks(world, seconds);
+    else if (seconds > 0)
         tick_world(world, &(fleck_tick){.seconds = seconds, .travel = 1, .scaled = true});
+
+    world->visibility.clock += seconds;
+    if (world->visibility.in_use)
+        fleck_expire_sleepers(world);
+    if (world->budgeted)
+        fleck_enforce_budget(world);
     return true;
 }

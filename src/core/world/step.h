@@ -9,6 +9,9 @@
 #define FLECK_JOB_PARTICLES (64 * FLECK_BLOCK)
 #define FLECK_MAX_JOBS 256
 
+// A step of a few seconds is taken whole, so that the game hears of all that happens in it.
+#define FLECK_MIN_SKIP 2
+
 // The parts of an emitter's `seconds`.
 enum { UPDATE_SECONDS, BIRTH_SECONDS, REMOVAL_SECONDS };
 
@@ -17,6 +20,7 @@ typedef struct fleck_tick {
     float travel; // the fraction of the distance to its target that an instance goes
     bool scaled;  // by each instance's time scale, and stopped by its pause
     bool unseen;  // it is not drawn between fixed steps
+    bool coarse;  // it is catching up, where time matters more than precision
 } fleck_tick;
 
 typedef struct fleck_job {

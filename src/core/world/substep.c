@@ -37,7 +37,7 @@ static void update_and_remove(fleck_world *world, const fleck_instance_state *in
 void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
                            const fleck_instance_state *next)
 {
-    for (int i = 0, count = instance->effect->emitters.count; i < count; i++) {
+    for (int i = 0, count = instance->emitter_count; i < count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         if (!state->live.count)
             continue;
@@ -107,7 +107,7 @@ static void remove_dead(fleck_world *world, fleck_instance_state *instance,
             remove_from_columns(0, 0, &work);
         FLECK_ASSERT(state->substep.deaths <= live->count - first);
         live->count -= state->substep.deaths;
-        world_count_particles(world, -state->substep.deaths);
+        world_count_particles(world, &instance->uniforms, -state->substep.deaths);
         state->substep.deaths = 0;
     }
     state->substep.updated = live->count;
@@ -119,7 +119,7 @@ static void remove_dead(fleck_world *world, fleck_instance_state *instance,
 static void step_newborn(fleck_world *world, fleck_instance_state *instance, bool emit,
                          bool in_task)
 {
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[instance->effect->plan.order[i]];
         const double began = world_clock(world);
         if (emit)
@@ -140,7 +140,7 @@ static void step_newborn(fleck_world *world, fleck_instance_state *instance, boo
 // has.
 static bool can_finish_in_task(const fleck_instance_state *instance)
 {
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         const fleck_emitter_state *state = &instance->emitters[i];
         const fleck_store *live = &state->live, *lingering = &state->lingering;
         int room = live->capacity - live->count + state->substep.deaths;

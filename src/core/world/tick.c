@@ -1,8 +1,9 @@
 // An instance's clock: cutting a tick into substeps, and skipping what no one would see.
 #include "step.h"
 
-// A step of a few seconds is taken whole, so that the game hears of all that happens in it.
-#define MIN_SKIP 2
+// Catching up takes about so many substeps, of at most so many seconds.
+#define COARSE_SUBSTEPS 16
+#define MAX_COARSE_SUBSTEP 0.1
 #define MAX_PERIODS_PLAYED 4096 // in one tick, since each takes a substep
 
 static void turn_period(fleck_instance_state *instance)
@@ -11,7 +12,7 @@ static void turn_period(fleck_instance_state *instance)
     instance->saved.next_period = (start + 1) * instance->saved.period;
     if (instance->saved.next_period <= instance->saved.time)
         instance->saved.next_period = instance->saved.time + instance->saved.period;
-    for (int i = 0; i < instance->effect->emitters.count; i++)
+    for (int i = 0; i < instance->emitter_count; i++)
         fleck_emission_rewind(instance, &instance->emitters[i], start * instance->saved.period);
 }
 
@@ -25,15 +26,14 @@ static void skip_to(fleck_world *world, fleck_instance_state *instance, double t
         turn_period(instance);
         from = instance->saved.next_period - instance->saved.period;
     }
-    for (int i = 0; i < instance->effect->emitters.count; i++)
+    for (int i = 0; i < instance->emitter_count; i++)
         fleck_emission_skip(instance, &instance->emitters[i], from, time);
 }
 
-// The longest lifetime among the live particles, which may have been born under other parameters.
-static double longest_live_lifetime(const fleck_instance_state *instance)
+double fleck_longest_live_lifetime(const fleck_instance_state *instance)
 {
     float longest = 0;
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         const fleck_store *live = &instance->emitters[i].live;
         for (int particle = 0; particle < live->count; particle++)
             longest = FLECK_MAX(store_at(live, FLECK_LIFETIME)[particle], longest);
@@ -42,19 +42,21 @@ static double longest_live_lifetime(const fleck_instance_state *instance)
 }
 
 // How many of the next `seconds` can pass with no particle simulated, and no one the wiser.
-static double skippable_seconds(const fleck_instance_state *instance, double seconds)
+// It skips only if that is more than `least`.
+static double skippable_seconds(const fleck_instance_state *instance, double seconds, double least)
 {
-    if (seconds <= MIN_SKIP)
+    if (seconds <= least)
         return 0;
     double chain =
         fleck_max_chain(instance->effect, instance->parameters) + instance->saved.max_given_life;
-    double survivors = instance->effect->plan.chain_varies ? longest_live_lifetime(instance) : 0;
+    double survivors =
+        instance->effect->plan.chain_varies ? fleck_longest_live_lifetime(instance) : 0;
     if (instance->saved.period > 0 &&
         chain + survivors > MAX_PERIODS_PLAYED * instance->saved.period) {
         chain = FLECK_MIN(chain, MAX_PERIODS_PLAYED * instance->saved.period);
         survivors = 0;
     }
-    return seconds > chain + survivors + MIN_SKIP ? seconds - chain - FLECK_MAX_SUBSTEP : 0;
+    return seconds > chain + survivors + least ? seconds - chain - FLECK_MAX_SUBSTEP : 0;
 }
 
 double fleck_skip_ticks(fleck_world *world, fleck_instance_state *instance, double ticks,
@@ -62,11 +64,11 @@ double fleck_skip_ticks(fleck_world *world, fleck_instance_state *instance, doub
 {
     fleck_saved_instance *saved = &instance->saved;
     const double step = saved->paused ? 0 : world->definition.fixed_step * saved->time_scale;
-    if (saved->ended || step == 0)
+    if (saved->ended || saved->asleep || step == 0)
         return ticks - 1;
     const double seconds = FLECK_MIN(ticks * step, FLECK_MAX_STEP);
     // One more is kept for the picture, which is a step behind.
-    const double skipped = floor(skippable_seconds(instance, seconds) / step) - 1;
+    const double skipped = floor(skippable_seconds(instance, seconds, FLECK_MIN_SKIP) / step) - 1;
     if (skipped < 1)
         return 0;
 
@@ -91,6 +93,25 @@ static void advance_parameters(fleck_instance_state *instance, float travel)
     instance->saved.parameters_moved = travel < 1;
 }
 
+void fleck_update_quality(const fleck_world *world, fleck_instance_state *instance)
+{
+    const fleck_visibility *visibility = &world->visibility;
+    instance->uniforms.quality =
+        instance->saved.essential ? 1 : visibility->quality * visibility->fitted_quality;
+}
+
+// A loop's particles are replaced in about a lifetime, by as many as its detail gives.
+static void follow_detail(fleck_instance_state *instance, double seconds)
+{
+    const fleck_effect_info *info = &instance->effect->info;
+    float *density = &instance->saved.density;
+    if (!info->endless && instance_particles(instance))
+        return;
+    const float change = info->endless ? (float)(seconds / FLECK_MAX(info->lifetime, 1e-3)) : 1;
+    *density = FLECK_CLAMP(instance->uniforms.detail, *density - change, *density + change);
+    instance->uniforms.density = *density;
+}
+
 bool fleck_begin_tick(fleck_world *world, fleck_instance_state *instance, const fleck_tick *tick)
 {
     const fleck_effect *effect = instance->effect;
@@ -113,6 +134,17 @@ bool fleck_begin_tick(fleck_world *world, fleck_instance_state *instance, const 
         return false;
     }
 
+    bool unseen = tick->unseen;
+    if (tick->scaled && (saved->owed > 0 || instance->tick.interval > 0)) {
+        saved->owed += seconds;
+        uniforms->last_step = saved->last_step = 0;
+        if (saved->owed < instance->tick.interval && !saved->fresh)
+            return false;
+        unseen |= saved->owed > seconds;
+        seconds = saved->owed;
+        saved->owed = 0;
+    }
+
     if (saved->travels)
         saved->before = saved->transform;
     saved->travels = saved->moved && tick->travel > 0;
@@ -128,18 +160,28 @@ bool fleck_begin_tick(fleck_world *world, fleck_instance_state *instance, const 
     uniforms->parameters_before =
         saved->parameters_moved ? instance_parameters_before(instance) : NULL;
     uniforms->first_substep = true;
-    uniforms->linger = world->definition.fixed_step > 0 && !tick->unseen ? (float)seconds : 0;
-    uniforms->last_step = saved->last_step = seconds;
+    uniforms->linger = world->definition.fixed_step > 0 && !unseen ? (float)seconds : 0;
+    uniforms->last_step = saved->last_step = unseen ? 0 : seconds;
+    fleck_update_quality(world, instance);
+    if (saved->density != uniforms->detail)
+        follow_detail(instance, seconds);
     uniforms->from_time = instance->tick.start = saved->time;
     instance->tick.end = saved->time + seconds;
-    const double skipped = skippable_seconds(instance, seconds);
+    const double skipped =
+        skippable_seconds(instance, seconds, tick->coarse ? MAX_COARSE_SUBSTEP : FLECK_MIN_SKIP);
     if (skipped > 0)
         skip_to(world, instance, saved->time + skipped);
 
-    instance->tick.substep = instance->tick.end - saved->time;
-    if ((effect->plan.needs & FLECK_NEEDS_SUBSTEPS) && instance->tick.substep > FLECK_MAX_SUBSTEP)
-        instance->tick.substep /= FLECK_CLAMP(
-            ceil(instance->tick.substep / FLECK_MAX_SUBSTEP - 1e-6), 1, effect->plan.max_substeps);
+    const double length = instance->tick.end - saved->time;
+    double longest = FLECK_MAX_SUBSTEP;
+    if (tick->coarse)
+        longest = FLECK_CLAMP(length / COARSE_SUBSTEPS, FLECK_MAX_SUBSTEP, MAX_COARSE_SUBSTEP);
+    else if (tick->scaled && instance->tick.interval > 0)
+        longest = MAX_COARSE_SUBSTEP;
+    instance->tick.substep = length;
+    if ((effect->plan.needs & FLECK_NEEDS_SUBSTEPS) && length > longest)
+        instance->tick.substep /=
+            FLECK_CLAMP(ceil(length / longest - 1e-6), 1, effect->plan.max_substeps);
     return true;
 }
 
@@ -196,7 +238,7 @@ void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance)
         uniforms->arrival[1] = arrival > 0 ? arrival * tick_fraction(instance, to) : 1;
     }
 
-    for (int i = 0; i < instance->effect->emitters.count; i++) {
+    for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         state->bounds = FLECK_EMPTY_BOX;
         state->fastest = 0;

@@ -1,6 +1,7 @@
 // Making and ending a world, and what belongs to it rather than to an instance.
 #include "step.h"
 
+#include "detail.h"
 #include "validate.h"
 
 static const char *fault_in_definition(const fleck_world_definition *definition)
@@ -82,7 +83,8 @@ fleck_world *fleck_world_create(const fleck_world_definition *definition, fleck_
                         .trace_user = own.trace_user},
         .bytes = sizeof *world,
         .budgeted = own.particle_budget < INT32_MAX,
-        .budget_left = (int)FLECK_MIN(own.particle_budget, INT32_MAX)};
+        .visibility = {.quality = 1, .fitted_quality = 1, .next_expiry = FLECK_NEVER},
+        .budget = (int)FLECK_MIN(own.particle_budget, INT32_MAX)};
     if (allocate_events(world, error) && (own.threads == 1 || start_threads(world, error)))
         return world;
     fleck_world_destroy(world);
@@ -102,9 +104,11 @@ void fleck_world_destroy(fleck_world *world)
     fleck_world_free(world, world->scheduler.pool, fleck_thread_pool_bytes());
     fleck_world_free(world, world->jobs, FLECK_MAX_JOBS * sizeof *world->jobs);
     fleck_world_free(world, world->events.items, event_bytes(world));
-    fleck_world_free(world, world->order, (size_t)world->order_capacity * sizeof *world->order);
-    fleck_world_free(world, world->id_slots,
-                     (size_t)world->id_slot_capacity * sizeof *world->id_slots);
+    fleck_drop_warm_states(world, true);
+    fleck_free_order(world);
+    for (int i = 0; i < 2; i++)
+        fleck_world_free(world, world->ids[i].slots,
+                         (size_t)world->ids[i].capacity * sizeof(fleck_id_slot));
     fleck_world_trim(world, true);
     fleck_allocator allocator = world->definition.allocator;
     fleck_release(&allocator, world, sizeof *world);

@@ -25,7 +25,7 @@ static int find_visible(fleck_sort_keys *keys, const fleck_particle_block *block
             reach = wide_mul_add(wide_abs(depth_of(frustum, position)),
                                  wide_splat(pixels * frustum->pixel[1]), reach);
         wide_mask visible = is_shown(block, i);
-        for (int side = 0; side < 4; side++) {
+        for (int side = 0; side < FLECK_PLANES; side++) {
             const float *plane = frustum->planes[side];
             visible = mask_and(
                 visible, wide_at_most(wide_negate(reach),
@@ -79,4 +79,27 @@ static void rank_quads(fleck_sort_keys *keys, const fleck_particle_block *block,
             bits_store(keys->tie + i, bits_xor(bits_add(wide_to_bits(wide_steps()),
                                                         bits_splat(first + (uint32_t)i)),
                                                bits_splat(source->reversed ? ~0U : 0)));
+}
+
+static void find_spheres_kernel(const float *const spheres[4], int count,
+                                const fleck_frustum *frustum, uint64_t *found)
+{
+    for (int first = 0; first < count; first += 64) {
+        uint64_t bits = 0;
+        for (int i = 0; i < 64; i += WIDE_LANES) {
+            const wide3 center = wide3_load(spheres, first + i);
+            wide nearest = wide_splat(FLECK_FAR);
+            FLECK_UNROLL
+            for (int side = 0; side < FLECK_PLANES; side++) {
+                const float *plane = frustum->planes[side];
+                nearest = wide_min(
+                    wide_add(wide3_dot(center, wide3_splat(vec3_of(plane))), wide_splat(plane[3])),
+                    nearest);
+            }
+            bits |= (uint64_t)mask_bits(
+                        wide_at_most(wide_negate(wide_load(spheres[3] + first + i)), nearest))
+                    << i;
+        }
+        found[first / 64] |= bits;
+    }
 }

@@ -6,7 +6,7 @@ static float finite_lane(const fleck_lanes *lanes, int i)
 }
 
 static void read_kernel(const fleck_uniforms *uniforms, const fleck_emitter_state *state, int first,
-                        int count, bool as_drawn, fleck_particle *particles)
+                        int count, fleck_particle *particles)
 {
     const fleck_render *render = NULL;
     for (int i = state->emitter->renders.count - 1; i >= 0; i--)
@@ -15,7 +15,7 @@ static void read_kernel(const fleck_uniforms *uniforms, const fleck_emitter_stat
     drawing drawn;
     const fleck_look *look = &drawn.look;
     fleck_particle_block block = open_block(uniforms, state, &state->live);
-    open_drawing(&drawn, &block, as_drawn);
+    open_drawing(&drawn, &block, false);
     select_drawn(&drawn, &block, first, first + count);
     transform_to_world(&drawn, &block);
     find_look(&block, render);

@@ -9,8 +9,8 @@ typedef struct {
 FLECK_FIELDS(attract) = {
     FLECK_FIELD(VECTOR, attract_module, position, .unit = "units",
                 .help = "What pulls. A parameter lets the game move it."),
-    FLECK_FIELD(SCALAR, attract_module, strength, .initial = {1}, .unit = "units/s²",
-                .help = "The pull at the centre; negative pushes away."),
+    FLECK_FIELD(SCALAR, attract_module, strength, FLECK_REACH(ACCELERATION), .initial = {1},
+                .unit = "units/s²", .help = "The pull at the centre; negative pushes away."),
     FLECK_FIELD(SCALAR, attract_module, radius, FLECK_AT_LEAST(0), .unit = "units",
                 .help = "The pull fades evenly to nothing here; 0 for no limit."),
     FLECK_FIELD(VECTOR, attract_module, axis, .initial = {0, 1, 0}, .flags = FLECK_FLAG_OPTIONAL,
@@ -20,8 +20,8 @@ FLECK_FIELDS(attract) = {
     FLECK_SPACE_FIELD(attract_module, FLECK_INSTANCE_SPACE),
 };
 
-FLECK_MODULE(attract, "Pulls particles toward a position.", .phase = FLECK_PHASE_FORCES,
-             .needs = FLECK_PUSHES_BY_POSITION);
+FLECK_MODULE(attract, "Pulls particles toward a position.", .ties_in_world = FLECK_TIED_TO_POSITION,
+             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION);
 #else
 FLECK_KERNEL(attract)(const attract_module *attract, fleck_particle_block *block)
 {

@@ -52,6 +52,8 @@ static bool collide_plan(void *data, fleck_emitter *emitter, fleck_reader *reade
     collide->turn = fleck_affine_euler(vec3_of(collide->rotation));
     collide->follows_parameters = collide->position.depends || collide->normal.depends ||
                                   collide->size.depends || collide->radius.is.depends;
+    if (collide->shape == COLLIDE_SCENE || collide->space == FLECK_WORLD_SPACE)
+        emitter->plan.ties |= FLECK_TIED_TO_POSITION;
     if (collide->follows_parameters)
         emitter->plan.needs |= FLECK_NEEDS_PARAMETERS_BEFORE;
     if (!scalar_is(&collide->life_loss, 1))

@@ -19,8 +19,8 @@ FLECK_FIELDS(flock) = {
                 .help = "How fast it takes on its neighbours' velocity."),
     FLECK_FIELD(SCALAR, flock_module, cohesion, .initial = {1}, .unit = "/s²",
                 .help = "How hard it steers toward their middle."),
-    FLECK_FIELD(SCALAR, flock_module, max_speed, .initial = {10}, FLECK_AT_LEAST(0),
-                .unit = "units/s", .help = "The highest speed."),
+    FLECK_FIELD(SCALAR, flock_module, max_speed, FLECK_REACH(SPEED), .initial = {10},
+                FLECK_AT_LEAST(0), .unit = "units/s", .help = "The highest speed."),
     FLECK_FIELD(SCALAR, flock_module, min_speed, FLECK_AT_LEAST(0), .unit = "units/s",
                 .help = "A slower bird speeds up."),
 };

@@ -6,7 +6,7 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(force) = {
-    FLECK_FIELD(VECTOR, force_module, acceleration, .unit = "units/s²",
+    FLECK_FIELD(VECTOR, force_module, acceleration, FLECK_REACH(ACCELERATION), .unit = "units/s²",
                 .help = "Gravity on Earth is [0, -9.8, 0]."),
     FLECK_SPACE_FIELD(force_module, FLECK_WORLD_SPACE),
 };
@@ -16,6 +16,9 @@ static bool force_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
     const force_module *force = data;
     fleck_vec3 *steady = &emitter->plan.steady_forces[force->space];
     plan_summed(emitter, force->acceleration.depends);
+    if (force->space == FLECK_WORLD_SPACE &&
+        !(scalar_is(&force->acceleration.part[0], 0) && scalar_is(&force->acceleration.part[2], 0)))
+        emitter->plan.ties |= FLECK_TIED_TO_AXES;
     reader->folded = !force->acceleration.depends;
     if (reader->folded)
         *steady = vec3_add(*steady, vector_uniform(&force->acceleration, NULL));

@@ -8,7 +8,7 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(heading) = {
-    FLECK_FIELD(SCALAR, heading_module, speed, .unit = "units/s",
+    FLECK_FIELD(SCALAR, heading_module, speed, FLECK_REACH(SPEED), .unit = "units/s",
                 .help = "Moves the particle without being stored."),
     FLECK_FIELD(SCALAR, heading_module, angle, .unit = "°",
                 .help = "From the direction of the stored velocity, which must not be zero."),
@@ -17,7 +17,7 @@ FLECK_FIELDS(heading) = {
 };
 
 FLECK_MODULE(heading, "Moves particles by a speed and an angle that follow curves.",
-             .phase = FLECK_PHASE_FORCES,
+             .ties_in_world = FLECK_TIED_TO_AXES, .phase = FLECK_PHASE_FORCES,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_NEEDS_START |
                       FLECK_MOVES_UNSTORED | FLECK_MAY_STOP);
 #else

@@ -37,7 +37,8 @@ static bool kill_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
            fleck_refuse(reader, "give `outside` or `inside`");
 }
 
-FLECK_MODULE(kill, "Ends particles that leave a box, or enter one.", .phase = FLECK_PHASE_CONSTRAIN,
+FLECK_MODULE(kill, "Ends particles that leave a box, or enter one.",
+             .ties_in_world = FLECK_TIED_TO_POSITION, .phase = FLECK_PHASE_CONSTRAIN,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START, .plan = kill_plan);
 #else
 // Whether the segment from `from` to `to` touches the box.

@@ -9,8 +9,8 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(noise) = {
-    FLECK_FIELD(SCALAR, noise_module, strength, .initial = {1}, .unit = "units/s",
-                .help = "The root-mean-square speed that it adds."),
+    FLECK_FIELD(SCALAR, noise_module, strength, FLECK_REACH(SPEED), .initial = {1},
+                .unit = "units/s", .help = "The root-mean-square speed that it adds."),
     FLECK_FIELD(SCALAR, noise_module, frequency, .initial = {1}, FLECK_AT_LEAST(0), .unit = "/unit",
                 .help = "Higher makes smaller swirls."),
     FLECK_FIELD(INTEGER, noise_module, octaves, .initial = {1}, FLECK_WITHIN(1, 8),

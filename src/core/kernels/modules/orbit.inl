@@ -10,12 +10,12 @@ FLECK_FIELDS(orbit) = {
     FLECK_FIELD(SCALAR, orbit_module, speed, .unit = "°/s",
                 .help = "Around the axis, by the right-hand rule."),
     FLECK_AXIS_FIELD(orbit_module, "What particles go around."),
-    FLECK_FIELD(SCALAR, orbit_module, radial, .unit = "units/s",
+    FLECK_FIELD(SCALAR, orbit_module, radial, FLECK_REACH(SPEED), .unit = "units/s",
                 .help = "The speed away from the centre; inward it stops there."),
-    FLECK_FIELD(SCALAR, orbit_module, radius, FLECK_AT_LEAST_AND(0, FLECK_FLAG_OPTIONAL),
-                .initial = {1}, .unit = "units",
+    FLECK_FIELD(SCALAR, orbit_module, radius, FLECK_REACH(LENGTH),
+                FLECK_AT_LEAST_AND(0, FLECK_FLAG_OPTIONAL), .initial = {1}, .unit = "units",
                 .help = "Holds the particle at this distance from the axis, in place of `radial`."),
-    FLECK_FIELD(VECTOR, orbit_module, position, .unit = "units",
+    FLECK_FIELD(VECTOR, orbit_module, position, FLECK_REACH(LENGTH), .unit = "units",
                 .help = "Moves the centre from the emitter."),
     FLECK_FIELD(CHOICE, orbit_module, about, FLECK_CHOICES("emitter", "birth"),
                 .help = "The centre: where the emitter stands now, or where it, or the parent, "
@@ -31,7 +31,7 @@ static bool orbit_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 }
 
 FLECK_MODULE(orbit, "Turns particles about the emitter, keeping their radius.",
-             .phase = FLECK_PHASE_MOVE,
+             .ties_in_world = FLECK_TIED_TO_AXES, .phase = FLECK_PHASE_MOVE,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_MOVES_UNSTORED |
                       FLECK_MAY_STOP,
              .plan = orbit_plan);

@@ -7,9 +7,9 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(radial) = {
-    FLECK_FIELD(SCALAR, radial_module, acceleration, .unit = "units/s²",
+    FLECK_FIELD(SCALAR, radial_module, acceleration, FLECK_REACH(ACCELERATION), .unit = "units/s²",
                 .help = "Away from the centre."),
-    FLECK_FIELD(SCALAR, radial_module, tangential, .unit = "units/s²",
+    FLECK_FIELD(SCALAR, radial_module, tangential, FLECK_REACH(ACCELERATION), .unit = "units/s²",
                 .help = "Around the axis, by the right-hand rule."),
     FLECK_AXIS_FIELD(radial_module, "What the tangential push goes around."),
     FLECK_FIELD(VECTOR, radial_module, position, .unit = "units",
@@ -28,7 +28,8 @@ static bool radial_plan(void *data, fleck_emitter *emitter, fleck_reader *reader
 }
 
 FLECK_MODULE(radial, "Accelerates particles away from the emitter, and around it.",
-             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION, .plan = radial_plan);
+             .ties_in_world = FLECK_TIED_TO_AXES, .phase = FLECK_PHASE_FORCES,
+             .needs = FLECK_PUSHES_BY_POSITION, .plan = radial_plan);
 #else
 FLECK_KERNEL(radial)(const radial_module *radial, fleck_particle_block *block)
 {

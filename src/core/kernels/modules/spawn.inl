@@ -173,13 +173,15 @@ FLECK_KERNEL(spawn)(const spawn_module *spawn, fleck_particle_block *block)
 {
     fleck_emitter_state *child = &block->events->emitters[spawn->emitter];
     uint64_t candidates[FLECK_BLOCK / 64];
-    if (!child->emitter->enabled ||
+    if (!child->emitter->enabled || block->uniforms->quality < (float)child->emitter->min_quality ||
         (spawn->on != FLECK_ON_LIFE && !find_candidates(block, spawn->on, candidates)))
         return;
     spawn_batch batch;
     batch.spawn = spawn;
     fleck_births_open(&batch.births, block->events->sink, block->uniforms, child);
     batch.births.inherited = &batch.inherited;
+    batch.births.kept =
+        child->emitter->plan.thins_inherited ? kept_fraction(block->uniforms, child->emitter) : 1;
     // Only a parent that moves with the instance jumps with it.
     batch.births.ribbon = block->emitter->local ? child->ribbon : 0;
     batch.inherited.has_normal = spawn->on == FLECK_ON_COLLISION;

@@ -8,7 +8,7 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(spiral) = {
-    FLECK_FIELD(SCALAR, spiral_module, radius, .initial = {1}, .unit = "units",
+    FLECK_FIELD(SCALAR, spiral_module, radius, FLECK_REACH(LENGTH), .initial = {1}, .unit = "units",
                 .help = "From the centre, along the stored velocity, which must not be zero. "
                         "Negative is the far side."),
     FLECK_FIELD(SCALAR, spiral_module, speed, .unit = "°/s",
@@ -29,7 +29,7 @@ static bool spiral_plan(void *data, fleck_emitter *emitter, fleck_reader *reader
 }
 
 FLECK_MODULE(spiral, "Holds particles on a spiral about the emitter, in place of all other motion.",
-             .phase = FLECK_PHASE_MOVE,
+             .ties_in_world = FLECK_TIED_TO_AXES, .phase = FLECK_PHASE_MOVE,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_MOVES_UNSTORED,
              .plan = spiral_plan);
 #else

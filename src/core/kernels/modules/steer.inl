@@ -13,7 +13,8 @@ FLECK_FIELDS(steer) = {
     FLECK_SPACE_FIELD(steer_module, FLECK_INSTANCE_SPACE),
 };
 
-FLECK_MODULE(steer, "Bends each particle's path and keeps its speed.", .phase = FLECK_PHASE_LIMIT,
+FLECK_MODULE(steer, "Bends each particle's path and keeps its speed.",
+             .ties_in_world = FLECK_TIED_TO_AXES, .phase = FLECK_PHASE_LIMIT,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_NEEDS_START);
 #else
 FLECK_KERNEL(steer)(const steer_module *steer, fleck_particle_block *block)

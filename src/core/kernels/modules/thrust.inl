@@ -5,7 +5,7 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(thrust) = {
-    FLECK_FIELD(SCALAR, thrust_module, acceleration, .unit = "units/s²",
+    FLECK_FIELD(SCALAR, thrust_module, acceleration, FLECK_REACH(ACCELERATION), .unit = "units/s²",
                 .help = "Along the velocity; negative brakes."),
 };
 

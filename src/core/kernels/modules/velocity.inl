@@ -7,15 +7,15 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(velocity) = {
-    FLECK_FIELD(VECTOR, velocity_module, velocity, .unit = "units/s",
+    FLECK_FIELD(VECTOR, velocity_module, velocity, FLECK_REACH(SPEED), .unit = "units/s",
                 .help = "Moves the particle without being stored."),
-    FLECK_FIELD(SCALAR, velocity_module, scale, .initial = {1},
+    FLECK_FIELD(SCALAR, velocity_module, scale, FLECK_REACH(FACTOR), .initial = {1},
                 .help = "Multiplies the particle's whole move, its own velocity included."),
     FLECK_SPACE_FIELD(velocity_module, FLECK_INSTANCE_SPACE),
 };
 
 FLECK_MODULE(velocity, "Moves particles directly, or speeds their motion up and down.",
-             .phase = FLECK_PHASE_FORCES,
+             .ties_in_world = FLECK_TIED_TO_AXES, .phase = FLECK_PHASE_FORCES,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE | FLECK_NEEDS_START |
                       FLECK_MOVES_UNSTORED | FLECK_MAY_STOP);
 #else

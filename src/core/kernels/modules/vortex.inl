@@ -8,16 +8,16 @@ typedef struct {
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(vortex) = {
     FLECK_FIELD(VECTOR, vortex_module, position, .unit = "units", .help = "A point on the axis."),
-    FLECK_FIELD(SCALAR, vortex_module, strength, .initial = {1}, .unit = "units/s²",
-                .help = "The push at the axis, by the right-hand rule."),
+    FLECK_FIELD(SCALAR, vortex_module, strength, FLECK_REACH(ACCELERATION), .initial = {1},
+                .unit = "units/s²", .help = "The push at the axis, by the right-hand rule."),
     FLECK_FIELD(SCALAR, vortex_module, radius, FLECK_AT_LEAST(0), .unit = "units",
                 .help = "The push fades evenly to nothing this far from the axis; 0 for no limit."),
     FLECK_AXIS_FIELD(vortex_module, "What particles are pushed around."),
     FLECK_SPACE_FIELD(vortex_module, FLECK_INSTANCE_SPACE),
 };
 
-FLECK_MODULE(vortex, "Pushes particles around an axis.", .phase = FLECK_PHASE_FORCES,
-             .needs = FLECK_PUSHES_BY_POSITION);
+FLECK_MODULE(vortex, "Pushes particles around an axis.", .ties_in_world = FLECK_TIED_TO_POSITION,
+             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION);
 #else
 FLECK_KERNEL(vortex)(const vortex_module *vortex, fleck_particle_block *block)
 {

@@ -10,7 +10,8 @@ FLECK_FIELDS(world_forces) = {
 };
 
 FLECK_MODULE(world_forces, "Lets the forces that the game sets on the world push the particles.",
-             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION);
+             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION,
+             .ties = FLECK_TIED_TO_FORCES);
 #else
 FLECK_KERNEL(world_forces)(const world_forces_module *module, fleck_particle_block *block)
 {

@@ -6,8 +6,8 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(box) = {
-    FLECK_FIELD(VECTOR, box_shape, size, .initial = {1, 1, 1}, .unit = "units",
-                .help = "The full size."),
+    FLECK_FIELD(VECTOR, box_shape, size, FLECK_REACH(HALF_LENGTH), .initial = {1, 1, 1},
+                .unit = "units", .help = "The full size."),
     FLECK_FIELD(CHOICE, box_shape, from, FLECK_CHOICES("volume", "surface", "edge"),
                 .help = "Whether positions fill it, cover its faces or line its edges."),
 };

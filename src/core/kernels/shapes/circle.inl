@@ -7,8 +7,8 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(circle) = {
-    FLECK_FIELD(SCALAR, circle_shape, radius, .initial = {1}, FLECK_AT_LEAST(0), .unit = "units",
-                .help = "Of the rim, which is its surface."),
+    FLECK_FIELD(SCALAR, circle_shape, radius, FLECK_REACH(LENGTH), .initial = {1},
+                FLECK_AT_LEAST(0), .unit = "units", .help = "Of the rim, which is its surface."),
     FLECK_FIELD(SCALAR, circle_shape, inner_radius, FLECK_AT_LEAST(0), .unit = "units",
                 .when = "from=volume", .help = "Leaves the middle empty."),
     FLECK_FIELD(SCALAR, circle_shape, arc, .initial = {360}, .unit = "°",

@@ -9,10 +9,10 @@ typedef struct {
 FLECK_FIELDS(cone) = {
     FLECK_FIELD(SCALAR, cone_shape, angle, .initial = {25}, FLECK_WITHIN(0, 180), .unit = "°",
                 .help = "The half-angle."),
-    FLECK_FIELD(SCALAR, cone_shape, radius, FLECK_AT_LEAST(0), .unit = "units",
+    FLECK_FIELD(SCALAR, cone_shape, radius, FLECK_REACH(LENGTH), FLECK_AT_LEAST(0), .unit = "units",
                 .help = "Of the base."),
     FLECK_FIELD(
-        SCALAR, cone_shape, length, FLECK_AT_LEAST(0), .unit = "units",
+        SCALAR, cone_shape, length, FLECK_REACH(LENGTH), FLECK_AT_LEAST(0), .unit = "units",
         .help = "With 0, positions fill the base; otherwise the frustum up to this height."),
     FLECK_FIELD(SCALAR, cone_shape, arc, .initial = {360}, .unit = "°",
                 .help = "The part of the way round that it covers, from +X toward −Z; in 3D only."),

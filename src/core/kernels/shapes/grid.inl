@@ -10,8 +10,8 @@ FLECK_FIELDS(grid) = {
                 .help = "Cells across."),
     FLECK_FIELD(INTEGER, grid_shape, rows, .initial = {4}, FLECK_WITHIN(1, 2000),
                 .help = "Cells down. Particle k takes cell k, by rows from the top left."),
-    FLECK_FIELD(VECTOR, grid_shape, size, .initial = {1, 1, 0}, .unit = "units",
-                .help = "The full width and height."),
+    FLECK_FIELD(VECTOR, grid_shape, size, FLECK_REACH(HALF_LENGTH), .initial = {1, 1, 0},
+                .unit = "units", .help = "The full width and height."),
     FLECK_IDLE_FROM_FIELD(grid_shape),
 };
 

@@ -12,8 +12,8 @@ typedef struct {
 FLECK_FIELDS(image) = {
     FLECK_FIELD(IMAGE, image_shape, file, .flags = FLECK_FLAG_REQUIRED,
                 .help = "Positions go by its alpha, and its colours multiply the particles'."),
-    FLECK_FIELD(VECTOR, image_shape, size, .initial = {1, 1, 0}, .unit = "units",
-                .help = "The full width and height."),
+    FLECK_FIELD(VECTOR, image_shape, size, FLECK_REACH(HALF_LENGTH), .initial = {1, 1, 0},
+                .unit = "units", .help = "The full width and height."),
     FLECK_IDLE_FROM_FIELD(image_shape),
 };
 

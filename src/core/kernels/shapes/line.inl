@@ -8,12 +8,13 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(line) = {
-    FLECK_FIELD(VECTOR, line_shape, start, .unit = "units", .help = "One end."),
-    FLECK_FIELD(VECTOR, line_shape, end, .initial = {1, 0, 0}, .unit = "units",
+    FLECK_FIELD(VECTOR, line_shape, start, FLECK_REACH(LENGTH), .unit = "units",
+                .help = "One end."),
+    FLECK_FIELD(VECTOR, line_shape, end, FLECK_REACH(LENGTH), .initial = {1, 0, 0}, .unit = "units",
                 .help = "The other end. A parameter lets the game aim it."),
     FLECK_FIELD(CHOICE, line_shape, end_space, FLECK_CHOICES("instance", "world"),
                 .help = "With `world`, the end holds its target while the instance moves."),
-    FLECK_FIELD(SCALAR, line_shape, jitter, FLECK_AT_LEAST(0), .unit = "units",
+    FLECK_FIELD(SCALAR, line_shape, jitter, FLECK_REACH(LENGTH), FLECK_AT_LEAST(0), .unit = "units",
                 .help = "How far positions stray sideways in the middle; at the ends they do not."),
     FLECK_SPACING_FIELDS,
     FLECK_IDLE_FROM_FIELD(line_shape),
@@ -25,6 +26,8 @@ static bool line_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
     line_shape *line = data;
     unsigned depends = line->start.depends | line->end.depends;
     line->spacing.both_ends = true;
+    if (line->end_space == FLECK_WORLD_SPACE)
+        emitter->plan.ties |= FLECK_TIED_TO_POSITION | FLECK_UNBOUNDED;
     if (emitter->local && !(depends & FLECK_BY_PARTICLE) &&
         (depends || line->end_space == FLECK_WORLD_SPACE)) {
         emitter->plan.columns |= FLECK_COLUMNS(FLECK_ALONG, 1);

@@ -42,9 +42,10 @@ static float mesh_part_weight(const mesh_shape *shape, uint32_t part)
 
 static bool mesh_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
-    (void)emitter;
+
     mesh_shape *shape = data;
     const fleck_mesh *mesh = shape->file;
+    emitter->shape.extent = fleck_mesh_reach(mesh);
     fleck_add_to_fingerprint(reader, &mesh->id, sizeof mesh->id);
 
     fleck_kept_asset *asset = fleck_find_kept_asset(reader, mesh);

@@ -19,9 +19,12 @@ FLECK_FIELDS(points) = {
 
 static bool points_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
-    (void)emitter;
+
     points_shape *shape = data;
     const float *points = shape->points.items;
+    for (int i = 0; i < shape->points.count; i++)
+        emitter->shape.extent =
+            FLECK_MAX(vec3_length(vec3_of(points + 3 * i)), emitter->shape.extent);
     shape->spacing.both_ends = shape->connect;
     // A path's last point has no weight, and marks the end of its last stretch.
     if (!open_weighted_list(&shape->picks, shape->points.count, reader))

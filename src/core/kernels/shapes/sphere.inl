@@ -7,7 +7,7 @@ typedef struct {
 #ifdef FLECK_DEFINING
 // clang-format off
 #define SPHERE_FIELDS \
-    FLECK_FIELD(SCALAR, sphere_shape, radius, .initial = {1}, FLECK_AT_LEAST(0), .unit = "units", \
+    FLECK_FIELD(SCALAR, sphere_shape, radius, FLECK_REACH(LENGTH), .initial = {1}, FLECK_AT_LEAST(0), .unit = "units", \
                 .help = "The outer radius."), \
     FLECK_FIELD(SCALAR, sphere_shape, inner_radius, FLECK_AT_LEAST(0), .unit = "units", \
                 .when = "from=volume", .help = "Leaves the middle empty."), \

@@ -7,10 +7,10 @@ typedef struct {
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(torus) = {
-    FLECK_FIELD(SCALAR, torus_shape, radius, .initial = {1}, FLECK_AT_LEAST(0), .unit = "units",
-                .help = "To the middle of the tube."),
-    FLECK_FIELD(SCALAR, torus_shape, tube, .initial = {0.25}, FLECK_AT_LEAST(0), .unit = "units",
-                .help = "The tube's own radius."),
+    FLECK_FIELD(SCALAR, torus_shape, radius, FLECK_REACH(LENGTH), .initial = {1}, FLECK_AT_LEAST(0),
+                .unit = "units", .help = "To the middle of the tube."),
+    FLECK_FIELD(SCALAR, torus_shape, tube, FLECK_REACH(LENGTH), .initial = {0.25},
+                FLECK_AT_LEAST(0), .unit = "units", .help = "The tube's own radius."),
     FLECK_FIELD(SCALAR, torus_shape, arc, .initial = {360}, .unit = "°",
                 .help = "From +X toward −Z; in 2D toward +Y."),
     FLECK_FROM_FIELD(torus_shape),

@@ -335,8 +335,9 @@ static void set_lifetimes(const fleck_particle_block *block, const fleck_births 
     }
 }
 
-// Marks those that are dead already, and have left no child, event, trail or picture.
-static int mark_expired(const fleck_particle_block *block)
+// Marks those that are thinned out, and those that are dead already and have left no child, event,
+// trail or picture.
+static int mark_expired(const fleck_particle_block *block, const fleck_births *births, int first)
 {
     const fleck_emitter_plan *plan = &block->emitter->plan;
     const float grace = plan->needs & FLECK_NEEDS_EVENTS
@@ -346,8 +347,17 @@ static int mark_expired(const fleck_particle_block *block)
     FOR_LANES(i, block->count) {
         const wide age = wide_sub(wide_splat(block->uniforms->now), wide_load(block->born + i));
         const wide counted = wide_max(wide_sub(age, wide_splat(grace)), wide_zero());
-        add_marks(&marked, block->store->marks, i, block->count - i,
-                  mask_not(wide_less(counted, wide_load(block->lifetime + i))));
+        wide_mask gone = mask_not(wide_less(counted, wide_load(block->lifetime + i)));
+        if (births->kept < 1) {
+            const wide_mask thinned =
+                mask_and(wide_greater(wide_load(births->thinnable + first + i), wide_zero()),
+                         wide_at_most(wide_splat(births->kept),
+                                      block_random(block, i, FLECK_THINNING_SALT)));
+            births->state->thinned +=
+                (uint64_t)bit_count(mask_bits(mask_and(thinned, mask_first(block->count - i))));
+            gone = mask_or(gone, thinned);
+        }
+        add_marks(&marked, block->store->marks, i, block->count - i, gone);
     }
     return marked.count;
 }
@@ -413,5 +423,5 @@ static int spawn_kernel(const fleck_births *births, int first, int count)
     for (int axis = 0; axis < 3 && store_has(block.store, FLECK_SIZE + axis); axis++)
         state->largest[axis] =
             highest_size(block_column(&block, FLECK_SIZE + axis), count, state->largest[axis]);
-    return mark_expired(&block);
+    return mark_expired(&block, births, first);
 }

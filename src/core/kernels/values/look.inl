@@ -135,6 +135,15 @@ static void pick_rows(fleck_particle_block *block, const fleck_render *render)
     }
 }
 
+static FLECK_INLINE void tint_color(const fleck_particle_block *block)
+{
+    const fleck_color tint = block->uniforms->tint;
+    const float channels[4] = {tint.r, tint.g, tint.b, tint.a};
+    FLECK_UNROLL
+    for (int channel = 0; channel < 4; channel++)
+        lanes_scale(&block->look->color[channel], channels[channel], block->count);
+}
+
 // All of the look, as one render draws it in the world. `render` may be NULL.
 static void find_look(fleck_particle_block *block, const fleck_render *render)
 {
@@ -156,11 +165,9 @@ static void find_look(fleck_particle_block *block, const fleck_render *render)
     if (render && render->flipbook.random_row)
         pick_rows(block, render);
 
-    const float tint[4] = {uniforms->tint.r, uniforms->tint.g, uniforms->tint.b, uniforms->tint.a};
-    for (int channel = 0; channel < 4; channel++)
-        lanes_scale(&look->color[channel], tint[channel], block->count);
+    tint_color(block);
     for (int axis = 0; axis < (look->square ? 1 : 3); axis++)
-        lanes_scale(&look->size[axis], uniforms->scale, block->count);
+        lanes_scale(&look->size[axis], size_scale(uniforms, block->emitter), block->count);
 }
 
 // Works out, for a store that has just gained them, the columns that used to be sampled from keys.
