@@ -13,6 +13,8 @@ const option simulation_option_table[] = {
      .max = 1e6},
     {"--fixed-step", "S", "the world simulates in steps of this length, at any --fps",
      STORE(NUMBER, simulation_options, fixed_step), .max = 3600},
+    {"--detail", "Q", "the world's quality, from 0 to 1: the fraction of births that happen (1)",
+     STORE(NUMBER, simulation_options, detail), .max = 1},
     {"--seed", "N", "of the random numbers (1)", STORE(SEED, simulation_options, seed)},
     {"--set", "NAME=VALUE", "a parameter: a number, X,Y,Z or #rrggbb; may be repeated",
      STORE(LIST, simulation_options, settings)},
@@ -32,6 +34,8 @@ simulation_plan plan_from_options(const simulation_options *options)
         plan.fps = options->fps;
     if (!isnan(options->fixed_step))
         plan.fixed_step = options->fixed_step;
+    if (!isnan(options->detail))
+        plan.quality = (float)options->detail;
     if (!isnan(options->seed))
         plan.seed = (uint32_t)options->seed;
     if (!isnan(options->move.x))

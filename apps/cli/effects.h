@@ -7,7 +7,7 @@
 #include "options.h"
 
 typedef struct simulation_options {
-    double fps, fixed_step, seed;
+    double fps, fixed_step, detail, seed;
     word_list settings;
     fleck_vec3 move;
     int threads, simd;

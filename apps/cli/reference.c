@@ -189,7 +189,7 @@ static void print_table(const char *heading, const char *title, const fleck_tabl
         char path[256];
         snprintf(path, sizeof path, "`%.*s%s%s`", outer ? 0 : (int)strlen(title) - 2, title + 1,
                  outer ? "" : ".", field->name);
-        if (table == fleck_effect_table())
+        if (table == fleck_effect_table() && field->kind == FLECK_FIELD_LIST)
             print_table("##", "Emitter", field->table);
         else
             print_table("###", path, field->table);

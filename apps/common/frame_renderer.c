@@ -6,6 +6,7 @@ bool frame_renderer_open(frame_renderer *renderer, fleck_gl_loader *loader, flec
 {
     *renderer = (frame_renderer){.gl = fleck_gl_create(loader, NULL, error),
                                  .view_definition = fleck_view_defaults()};
+    renderer->view_definition.opaque_first = true; // a canvas has depth
     renderer->canvas = renderer->gl ? fleck_gl_canvas_create(renderer->gl, error) : NULL;
     if (!renderer->canvas)
         frame_renderer_close(renderer);

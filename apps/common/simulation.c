@@ -44,6 +44,7 @@ simulation_plan simulation_defaults(void)
 {
     return (simulation_plan){.copies = 1,
                              .fps = 60,
+                             .quality = 1,
                              .seed = 1,
                              .threads = FLECK_MIN(fleck_processor_count(), FLECK_MAX_THREADS)};
 }
@@ -163,6 +164,7 @@ bool simulation_open(simulation *sim, const simulation_plan *plan, fleck_error *
     *sim = (simulation){*plan, fleck_world_create(&world, error), 0};
     if (!sim->world)
         return false;
+    fleck_world_set_quality(sim->world, plan->quality);
 
     for (int i = 0; i < plan->effect_count * plan->copies; i++) {
         fleck_play_definition play = fleck_play_defaults();

@@ -15,6 +15,7 @@ typedef struct simulation_plan {
     int copies; // of each effect, with seeds that count up
     double fps;
     double fixed_step; // as in fleck_world_definition
+    float quality;     // as in fleck_world_set_quality
     uint32_t seed;
     int threads;
     fleck_simd simd;
@@ -31,7 +32,7 @@ typedef struct simulation {
     double time;
 } simulation;
 
-// No effects yet, 60 steps a second, seed 1 and every processor.
+// No effects yet, 60 steps a second, full quality, seed 1 and every processor.
 simulation_plan simulation_defaults(void);
 
 // Fails with FLECK_ERROR_ARGUMENT if a setting is malformed or no effect has its parameter.

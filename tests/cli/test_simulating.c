@@ -36,6 +36,9 @@ TEST(wrong_usage_is_status_2_and_names_the_cause)
         {"fleck sim e.json --time 1e9", "steps"},
         {"fleck sim e.json e.json --time 1", "too many"},
         {"fleck sim e.json --time 1 --threads 1.5", "whole"},
+        {"fleck sim e.json --time 1 --detail 1.01", "--detail"},
+        {"fleck sim e.json --time 1 --detail -0.1", "--detail"},
+        {"fleck sim e.json --time 1 --detail nan", "--detail"},
         {"fleck sim e.json --time 1 --simd mmx", "avx2"},
         {"fleck sim e.json --time 1 --move 1", "VX,VY,VZ"},
         {"fleck sim e.json --time 1 --set cold=1", "heat, wind, tint"},
@@ -113,6 +116,22 @@ TEST(a_run_that_is_cut_in_two_ends_the_same)
     expect_message(1, "fleck sim e.json --time 1 --resume .", "plain file");
 }
 
+TEST(less_detail_is_a_subset_of_the_particles)
+{
+    write_json("e.json", "{'emitters': [{'prewarm': 2, 'emission': {'rate': 1000}, "
+                         "'start': {'lifetime': 2, 'speed': 1}}]}");
+    // A quarter of 2,000, within four standard deviations.
+    const char *count = expect(0, "fleck sim e.json --time 0.5 --detail 0.25 --count");
+    assert_in_range(strtol(count, NULL, 10), 420, 580);
+    assert_string_equal(expect(0, "fleck sim e.json --time 0.5 --detail 0 --count"), "0\n");
+
+    expect(0, "set -e; run='fleck sim e.json --time 0.5'; $run > all; $run --detail 1 | cmp - all; "
+              "$run --detail 0.25 | cut -d, -f2,5-7 | sort > some; "
+              "test -z \"$(cut -d, -f2,5-7 all | sort | comm -13 - some)\"");
+    expect(0, "set -e; run='fleck sim e.json --detail 0.25 --hash'; $run --time 0.5 --save state; "
+              "test $($run --time 1) = $($run --time 1 --resume state)");
+}
+
 TEST(check_goes_on_past_a_bad_file_and_warns)
 {
     write_json("small.fleck.json", "{'emitters': [{'capacity': 3, 'emission': {'rate': 100}}]}");
@@ -151,6 +170,7 @@ int main(void)
         SHELL_CASE(pools_that_do_not_fit_name_the_file),
         SHELL_CASE(settings_reach_the_parameters),
         SHELL_CASE(a_run_that_is_cut_in_two_ends_the_same),
+        SHELL_CASE(less_detail_is_a_subset_of_the_particles),
         SHELL_CASE(check_goes_on_past_a_bad_file_and_warns),
         SHELL_CASE(profile_counts_every_instance),
         SHELL_CASE(new_copies_a_preset_and_overwrites_nothing),

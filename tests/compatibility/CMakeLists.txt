@@ -24,6 +24,8 @@ add_test(NAME compatibility_0.2_swirl COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2
          $<TARGET_FILE:fleck>)
 add_test(NAME compatibility_0.2_fixed_step COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/fixed_step.sh
          $<TARGET_FILE:fleck>)
+add_test(NAME compatibility_0.2_detail_flag COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/detail_flag.sh
+         $<TARGET_FILE:fleck>)
 add_test(NAME compatibility_0.2_bank_commands COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/banks.sh
          $<TARGET_FILE:fleck>)
 if(TARGET fleck_editor)
