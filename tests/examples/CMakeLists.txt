@@ -26,6 +26,7 @@ endfunction()
 example_is_played(fire dummy SDL_RenderCopyF)
 example_is_played(flame dummy)
 example_is_played(bubbles dummy)
+example_is_played(level offscreen fleck_view_draw)
 example_is_played(scene offscreen jobs_enqueue)
 fleck_test(example_sdl SOURCES test_sdl.c LIBRARIES fleck::core PkgConfig::SDL2)
 
