@@ -11,24 +11,40 @@ extern "C" {
 
 typedef struct fleck_view fleck_view;
 
-// Matrices are column-major, with OpenGL's conventions: the camera looks down its -Z, and +Y of
-// clip space is the top of the picture.
+// The order within a layer. By y, what is lower in the picture is in front.
+typedef enum fleck_sort_order {
+    FLECK_SORT_BY_DEPTH,
+    FLECK_SORT_EFFECTS_BY_Y,   // each instance as a whole, at its position
+    FLECK_SORT_PARTICLES_BY_Y, // the same, but each particle on its own where `sort` is `depth`
+} fleck_sort_order;
+
+// Matrices are column-major, and +Y of clip space is the top of the picture.
 typedef struct fleck_camera {
     size_t size;
     float view[16], projection[16];
     int width, height;        // of the viewport, in pixels
     int min_layer, max_layer; // both are drawn
+    // Conventions of the matrices, where they are not OpenGL's. The calls below follow them.
+    bool left_handed;       // the camera looks along its +Z, and not down its -Z
+    bool depth_zero_to_one; // and not from -1 to 1
+    bool reversed_depth;    // the near plane is at 1
+    fleck_sort_order sort;
 } fleck_camera;
 
 FLECK_API void fleck_camera_look_at(fleck_camera *camera, fleck_vec3 eye, fleck_vec3 target,
                                     fleck_vec3 up);
 // These two take the aspect from `width` and `height`. The angle and the height are vertical.
+// A perspective's `far_depth` may be INFINITY.
 FLECK_API void fleck_camera_perspective(fleck_camera *camera, float fov_degrees, float near_depth,
                                         float far_depth);
 FLECK_API void fleck_camera_orthographic(fleck_camera *camera, float height, float near_depth,
                                          float far_depth);
 // For a `y_down` world: one unit a pixel, with (0, 0) at the top left.
 FLECK_API void fleck_camera_screen(fleck_camera *camera);
+// Faces the world's 2D effects, with `center` in the middle of the picture and `zoom` pixels to a
+// unit. False, with nothing changed, unless all is finite and `zoom` is above 0.
+FLECK_API bool fleck_camera_2d(fleck_camera *camera, const fleck_world *world, fleck_vec3 center,
+                               float zoom);
 
 // Identity matrices and every layer.
 FLECK_INLINE_API fleck_camera fleck_camera_defaults(int width, int height)
@@ -39,7 +55,11 @@ FLECK_INLINE_API fleck_camera fleck_camera_defaults(int width, int height)
                            width,
                            height,
                            INT32_MIN,
-                           INT32_MAX};
+                           INT32_MAX,
+                           false,
+                           false,
+                           false,
+                           FLECK_SORT_BY_DEPTH};
     return camera;
 }
 
@@ -156,7 +176,8 @@ typedef struct fleck_draw_list {
     int width, height;
     fleck_vec3 eye, right, up, forward; // in world space; right and up as the picture shows them
     bool perspective;
-    bool incomplete; // memory ran out, and the list is empty
+    bool incomplete;                        // memory ran out, and the list is empty
+    bool depth_zero_to_one, reversed_depth; // the camera's
 } fleck_draw_list;
 
 FLECK_INLINE_API const fleck_record *fleck_list_record(const fleck_draw_list *list, size_t index)
@@ -218,8 +239,17 @@ FLECK_API void fleck_view_destroy(fleck_view *view);
 FLECK_API const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *world,
                                                  const fleck_camera *camera);
 
+// These hand out the last draw in parts, so that the game can draw its sprites in between. The
+// first gives what is left of the records behind a sprite that stands at `position` in `layer`: if
+// the camera sorts by depth, or the position is not finite, that is none. The second gives all that
+// is left. Never NULL, and valid until the view's next list.
+FLECK_API const fleck_draw_list *fleck_view_take_behind(fleck_view *view, int layer,
+                                                        fleck_vec3 position);
+FLECK_API const fleck_draw_list *fleck_view_take_rest(fleck_view *view);
+
 // Has later draws write their records to the caller's memory, such as a mapped GPU buffer, which
-// is never read. A list that does not fit goes to the view's own: see `records`. NULL ends this.
+// is never read. A list that does not fit, or is sorted by y, goes to the view's own: see
+// `records`. NULL ends this.
 FLECK_API void fleck_view_set_buffer(fleck_view *view, void *records, size_t bytes);
 
 // Plain triangles, for a renderer that has no instancing.
@@ -243,7 +273,8 @@ typedef struct fleck_triangles {
     size_t vertex_count, index_count, run_count;
 } fleck_triangles;
 
-// Expands the view's last list. Valid until the view draws again; NULL if memory runs out.
+// Expands the view's last list, or the part that was last taken. Valid until the view draws or
+// expands again; NULL if memory runs out.
 FLECK_API const fleck_triangles *fleck_view_triangles(fleck_view *view);
 
 #ifdef __cplusplus

@@ -2,7 +2,8 @@
 //
 //     description ─compile─► effect ─play─► instance ─step─► particles ─draw─► draw list
 //
-// Space is right-handed with +Y up; time is in seconds and angles are in degrees.
+// Space is right-handed with +Y up, unless the world says otherwise. Time is in seconds and angles
+// are in degrees.
 #ifndef FLECK_H
 #define FLECK_H
 

@@ -79,7 +79,7 @@ FLECK_API void fleck_instance_set_texture(fleck_world *world, fleck_instance ins
                                           uint64_t texture);
 
 // False if the effect has no such parameter of that kind. A vector is a position or a velocity, so
-// in a `y_down` world its y points down.
+// it is in the world's axes: in a `y_down` world its y points down.
 FLECK_API bool fleck_instance_set_number(fleck_world *world, fleck_instance instance,
                                          const char *name, float value);
 FLECK_API bool fleck_instance_set_vector(fleck_world *world, fleck_instance instance,

@@ -41,6 +41,13 @@ static inline void fleck_sdl_destroy(fleck_sdl *sdl);
 static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
                                   const fleck_camera *camera);
 
+// The same in parts, with the game's sprites in between. Begin with a camera that sorts by y.
+// Before each sprite, from the back to the front, draw what is behind its feet; then draw the rest.
+static inline bool fleck_sdl_begin(fleck_sdl *sdl, const fleck_world *world,
+                                   const fleck_camera *camera);
+static inline bool fleck_sdl_draw_behind(fleck_sdl *sdl, int layer, fleck_vec3 position);
+static inline bool fleck_sdl_draw_rest(fleck_sdl *sdl);
+
 // Call this when the SDL_Renderer is destroyed first, and takes its textures with it. No more
 // calls are made on it, and draws fail until the next rebuild.
 static inline void fleck_sdl_abandon(fleck_sdl *sdl);
@@ -366,7 +373,9 @@ static inline bool fleck_sdl_project(const fleck_draw_list *list, const fleck_ve
 
     to->tex_coord.x = fleck_sdl_saturate(from->uv[0]); // SDL refuses any outside 0 to 1
     to->tex_coord.y = fleck_sdl_saturate(from->uv[1]);
-    return clip[3] > 0 && clip[2] >= -clip[3];
+    if (list->reversed_depth)
+        return clip[3] > 0 && clip[2] <= clip[3];
+    return clip[3] > 0 && clip[2] >= (list->depth_zero_to_one ? 0 : -clip[3]);
 }
 
 // Returns how many vertices it wrote: those of the triangles that are in front of the camera.
@@ -428,20 +437,18 @@ static inline bool fleck_sdl_reserve(fleck_sdl *sdl, size_t count)
     return true;
 }
 
-static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
-                                  const fleck_camera *camera)
+static inline bool fleck_sdl_has_renderer(const fleck_sdl *sdl)
 {
-    if (!sdl || !sdl->renderer) {
-        SDL_SetError("there is no renderer; after fleck_sdl_abandon, call fleck_sdl_rebuild");
-        return false;
-    }
+    if (sdl && sdl->renderer)
+        return true;
 
-    SDL_Rect viewport;
-    fleck_sdl_get_viewport(sdl->renderer, &viewport);
-    fleck_camera screen = fleck_camera_defaults(viewport.w, viewport.h);
-    fleck_camera_screen(&screen);
+    SDL_SetError("there is no renderer; after fleck_sdl_abandon, call fleck_sdl_rebuild");
+    return false;
+}
 
-    const fleck_draw_list *list = fleck_view_draw(sdl->view, world, camera ? camera : &screen);
+// `list` is the view's last.
+static inline bool fleck_sdl_draw_list(fleck_sdl *sdl, const fleck_draw_list *list)
+{
     const fleck_triangles *triangles = fleck_view_triangles(sdl->view);
     if (list->incomplete || !triangles || !fleck_sdl_reserve(sdl, triangles->index_count)) {
         SDL_OutOfMemory();
@@ -452,6 +459,40 @@ static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
         if (!fleck_sdl_draw_run(sdl, list, triangles, &triangles->runs[i]))
             return false;
     return true;
+}
+
+static inline bool fleck_sdl_begin(fleck_sdl *sdl, const fleck_world *world,
+                                   const fleck_camera *camera)
+{
+    if (!fleck_sdl_has_renderer(sdl))
+        return false;
+
+    SDL_Rect viewport;
+    fleck_sdl_get_viewport(sdl->renderer, &viewport);
+    fleck_camera screen = fleck_camera_defaults(viewport.w, viewport.h);
+    fleck_camera_screen(&screen);
+
+    if (!fleck_view_draw(sdl->view, world, camera ? camera : &screen)->incomplete)
+        return true;
+    SDL_OutOfMemory();
+    return false;
+}
+
+static inline bool fleck_sdl_draw_behind(fleck_sdl *sdl, int layer, fleck_vec3 position)
+{
+    return fleck_sdl_has_renderer(sdl) &&
+           fleck_sdl_draw_list(sdl, fleck_view_take_behind(sdl->view, layer, position));
+}
+
+static inline bool fleck_sdl_draw_rest(fleck_sdl *sdl)
+{
+    return fleck_sdl_has_renderer(sdl) && fleck_sdl_draw_list(sdl, fleck_view_take_rest(sdl->view));
+}
+
+static inline bool fleck_sdl_draw(fleck_sdl *sdl, const fleck_world *world,
+                                  const fleck_camera *camera)
+{
+    return fleck_sdl_begin(sdl, world, camera) && fleck_sdl_draw_rest(sdl);
 }
 
 #endif

@@ -65,6 +65,9 @@ typedef struct fleck_world_definition {
     // Seconds, on any thread. Given one, the world times each emitter.
     double (*clock)(void *user);
     void *clock_user;
+    // The game's axes, for every position, vector and rotation in the API. Effects stay upright,
+    // and are not mirrored. Neither goes with `y_down`.
+    bool z_up, left_handed;
 } fleck_world_definition;
 
 FLECK_INLINE_API fleck_world_definition fleck_world_defaults(void)
@@ -83,7 +86,9 @@ FLECK_INLINE_API fleck_world_definition fleck_world_defaults(void)
                                          NULL,
                                          NULL,
                                          NULL,
-                                         NULL};
+                                         NULL,
+                                         false,
+                                         false};
     return definition;
 }
 
@@ -99,6 +104,19 @@ FLECK_API bool fleck_world_step(fleck_world *world, double seconds);
 // One that has been stopped plays out as it is, and takes the new effect if it is started again.
 FLECK_API bool fleck_world_replace_effect(fleck_world *world, const fleck_effect *old,
                                           fleck_effect *replacement, fleck_error *error);
+
+// A vector of an effect file, where +Y is up, in the world's axes.
+FLECK_API fleck_vec3 fleck_world_upright(const fleck_world *world, fleck_vec3 vector);
+
+// Stands an effect on a surface: the shortest turn that takes the world's up to `normal`, which may
+// have any length. Upright if that is zero or not finite.
+FLECK_API fleck_transform fleck_on_surface(const fleck_world *world, fleck_vec3 position,
+                                           fleck_vec3 normal);
+
+// Makes `origin` the new (0, 0, 0), by subtracting it from every position that the world holds.
+// Nothing is emitted or stretched. False, with nothing changed, if it is not finite or would put
+// something beyond 1e12.
+FLECK_API bool fleck_world_shift_origin(fleck_world *world, fleck_vec3 origin);
 
 typedef struct fleck_world_stats {
     size_t size;

@@ -25,12 +25,12 @@ fleck_library(core
   particles/game_block.c particles/pool.c particles/store.c particles/uniforms.c
   kernels/catalog.c kernels/kernels.c kernels/simd/avx2.c kernels/simd/avx512.c kernels/simd/neon.c
   kernels/simd/scalar.c kernels/simd/sse2.c kernels/simd/wasm.c
-  world/budget.c world/controls.c world/emission.c world/emit_by_hand.c world/inspect.c
-  world/instance.c world/instance_list.c world/lingering.c world/memory.c world/reload.c
-  world/serialize.c world/sleep.c world/snapshot.c world/spawning.c world/step.c world/substep.c
-  world/tick.c world/visibility.c world/warm.c world/world.c
+  world/axes.c world/budget.c world/controls.c world/emission.c world/emit_by_hand.c world/inspect.c
+  world/instance.c world/instance_list.c world/lingering.c world/memory.c world/origin.c
+  world/reload.c world/serialize.c world/sleep.c world/snapshot.c world/spawning.c world/step.c
+  world/substep.c world/tick.c world/visibility.c world/warm.c world/world.c
   draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/radix.c draw/sort.c draw/triangles.c
-  draw/view.c
+  draw/view.c draw/y_sort.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 find_package(Threads REQUIRED)

@@ -143,7 +143,7 @@ static bool prepare_target(fleck_gl_canvas *canvas, int width, int height, fleck
     gl->Disable(GL_SCISSOR_TEST);
     gl->DepthMask(1);
     gl->ClearBufferfv(GL_COLOR, 0, premultiplied);
-    gl->ClearBufferfv(GL_DEPTH, 0, (const float[]){1});
+    gl->ClearBufferfv(GL_DEPTH, 0, (const float[]){depth_is_reversed(&canvas->game) ? 0.F : 1.F});
     return true;
 }
 

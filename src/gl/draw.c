@@ -291,8 +291,7 @@ static void prepare(draw_context *draw)
     }
 
     depth_convention depth = {.zero_to_one = state->clip_depth_mode != GL_NEGATIVE_ONE_TO_ONE,
-                              .reversed = state->depth_function == GL_GREATER ||
-                                          state->depth_function == GL_GEQUAL};
+                              .reversed = depth_is_reversed(state)};
     gl->GetFloatv(GL_DEPTH_RANGE, depth.range);
     fleck_constants_fill(&draw->constants, draw->list, &draw->options, state->viewport, depth);
 

@@ -22,6 +22,11 @@ typedef struct gl_state {
     int blend_count;
 } gl_state;
 
+static inline bool depth_is_reversed(const gl_state *state)
+{
+    return state->depth_function == GL_GREATER || state->depth_function == GL_GEQUAL;
+}
+
 // Afterwards filled triangles reach every channel of the first `draw_buffers` buffers, blended
 // with BLEND_OVER, and pixels move in packed rows. The game's viewport, scissor, stencil, depth
 // and clip settings and GL_FRAMEBUFFER_SRGB stay in force.

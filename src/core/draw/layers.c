@@ -111,8 +111,7 @@ static bool share_a_batch(const fleck_material *a, const fleck_material *b)
                       blend_family(a->blend) == blend_family(b->blend));
 }
 
-// Appends records of one material to the list, in the last batch if they can share it.
-static bool add_to_batches(fleck_view *view, int material, int layer, size_t count)
+bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t count)
 {
     fleck_draw_list *list = &view->list;
     const fleck_material *materials = view->materials.data;
@@ -145,8 +144,8 @@ static bool draw_in_order(layer_work *work)
         fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
     for (int i = 0, count = ((const int *)view->job_starts.data)[work->job_count]; i < count; i++) {
         pieces[i].offset = view->list.record_count;
-        if (!add_to_batches(view, pieces[i].source->material, pieces[i].source->layer,
-                            pieces[i].records))
+        if (!fleck_add_to_batches(view, pieces[i].source->material, pieces[i].source->layer,
+                                  pieces[i].records))
             return false;
     }
     work->output.counting = false;
@@ -218,14 +217,14 @@ static bool draw_sorted(layer_work *work)
                                  one_batch ? NULL : view->record_materials.data, streaming};
     const size_t count = fleck_sorter_finish(&view->sorter, &work->world->scheduler, &sorted);
     if (one_batch && count) {
-        if (!add_to_batches(view, first->material, first->layer, count))
+        if (!fleck_add_to_batches(view, first->material, first->layer, count))
             return false;
         ((fleck_batch *)view->batches.data)[view->list.batch_count - 1].extras |= extras;
     }
     for (size_t i = 0, run = 0; i < count && !one_batch; i = run) {
         while (run < count && sorted.materials[run] == sorted.materials[i])
             run++;
-        if (!add_to_batches(view, sorted.materials[i], first->layer, run - i))
+        if (!fleck_add_to_batches(view, sorted.materials[i], first->layer, run - i))
             return false;
     }
     return true;
@@ -241,7 +240,8 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
     for (int i = 0; i < view->source_count && view->given_records; i++)
         most += (size_t)sources[i].count *
                 records_per_particle(sources[i].state->emitter, sources[i].render);
-    const bool given = view->given_records && most <= view->given_bytes / sizeof(fleck_record);
+    const bool given = view->given_records && !view->y_sort.order &&
+                       most <= view->given_bytes / sizeof(fleck_record);
     view->records = NULL;
     if (!view_reserve(view, &view->own_records, given ? 0 : demand->records, sizeof(fleck_record),
                       false))
@@ -264,17 +264,12 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
                                  demand->sources, world->definition.threads, demand->extras));
 }
 
-bool fleck_draw_layers(fleck_view *view, const fleck_world *world)
+bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count)
 {
-    if (!reserve_buffers(view, world))
-        return false;
     const fleck_source **order = view->order.data;
-    const int count = view->source_count;
     size_t particles = 0;
-    for (int i = 0; i < count; i++) {
-        order[i] = (const fleck_source *)view->sources.data + i;
+    for (int i = 0; i < count; i++)
         particles += (size_t)order[i]->count;
-    }
     const bool streaming = particles > STREAMING_RECORDS && (uintptr_t)view->records % 32 == 0;
     if (count)
         order_sources(order, order + count, count, false);
@@ -304,4 +299,17 @@ bool fleck_draw_layers(fleck_view *view, const fleck_world *world)
             return false;
     }
     return true;
+}
+
+bool fleck_draw_layers(fleck_view *view, const fleck_world *world)
+{
+    if (!reserve_buffers(view, world))
+        return false;
+    if (view->y_sort.order)
+        return fleck_draw_by_y(view, world);
+
+    const fleck_source **order = view->order.data;
+    for (int i = 0; i < view->source_count; i++)
+        order[i] = (const fleck_source *)view->sources.data + i;
+    return fleck_draw_sources(view, world, view->source_count);
 }

@@ -30,6 +30,13 @@ void fleck_view_destroy(fleck_view *view)
     const fleck_allocator allocator = view->definition.allocator;
     fleck_release_shown_effects(view);
     fleck_buffer *const buffers[] = {&view->effects,
+                                     &view->y_sort.entries[0],
+                                     &view->y_sort.entries[1],
+                                     &view->y_sort.sources,
+                                     &view->y_sort.alone,
+                                     &view->y_sort.records,
+                                     &view->y_sort.extras,
+                                     &view->y_sort.batches,
                                      &view->light_ranks,
                                      &view->own_records,
                                      &view->extras,
@@ -81,7 +88,14 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
                               .right = frustum->right,
                               .up = frustum->up,
                               .forward = frustum->forward,
-                              .perspective = frustum->perspective};
+                              .perspective = frustum->perspective,
+                              .depth_zero_to_one = own.depth_zero_to_one,
+                              .reversed_depth = own.reversed_depth};
+    view->y_sort.order =
+        (unsigned)own.sort <= FLECK_SORT_PARTICLES_BY_Y ? own.sort : FLECK_SORT_BY_DEPTH;
+    view->y_sort.has_part = false;
+    view->y_sort.records_taken = 0;
+    view->y_sort.batches_taken = 0;
     memcpy(list->view, own.view, sizeof list->view);
     memcpy(list->projection, own.projection, sizeof list->projection);
     if (!fleck_gather(view, world, &own) || !fleck_draw_layers(view, world)) {
@@ -99,7 +113,8 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
 
 const fleck_triangles *fleck_view_triangles(fleck_view *view)
 {
-    return fleck_expand(&view->expansion, &view->definition.allocator, &view->list)
+    const fleck_draw_list *list = view->y_sort.has_part ? &view->y_sort.part : &view->list;
+    return fleck_expand(&view->expansion, &view->definition.allocator, list)
                ? &view->expansion.triangles
                : NULL;
 }

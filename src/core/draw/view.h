@@ -27,6 +27,20 @@ typedef struct fleck_material_entry {
     uint32_t list_number;
 } fleck_material_entry;
 
+// For a list that is sorted by y, and for handing out a list in parts.
+typedef struct fleck_y_sort {
+    fleck_sort_order order;
+    fleck_buffer entries[2]; // the first has one for each record of the list; the second is room
+    fleck_buffer sources;    // an entry for each source, and as much room
+    fleck_buffer alone;      // for each material, whether its records take places of their own
+    fleck_buffer records, extras; // room to put those in order
+    fleck_buffer batches;         // of the part
+    fleck_draw_list part;
+    bool has_part;
+    size_t records_taken;
+    int batches_taken; // whole ones
+} fleck_y_sort;
+
 struct fleck_view {
     fleck_view_definition definition;
     fleck_draw_list list;
@@ -44,6 +58,7 @@ struct fleck_view {
     fleck_buffer effects;     // that the list shows, each with a reference
     int effect_count;
     fleck_sorter sorter;
+    fleck_y_sort y_sort;
     fleck_expansion expansion;
 };
 
@@ -56,6 +71,12 @@ void fleck_rank_lights(fleck_view *view);
 void fleck_release_shown_effects(fleck_view *view);
 // Fills its records and batches from those.
 bool fleck_draw_layers(fleck_view *view, const fleck_world *world);
+// Appends the records and batches of the first `count` sources of `order`.
+bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count);
+// Appends records of one material to the list, in the last batch if they can share it.
+bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t count);
+// Draws all sources, in the order of `y_sort`.
+bool fleck_draw_by_y(fleck_view *view, const fleck_world *world);
 
 static inline bool view_reserve(fleck_view *view, fleck_buffer *buffer, size_t count, size_t size,
                                 bool keep)

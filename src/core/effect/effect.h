@@ -24,6 +24,7 @@ struct fleck_effect {
     fleck_parameter_info *parameters;
 
     float *initial_parameters; // four floats each
+    uint8_t *position_axes; // for each of those: 0, or if it is a world position its axis plus one
     fleck_effect_plan plan;
     uint64_t fingerprint; // of all that was read, by which a snapshot knows its effect
     fleck_effect_info info;

@@ -57,7 +57,8 @@ bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node)
         return false;
     effect->parameters = fleck_arena_allocate(reader, count * sizeof *effect->parameters);
     effect->initial_parameters = fleck_arena_allocate(reader, count * 4 * sizeof(float));
-    if (!effect->parameters || !effect->initial_parameters)
+    effect->position_axes = fleck_arena_allocate(reader, count * 4);
+    if (!effect->parameters || !effect->initial_parameters || !effect->position_axes)
         return false;
     for (int i = 0; i < (int)count; i++) {
         const fleck_node *child = fleck_node_child(node, i);

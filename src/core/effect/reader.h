@@ -145,6 +145,14 @@ bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter);
 bool fleck_plan_effect(fleck_reader *reader);
 void fleck_plan_detail(fleck_effect *effect);
 
+// Has the parameters that give a position in the world follow shifts of the origin.
+static inline void plan_position(fleck_reader *reader, const fleck_vector *position, int space)
+{
+    for (int axis = 0; axis < 3 && space == FLECK_WORLD_SPACE; axis++)
+        if (scalar_is_parameter(&position->part[axis]))
+            reader->effect->position_axes[position->part[axis].is.parameter] = (uint8_t)(axis + 1);
+}
+
 static inline bool reader_is_flat(const fleck_reader *reader)
 {
     return reader->effect->dimensions == 2;

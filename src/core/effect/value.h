@@ -96,6 +96,12 @@ static inline bool scalar_is(const fleck_scalar *scalar, double value)
     return !scalar->is.depends && scalar->value == value;
 }
 
+static inline bool scalar_is_parameter(const fleck_scalar *scalar)
+{
+    return scalar->is.form == FLECK_PARAMETER && !scalar->is.times_parameter &&
+           !scalar->is.times_attribute;
+}
+
 double fleck_curve_at(const fleck_curve *curve, int channel, double x);
 
 // For a value that depends on neither speed nor attributes.

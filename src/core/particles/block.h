@@ -14,6 +14,7 @@ typedef struct fleck_particle_block {
     const fleck_store *store;
     int first, count;
     bool flat, newborn;
+    bool game_axes; // it is simulated in a world that is Z-up or left-handed
     float max_step; // of a newborn particle, if it has lived its `start.age` already
     float unit;     // an effect's unit of length, in the space of the simulation
 

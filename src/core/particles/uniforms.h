@@ -57,6 +57,22 @@ typedef struct fleck_uniforms {
 // magnifies rounding, so it goes back only until the drag times the seconds is this.
 #define FLECK_MAX_REWIND 8
 
+// The axis along which a flat effect has no extent, in the space of an emitter's simulation.
+static inline int depth_axis(const fleck_uniforms *uniforms, const fleck_emitter *emitter)
+{
+    return uniforms->environment->z_up && !emitter->local ? 1 : 2;
+}
+
+// A vector of that space, without its depth if the effect is flat.
+static inline fleck_vec3 flattened(const fleck_uniforms *uniforms, const fleck_emitter *emitter,
+                                   fleck_vec3 vector)
+{
+    if (!uniforms->flat)
+        return vector;
+    return emitter->local ? fleck_xyz(vector.x, vector.y, 0)
+                          : without_depth(uniforms->environment, vector);
+}
+
 // An emitter's constant forces, in the space of its simulation.
 static FLECK_INLINE fleck_vec3 steady_acceleration(const fleck_uniforms *uniforms,
                                                    const fleck_emitter *emitter)
@@ -70,7 +86,7 @@ static FLECK_INLINE fleck_vec3 steady_acceleration(const fleck_uniforms *uniform
     } else if (!emitter->local && !vec3_equal(own, fleck_xyz(0, 0, 0))) {
         own = affine_vector(&uniforms->matrix, own);
     }
-    return fleck_xyz(own.x + outer.x, own.y + outer.y, uniforms->flat ? 0 : own.z + outer.z);
+    return flattened(uniforms, emitter, vec3_add(own, outer));
 }
 
 // A particle is kept if its sample of this salt is below the fraction to keep. So lower detail is a

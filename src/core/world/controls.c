@@ -200,7 +200,7 @@ bool fleck_instance_set_number(fleck_world *world, fleck_instance id, const char
 bool fleck_instance_set_vector(fleck_world *world, fleck_instance id, const char *name,
                                fleck_vec3 value)
 {
-    value = upright_vector(&world->environment, value);
+    value = effect_vector(&world->environment, value);
     return set_parameter(world, id, name, false, (fleck_color){value.x, value.y, value.z, 1});
 }
 

@@ -105,6 +105,7 @@ fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *ef
     memset(instance, 0, bytes);
     instance->effect = fleck_effect_retain(effect);
     instance->parameters = memcpy(instance + 1, effect->initial_parameters, parameter_bytes);
+    fleck_shift_parameters(effect, instance->parameters, world->environment.first_origin);
     instance->bytes = bytes;
     instance->order_index = -1;
     instance->sphere_is_stale = true;
@@ -149,13 +150,13 @@ void fleck_update_matrix(fleck_instance_state *instance)
 {
     fleck_uniforms *uniforms = &instance->uniforms;
     const fleck_saved_instance *saved = &instance->saved;
-    const fleck_vec3 scale = saved->transform.scale;
+    const fleck_vec3 scale = upright_sizes(uniforms->environment, saved->transform.scale);
     const float x = fabsf(scale.x), y = fabsf(scale.y), z = fabsf(scale.z);
 
     uniforms->matrix = upright_matrix(uniforms->environment, &saved->transform);
     // A flat effect has no use for a depth, and a game may leave its scale at 0.
     if (uniforms->flat && z == 0)
-        uniforms->matrix.z = fleck_xyz(0, 0, 1);
+        uniforms->matrix.z = uniforms->environment->axes.z;
     uniforms->scale = uniforms->flat ? (x + y) / 2 : x + ((y - x) + (z - x)) / 3;
     uniforms->max_scale = FLECK_MAX(FLECK_MAX(x, y), z);
     const int flips = (scale.x < 0) + (scale.y < 0) + (scale.z < 0 && !uniforms->flat);

@@ -94,6 +94,9 @@ void fleck_destroy_instance(fleck_world *world, fleck_instance_state *instance);
 uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *emitter,
                                double period);
 
+// Adds an offset, in an effect's axes, to those of its parameters that are positions in the world.
+void fleck_shift_parameters(const fleck_effect *effect, float *parameters, const double offset[3]);
+
 // Puts it there at once.
 void fleck_place_instance(fleck_instance_state *instance, const fleck_transform *transform);
 // Removes its particles.

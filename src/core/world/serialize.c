@@ -58,7 +58,7 @@ void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header)
     }
     FLECK_SERIALIZE(archive, header->plays);
     FLECK_SERIALIZE(archive, header->seed);
-    FLECK_SERIALIZE(archive, header->y_down);
+    FLECK_SERIALIZE(archive, header->axes);
     FLECK_SERIALIZE(archive, header->id_slot_count[0]);
     FLECK_SERIALIZE(archive, header->first_free[0]);
     FLECK_SERIALIZE(archive, header->instance_count);
@@ -80,6 +80,9 @@ void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header)
     serialize_colliders(archive, header->colliders_before, header->moving_colliders);
     FLECK_SERIALIZE(archive, header->id_slot_count[1]);
     FLECK_SERIALIZE(archive, header->first_free[1]);
+    const double *origin = header->first_origin;
+    if (archive->mode != FLECK_HASHING || origin[0] != 0 || origin[1] != 0 || origin[2] != 0)
+        FLECK_SERIALIZE(archive, header->first_origin);
     if (archive->mode == FLECK_HASHING)
         return;
     FLECK_SERIALIZE(archive, header->clock);
@@ -206,7 +209,7 @@ void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
         .shed = world->shed,
         .dropped_events = world->events.dropped,
         .seed = world->definition.seed,
-        .y_down = world->definition.y_down,
+        .axes = saved_axes(&world->definition),
         .thinned = world->thinned,
         .refused = world->refused,
         .clock = world->visibility.clock,
@@ -215,6 +218,7 @@ void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
         .force_slots = world->environment.force_slots,
         .collider_slots = world->environment.collider_slots,
         .moving_colliders = world->environment.moving_colliders};
+    memcpy(header.first_origin, world->environment.first_origin, sizeof header.first_origin);
     memcpy(header.forces, world->environment.forces, sizeof header.forces);
     memcpy(header.colliders, world->environment.colliders, sizeof header.colliders);
     memcpy(header.colliders_before, world->environment.colliders_before, sizeof header.colliders);

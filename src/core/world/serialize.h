@@ -23,13 +23,20 @@ typedef struct fleck_world_header {
     uint64_t plays, dropped, shed, dropped_events;
     uint64_t thinned, refused;
     double clock;
-    uint32_t seed, y_down, instance_count;
+    double first_origin[3];
+    uint32_t seed, axes, instance_count;
     uint32_t id_slot_count[2], first_free[2]; // of each table
     uint32_t force_slots;
     uint64_t collider_slots, moving_colliders;
     fleck_force forces[FLECK_MAX_FORCES];
     fleck_collider colliders[FLECK_MAX_COLLIDERS], colliders_before[FLECK_MAX_COLLIDERS];
 } fleck_world_header;
+
+static inline uint32_t saved_axes(const fleck_world_definition *definition)
+{
+    return (definition->y_down ? 1U : 0) | (definition->z_up ? 2U : 0) |
+           (definition->left_handed ? 4U : 0);
+}
 
 // Hashing and saving only read what they are given; with NULL `data`, loading passes over it.
 void fleck_serialize_bytes(fleck_archive *archive, void *data, size_t size);

@@ -85,15 +85,17 @@ static bool check_world_header(restoring *work)
     fleck_world_header *header = &work->header;
     fleck_serialize_header(&work->archive, header);
     if (header->fixed_step != work->world->definition.fixed_step ||
-        header->y_down != work->world->definition.y_down)
-        return refuse_snapshot(work,
-                               "the snapshot is of a world with another `fixed_step` or `y_down`");
+        header->axes != saved_axes(&work->world->definition))
+        return refuse_snapshot(work, "the snapshot is of a world with another `fixed_step`, "
+                                     "`y_down`, `z_up` or `left_handed`");
     const uint64_t id_slots = (uint64_t)header->id_slot_count[0] + header->id_slot_count[1];
     bool valid = header->clock >= 0 && header->clock < 1e18 && header->lead >= 0 &&
                  header->lead <= header->fixed_step &&
                  id_slots <= (work->archive.size - work->archive.at) / 8 &&
                  header->instance_count <= id_slots && header->instance_count <= header->plays &&
                  !(header->moving_colliders & ~header->collider_slots);
+    for (int axis = 0; axis < 3; axis++)
+        valid &= number_is_valid(header->first_origin[axis]);
     for (int i = 0; i < FLECK_MAX_FORCES; i++)
         valid &= force_is_valid(&header->forces[i]);
     for (int i = 0; i < FLECK_MAX_COLLIDERS; i++)
@@ -417,6 +419,7 @@ static void commit_snapshot(restoring *work)
     world->thinned = header->thinned;
     world->refused = header->refused;
     world->environment.lead = header->lead;
+    fleck_restore_origin(world, header->first_origin);
     world->plays = header->plays;
     world->definition.seed = header->seed;
     world->dropped = header->dropped;

@@ -92,7 +92,7 @@ static fleck_sphere expected_sphere(fleck_world *world, const fleck_instance_sta
             sphere = (fleck_sphere){affine_point(&matrix, warm->sphere.center), radius};
     }
     if (uniforms->flat)
-        sphere.center.z = 0;
+        sphere.center = without_depth(uniforms->environment, sphere.center);
 
     if (instance->saved.moved) {
         const fleck_vec3 move =

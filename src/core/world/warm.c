@@ -168,17 +168,18 @@ static bool fits(const fleck_warm_state *warm, const fleck_instance_state *insta
 
     const float shrink = warm->start->uniforms.scale / instance->uniforms.scale;
     const fleck_affine matrix = fleck_relative_matrix(warm->start, instance);
-    const fleck_vec3 x = vec3_scale(matrix.x, shrink), y = vec3_scale(matrix.y, shrink),
-                     z = vec3_scale(matrix.z, shrink);
-    if (!is_near(y, fleck_xyz(0, 1, 0), 0.2F) || !(fabsf(vec3_length(x) - 1) < 0.1F) ||
+    const fleck_environment *environment = instance->uniforms.environment;
+    const fleck_affine axes = upright_axes(environment, matrix);
+    const fleck_vec3 x = vec3_scale(axes.x, shrink), y = vec3_scale(axes.y, shrink),
+                     z = vec3_scale(axes.z, shrink);
+    if (!is_near(y, environment->axes.y, 0.2F) || !(fabsf(vec3_length(x) - 1) < 0.1F) ||
         !(instance->uniforms.flat || fabsf(vec3_length(z) - 1) < 0.1F))
         return false;
     if ((effect->plan.ties & FLECK_TIED_TO_AXES) && !is_near(x, fleck_xyz(1, 0, 0), 0.4F))
         return false;
     if (!(effect->plan.ties & FLECK_TIED_TO_FORCES))
         return true;
-    const fleck_vec3 wind =
-        wind_at(instance->uniforms.environment, instance->uniforms.matrix.origin);
+    const fleck_vec3 wind = wind_at(environment, instance->uniforms.matrix.origin);
     return is_near(affine_vector(&matrix, warm->wind), wind, 0.4F * vec3_length(wind));
 }
 

@@ -15,6 +15,8 @@ static const char *fault_in_definition(const fleck_world_definition *definition)
     if (definition->fixed_step != 0 &&
         !(definition->fixed_step >= 1e-6 && definition->fixed_step <= 1e3))
         return "`fixed_step` must be 0, or from 0.000001 to 1000 seconds";
+    if (definition->y_down && (definition->z_up || definition->left_handed))
+        return "`y_down` goes with neither `z_up` nor `left_handed`";
     return NULL;
 }
 
@@ -76,8 +78,7 @@ fleck_world *fleck_world_create(const fleck_world_definition *definition, fleck_
         .kernels = kernels,
         .scheduler = {.threads = own.threads, .hooks = own.tasks},
         .events = {.capacity = own.event_capacity},
-        .environment = {.up = own.y_down ? -1.F : 1.F,
-                        .fixed_step = own.fixed_step,
+        .environment = {.fixed_step = own.fixed_step,
                         .has_store_prefetcher = fleck_processor_has_store_prefetcher(),
                         .trace = own.trace,
                         .trace_user = own.trace_user},
@@ -85,6 +86,7 @@ fleck_world *fleck_world_create(const fleck_world_definition *definition, fleck_
         .budgeted = own.particle_budget < INT32_MAX,
         .visibility = {.quality = 1, .fitted_quality = 1, .next_expiry = FLECK_NEVER},
         .budget = (int)FLECK_MIN(own.particle_budget, INT32_MAX)};
+    fleck_set_axes(&world->environment, &own);
     if (allocate_events(world, error) && (own.threads == 1 || start_threads(world, error)))
         return world;
     fleck_world_destroy(world);

@@ -124,6 +124,9 @@ void fleck_kill_instance(fleck_world *world, fleck_instance_state *instance);
 // Closes the gaps in the play order, and with `ended_too` removes the instances that have ended.
 void fleck_compact_order(fleck_world *world, bool ended_too);
 
+// Takes a snapshot's origin. Viewers are no part of a snapshot, and go on seeing the same place.
+void fleck_restore_origin(fleck_world *world, const double first_origin[3]);
+
 // NULL if the id is out of date. The instance may have ended in the last step.
 fleck_instance_state *fleck_find_instance(const fleck_world *world, fleck_instance id);
 

@@ -130,8 +130,9 @@ float soft_fade(float range)
     // Undoes the projection of z, which holds for perspective and orthographic cameras alike.
     float ndc = depth * NDC_SCALE + NDC_OFFSET;
     vec4 z_column = constants[6], w_column = constants[7];
-    float scene_distance = (ndc * w_column.w - w_column.z) / (ndc * z_column.w - z_column.z);
-    return clamp((scene_distance + (VIEW * vec4(world_position, 1.0)).z) / range, 0.0, 1.0);
+    float scene_z = (w_column.z - ndc * w_column.w) / (ndc * z_column.w - z_column.z);
+    float ahead = sign((VIEW * vec4(FORWARD, 0.0)).z); // the camera may look along +Z or -Z
+    return clamp((scene_z - (VIEW * vec4(world_position, 1.0)).z) * ahead / range, 0.0, 1.0);
 }
 
 // The record's alpha after erosion and the fades.

@@ -3,9 +3,9 @@
 // The degrees by which an instance is turned about Z, counter-clockwise on the screen.
 static wide instance_angle(const fleck_uniforms *uniforms, const fleck_affine *matrix)
 {
-    const fleck_vec3 top = vec3_scale(matrix->y, uniforms->upside_down ? -1.F : 1.F);
-    return wide_scale(wide_angle(wide_splat(-top.x), wide_splat(top.y * uniforms->environment->up)),
-                      360);
+    const fleck_vec3 top = effect_vector(uniforms->environment,
+                                         vec3_scale(matrix->y, uniforms->upside_down ? -1.F : 1.F));
+    return wide_scale(wide_angle(wide_splat(-top.x), wide_splat(top.y)), 360);
 }
 
 // Random flips, and what a sprite takes from its instance: its mirror, and if asked its turn.
@@ -52,7 +52,7 @@ static void find_headings(fleck_lanes heading[3], fleck_particle_block *block, c
                           const fleck_render *render)
 {
     const bool by_velocity = render->facing == FLECK_FACE_VELOCITY;
-    const wide3 up = wide3_of(0, block->uniforms->environment->up, 0);
+    const wide3 up = wide3_splat(block->uniforms->environment->axes.y);
     const float *along[3] = {block->velocity[0], block->velocity[1], block->velocity[2]};
     for (int axis = 0; axis < 3; axis++) {
         if (!by_velocity || store_has(block->store, FLECK_MOTION)) {
@@ -92,17 +92,19 @@ static void find_headings(fleck_lanes heading[3], fleck_particle_block *block, c
 static fleck_affine shared_pose(const fleck_particle_block *block, const drawing *drawn,
                                 const fleck_render *render, const fleck_frustum *frustum)
 {
-    const float up = block->uniforms->environment->up;
+    const fleck_environment *environment = block->uniforms->environment;
+    const fleck_vec3 up = environment->axes.y;
     fleck_affine pose = {frustum->right, frustum->up, vec3_scale(frustum->forward, -1), {0, 0, 0}};
     if (render->facing == FLECK_FACE_HORIZONTAL)
-        pose = (fleck_affine){{1, 0, 0}, {0, 0, -1}, {0, up, 0}, {0, 0, 0}};
+        pose = (fleck_affine){
+            {1, 0, 0}, vec3_sub(fleck_xyz(0, 0, 0), environment->axes.z), up, {0, 0, 0}};
     else if (render->facing == FLECK_FACE_NONE)
         pose = (fleck_affine){vec3_unit(drawn->matrix.x, pose.x),
                               vec3_unit(drawn->matrix.y, pose.y),
                               vec3_unit(drawn->matrix.z, pose.z),
                               {0, 0, 0}};
     else if (render->facing == FLECK_FACE_VERTICAL)
-        pose.y = fleck_xyz(0, up, 0);
+        pose.y = up;
     return pose;
 }
 

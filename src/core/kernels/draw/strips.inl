@@ -16,15 +16,17 @@ static void find_strip_look(fleck_particle_block *block, const fleck_trail *trai
 typedef struct {
     wide3 eye_or_normal;
     bool faces_eye;
+    float hand; // -1 in a left-handed world, where a cross product points the other way
 } strip_plane;
 
 static strip_plane find_strip_plane(const fleck_particle_block *block, const drawing *drawn,
                                     const fleck_render *render, const fleck_frustum *frustum)
 {
+    const float hand = block->uniforms->environment->left_handed ? -1.F : 1.F;
     if (frustum->perspective && render->facing != FLECK_FACE_HORIZONTAL &&
         render->facing != FLECK_FACE_NONE)
-        return (strip_plane){wide3_splat(frustum->eye), true};
-    return (strip_plane){wide3_splat(shared_pose(block, drawn, render, frustum).z), false};
+        return (strip_plane){wide3_splat(frustum->eye), true, hand};
+    return (strip_plane){wide3_splat(shared_pose(block, drawn, render, frustum).z), false, hand};
 }
 
 // The unit vector across a segment; zero if the segment has no length.
@@ -34,8 +36,8 @@ static FLECK_INLINE wide3 across_segment(const strip_plane *plane, wide3 start, 
         plane->faces_eye ? wide3_sub(plane->eye_or_normal, start) : plane->eye_or_normal;
     const wide3 across = wide3_cross(facing, wide3_sub(end, start));
     const wide length = wide3_length(across);
-    return wide3_scale(
-        across, wide_where(wide_greater(length, wide_splat(1e-9F)), wide_div(wide_one(), length)));
+    return wide3_scale(across, wide_where(wide_greater(length, wide_splat(1e-9F)),
+                                          wide_div(wide_splat(plane->hand), length)));
 }
 
 // Half the width at a point, for the segment that ends there and for the one that starts there.

@@ -20,8 +20,16 @@ FLECK_FIELDS(attract) = {
     FLECK_SPACE_FIELD(attract_module, FLECK_INSTANCE_SPACE),
 };
 
+static bool attract_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
+{
+    (void)emitter;
+    const attract_module *attract = data;
+    plan_position(reader, &attract->position, attract->space);
+    return true;
+}
+
 FLECK_MODULE(attract, "Pulls particles toward a position.", .ties_in_world = FLECK_TIED_TO_POSITION,
-             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION);
+             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION, .plan = attract_plan);
 #else
 FLECK_KERNEL(attract)(const attract_module *attract, fleck_particle_block *block)
 {

@@ -54,6 +54,8 @@ static bool collide_plan(void *data, fleck_emitter *emitter, fleck_reader *reade
                                   collide->size.depends || collide->radius.is.depends;
     if (collide->shape == COLLIDE_SCENE || collide->space == FLECK_WORLD_SPACE)
         emitter->plan.ties |= FLECK_TIED_TO_POSITION;
+    if (collide->shape != COLLIDE_SCENE)
+        plan_position(reader, &collide->position, collide->space);
     if (collide->follows_parameters)
         emitter->plan.needs |= FLECK_NEEDS_PARAMETERS_BEFORE;
     if (!scalar_is(&collide->life_loss, 1))
@@ -70,13 +72,15 @@ FLECK_MODULE(collide, "Bounces particles off something solid. Nothing tunnels th
              .phase = FLECK_PHASE_COLLIDE, .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START,
              .plan = collide_plan);
 #else
-static fleck_collider collide_collider(const collide_module *collide, const float *parameters)
+static fleck_collider collide_collider(const collide_module *collide,
+                                       const fleck_particle_block *block, const float *parameters)
 {
-    return (fleck_collider){.kind = (fleck_collider_kind)collide->shape,
-                            .position = vector_uniform(&collide->position, parameters),
-                            .normal = vector_uniform(&collide->normal, parameters),
-                            .radius = scalar_uniform(&collide->radius, parameters),
-                            .full_size = vector_uniform(&collide->size, parameters)};
+    return (fleck_collider){
+        .kind = (fleck_collider_kind)collide->shape,
+        .position = uniform_position(block, &collide->position, collide->space, parameters),
+        .normal = vector_uniform(&collide->normal, parameters),
+        .radius = scalar_uniform(&collide->radius, parameters),
+        .full_size = vector_uniform(&collide->size, parameters)};
 }
 
 // It moves if a parameter moves it, or if its space moves against that of the simulation.
@@ -87,18 +91,18 @@ static obstacle collide_obstacle(const collide_module *collide, const fleck_part
     const bool steered = collide->follows_parameters && uniforms->parameters_before;
     const bool carried =
         uniforms->travel && block->emitter->local == (collide->space == FLECK_WORLD_SPACE);
-    fleck_collider last = collide_collider(collide, uniforms->parameters), first = last;
+    fleck_collider last = collide_collider(collide, block, uniforms->parameters), first = last;
     if (steered) {
-        const fleck_collider before = collide_collider(collide, uniforms->parameters_before);
+        const fleck_collider before = collide_collider(collide, block, uniforms->parameters_before);
         first = fleck_collider_mix(&before, &last, uniforms->arrival[0]);
         last = fleck_collider_mix(&before, &last, uniforms->arrival[1]);
     }
 
     const fleck_affine matrix = space_matrix(block, collide->space, true);
-    obstacle solid = place_obstacle(&last, &matrix, &collide->turn, block->flat);
+    obstacle solid = place_obstacle(&last, &matrix, &collide->turn, block);
     if (!still && (steered || carried)) {
         const fleck_affine matrix_before = space_matrix_before(block, collide->space);
-        const obstacle before = place_obstacle(&first, &matrix_before, &collide->turn, block->flat);
+        const obstacle before = place_obstacle(&first, &matrix_before, &collide->turn, block);
         find_obstacle_motion(&solid, &before, block);
     }
     return solid;

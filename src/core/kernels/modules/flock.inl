@@ -158,7 +158,7 @@ FLECK_KERNEL_WITH(flock, .prepare = flock_prepare)
 (const flock_module *flock, fleck_particle_block *block)
 {
     const flock_grid grid = flock_grid_of(flock, block);
-    const int depth = block->flat ? 0 : 1;
+    const int depth = block->flat && depth_axis(block->uniforms, block->emitter) == 2 ? 0 : 1;
     fleck_lanes separation, alignment, cohesion, fastest, slowest;
     evaluate(&separation, &flock->separation, block);
     evaluate(&alignment, &flock->alignment, block);

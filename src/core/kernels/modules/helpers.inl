@@ -3,8 +3,9 @@
 // Where the emitter stands, or stood at each particle's birth if the store keeps that.
 static void find_centers(fleck_lanes out[3], const fleck_particle_block *block, bool at_birth)
 {
-    fleck_vec3 origin = space_matrix(block, FLECK_INSTANCE_SPACE, true).origin;
-    const float parts[3] = {origin.x, origin.y, block->flat ? 0 : origin.z};
+    const fleck_vec3 origin = flattened(block->uniforms, block->emitter,
+                                        space_matrix(block, FLECK_INSTANCE_SPACE, true).origin);
+    const float parts[3] = {origin.x, origin.y, origin.z};
     for (int axis = 0; axis < 3; axis++) {
         if (at_birth)
             load_column(&out[axis], block, FLECK_CENTER + axis);
@@ -18,8 +19,9 @@ static void shift_centers(fleck_lanes centers[3], const fleck_vector *offset, in
 {
     fleck_lanes shift[3];
     evaluate_direction(shift, offset, space, block);
-    for (int axis = 0; axis < 3 - block->flat; axis++)
-        lanes_add(&centers[axis], &shift[axis], block->count);
+    for (int axis = 0; axis < 3; axis++)
+        if (!block->flat || axis != depth_axis(block->uniforms, block->emitter))
+            lanes_add(&centers[axis], &shift[axis], block->count);
 }
 
 // Three of the motion's sums, ready for add_to_sums.

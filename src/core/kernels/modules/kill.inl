@@ -33,6 +33,11 @@ static bool kill_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
     (void)emitter;
     const kill_module *kill = data;
+    const fleck_vector *const corners[] = {&kill->outside.min, &kill->outside.max,
+                                           &kill->inside.min, &kill->inside.max};
+    for (int i = 0; i < FLECK_COUNT_OF(corners); i++)
+        plan_position(reader, corners[i], kill->space);
+
     return kill->outside.given || kill->inside.given ||
            fleck_refuse(reader, "give `outside` or `inside`");
 }
@@ -41,12 +46,19 @@ FLECK_MODULE(kill, "Ends particles that leave a box, or enter one.",
              .ties_in_world = FLECK_TIED_TO_POSITION, .phase = FLECK_PHASE_CONSTRAIN,
              .needs = FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_START, .plan = kill_plan);
 #else
+// Two opposite corners, in any order.
+static fleck_box kill_corners(const kill_box *box, int space, const fleck_particle_block *block)
+{
+    const float *parameters = block->uniforms->parameters;
+    return (fleck_box){uniform_position(block, &box->min, space, parameters),
+                       uniform_position(block, &box->max, space, parameters)};
+}
+
 // Whether the segment from `from` to `to` touches the box.
-static inline wide_mask kill_touches(const kill_box *box, const fleck_particle_block *block,
+static inline wide_mask kill_touches(const fleck_box *corners, const fleck_particle_block *block,
                                      wide3 from, wide3 to)
 {
-    fleck_vec3 a = vector_uniform(&box->min, block->uniforms->parameters),
-               b = vector_uniform(&box->max, block->uniforms->parameters);
+    const fleck_vec3 a = corners->min, b = corners->max;
     const float ends[3][2] = {{a.x, b.x}, {a.y, b.y}, {a.z, b.z}};
     const wide starts[3] = {from.x, from.y, from.z}, stops[3] = {to.x, to.y, to.z};
     wide enter = wide_zero(), leave = wide_one();
@@ -67,14 +79,16 @@ FLECK_KERNEL(kill)(const kill_module *kill, fleck_particle_block *block)
                        before = space_matrix_before(block, kill->space),
                        into_box = fleck_affine_inverse(&matrix),
                        into_box_before = fleck_affine_inverse(&before);
+    const fleck_box outside = kill_corners(&kill->outside, kill->space, block),
+                    inside = kill_corners(&kill->inside, kill->space, block);
     FOR_LANES(i, block->count) {
         wide3 position = wide3_point(&into_box, wide3_load(block->position, i));
         if (kill->outside.given)
-            end_lives(block, i, mask_not(kill_touches(&kill->outside, block, position, position)));
+            end_lives(block, i, mask_not(kill_touches(&outside, block, position, position)));
         if (kill->inside.given)
             end_lives(
                 block, i,
-                kill_touches(&kill->inside, block,
+                kill_touches(&inside, block,
                              wide3_point(&into_box_before, wide3_load(block->motion->start, i)),
                              position));
     }

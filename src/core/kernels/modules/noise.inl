@@ -126,8 +126,9 @@ static FLECK_INLINE void noise_loop(fleck_particle_block *block, const noise_oct
     fleck_motion *motion = block->motion;
     const wide3 origin = wide3_splat(octave->origin), offset = wide3_splat(octave->offset);
     FOR_LANES(i, block->count) {
-        wide3 position = wide3_along(offset, wide3_sub(wide3_load(motion->middle, i), origin),
-                                     wide_scale(lanes_at(octave->frequency, i), octave->per_unit));
+        wide3 position = wide3_along(
+            offset, to_effect_axes(block, wide3_sub(wide3_load(motion->middle, i), origin)),
+            wide_scale(lanes_at(octave->frequency, i), octave->per_unit));
         wide3 flow = noise_sample(position, octave->seed, fields);
         // In the plane, the curl of one field is its slope turned a quarter. In space, passing
         // the slopes round keeps them from gathering particles at the field's peaks.
@@ -135,7 +136,8 @@ static FLECK_INLINE void noise_loop(fleck_particle_block *block, const noise_oct
             flow = flat ? (wide3){flow.y, wide_negate(flow.x), wide_zero()}
                         : (wide3){flow.y, flow.z, flow.x};
         add_to_sums(motion->drift, i,
-                    wide3_scale(flow, wide_scale(lanes_at(octave->strength, i), octave->gain)));
+                    wide3_scale(from_effect_axes(block, flow),
+                                wide_scale(lanes_at(octave->strength, i), octave->gain)));
     }
 }
 
@@ -165,9 +167,11 @@ FLECK_KERNEL(noise)(const noise_module *noise, fleck_particle_block *block)
     open_sums(block->motion->drift, block);
     // The octaves are unrelated, so their squares add: 1 + 1/4 + 1/16 + …
     float power = (1 - 1 / (float)(1 << 2 * noise->octaves)) * 4 / 3;
+    fleck_affine space = space_matrix(block, noise->space, true);
+    add_origin_offset(&space, block, NULL, noise->space);
     noise_octave octave = {&strength,
                            &frequency,
-                           space_matrix(block, noise->space, true).origin,
+                           space.origin,
                            noise_scrolled(noise, block),
                            1 / FLECK_MAX(block->unit, 1e-9F),
                            1 / (sizes[block->flat ? 0 : noise->quality] * sqrtf(power)),

@@ -16,8 +16,16 @@ FLECK_FIELDS(vortex) = {
     FLECK_SPACE_FIELD(vortex_module, FLECK_INSTANCE_SPACE),
 };
 
+static bool vortex_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
+{
+    (void)emitter;
+    const vortex_module *vortex = data;
+    plan_position(reader, &vortex->position, vortex->space);
+    return true;
+}
+
 FLECK_MODULE(vortex, "Pushes particles around an axis.", .ties_in_world = FLECK_TIED_TO_POSITION,
-             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION);
+             .phase = FLECK_PHASE_FORCES, .needs = FLECK_PUSHES_BY_POSITION, .plan = vortex_plan);
 #else
 FLECK_KERNEL(vortex)(const vortex_module *vortex, fleck_particle_block *block)
 {

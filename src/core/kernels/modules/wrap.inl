@@ -81,6 +81,8 @@ FLECK_KERNEL(wrap)(const wrap_module *wrap, fleck_particle_block *block)
 {
     const fleck_vec3 size =
         vec3_scale(vector_uniform(&wrap->size, block->uniforms->parameters), block->unit);
+    const fleck_vec3 box =
+        block->game_axes ? upright_sizes(block->uniforms->environment, size) : size;
     fleck_lanes center[3];
     find_centers(center, block, false);
 
@@ -88,8 +90,8 @@ FLECK_KERNEL(wrap)(const wrap_module *wrap, fleck_particle_block *block)
     bool any = false;
     FOR_LANES(i, block->count) {
         const wide3 offset = wide3_sub(wide3_load(block->position, i), lanes3_at(center, i));
-        const wide3 shift = {wrap_excess(offset.x, size.x), wrap_excess(offset.y, size.y),
-                             wrap_excess(offset.z, size.z)};
+        const wide3 shift = {wrap_excess(offset.x, box.x), wrap_excess(offset.y, box.y),
+                             wrap_excess(offset.z, box.z)};
         wide_store(wrapped + i, wide3_reach(shift));
         if (mask_any(wide_greater(wide3_reach(shift), wide_zero()))) {
             wrap_move(block, i, shift);

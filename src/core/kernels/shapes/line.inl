@@ -22,8 +22,8 @@ FLECK_FIELDS(line) = {
 
 static bool line_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
-    (void)reader;
     line_shape *line = data;
+    plan_position(reader, &line->end, line->end_space);
     unsigned depends = line->start.depends | line->end.depends;
     line->spacing.both_ends = true;
     if (line->end_space == FLECK_WORLD_SPACE)
@@ -52,8 +52,9 @@ static fleck_affine line_end_matrix(const line_shape *line, const fleck_particle
                         {0, 0, 0}};
     if (!(shape->position.depends & FLECK_BY_PARTICLE))
         own.origin = vector_uniform(&shape->position, block->uniforms->parameters);
-    const fleck_affine instance = space_matrix(block, FLECK_INSTANCE_SPACE, true),
-                       world = space_matrix(block, FLECK_WORLD_SPACE, true);
+    const fleck_affine instance = space_matrix(block, FLECK_INSTANCE_SPACE, true);
+    fleck_affine world = space_matrix(block, FLECK_WORLD_SPACE, true);
+    add_origin_offset(&world, block, &line->end, FLECK_WORLD_SPACE);
     own = fleck_affine_multiply(&instance, &own);
     own = fleck_affine_inverse(&own);
     return fleck_affine_multiply(&own, &world);

@@ -123,9 +123,12 @@ static birth_basis instance_basis(const fleck_particle_block *block, wide left)
         axis, wide_ratio(wide_splat(2), wide_mul_add(real, real, wide3_dot(axis, axis))));
     wide3 scale = wide3_mix(wide3_splat(to->scale), wide3_splat(from->scale), back);
     wide3 *const axes[3] = {&basis.x, &basis.y, &basis.z};
-    const wide lengths[3] = {scale.x, wide_scale(scale.y, uniforms->environment->up), scale.z};
+    const fleck_environment *environment = uniforms->environment;
+    const bool z_up = environment->z_up;
+    const wide lengths[3] = {scale.x, wide_scale(z_up ? scale.z : scale.y, environment->y_sign),
+                             wide_scale(z_up ? scale.y : scale.z, environment->z_sign)};
     for (int i = 0; i < 3; i++) {
-        wide3 unit = wide3_axis(i), across = wide3_cross(doubled, unit);
+        wide3 unit = wide3_axis(z_up && i ? 3 - i : i), across = wide3_cross(doubled, unit);
         *axes[i] = wide3_scale(
             wide3_add(wide3_along(unit, across, real), wide3_cross(axis, across)), lengths[i]);
     }
@@ -141,9 +144,12 @@ static birth_basis find_birth_basis(const fleck_particle_block *block, const fle
         basis.origin = wide3_load(inherited->position, at);
     if (inherited && inherited->has_normal) {
         wide3 normal = wide3_load(inherited->normal, at);
-        basis.x = wide3_about(normal, block->flat, wide3_of(block->unit, 0, 0));
+        const wide3 up = to_effect_axes(block, normal);
+        basis.x =
+            from_effect_axes(block, wide3_about(up, block->flat, wide3_of(block->unit, 0, 0)));
         basis.y = wide3_scale(normal, wide_splat(block->unit));
-        basis.z = wide3_about(normal, block->flat, wide3_of(0, 0, block->unit));
+        basis.z =
+            from_effect_axes(block, wide3_about(up, block->flat, wide3_of(0, 0, block->unit)));
     }
     if (births->by_hand && (births->by_hand->given & FLECK_BIRTH_POSITION))
         basis.origin = wide3_splat(births->by_hand->position);
@@ -187,7 +193,9 @@ static void launch(fleck_particle_block *block, const fleck_births *births, int 
             position = basis.origin;
         if (given & FLECK_BIRTH_VELOCITY)
             direction = velocity = wide3_splat(births->by_hand->velocity);
-        if (block->flat)
+        if (block->flat && depth_axis(block->uniforms, block->emitter) == 1)
+            position.y = velocity.y = direction.y = basis.origin.y = wide_zero();
+        else if (block->flat)
             position.z = velocity.z = direction.z = basis.origin.z = wide_zero();
         wide3_store(block->position, i, position);
         wide3_store(block->velocity, i, velocity);
@@ -243,14 +251,14 @@ static void align_rotation(const fleck_particle_block *block)
     float *rotation = block_column(block, FLECK_ROTATION);
     // A rotation is as the camera sees it, and is mirrored with the instance when it is drawn.
     bool in_world = !block->emitter->local;
-    float up = in_world ? block->uniforms->environment->up : 1.F,
+    float up = in_world ? block->uniforms->environment->y_sign : 1.F,
           left = in_world && block->uniforms->mirrored ? 1.F : -1.F;
     if (in_world && block->uniforms->upside_down) {
         up = -up;
         left = -left;
     }
     FOR_LANES(i, block->count) {
-        wide3 direction = wide3_load(block->shape_output->direction, i);
+        wide3 direction = to_effect_axes(block, wide3_load(block->shape_output->direction, i));
         wide turns = wide_angle(wide_scale(direction.x, left), wide_scale(direction.y, up));
         wide_store(rotation + i, wide_mul_add(turns, wide_splat(360), wide_load(rotation + i)));
     }

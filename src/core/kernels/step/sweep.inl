@@ -172,8 +172,9 @@ static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
 
 // Takes a collider that is given in the space of `matrix` to that of the simulation.
 static obstacle place_obstacle(const fleck_collider *collider, const fleck_affine *matrix,
-                               const fleck_affine *turn, bool flat)
+                               const fleck_affine *turn, const fleck_particle_block *block)
 {
+    const bool flat = block->flat;
     const fleck_affine axes = fleck_affine_multiply(matrix, turn);
     const fleck_vec3 lengths = {vec3_length(axes.x), vec3_length(axes.y), vec3_length(axes.z)};
     obstacle solid = {.kind = collider->kind,
@@ -190,12 +191,13 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_affin
     } else if (collider->kind == FLECK_COLLIDER_PLANE) {
         // A normal goes through the inverse's transpose, which matters under an uneven scale.
         const fleck_affine inverse = fleck_affine_inverse(&axes);
-        fleck_vec3 normal = collider->normal;
-        solid.axes.y = vec3_unit(fleck_xyz(vec3_dot(inverse.x, normal), vec3_dot(inverse.y, normal),
-                                           flat ? 0 : vec3_dot(inverse.z, normal)),
-                                 fleck_xyz(0, 1, 0));
+        const fleck_vec3 normal = {vec3_dot(inverse.x, collider->normal),
+                                   vec3_dot(inverse.y, collider->normal),
+                                   vec3_dot(inverse.z, collider->normal)};
+        solid.axes.y =
+            vec3_unit(flattened(block->uniforms, block->emitter, normal), fleck_xyz(0, 1, 0));
     }
-    solid.axes.origin.z = flat ? 0 : solid.axes.origin.z;
+    solid.axes.origin = flattened(block->uniforms, block->emitter, solid.axes.origin);
     return solid;
 }
 
@@ -240,14 +242,20 @@ static obstacle world_obstacle(const fleck_particle_block *block, int slot, floa
                                const fleck_affine *inward)
 {
     const fleck_environment *environment = block->uniforms->environment;
-    const fleck_collider collider =
+    fleck_collider collider =
         fleck_collider_mix(&environment->colliders_before[slot], &environment->colliders[slot],
                            environment->moving_colliders >> slot & 1 ? arrival : 1);
     fleck_transform turned = fleck_at(0, 0, 0);
     if (collider.kind == FLECK_COLLIDER_BOX)
         turned.rotation = collider.rotation;
-    const fleck_affine turn = fleck_affine_of(&turned);
-    return place_obstacle(&collider, inward, &turn, block->flat);
+    fleck_affine turn = fleck_affine_of(&turned);
+
+    // A flat effect leaves out a solid's third axis, which must be the depth.
+    if (environment->z_up && collider.kind != FLECK_COLLIDER_PLANE) {
+        turn = upright_axes(environment, turn);
+        collider.full_size = upright_sizes(environment, collider.full_size);
+    }
+    return place_obstacle(&collider, inward, &turn, block);
 }
 
 // Hands the game the segments that are still moving, in world space and without gaps.

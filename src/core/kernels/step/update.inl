@@ -202,9 +202,10 @@ static void step_block(fleck_particle_block *block, fleck_vec3 steady)
         block->x = block->motion->middle_x;
     }
     run_phase(block, FLECK_PHASE_FORCES);
+    const int depth = depth_axis(block->uniforms, emitter);
     if (block->flat) {
-        lanes_fill(&block->motion->acceleration[2], 0);
-        lanes_fill(&block->motion->drift[2], 0);
+        lanes_fill(&block->motion->acceleration[depth], 0);
+        lanes_fill(&block->motion->drift[depth], 0);
     }
     if (emitter->plan.needs & FLECK_NEEDS_SPIN)
         sum_spin(block);
@@ -223,8 +224,8 @@ static void step_block(fleck_particle_block *block, fleck_vec3 steady)
     run_phase(block, FLECK_PHASE_COLLIDE);
     run_phase(block, FLECK_PHASE_CONSTRAIN);
     if (block->flat) {
-        fill_values(block->position[2], 0, block->count);
-        fill_values(block->velocity[2], 0, block->count);
+        fill_values(block->position[depth], 0, block->count);
+        fill_values(block->velocity[depth], 0, block->count);
     }
     if (store_has(block->store, FLECK_HEADING))
         keep_heading(block);

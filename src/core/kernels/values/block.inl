@@ -11,6 +11,8 @@ static FLECK_INLINE fleck_particle_block open_block(const fleck_uniforms *unifor
     block.emitter = state->emitter;
     block.store = store;
     block.flat = uniforms->flat;
+    block.game_axes = !state->emitter->local &&
+                      (uniforms->environment->z_up || uniforms->environment->left_handed);
     block.newborn = false;
     block.max_step = state->emitter->plan.lives_start_age ? uniforms->step : FLECK_HUGE;
     block.unit = state->emitter->local ? 1 : uniforms->scale;

@@ -12,6 +12,57 @@ static fleck_affine to_world(const fleck_particle_block *block)
     return block->emitter->local ? block->uniforms->matrix : FLECK_IDENTITY;
 }
 
+// What depends on which axis is which is worked out in an effect's, between these two, so that it
+// looks the same in any world.
+static FLECK_INLINE wide3 to_effect_axes(const fleck_particle_block *block, wide3 vector)
+{
+    if (!block->game_axes)
+        return vector;
+    const fleck_environment *environment = block->uniforms->environment;
+    return (wide3){vector.x, environment->z_up ? vector.z : vector.y,
+                   wide_scale(environment->z_up ? vector.y : vector.z, environment->z_sign)};
+}
+
+static FLECK_INLINE wide3 from_effect_axes(const fleck_particle_block *block, wide3 vector)
+{
+    if (!block->game_axes)
+        return vector;
+    const fleck_environment *environment = block->uniforms->environment;
+    const wide depth = wide_scale(vector.z, environment->z_sign);
+    if (environment->z_up)
+        return (wide3){vector.x, depth, vector.y};
+    return (wide3){vector.x, vector.y, depth};
+}
+
+// What shifts of the origin add to a position of a module's `space`. A part that is a parameter
+// has been shifted itself, so that it keeps its precision. `position` may be NULL.
+static fleck_vec3 origin_offset(const fleck_particle_block *block, const fleck_vector *position,
+                                int space)
+{
+    float parts[3] = {0, 0, 0};
+    for (int axis = 0; axis < 3 - block->flat && space == FLECK_WORLD_SPACE; axis++)
+        if (!position || !scalar_is_parameter(&position->part[axis]))
+            parts[axis] = (float)block->uniforms->environment->first_origin[axis];
+    return vec3_of(parts);
+}
+
+// Has a matrix of that space take such a position.
+static void add_origin_offset(fleck_affine *matrix, const fleck_particle_block *block,
+                              const fleck_vector *position, int space)
+{
+    const fleck_vec3 offset = origin_offset(block, position, space);
+    if (!vec3_equal(offset, fleck_xyz(0, 0, 0)))
+        matrix->origin = affine_point(matrix, offset);
+}
+
+static fleck_vec3 uniform_position(const fleck_particle_block *block, const fleck_vector *position,
+                                   int space, const float *parameters)
+{
+    const fleck_vec3 value = vector_uniform(position, parameters),
+                     offset = origin_offset(block, position, space);
+    return vec3_equal(offset, fleck_xyz(0, 0, 0)) ? value : vec3_add(value, offset);
+}
+
 // From a module's `space` to that of the simulation, when the instance's matrix is `instance`. A
 // scaled effect keeps its look, so a vector grows with the instance in either space; a position in
 // the world stays where it is.
@@ -22,8 +73,11 @@ static fleck_affine space_matrix_at(const fleck_particle_block *block, const fle
         return block->emitter->local ? FLECK_IDENTITY : *instance;
 
     const float scale = of_positions ? 1 : block->uniforms->scale;
-    const fleck_affine upright = {
-        {scale, 0, 0}, {0, scale * block->uniforms->environment->up, 0}, {0, 0, scale}, {0, 0, 0}};
+    const fleck_affine *axes = &block->uniforms->environment->axes;
+    const fleck_affine upright = {vec3_scale(axes->x, scale),
+                                  vec3_scale(axes->y, scale),
+                                  vec3_scale(axes->z, scale),
+                                  {0, 0, 0}};
     if (!block->emitter->local)
         return upright;
     const fleck_affine inverse = fleck_affine_inverse(instance);
@@ -60,9 +114,10 @@ static void evaluate_position(fleck_lanes out[3], const fleck_vector *vector, in
                               const fleck_particle_block *block)
 {
     fleck_affine matrix = space_matrix(block, space, true);
+    add_origin_offset(&matrix, block, vector, space);
     evaluate_transformed(out, vector, &matrix, block);
     if (block->flat)
-        lanes_fill(&out[2], 0);
+        lanes_fill(&out[depth_axis(block->uniforms, block->emitter)], 0);
 }
 
 static void evaluate_direction(fleck_lanes out[3], const fleck_vector *vector, int space,
