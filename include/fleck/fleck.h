@@ -14,6 +14,7 @@
 #include "fleck/draw.h"
 #include "fleck/effect.h"
 #include "fleck/fields.h"
+#include "fleck/geometry.h"
 #include "fleck/instance.h"
 #include "fleck/pool.h"
 #include "fleck/world.h"

@@ -22,13 +22,15 @@ fleck_library(core
   effect/read_parts.c effect/read_plain.c effect/read_scalar.c effect/read_table.c
   effect/read_texture.c effect/reader.c effect/tables.c effect/value.c
   particles/births.c particles/bounds.c particles/environment.c particles/frustum.c
-  particles/game_block.c particles/pool.c particles/store.c particles/uniforms.c
+  particles/game_block.c particles/height_grid.c particles/pool.c particles/store.c
+  particles/uniforms.c
   kernels/catalog.c kernels/kernels.c kernels/simd/avx2.c kernels/simd/avx512.c kernels/simd/neon.c
   kernels/simd/scalar.c kernels/simd/sse2.c kernels/simd/wasm.c
-  world/axes.c world/budget.c world/controls.c world/emission.c world/emit_by_hand.c world/inspect.c
-  world/instance.c world/instance_list.c world/lingering.c world/memory.c world/origin.c
-  world/reload.c world/serialize.c world/sleep.c world/snapshot.c world/spawning.c world/step.c
-  world/substep.c world/tick.c world/visibility.c world/warm.c world/world.c
+  world/axes.c world/budget.c world/controls.c world/emission.c world/emit_by_hand.c
+  world/game_mesh.c world/height_fields.c world/inspect.c world/instance.c world/instance_list.c
+  world/lingering.c world/memory.c world/origin.c world/reload.c world/serialize.c world/sleep.c
+  world/snapshot.c world/spawning.c world/step.c world/substep.c world/tick.c world/visibility.c
+  world/warm.c world/world.c
   draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/radix.c draw/sort.c draw/triangles.c
   draw/view.c draw/y_sort.c
 )

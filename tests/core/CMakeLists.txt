@@ -3,7 +3,7 @@ fleck_target(core_rig)
 target_include_directories(core_rig PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_rig PUBLIC fleck::file fleck::core PkgConfig::CMOCKA)
 
-foreach(topic children collisions drawing emission game_modules instances memory motion
+foreach(topic children collisions drawing emission game_modules geometry instances memory motion
               moving_colliders properties reading shapes snapshots strips threads time values world)
   fleck_test(core_${topic} SOURCES test_${topic}.c LIBRARIES core_rig)
 endforeach()

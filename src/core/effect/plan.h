@@ -86,6 +86,9 @@ enum {
     FLECK_UNBOUNDED = 1 << 3, // and its fields do not say how far it goes
 };
 
+// What a `mesh` shape samples.
+enum { FLECK_MESH_FACES = 1 << 0, FLECK_MESH_EDGES = 1 << 1, FLECK_MESH_VERTICES = 1 << 2 };
+
 // A sphere about the instance, in its units, and how far world forces draw that out.
 typedef struct fleck_reach {
     float radius;
@@ -154,6 +157,7 @@ typedef struct fleck_emitter_plan {
     fleck_span attribute_spans[FLECK_MAX_ATTRIBUTES];
     // The births that its parents are expected to give it: a second, in one instant, and in all.
     double parent_rate, parent_at_once, parent_total;
+    unsigned mesh_parts; // 0 unless its shape is a mesh
 } fleck_emitter_plan;
 
 typedef struct fleck_effect_plan {
@@ -165,6 +169,7 @@ typedef struct fleck_effect_plan {
     int max_substeps;
     unsigned ties; // of any emitter
     bool raises_events;
+    bool samples_mesh_file;
     bool settles;      // once it has run for `info.duration`, it looks alike at any time
     bool is_regular;   // one run shows how far any reaches
     double loop;       // the longest duration of a loop that varies in time

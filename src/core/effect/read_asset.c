@@ -126,7 +126,7 @@ bool fleck_keep_asset(fleck_reader *reader, const char *path, fleck_asset_kind k
         kept = copy ? fleck_arena_allocate(reader, sizeof *kept) : NULL;
         if (!kept)
             return false;
-        *kept = (fleck_kept_asset){reader->assets, kind, id, copy, {NULL}};
+        *kept = (fleck_kept_asset){reader->assets, kind, id, copy, fleck_is_builtin(path), {NULL}};
         reader->assets = kept;
     }
     *asset = kept->copy;

@@ -10,6 +10,7 @@ typedef struct fleck_kept_asset {
     fleck_asset_kind kind;
     uint64_t id;
     const void *copy;
+    bool builtin;
     void *sampling[4]; // what shapes have worked out from it, by their `from`, for others to share
 } fleck_kept_asset;
 

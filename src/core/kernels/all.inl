@@ -23,6 +23,7 @@
 #include "step/spawn.inl"
 #include "step/events.inl"
 #include "step/sweep.inl"
+#include "step/height_fields.inl"
 
 #include "draw/interpolate.inl"
 #include "draw/cull.inl"

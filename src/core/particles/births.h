@@ -18,6 +18,13 @@ typedef struct fleck_inherited {
     float color[4][FLECK_BIRTH_ROOM], size[FLECK_BIRTH_ROOM];
 } fleck_inherited;
 
+// The start values that the game gives, in the space of the simulation.
+typedef struct fleck_given {
+    unsigned flags; // each fleck_birth_flag that it has
+    float position[3][FLECK_BIRTH_ROOM], velocity[3][FLECK_BIRTH_ROOM];
+    float lifetime[FLECK_BIRTH_ROOM], width[FLECK_BIRTH_ROOM], color[4][FLECK_BIRTH_ROOM];
+} fleck_given;
+
 typedef struct fleck_births fleck_births;
 
 // Spawns the queued particles as far as there is room, and empties the queue.
@@ -31,7 +38,7 @@ struct fleck_births {
     const fleck_uniforms *uniforms;
     fleck_emitter_state *state;
     const fleck_inherited *inherited; // for children
-    const fleck_birth *by_hand;       // for what the game emits, in the space of the simulation
+    const fleck_given *by_hand;       // for what the game emits
     bool full;                        // no more will find room in this step
     bool out_of_memory;               // and the cause is memory
     int count;

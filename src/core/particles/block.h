@@ -52,7 +52,10 @@ typedef struct fleck_shape_output {
     _Alignas(64) float direction[3][FLECK_BLOCK];
     float order[FLECK_BLOCK]; // from 0 to 1 along the shape, by its spacing
     float tint[3][FLECK_BLOCK];
-    bool tinted;
+    // What a moving surface adds to the velocity, in the space of the simulation.
+    float carried[3][FLECK_BLOCK];
+    bool tinted, carries;
+    const float *left; // the seconds from each birth to the step's end
     uint64_t first_id;
 } fleck_shape_output;
 

@@ -2,8 +2,9 @@
 #ifndef FLECK_ENVIRONMENT_H
 #define FLECK_ENVIRONMENT_H
 
-#include "core/base/maths.h"
-#include "fleck/world.h"
+#include "height_grid.h"
+
+#include "fleck/geometry.h"
 
 typedef struct fleck_environment {
     // An effect's X is the world's. Its Y and Z are the world's times these signs, and with `z_up`
@@ -22,12 +23,13 @@ typedef struct fleck_environment {
 
     fleck_trace_function *trace;
     void *trace_user;
-    uint32_t force_slots;
+    uint32_t force_slots, height_field_slots;
     uint64_t collider_slots;
     uint64_t moving_colliders; // those that are not yet where the game has put them
     fleck_force forces[FLECK_MAX_FORCES];
     fleck_collider colliders[FLECK_MAX_COLLIDERS];
     fleck_collider colliders_before[FLECK_MAX_COLLIDERS]; // where those stand between ticks
+    fleck_height_grid height_fields[FLECK_MAX_HEIGHT_FIELDS];
 } fleck_environment;
 
 // A collider a fraction of the way between two of the same kind.

@@ -4,6 +4,7 @@
 #define FLECK_UNIFORMS_H
 
 #include "environment.h"
+#include "game_mesh.h"
 
 #include "core/effect/effect.h"
 
@@ -51,6 +52,7 @@ typedef struct fleck_uniforms {
     // the game has put them. This is how far they have come at the substep's start and at its end.
     float arrival[2];
     const float *parameters_before; // NULL if they have not changed
+    fleck_game_mesh *mesh;          // or NULL. It arrives as they do, and is the instance's own.
 } fleck_uniforms;
 
 // Ballistic particles are drawn between fixed steps by going back in closed form. Under drag that

@@ -18,8 +18,7 @@ static fleck_instance_state *present_instance(fleck_world *world, fleck_instance
     return instance && fleck_wake(world, instance) ? instance : NULL;
 }
 
-// What changes before the first step counts from the start, so any warming up is done again.
-static void note_change(fleck_world *world, fleck_instance_state *instance)
+void fleck_note_change(fleck_world *world, fleck_instance_state *instance)
 {
     fleck_disturb(world, instance);
     if (instance->saved.fresh && !instance->saved.asleep &&
@@ -44,7 +43,7 @@ void fleck_instance_teleport(fleck_world *world, fleck_instance id, fleck_transf
     if (!instance || !transform_is_valid(&transform))
         return;
     if (!transforms_equal(&transform, &instance->saved.transform))
-        note_change(world, instance);
+        fleck_note_change(world, instance);
     fleck_place_instance(instance, &transform);
     instance->saved.parameters_moved = false;
 }
@@ -162,7 +161,7 @@ static void note_parameter_change(fleck_world *world, fleck_instance_state *inst
                (size_t)effect->parameter_count * 4 * sizeof(float));
         instance->saved.parameters_moved = true;
     }
-    note_change(world, instance);
+    fleck_note_change(world, instance);
 }
 
 // Three numbers in a file may be meant as a vector or as a colour, so those two stand for each

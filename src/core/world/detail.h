@@ -18,6 +18,12 @@ float fleck_viewer_distance(const fleck_world *world, fleck_vec3 position);
 // The game has moved an instance, or changed its parameters.
 void fleck_disturb(fleck_world *world, fleck_instance_state *instance);
 
+// controls.c
+
+// Disturbs it. What changes before the first step counts from the start, so any warming up is done
+// again.
+void fleck_note_change(fleck_world *world, fleck_instance_state *instance);
+
 // sleep.c
 
 void fleck_put_to_sleep(fleck_world *world, fleck_instance_state *instance);
@@ -54,7 +60,7 @@ typedef struct fleck_warm_state {
 static inline bool can_be_copied(const fleck_instance_state *instance)
 {
     return !(instance->effect->plan.ties & (FLECK_TIED_TO_POSITION | FLECK_UNBOUNDED)) &&
-           instance->saved.period == 0 &&
+           instance->saved.period == 0 && !instance->uniforms.mesh &&
            fabsf(affine_determinant(&instance->uniforms.matrix)) > 1e-18F;
 }
 

@@ -1,4 +1,5 @@
 // An instance's memory, transform and start.
+#include "game_mesh.h"
 #include "step.h"
 
 #include <string.h>
@@ -140,6 +141,7 @@ void fleck_clear_instance(fleck_world *world, fleck_instance_state *instance)
 void fleck_destroy_instance(fleck_world *world, fleck_instance_state *instance)
 {
     fleck_destroy_emitters(world, instance);
+    fleck_drop_game_mesh(world, instance);
     fleck_world_recycle(world, instance->triggers, sizeof *instance->triggers);
     fleck_effect_release(instance->next_effect);
     fleck_effect_release(instance->effect);

@@ -101,6 +101,8 @@ static void shift_environment(fleck_environment *environment, origin_shift *shif
         shift_position(shift, &environment->colliders[fleck_lowest_bit(slots)].position);
     for (uint64_t slots = environment->moving_colliders; slots; slots &= slots - 1)
         shift_position(shift, &environment->colliders_before[fleck_lowest_bit(slots)].position);
+    for (uint32_t slots = environment->height_field_slots; slots; slots &= slots - 1)
+        shift_position(shift, &environment->height_fields[fleck_lowest_bit(slots)].origin);
 
     for (int axis = 0; axis < 3; axis++) {
         const double shifted = environment->first_origin[axis] + shift->effect_offset[axis];
@@ -152,6 +154,11 @@ void fleck_restore_origin(fleck_world *world, const double first_origin[3])
     for (int axis = 0; axis < 3; axis++)
         change[axis] = (float)(first_origin[axis] - environment->first_origin[axis]);
 
-    shift_viewers(&world->visibility, upright_vector(environment, vec3_of(change)));
+    const fleck_vec3 offset = upright_vector(environment, vec3_of(change));
+    shift_viewers(&world->visibility, offset);
+    for (uint32_t slots = environment->height_field_slots; slots; slots &= slots - 1) {
+        fleck_height_grid *grid = &environment->height_fields[fleck_lowest_bit(slots)];
+        grid->origin = vec3_add(grid->origin, offset);
+    }
     memcpy(environment->first_origin, first_origin, sizeof environment->first_origin);
 }

@@ -1,5 +1,6 @@
 // Hot reload: instances change their effect, and are replayed to where they were.
 #include "detail.h"
+#include "game_mesh.h"
 
 #include <string.h>
 
@@ -82,6 +83,9 @@ fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_s
     if (!reloaded)
         return NULL;
     copy_settings(instance, reloaded);
+    reloaded->uniforms.mesh = instance->uniforms.mesh;
+    instance->uniforms.mesh = NULL;
+    fleck_weigh_game_mesh(reloaded);
     fleck_place_instance(reloaded, &instance->saved.target);
     world->order[reloaded->order_index].instance = reloaded;
     world->order[reloaded->order_index].effect = effect;

@@ -231,7 +231,7 @@ void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance)
             fleck_transform_mix(&saved->before, &instance->tick.goal, tick_fraction(instance, to));
         fleck_update_matrix(instance);
     }
-    if (saved->parameters_moved || world->environment.moving_colliders) {
+    if (saved->parameters_moved || uniforms->mesh || world->environment.moving_colliders) {
         // In a replay nothing arrives: all stands where the game has put it.
         const float arrival = instance->tick.arrival;
         uniforms->arrival[0] = arrival > 0 ? arrival * tick_fraction(instance, from) : 1;
@@ -259,4 +259,8 @@ void fleck_end_tick(fleck_instance_state *instance)
     if (instance->saved.parameters_moved && instance->tick.arrival > 0)
         advance_parameters(instance, instance->tick.arrival);
     instance->uniforms.parameters_before = NULL;
+
+    fleck_game_mesh *mesh = instance->uniforms.mesh;
+    if (mesh)
+        mesh->progress = 1 - (1 - mesh->progress) * (1 - instance->tick.arrival);
 }

@@ -1,5 +1,6 @@
 // Viewers: which instances they see, and at what detail.
 #include "detail.h"
+#include "game_mesh.h"
 #include "validate.h"
 
 // What is so many pixels across is at full detail.
@@ -75,9 +76,10 @@ static fleck_sphere expected_sphere(fleck_world *world, const fleck_instance_sta
 {
     const fleck_effect *effect = instance->effect;
     const fleck_uniforms *uniforms = &instance->uniforms;
-    const fleck_reach reach = effect->parameter_count
-                                  ? fleck_effect_reach(effect, instance->parameters)
-                                  : effect->plan.reach;
+    fleck_reach reach = effect->parameter_count ? fleck_effect_reach(effect, instance->parameters)
+                                                : effect->plan.reach;
+    if (uniforms->mesh)
+        reach.radius += fleck_game_mesh_reach(instance);
     const fleck_vec3 half_fall =
         vec3_scale(upright_vector(uniforms->environment, reach.fall), uniforms->scale / 2);
     fleck_sphere sphere = {vec3_add(uniforms->matrix.origin, half_fall),
@@ -242,6 +244,9 @@ static void look_at_instance(fleck_world *world, fleck_instance_state *instance)
                        instance->effect->info.lifetime + saved->max_given_life;
     const bool loose = roams || (instance->effect->plan.ties & FLECK_UNBOUNDED);
 
+    // A sleeper's new sphere must still hold the particles that the game has put elsewhere.
+    const bool may_stray = !saved->asleep || (instance->sphere_is_stale && saved->altered);
+
     fleck_sphere sphere = sphere_of(visibility, entry);
     if (instance->sphere_is_stale) {
         sphere = expected_sphere(world, instance);
@@ -250,7 +255,7 @@ static void look_at_instance(fleck_world *world, fleck_instance_state *instance)
     }
     float detail = wanted_detail(world, instance, sphere);
     // Nothing that is in sight goes to sleep or thins, wherever it has strayed.
-    if (!saved->asleep && detail < 1 && (loose || detail == 0)) {
+    if (may_stray && detail < 1 && (loose || detail == 0)) {
         sphere = include_particles(sphere, instance);
         detail = wanted_detail(world, instance, sphere);
     }

@@ -106,6 +106,8 @@ void fleck_world_destroy(fleck_world *world)
     fleck_world_free(world, world->scheduler.pool, fleck_thread_pool_bytes());
     fleck_world_free(world, world->jobs, FLECK_MAX_JOBS * sizeof *world->jobs);
     fleck_world_free(world, world->events.items, event_bytes(world));
+    for (int i = 0; i < FLECK_MAX_HEIGHT_FIELDS; i++)
+        fleck_world_set_height_field(world, i, NULL, NULL);
     fleck_drop_warm_states(world, true);
     fleck_free_order(world);
     for (int i = 0; i < 2; i++)

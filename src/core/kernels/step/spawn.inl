@@ -151,8 +151,8 @@ static birth_basis find_birth_basis(const fleck_particle_block *block, const fle
         basis.z =
             from_effect_axes(block, wide3_about(up, block->flat, wide3_of(0, 0, block->unit)));
     }
-    if (births->by_hand && (births->by_hand->given & FLECK_BIRTH_POSITION))
-        basis.origin = wide3_splat(births->by_hand->position);
+    if (births->by_hand && (births->by_hand->flags & FLECK_BIRTH_POSITION))
+        basis.origin = wide3_load(births->by_hand->position, at);
     return basis;
 }
 
@@ -170,7 +170,7 @@ static fleck_vec3 inherited_velocity(const fleck_particle_block *block, const fl
 static void launch(fleck_particle_block *block, const fleck_births *births, int first)
 {
     const fleck_start *start = &block->emitter->start;
-    const unsigned given = births->by_hand ? births->by_hand->given : 0;
+    const unsigned given = births->by_hand ? births->by_hand->flags : 0;
     const wide3 carried = wide3_splat(inherited_velocity(block, births));
     float(*directions)[FLECK_BLOCK] = block->shape_output->direction;
     float *centers = block_column(block, FLECK_CENTER);
@@ -192,7 +192,7 @@ static void launch(fleck_particle_block *block, const fleck_births *births, int 
         if (given & FLECK_BIRTH_POSITION)
             position = basis.origin;
         if (given & FLECK_BIRTH_VELOCITY)
-            direction = velocity = wide3_splat(births->by_hand->velocity);
+            direction = velocity = wide3_load(births->by_hand->velocity, first + i);
         if (block->flat && depth_axis(block->uniforms, block->emitter) == 1)
             position.y = velocity.y = direction.y = basis.origin.y = wide_zero();
         else if (block->flat)
@@ -205,6 +205,12 @@ static void launch(fleck_particle_block *block, const fleck_births *births, int 
             wide3_store(columns, i, basis.origin);
         }
     }
+
+    if (block->shape_output->carries && !(given & (FLECK_BIRTH_POSITION | FLECK_BIRTH_VELOCITY)))
+        FOR_LANES(i, block->count)
+            wide3_store(block->velocity, i,
+                        wide3_add(wide3_load(block->velocity, i),
+                                  wide3_load(block->shape_output->carried, i)));
 }
 
 static void keep_start_value(const fleck_particle_block *block, int kind,
@@ -227,7 +233,7 @@ static void multiply_values(float *values, const float *factors, int count)
 static void keep_start_color(const fleck_particle_block *block, const fleck_births *births,
                              int first)
 {
-    const fleck_birth *by_hand = births->by_hand;
+    const fleck_given *by_hand = births->by_hand;
     fleck_lanes color[4];
     evaluate_color(color, &block->emitter->start.color, block);
     for (int channel = 0; channel < 4; channel++) {
@@ -237,11 +243,8 @@ static void keep_start_color(const fleck_particle_block *block, const fleck_birt
             multiply_values(column, block->shape_output->tint[channel], block->count);
         if (births->inherited)
             multiply_values(column, births->inherited->color[channel] + first, block->count);
-        if (by_hand && (by_hand->given & FLECK_BIRTH_COLOR)) {
-            const float parts[4] = {by_hand->color.r, by_hand->color.g, by_hand->color.b,
-                                    by_hand->color.a};
-            fill_values(column, parts[channel], block->count);
-        }
+        if (by_hand && (by_hand->flags & FLECK_BIRTH_COLOR))
+            copy_values(column, by_hand->color[channel] + first, block->count);
     }
 }
 
@@ -268,14 +271,14 @@ static void keep_start_values(const fleck_particle_block *block, const fleck_bir
                               int first)
 {
     const fleck_start *start = &block->emitter->start;
-    const fleck_birth *by_hand = births->by_hand;
+    const fleck_given *by_hand = births->by_hand;
     for (int axis = 0; axis < 3; axis++) {
         float *size = block_column(block, FLECK_SIZE + axis);
         keep_start_value(block, FLECK_SIZE + axis, &start->size.part[axis]);
         if (size && births->inherited)
             multiply_values(size, births->inherited->size + first, block->count);
-        if (size && by_hand && (by_hand->given & FLECK_BIRTH_WIDTH))
-            fill_values(size, by_hand->width, block->count);
+        if (size && by_hand && (by_hand->flags & FLECK_BIRTH_WIDTH))
+            copy_values(size, by_hand->width + first, block->count);
         keep_start_value(block, FLECK_ORIENTATION + axis, &start->orientation.part[axis]);
         if (store_has(block->store, FLECK_DIRECTION))
             copy_values(block_column(block, FLECK_DIRECTION + axis),
@@ -333,8 +336,8 @@ static void set_lifetimes(const fleck_particle_block *block, const fleck_births 
     fleck_lanes lifetime, age;
     evaluate(&lifetime, &block->emitter->start.lifetime, block);
     evaluate(&age, &block->emitter->start.age, block);
-    if (births->by_hand && (births->by_hand->given & FLECK_BIRTH_LIFETIME))
-        lanes_fill(&lifetime, births->by_hand->lifetime);
+    if (births->by_hand && (births->by_hand->flags & FLECK_BIRTH_LIFETIME))
+        lanes_load(&lifetime, births->by_hand->lifetime + first, block->count);
     FOR_LANES(i, block->count) {
         wide_store(block->lifetime + i, lanes_at(&lifetime, i));
         wide_store(block->born + i,
@@ -404,7 +407,8 @@ static int spawn_kernel(const fleck_births *births, int first, int count)
     block.x = births->x + first;
     block.age = no_ages;
     block.shape_output = &shape_output;
-    shape_output.tinted = false;
+    shape_output.tinted = shape_output.carries = false;
+    shape_output.left = births->left + first;
     shape_output.first_id = state->births;
 
     assign_keys(&block, births, first);

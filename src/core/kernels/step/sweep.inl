@@ -314,6 +314,9 @@ static void trace_game(sweep_set *sweeps, const fleck_particle_block *block,
     }
 }
 
+static void trace_height_fields(sweep_set *sweeps, const fleck_particle_block *block,
+                                const fleck_lanes *radius, int owner);
+
 // The world's colliders, and then the game's geometry. With `still`, they stand where they end up.
 static void trace_scene(sweep_set *sweeps, const fleck_particle_block *block,
                         const fleck_lanes *radius, int owner, bool still)
@@ -338,6 +341,8 @@ static void trace_scene(sweep_set *sweeps, const fleck_particle_block *block,
         }
         trace_obstacle(sweeps, block, &solid, radius, owner);
     }
+    if (environment->height_field_slots)
+        trace_height_fields(sweeps, block, radius, owner);
     if (environment->trace)
         trace_game(sweeps, block, radius, owner);
 }
