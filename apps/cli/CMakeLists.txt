@@ -1,6 +1,7 @@
 add_executable(fleck
   main.c messages.c options.c effects.c drawing.c
-  bake.c check.c edit.c new.c play.c profile.c render.c sim.c
+  bake.c check.c edit.c new.c play.c render.c sim.c
+  profile/profile.c profile/causes.c profile/compare.c profile/detail.c profile/print.c
   import.c pack.c reference.c schema.c
 )
 fleck_target(fleck)

@@ -7,7 +7,7 @@ target_compile_definitions(cli_shell PRIVATE FLECK_COMMAND_DIR="$<TARGET_FILE_DI
 target_link_libraries(cli_shell PUBLIC PkgConfig::TEST_PICTURES PkgConfig::CMOCKA)
 add_dependencies(cli_shell fleck)
 
-foreach(name simulating pictures outputs play banks)
+foreach(name simulating profile pictures outputs play banks)
   fleck_test(cli_${name} SOURCES test_${name}.c LIBRARIES cli_shell)
 endforeach()
 

@@ -141,17 +141,6 @@ TEST(check_goes_on_past_a_bad_file_and_warns)
     assert_non_null(strstr(expect(1, "fleck check ."), "small.fleck.json: valid"));
 }
 
-TEST(profile_counts_every_instance)
-{
-    write_stream();
-    const char *report = expect(
-        0, "fleck profile e.json --json --instances 3 --time 3.001 --frames 5 --simd scalar");
-    assert_non_null(strstr(report, "\"particles\": 600"));
-    assert_non_null(strstr(report, "\"simd\": \"scalar\""));
-    assert_non_null(strstr(report, "\"step_ns\""));
-    assert_non_null(strstr(expect(0, "fleck profile e.json --frames 2"), "spray"));
-}
-
 TEST(new_copies_a_preset_and_overwrites_nothing)
 {
     assert_string_equal(expect(0, "fleck new mine --from campfire"), "mine.fleck.json\n");
@@ -172,7 +161,6 @@ int main(void)
         SHELL_CASE(a_run_that_is_cut_in_two_ends_the_same),
         SHELL_CASE(less_detail_is_a_subset_of_the_particles),
         SHELL_CASE(check_goes_on_past_a_bad_file_and_warns),
-        SHELL_CASE(profile_counts_every_instance),
         SHELL_CASE(new_copies_a_preset_and_overwrites_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

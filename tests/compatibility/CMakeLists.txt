@@ -26,6 +26,8 @@ add_test(NAME compatibility_0.2_fixed_step COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR
          $<TARGET_FILE:fleck>)
 add_test(NAME compatibility_0.2_detail_flag COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/detail_flag.sh
          $<TARGET_FILE:fleck>)
+add_test(NAME compatibility_0.2_profile COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/profile.sh
+         $<TARGET_FILE:fleck>)
 add_test(NAME compatibility_0.2_bank_commands COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/banks.sh
          $<TARGET_FILE:fleck>)
 if(TARGET fleck_editor)

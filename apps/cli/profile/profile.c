@@ -1,10 +1,12 @@
 // fleck profile: where an effect's time and memory go.
-#include "command.h"
+#include "profiler.h"
 
+#include "cli/command.h"
+#include "cli/drawing.h"
+#include "cli/effects.h"
 #include "common/framing.h"
-#include "drawing.h"
-#include "effects.h"
 #include "fleck/file.h"
+#include "fleck/import.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,22 +15,13 @@
 typedef struct profile_options {
     double time;
     int frames, instances;
-    bool gl, json;
+    bool gl, json, brief;
     simulation_options simulation;
 } profile_options;
 
 // What is sampled in each frame. Each emitter has the second list to itself.
 enum { LIVE, STEP, DRAW, GL, FRAME_SERIES };
 enum { EMITTER_LIVE, BIRTH, UPDATE, REMOVAL, EMITTER_SERIES };
-
-typedef struct profiler {
-    simulation_plan plan;
-    double warm_up;
-    int frames, emitters;
-    double *samples; // a run of `frames` for each series
-    fleck_camera camera;
-    fleck_node *report; // as --json prints it
-} profiler;
 
 static double *series(const profiler *profile, int index)
 {
@@ -40,16 +33,9 @@ static int emitter_series(int emitter, int which)
     return FRAME_SERIES + emitter * EMITTER_SERIES + which;
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-// The median is at fraction 0.5, and the largest at 1.
 static double quantile(const profiler *profile, int index, int count, double fraction)
 {
-    qsort(series(profile, index), (size_t)count, sizeof(double), compare_doubles);
-    return round(series(profile, index)[(int)round((count - 1) * fraction)]);
+    return quantile_of(series(profile, index), count, fraction);
 }
 
 static void report_quantile(const profiler *profile, fleck_node *node, const char *key, int index,
@@ -71,10 +57,8 @@ static bool warm_up(const profiler *profile, simulation *sim, bool timed, fleck_
 static bool time_frames(profiler *profile, fleck_error *error)
 {
     fleck_effect_info about = simulation_summary(&profile->plan);
-    fleck_view_definition definition = fleck_view_defaults();
-    definition.cull = false;
-    definition.color_space = about.color_space;
-    fleck_view *view = fleck_view_create(&definition, error);
+    fleck_view *view =
+        create_profile_view(&(variant){profile->plan, FLECK_TRANSPARENCY_SORT}, error);
     simulation sim;
     if (!view || !warm_up(profile, &sim, false, error)) {
         fleck_view_destroy(view);
@@ -193,52 +177,6 @@ static bool time_gl(frame_renderer *renderer, void *user, fleck_error *error)
     return drawn;
 }
 
-static double number_at(const fleck_node *node, const char *key)
-{
-    return fleck_node_number(fleck_node_find(node, key), 0);
-}
-
-static const char *text_at(const fleck_node *node, const char *key)
-{
-    return fleck_node_text(fleck_node_find(node, key), "");
-}
-
-static void print_time(const fleck_node *report, const char *title, const char *key)
-{
-    double time = number_at(report, key);
-    printf("%-10s %10.3f ms a frame %9.2f ns a particle", title, time / 1e6,
-           time / fmax(number_at(report, "particles"), 1));
-}
-
-static void print_text(const fleck_node *report)
-{
-    printf("%.0f particles (peak %.0f, %.0f dropped), %.0f KiB, %s, threads: %.0f; medians of %.0f "
-           "frames\n\n",
-           number_at(report, "particles"), number_at(report, "peak_particles"),
-           number_at(report, "dropped"), number_at(report, "bytes") / 1024, text_at(report, "simd"),
-           number_at(report, "threads"), number_at(report, "frames"));
-    print_time(report, "step", "step_ns");
-    printf("   worst %.3f ms\n", number_at(report, "worst_step_ns") / 1e6);
-    print_time(report, "draw list", "draw_ns");
-    printf("   worst %.3f ms, batches: %.0f\n", number_at(report, "worst_draw_ns") / 1e6,
-           number_at(report, "batches"));
-    if (fleck_node_find(report, "gl_ns")) {
-        print_time(report, "picture", "gl_ns");
-        printf("   draw calls: %.0f, on %s\n", number_at(report, "draw_calls"),
-               text_at(report, "device"));
-    }
-    printf("\n%-20s %10s %10s %10s %10s %10s %10s\n", "emitter", "particles", "peak", "birth ms",
-           "update ms", "removal ms", "KiB");
-    const fleck_node *emitters = fleck_node_find(report, "emitters");
-    for (int i = 0; i < fleck_node_count(emitters); i++) {
-        const fleck_node *node = fleck_node_child(emitters, i);
-        printf("%-20s %10.0f %10.0f %10.3f %10.3f %10.3f %10.0f\n", text_at(node, "name"),
-               number_at(node, "particles"), number_at(node, "peak_particles"),
-               number_at(node, "birth_ns") / 1e6, number_at(node, "update_ns") / 1e6,
-               number_at(node, "removal_ns") / 1e6, number_at(node, "bytes") / 1024);
-    }
-}
-
 static bool print_json(const fleck_node *report, fleck_error *error)
 {
     size_t size = fleck_node_print(report, NULL, 0) + 1;
@@ -251,6 +189,20 @@ static bool print_json(const fleck_node *report, fleck_error *error)
     return true;
 }
 
+// The effect is read again, as a description that can be changed.
+static bool explain(const profiler *profile, fleck_error *error)
+{
+    fleck_effect_definition definition = fleck_file_definition(NULL);
+    definition.cache = fleck_asset_cache_create(NULL, NULL);
+    fleck_description *description =
+        fleck_description_import(profile->plan.paths[0], &definition, error);
+    const bool explained = description && find_detail(profile, description, error) &&
+                           find_causes(profile, description, &definition, error);
+    fleck_description_destroy(description);
+    fleck_asset_cache_destroy(definition.cache);
+    return explained;
+}
+
 static int measure(profiler *profile, const profile_options *options)
 {
     fleck_error error;
@@ -258,10 +210,13 @@ static int measure(profiler *profile, const profile_options *options)
         return fail_with(&error);
     if (options->gl && with_headless_renderer(time_gl, profile) != EXIT_DONE)
         return EXIT_BAD_INPUT;
-    if (!time_emitters(profile, &error) || (options->json && !print_json(profile->report, &error)))
+    if (!time_emitters(profile, &error) || (!options->brief && !explain(profile, &error)))
+        return fail_with(&error);
+
+    if (options->json && !print_json(profile->report, &error))
         return fail_with(&error);
     if (!options->json)
-        print_text(profile->report);
+        print_profile(profile->report);
     return EXIT_DONE;
 }
 
@@ -316,13 +271,15 @@ static const option option_table[] = {
      .min = 1, .max = 1e6},
     {"--gl", NULL, "also time whole pictures of 1280x720 through OpenGL",
      STORE(FLAG, profile_options, gl)},
+    {"--brief", NULL, "only the times and counts, without looking for their causes",
+     STORE(FLAG, profile_options, brief)},
     {"--json", NULL, "print JSON, with times in nanoseconds", STORE(FLAG, profile_options, json)},
     {0}};
 
 const command profile_command = {
     .name = "profile",
     .usage = "FILE [OPTIONS]",
-    .summary = "Times each stage and emitter, and counts particles and memory.",
+    .summary = "Times each stage and emitter, and says what makes an effect slow.",
     .details = "It uses one thread unless --threads says otherwise, and culls nothing.",
     .example = "fleck profile campfire.fleck.json --instances 100",
     .min_files = 1,
