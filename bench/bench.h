@@ -40,6 +40,10 @@ typedef struct trial {
 // Adds a round to the trial. False, with a message, if it could not be run.
 bool measure_trial(trial *subject);
 
+// Runs and prints the game's scenes that have `only` in their name: on AVX2 where there is that,
+// unless `widest`. False, with a message, if one could not be run.
+bool run_game_rows(const char *only, long rounds, bool widest);
+
 fleck_simd best_simd(void);
 double median_of(const double *values, int count);
 void print_report(const trial *trials, int count);

@@ -4,7 +4,10 @@
 #include <string.h>
 
 static const char USAGE[] =
-    "usage: fleck_bench [--compare] [--rounds N] [--only WORD] [--chart OUT.svg]\n"
+    "usage: fleck_bench [--game] [--widest] [--compare] [--rounds N] [--only WORD] [--chart "
+    "OUT.svg]\n"
+    "  --game      only a game's scenes, beside release 0.1: the level, crowds, fixed step, flock\n"
+    "  --widest    run those on the widest instruction set, and not on AVX2\n"
     "  --compare   also run LÖVE and Godot\n"
     "  --rounds N  how often each trial runs, in turn with the others (5)\n"
     "  --only WORD only the trials that have this in their name\n";
@@ -49,11 +52,15 @@ static trial trials[] = {
 int main(int count, char **words)
 {
     const char *only = "", *chart = NULL;
-    bool compare = false;
+    bool compare = false, game_only = false, widest = false;
     long rounds = 5;
     for (int i = 1; i < count; i++) {
         if (!strcmp(words[i], "--compare"))
             compare = true;
+        else if (!strcmp(words[i], "--game"))
+            game_only = true;
+        else if (!strcmp(words[i], "--widest"))
+            widest = true;
         else if (i + 1 < count && !strcmp(words[i], "--only"))
             only = words[++i];
         else if (i + 1 < count && !strcmp(words[i], "--chart"))
@@ -66,6 +73,12 @@ int main(int count, char **words)
             return 2;
         }
     }
+
+    if (!run_game_rows(only, rounds, widest))
+        return 1;
+    if (game_only)
+        return 0;
+
     for (long round = 1; round <= rounds; round++) {
         fprintf(stderr, "round %ld of %ld\n", round, rounds);
         for (trial *each = trials; each < trials + FLECK_COUNT_OF(trials); each++) {

@@ -27,10 +27,10 @@ static const comparison COMPARISONS[] = {
      2},
     {"fountain: cost at 10,000,000 over 1,000,000", "fountain 10M", "fountain 1M", FRAME, 3},
     {"sorted: cost at 10,000,000 over 1,000,000", "sorted 10M", "sorted 1M", FRAME, 3},
-    {"turbulence, 1,000,000: threads' share of processes' speed", "turbulence 1M processes",
+    {"turbulence, 1,000,000: parallel efficiency", "turbulence 1M processes",
      "turbulence 1M threads", FRAME, 0},
-    {"sorted, 1,000,000: threads' share of processes' speed", "sorted 1M processes",
-     "sorted 1M threads", FRAME, 0},
+    {"sorted, 1,000,000: parallel efficiency", "sorted 1M processes", "sorted 1M threads", FRAME,
+     0},
     {"flock: step's cost at 50,000 over 5,000", "flock 50k", "flock 5k", STEP, 0},
 };
 
