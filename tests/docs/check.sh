@@ -17,7 +17,7 @@ awk -v folder="$work" '
 "$fleck" check "$work"/*.json
 
 # The whole programs of game.md are built and run with the packages.
-for fragment in "$work"/{README,assets,rendering}.md.*.c; do
+for fragment in "$work"/{README,assets,levels,rendering}.md.*.c; do
   cat >"$work/whole.c" <<C
 #include <fleck/file.h>
 #include <fleck/fleck.h>

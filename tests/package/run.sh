@@ -57,6 +57,13 @@ static() {
   cc -std=c99 "${strict[@]}" "${flags[@]}" -fsyntax-only only_*.c
   c++ -std=c++11 "${strict[@]}" "${flags[@]}" -fsyntax-only -x c++ only_*.c
 
+  # A game that was written for 0.1 asks for that version.
+  mkdir older
+  cp game.c older
+  manual 'for an installed Fleck' | sed -E 's/fleck [0-9.]+ /fleck 0.1 /' >older/CMakeLists.txt
+  grep -F 'find_package(fleck 0.1 ' older/CMakeLists.txt
+  cmake -S older -B older/made -DCMAKE_PREFIX_PATH="$work/prefix"
+
   # Without the packages that fleck::file needs, it says so.
   if PKG_CONFIG_LIBDIR=/nowhere cmake -B bare -DCMAKE_PREFIX_PATH="$work/prefix" 2>complaint; then
     exit 1
