@@ -14,8 +14,8 @@ typedef struct fleck_view fleck_view;
 // The order within a layer. By y, what is lower in the picture is in front.
 typedef enum fleck_sort_order {
     FLECK_SORT_BY_DEPTH,
-    FLECK_SORT_EFFECTS_BY_Y,   // each instance as a whole, at its position
-    FLECK_SORT_PARTICLES_BY_Y, // the same, but each particle on its own where `sort` is `depth`
+    FLECK_SORT_EFFECTS_BY_Y,   // each instance at its position, but for renders with `sort: y`
+    FLECK_SORT_PARTICLES_BY_Y, // each particle at its own
 } fleck_sort_order;
 
 // Matrices are column-major, and +Y of clip space is the top of the picture.

@@ -15,6 +15,8 @@ frozen_program(0.1 playing fleck::file)
 frozen_program(0.2 syntax fleck::core)
 frozen_program(0.2 banks fleck::file)
 pkg_check_modules(FROZEN_SDL REQUIRED IMPORTED_TARGET sdl2)
+frozen_program(0.2 coordinates fleck::file)
+frozen_program(0.2 sprites fleck::file PkgConfig::FROZEN_SDL)
 frozen_program(0.1 drawing fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 frozen_program(0.2 lost_context fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 

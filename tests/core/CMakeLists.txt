@@ -7,5 +7,8 @@ foreach(topic children collisions drawing emission game_modules geometry instanc
               moving_colliders properties reading shapes snapshots strips threads time values world)
   fleck_test(core_${topic} SOURCES test_${topic}.c LIBRARIES core_rig)
 endforeach()
+foreach(topic axes origin y_sort)
+  fleck_test(core_${topic} SOURCES test_${topic}.c LIBRARIES core_rig)
+endforeach()
 find_package(Threads REQUIRED)
 target_link_libraries(test_core_threads PRIVATE Threads::Threads)

@@ -17,19 +17,24 @@ awk -v folder="$work" '
 "$fleck" check "$work"/*.json
 
 # The whole programs of game.md are built and run with the packages.
-for fragment in "$work"/{README,assets,levels,rendering}.md.*.c; do
+for fragment in "$work"/{README,2d,coordinates,assets,levels,rendering}.md.*.c; do
   cat >"$work/whole.c" <<C
 #include <fleck/file.h>
 #include <fleck/fleck.h>
 #include <fleck/gl.h>
+#include <math.h>
 extern void *SDL_GL_GetProcAddress(const char *);
 extern fleck_error error;
 extern fleck_world *world;
+extern fleck_view *view;
+extern fleck_effect *effect;
 extern fleck_gl *renderer;
 extern fleck_gl_canvas *canvas;
 extern fleck_draw_list *list;
 extern fleck_camera camera;
-extern fleck_vec3 eye, target;
+extern fleck_vec3 eye, target, feet[];
+extern int sprite_count;
+extern void draw_sprite(int);
 extern int width, height;
 extern const void *bytes;
 extern size_t size;

@@ -68,6 +68,21 @@ TEST(a_perspective_camera_sees_only_what_is_in_front)
     assert_color(draw_square("alpha", &camera, fleck_at(0, -8, 0)), 100, 100, 100);
 }
 
+TEST(the_near_plane_cuts_under_every_convention_of_depth)
+{
+    for (int kind = 0; kind < 4; kind++) {
+        fleck_camera camera = fleck_camera_defaults(32, 32);
+        camera.depth_zero_to_one = kind & 1;
+        camera.reversed_depth = kind & 2;
+        fleck_camera_look_at(&camera, fleck_xyz(0, 0, 16), fleck_xyz(0, 0, 0), fleck_xyz(0, 1, 0));
+        fleck_camera_perspective(&camera, 90, 15, INFINITY);
+        assert_color(draw_square("alpha", &camera, fleck_at(0, 8, 0)), 178, 114, 50);
+        // So near to the plane that it is not culled.
+        fleck_camera_perspective(&camera, 90, 17, INFINITY);
+        assert_color(draw_square("alpha", &camera, fleck_at(0, 8, 0)), 100, 100, 100);
+    }
+}
+
 // A window of 32 by 32 with a renderer that queues its draws, as those of games do.
 typedef struct game {
     SDL_Window *window;
@@ -153,6 +168,30 @@ TEST(one_image_can_have_both_filters)
     assert_color(draw_and_read(&play, 16, 8), 255, 255, 255);
     assert_near(draw_and_read(&play, 15, 24).r, 128, 17);
     assert_near(draw_and_read(&play, 16, 24).r, 128, 17);
+    close_game(&play);
+}
+
+TEST(the_games_sprite_goes_between_effects_under_a_scrolled_and_zoomed_camera)
+{
+    const fleck_image red = {0, 1, 1, (const uint8_t *)"\xFF\0\0\xFF"};
+    const fleck_image green = {0, 1, 1, (const uint8_t *)"\0\xFF\0\xFF"};
+    game play = open_game();
+    play_sprite(&play, &green, "nearest", 108);
+    play_sprite(&play, &red, "nearest", 100);
+
+    // The red one has rows 0 to 23, and the green one starts at row 8.
+    fleck_camera camera = fleck_camera_defaults(32, 32);
+    fleck_camera_2d(&camera, play.world, fleck_xyz(16, 104, 0), 2);
+    camera.sort = FLECK_SORT_PARTICLES_BY_Y;
+    assert_true(fleck_sdl_begin(play.sdl, play.world, &camera));
+    assert_true(fleck_sdl_draw_behind(play.sdl, 0, fleck_xyz(16, 104, 0)));
+    assert_color(read_pixel(play.renderer, 16, 20), 255, 0, 0);
+
+    SDL_SetRenderDrawColor(play.renderer, 0, 0, 255, 255);
+    SDL_RenderFillRect(play.renderer, NULL);
+    assert_true(fleck_sdl_draw_rest(play.sdl));
+    assert_color(read_pixel(play.renderer, 16, 7), 0, 0, 255);
+    assert_color(read_pixel(play.renderer, 16, 8), 0, 255, 0);
     close_game(&play);
 }
 
@@ -258,6 +297,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blends_follow_their_formulas),
         cmocka_unit_test(a_perspective_camera_sees_only_what_is_in_front),
+        cmocka_unit_test(the_near_plane_cuts_under_every_convention_of_depth),
+        cmocka_unit_test(the_games_sprite_goes_between_effects_under_a_scrolled_and_zoomed_camera),
         cmocka_unit_test(one_image_can_have_both_filters),
         cmocka_unit_test(a_part_of_the_games_atlas_is_drawn_and_none_of_its_neighbours),
         cmocka_unit_test(a_texture_past_the_limit_is_scaled_down_with_one_warning),

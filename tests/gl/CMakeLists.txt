@@ -11,6 +11,7 @@ foreach(name ${portable_gl_tests})
 endforeach()
 if(FLECK_FILE)
   fleck_test(gl_worlds SOURCES test_worlds.c LIBRARIES gl_rig fleck::file)
+  fleck_test(gl_conventions SOURCES test_conventions.c LIBRARIES gl_rig fleck::file)
 endif()
 
 fleck_test(gl_assets SOURCES test_assets.c LIBRARIES fleck::core)

@@ -289,9 +289,44 @@ RIG_TEST(a_mask_that_is_no_texture_is_refused)
     assert_mentions(error.message, "4321 is no texture");
 }
 
+// A red square stands at y = 1 and a green one at y = -1, and both cover the middle. The game's
+// sprite between them is a blue band across the picture.
+RIG_TEST(the_games_sprite_goes_between_effects_that_are_sorted_by_y)
+{
+    scene made = open_scene();
+    for (int i = 0; i < 2; i++) {
+        char fields[256];
+        snprintf(fields, sizeof fields,
+                 "'start': {'speed': 0, 'size': 4, 'color': '%s'}, 'render': {'texture': "
+                 "'builtin:square', 'facing': 'none'}",
+                 i ? "#f00" : "#0f0");
+        fleck_instance_teleport(made.world, play_burst(&made, 1, 0, fields),
+                                fleck_at(i ? -1 : 1, i ? 1 : -1, 0));
+    }
+    fleck_world_step(made.world, 0.1);
+    fleck_camera_2d(&made.camera, made.world, ORIGIN, 10);
+    made.camera.sort = FLECK_SORT_EFFECTS_BY_Y;
+
+    begin(r);
+    fleck_view_draw(made.view, made.world, &made.camera);
+    assert_true(fleck_gl_draw(r->renderer, fleck_view_take_behind(made.view, 0, ORIGIN)));
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 45, SIDE, 10);
+    glClearBufferfv(GL_COLOR, 0, (const float[]){0, 0, 1, 1});
+    glDisable(GL_SCISSOR_TEST);
+    assert_true(fleck_gl_draw(r->renderer, fleck_view_take_rest(made.view)));
+    end(r);
+
+    assert_pixel(r, 30, 30, 255, 0, 0);
+    assert_pixel(r, 30, 50, 0, 0, 255);
+    assert_pixel(r, 50, 50, 0, 255, 0);
+    close_scene(&made);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        RIG_CASE(the_games_sprite_goes_between_effects_that_are_sorted_by_y),
         RIG_CASE(fifty_interleaved_effects_take_at_most_four_calls),
         RIG_CASE(each_camera_sorts_one_step_for_itself),
         RIG_CASE(a_game_draws_between_two_ranges_of_layers),

@@ -103,13 +103,14 @@ static void add_demand(fleck_demand *demand, const fleck_emitter_state *state,
     demand->records += slots * records_per_particle(state->emitter, render);
     demand->scratch += render->type == FLECK_RIBBON ? slots * FLECK_RIBBON_FLOATS : 0;
     demand->extras |= render->plan.material.form != FLECK_FORM_CAMERA;
+    demand->by_y |= render->sort == FLECK_BY_Y;
     if (solid)
         return;
     demand->splits |= render->plan.material.mesh || state->texture ||
                       render->plan.material.texture || render->plan.material.mask_texture ||
                       render->plan.material.distortion != 0 ||
                       render->blend > FLECK_BLEND_PREMULTIPLIED;
-    demand->by_depth |= render->sort == FLECK_BY_DEPTH;
+    demand->by_depth |= sorts_each_particle(render);
     demand->needs_order |= render->blend != FLECK_BLEND_ADDITIVE;
 }
 
@@ -160,7 +161,7 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
         source->count = store->count;
         source->texture = state->texture;
         source->solid = is_solid(view, &instance->uniforms, render);
-        source->by_depth = render->sort == FLECK_BY_DEPTH;
+        source->by_depth = sorts_each_particle(render);
         source->reversed = reversed;
         source->partial = quads && (seen == PARTLY_IN_SIGHT || between);
         source->count_is_known = quads && !source->partial;

@@ -15,7 +15,7 @@
 // The most that drawing the world could take, by the room in its stores.
 typedef struct fleck_demand {
     size_t sources, pieces, records, scratch, lights;
-    bool extras, by_depth, needs_order;
+    bool extras, by_depth, by_y, needs_order;
     bool splits; // some material cannot share a batch with plain billboards
 } fleck_demand;
 
@@ -84,6 +84,11 @@ static inline bool view_reserve(fleck_view *view, fleck_buffer *buffer, size_t c
     return count <= SIZE_MAX / size &&
            (count * size <= buffer->bytes ||
             fleck_buffer_reserve(buffer, &view->definition.allocator, count * size, keep));
+}
+
+static inline bool sorts_each_particle(const fleck_render *render)
+{
+    return render->sort == FLECK_BY_DEPTH || render->sort == FLECK_BY_Y;
 }
 
 // The most records that one particle of a render gives.

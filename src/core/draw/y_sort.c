@@ -52,11 +52,16 @@ static void sort_y_entries(y_entry *entries, y_entry *room, size_t count)
         memcpy(entries, from, count * sizeof *entries);
 }
 
+static bool moves_particles(const fleck_view *view)
+{
+    return view->y_sort.order == FLECK_SORT_PARTICLES_BY_Y || view->demand.by_y;
+}
+
 static bool reserve_y_sort(fleck_view *view)
 {
     fleck_y_sort *sort = &view->y_sort;
     const fleck_demand *demand = &view->demand;
-    const size_t moved = sort->order == FLECK_SORT_PARTICLES_BY_Y ? demand->records : 0;
+    const size_t moved = moves_particles(view) ? demand->records : 0;
     // A solid source is left out of `splits`, but here its records may come between others.
     const size_t batches = demand->sources + (demand->splits ? demand->records : moved);
 
@@ -109,7 +114,8 @@ static void key_particles(fleck_view *view)
     y_entry *entries = view->y_sort.entries[0].data;
     bool *alone = view->y_sort.alone.data;
     for (int i = 0; i < view->source_count; i++)
-        alone[sources[i].material] = sources[i].by_depth;
+        alone[sources[i].material] = view->y_sort.order == FLECK_SORT_PARTICLES_BY_Y ||
+                                     sources[i].render->sort == FLECK_BY_Y;
 
     for (size_t i = 0; i < view->list.record_count; i++) {
         const fleck_record *record = &view->records[i];
@@ -159,7 +165,7 @@ bool fleck_draw_by_y(fleck_view *view, const fleck_world *world)
     if (!view->source_count)
         return true;
     return reserve_y_sort(view) && draw_instances(view, world) &&
-           (view->y_sort.order != FLECK_SORT_PARTICLES_BY_Y || sort_particles(view));
+           (!moves_particles(view) || sort_particles(view));
 }
 
 // The part of the list from what has been taken up to record `end`.

@@ -220,10 +220,12 @@ static const fleck_field render_fields[] = {
                 .help = "Sprites of a `local` emitter turn as the instance turns about Z."),
     FLECK_FIELD(NUMBER, fleck_render, stretch, .unit = "s", .when = "facing=velocity",
                 .help = "The length is the size plus this times the speed."),
-    FLECK_FIELD(
-        CHOICE, fleck_render, sort, FLECK_CHOICES("depth", "oldest_first", "newest_first", "none"),
-        .initial_2d = {FLECK_OLDEST_FIRST}, .flags = FLECK_FLAG_DEFAULT_2D,
-        .help = "With `depth` each particle takes its own place among those of all effects."),
+    FLECK_FIELD(CHOICE, fleck_render, sort,
+                FLECK_CHOICES("depth", "oldest_first", "newest_first", "none", "y"),
+                .initial_2d = {FLECK_OLDEST_FIRST}, .flags = FLECK_FLAG_DEFAULT_2D,
+                .help =
+                    "With `depth` each particle takes its own place among those of all effects. "
+                    "`y` is the same, and by its own y where a 2D game sorts whole effects."),
     FLECK_FIELD(INTEGER, fleck_render, layer, FLECK_WITHIN(-1e6, 1e6),
                 .help = "Higher layers draw later."),
     FLECK_FIELD(
