@@ -216,6 +216,8 @@ typedef struct fleck_view_definition {
     // There is a depth buffer, so the opaque records of 3D effects can come first in their layer,
     // grouped by mesh. A world with a viewer is always drawn so.
     bool opaque_first;
+    // Where there are many trails, points are left out if that moves none by more pixels than this.
+    float trail_tolerance;
 } fleck_view_definition;
 
 FLECK_INLINE_API fleck_view_definition fleck_view_defaults(void)
@@ -226,7 +228,8 @@ FLECK_INLINE_API fleck_view_definition fleck_view_defaults(void)
                                         FLECK_TRANSPARENCY_SORT,
                                         true,
                                         0,
-                                        false};
+                                        false,
+                                        1};
     return definition;
 }
 

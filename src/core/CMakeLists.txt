@@ -31,8 +31,8 @@ fleck_library(core
   world/lingering.c world/memory.c world/origin.c world/reload.c world/serialize.c world/sleep.c
   world/snapshot.c world/spawning.c world/step.c world/substep.c world/tick.c world/visibility.c
   world/warm.c world/world.c
-  draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/radix.c draw/sort.c draw/triangles.c
-  draw/view.c draw/y_sort.c
+  draw/batches.c draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/radix.c draw/sort.c
+  draw/triangles.c draw/view.c draw/y_sort.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 find_package(Threads REQUIRED)

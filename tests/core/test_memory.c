@@ -8,6 +8,7 @@ TEST(with_fixed_pools_stepping_and_drawing_never_allocate)
         fleck_world_definition definition = fleck_world_defaults();
         fleck_view_definition view = fleck_view_defaults();
         definition.allocator = view.allocator = ledger_allocator(&book);
+        view.trail_tolerance = 0;
         definition.threads = threads;
         definition.fixed_step = threads == 3 ? 0.02 : 0;
         scene stage = scene_in(&definition, effect_of(BUSY_EFFECT));

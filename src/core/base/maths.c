@@ -13,6 +13,7 @@ double fleck_sine(double turns)
     if (fabs(folded) == 0.25)
         return folded * 4;
     double x = folded * FLECK_TAU, sum = 1;
+    FLECK_UNROLL
     for (int n = 22; n >= 2; n -= 2)
         sum = 1 - sum * (x * x / (n * (n + 1)));
     return x * sum;

@@ -3,13 +3,14 @@
 
 #include <string.h>
 
-typedef enum sight { OUT_OF_SIGHT, PARTLY_IN_SIGHT, WHOLLY_IN_SIGHT } sight;
+enum { OUT_OF_SIGHT = -1, FIRST_LEAP_RECORDS = 32768 };
 
-static sight sight_of(const fleck_frustum *frustum, const fleck_box *box, float radius,
-                      float min_pixels)
+// A bit for each plane that cuts through the box, or OUT_OF_SIGHT.
+static int cutting_planes(const fleck_frustum *frustum, const fleck_box *box, float radius,
+                          float min_pixels)
 {
     const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F), half = vec3_sub(box->max, middle);
-    sight found = WHOLLY_IN_SIGHT;
+    int found = 0;
     if (min_pixels > 0)
         radius +=
             min_pixels *
@@ -22,7 +23,7 @@ static sight sight_of(const fleck_frustum *frustum, const fleck_box *box, float 
             fabsf(plane[0]) * half.x + fabsf(plane[1]) * half.y + fabsf(plane[2]) * half.z;
         if (inside + reach < 0)
             return OUT_OF_SIGHT;
-        found = inside - reach < 0 ? PARTLY_IN_SIGHT : found;
+        found |= (inside - reach < 0) << side;
     }
     return found;
 }
@@ -114,6 +115,19 @@ static void add_demand(fleck_demand *demand, const fleck_emitter_state *state,
     demand->needs_order |= render->blend != FLECK_BLEND_ADDITIVE;
 }
 
+// The view's tolerance for trails in the world's units, at the near side of a box.
+static float trail_tolerance(const fleck_view *view, const fleck_box *box)
+{
+    const fleck_frustum *frustum = &view->frustum;
+    if (!(box->min.x <= box->max.x))
+        return 0;
+    const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F);
+    const float depth = vec3_dot(vec3_sub(middle, frustum->eye), frustum->forward) -
+                        vec3_dot(vec3_sub(box->max, middle), vec3_abs(frustum->forward));
+    return view->definition.trail_tolerance *
+           (frustum->pixel[0] + frustum->pixel[1] * FLECK_MAX(depth, 0));
+}
+
 static bool draw_alike(const fleck_source *a, const fleck_source *b)
 {
     const fleck_uniforms *first = a->uniforms, *second = b->uniforms;
@@ -132,16 +146,16 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
     const bool quads = render->plan.material.form != FLECK_FORM_SEGMENT;
     const float radius =
         view->definition.cull ? fleck_render_radius(&instance->uniforms, state, render) : FLECK_FAR;
-    const sight seen = view->definition.cull
-                           ? sight_of(&view->frustum, box, radius, render->plan.material.min_pixels)
-                           : WHOLLY_IN_SIGHT;
+    const int planes = view->definition.cull ? cutting_planes(&view->frustum, box, radius,
+                                                              render->plan.material.min_pixels)
+                                             : 0;
     const float depth = vec3_dot(vec3_sub(instance->uniforms.matrix.origin, view->frustum.eye),
                                  view->frustum.forward);
     // Between fixed steps, some are not born yet and some that linger are still alive.
     const bool between = environment_lag(&world->environment) * instance->uniforms.last_step > 0,
                reversed = quads && render->sort == FLECK_NEWEST_FIRST;
     const uint32_t order = (uint32_t)view->source_count;
-    for (int i = 0; i < 2 && seen != OUT_OF_SIGHT; i++) {
+    for (int i = 0; i < 2 && planes != OUT_OF_SIGHT; i++) {
         const bool live = i ^ reversed;
         const fleck_store *store = live ? &state->live : &state->lingering;
         if (!store->count || !(live || render->type == FLECK_TRAIL || (quads && between)))
@@ -155,6 +169,7 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
         source->scratch = view->demand.scratch;
         source->depth = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);
         source->radius = radius;
+        source->tolerance = quads ? 0 : trail_tolerance(view, box);
         source->now = instance->uniforms.now;
         source->layer = instance->saved.layer + render->layer;
         source->order = order;
@@ -163,7 +178,8 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
         source->solid = is_solid(view, &instance->uniforms, render);
         source->by_depth = sorts_each_particle(render);
         source->reversed = reversed;
-        source->partial = quads && (seen == PARTLY_IN_SIGHT || between);
+        source->planes = (uint8_t)(quads ? planes : 0);
+        source->partial = source->planes || (quads && between);
         source->count_is_known = quads && !source->partial;
         source->joinable = render->plan.joins && !source->partial && !reversed &&
                            !instance->uniforms.mirrored && store->count <= FLECK_SMALL_STORE &&
@@ -233,7 +249,7 @@ static bool gather_materials(fleck_view *view)
             return false;
         sources[i].material = (uint16_t)material;
     }
-    return true;
+    return fleck_classify_materials(view, most, table_size);
 }
 
 bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera *camera)
@@ -255,6 +271,14 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
             if (!gather_emitter(view, instance, &instance->emitters[j], camera))
                 return false;
     }
+    // What is awake changes at each turn of the head. Buffers that leap seldom grow, and cost only
+    // the pages that are used.
+    size_t leap = FIRST_LEAP_RECORDS;
+    while (leap < view->demand.records && leap < SIZE_MAX / 4)
+        leap *= 2;
+    if (world->visibility.in_use)
+        view->demand.records = leap;
+
     if (!view_reserve(view, &view->light_ranks, view->demand.lights,
                       sizeof(uint64_t) + sizeof(fleck_light), false))
         return false;

@@ -77,8 +77,8 @@ static void cut_pieces(layer_work *work)
                 job_starts[work->job_count++] = count;
                 weight = 0;
             }
-            pieces[count++] = (fleck_piece){source, first, particles, work->most_records,
-                                            (size_t)particles * each};
+            pieces[count++] = (fleck_piece){
+                source, first, particles, work->most_records, (size_t)particles * each, 0};
             weight += (size_t)particles * each + PIECE_WEIGHT;
             work->most_records += (size_t)particles * each;
         }
@@ -97,59 +97,32 @@ static void draw_job(int job, int worker, void *data)
     fleck_end_streaming();
 }
 
-static fleck_blend blend_family(fleck_blend blend)
-{
-    return blend == FLECK_BLEND_ADDITIVE || blend == FLECK_BLEND_PREMULTIPLIED ? FLECK_BLEND_ALPHA
-                                                                               : blend;
-}
-
-static bool share_a_batch(const fleck_material *a, const fleck_material *b)
-{
-    return a == b || ((a->mesh == b->mesh || (a->mesh && b->mesh && a->mesh->id == b->mesh->id)) &&
-                      a->texture == b->texture && a->mask_texture == b->mask_texture &&
-                      (a->distortion != 0) == (b->distortion != 0) &&
-                      blend_family(a->blend) == blend_family(b->blend));
-}
-
-bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t count)
-{
-    fleck_draw_list *list = &view->list;
-    const fleck_material *materials = view->materials.data;
-    fleck_batch *last =
-        list->batch_count ? (fleck_batch *)view->batches.data + list->batch_count - 1 : NULL;
-    if (!count)
-        return true;
-    if (!last || !share_a_batch(&materials[last->material], &materials[material]) ||
-        (list->transparency == FLECK_TRANSPARENCY_OIT && last->layer != layer)) {
-        if (!view_reserve(view, &view->batches, (size_t)list->batch_count + 1, sizeof *last,
-                          true) ||
-            !view->batches.data)
-            return false;
-        last = (fleck_batch *)view->batches.data + list->batch_count++;
-        *last = (fleck_batch){.first = list->record_count, .material = material, .layer = layer};
-    }
-    last->count += count;
-    last->extras |= materials[material].form != FLECK_FORM_CAMERA;
-    list->record_count += count;
-    return true;
-}
-
+// Threads must know where each piece starts, so they count the records first. One thread appends.
 static bool draw_in_order(layer_work *work)
 {
     fleck_view *view = work->view;
     fleck_piece *pieces = view->pieces.data;
-    for (int i = 0; i < work->source_count; i++)
+    const int count = ((const int *)view->job_starts.data)[work->job_count];
+    work->output.appending = work->job_count == 1 || work->world->definition.threads <= 1;
+    for (int i = 0; i < work->source_count && !work->output.appending; i++)
         work->output.counting |= !work->sources[i]->count_is_known;
-    if (work->output.counting)
+    if (work->output.appending) {
+        work->output.count = view->list.record_count;
+        work->world->kernels->draw(pieces, count, &view->frustum, work->output);
+        fleck_end_streaming();
+    } else if (work->output.counting) {
         fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
-    for (int i = 0, count = ((const int *)view->job_starts.data)[work->job_count]; i < count; i++) {
+    }
+
+    for (int i = 0; i < count; i++) {
         pieces[i].offset = view->list.record_count;
         if (!fleck_add_to_batches(view, pieces[i].source->material, pieces[i].source->layer,
                                   pieces[i].records))
             return false;
     }
     work->output.counting = false;
-    fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
+    if (!work->output.appending)
+        fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
     return true;
 }
 
@@ -183,13 +156,13 @@ static int sample_depths(const layer_work *work, float *samples)
 static bool draw_sorted(layer_work *work)
 {
     fleck_view *view = work->view;
-    const fleck_material *materials = view->materials.data;
+    const fleck_material_kind *kinds = view->material_kinds.data;
     const fleck_source *first = work->sources[0];
     bool one_batch = true, extras = false;
     for (int i = 0; i < work->source_count; i++) {
-        one_batch &=
-            share_a_batch(&materials[first->material], &materials[work->sources[i]->material]);
-        extras |= materials[work->sources[i]->material].form != FLECK_FORM_CAMERA;
+        const fleck_material_kind kind = kinds[work->sources[i]->material];
+        one_batch &= kind.batch == kinds[first->material].batch;
+        extras |= kind.extras;
     }
     // An emitter's lingering and live particles are one source to the sorter.
     const fleck_piece *pieces = view->pieces.data;
@@ -197,9 +170,12 @@ static bool draw_sorted(layer_work *work)
     for (int i = 0; i < ((const int *)view->job_starts.data)[work->job_count]; i++)
         if (!i || pieces[i].source->order != pieces[i - 1].source->order)
             view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
-    float samples[MAX_DEPTH_SAMPLES];
-    samples[0] = 0;
-    fleck_sorter_open(&view->sorter, work->most_records, samples, sample_depths(work, samples));
+    fleck_sorter_open(&view->sorter, work->most_records);
+    if (view->sorter.bucket_count > 1) {
+        float samples[MAX_DEPTH_SAMPLES];
+        samples[0] = 0;
+        fleck_sorter_cut_buckets(&view->sorter, samples, sample_depths(work, samples));
+    }
     const bool streaming =
         work->most_records > STREAMING_RECORDS / 4 && (uintptr_t)view->records % 32 == 0;
     work->output = (fleck_output){.records = view->sorter.records,
@@ -214,20 +190,14 @@ static bool draw_sorted(layer_work *work)
     const size_t offset = view->list.record_count;
     const fleck_sorted sorted = {view->records + offset,
                                  extras ? (fleck_extra *)view->extras.data + offset : NULL,
-                                 one_batch ? NULL : view->record_materials.data, streaming};
+                                 one_batch ? NULL : view->record_materials.data, kinds, streaming};
     const size_t count = fleck_sorter_finish(&view->sorter, &work->world->scheduler, &sorted);
     if (one_batch && count) {
         if (!fleck_add_to_batches(view, first->material, first->layer, count))
             return false;
         ((fleck_batch *)view->batches.data)[view->list.batch_count - 1].extras |= extras;
     }
-    for (size_t i = 0, run = 0; i < count && !one_batch; i = run) {
-        while (run < count && sorted.materials[run] == sorted.materials[i])
-            run++;
-        if (!fleck_add_to_batches(view, sorted.materials[i], first->layer, run - i))
-            return false;
-    }
-    return true;
+    return one_batch || fleck_batch_sorted(view, sorted.materials, count, first->layer);
 }
 
 static bool reserve_buffers(fleck_view *view, const fleck_world *world)

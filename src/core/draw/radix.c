@@ -3,27 +3,33 @@
 #define MAX_DIGIT_BITS 11
 // From this length on, a run is sorted by digits and not by comparing.
 #define LONG_RUN 48
+// Eight octaves of depth, as a difference between entries.
+#define NEAR_SPAN ((uint64_t)8 << 23 << 32)
+// So many records can wait in the cache while their order is worked out.
+#define CACHED_RECORDS 4096
 
-static int source_of(const fleck_sorter *sorter, uint32_t record)
+static FLECK_INLINE int source_of(const fleck_sorter *sorter, uint32_t record)
 {
     int low = 0;
-    for (int high = sorter->source_count; high - low > 1;) {
-        int middle = (low + high) / 2;
-        if (sorter->source_starts[middle] <= record)
-            low = middle;
-        else
-            high = middle;
-    }
+    for (int left = sorter->source_count; left > 1; left -= left / 2)
+        low += sorter->source_starts[low + left / 2] <= record ? left / 2 : 0;
     return low;
+}
+
+static bool share_a_source(const fleck_sorter *sorter, uint32_t a, uint32_t b)
+{
+    const int next = source_of(sorter, FLECK_MIN(a, b)) + 1;
+    return next == sorter->source_count || FLECK_MAX(a, b) < sorter->source_starts[next];
 }
 
 // At one depth, sources keep their order, and a source's records go by their ties.
 static FLECK_INLINE bool comes_before(const fleck_sorter *sorter, uint64_t a, uint64_t b)
 {
-    if ((a ^ b) >> 32 || source_of(sorter, (uint32_t)a) != source_of(sorter, (uint32_t)b))
+    if ((a ^ b) >> 32)
         return a < b;
     const uint32_t first = sorter->ties[(uint32_t)a], second = sorter->ties[(uint32_t)b];
-    return first != second ? first < second : a < b;
+    const bool turned = first != second && (first < second) != (a < b);
+    return (a < b) != (turned && share_a_source(sorter, (uint32_t)a, (uint32_t)b));
 }
 
 // The exact order of entries that the radix sort could not tell apart. A merge sort, which is quick
@@ -121,15 +127,27 @@ static FLECK_NOINLINE int sort_by_digits(uint64_t *entries, uint64_t *room, size
 static void order_runs(const fleck_sorter *sorter, uint64_t *entries, uint64_t *room, size_t count,
                        int shift, bool by_ties);
 
-static void find_ends(const uint64_t *entries, size_t count, uint64_t ends[2])
+static FLECK_INLINE void include_ends(uint64_t *least, uint64_t *most, const uint64_t *entries,
+                                      size_t batch)
 {
-    uint64_t least = UINT64_MAX, most = 0;
-    for (size_t i = 0; i < count; i++) {
-        least = FLECK_MIN(entries[i], least);
-        most = FLECK_MAX(entries[i], most);
+    FLECK_UNROLL
+    for (size_t k = 0; k < batch; k++) {
+        least[k] = FLECK_MIN(entries[k], least[k]);
+        most[k] = FLECK_MAX(entries[k], most[k]);
     }
-    ends[0] = least;
-    ends[1] = most;
+}
+
+void fleck_find_ends(const uint64_t *entries, size_t count, uint64_t ends[2])
+{
+    uint64_t least[SORT_BATCH], most[SORT_BATCH] = {0};
+    memset(least, 0xFF, sizeof least);
+    IN_BATCHES(i, batch, 0, count, include_ends(least, most, entries + i, batch));
+    ends[0] = UINT64_MAX;
+    ends[1] = 0;
+    for (int k = 0; k < SORT_BATCH; k++) {
+        ends[0] = FLECK_MIN(least[k], ends[0]);
+        ends[1] = FLECK_MAX(most[k], ends[1]);
+    }
 }
 
 // Gives entries of one depth new keys that rise with their sources and ties, as finely as fits.
@@ -158,7 +176,7 @@ static void order_long_run(const fleck_sorter *sorter, uint64_t *entries, uint64
                            size_t count, bool by_ties)
 {
     uint64_t ends[2];
-    find_ends(entries, count, ends);
+    fleck_find_ends(entries, count, ends);
     if (ends[0] >> 32 == ends[1] >> 32) {
         if (by_ties) {
             order_run(sorter, entries, room, count);
@@ -166,7 +184,7 @@ static void order_long_run(const fleck_sorter *sorter, uint64_t *entries, uint64
         }
         by_ties = true;
         key_by_ties(sorter, entries, count, ends);
-        find_ends(entries, count, ends);
+        fleck_find_ends(entries, count, ends);
     }
     order_runs(sorter, entries, room, count, sort_by_digits(entries, room, count, ends, NULL),
                by_ties);
@@ -216,9 +234,35 @@ static void order_runs(const fleck_sorter *sorter, uint64_t *entries, uint64_t *
     }
 }
 
+// Puts the entries that are below `limit` first, and returns how many they are.
+static size_t partition(uint64_t *entries, uint64_t *room, size_t count, uint64_t limit)
+{
+    size_t below = 0, above = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t entry = entries[i];
+        entries[below] = room[above] = entry;
+        below += entry < limit;
+        above += entry >= limit;
+    }
+    memcpy(entries + below, room, above * sizeof *room);
+    return below;
+}
+
 void fleck_order_entries(const fleck_sorter *sorter, uint64_t *entries, uint64_t *room,
                          size_t count, const uint64_t ends[2])
 {
-    order_runs(sorter, entries, room, count,
-               sort_by_digits(entries, room, count, ends, sorter->records), false);
+    const fleck_record *records = count <= CACHED_RECORDS ? sorter->records : NULL;
+    uint64_t part_ends[2] = {ends[0], ends[1]};
+    size_t first = 0;
+    // Keys are floats, so a few records at the eye or behind it would take most of the digits'
+    // range.
+    if (ends[1] - ends[0] > 2 * NEAR_SPAN) {
+        part_ends[1] = (ends[0] >> 32 << 32) + NEAR_SPAN - 1;
+        first = partition(entries, room, count, part_ends[1] + 1);
+        order_runs(sorter, entries, room, first,
+                   sort_by_digits(entries, room, first, part_ends, records), false);
+        fleck_find_ends(entries + first, count - first, part_ends);
+    }
+    order_runs(sorter, entries + first, room, count - first,
+               sort_by_digits(entries + first, room, count - first, part_ends, records), false);
 }

@@ -21,6 +21,9 @@
     } while (0)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// The least and the most of some entries.
+void fleck_find_ends(const uint64_t *entries, size_t count, uint64_t ends[2]);
+
 // `room` holds as many entries again, and `ends` are the least and the most of them. The keys are
 // not kept.
 void fleck_order_entries(const fleck_sorter *sorter, uint64_t *entries, uint64_t *room,

@@ -4,8 +4,11 @@
 
 // A bucket of about so many records is sorted within the first-level cache.
 #define BUCKET_RECORDS 2048
+// One thread sorts up to so many as one bucket, which spares it a pass.
+#define UNBUCKETED_RECORDS 32768
 #define OWN_ENTRIES 32768
 #define PAGE_ENTRIES 256
+#define FETCH_AHEAD 24
 
 static int buckets_for(size_t records)
 {
@@ -51,19 +54,22 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
     return true;
 }
 
-void fleck_sorter_open(fleck_sorter *sorter, size_t expected, const float *samples,
-                       int sample_count)
+void fleck_sorter_open(fleck_sorter *sorter, size_t expected)
 {
-    const int buckets = sorter->bucket_count = buckets_for(expected);
+    sorter->bucket_count =
+        sorter->workers == 1 && expected <= UNBUCKETED_RECORDS ? 1 : buckets_for(expected);
+    sorter->pages_used = sorter->appended = 0;
+    sorter->bins = (fleck_bins){0, 0};
+}
+
+void fleck_sorter_cut_buckets(fleck_sorter *sorter, const float *samples, int sample_count)
+{
+    const int buckets = sorter->bucket_count;
     uint16_t *bins = sorter->bucket_of_bin;
-    sorter->pages_used = 0;
     for (int worker = 0; worker < sorter->workers; worker++)
         memset(sorter->next_paged + worker * FLECK_MAX_BUCKETS, 0,
                (size_t)buckets * sizeof *sorter->next_paged);
-    sorter->bins = (fleck_bins){0, 0};
-    bins[0] = 0;
-    if (buckets == 1)
-        return;
+
     float nearest = FLECK_FAR, farthest = -FLECK_FAR;
     for (int i = 0; i < sample_count; i++) {
         nearest = FLECK_MIN(samples[i], nearest);
@@ -122,13 +128,37 @@ static FLECK_INLINE void bucket_entries(fleck_sorter *sorter, uint32_t *next_pag
     }
 }
 
+static void append_entries(fleck_sorter *sorter, const fleck_sort_keys *keys, uint32_t first)
+{
+    int count = keys->all_visible ? keys->count : 0;
+    for (int word = 0; word * 64 < keys->count && !keys->all_visible; word++)
+        count += bit_count(keys->visible[word]);
+    uint64_t *entries =
+        sorter->entries[0] + (sorter->workers > 1 ? fleck_atomic_add(&sorter->appended, count)
+                                                  : (sorter->appended += count) - count);
+
+    if (keys->all_visible) {
+        for (int i = 0; i < count; i++)
+            entries[i] = (uint64_t)keys->key[i] << 32 | (first + (uint32_t)i);
+        return;
+    }
+    for (int word = 0; word * 64 < keys->count; word++) {
+        for (uint64_t bits = keys->visible[word]; bits; bits &= bits - 1) {
+            const int i = 64 * word + fleck_lowest_bit(bits);
+            *entries++ = (uint64_t)keys->key[i] << 32 | (first + (uint32_t)i);
+        }
+    }
+}
+
 void fleck_sorter_add(const fleck_output *output, const fleck_sort_keys *keys)
 {
     fleck_sorter *sorter = output->sorter;
     uint32_t *next_paged = sorter->next_paged + output->worker * FLECK_MAX_BUCKETS;
     const size_t first = output->count, count = (size_t)keys->count;
     memcpy(sorter->ties + first, keys->tie, count * sizeof *keys->tie);
-    if (keys->all_visible)
+    if (sorter->bucket_count == 1)
+        append_entries(sorter, keys, (uint32_t)first);
+    else if (keys->all_visible)
         IN_BATCHES(i, batch, 0, count, bucket_entries(sorter, next_paged, keys, first, i, batch));
     else
         for (size_t i = 0; i < count; i++)
@@ -165,23 +195,57 @@ typedef struct sort_work {
     const fleck_sorted *output;
 } sort_work;
 
-// `streaming` is a constant.
-static FLECK_INLINE void fetch_rows(void *to, const void *rows, const uint64_t *entries,
-                                    size_t count, bool streaming)
+// Fetches the records of `entries` to their places from `first` on. Lists those that have extras in
+// `posed`, as a place above a record, and returns how many they are. `streaming` is a constant.
+static FLECK_INLINE size_t fetch_records(const fleck_sorted *output, size_t first,
+                                         const fleck_record *records, const uint64_t *entries,
+                                         size_t count, uint64_t *posed, bool streaming)
 {
-    const size_t ahead = 12, size = sizeof(fleck_record);
+    const fleck_sorted to = *output;
+    size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        FLECK_PREFETCH((const char *)rows +
-                       (uint32_t)entries[FLECK_MIN(i + ahead, count - 1)] * size);
-        copy_row((char *)to + i * size, (const char *)rows + (uint32_t)entries[i] * size,
-                 streaming);
+        const uint32_t index = (uint32_t)entries[i];
+        const uint16_t material = records[index].material;
+        FLECK_PREFETCH(records + (uint32_t)entries[FLECK_MIN(i + FETCH_AHEAD, count - 1)]);
+        copy_row(to.records + first + i, records + index, streaming);
+        if (to.materials)
+            to.materials[first + i] = material;
+        if (to.extras) {
+            posed[found] = (uint64_t)(first + i) << 32 | index;
+            found += to.kinds[material].extras;
+        }
     }
+    return found;
+}
+
+static void fetch_extras(fleck_extra *to, const fleck_extra *extras, const uint64_t *posed,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t ahead = posed[FLECK_MIN(i + FETCH_AHEAD, count - 1)];
+        FLECK_PREFETCH(extras + (uint32_t)ahead);
+        FLECK_PREFETCH(to + (ahead >> 32));
+        to[posed[i] >> 32] = extras[(uint32_t)posed[i]];
+    }
+}
+
+// Orders some entries, and fetches their records to the output from `first` on.
+static void place_entries(const fleck_sorter *sorter, const fleck_sorted *output, size_t first,
+                          uint64_t *entries, uint64_t *room, size_t count, const uint64_t ends[2])
+{
+    fleck_order_entries(sorter, entries, room, count, ends);
+    const size_t posed =
+        output->streaming
+            ? fetch_records(output, first, sorter->records, entries, count, room, true)
+            : fetch_records(output, first, sorter->records, entries, count, room, false);
+    fetch_extras(output->extras, sorter->extras, room, posed);
+    fleck_end_streaming();
 }
 
 static void finish_bucket(int bucket, int worker, void *data)
 {
     const fleck_sorter *sorter = ((const sort_work *)data)->sorter;
-    const fleck_sorted output = *((const sort_work *)data)->output;
+
     const size_t first = sorter->starts[bucket], count = sorter->starts[bucket + 1] - first;
     const size_t own_room = FLECK_MIN(sorter->starts[sorter->bucket_count], OWN_ENTRIES);
     if (!count)
@@ -191,22 +255,22 @@ static void finish_bucket(int bucket, int worker, void *data)
                                           : sorter->entries[0] + first;
     uint64_t *room = count <= own_room ? entries + count : sorter->entries[1] + first, ends[2];
     collect_bucket(sorter, bucket, entries, ends);
-    fleck_order_entries(sorter, entries, room, count, ends);
-    if (output.streaming)
-        fetch_rows(output.records + first, sorter->records, entries, count, true);
-    else
-        fetch_rows(output.records + first, sorter->records, entries, count, false);
-    for (size_t i = 0; i < count && output.materials; i++)
-        output.materials[first + i] = sorter->records[(uint32_t)entries[i]].material;
-    if (output.extras)
-        fetch_rows(output.extras + first, sorter->extras, entries, count, false);
-    fleck_end_streaming();
+    place_entries(sorter, ((const sort_work *)data)->output, first, entries, room, count, ends);
 }
 
 size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_scheduler *scheduler,
                            const fleck_sorted *output)
 {
     const int buckets = sorter->bucket_count;
+    if (buckets == 1) {
+        const size_t count = (size_t)sorter->appended;
+        uint64_t ends[2];
+        fleck_find_ends(sorter->entries[0], count, ends);
+        if (count)
+            place_entries(sorter, output, 0, sorter->entries[0], sorter->entries[1], count, ends);
+        return count;
+    }
+
     for (int worker = 0; worker < sorter->workers; worker++) {
         for (int bucket = 0; bucket < buckets; bucket++) {
             uint32_t next = sorter->next_paged[worker * FLECK_MAX_BUCKETS + bucket];

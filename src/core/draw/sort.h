@@ -15,6 +15,7 @@ typedef struct fleck_sorter {
     uint16_t bucket_of_bin[FLECK_SORT_BINS];
     int bucket_count, workers;
     int pages_used;
+    int appended; // with one bucket there are no pages, and its entries follow each other
     uint32_t *source_starts; // the first record of each source, rising; the caller fills these
     int source_count;
 
@@ -35,18 +36,26 @@ typedef struct fleck_sorter {
 bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator, size_t records,
                           size_t sources, int workers, bool extras);
 
-// Begins a sort of up to `expected` records. `samples` are the depths of a few of them.
-void fleck_sorter_open(fleck_sorter *sorter, size_t expected, const float *samples,
-                       int sample_count);
+// Begins a sort of up to `expected` records. If it has several buckets, they must then be cut.
+void fleck_sorter_open(fleck_sorter *sorter, size_t expected);
+// `samples` are the depths of a few of the records.
+void fleck_sorter_cut_buckets(fleck_sorter *sorter, const float *samples, int sample_count);
 
 // Takes the records that were just written at the output's `count`.
 void fleck_sorter_add(const fleck_output *output, const fleck_sort_keys *keys);
+
+// What sorting and batching need to know of a material.
+typedef struct fleck_material_kind {
+    uint16_t batch; // the first of the materials that can share a batch with it
+    bool extras;
+} fleck_material_kind;
 
 // Where the sorted records go; `extras` and `materials` may be NULL.
 typedef struct fleck_sorted {
     fleck_record *records;
     fleck_extra *extras;
     uint16_t *materials;
+    const fleck_material_kind *kinds;
     bool streaming;
 } fleck_sorted;
 

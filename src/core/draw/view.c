@@ -38,6 +38,8 @@ void fleck_view_destroy(fleck_view *view)
                                      &view->y_sort.extras,
                                      &view->y_sort.batches,
                                      &view->light_ranks,
+                                     &view->material_kinds,
+                                     &view->kind_table,
                                      &view->own_records,
                                      &view->extras,
                                      &view->batches,

@@ -54,6 +54,7 @@ struct fleck_view {
     size_t given_bytes;
     fleck_buffer own_records, extras, batches, materials, lights;
     fleck_buffer sources, order, pieces, job_starts, scratch, record_materials, material_table;
+    fleck_buffer material_kinds, kind_table;
     fleck_buffer light_ranks; // a key for each light, and then a copy of each
     fleck_buffer effects;     // that the list shows, each with a reference
     int effect_count;
@@ -69,12 +70,16 @@ void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
                          const fleck_emitter_state *state, const fleck_box *box);
 void fleck_rank_lights(fleck_view *view);
 void fleck_release_shown_effects(fleck_view *view);
+// Finds which materials share a batch. The sizes are what the view's demand could come to.
+bool fleck_classify_materials(fleck_view *view, size_t most, size_t table_size);
+// Appends records of one material to the list, in the last batch if they can share it.
+bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t count);
+// The same for records of the materials in `sorted`.
+bool fleck_batch_sorted(fleck_view *view, const uint16_t *sorted, size_t total, int layer);
 // Fills its records and batches from those.
 bool fleck_draw_layers(fleck_view *view, const fleck_world *world);
 // Appends the records and batches of the first `count` sources of `order`.
 bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count);
-// Appends records of one material to the list, in the last batch if they can share it.
-bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t count);
 // Draws all sources, in the order of `y_sort`.
 bool fleck_draw_by_y(fleck_view *view, const fleck_world *world);
 

@@ -108,8 +108,9 @@ enum {
 
 typedef struct fleck_render_plan {
     fleck_material material;
-    bool tumbles;     // it spins about an axis of its own
-    bool joins;       // nothing of an instance bears on its records but the scale and the tint
+    bool tumbles; // it spins about an axis of its own
+    bool joins;   // nothing of an instance bears on its records but the scale and the tint
+    bool reads_velocity;
     float mesh_reach; // the furthest vertex
 } fleck_render_plan;
 

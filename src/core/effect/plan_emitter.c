@@ -187,6 +187,8 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
     const fleck_flipbook *book = &render->flipbook;
     const unsigned depends =
         emitter->plan.look_depends | book->start.is.depends | book->frame.is.depends;
+    render->plan.reads_velocity = render->plan.material.form != FLECK_FORM_CAMERA ||
+                                  emitter->plan.has_game_module || (depends & FLECK_BY_SPEED);
     render->plan.joins = render->plan.material.form == FLECK_FORM_CAMERA &&
                          !render->plan.material.repeat && !emitter->plan.has_game_module &&
                          !emitter->local && book->mode != FLECK_BOOK_INDEX &&

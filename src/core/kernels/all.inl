@@ -31,6 +31,7 @@
 #include "draw/poses.inl"
 #include "draw/quads.inl"
 #include "draw/strips.inl"
+#include "draw/trail_samples.inl"
 #include "draw/trails.inl"
 #include "draw/ribbons.inl"
 #include "draw/pieces.inl"
@@ -69,6 +70,7 @@ static const kernel_hooks *shape_hooks(int type)
 }
 
 const fleck_kernels WIDE_NAME(fleck_kernels) = {
+    .lanes = WIDE_LANES,
     .prepare = prepare_kernel,
     .spawn = spawn_kernel,
     .update = update_kernel,

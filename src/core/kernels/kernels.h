@@ -18,11 +18,12 @@ typedef struct fleck_pass {
     // What it found:
     int deaths;
     fleck_box bounds;
-    float fastest;
+    float fastest, bend;
     float largest[3];
 } fleck_pass;
 
 typedef struct fleck_kernels {
+    int lanes;
     // Runs what a shape or a module must do once for a whole emitter, before its update.
     void (*prepare)(const fleck_uniforms *uniforms, fleck_emitter_state *state);
     // Writes `count` of the births past the store's last particle, and marks those that are
@@ -32,8 +33,8 @@ typedef struct fleck_kernels {
     // Raises the events and spawns the children of the particles from `first` on.
     void (*events)(fleck_event_context context, const fleck_uniforms *uniforms,
                    const fleck_emitter_state *state, int first, bool newborn);
-    // Widens a box to all the positions that a store's particles are drawn at.
-    void (*enclose)(const fleck_store *store, const fleck_emitter *emitter, fleck_box *box);
+    // Widens an emitter's bounds to all the positions that its lingering particles are drawn at.
+    void (*enclose)(const fleck_uniforms *uniforms, fleck_emitter_state *state);
     // Fills the start values' columns that a store has just gained.
     void (*backfill)(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
                      const fleck_store *store, uint64_t gained);
@@ -55,12 +56,18 @@ extern const fleck_kernels fleck_kernels_scalar, fleck_kernels_sse2, fleck_kerne
     fleck_kernels_avx512, fleck_kernels_neon, fleck_kernels_wasm;
 
 // All sets give the same bits, so where whole vectors would run over the end of a small store's
-// columns, the scalar one stands in.
+// columns, a narrower one stands in.
 static inline const fleck_kernels *kernels_for_run(const fleck_kernels *best,
                                                    const fleck_store *store, int first, int count)
 {
-    const int padded = (count + FLECK_MAX_LANES - 1) / FLECK_MAX_LANES * FLECK_MAX_LANES;
-    return first + padded <= store->stride ? best : &fleck_kernels_scalar;
+    const int room = store->stride - first;
+    if (((count + best->lanes - 1) & -best->lanes) <= room)
+        return best;
+#ifdef FLECK_X86
+    if (best->lanes > 4 && ((count + 3) & -4) <= room)
+        return &fleck_kernels_sse2;
+#endif
+    return &fleck_kernels_scalar;
 }
 
 // NULL if this machine cannot run them. FLECK_SIMD_BEST is replaced by the set that was picked.

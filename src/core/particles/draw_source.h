@@ -18,17 +18,19 @@ typedef struct fleck_source {
     fleck_effect *effect;
     const fleck_store *store;
     const fleck_render *render;
-    size_t scratch; // a ribbon's place in the view's scratch floats
-    float depth;    // of the instance
-    float radius;   // how far a particle's picture reaches from its position
+    size_t scratch;  // a ribbon's place in the view's scratch floats
+    float depth;     // of the instance
+    float radius;    // how far a particle's picture reaches from its position
+    float tolerance; // how far a trail may be drawn from its path
     int layer;
     uint32_t order; // by play, emitter and render
     int count;
     uint64_t texture;
     uint16_t material;
-    bool solid;    // opaque, and drawn before the rest of its layer
-    bool by_depth; // each record takes its own place; otherwise they stay together
-    bool partial;  // some particles may be out of view
+    bool solid;     // opaque, and drawn before the rest of its layer
+    bool by_depth;  // each record takes its own place; otherwise they stay together
+    bool partial;   // some particles may not show
+    uint8_t planes; // a bit for each of the frustum's that some may be beyond
     bool reversed;
     bool count_is_known; // it gives one record for each particle
     // Small, and drawn the same for any instance, so that it can share a block with its like.
@@ -44,6 +46,7 @@ typedef struct fleck_piece {
     const fleck_source *source;
     int first, count;
     size_t offset, records;
+    int trail_stride; // its trails use every so manyth sample; 0 until that is chosen
 } fleck_piece;
 
 // A joinable source's store has at most so many columns.
@@ -78,6 +81,7 @@ typedef struct fleck_output {
     float *scratch;
     size_t count;                // where the next record goes
     bool counting;               // only `count` moves
+    bool appending;              // each piece follows the last, whatever its offset
     bool streaming;              // the list is too large for the cache, so stores should pass it by
     struct fleck_sorter *sorter; // or NULL
     // Hands the sorter the records that were just written at `count`.

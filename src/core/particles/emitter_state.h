@@ -24,6 +24,7 @@ typedef struct fleck_counters {
 typedef struct fleck_emitter_substep {
     int updated;                 // the particles before this index have had the substep
     int deaths;                  // that the last pass marked
+    int measured_points;         // how many of its trails' newest to include in its bounds and bend
     fleck_vec3 anchor_shifts[2]; // how far a line's ends move
 } fleck_emitter_substep;
 
@@ -38,6 +39,7 @@ typedef struct fleck_emitter_state {
     float largest[3]; // of the stored sizes
     float fastest;
     fleck_box bounds; // of the positions, in the space of the simulation
+    float bend;       // the square of the largest second difference of its trails' points
 
     uint32_t key_base, key_offset;
     double origin; // the instance's time at which the emitter's clock reads 0

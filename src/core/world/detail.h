@@ -49,10 +49,14 @@ double fleck_settling_time(const fleck_instance_state *instance);
 
 // warm.c
 
+#define FLECK_WARM_MOMENTS 7
+
 // A run of an effect, which others with the same parameters and surroundings can start from.
 typedef struct fleck_warm_state {
-    fleck_instance_state *start;   // just after its prewarm
-    fleck_instance_state *settled; // or NULL if it never settles; may be `start`
+    fleck_instance_state *start; // just after its prewarm
+    // If it settles: moments after that, so that those which wake together are not twins.
+    fleck_instance_state *settled[FLECK_WARM_MOMENTS];
+    int settled_count;
     fleck_sphere sphere; // of all that it showed; the radius is negative if that tells nothing
     fleck_vec3 wind;     // of the world's forces, where it ran
 } fleck_warm_state;

@@ -45,6 +45,6 @@ void fleck_age_lingering(const fleck_world *world, const fleck_instance_state *i
             fleck_store_fill_holes(lingering, 0, 0, lingering->count, 0, lingering->width);
     }
     lingering->count -= gone;
-    if (lingering->count)
-        world->kernels->enclose(lingering, state->emitter, &state->bounds);
+    if (lingering->count && state->substep.measured_points == state->emitter->plan.ring_size)
+        world->kernels->enclose(uniforms, state);
 }

@@ -6,6 +6,8 @@
 // Once a world has had so many instances at once, its small blocks are cut from slabs.
 #define CROWD 512
 #define SLAB_BYTES ((size_t)2 << 20)
+// With viewers, instances wake in the midst of play, where a large slab would be a hitch.
+#define SMALL_SLAB_BYTES ((size_t)64 << 10)
 #define MAX_SLAB_BLOCK 8192
 
 static fleck_free_block **free_list(fleck_world *world, size_t bytes)
@@ -15,9 +17,8 @@ static fleck_free_block **free_list(fleck_world *world, size_t bytes)
 
 static bool is_in_slab(const fleck_world *world, const void *memory, size_t bytes)
 {
-    for (const fleck_free_block *slab = world->slabs; slab && bytes <= MAX_SLAB_BLOCK;
-         slab = slab->next)
-        if ((uintptr_t)memory - (uintptr_t)slab < SLAB_BYTES)
+    for (const fleck_slab *slab = world->slabs; slab && bytes <= MAX_SLAB_BLOCK; slab = slab->next)
+        if ((uintptr_t)memory - (uintptr_t)slab < slab->bytes)
             return true;
     return false;
 }
@@ -52,9 +53,9 @@ void fleck_world_trim(fleck_world *world, bool slabs_too)
         }
     }
     while (slabs_too && world->slabs) {
-        fleck_free_block *slab = world->slabs;
+        fleck_slab *slab = world->slabs;
         world->slabs = slab->next;
-        fleck_world_free(world, slab, SLAB_BYTES);
+        fleck_world_free(world, slab, slab->bytes);
     }
 }
 
@@ -76,15 +77,16 @@ static void *allocate_under_cap(fleck_world *world, size_t bytes)
 static void *take_from_slab(fleck_world *world, size_t bytes)
 {
     bytes = (bytes + 63) & ~(size_t)63;
-    if (!world->slabs || world->slabs->bytes + bytes > SLAB_BYTES) {
-        fleck_free_block *slab = allocate_under_cap(world, SLAB_BYTES);
+    if (!world->slabs || world->slabs->used + bytes > world->slabs->bytes) {
+        const size_t size = world->visibility.in_use ? SMALL_SLAB_BYTES : SLAB_BYTES;
+        fleck_slab *slab = allocate_under_cap(world, size);
         if (!slab)
             return NULL;
-        *slab = (fleck_free_block){world->slabs, 64};
+        *slab = (fleck_slab){world->slabs, size, 64};
         world->slabs = slab;
     }
-    world->slabs->bytes += bytes;
-    return (char *)world->slabs + world->slabs->bytes - bytes;
+    world->slabs->used += bytes;
+    return (char *)world->slabs + world->slabs->used - bytes;
 }
 
 void *fleck_world_allocate(fleck_world *world, size_t bytes)

@@ -172,8 +172,12 @@ void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state)
     FLECK_SERIALIZE(archive, state->texture);
     FLECK_SERIALIZE(archive, state->dropped);
     FLECK_SERIALIZE(archive, state->shed);
-    if (archive->version >= 2)
-        FLECK_SERIALIZE(archive, state->thinned);
+    if (archive->version < 2) {
+        state->bend = FLECK_FAR;
+        return;
+    }
+    FLECK_SERIALIZE(archive, state->thinned);
+    FLECK_SERIALIZE(archive, state->bend);
 }
 
 void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store)

@@ -129,6 +129,15 @@ void fleck_make_dormant(fleck_world *world, fleck_instance_state *instance, doub
     set_listed(world, instance->order_index, true);
 }
 
+// Those that are played one after another, and so often stand together, take different moments.
+static const fleck_instance_state *pick_moment(const fleck_warm_state *warm,
+                                               const fleck_instance_state *instance, bool settled)
+{
+    FLECK_ASSERT(!settled || warm->settled_count > 0);
+    return settled ? warm->settled[instance->saved.id.index % (uint32_t)warm->settled_count]
+                   : warm->start;
+}
+
 // Gives it the particles of one of its times: from a warm state, or else by a replay.
 static void start_at(fleck_world *world, fleck_instance_state *instance, double time)
 {
@@ -140,7 +149,7 @@ static void start_at(fleck_world *world, fleck_instance_state *instance, double 
     const double warm_up = fleck_rewind_instance(world, instance);
     fleck_update_quality(world, instance);
 
-    if (!warm || !fleck_copy_instance(world, settled ? warm->settled : warm->start, instance)) {
+    if (!warm || !fleck_copy_instance(world, pick_moment(warm, instance, settled), instance)) {
         fleck_rewind_instance(world, instance);
         fleck_catch_up(world, instance, warm_up + time);
     } else if (settled) {

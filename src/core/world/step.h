@@ -67,7 +67,7 @@ static FLECK_INLINE void plan_pass(fleck_pass *pass, const fleck_instance_state 
     pass->newborn = newborn;
     pass->upcoming = NULL;
     pass->bounds = FLECK_EMPTY_BOX;
-    pass->fastest = pass->largest[0] = pass->largest[1] = pass->largest[2] = 0;
+    pass->fastest = pass->bend = pass->largest[0] = pass->largest[1] = pass->largest[2] = 0;
 }
 
 static FLECK_INLINE void merge_pass(fleck_emitter_state *state, const fleck_pass *pass)
@@ -75,6 +75,7 @@ static FLECK_INLINE void merge_pass(fleck_emitter_state *state, const fleck_pass
     state->substep.deaths += pass->deaths;
     box_include(&state->bounds, &pass->bounds);
     state->fastest = FLECK_MAX(pass->fastest, state->fastest);
+    state->bend = FLECK_MAX(pass->bend, state->bend);
     if (!state->emitter->plan.has_game_module)
         return;
     for (int axis = 0; axis < 3; axis++)

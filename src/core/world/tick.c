@@ -1,8 +1,9 @@
 // An instance's clock: cutting a tick into substeps, and skipping what no one would see.
 #include "step.h"
 
-// Catching up takes about so many substeps, of at most so many seconds.
-#define COARSE_SUBSTEPS 16
+// Catching up takes about so many substeps, of at most so many seconds; or of twice that, where no
+// force depends on the position.
+#define COARSE_SUBSTEPS 8
 #define MAX_COARSE_SUBSTEP 0.1
 #define MAX_PERIODS_PLAYED 4096 // in one tick, since each takes a substep
 
@@ -175,7 +176,9 @@ bool fleck_begin_tick(fleck_world *world, fleck_instance_state *instance, const 
     const double length = instance->tick.end - saved->time;
     double longest = FLECK_MAX_SUBSTEP;
     if (tick->coarse)
-        longest = FLECK_CLAMP(length / COARSE_SUBSTEPS, FLECK_MAX_SUBSTEP, MAX_COARSE_SUBSTEP);
+        longest =
+            FLECK_CLAMP(length / COARSE_SUBSTEPS, FLECK_MAX_SUBSTEP,
+                        MAX_COARSE_SUBSTEP * (effect->plan.needs & FLECK_NEEDS_MIDDLE ? 1 : 2));
     else if (tick->scaled && instance->tick.interval > 0)
         longest = MAX_COARSE_SUBSTEP;
     instance->tick.substep = length;
@@ -204,6 +207,19 @@ static double substep_end(const fleck_instance_state *instance)
         saved->next_period < end - 4 * FLECK_INSTANT)
         end = saved->next_period;
     return end;
+}
+
+// The bounds and the bend of trails are found afresh at every few points. Between those they only
+// grow, by the points that are new; a bend needs two more.
+static int trail_points_to_measure(const fleck_emitter_state *state, double from, double to)
+{
+    const fleck_emitter *emitter = state->emitter;
+    if (!emitter->plan.ring_size || !(state->live.count + state->lingering.count))
+        return emitter->plan.ring_size;
+    const int64_t first = ring_sample(emitter, from), last = ring_sample(emitter, to);
+    if (last - first > 1 || (last > first && last % 4 == 0))
+        return emitter->plan.ring_size;
+    return last > first ? FLECK_MIN(3, emitter->plan.ring_size) : 0;
 }
 
 void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance)
@@ -240,7 +256,12 @@ void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance)
 
     for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
-        state->bounds = FLECK_EMPTY_BOX;
+        const fleck_emitter *emitter = state->emitter;
+        state->substep.measured_points = trail_points_to_measure(state, from, to);
+        if (state->substep.measured_points == emitter->plan.ring_size) {
+            state->bounds = FLECK_EMPTY_BOX;
+            state->bend = 0;
+        }
         state->fastest = 0;
         state->substep.deaths = 0;
         state->substep.updated = -1;
@@ -249,7 +270,7 @@ void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance)
                 state->seconds[REMOVAL_SECONDS] = 0;
         if (state->lingering.count)
             fleck_age_lingering(world, instance, state);
-        if (state->emitter->plan.needs & FLECK_NEEDS_PREPARING)
+        if (emitter->plan.needs & FLECK_NEEDS_PREPARING)
             world->kernels->prepare(uniforms, state);
     }
 }

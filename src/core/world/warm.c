@@ -10,6 +10,8 @@
 #define PROBE_MARGIN 1.25F
 // A run that is never copied is thinned to about so many particles.
 #define PROBE_PARTICLES 2000
+// Its settled moments hold about so many particles in all, if there is more than one.
+#define SETTLED_PARTICLES 2000
 
 fleck_affine fleck_relative_matrix(const fleck_instance_state *from, const fleck_instance_state *to)
 {
@@ -109,6 +111,7 @@ static bool copy_emitter(fleck_world *world, const fleck_emitter_state *from,
     to->births = from->births;
     to->counters = from->counters;
     to->fastest = from->fastest * (emitter->local ? 1 : vec3_length(matrix->y));
+    to->bend = from->bend * (emitter->local ? 1 : vec3_dot(matrix->y, matrix->y));
     to->bounds = emitter->local ? from->bounds : fleck_transform_box(&from->bounds, matrix);
     memcpy(to->largest, from->largest, sizeof to->largest);
     memcpy(to->anchors, from->anchors, sizeof to->anchors);
@@ -209,27 +212,40 @@ static fleck_instance_state *duplicate(fleck_world *world, const fleck_instance_
 
 static void destroy_warm_state(fleck_world *world, fleck_warm_state *warm)
 {
-    if (warm->settled && warm->settled != warm->start)
-        fleck_destroy_instance(world, warm->settled);
+    for (int i = 0; i < warm->settled_count; i++)
+        fleck_destroy_instance(world, warm->settled[i]);
     if (warm->start)
         fleck_destroy_instance(world, warm->start);
     fleck_world_recycle(world, warm, sizeof *warm);
 }
 
-// Runs an instance on for so many seconds, and returns the sphere of all that it shows meanwhile.
-static fleck_sphere probe(fleck_world *world, fleck_instance_state *run, double seconds)
+// Runs an instance on for so many seconds, and widens a box to all that it shows meanwhile.
+static void probe(fleck_world *world, fleck_instance_state *run, double seconds, int looks,
+                  fleck_box *all)
 {
-    fleck_box all = fleck_instance_box(run, -1);
-    for (int i = 0; i < PROBES && seconds > 0; i++) {
+    for (int i = 0; i < looks; i++) {
         // The steps lengthen, since what is brief comes first.
-        fleck_catch_up(world, run, seconds * (2 * i + 1) / (PROBES * PROBES));
+        fleck_catch_up(world, run, seconds * (2 * i + 1) / (looks * looks));
         const fleck_box box = fleck_instance_box(run, -1);
-        box_include(&all, &box);
+        box_include(all, &box);
     }
-    if (!(all.min.x <= all.max.x) || !run->effect->plan.is_regular)
-        return (fleck_sphere){{0, 0, 0}, -1};
-    const fleck_vec3 center = vec3_mix(all.min, all.max, 0.5F);
-    return (fleck_sphere){center, PROBE_MARGIN * vec3_length(vec3_sub(all.max, center))};
+}
+
+static bool keep_settled_moments(fleck_world *world, fleck_warm_state *warm,
+                                 fleck_instance_state *run, fleck_box *all)
+{
+    const fleck_effect *effect = run->effect;
+    const int moments = (int)FLECK_CLAMP(SETTLED_PARTICLES / FLECK_MAX(effect->plan.particles, 1),
+                                         1, FLECK_WARM_MOMENTS);
+    for (int i = 0; i < moments; i++) {
+        if (i)
+            probe(world, run, FLECK_MIN(0.37 * effect->info.lifetime, 4), 1, all);
+        warm->settled[i] = duplicate(world, run);
+        if (!warm->settled[i])
+            return false;
+        warm->settled_count++;
+    }
+    return true;
 }
 
 static bool run_warm_state(fleck_world *world, fleck_warm_state *warm,
@@ -245,19 +261,22 @@ static bool run_warm_state(fleck_world *world, fleck_warm_state *warm,
     fleck_catch_up(world, run, fleck_rewind_instance(world, run));
     warm->wind = wind_at(&world->environment, run->uniforms.matrix.origin);
 
-    const double settling = fleck_settling_time(run);
-    if (plan->settles && settling == 0) {
-        warm->start = warm->settled = run;
-        warm->sphere = probe(world, run, 0);
-        return true;
-    }
     warm->start = duplicate(world, run);
-    warm->sphere = probe(world, run, settling + plan->loop);
-    if (plan->settles)
-        warm->settled = run;
-    else
-        fleck_destroy_instance(world, run);
-    return warm->start != NULL;
+
+    const double seconds = fleck_settling_time(run) + plan->loop;
+    fleck_box all = FLECK_EMPTY_BOX;
+    probe(world, run, 0, 1, &all);
+    probe(world, run, seconds, seconds > 0 ? PROBES : 0, &all);
+    const bool kept =
+        warm->start && (!plan->settles || keep_settled_moments(world, warm, run, &all));
+    fleck_destroy_instance(world, run);
+
+    const fleck_vec3 center = vec3_mix(all.min, all.max, 0.5F);
+    warm->sphere = (fleck_sphere){{0, 0, 0}, -1};
+    if (all.min.x <= all.max.x && plan->is_regular)
+        warm->sphere =
+            (fleck_sphere){center, PROBE_MARGIN * vec3_length(vec3_sub(all.max, center))};
+    return kept;
 }
 
 static const fleck_warm_state *move_to_front(fleck_world *world, fleck_warm_state *warm, int index)
@@ -295,7 +314,7 @@ static int references_held(const fleck_world *world, const fleck_effect *effect)
     for (int i = 0; i < world->warm_state_count; i++) {
         const fleck_warm_state *warm = world->warm_states[i];
         if (warm->start->effect == effect)
-            held += warm->settled && warm->settled != warm->start ? 2 : 1;
+            held += 1 + warm->settled_count;
     }
     return held;
 }

@@ -63,6 +63,11 @@ typedef struct fleck_free_block {
     size_t bytes;
 } fleck_free_block;
 
+typedef struct fleck_slab {
+    struct fleck_slab *next;
+    size_t bytes, used;
+} fleck_slab;
+
 struct fleck_world {
     fleck_world_definition definition;
     const fleck_kernels *kernels;
@@ -93,7 +98,7 @@ struct fleck_world {
 
     size_t bytes, free_bytes;
     fleck_free_block *free_lists[64];
-    fleck_free_block *slabs; // the newest first, each with the bytes that have been cut from it
+    fleck_slab *slabs; // the newest first
 };
 
 // The world's memory, under its cap. What is recycled is kept for the next request of that size.

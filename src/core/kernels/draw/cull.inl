@@ -1,9 +1,8 @@
 // Finds the particles that a camera sees, and the keys that sort them.
 
 // A block as it is drawn: between fixed steps it shows a moment before the last one's end.
-static FLECK_INLINE wide_mask is_shown(const fleck_particle_block *block, int i)
+static FLECK_INLINE wide_mask is_shown(const fleck_particle_block *block, int i, wide age)
 {
-    wide age = wide_load(block->age + i);
     return mask_and(wide_at_most(wide_zero(), age), wide_less(age, wide_load(block->lifetime + i)));
 }
 
@@ -24,9 +23,9 @@ static int find_visible(fleck_sort_keys *keys, const fleck_particle_block *block
         if (pixels > 0)
             reach = wide_mul_add(wide_abs(depth_of(frustum, position)),
                                  wide_splat(pixels * frustum->pixel[1]), reach);
-        wide_mask visible = is_shown(block, i);
-        for (int side = 0; side < FLECK_PLANES; side++) {
-            const float *plane = frustum->planes[side];
+        wide_mask visible = is_shown(block, i, wide_load(block->age + i));
+        for (unsigned planes = source->planes; planes; planes &= planes - 1) {
+            const float *plane = frustum->planes[fleck_lowest_bit(planes)];
             visible = mask_and(
                 visible, wide_at_most(wide_negate(reach),
                                       wide_add(wide3_dot(position, wide3_splat(vec3_of(plane))),
@@ -34,6 +33,23 @@ static int find_visible(fleck_sort_keys *keys, const fleck_particle_block *block
         }
         add_marks(&marked, keys->visible, i, block->count - i, visible);
     }
+    return marked.count;
+}
+
+// The same where all of the source is in sight, from its columns alone.
+static int find_alive(fleck_sort_keys *keys, const fleck_particle_block *block, float now)
+{
+    // Of the living, only those that are not born yet are hidden, and few blocks have any.
+    wide latest = wide_splat(now);
+    FOR_LANES(i, block->count)
+        latest = wide_max(wide_load(block->born + i), latest);
+    if (block->store == &block->state->live && wide_highest(latest) <= now)
+        return block->count;
+
+    mark_writer marked = {0};
+    FOR_LANES(i, block->count)
+        add_marks(&marked, keys->visible, i, block->count - i,
+                  is_shown(block, i, wide_sub(wide_splat(now), wide_load(block->born + i))));
     return marked.count;
 }
 

@@ -70,8 +70,10 @@ static FLECK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *bloc
     block->progress = drawn->progress;
     for (int axis = 0; axis < 3; axis++) {
         load_column(&drawn->position[axis], block, FLECK_POSITION + axis);
-        load_column(&drawn->velocity[axis], block, FLECK_VELOCITY + axis);
         block->position[axis] = drawn->position[axis].value;
+        if (!drawn->velocities)
+            continue;
+        load_column(&drawn->velocity[axis], block, FLECK_VELOCITY + axis);
         block->velocity[axis] = drawn->velocity[axis].value;
     }
 }

@@ -69,22 +69,23 @@ static void draw_kernel(fleck_piece *pieces, int count, const fleck_frustum *fru
         const fleck_source *source = piece->source;
         if (output.counting && source->count_is_known)
             continue;
-        output.count = piece->offset;
+        const size_t start = output.count = output.appending ? output.count : piece->offset;
         if (!output.sorter && i + 1 < count && joins_on(piece + 1)) {
             i += draw_joined(piece, count - i, frustum, &output) - 1;
             continue;
         }
         if (i + 2 < count)
             source_prefetch(piece[2].source);
-        for (int at = 0; i + 1 < count && at < FLECK_MIN(piece[1].count, FLECK_SMALL_STORE);
-             at += 16)
-            store_prefetch(piece[1].source->store, piece[1].first + at, false);
+        if (i + 1 < count && piece[1].source != source)
+            prefetch_particles(piece[1].source->store, piece[1].first,
+                               piece[1].first + piece[1].count,
+                               piece[1].source->render->plan.reads_velocity);
         if (source->render->type == FLECK_RIBBON)
             draw_ribbons(source, frustum, &output);
         else if (source->render->type == FLECK_TRAIL)
-            draw_trails(source, frustum, piece->first, piece->count, &output);
+            draw_trails(piece, frustum, &output);
         else
             draw_quads(source, frustum, piece->first, piece->count, &output, NULL);
-        piece->records = output.count - piece->offset;
+        piece->records = output.count - start;
     }
 }

@@ -12,19 +12,25 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
     fleck_particle_block block = open_block(source->uniforms, source->state, source->store);
     open_drawing(&drawn, &block, true);
     drawn.now = source->now - drawn.lag;
+    drawn.velocities = render->plan.reads_velocity;
     fleck_prefetch_queue own;
     block.prefetches = prefetches ? prefetches : &own;
     for (int part = 0; part < parts; part++) {
         own.count = own.done = 0;
         if (!prefetches && !source->uniforms->environment->has_store_prefetcher &&
-            !output->streaming && !source->partial && (part + 1) * FLECK_BLOCK <= count)
+            !output->streaming && !source->planes && (part + 1) * FLECK_BLOCK <= count)
             add_prefetches(&own, output->records + output->count, FLECK_BLOCK / 2);
-        select_drawn(&drawn, &block,
-                     first + FLECK_BLOCK * (source->reversed ? parts - 1 - part : part),
-                     first + count);
-        transform_to_world(&drawn, &block);
-        const int visible =
-            source->partial ? find_visible(&keys, &block, source, frustum) : block.count;
+        const int at = first + FLECK_BLOCK * (source->reversed ? parts - 1 - part : part);
+        prefetch_particles(source->store, at + FLECK_BLOCK, first + count, drawn.velocities);
+        if (output->counting && !source->planes) {
+            select_particles(&block, at, first + count);
+        } else {
+            select_drawn(&drawn, &block, at, first + count);
+            transform_to_world(&drawn, &block);
+        }
+        const int visible = source->planes    ? find_visible(&keys, &block, source, frustum)
+                            : source->partial ? find_alive(&keys, &block, drawn.now)
+                                              : block.count;
         if (output->counting || !visible) {
             output->count += (size_t)visible;
             continue;

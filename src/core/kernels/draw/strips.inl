@@ -36,8 +36,11 @@ static FLECK_INLINE wide3 across_segment(const strip_plane *plane, wide3 start, 
         plane->faces_eye ? wide3_sub(plane->eye_or_normal, start) : plane->eye_or_normal;
     const wide3 across = wide3_cross(facing, wide3_sub(end, start));
     const wide length = wide3_length(across);
-    return wide3_scale(across, wide_where(wide_greater(length, wide_splat(1e-9F)),
-                                          wide_div(wide_splat(plane->hand), length)));
+    const wide3 unit = wide3_scale(across, wide_div(wide_splat(plane->hand), length));
+    // The zeros have no sign, like those after a trail's last point.
+    const wide_mask has_length = wide_greater(length, wide_splat(1e-9F));
+    return (wide3){wide_where(has_length, unit.x), wide_where(has_length, unit.y),
+                   wide_where(has_length, unit.z)};
 }
 
 // Half the width at a point, for the segment that ends there and for the one that starts there.
@@ -136,8 +139,8 @@ static FLECK_INLINE void pack_segments(segment_rows *rows, const segment_end *st
 static FLECK_INLINE void copy_segment(const fleck_output *output, size_t to,
                                       const segment_rows *rows, int lane)
 {
-    memcpy(output->records + to, rows->records + lane, sizeof(fleck_record));
-    memcpy(output->extras + to, rows->extras + lane, sizeof(fleck_extra));
+    wide_copy_row(output->records + to, rows->records + lane);
+    wide_copy_row(output->extras + to, rows->extras + lane);
 }
 
 // Gives the sorter the segments that wait in `keys`.

@@ -1,37 +1,6 @@
 // Draws trails, one in each lane. A trail is its head, the samples of the ring that are young
 // enough, and a tail between the last of those and the next.
 
-enum { MAX_TRAIL_POINTS = FLECK_MAX_TRAIL_SEGMENTS + 3 };
-
-// The samples that a source's trails may use, newest first.
-typedef struct {
-    int count;
-    float lifetime;
-    float margin; // a sample this near to an end, in seconds, is left out
-    float ago[MAX_TRAIL_POINTS];
-    int index[MAX_TRAIL_POINTS]; // in the ring
-} trail_samples;
-
-static void find_trail_samples(trail_samples *samples, const fleck_source *source, float lag)
-{
-    const fleck_emitter *emitter = source->state->emitter;
-    const double now = source->uniforms->time - lag, interval = emitter->plan.ring_interval;
-    const int64_t oldest =
-        ring_sample(emitter, source->uniforms->time) - emitter->plan.ring_size + 1;
-    samples->lifetime = (float)source->render->trail.lifetime;
-    samples->margin = (float)interval / 16;
-    samples->count = 0;
-
-    int64_t sample = FLECK_MAX(ring_sample(emitter, now), oldest);
-    int index = ring_index(emitter, sample);
-    do {
-        FLECK_ASSERT(samples->count < MAX_TRAIL_POINTS - 1);
-        samples->ago[samples->count] = (float)(now - (double)sample * interval);
-        samples->index[samples->count] = index;
-        index = (index ? index : emitter->plan.ring_size) - 1;
-    } while (samples->ago[samples->count++] < samples->lifetime && --sample >= oldest);
-}
-
 // A vector of trails, as seconds before now. Samples between `first` and `last` are points.
 typedef struct {
     wide age, head, tail, first, last;
@@ -76,17 +45,11 @@ typedef struct {
     _Alignas(64) float position[3][MAX_TRAIL_POINTS * WIDE_LANES];
     float x[MAX_TRAIL_POINTS * WIDE_LANES], u[MAX_TRAIL_POINTS * WIDE_LANES];
     float half_width[MAX_TRAIL_POINTS * WIDE_LANES], color[2][MAX_TRAIL_POINTS * WIDE_LANES];
+    wide3 across[MAX_TRAIL_POINTS]; // of the segment that starts at this point
+    strip_joint joints[MAX_TRAIL_POINTS];
     unsigned valid[MAX_TRAIL_POINTS]; // a bit for each lane in which a segment ends at this point
     int count;
 } trail_points;
-
-static FLECK_INLINE wide3 load_sample(const trail_samples *samples,
-                                      const fleck_particle_block *block, const float *ring, int k)
-{
-    const float *const columns[3] =
-        THREE_COLUMNS(block, ring + 3 * (size_t)samples->index[k] * block->store->stride);
-    return wide3_load(columns, 0);
-}
 
 static FLECK_INLINE void trace_trails(trail_points *points, const trail_samples *samples,
                                       const trail_span *span, const fleck_particle_block *block,
@@ -104,6 +67,7 @@ static FLECK_INLINE void trace_trails(trail_points *points, const trail_samples 
     for (; mask_any(open); k++) {
         const bool oldest = k + 1 == samples->count;
         const wide3 sample = load_sample(samples, block, ring, k);
+        prefetch_sample(samples, block, ring + TRAILS_AHEAD, k);
         const wide sample_ago = wide_splat(samples->ago[k]);
         const wide_mask inside = mask_and(open, is_trail_point(samples, span, k));
         const wide_mask ends = oldest ? open : mask_and(open, wide_at_most(span->last, sample_ago));
@@ -195,6 +159,32 @@ static void shade_trails(trail_points *points, const fleck_particle_block *block
     }
 }
 
+// Roots and quotients take long, and in short loops those of many points are under way at once.
+static void join_trails(trail_points *points, const strip_plane *plane)
+{
+    const int last = points->count - 1;
+    for (int point = 0; point < last; point++)
+        points->across[point] =
+            across_segment(plane, wide3_load(points->position, point * WIDE_LANES),
+                           wide3_load(points->position, (point + 1) * WIDE_LANES));
+    points->across[last] = wide3_of(0, 0, 0);
+
+    points->joints[0].outgoing = wide3_scale(points->across[0], wide_load(points->half_width));
+    for (int point = 1; point <= last; point++)
+        points->joints[point] = join_segments(points->across[point - 1], points->across[point],
+                                              wide_load(points->half_width + point * WIDE_LANES));
+}
+
+static FLECK_INLINE segment_end trail_point(const trail_points *points, const float *u, int point,
+                                            wide3 side)
+{
+    const int at = point * WIDE_LANES;
+    return (segment_end){wide3_load(points->position, at),
+                         side,
+                         wide_load(u + at),
+                         {wide_load(points->color[0] + at), wide_load(points->color[1] + at)}};
+}
+
 // Where the segments of a source's trails go.
 typedef struct {
     const fleck_source *source;
@@ -203,6 +193,21 @@ typedef struct {
     strip_plane plane;
     fleck_sort_keys keys;
 } trail_writer;
+
+// Puts the `valid` lanes' segments before those that their trails have so far. The others are
+// copied onto themselves, which costs less than a branch that is often guessed wrong.
+static FLECK_INLINE void place_segments(const fleck_output *output, size_t ends[WIDE_LANES],
+                                        segment_rows *rows, unsigned valid)
+{
+    FLECK_UNROLL
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        const size_t used = valid >> lane & 1, at = ends[lane] -= used;
+        fleck_record *const records[2] = {rows->records + lane, output->records + at};
+        fleck_extra *const extras[2] = {rows->extras + lane, output->extras + at};
+        wide_copy_row(records[used], rows->records + lane);
+        wide_copy_row(extras[used], rows->extras + lane);
+    }
+}
 
 // With no sorter, a trail's segments lie together from the tail on, so that the head is on top.
 static void write_trails(trail_writer *writer, const trail_points *points,
@@ -216,42 +221,27 @@ static void write_trails(trail_writer *writer, const trail_points *points,
         for (int lane = 0; lane < WIDE_LANES; lane++)
             ends[lane] = output->count += counts[lane];
 
-    segment_end start = {.position = wide3_load(points->position, 0),
-                         .u = wide_load(u),
-                         .color = {wide_load(points->color[0]), wide_load(points->color[1])}};
-    wide3 across =
-        across_segment(&writer->plane, start.position, wide3_load(points->position, WIDE_LANES));
-    start.side = wide3_scale(across, wide_load(points->half_width));
+    size_t ahead = (output->count + 32) * sizeof(fleck_record);
     for (int point = 1; point < points->count; point++) {
-        const int at = point * WIDE_LANES;
-        const wide3 position = wide3_load(points->position, at);
-        const wide3 next = point + 1 < points->count
-                               ? across_segment(&writer->plane, position,
-                                                wide3_load(points->position, at + WIDE_LANES))
-                               : wide3_of(0, 0, 0);
-        const strip_joint joint = join_segments(across, next, wide_load(points->half_width + at));
-        const segment_end end = {
-            position,
-            joint.incoming,
-            wide_load(u + at),
-            {wide_load(points->color[0] + at), wide_load(points->color[1] + at)}};
+        const segment_end start =
+                              trail_point(points, u, point - 1, points->joints[point - 1].outgoing),
+                          end = trail_point(points, u, point, points->joints[point].incoming);
+        // The rows land all over the next few kilobytes, in no order that a processor foresees.
+        for (int line = 0; line < (WIDE_LANES + 1) / 2; line++, ahead += 2 * sizeof(fleck_record)) {
+            FLECK_PREFETCH((const void *)((uintptr_t)target.records + ahead));
+            FLECK_PREFETCH((const void *)((uintptr_t)target.extras + ahead));
+        }
         segment_rows rows;
         pack_segments(&rows, &start, &end, writer->source->material);
 
         if (target.sorter) {
             const wide_bits ties = bits_or(bits_left(ranks, 7), bits_splat(127 - point));
             sort_segments(output, &writer->keys, &rows, points->valid[point],
-                          wide3_mix(start.position, position, wide_splat(0.5F)), ties,
+                          wide3_mix(start.position, end.position, wide_splat(0.5F)), ties,
                           writer->source, writer->frustum);
         } else {
-            for (unsigned valid = points->valid[point]; valid; valid &= valid - 1) {
-                const int lane = fleck_lowest_bit(valid);
-                copy_segment(&target, --ends[lane], &rows, lane);
-            }
+            place_segments(&target, ends, &rows, points->valid[point]);
         }
-        start = end;
-        start.side = joint.outgoing;
-        across = next;
     }
 }
 
@@ -283,19 +273,35 @@ static FLECK_NOINLINE void draw_block_of_trails(trail_writer *writer, const trai
                         trail_tile_length(source, lanes_at(&block->look->size[0], i)));
         }
         shade_trails(&points, block, i, source, writer->frustum);
+        join_trails(&points, &writer->plane);
         count_segments(counts, samples, &span);
         write_trails(writer, &points, counts, bits_load(ranks + i));
     }
 }
 
-static FLECK_NOINLINE void draw_trails(const fleck_source *source, const fleck_frustum *frustum,
-                                       int first, int count, fleck_output *output)
+static FLECK_NOINLINE void draw_trails(fleck_piece *piece, const fleck_frustum *frustum,
+                                       fleck_output *output)
 {
+    const fleck_source *source = piece->source;
     drawing drawn;
     fleck_particle_block block = open_block(source->uniforms, source->state, source->store);
     open_drawing(&drawn, &block, true);
     trail_samples samples;
     find_trail_samples(&samples, source, drawn.lag);
+    if (!piece->trail_stride) {
+        select_particles(&block, piece->first, piece->first + piece->count);
+        piece->trail_stride = choose_trail_stride(&samples, source, &block);
+    }
+    if (piece->trail_stride > 1)
+        thin_trail_samples(&samples, piece->trail_stride);
+
+    for (int k = 0; k < samples.count && !output->counting; k++)
+        for (int i = 0; i < TRAILS_AHEAD; i += 16)
+            prefetch_sample(
+                &samples, &block,
+                store_extra(block.store, block.emitter, block.emitter->plan.ring_column) +
+                    piece->first + i,
+                k);
 
     trail_writer writer;
     writer.source = source;
@@ -304,9 +310,10 @@ static FLECK_NOINLINE void draw_trails(const fleck_source *source, const fleck_f
     writer.plane = find_strip_plane(&block, &drawn, source->render, frustum);
     writer.keys.count = 0;
 
-    for (const int end = first + count; first < end; first += FLECK_BLOCK) {
+    for (int first = piece->first, end = first + piece->count; first < end; first += FLECK_BLOCK) {
         select_drawn(&drawn, &block, first, end);
         if (!output->counting) {
+            prefetch_start_values(&block);
             find_strip_look(&block, &source->render->trail);
             draw_block_of_trails(&writer, &samples, &block, &drawn);
             continue;

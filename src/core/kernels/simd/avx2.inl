@@ -11,6 +11,8 @@ typedef __m256 wide_mask;
 #define wide_splat _mm256_set1_ps
 #define wide_load _mm256_loadu_ps
 #define wide_store _mm256_storeu_ps
+#define wide_copy_row(to, from) \
+    _mm256_storeu_ps((float *)(to), _mm256_loadu_ps((const float *)(from)))
 #define wide_add _mm256_add_ps
 #define wide_sub _mm256_sub_ps
 #define wide_mul _mm256_mul_ps

@@ -10,6 +10,8 @@ typedef __mmask16 wide_mask;
 #define wide_splat _mm512_set1_ps
 #define wide_load _mm512_loadu_ps
 #define wide_store _mm512_storeu_ps
+#define wide_copy_row(to, from) \
+    _mm256_storeu_ps((float *)(to), _mm256_loadu_ps((const float *)(from)))
 #define wide_add _mm512_add_ps
 #define wide_sub _mm512_sub_ps
 #define wide_mul _mm512_mul_ps

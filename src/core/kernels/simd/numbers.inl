@@ -32,6 +32,11 @@ static FLECK_INLINE wide wide_gather(const float *table, wide_bits index)
 #define wide_unless(mask, a) wide_select(mask, wide_zero(), a)
 #endif
 
+#ifndef wide_copy_row
+// The 32 bytes of a record or an extra.
+#define wide_copy_row(to, from) memmove(to, from, 32)
+#endif
+
 // 0, 1, 2 and so on.
 static FLECK_INLINE wide wide_steps(void)
 {

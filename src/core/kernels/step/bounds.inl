@@ -32,29 +32,86 @@ static FLECK_INLINE void close_bounds(const bounds_accumulator *found, fleck_box
                                    wide_highest(found->high.z)}});
 }
 
-// The positions other than the present one that particles are drawn at: a step ago, and in trails.
-static void include_history(bounds_accumulator *found, const fleck_store *store,
-                            const fleck_emitter *emitter, int first, int count)
+// The square of the second difference of paths through three samples. A gentle change of speed
+// along a path does not count: it moves no edge.
+static FLECK_INLINE wide path_bend(wide3 newest, wide3 middle, wide3 oldest)
 {
-    for (int point = store_has(store, FLECK_PREVIOUS) ? -1 : 0; point < emitter->plan.ring_size;
-         point++) {
-        const float *x = first + (point < 0 ? store_column(store, FLECK_PREVIOUS)
-                                            : store_extra(store, emitter,
-                                                          emitter->plan.ring_column + 3 * point));
-        const float *const columns[3] = {x, x + store->stride, x + 2 * (size_t)store->stride};
-        FOR_LANES(i, count)
-            include_positions(found, wide3_load(columns, i), count - i);
-    }
+    const wide3 chord = wide3_sub(newest, oldest),
+                bend = wide3_sub(wide3_sub(newest, middle), wide3_sub(middle, oldest));
+    const wide length = wide3_dot(chord, chord), along = wide3_dot(bend, chord),
+               whole = wide3_dot(bend, bend);
+    return wide_sub(whole, wide_where(wide_less(whole, wide_scale(length, 0.04F)),
+                                      wide_div(wide_mul(along, along), length)));
 }
 
-static void enclose_kernel(const fleck_store *store, const fleck_emitter *emitter, fleck_box *box)
+// Includes the newest points of the block's trails, and returns the most that any of them bends.
+static float include_trails(bounds_accumulator *found, const fleck_particle_block *block,
+                            int points)
+{
+    const fleck_emitter *emitter = block->emitter;
+    const fleck_uniforms *uniforms = block->uniforms;
+    const int size = emitter->plan.ring_size;
+    const int64_t newest = ring_sample(emitter, uniforms->time);
+    const int newest_index = ring_index(emitter, newest);
+    const float interval = (float)emitter->plan.ring_interval,
+                newest_ago = (float)(uniforms->time - (double)newest * emitter->plan.ring_interval);
+
+    wide most = wide_zero();
+    FOR_LANES(i, block->count) {
+        const wide age = wide_sub(wide_splat(uniforms->now), wide_load(block->born + i)),
+                   dead_for = wide_sub(age, wide_load(block->lifetime + i));
+        wide3 newer = wide3_of(0, 0, 0), middle = newer;
+        for (int k = 0, index = newest_index; k < points; k++, index = (index ? index : size) - 1) {
+            const float *const columns[3] =
+                THREE_COLUMNS(block, block_extra(block, emitter->plan.ring_column + 3 * index));
+            const wide3 older = wide3_load(columns, i);
+            include_positions(found, older, block->count - i);
+            for (int axis = 0; axis < 3; axis++)
+                FLECK_PREFETCH(columns[axis] + i + 32);
+
+            const float ago = newest_ago + (float)k * interval;
+            const wide_mask lived = mask_and(wide_at_most(dead_for, wide_splat(ago - 2 * interval)),
+                                             wide_at_most(wide_splat(ago), age));
+            if (k >= 2)
+                most = wide_max(wide_where(mask_and(lived, mask_first(block->count - i)),
+                                           path_bend(newer, middle, older)),
+                                most);
+            newer = middle;
+            middle = older;
+        }
+    }
+    return wide_highest(most);
+}
+
+// Includes the positions other than the present one that particles are drawn at: a step ago, and in
+// trails. Returns the trails' bend.
+static float include_history(bounds_accumulator *found, const fleck_particle_block *block)
+{
+    if (store_has(block->store, FLECK_PREVIOUS)) {
+        const float *const previous[3] = THREE_COLUMNS(block, block_column(block, FLECK_PREVIOUS));
+        FOR_LANES(i, block->count)
+            include_positions(found, wide3_load(previous, i), block->count - i);
+    }
+    // All the points of the newborn are where they were born, unless they have lived through some.
+    const fleck_emitter_plan *plan = &block->emitter->plan;
+    int points = block->state->substep.measured_points;
+    if (block->newborn)
+        points = plan->lives_start_age ? plan->ring_size : FLECK_MIN(points + 1, plan->ring_size);
+    return points ? include_trails(found, block, points) : 0;
+}
+
+static void enclose_kernel(const fleck_uniforms *uniforms, fleck_emitter_state *state)
 {
     bounds_accumulator found = open_bounds();
-    const float *const positions[3] = {store_at(store, 0), store_at(store, 1), store_at(store, 2)};
-    FOR_LANES(i, store->count)
-        include_positions(&found, wide3_load(positions, i), store->count - i);
-    include_history(&found, store, emitter, 0, store->count);
-    close_bounds(&found, box);
+    fleck_particle_block block = open_block(uniforms, state, &state->lingering);
+    for (int first = 0; first < state->lingering.count; first += FLECK_BLOCK) {
+        select_particles(&block, first, state->lingering.count);
+        FOR_LANES(i, block.count)
+            include_positions(&found, wide3_load(block.position, i), block.count - i);
+        const float bend = include_history(&found, &block);
+        state->bend = FLECK_MAX(bend, state->bend);
+    }
+    close_bounds(&found, &state->bounds);
 }
 
 // The highest of `count` values, and at least `least`.

@@ -167,7 +167,8 @@ static void measure_block(fleck_pass *pass, const fleck_particle_block *block,
                                     wide_load(block->lifetime + i), reach)));
     }
     pass->deaths += dead.count;
-    include_history(found, block->store, block->emitter, block->first, count);
+    const float bend = include_history(found, block);
+    pass->bend = FLECK_MAX(bend, pass->bend);
     if (block->emitter->plan.needs & FLECK_NEEDS_SPEED) {
         const float *first = block_column(
             block, store_has(block->store, FLECK_MOTION) ? FLECK_MOTION : FLECK_VELOCITY);
@@ -272,13 +273,13 @@ static FLECK_NOINLINE void step_in_phases(fleck_pass *pass)
     block.newborn = pass->newborn;
     block.motion = &motion;
     block.look = &look;
-    for (int at = 0; pass->upcoming && at < FLECK_MIN(pass->upcoming->count, FLECK_SMALL_STORE);
-         at += 16)
-        store_prefetch(pass->upcoming, at, true);
+    if (pass->upcoming)
+        prefetch_particles(pass->upcoming, 0, pass->upcoming->count, true);
     bounds_accumulator found = open_bounds();
     pass->deaths = 0;
     for (int first = pass->first; first < end; first += FLECK_BLOCK) {
         select_particles(&block, first, end);
+        prefetch_particles(block.store, first + FLECK_BLOCK, end, true);
         if (pass->newborn && block.emitter->plan.lives_start_age)
             live_start_age(&block, steady);
         step_block(&block, steady);

@@ -64,6 +64,25 @@ static FLECK_INLINE float *block_scratch(const fleck_particle_block *block, int 
         (first), (first) + (block)->store->stride, (first) + 2 * (size_t)(block)->store->stride \
     }
 
+// Asks for the block's keys and stored start values together, rather than wait for each in turn.
+static FLECK_INLINE void prefetch_start_values(const fleck_particle_block *block)
+{
+    const int end = block->store->width - block->emitter->plan.extra_columns;
+    for (int column = FLECK_KEY; column < end; column++)
+        for (int i = 0; i < block->count; i += 16)
+            FLECK_PREFETCH(store_at(block->store, column) + block->first + i);
+}
+
+// Asks for up to a block of particles, where a store is too short for the processor to see a
+// pattern in its reads.
+static FLECK_INLINE void prefetch_particles(const fleck_store *store, int first, int end,
+                                            bool velocities)
+{
+    for (int at = first;
+         at < FLECK_MIN(first + FLECK_BLOCK, end) && store->count <= 16 * FLECK_BLOCK; at += 16)
+        store_prefetch(store, at, velocities);
+}
+
 // A column as it is drawn: between fixed steps, part of the way from its previous value.
 static void load_column(fleck_lanes *out, const fleck_particle_block *block, int kind)
 {

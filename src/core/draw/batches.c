@@ -1,0 +1,111 @@
+// Cuts a list's records into batches: runs that one draw call can take.
+#include "view.h"
+
+static fleck_blend blend_family(fleck_blend blend)
+{
+    return blend == FLECK_BLEND_ADDITIVE || blend == FLECK_BLEND_PREMULTIPLIED ? FLECK_BLEND_ALPHA
+                                                                               : blend;
+}
+
+static bool share_a_batch(const fleck_material *a, const fleck_material *b)
+{
+    return (a->mesh == b->mesh || (a->mesh && b->mesh && a->mesh->id == b->mesh->id)) &&
+           a->texture == b->texture && a->mask_texture == b->mask_texture &&
+           (a->distortion != 0) == (b->distortion != 0) &&
+           blend_family(a->blend) == blend_family(b->blend);
+}
+
+static uint32_t batch_hash(const fleck_material *material)
+{
+    const uint64_t handles = (material->mesh ? material->mesh->id : 0) + 31 * material->texture +
+                             961 * material->mask_texture;
+    return fleck_mix2((uint32_t)handles, (uint32_t)(handles >> 32));
+}
+
+bool fleck_classify_materials(fleck_view *view, size_t most, size_t table_size)
+{
+    if (!view_reserve(view, &view->material_kinds, most, sizeof(fleck_material_kind), false) ||
+        !view_reserve(view, &view->kind_table, table_size, sizeof(int), false))
+        return false;
+    const fleck_material *materials = view->materials.data;
+    fleck_material_kind *kinds = view->material_kinds.data;
+    int *table = view->kind_table.data; // materials, each plus one
+    while (table_size / 4 > (size_t)view->list.material_count)
+        table_size /= 2;
+    memset(table, 0, table_size * sizeof *table);
+
+    for (int i = 0; i < view->list.material_count; i++) {
+        size_t at = batch_hash(&materials[i]) & (table_size - 1);
+        while (table[at] && !share_a_batch(&materials[table[at] - 1], &materials[i]))
+            at = (at + 1) & (table_size - 1);
+        table[at] = table[at] ? table[at] : i + 1;
+        kinds[i] = (fleck_material_kind){(uint16_t)(table[at] - 1),
+                                         materials[i].form != FLECK_FORM_CAMERA};
+    }
+    return true;
+}
+
+bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t count)
+{
+    fleck_draw_list *list = &view->list;
+    const fleck_material_kind *kinds = view->material_kinds.data;
+    fleck_batch *last =
+        list->batch_count ? (fleck_batch *)view->batches.data + list->batch_count - 1 : NULL;
+    if (!count)
+        return true;
+    if (!last || kinds[last->material].batch != kinds[material].batch ||
+        (list->transparency == FLECK_TRANSPARENCY_OIT && last->layer != layer)) {
+        if (!view_reserve(view, &view->batches, (size_t)list->batch_count + 1, sizeof *last,
+                          true) ||
+            !view->batches.data)
+            return false;
+        last = (fleck_batch *)view->batches.data + list->batch_count++;
+        *last = (fleck_batch){.first = list->record_count, .material = material, .layer = layer};
+    }
+    last->count += count;
+    last->extras |= kinds[material].extras;
+    list->record_count += count;
+    return true;
+}
+
+// Any record may start a batch, and a branch on that would often be guessed wrong. So a first pass
+// lists the starts of a part of the records without one.
+bool fleck_batch_sorted(fleck_view *view, const uint16_t *sorted, size_t total, int layer)
+{
+    enum { PART = 1024 };
+    fleck_draw_list *list = &view->list;
+    const fleck_material_kind *kinds = view->material_kinds.data;
+    for (size_t done = 0; done < total; done += PART) {
+        const uint16_t *materials = sorted + done;
+        const size_t count = FLECK_MIN(total - done, PART);
+        // A record's index, above the number of those before it that have extras.
+        uint32_t starts[PART + 1], seen = 0;
+        int runs = 0;
+        uint32_t last = UINT32_MAX;
+        for (size_t i = 0; i < count; i++) {
+            const fleck_material_kind kind = kinds[materials[i]];
+            starts[runs] = seen;
+            runs += kind.batch != last;
+            last = kind.batch;
+            seen += (1U << 16) + kind.extras;
+        }
+        starts[runs] = seen;
+
+        // The first run may go on with the last batch.
+        if (!fleck_add_to_batches(view, materials[0], layer, starts[1] >> 16) ||
+            !view_reserve(view, &view->batches, (size_t)list->batch_count + (size_t)runs - 1,
+                          sizeof(fleck_batch), true))
+            return false;
+        fleck_batch *batches = (fleck_batch *)view->batches.data + list->batch_count - 1;
+        const size_t offset = list->record_count - (starts[1] >> 16);
+        batches[0].extras |= (uint16_t)starts[1] != 0;
+        for (int run = 1; run < runs; run++) {
+            const uint32_t first = starts[run] >> 16, length = starts[run + 1] - starts[run];
+            batches[run] = (fleck_batch){offset + first, length >> 16, materials[first], layer,
+                                         (uint16_t)length != 0};
+        }
+        list->batch_count += runs - 1;
+        list->record_count = offset + (seen >> 16);
+    }
+    return true;
+}
