@@ -3,11 +3,9 @@ fleck_target(core_rig)
 target_include_directories(core_rig PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_rig PUBLIC fleck::file fleck::core PkgConfig::CMOCKA)
 
-foreach(topic children collisions drawing emission game_modules geometry instances memory motion
-              moving_colliders properties reading shapes snapshots strips threads time values world)
-  fleck_test(core_${topic} SOURCES test_${topic}.c LIBRARIES core_rig)
-endforeach()
-foreach(topic axes origin y_sort)
+foreach(topic axes budget children collisions culling drawing emission game_modules geometry
+              instances levels memory motion moving_colliders origin properties reading shapes sleep
+              snapshots strips threads time values world y_sort)
   fleck_test(core_${topic} SOURCES test_${topic}.c LIBRARIES core_rig)
 endforeach()
 find_package(Threads REQUIRED)

@@ -110,6 +110,34 @@ const fleck_draw_list *draw(scene *stage)
     return list;
 }
 
+fleck_camera camera_along_z(float direction)
+{
+    fleck_camera camera = fleck_camera_defaults(1000, 1000);
+    fleck_camera_look_at(&camera, fleck_xyz(0, 0, 0), fleck_xyz(0, 0, direction),
+                         fleck_xyz(0, 1, 0));
+    fleck_camera_perspective(&camera, 60, 0.1F, 100);
+    return camera;
+}
+
+void look_along_z(fleck_world *world, float direction)
+{
+    const fleck_camera camera = camera_along_z(direction);
+    assert_true(fleck_world_set_viewer(world, 0, &camera));
+}
+
+void step_world(fleck_world *world, double seconds)
+{
+    for (long i = lround(seconds * 60); i > 0; i--)
+        assert_true(fleck_world_step(world, 1 / 60.0));
+}
+
+fleck_instance_stats instance_stats(const fleck_world *world, fleck_instance instance)
+{
+    fleck_instance_stats stats = {.size = sizeof stats};
+    assert_true(fleck_instance_measure(world, instance, &stats));
+    return stats;
+}
+
 uint64_t hash_list(uint64_t hash, const fleck_draw_list *list)
 {
     hash = fleck_hash_bytes(hash, list->records, list->record_count * list->record_stride);

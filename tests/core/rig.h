@@ -62,6 +62,14 @@ int look(scene *stage, int emitter);
 // Looks down -Z from z = 100 at the square from -50 to 50.
 const fleck_draw_list *draw(scene *stage);
 
+// A camera at the origin, 1,000 pixels high, that sees 60° and 100 units along +Z or -Z.
+fleck_camera camera_along_z(float direction);
+// Makes that the world's viewer.
+void look_along_z(fleck_world *world, float direction);
+// Steps of 1/60 s.
+void step_world(fleck_world *world, double seconds);
+fleck_instance_stats instance_stats(const fleck_world *world, fleck_instance instance);
+
 // Of the records, the extras that are in use, and the lights.
 uint64_t hash_list(uint64_t hash, const fleck_draw_list *list);
 

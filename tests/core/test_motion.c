@@ -270,6 +270,26 @@ TEST(a_spiral_passes_through_its_centre)
     scene_end(&stage);
 }
 
+TEST(a_large_flock_keeps_each_birds_own_values)
+{
+    // So many are put in the order of their grid at each step. These birds do not steer.
+    scene stage = scene_of(
+        BURST(9000) "'shape':{'type':'sphere','radius':10,'from':'surface'},'start':{'lifetime':5,'"
+                    "speed':2},"
+                    "'modules':[{'type':'flock','separation':0,'alignment':0,'cohesion':0}]");
+    assert_int_equal(run(&stage, 0.05, 60), 9000);
+    const fleck_vec3 before = stage.particles[1234].position;
+    assert_int_equal(run(&stage, 0.2, 60), 9000);
+    assert_share(stage,
+                 p->id == (uint64_t)(p - stage.particles) &&
+                     fabs(length_of(p->position) - 10.5) < 1e-3,
+                 1, 0);
+    const double grown = 10.5 / 10.1;
+    assert_vector(stage.particles[1234].position, before.x * grown, before.y * grown,
+                  before.z * grown, 1e-3);
+    scene_end(&stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +314,7 @@ int main(void)
         cmocka_unit_test(full_noise_has_no_divergence),
         cmocka_unit_test(a_bird_heeds_only_those_within_its_radius),
         cmocka_unit_test(a_spiral_passes_through_its_centre),
+        cmocka_unit_test(a_large_flock_keeps_each_birds_own_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
