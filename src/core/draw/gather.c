@@ -128,16 +128,6 @@ static float trail_tolerance(const fleck_view *view, const fleck_box *box)
            (frustum->pixel[0] + frustum->pixel[1] * FLECK_MAX(depth, 0));
 }
 
-static bool draw_alike(const fleck_source *a, const fleck_source *b)
-{
-    const fleck_uniforms *first = a->uniforms, *second = b->uniforms;
-    return a->joinable && a->render == b->render && a->texture == b->texture &&
-           a->store->columns == b->store->columns && first->scale == second->scale &&
-           first->density == second->density && first->tint.r == second->tint.r &&
-           first->tint.g == second->tint.g && first->tint.b == second->tint.b &&
-           first->tint.a == second->tint.a;
-}
-
 static void add_sources(fleck_view *view, const fleck_instance_state *instance,
                         const fleck_emitter_state *state, const fleck_render *render,
                         const fleck_box *box)
@@ -182,10 +172,10 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
         source->partial = source->planes || (quads && between);
         source->count_is_known = quads && !source->partial;
         source->joinable = render->plan.joins && !source->partial && !reversed &&
-                           !instance->uniforms.mirrored && store->count <= FLECK_SMALL_STORE &&
+                           !instance->uniforms.mirrored && !instance->uniforms.upside_down &&
+                           store->count <= FLECK_SMALL_STORE &&
                            store->width <= FLECK_JOINED_COLUMNS;
-        source->joins_last =
-            source->joinable && view->source_count > 1 && draw_alike(source - 1, source);
+        source->in_world = false;
         source->stride = store->stride;
         source->data = store->data;
     }

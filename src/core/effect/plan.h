@@ -109,7 +109,8 @@ enum {
 typedef struct fleck_render_plan {
     fleck_material material;
     bool tumbles; // it spins about an axis of its own
-    bool joins;   // nothing of an instance bears on its records but the scale and the tint
+    bool joins;   // instances that are alike can share a block
+    bool turns;   // the axes of its instance bear on more than its positions
     bool reads_velocity;
     float mesh_reach; // the furthest vertex
 } fleck_render_plan;

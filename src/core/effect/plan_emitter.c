@@ -189,10 +189,11 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
         emitter->plan.look_depends | book->start.is.depends | book->frame.is.depends;
     render->plan.reads_velocity = render->plan.material.form != FLECK_FORM_CAMERA ||
                                   emitter->plan.has_game_module || (depends & FLECK_BY_SPEED);
-    render->plan.joins = render->plan.material.form == FLECK_FORM_CAMERA &&
-                         !render->plan.material.repeat && !emitter->plan.has_game_module &&
-                         !emitter->local && book->mode != FLECK_BOOK_INDEX &&
-                         !(depends & (FLECK_BY_PARAMETER | FLECK_BY_SPEED));
+    render->plan.joins = render->plan.material.form != FLECK_FORM_SEGMENT &&
+                         !emitter->plan.has_game_module && book->mode != FLECK_BOOK_INDEX;
+    render->plan.turns =
+        render->facing == FLECK_FACE_NONE ||
+        (emitter->local && (render->plan.reads_velocity || render->turn_with_instance));
     if (render->type == FLECK_UNSEEN)
         return;
     // Added light is the same in any order.

@@ -34,6 +34,7 @@
 #include "draw/trail_samples.inl"
 #include "draw/trails.inl"
 #include "draw/ribbons.inl"
+#include "draw/groups.inl"
 #include "draw/pieces.inl"
 #include "draw/read.inl"
 #include "draw/lights.inl"

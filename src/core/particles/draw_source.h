@@ -33,8 +33,9 @@ typedef struct fleck_source {
     uint8_t planes; // a bit for each of the frustum's that some may be beyond
     bool reversed;
     bool count_is_known; // it gives one record for each particle
-    // Small, and drawn the same for any instance, so that it can share a block with its like.
-    bool joinable, joins_last;
+    // Small and whole, so that it can share a block with its like.
+    bool joinable;
+    bool in_world; // its positions have been taken out of its instance's space
     // These spare a visit to its instance and its store.
     float now;
     int stride;

@@ -26,7 +26,8 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
             select_particles(&block, at, first + count);
         } else {
             select_drawn(&drawn, &block, at, first + count);
-            transform_to_world(&drawn, &block);
+            if (!source->in_world)
+                transform_to_world(&drawn, &block);
         }
         const int visible = source->planes    ? find_visible(&keys, &block, source, frustum)
                             : source->partial ? find_alive(&keys, &block, drawn.now)

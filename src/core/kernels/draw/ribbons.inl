@@ -77,8 +77,9 @@ static float tile_ribbon(ribbon_part *part, float tiles, const fleck_source *sou
     FOR_LANES(i, part->count) {
         const wide3 segment =
             wide3_sub(wide3_load(part->position, i + 1), wide3_load(part->position, i));
-        wide_store(part->u + i, wide_div(wide3_length(segment),
-                                         trail_tile_length(source, lanes_at(&part->look.width, i))));
+        wide_store(part->u + i,
+                   wide_div(wide3_length(segment),
+                            trail_tile_length(source, lanes_at(&part->look.width, i))));
     }
     part->u[0] = tiles - floorf(tiles);
     for (int i = 1; i < part->count; i++)
@@ -208,7 +209,8 @@ static FLECK_NOINLINE void draw_ribbons(const fleck_source *source, const fleck_
             if (source->render->trail.uv != FLECK_UV_STRETCH)
                 tiles = tile_ribbon(&part, tiles, source);
             block.count = part.count;
-            shade_points(part.half_width, colors, &part.look, &block, source, frustum);
+            find_half_widths(part.half_width, &part.look, &block, source);
+            shade_points(colors, &part.look, &block, source, frustum);
             write_ribbon(&part, segments - 1 - (uint32_t)done, &plane, source, frustum, output);
         }
     }

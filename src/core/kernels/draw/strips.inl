@@ -66,24 +66,30 @@ typedef struct {
     fleck_lanes width, color[4];
 } strip_look;
 
-// Multiplies by the trail's own width and colour, at the `x` and `key` of the points' block, and
-// packs the results.
-static void shade_points(float *half_widths, float *const colors[2], strip_look *look,
+// These two multiply by the trail's own width and colour, at the `x` and `key` of the points'
+// block.
+static void find_half_widths(float *half_widths, strip_look *look,
+                             const fleck_particle_block *points, const fleck_source *source)
+{
+    // A mitre of this width still fits a half float.
+    const float widest = 2 * WIDE_MAX_HALF / (FLECK_MAX_MITRE + 0.01F);
+    multiply_by(&look->width, &source->render->trail.width, points);
+    FOR_LANES(i, points->count)
+        wide_store(half_widths + i,
+                   wide_scale(wide_clamp(lanes_at(&look->width, i), -widest, widest), 0.5F));
+}
+
+static void shade_points(float *const colors[2], strip_look *look,
                          const fleck_particle_block *points, const fleck_source *source,
                          const fleck_frustum *frustum)
 {
-    multiply_by(&look->width, &source->render->trail.width, points);
     multiply_by_color(look->color, &source->render->trail.color, points);
     if (source->uniforms->color_space != frustum->color_space)
         convert_colors(look->color, frustum->color_space, points->count);
 
     FOR_LANES(i, points->count) {
-        // A mitre of this width still fits a half float.
-        const float widest = 2 * WIDE_MAX_HALF / (FLECK_MAX_MITRE + 0.01F);
         wide words[2];
         pack_color(look->color, i, false, words);
-        wide_store(half_widths + i,
-                   wide_scale(wide_clamp(lanes_at(&look->width, i), -widest, widest), 0.5F));
         wide_store(colors[0] + i, words[0]);
         wide_store(colors[1] + i, words[1]);
     }

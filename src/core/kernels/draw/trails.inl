@@ -47,7 +47,9 @@ typedef struct {
     float half_width[MAX_TRAIL_POINTS * WIDE_LANES], color[2][MAX_TRAIL_POINTS * WIDE_LANES];
     wide3 across[MAX_TRAIL_POINTS]; // of the segment that starts at this point
     strip_joint joints[MAX_TRAIL_POINTS];
-    unsigned valid[MAX_TRAIL_POINTS]; // a bit for each lane in which a segment ends at this point
+    wide_mask valid[MAX_TRAIL_POINTS]; // the lanes in which a segment ends at this point
+    wide_bits segments;
+    int color_mask; // of a point's index: 0 if all have the head's colour
     int count;
 } trail_points;
 
@@ -63,6 +65,7 @@ static FLECK_INLINE void trace_trails(trail_points *points, const trail_samples 
     wide3_store(points->position, 0, position);
     wide_store(points->x, wide_clamp(wide_mul(ago, per_second), 0, 1));
 
+    wide_bits segments = bits_splat(0);
     int k = 0;
     for (; mask_any(open); k++) {
         const bool oldest = k + 1 == samples->count;
@@ -90,9 +93,11 @@ static FLECK_INLINE void trace_trails(trail_points *points, const trail_samples 
 
         wide3_store(points->position, (k + 1) * WIDE_LANES, position);
         wide_store(points->x + (k + 1) * WIDE_LANES, wide_clamp(wide_mul(ago, per_second), 0, 1));
-        points->valid[k + 1] = mask_bits(mask_or(inside, ends));
+        points->valid[k + 1] = mask_or(inside, ends);
+        segments = bits_count_if(segments, points->valid[k + 1]);
     }
     points->count = k + 1;
+    points->segments = segments;
 }
 
 // How far each particle has come, in the space of the simulation.
@@ -147,15 +152,21 @@ static void shade_trails(trail_points *points, const fleck_particle_block *block
         FOR_LANES(at, FLECK_MIN(entries, FLECK_BLOCK))
             bits_store(keys + at, bits_load(block->key + i));
 
+    points->color_mask = trail->color.is.depends & FLECK_BY_X ? -1 : 0;
     for (int first = 0; first < entries; first += FLECK_BLOCK) {
         strip_look look;
         part.count = FLECK_MIN(entries - first, FLECK_BLOCK);
         part.x = points->x + first;
         repeat_lanes(&look.width, &block->look->size[0], i, part.count);
+        find_half_widths(points->half_width + first, &look, &part, source);
+        if (first && !points->color_mask)
+            continue;
+
+        part.count = points->color_mask ? part.count : WIDE_LANES;
         for (int channel = 0; channel < 4; channel++)
             repeat_lanes(&look.color[channel], &block->look->color[channel], i, part.count);
         float *const colors[2] = {points->color[0] + first, points->color[1] + first};
-        shade_points(points->half_width + first, colors, &look, &part, source, frustum);
+        shade_points(colors, &look, &part, source, frustum);
     }
 }
 
@@ -182,7 +193,8 @@ static FLECK_INLINE segment_end trail_point(const trail_points *points, const fl
     return (segment_end){wide3_load(points->position, at),
                          side,
                          wide_load(u + at),
-                         {wide_load(points->color[0] + at), wide_load(points->color[1] + at)}};
+                         {wide_load(points->color[0] + (at & points->color_mask)),
+                          wide_load(points->color[1] + (at & points->color_mask))}};
 }
 
 // Where the segments of a source's trails go.
@@ -194,54 +206,92 @@ typedef struct {
     fleck_sort_keys keys;
 } trail_writer;
 
-// Puts the `valid` lanes' segments before those that their trails have so far. The others are
-// copied onto themselves, which costs less than a branch that is often guessed wrong.
-static FLECK_INLINE void place_segments(const fleck_output *output, size_t ends[WIDE_LANES],
-                                        segment_rows *rows, unsigned valid)
+// Where the next segment of each lane's trail goes, counted from the vector's first.
+typedef struct {
+    fleck_record *records;
+    fleck_extra *extras;
+    wide_bits ends;
+    // Lanes with no segment write to the place of this one's last, and it writes there after them.
+    // That costs less than a branch which is often guessed wrong.
+    int last_lane;
+    uint32_t spare;
+} segment_places;
+
+static FLECK_INLINE segment_places reserve_segments(fleck_output *output,
+                                                    const trail_points *points,
+                                                    const uint32_t counts[WIDE_LANES])
 {
+    uint32_t ends[WIDE_LANES], total = 0;
+    for (int lane = 0; lane < WIDE_LANES; lane++)
+        ends[lane] = total += counts[lane];
+    const unsigned longest = mask_bits(points->valid[points->count - 1]);
+    FLECK_ASSERT(longest);
+    const int lane = fleck_lowest_bit(longest);
+    output->count += total;
+    return (segment_places){output->records + output->count - total,
+                            output->extras + output->count - total, bits_load(ends), lane,
+                            ends[lane] - counts[lane]};
+}
+
+// Puts the `valid` lanes' segments before those that their trails have so far.
+static FLECK_INLINE void place_segments(segment_places *to, const segment_rows *rows,
+                                        wide_mask valid)
+{
+    uint32_t places[WIDE_LANES];
+    to->ends = bits_sub(to->ends, bits_count_if(bits_splat(0), valid));
+    bits_store(places, wide_as_bits(wide_select(valid, bits_as_wide(to->ends),
+                                                bits_as_wide(bits_splat(to->spare)))));
     FLECK_UNROLL
     for (int lane = 0; lane < WIDE_LANES; lane++) {
-        const size_t used = valid >> lane & 1, at = ends[lane] -= used;
-        fleck_record *const records[2] = {rows->records + lane, output->records + at};
-        fleck_extra *const extras[2] = {rows->extras + lane, output->extras + at};
-        wide_copy_row(records[used], rows->records + lane);
-        wide_copy_row(extras[used], rows->extras + lane);
+        wide_copy_row(to->records + places[lane], rows->records + lane);
+        wide_copy_row(to->extras + places[lane], rows->extras + lane);
     }
 }
 
-// With no sorter, a trail's segments lie together from the tail on, so that the head is on top.
-static void write_trails(trail_writer *writer, const trail_points *points,
-                         const uint32_t counts[WIDE_LANES], wide_bits ranks)
+static FLECK_INLINE void pack_trail_segments(segment_rows *rows, const trail_points *points,
+                                             int point, const fleck_source *source)
 {
-    fleck_output *output = writer->output;
-    const fleck_output target = *output;
-    const float *u = writer->source->render->trail.uv == FLECK_UV_STRETCH ? points->x : points->u;
-    size_t ends[WIDE_LANES] = {0};
-    if (!target.sorter)
-        for (int lane = 0; lane < WIDE_LANES; lane++)
-            ends[lane] = output->count += counts[lane];
+    const float *u = source->render->trail.uv == FLECK_UV_STRETCH ? points->x : points->u;
+    const segment_end start = trail_point(points, u, point - 1, points->joints[point - 1].outgoing),
+                      end = trail_point(points, u, point, points->joints[point].incoming);
+    pack_segments(rows, &start, &end, source->material);
+}
 
-    size_t ahead = (output->count + 32) * sizeof(fleck_record);
+// A trail's segments lie together from the tail on, so that the head is on top.
+static void write_trails(trail_writer *writer, const trail_points *points)
+{
+    uint32_t counts[WIDE_LANES];
+    bits_store(counts, points->segments);
+    segment_places places = reserve_segments(writer->output, points, counts);
+    size_t ahead = (writer->output->count + 32) * sizeof(fleck_record);
+    const uintptr_t records = (uintptr_t)writer->output->records,
+                    extras = (uintptr_t)writer->output->extras;
+
+    segment_rows rows;
     for (int point = 1; point < points->count; point++) {
-        const segment_end start =
-                              trail_point(points, u, point - 1, points->joints[point - 1].outgoing),
-                          end = trail_point(points, u, point, points->joints[point].incoming);
         // The rows land all over the next few kilobytes, in no order that a processor foresees.
         for (int line = 0; line < (WIDE_LANES + 1) / 2; line++, ahead += 2 * sizeof(fleck_record)) {
-            FLECK_PREFETCH((const void *)((uintptr_t)target.records + ahead));
-            FLECK_PREFETCH((const void *)((uintptr_t)target.extras + ahead));
+            FLECK_PREFETCH((const void *)(records + ahead));
+            FLECK_PREFETCH((const void *)(extras + ahead));
         }
-        segment_rows rows;
-        pack_segments(&rows, &start, &end, writer->source->material);
+        pack_trail_segments(&rows, points, point, writer->source);
+        place_segments(&places, &rows, points->valid[point]);
+    }
+    wide_copy_row(places.records + places.spare, rows.records + places.last_lane);
+    wide_copy_row(places.extras + places.spare, rows.extras + places.last_lane);
+}
 
-        if (target.sorter) {
-            const wide_bits ties = bits_or(bits_left(ranks, 7), bits_splat(127 - point));
-            sort_segments(output, &writer->keys, &rows, points->valid[point],
-                          wide3_mix(start.position, end.position, wide_splat(0.5F)), ties,
-                          writer->source, writer->frustum);
-        } else {
-            place_segments(&target, ends, &rows, points->valid[point]);
-        }
+static void sort_trails(trail_writer *writer, const trail_points *points, wide_bits ranks)
+{
+    for (int point = 1; point < points->count; point++) {
+        segment_rows rows;
+        pack_trail_segments(&rows, points, point, writer->source);
+        const wide3 middle =
+            wide3_mix(wide3_load(points->position, (point - 1) * WIDE_LANES),
+                      wide3_load(points->position, point * WIDE_LANES), wide_splat(0.5F));
+        sort_segments(writer->output, &writer->keys, &rows, mask_bits(points->valid[point]), middle,
+                      bits_or(bits_left(ranks, 7), bits_splat(127 - point)), writer->source,
+                      writer->frustum);
     }
 }
 
@@ -251,8 +301,9 @@ static FLECK_NOINLINE void draw_block_of_trails(trail_writer *writer, const trai
 {
     const fleck_source *source = writer->source;
     const int uv = source->render->trail.uv;
-    uint32_t ranks[FLECK_BLOCK], counts[WIDE_LANES];
-    find_birth_ranks(ranks, block);
+    uint32_t ranks[FLECK_BLOCK];
+    if (writer->output->sorter)
+        find_birth_ranks(ranks, block);
 
     trail_points points;
     FOR_LANES(i, block->count) {
@@ -274,8 +325,10 @@ static FLECK_NOINLINE void draw_block_of_trails(trail_writer *writer, const trai
         }
         shade_trails(&points, block, i, source, writer->frustum);
         join_trails(&points, &writer->plane);
-        count_segments(counts, samples, &span);
-        write_trails(writer, &points, counts, bits_load(ranks + i));
+        if (writer->output->sorter)
+            sort_trails(writer, &points, bits_load(ranks + i));
+        else
+            write_trails(writer, &points);
     }
 }
 

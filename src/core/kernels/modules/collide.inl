@@ -185,6 +185,17 @@ static FLECK_INLINE wide3 without_inward(wide3 vector, wide3 normal)
                        wide_max(wide_negate(wide3_dot(vector, normal)), wide_zero()));
 }
 
+// The fraction of its speed that a sliding particle keeps: friction counts 60 times a second.
+static void collide_slide(float *kept, const fleck_lanes *friction, const sweep_set *sweeps)
+{
+    wide rate = wide_log(wide_sub(wide_one(), lanes_at(friction, 0)));
+    FOR_ACTIVE(i, sweeps) {
+        if (friction->mask)
+            rate = wide_log(wide_sub(wide_one(), lanes_at(friction, i)));
+        wide_store(kept + i, wide_exp(wide_mul(rate, wide_scale(wide_load(sweeps->left + i), 60))));
+    }
+}
+
 // Bounces the particles that met this module's collider, and sends them on for the rest of the
 // step.
 static void collide_respond(const collide_module *collide, int owner, sweep_set *sweeps,
@@ -196,7 +207,10 @@ static void collide_respond(const collide_module *collide, int owner, sweep_set 
     evaluate(&friction, &collide->friction, block);
     evaluate(&loss, &collide->life_loss, block);
     evaluate_length(&least, &collide->min_speed, block);
-    FOR_LANES(i, block->count) {
+    _Alignas(64) float sliding[FLECK_BLOCK];
+    if (!lanes_are(&friction, 0))
+        collide_slide(sliding, &friction, sweeps);
+    FOR_ACTIVE(i, sweeps) {
         wide fraction = wide_load(sweeps->fraction + i), left = wide_load(sweeps->left + i),
              speed_scale = lanes_at(&motion->speed_scale, i);
         wide_mask hit = mask_and(
@@ -234,7 +248,7 @@ static void collide_respond(const collide_module *collide, int owner, sweep_set 
                   fresh = mask_and(hit, mask_not(mask_and(resting, touching)));
         wide kept = wide_sub(wide_one(), lanes_at(&friction, i));
         if (!lanes_are(&friction, 0))
-            kept = wide_select(fresh, kept, wide_power(kept, wide_scale(left, 60)));
+            kept = wide_select(fresh, kept, wide_load(sliding + i));
         wide leaving =
             wide_select(resting, wide_select(wide_greater(outward, settling), outward, wide_zero()),
                         wide_negate(wide_mul(outward, lanes_at(&bounce, i))));
@@ -290,21 +304,17 @@ FLECK_KERNEL_WITH(collide, .trace = collide_trace_still)
 
     // One that is still bouncing after the last round stops where it struck.
     for (int round = 1; round <= COLLIDE_MAX_BOUNCES; round++) {
-        fill_values(sweeps.fraction, 2, block->count);
         int owner = 0;
         for (const collide_module *each = collide; each; each = each->next)
             collide_trace(each, owner++, &sweeps, block, false);
-        bool any = false;
-        FOR_LANES(i, block->count) {
-            wide_mask hit = wide_at_most(wide_load(sweeps.fraction + i), wide_one());
-            wide_store(sweeps.left + i, wide_select(hit, wide_load(sweeps.left + i), wide_zero()));
-            any |= mask_any(hit);
-        }
-        if (!any)
+        if (!keep_struck(&sweeps))
             return;
+
         owner = 0;
         for (const collide_module *each = collide; each; each = each->next)
             collide_respond(each, owner++, &sweeps, block, round == COLLIDE_MAX_BOUNCES);
+        FOR_ACTIVE(i, &sweeps)
+            wide_store(sweeps.fraction + i, wide_splat(2));
     }
 }
 #endif

@@ -10,7 +10,13 @@ typedef struct sweep_set {
     float depth[FLECK_BLOCK];       // how far inside it began
     float owner[FLECK_BLOCK];       // which module's
     uint32_t surface[FLECK_BLOCK];
+    int active[FLECK_BLOCK / WIDE_LANES + 1],
+        active_count; // the vectors that may have segments left
 } sweep_set;
+
+#define FOR_ACTIVE(i, sweeps)                                                      \
+    for (int i##_at = 0, i = (sweeps)->active[0]; i##_at < (sweeps)->active_count; \
+         (i) = (sweeps)->active[++i##_at])
 
 // A collider in the space of the simulation.
 typedef struct {
@@ -30,7 +36,8 @@ static FLECK_INLINE wide3 obstacle_velocity(const obstacle *solid, wide3 positio
                        wide_splat(solid->swelling));
 }
 
-// Each particle goes from `from` to its position in so many `seconds`.
+// Each particle goes from `from` to its position in so many `seconds`. The vectors are opened in
+// order.
 static FLECK_INLINE void open_sweep(sweep_set *sweeps, int i, wide3 from, wide seconds)
 {
     wide3_store(sweeps->from, i, from);
@@ -41,6 +48,22 @@ static FLECK_INLINE void open_sweep(sweep_set *sweeps, int i, wide3 from, wide s
     wide_store(sweeps->depth + i, wide_zero());
     wide_store(sweeps->owner + i, wide_zero());
     bits_store(sweeps->surface + i, bits_splat(0));
+    sweeps->active[i / WIDE_LANES] = sweeps->active[i / WIDE_LANES + 1] = i;
+    sweeps->active_count = i / WIDE_LANES + 1;
+}
+
+// Ends the segments that met nothing. False if that is all of them.
+static bool keep_struck(sweep_set *sweeps)
+{
+    int kept = 0;
+    FOR_ACTIVE(i, sweeps) {
+        const wide_mask hit = wide_at_most(wide_load(sweeps->fraction + i), wide_one());
+        wide_store(sweeps->left + i, wide_where(hit, wide_load(sweeps->left + i)));
+        sweeps->active[kept] = i;
+        kept += mask_any(hit);
+    }
+    sweeps->active_count = kept;
+    return kept > 0;
 }
 
 // When a segment that starts at `start` and goes `move` is between two sides, as fractions of the
@@ -132,11 +155,9 @@ static FLECK_INLINE contact meet_obstacle(const obstacle *solid, wide3 from, wid
 static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
                            const obstacle *solid, const fleck_lanes *radius, int owner)
 {
-    FOR_LANES(i, block->count) {
+    FOR_ACTIVE(i, sweeps) {
         const wide left = wide_load(sweeps->left + i);
         const wide_mask moving = wide_greater(left, wide_zero());
-        if (!mask_any(moving))
-            continue;
 
         // In a moving collider's frame, the segment starts where the collider would carry its
         // start.

@@ -1,0 +1,139 @@
+// Small instances of one effect are copied into one block and drawn together, so that the cost of
+// each phase's start, and of a last vector that is half empty, is paid once.
+
+enum { MAX_GROUP_PIECES = 64, GROUP_ROOM = FLECK_BLOCK + FLECK_MAX_LANES };
+
+typedef struct {
+    int count, particles;
+    const fleck_piece *pieces[MAX_GROUP_PIECES];
+} piece_group;
+
+static bool draw_alike(const fleck_source *a, const fleck_source *b)
+{
+    const fleck_uniforms *first = a->uniforms, *second = b->uniforms;
+    const fleck_color tint = first->tint;
+    if (a->material != b->material || a->store->columns != b->store->columns ||
+        first->scale != second->scale || first->density != second->density ||
+        tint.r != second->tint.r || tint.g != second->tint.g || tint.b != second->tint.b ||
+        tint.a != second->tint.a)
+        return false;
+    for (int i = 0; i < 4 * a->effect->parameter_count; i++)
+        if (first->parameters[i] != second->parameters[i])
+            return false;
+    return !a->render->plan.turns ||
+           !memcmp(&first->matrix, &second->matrix, offsetof(fleck_affine, origin));
+}
+
+static FLECK_INLINE bool fits_group(const piece_group *group, const fleck_piece *piece)
+{
+    return group->count < MAX_GROUP_PIECES && group->particles + piece->count <= FLECK_BLOCK &&
+           draw_alike(group->pieces[0]->source, piece->source);
+}
+
+static FLECK_INLINE void append_to_block(fleck_store *joined, const fleck_source *part, bool local,
+                                         bool velocities)
+{
+    const size_t stride = (size_t)part->stride;
+    FOR_LANES(i, part->count) {
+        const float *from = part->data + i;
+        float *to = joined->data + joined->count + i;
+        const wide3 position = {wide_load(from), wide_load(from + stride),
+                                wide_load(from + 2 * stride)};
+        wide3_store_at(to, to + GROUP_ROOM, to + 2 * GROUP_ROOM,
+                       local ? wide3_point(&part->uniforms->matrix, position) : position);
+        for (int column = FLECK_VELOCITY; column < FLECK_BORN && velocities; column++)
+            wide_store(to + column * GROUP_ROOM, wide_load(from + column * stride));
+        // Each instance has its own clock, so here all count from the present.
+        wide_store(to + FLECK_BORN * GROUP_ROOM,
+                   wide_sub(wide_load(from + FLECK_BORN * stride), wide_splat(part->now)));
+        for (int column = FLECK_LIFETIME; column < joined->width; column++)
+            bits_store((uint32_t *)to + column * GROUP_ROOM,
+                       bits_load((const uint32_t *)from + column * stride));
+    }
+    joined->count += part->count;
+}
+
+// The particles of the pieces that come next are fetched while a block is drawn.
+static void queue_prefetches(fleck_prefetch_queue *prefetches, const fleck_piece *next, int count,
+                             int width)
+{
+    prefetches->count = prefetches->done = 0;
+    for (int i = 0; i < count && next[i].source->stride <= FLECK_SMALL_STORE; i++) {
+        const fleck_source *part = next[i].source;
+        add_prefetches(prefetches, part->data, 3 * part->stride / 16);
+        add_prefetches(prefetches, part->data + FLECK_BORN * part->stride,
+                       (width - FLECK_BORN) * part->stride / 16);
+    }
+    // The last loop's part must be a whole one.
+    for (int i = 1; i < FLECK_PREFETCHES_PER_LOOP; i++)
+        add_prefetches(prefetches, prefetches, 1);
+}
+
+// Copies each piece's records from `keys` to where they belong, and gives them to the sorter.
+static void hand_out_records(const piece_group *group, const fleck_store *joined,
+                             fleck_sort_keys *keys, const fleck_frustum *frustum,
+                             fleck_output output)
+{
+    const bool posed = group->pieces[0]->source->render->plan.material.form != FLECK_FORM_CAMERA;
+    for (int member = 0, first = 0; member < group->count;
+         first += group->pieces[member++]->count) {
+        const fleck_piece *piece = group->pieces[member];
+        const size_t bytes = (size_t)piece->count * sizeof(fleck_record);
+        memcpy(output.records + piece->offset, keys->records + first, bytes);
+        if (posed)
+            memcpy(output.extras + piece->offset, keys->extras + first, bytes);
+        if (!output.sorter)
+            continue;
+
+        const fleck_source *source = piece->source;
+        fleck_particle_block block = open_block(source->uniforms, source->state, source->store);
+        select_particles(&block, 0, piece->count);
+        for (int axis = 0; axis < 3; axis++)
+            block.position[axis] = store_at(joined, axis) + first;
+        keys->count = piece->count;
+        keys->all_visible = true;
+        rank_quads(keys, &block, source, frustum, &output.bins);
+        output.count = piece->offset;
+        output.sort(&output, keys);
+    }
+}
+
+// Draws a group and empties it. `end` is that of all the pieces.
+static FLECK_NOINLINE void draw_group(piece_group *group, const fleck_piece *end,
+                                      const fleck_frustum *frustum, fleck_output output)
+{
+    const fleck_piece *first = group->pieces[0], *last = group->pieces[group->count - 1];
+    fleck_source source = *first->source;
+    output.count = first->offset;
+    if (group->count == 1) {
+        draw_quads(&source, frustum, 0, source.count, &output, NULL);
+        group->count = group->particles = 0;
+        return;
+    }
+
+    _Alignas(64) float columns[FLECK_JOINED_COLUMNS][GROUP_ROOM];
+    fleck_store joined = {.data = columns[0],
+                          .columns = source.store->columns,
+                          .stride = GROUP_ROOM,
+                          .width = source.store->width};
+    for (int i = 0; i < group->count; i++)
+        append_to_block(&joined, group->pieces[i]->source, source.state->emitter->local,
+                        source.render->plan.reads_velocity);
+    source.store = &joined;
+    source.now = 0;
+    source.in_world = true;
+
+    const bool adjacent = last - first + 1 == group->count;
+    fleck_prefetch_queue prefetches;
+    queue_prefetches(&prefetches, last + 1,
+                     adjacent ? (int)FLECK_MIN(group->count + 1, end - last - 1) : 0, joined.width);
+    if (adjacent && !output.sorter) {
+        draw_quads(&source, frustum, 0, joined.count, &output, &prefetches);
+    } else {
+        fleck_sort_keys keys;
+        fleck_output staged = {.records = keys.records, .extras = keys.extras};
+        draw_quads(&source, frustum, 0, joined.count, &staged, &prefetches);
+        hand_out_records(group, &joined, &keys, frustum, output);
+    }
+    group->count = group->particles = 0;
+}
