@@ -236,10 +236,43 @@ FLECK_API size_t fleck_world_save(const fleck_world *world, fleck_snapshot_kind 
                                   size_t capacity);
 
 // The snapshot's effects are looked for in `effects` and among those that are playing. One that
-// is damaged, or is of other effects, is refused and the world stays as it was.
+// is damaged, or is of other effects, is refused and the world stays as it was. The error names the
+// effect.
 FLECK_API bool fleck_world_restore(fleck_world *world, const void *bytes, size_t size,
                                    fleck_effect *const *effects, int effect_count,
                                    fleck_error *error);
+
+// A saved instance whose effect is no longer as it was.
+typedef struct fleck_changed_instance {
+    fleck_instance instance;
+    uint64_t user;
+    const char *name;     // of its effect; empty if it had none, or was saved by release 0.1
+    fleck_effect *effect; // that it goes on with; NULL if it ends
+} fleck_changed_instance;
+
+typedef struct fleck_restore_definition {
+    size_t size;
+    fleck_effect *const *effects;
+    int effect_count;
+    // Instances of a changed effect go on with the new one, at the same time, place, seed and id.
+    // Those of a missing one end. An effect is known by its `name`, or else by its emitters' names.
+    bool tolerant;
+    // Each is called for each such instance, and may be NULL. `choose` comes first, and may not
+    // call the world; it returns the effect to go on with. `report` comes once all is restored.
+    fleck_effect *(*choose)(void *user, const fleck_changed_instance *proposed);
+    void (*report)(void *user, const fleck_changed_instance *changed);
+    void *user;
+} fleck_restore_definition;
+
+FLECK_INLINE_API fleck_restore_definition fleck_restore_defaults(void)
+{
+    fleck_restore_definition definition = {sizeof definition, NULL, 0, false, NULL, NULL, NULL};
+    return definition;
+}
+
+FLECK_API bool fleck_world_restore_with(fleck_world *world, const void *bytes, size_t size,
+                                        const fleck_restore_definition *definition,
+                                        fleck_error *error);
 
 #ifdef __cplusplus
 }

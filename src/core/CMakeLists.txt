@@ -28,9 +28,10 @@ fleck_library(core
   kernels/simd/scalar.c kernels/simd/sse2.c kernels/simd/wasm.c
   world/axes.c world/budget.c world/controls.c world/emission.c world/emit_by_hand.c
   world/game_mesh.c world/height_fields.c world/inspect.c world/instance.c world/instance_list.c
-  world/lingering.c world/memory.c world/origin.c world/reload.c world/serialize.c world/sleep.c
-  world/snapshot.c world/spawning.c world/step.c world/substep.c world/tick.c world/visibility.c
-  world/warm.c world/world.c
+  world/lingering.c world/memory.c world/origin.c world/outline.c world/reload.c
+  world/restore_changed.c world/restore_instance.c world/serialize.c world/sleep.c world/snapshot.c
+  world/snapshot_index.c world/spawning.c world/step.c world/substep.c world/tick.c
+  world/visibility.c world/warm.c world/world.c
   draw/batches.c draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/radix.c draw/sort.c
   draw/triangles.c draw/view.c draw/y_sort.c
 )

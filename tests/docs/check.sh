@@ -17,7 +17,7 @@ awk -v folder="$work" '
 "$fleck" check "$work"/*.json
 
 # The whole programs of game.md are built and run with the packages.
-for fragment in "$work"/{README,2d,coordinates,assets,levels,rendering}.md.*.c; do
+for fragment in "$work"/{README,2d,coordinates,assets,geometry,levels,rendering,saves}.md.*.c; do
   cat >"$work/whole.c" <<C
 #include <fleck/file.h>
 #include <fleck/fleck.h>
@@ -40,6 +40,15 @@ extern const void *bytes;
 extern size_t size;
 extern fleck_resolve_function find_in_atlas;
 extern float x, y, z, seconds;
+extern fleck_effect *const effects[];
+extern void note_change(void *game, const fleck_changed_instance *changed), *game;
+extern struct vertex { fleck_vec3 position, normal; } skinned[];
+extern struct contact { fleck_vec3 point, slip; } contacts[];
+extern uint32_t indices[], vertex_count, index_count;
+extern int effect_count, contact_count;
+extern fleck_instance burning, sparks;
+extern fleck_transform character_transform;
+extern float heights[];
 void fragment(void) {
 $(cat "$fragment")
 }

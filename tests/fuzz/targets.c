@@ -92,7 +92,11 @@ static void fuzz_snapshot(const uint8_t *bytes, size_t size)
         fleck_play(world, scenes[0], fleck_at(0, 0, 0));
         const uint64_t before = fleck_world_hash(world);
         fleck_error error = {0};
-        if (fleck_world_restore(world, snapshot, size, scenes, FLECK_COUNT_OF(scenes), &error)) {
+        const fleck_restore_definition definition = {.size = sizeof definition,
+                                                     .effects = scenes,
+                                                     .effect_count = FLECK_COUNT_OF(scenes),
+                                                     .tolerant = turn / 128 % 2};
+        if (fleck_world_restore_with(world, snapshot, size, &definition, &error)) {
             // A huge time scale is sound but slow to play, so few inputs keep theirs.
             for (fleck_instance next = {0};
                  turn % 64 && (next = fleck_instance_next(world, next)).generation;)

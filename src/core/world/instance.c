@@ -92,6 +92,14 @@ void fleck_destroy_emitters(fleck_world *world, fleck_instance_state *instance)
     instance->emitter_count = 0;
 }
 
+void fleck_reset_parameters(const fleck_world *world, fleck_instance_state *instance)
+{
+    const fleck_effect *effect = instance->effect;
+    memcpy(instance->parameters, effect->initial_parameters,
+           (size_t)effect->parameter_count * 4 * sizeof(float));
+    fleck_shift_parameters(effect, instance->parameters, world->environment.first_origin);
+}
+
 fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *effect, double period,
                                             bool dormant)
 {
@@ -105,8 +113,8 @@ fleck_instance_state *fleck_create_instance(fleck_world *world, fleck_effect *ef
 
     memset(instance, 0, bytes);
     instance->effect = fleck_effect_retain(effect);
-    instance->parameters = memcpy(instance + 1, effect->initial_parameters, parameter_bytes);
-    fleck_shift_parameters(effect, instance->parameters, world->environment.first_origin);
+    instance->parameters = (void *)(instance + 1);
+    fleck_reset_parameters(world, instance);
     instance->bytes = bytes;
     instance->order_index = -1;
     instance->sphere_is_stale = true;

@@ -97,6 +97,8 @@ uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *em
 // Adds an offset, in an effect's axes, to those of its parameters that are positions in the world.
 void fleck_shift_parameters(const fleck_effect *effect, float *parameters, const double offset[3]);
 
+// Gives it the initial values of its parameters.
+void fleck_reset_parameters(const fleck_world *world, fleck_instance_state *instance);
 // Puts it there at once.
 void fleck_place_instance(fleck_instance_state *instance, const fleck_transform *transform);
 // Removes its particles.
@@ -111,6 +113,17 @@ void fleck_start_instance(fleck_world *world, fleck_instance_state *instance, do
 void fleck_replay_instance(fleck_world *world, fleck_instance_state *instance, double seconds);
 // Starts its emission again.
 void fleck_retrigger_instance(fleck_world *world, fleck_instance_state *instance);
+// Gives a new instance, which is in the order, the settings of one whose effect had the priority
+// `old_priority`, and replays it to the same time. It needs emitters unless it takes over dormant.
+void fleck_take_over(fleck_world *world, const fleck_instance_state *old, int old_priority,
+                     fleck_instance_state *instance);
+
+static inline bool takes_over_dormant(const fleck_saved_instance *old, const fleck_effect *effect)
+{
+    return old->asleep && !old->altered && !old->essential && !old->textured &&
+           !effect->plan.raises_events;
+}
+
 // Puts an instance of another effect in its place, at the same time, and destroys it. NULL, with
 // nothing changed, if memory runs out.
 fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_state *instance,

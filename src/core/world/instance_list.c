@@ -22,17 +22,22 @@ static uint32_t next_generation(uint32_t generation)
     return table | FLECK_MAX((generation + 1) & ~FLECK_ESSENTIAL_GENERATION, 1);
 }
 
+void fleck_retire_id(fleck_world *world, fleck_instance id, uint64_t serial)
+{
+    fleck_id_table *table = &world->ids[id_table_of(id)];
+    table->slots[id.index] = (fleck_id_slot){.generation = next_generation(id.generation),
+                                             .next_free = table->first_free,
+                                             .last_serial = serial};
+    table->first_free = id.index + 1;
+}
+
 static void remove_instance(fleck_world *world, fleck_instance_state *instance)
 {
     const fleck_instance id = instance->saved.id;
-    fleck_id_table *table = &world->ids[id_table_of(id)];
     fleck_order_entry *entry = &world->order[instance->order_index];
-    FLECK_ASSERT(table->slots[id.index].instance == instance && entry->instance == instance);
+    FLECK_ASSERT(fleck_find_instance(world, id) == instance && entry->instance == instance);
 
-    table->slots[id.index] = (fleck_id_slot){.generation = next_generation(id.generation),
-                                             .next_free = table->first_free,
-                                             .last_serial = entry->serial};
-    table->first_free = id.index + 1;
+    fleck_retire_id(world, id, entry->serial);
     *entry = (fleck_order_entry){.serial = entry->serial, .expires = FLECK_NEVER};
     set_listed(world, instance->order_index, false);
     fleck_destroy_instance(world, instance);

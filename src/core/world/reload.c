@@ -5,7 +5,7 @@
 #include <string.h>
 
 // What the game has set goes by name to the new effect; what it has left alone takes the new value.
-static void copy_settings(const fleck_instance_state *old, fleck_instance_state *reloaded)
+static void copy_by_name(const fleck_instance_state *old, fleck_instance_state *reloaded)
 {
     for (int i = 0; i < old->effect->parameter_count; i++) {
         const fleck_parameter_info *was = &old->effect->parameters[i];
@@ -22,20 +22,22 @@ static void copy_settings(const fleck_instance_state *old, fleck_instance_state 
         if (same >= 0)
             reloaded->emitters[same].texture = old->emitters[i].texture;
     }
+}
+
+static void copy_settings(const fleck_instance_state *old, int old_priority,
+                          fleck_instance_state *reloaded)
+{
     reloaded->saved.time_scale = old->saved.time_scale;
     reloaded->saved.paused = old->saved.paused;
     reloaded->saved.keep = old->saved.keep;
     reloaded->saved.essential = old->saved.essential || reloaded->effect->plan.raises_events;
     reloaded->saved.textured = old->saved.textured;
-    const int priority =
-        old->saved.priority - old->effect->detail.priority + reloaded->effect->detail.priority;
+    const int priority = old->saved.priority - old_priority + reloaded->effect->detail.priority;
     reloaded->saved.priority = FLECK_CLAMP(priority, -FLECK_MAX_PRIORITY, FLECK_MAX_PRIORITY);
     reloaded->saved.tint = old->saved.tint;
     reloaded->saved.layer = old->saved.layer;
     reloaded->saved.user = old->saved.user;
     reloaded->saved.seed = old->saved.seed;
-    reloaded->saved.id = old->saved.id;
-    reloaded->order_index = old->order_index;
 }
 
 static void replay_to(fleck_world *world, fleck_instance_state *instance, double time)
@@ -75,6 +77,26 @@ static void replay_history(fleck_world *world, fleck_instance_state *instance,
     replay_to(world, instance, time);
 }
 
+void fleck_take_over(fleck_world *world, const fleck_instance_state *old, int old_priority,
+                     fleck_instance_state *instance)
+{
+    copy_settings(old, old_priority, instance);
+    fleck_place_instance(instance, &old->saved.target);
+
+    const double time = FLECK_CLAMP(fleck_apparent_time(world, old), 0, FLECK_MAX_STEP);
+    if (takes_over_dormant(&old->saved, instance->effect)) {
+        fleck_make_dormant(world, instance, time);
+    } else {
+        world->order[instance->order_index].expires = FLECK_NEVER;
+        set_listed(world, instance->order_index, true);
+        fleck_update_rank(world, instance);
+        fleck_start_instance(world, instance, old->saved.fresh ? old->saved.age : -1);
+        if (!old->saved.fresh || old->saved.asleep)
+            replay_history(world, instance, old, time);
+    }
+    instance->saved.fresh = old->saved.fresh;
+}
+
 fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_state *instance,
                                             fleck_effect *effect)
 {
@@ -82,29 +104,19 @@ fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_s
         fleck_create_instance(world, effect, instance->saved.period, false);
     if (!reloaded)
         return NULL;
-    copy_settings(instance, reloaded);
+    copy_by_name(instance, reloaded);
     reloaded->uniforms.mesh = instance->uniforms.mesh;
     instance->uniforms.mesh = NULL;
     fleck_weigh_game_mesh(reloaded);
-    fleck_place_instance(reloaded, &instance->saved.target);
+
+    reloaded->saved.id = instance->saved.id;
+    reloaded->order_index = instance->order_index;
     world->order[reloaded->order_index].instance = reloaded;
     world->order[reloaded->order_index].effect = effect;
     world->ids[id_table_of(reloaded->saved.id)].slots[reloaded->saved.id.index].instance = reloaded;
 
     fleck_clear_instance(world, instance);
-    const double time = FLECK_CLAMP(fleck_apparent_time(world, instance), 0, FLECK_MAX_STEP);
-    if (instance->saved.asleep && !instance->saved.altered && !reloaded->saved.essential &&
-        !reloaded->saved.textured) {
-        fleck_make_dormant(world, reloaded, time);
-    } else {
-        world->order[reloaded->order_index].expires = FLECK_NEVER;
-        set_listed(world, reloaded->order_index, true);
-        fleck_update_rank(world, reloaded);
-        fleck_start_instance(world, reloaded, instance->saved.fresh ? instance->saved.age : -1);
-        if (!instance->saved.fresh || instance->saved.asleep)
-            replay_history(world, reloaded, instance, time);
-    }
-    reloaded->saved.fresh = instance->saved.fresh;
+    fleck_take_over(world, instance, instance->effect->detail.priority, reloaded);
     fleck_destroy_instance(world, instance);
     return reloaded;
 }

@@ -96,53 +96,69 @@ void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot)
     FLECK_SERIALIZE(archive, slot->next_free);
 }
 
-void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance, bool *dormant)
+void fleck_serialize_instance(fleck_archive *archive, fleck_saved_instance *saved, bool *dormant)
 {
-    FLECK_SERIALIZE(archive, instance->saved.id);
-    FLECK_SERIALIZE(archive, instance->saved.seed);
-    FLECK_SERIALIZE(archive, instance->saved.time);
-    FLECK_SERIALIZE(archive, instance->saved.epoch);
-    FLECK_SERIALIZE(archive, instance->saved.period);
-    FLECK_SERIALIZE(archive, instance->saved.next_period);
-    FLECK_SERIALIZE(archive, instance->saved.time_scale);
-    FLECK_SERIALIZE(archive, instance->saved.max_given_life);
-    FLECK_SERIALIZE(archive, instance->saved.tint);
-    FLECK_SERIALIZE(archive, instance->saved.layer);
-    FLECK_SERIALIZE(archive, instance->saved.transform);
-    FLECK_SERIALIZE(archive, instance->saved.target);
-    serialize_flag(archive, &instance->saved.paused);
-    serialize_flag(archive, &instance->saved.stopped);
-    serialize_flag(archive, &instance->saved.keep);
-    serialize_flag(archive, &instance->saved.ended);
+    FLECK_SERIALIZE(archive, saved->id);
+    FLECK_SERIALIZE(archive, saved->seed);
+    FLECK_SERIALIZE(archive, saved->time);
+    FLECK_SERIALIZE(archive, saved->epoch);
+    FLECK_SERIALIZE(archive, saved->period);
+    FLECK_SERIALIZE(archive, saved->next_period);
+    FLECK_SERIALIZE(archive, saved->time_scale);
+    FLECK_SERIALIZE(archive, saved->max_given_life);
+    FLECK_SERIALIZE(archive, saved->tint);
+    FLECK_SERIALIZE(archive, saved->layer);
+    FLECK_SERIALIZE(archive, saved->transform);
+    FLECK_SERIALIZE(archive, saved->target);
+    serialize_flag(archive, &saved->paused);
+    serialize_flag(archive, &saved->stopped);
+    serialize_flag(archive, &saved->keep);
+    serialize_flag(archive, &saved->ended);
     if (archive->version >= 2) {
-        serialize_flag(archive, &instance->saved.parameters_moved);
-        serialize_flag(archive, &instance->saved.essential);
-        serialize_flag(archive, &instance->saved.asleep);
+        serialize_flag(archive, &saved->parameters_moved);
+        serialize_flag(archive, &saved->essential);
+        serialize_flag(archive, &saved->asleep);
         serialize_flag(archive, dormant);
-        FLECK_SERIALIZE(archive, instance->saved.priority);
-        FLECK_SERIALIZE(archive, instance->saved.owed);
+        FLECK_SERIALIZE(archive, saved->priority);
+        FLECK_SERIALIZE(archive, saved->owed);
     }
     // How it got here, and the game's own word, which may be a pointer.
     if (archive->mode == FLECK_HASHING)
         return;
-    FLECK_SERIALIZE(archive, instance->saved.user);
-    FLECK_SERIALIZE(archive, instance->saved.age);
-    FLECK_SERIALIZE(archive, instance->saved.last_step);
-    FLECK_SERIALIZE(archive, instance->saved.before);
-    serialize_flag(archive, &instance->saved.fresh);
-    serialize_flag(archive, &instance->saved.stale);
-    serialize_flag(archive, &instance->saved.moved);
-    serialize_flag(archive, &instance->saved.travels);
+    FLECK_SERIALIZE(archive, saved->user);
+    FLECK_SERIALIZE(archive, saved->age);
+    FLECK_SERIALIZE(archive, saved->last_step);
+    FLECK_SERIALIZE(archive, saved->before);
+    serialize_flag(archive, &saved->fresh);
+    serialize_flag(archive, &saved->stale);
+    serialize_flag(archive, &saved->moved);
+    serialize_flag(archive, &saved->travels);
     if (archive->version < 2)
         return;
 
-    serialize_flag(archive, &instance->saved.textured);
-    serialize_flag(archive, &instance->saved.altered);
-    FLECK_SERIALIZE(archive, instance->saved.stop_time);
-    FLECK_SERIALIZE(archive, instance->saved.forgiven);
-    FLECK_SERIALIZE(archive, instance->saved.slept_at);
-    FLECK_SERIALIZE(archive, instance->saved.disturbed_at);
-    FLECK_SERIALIZE(archive, instance->saved.density);
+    serialize_flag(archive, &saved->textured);
+    serialize_flag(archive, &saved->altered);
+    FLECK_SERIALIZE(archive, saved->stop_time);
+    FLECK_SERIALIZE(archive, saved->forgiven);
+    FLECK_SERIALIZE(archive, saved->slept_at);
+    FLECK_SERIALIZE(archive, saved->disturbed_at);
+    FLECK_SERIALIZE(archive, saved->density);
+}
+
+void fleck_serialize_game_mesh(fleck_archive *archive, fleck_game_mesh *mesh)
+{
+    if (archive->version < 2 || (!mesh && archive->mode == FLECK_HASHING))
+        return;
+    uint32_t counts[2] = {mesh ? mesh->vertex_count : 0, mesh ? mesh->index_count : 0};
+    FLECK_SERIALIZE(archive, counts);
+    if (!mesh)
+        return;
+
+    FLECK_ASSERT(counts[0] == mesh->vertex_count && counts[1] == mesh->index_count);
+    FLECK_SERIALIZE(archive, mesh->progress);
+    fleck_serialize_bytes(archive, mesh->vertices,
+                          (size_t)mesh->vertex_count * FLECK_POSE_FLOATS * sizeof(float));
+    fleck_serialize_bytes(archive, mesh->indices, mesh->index_count * sizeof(uint32_t));
 }
 
 void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state)
@@ -190,17 +206,43 @@ void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store)
 static void serialize_whole_instance(fleck_archive *archive, fleck_instance_state *instance)
 {
     bool dormant = !instance->emitters;
-    if (archive->mode != FLECK_HASHING)
-        FLECK_SERIALIZE(archive, instance->effect->fingerprint);
-    fleck_serialize_instance(archive, instance, &dormant);
-    fleck_serialize_bytes(archive, instance->parameters,
-                          (size_t)saved_parameter_floats(instance->effect, &instance->saved) *
-                              sizeof(float));
+    fleck_serialize_instance(archive, &instance->saved, &dormant);
+    fleck_serialize_bytes(
+        archive, instance->parameters,
+        (size_t)saved_parameter_floats(instance->effect->parameter_count, &instance->saved) *
+            sizeof(float));
+    fleck_serialize_game_mesh(archive, instance->uniforms.mesh);
     for (int i = 0; i < instance->emitter_count; i++) {
         fleck_serialize_emitter(archive, &instance->emitters[i]);
         fleck_serialize_columns(archive, &instance->emitters[i].live);
         fleck_serialize_columns(archive, &instance->emitters[i].lingering);
     }
+}
+
+// The outlines that were written last. Saving may not allocate, so past so many effects some are
+// written again.
+typedef struct written_outlines {
+    const fleck_effect *effects[64];
+    uint64_t offsets[64];
+    int count; // of all that were written
+} written_outlines;
+
+static void save_effect(fleck_archive *archive, fleck_effect *effect, written_outlines *written)
+{
+    const int room = FLECK_COUNT_OF(written->effects);
+    FLECK_SERIALIZE(archive, effect->fingerprint);
+    for (int i = 0; i < FLECK_MIN(written->count, room); i++) {
+        if (written->effects[i] == effect) {
+            FLECK_SERIALIZE(archive, written->offsets[i]);
+            return;
+        }
+    }
+
+    const int slot = written->count++ % room;
+    written->effects[slot] = effect;
+    written->offsets[slot] = archive->at + sizeof *written->offsets;
+    FLECK_SERIALIZE(archive, written->offsets[slot]);
+    fleck_write_outline(archive, effect);
 }
 
 void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
@@ -232,9 +274,15 @@ void fleck_serialize_world(fleck_archive *archive, const fleck_world *world)
     for (const fleck_id_table *table = world->ids; table < world->ids + 2; table++)
         for (int i = 0; i < table->count; i++)
             fleck_serialize_id_slot(archive, &table->slots[i]);
-    for (int i = 0; i < world->order_count; i++)
-        if (world->order[i].instance)
-            serialize_whole_instance(archive, world->order[i].instance);
+
+    written_outlines written = {.count = 0};
+    for (int i = 0; i < world->order_count; i++) {
+        fleck_instance_state *instance = world->order[i].instance;
+        if (instance && archive->mode == FLECK_SAVING)
+            save_effect(archive, instance->effect, &written);
+        if (instance)
+            serialize_whole_instance(archive, instance);
+    }
 }
 
 uint64_t fleck_world_hash(const fleck_world *world)

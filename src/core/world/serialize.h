@@ -2,6 +2,7 @@
 #ifndef FLECK_SERIALIZE_H
 #define FLECK_SERIALIZE_H
 
+#include "outline.h"
 #include "world.h"
 
 #define FLECK_SNAPSHOT_VERSION 2
@@ -45,21 +46,22 @@ void fleck_serialize_bytes(fleck_archive *archive, void *data, size_t size);
 void fleck_serialize_header(fleck_archive *archive, fleck_world_header *header);
 void fleck_serialize_id_slot(fleck_archive *archive, fleck_id_slot *slot);
 // `dormant` says that no emitters follow its parameters.
-void fleck_serialize_instance(fleck_archive *archive, fleck_instance_state *instance,
-                              bool *dormant);
+void fleck_serialize_instance(fleck_archive *archive, fleck_saved_instance *saved, bool *dormant);
+// The mesh may be NULL. To load one, it must have the counts that were saved.
+void fleck_serialize_game_mesh(fleck_archive *archive, fleck_game_mesh *mesh);
 void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state);
 void fleck_serialize_columns(fleck_archive *archive, const fleck_store *store);
 
 // The floats of an instance's parameters, with those before if they have moved.
-static inline int saved_parameter_floats(const fleck_effect *effect,
-                                         const fleck_saved_instance *saved)
+static inline int saved_parameter_floats(int parameter_count, const fleck_saved_instance *saved)
 {
-    return (saved->parameters_moved ? 8 : 4) * effect->parameter_count;
+    return (saved->parameters_moved ? 8 : 4) * parameter_count;
 }
 
 // All of the above in order: the header, each id slot, and for each instance its effect's
-// fingerprint, itself, its parameters, and each emitter followed by its columns and those of its
-// lingering particles.
+// fingerprint, where that effect's outline is (and the outline, if that is here), itself, its
+// parameters, its mesh, and each emitter followed by its columns and those of its lingering
+// particles.
 void fleck_serialize_world(fleck_archive *archive, const fleck_world *world);
 
 #endif

@@ -1,7 +1,6 @@
-// Snapshots: a header, and then the serialized world. Restoring checks all of it and finds all
-// the memory that it needs before it changes anything.
+// Snapshots: a header, and then the serialized world.
 #include "detail.h"
-#include "serialize.h"
+#include "restore.h"
 #include "validate.h"
 
 #include <string.h>
@@ -36,29 +35,12 @@ size_t fleck_world_save(const fleck_world *world, fleck_snapshot_kind kind, void
     return archive.at;
 }
 
-typedef struct restoring {
-    fleck_world *world;
-    fleck_effect *const *effects;
-    int effect_count;
-    fleck_error *error;
-    fleck_archive archive;
-    fleck_world_header header;
-    size_t id_slots_at, instances_at;
-    fleck_effect *last_effect;
-} restoring;
-
-static bool refuse_snapshot(const restoring *work, const char *cause)
+static bool refuse_snapshot(const fleck_restore *work, const char *cause)
 {
     return fleck_fail(work->error, FLECK_ERROR_INVALID, NULL, NULL, "%s", cause);
 }
 
-static bool refuse_damage(const restoring *work)
-{
-    return refuse_snapshot(work,
-                           "the snapshot is damaged: it holds a state that no world can have");
-}
-
-static bool check_prefix(restoring *work)
+static bool check_prefix(fleck_restore *work)
 {
     snapshot_prefix prefix;
     FLECK_SERIALIZE(&work->archive, prefix);
@@ -80,7 +62,7 @@ static bool check_prefix(restoring *work)
            refuse_snapshot(work, "the snapshot is damaged: its checksum is wrong");
 }
 
-static bool check_world_header(restoring *work)
+static bool check_world_header(fleck_restore *work)
 {
     fleck_world_header *header = &work->header;
     fleck_serialize_header(&work->archive, header);
@@ -106,198 +88,8 @@ static bool check_world_header(restoring *work)
     return (valid && !work->archive.overrun) || refuse_damage(work);
 }
 
-static fleck_id_slot saved_id_slot(const restoring *work, int table, uint32_t index)
-{
-    fleck_archive archive = work->archive;
-    fleck_id_slot slot = {0};
-    archive.at =
-        work->id_slots_at + ((size_t)index + (table ? work->header.id_slot_count[0] : 0)) * 8;
-    fleck_serialize_id_slot(&archive, &slot);
-    return slot;
-}
-
-static fleck_effect *find_saved_effect(restoring *work, uint64_t fingerprint, fleck_instance id)
-{
-    const fleck_world *world = work->world;
-    // Of two effects that read the same, an instance keeps the one that it has.
-    const fleck_instance_state *same = fleck_find_instance(world, id);
-    if (same && same->effect->fingerprint == fingerprint)
-        return same->effect;
-    for (int i = 0; i < work->effect_count; i++)
-        if (work->effects[i] && work->effects[i]->fingerprint == fingerprint)
-            return work->effects[i];
-    for (int i = 0; i < world->order_count &&
-                    !(work->last_effect && work->last_effect->fingerprint == fingerprint);
-         i++)
-        if (world->order[i].instance)
-            work->last_effect = world->order[i].instance->effect;
-    return work->last_effect && work->last_effect->fingerprint == fingerprint ? work->last_effect
-                                                                              : NULL;
-}
-
-static bool instance_is_valid(const restoring *work, const fleck_saved_instance *saved,
-                              bool dormant)
-{
-    const bool clock = fabs(saved->time) < 1e18 && saved->time - saved->epoch >= 0 &&
-                       saved->time - saved->epoch <= 2 * FLECK_EPOCH_SECONDS &&
-                       period_is_valid(saved->period) && fabs(saved->next_period) < 1e18 &&
-                       saved->time_scale >= 0 && number_is_valid(saved->time_scale) &&
-                       saved->age <= FLECK_MAX_STEP && duration_is_valid(saved->last_step) &&
-                       fabs(saved->stop_time) < 1e18;
-    const bool sleep = duration_is_valid(saved->owed) && fabs(saved->forgiven) < 1e18 &&
-                       saved->slept_at >= 0 && saved->slept_at <= work->header.clock &&
-                       saved->disturbed_at <= work->header.clock && saved->density > 0 &&
-                       saved->density <= 1 && !(saved->asleep && saved->essential) &&
-                       (!dormant || (saved->asleep && !saved->textured));
-    return clock && sleep && saved->max_given_life >= 0 && color_is_valid(saved->tint) &&
-           saved->layer >= -FLECK_MAX_LAYER && saved->layer <= FLECK_MAX_LAYER &&
-           saved->priority >= -FLECK_MAX_PRIORITY && saved->priority <= FLECK_MAX_PRIORITY &&
-           transform_is_valid(&saved->transform) && transform_is_valid(&saved->target) &&
-           transform_is_valid(&saved->before);
-}
-
-// Reads an instance's own record. What an older version lacks is as if it had always been seen.
-static void read_instance_record(restoring *work, fleck_instance_state *instance, bool *dormant)
-{
-    instance->saved = (fleck_saved_instance){
-        .density = 1, .disturbed_at = -FLECK_NEVER, .textured = true, .altered = true};
-    *dormant = false;
-    fleck_serialize_instance(&work->archive, instance, dormant);
-    if (work->archive.version < 2)
-        instance->saved.stop_time = instance->saved.time;
-}
-
-// The columns of a store that a saved one is loaded into. The game may have given it sizes or
-// colours of its own.
-static uint64_t loaded_columns(const restoring *work, const fleck_emitter *emitter, double period,
-                               uint64_t saved)
-{
-    const uint64_t size = FLECK_COLUMNS(FLECK_SIZE, emitter->start.size.same ? 1 : 3),
-                   color = FLECK_COLUMNS(FLECK_COLOR, 4);
-    return fleck_emitter_columns(work->world, emitter, period) |
-           ((saved & size) == size ? size : 0) | ((saved & color) == color ? color : 0);
-}
-
-static bool emitter_state_is_valid(const restoring *work, const fleck_emitter_state *state,
-                                   const fleck_emitter *emitter, double period)
-{
-    const fleck_store *live = &state->live, *lingering = &state->lingering;
-    const fleck_counters *counters = &state->counters;
-    // Version 1 has no headings, and keeps the previous values of ballistic particles too.
-    uint64_t migrated = 0;
-    if (work->archive.version < 2)
-        migrated = FLECK_COLUMNS(FLECK_HEADING, 3) |
-                   (emitter->plan.ballistic ? FLECK_PREVIOUS_COLUMNS : 0);
-    const int most = emitter->enabled ? FLECK_MAX_PARTICLES : 0;
-
-    return !((live->columns ^ loaded_columns(work, emitter, period, live->columns)) & ~migrated) &&
-           live->count >= 0 && live->count <= live->capacity && live->capacity <= most &&
-           (!emitter->capacity || live->capacity == FLECK_MIN(emitter->capacity, most)) &&
-           lingering->count >= 0 && lingering->count <= lingering->capacity &&
-           lingering->capacity <= most && fabs(state->origin) < 1e18 &&
-           fabs(counters->by_time.carry) <= 1 && fabs(counters->by_distance.carry) <= 1 &&
-           (counters->next_burst == FLECK_NEVER ||
-            (counters->next_burst >= 0 && counters->next_burst < 1e18));
-}
-
-// Reads an emitter's record, and passes over its columns.
-static bool read_emitter_record(restoring *work, fleck_emitter_state *record,
-                                const fleck_emitter *emitter, double period)
-{
-    *record = (fleck_emitter_state){0};
-    fleck_serialize_emitter(&work->archive, record);
-    if (!emitter_state_is_valid(work, record, emitter, period))
-        return false;
-    record->lingering.columns = record->live.columns;
-    record->lingering.width = record->live.width =
-        bit_count(record->live.columns) + emitter->plan.extra_columns;
-    fleck_serialize_columns(&work->archive, &record->live);
-    fleck_serialize_columns(&work->archive, &record->lingering);
-    record->lingering.columns = record->live.columns =
-        loaded_columns(work, emitter, period, record->live.columns);
-    return !work->archive.overrun;
-}
-
-static bool store_can_hold(const fleck_store *store, const fleck_store *record)
-{
-    return store->columns == record->columns && store->capacity >= record->count;
-}
-
-static bool shape_store(fleck_world *world, const fleck_emitter *emitter, fleck_store *store,
-                        const fleck_store *record)
-{
-    // The capacity that it had is the likeliest to be in the free lists; an absurd one is not asked
-    // for. A fixed pool has its own already.
-    const int likely =
-        record->capacity <= 8 * (int64_t)record->count + 65536 ? record->capacity : record->count;
-    return store_can_hold(store, record) ||
-           fleck_store_reshape(world, emitter, store, record->columns,
-                               FLECK_MAX(likely, store->capacity));
-}
-
-// Finds the instance that a saved one will be loaded into: the living one of that id if its stores
-// will do, or else a new one.
-static bool find_pending_instance(restoring *work, fleck_instance_state **pending)
-{
-    fleck_world *world = work->world;
-    fleck_instance_state record = {0};
-    uint64_t fingerprint;
-    FLECK_SERIALIZE(&work->archive, fingerprint);
-    bool dormant;
-    read_instance_record(work, &record, &dormant);
-    const fleck_instance id = record.saved.id;
-    const int table = id_table_of(id);
-    if (work->archive.overrun || !instance_is_valid(work, &record.saved, dormant) ||
-        id.index >= work->header.id_slot_count[table] || !id.generation ||
-        saved_id_slot(work, table, id.index).generation != id.generation ||
-        world->ids[table].slots[id.index].claimed)
-        return refuse_damage(work);
-
-    fleck_effect *effect = find_saved_effect(work, fingerprint, record.saved.id);
-    if (!effect)
-        return refuse_snapshot(
-            work, "the snapshot is of another effect, or of this one before it was changed");
-    if (record.saved.asleep && effect->plan.raises_events)
-        return refuse_damage(work);
-    if (record.saved.parameters_moved && !(effect->plan.needs & FLECK_NEEDS_PARAMETERS_BEFORE))
-        return refuse_damage(work);
-    for (int i = 0; i < saved_parameter_floats(effect, &record.saved); i++) {
-        float parameter;
-        FLECK_SERIALIZE(&work->archive, parameter);
-        if (!number_is_valid(parameter))
-            return refuse_damage(work);
-    }
-    const size_t emitters_at = work->archive.at;
-    fleck_instance_state *instance = fleck_find_instance(world, record.saved.id);
-    if (instance && (instance->effect != effect || dormant != !instance->emitters))
-        instance = NULL;
-    const int emitters = dormant ? 0 : effect->emitters.count;
-    fleck_emitter_state state;
-    for (int i = 0; i < emitters; i++) {
-        if (!read_emitter_record(work, &state, effect_emitter(effect, i), record.saved.period))
-            return refuse_damage(work);
-        if (instance && (!store_can_hold(&instance->emitters[i].live, &state.live) ||
-                         !store_can_hold(&instance->emitters[i].lingering, &state.lingering)))
-            instance = NULL;
-    }
-    world->ids[table].slots[id.index].claimed = true;
-    *pending =
-        instance ? instance : fleck_create_instance(world, effect, record.saved.period, dormant);
-    if (instance || !*pending)
-        return instance || fleck_fail_memory(work->error, NULL);
-    work->archive.at = emitters_at;
-    for (int i = 0; i < emitters; i++) {
-        const fleck_emitter *emitter = effect_emitter(effect, i);
-        read_emitter_record(work, &state, emitter, record.saved.period);
-        if (!shape_store(world, emitter, &(*pending)->emitters[i].live, &state.live) ||
-            !shape_store(world, emitter, &(*pending)->emitters[i].lingering, &state.lingering))
-            return fleck_fail_memory(work->error, NULL);
-    }
-    return true;
-}
-
 // The free lists must go once through each id slot that no instance has.
-static bool check_free_lists(restoring *work)
+static bool check_free_lists(fleck_restore *work)
 {
     const fleck_world_header *header = &work->header;
     uint32_t free_count = 0;
@@ -317,74 +109,41 @@ static bool check_free_lists(restoring *work)
            header->id_slot_count[0] + header->id_slot_count[1];
 }
 
-// `saved` is the kinds of column that the snapshot has.
-static void load_columns(restoring *work, const fleck_emitter *emitter, const fleck_store *store,
-                         uint64_t saved)
-{
-    const size_t bytes = (size_t)store->count * sizeof(float);
-    if (!bytes)
-        return;
-    for (uint64_t kinds = saved; kinds; kinds &= kinds - 1)
-        fleck_serialize_bytes(&work->archive, store_column(store, fleck_lowest_bit(kinds)), bytes);
-    for (int i = 0; i < emitter->plan.extra_columns; i++)
-        fleck_serialize_bytes(&work->archive, store_extra(store, emitter, i), bytes);
-
-    for (int axis = 0; axis < 3; axis++)
-        if (store_has(store, FLECK_HEADING + axis) && !(saved >> (FLECK_HEADING + axis) & 1))
-            memcpy(store_column(store, FLECK_HEADING + axis),
-                   store_at(store, FLECK_VELOCITY + axis), bytes);
-}
-
-static void load_emitter(restoring *work, fleck_emitter_state *state)
-{
-    const fleck_store live = state->live, lingering = state->lingering;
-    state->ribbon = 0;
-    state->thinned = 0;
-    fleck_serialize_emitter(&work->archive, state);
-    const uint64_t saved = state->live.columns;
-    state->live.columns = live.columns;
-    state->live.capacity = live.capacity;
-    state->lingering.capacity = lingering.capacity;
-
-    load_columns(work, state->emitter, &state->live, saved);
-    load_columns(work, state->emitter, &state->lingering, saved);
-}
-
-static void load_instance(restoring *work, fleck_instance_state *instance)
+static void commit_instance(fleck_restore *work, int index)
 {
     fleck_world *world = work->world;
-    fleck_clear_instance(world, instance);
-    if (instance->triggers)
-        instance->triggers->count = 0;
+    fleck_order_entry *entry = &world->order[index];
+    fleck_instance_state *instance = entry->pending;
+    *entry = (fleck_order_entry){.expires = FLECK_NEVER, .serial = (uint64_t)index + 1};
 
-    work->archive.at += sizeof instance->effect->fingerprint;
-    bool dormant;
-    read_instance_record(work, instance, &dormant);
-    instance->saved.essential |= instance->effect->plan.raises_events;
-    instance->uniforms.detail = instance->saved.density;
-    instance->tick.interval = 0;
-    instance->sphere_is_stale = true;
-    fleck_update_rank(world, instance);
-    fleck_serialize_bytes(&work->archive, instance->parameters,
-                          (size_t)saved_parameter_floats(instance->effect, &instance->saved) *
-                              sizeof(float));
-    for (int i = 0; i < instance->emitter_count; i++) {
-        load_emitter(work, &instance->emitters[i]);
-        world_count_particles(world, &instance->uniforms, instance->emitters[i].live.count);
+    if (restore_method(work, index) == FLECK_RESTORE_LOAD) {
+        fleck_load_instance(work, instance);
+    } else {
+        const fleck_instance id = work->entries[index].change.instance;
+        work->archive.at = work->entries[index].end;
+        if (!instance) {
+            fleck_retire_id(world, id, entry->serial);
+            set_listed(world, index, false);
+            return;
+        }
+        instance->saved.id = id;
     }
 
-    instance->tick.goal = instance->saved.transform;
-    instance->tick.end = instance->saved.time;
-    instance->tick.start = instance->saved.time - instance->saved.last_step;
-    fleck_update_uniforms(instance);
+    instance->order_index = index;
+    entry->instance = instance;
+    entry->weight = instance_particles(instance);
+    entry->effect = instance->effect;
+    world->ids[id_table_of(instance->saved.id)].slots[instance->saved.id.index].instance = instance;
+    fleck_schedule_expiry(world, instance);
+    world->visibility.in_use |= instance->saved.asleep || instance->saved.density < 1;
 }
 
-static void commit_snapshot(restoring *work)
+static void commit_snapshot(fleck_restore *work)
 {
     fleck_world *world = work->world;
     const fleck_world_header *header = &work->header;
     for (uint32_t i = 0; i < header->instance_count; i++)
-        if (world->order[i].pending->order_index >= 0)
+        if (world->order[i].pending && world->order[i].pending->order_index >= 0)
             world->order[world->order[i].pending->order_index].instance = NULL;
     for (int i = 0; i < world->order_count; i++)
         if (world->order[i].instance)
@@ -402,19 +161,8 @@ static void commit_snapshot(restoring *work)
     world->order_count = (int)header->instance_count;
     world->visibility.clock = header->clock;
     work->archive.at = work->instances_at;
-    for (int i = 0; i < world->order_count; i++) {
-        fleck_instance_state *instance = world->order[i].pending;
-        load_instance(work, instance);
-        instance->order_index = i;
-        world->order[i] = (fleck_order_entry){.instance = instance,
-                                              .weight = instance_particles(instance),
-                                              .effect = instance->effect,
-                                              .serial = (uint64_t)i + 1};
-        world->ids[id_table_of(instance->saved.id)].slots[instance->saved.id.index].instance =
-            instance;
-        fleck_schedule_expiry(world, instance);
-        world->visibility.in_use |= instance->saved.asleep || instance->saved.density < 1;
-    }
+    for (int i = 0; i < world->order_count; i++)
+        commit_instance(work, i);
 
     world->thinned = header->thinned;
     world->refused = header->refused;
@@ -437,44 +185,90 @@ static void commit_snapshot(restoring *work)
     world->has_stale = true;
 }
 
-bool fleck_world_restore(fleck_world *world, const void *bytes, size_t size,
-                         fleck_effect *const *effects, int effect_count, fleck_error *error)
+// A replay needs the restored forces and colliders, and the game may use the world as it is told.
+static void finish_changed_instances(const fleck_restore *work)
 {
-    restoring work = {.world = world,
-                      .effects = effects,
-                      .effect_count = effect_count,
-                      .error = error,
-                      .archive = {.mode = FLECK_LOADING,
-                                  .bytes = (unsigned char *)bytes,
-                                  .size = bytes ? size : 0}};
-    if (!check_prefix(&work) || !check_world_header(&work))
-        return false;
-    const int count = (int)work.header.instance_count;
+    const int count = (int)work->header.instance_count;
+    for (int i = 0; i < count; i++)
+        if (work->entries[i].method == FLECK_RESTORE_REPLAY)
+            fleck_replay_entry(work, i);
+    if (work->world->budgeted)
+        fleck_enforce_budget(work->world);
+
+    // Killing one instance must not free the effect that the game is told of next.
+    for (int i = 0; i < count; i++)
+        if (work->entries[i].reported && work->entries[i].change.effect)
+            fleck_effect_retain(work->entries[i].change.effect);
+    for (int i = 0; i < count; i++) {
+        const fleck_snapshot_entry *entry = &work->entries[i];
+        if (entry->reported && work->definition.report)
+            work->definition.report(work->definition.user, &entry->change);
+        if (entry->reported)
+            fleck_effect_release(entry->change.effect);
+    }
+}
+
+static bool reserve_entries_and_ids(const fleck_restore *work)
+{
+    fleck_world *world = work->world;
     for (int table = 0; table < 2; table++) {
-        const uint32_t slots = work.header.id_slot_count[table];
+        const uint32_t slots = work->header.id_slot_count[table];
         if (slots > 1U << 25 || !fleck_reserve_ids(world, &world->ids[table], (int)slots))
-            return fleck_fail_memory(error, NULL);
+            return fleck_fail_memory(work->error, NULL);
         for (uint32_t i = 0; i < slots; i++)
             world->ids[table].slots[i].claimed = false;
     }
-    if (!fleck_reserve_order(world, count))
-        return fleck_fail_memory(error, NULL);
+    return fleck_reserve_order(world, (int)work->header.instance_count) ||
+           fleck_fail_memory(work->error, NULL);
+}
 
-    // Until all is known to be well, each saved instance's memory waits in an order entry's
-    // `pending`.
+// Until all is known to be well, each saved instance's memory waits in an order entry's `pending`.
+static bool prepare_instances(fleck_restore *work)
+{
+    fleck_order_entry *order = work->world->order;
+    const int count = (int)work->header.instance_count;
     for (int i = 0; i < count; i++)
-        world->order[i].pending = NULL;
-    work.archive.at = work.instances_at;
+        order[i].pending = NULL;
+
+    work->archive.at = work->instances_at;
     bool valid = true;
     for (int i = 0; i < count && valid; i++)
-        valid = find_pending_instance(&work, &world->order[i].pending);
-    if (valid && ((work.archive.at == work.archive.size && check_free_lists(&work)) ||
-                  refuse_damage(&work))) {
-        commit_snapshot(&work);
+        valid = fleck_prepare_instance(work, i);
+    if (valid &&
+        ((work->archive.at == work->archive.size && check_free_lists(work)) || refuse_damage(work)))
         return true;
-    }
+
     for (int i = 0; i < count; i++)
-        if (world->order[i].pending && world->order[i].pending->order_index < 0)
-            fleck_destroy_instance(world, world->order[i].pending);
+        if (order[i].pending && order[i].pending->order_index < 0)
+            fleck_destroy_instance(work->world, order[i].pending);
     return false;
+}
+
+bool fleck_world_restore_with(fleck_world *world, const void *bytes, size_t size,
+                              const fleck_restore_definition *definition, fleck_error *error)
+{
+    fleck_restore work = {.world = world,
+                          .definition = fleck_restore_defaults(),
+                          .error = error,
+                          .archive = {.mode = FLECK_LOADING,
+                                      .bytes = (unsigned char *)bytes,
+                                      .size = bytes ? size : 0}};
+    fleck_adopt(&work.definition, sizeof work.definition, definition);
+
+    const bool prepared = check_prefix(&work) && check_world_header(&work) &&
+                          reserve_entries_and_ids(&work) && prepare_instances(&work);
+    if (prepared)
+        commit_snapshot(&work);
+    if (prepared && work.entries)
+        finish_changed_instances(&work);
+    fleck_free_index(&work);
+    return prepared;
+}
+
+bool fleck_world_restore(fleck_world *world, const void *bytes, size_t size,
+                         fleck_effect *const *effects, int effect_count, fleck_error *error)
+{
+    const fleck_restore_definition definition = {
+        .size = sizeof definition, .effects = effects, .effect_count = effect_count};
+    return fleck_world_restore_with(world, bytes, size, &definition, error);
 }

@@ -124,6 +124,8 @@ bool fleck_store_reshape(fleck_world *world, const fleck_emitter *emitter, fleck
 bool fleck_reserve_order(fleck_world *world, int entries);
 bool fleck_reserve_ids(fleck_world *world, fleck_id_table *table, int slots);
 void fleck_free_order(fleck_world *world);
+// Frees the id of an instance that is gone, whose order entry had this serial.
+void fleck_retire_id(fleck_world *world, fleck_instance id, uint64_t serial);
 // Ends an instance at once.
 void fleck_kill_instance(fleck_world *world, fleck_instance_state *instance);
 // Closes the gaps in the play order, and with `ended_too` removes the instances that have ended.
