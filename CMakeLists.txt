@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(fleck VERSION 0.2.0 DESCRIPTION "A particle-effects engine for 2D and 3D games" LANGUAGES C)
+project(fleck VERSION 0.1.0 DESCRIPTION "A particle-effects engine for 2D and 3D games" LANGUAGES C)
 
 # Inside another project only the core is built, and it needs no other package.
 option(FLECK_FILE "Build fleck::file: effect files, textures and meshes" ${PROJECT_IS_TOP_LEVEL})

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FLECK_VERSION "0.2.0"
+#define FLECK_VERSION "0.1.0"
 
 // Define FLECK_SHARED when using Fleck as a Windows DLL.
 #ifndef FLECK_API
