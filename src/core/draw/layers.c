@@ -56,6 +56,29 @@ static void order_sources(const fleck_source **sources, const fleck_source **roo
                           : room[left++];
 }
 
+// Most sources are in one layer and not solid. Taking the others out first leaves the merge sort
+// few comparisons whose outcome cannot be foreseen.
+static void order_by_layer(const fleck_source **sources, const fleck_source **room, int count)
+{
+    const int layer = sources[count / 2]->layer;
+    int before = 0, within = 0, after = 0;
+    for (int i = 0; i < count; i++) {
+        const fleck_source *source = sources[i];
+        const bool earlier = (source->layer < layer) | ((source->layer == layer) & source->solid),
+                   later = source->layer > layer;
+        room[before] = room[count - 1 - after] = sources[within] = source;
+        before += earlier;
+        after += later;
+        within += !earlier & !later;
+    }
+    memmove(sources + before, sources, (size_t)within * sizeof *sources);
+    memcpy(sources, room, (size_t)before * sizeof *sources);
+    for (int i = 0; i < after; i++)
+        sources[before + within + i] = room[count - 1 - i];
+    order_sources(sources, room, before, false);
+    order_sources(sources + before + within, room, after, false);
+}
+
 // Cuts the sources into pieces, and groups those into jobs of about equal weight.
 static void cut_pieces(layer_work *work)
 {
@@ -242,7 +265,7 @@ bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count)
         particles += (size_t)order[i]->count;
     const bool streaming = particles > STREAMING_RECORDS && (uintptr_t)view->records % 32 == 0;
     if (count)
-        order_sources(order, order + count, count, false);
+        order_by_layer(order, order + count, count);
     for (int first = 0, end = 0; first < count; first = end) {
         // Added light is the same in any order.
         bool needs_order = false, by_depth = false;

@@ -196,21 +196,23 @@ typedef struct sort_work {
 } sort_work;
 
 // Fetches the records of `entries` to their places from `first` on. Lists those that have extras in
-// `posed`, as a place above a record, and returns how many they are. `streaming` is a constant.
-static FLECK_INLINE size_t fetch_records(const fleck_sorted *output, size_t first,
-                                         const fleck_record *records, const uint64_t *entries,
-                                         size_t count, uint64_t *posed, bool streaming)
+// `posed`, as a place above a record, and returns how many they are. The flags are constants.
+static FLECK_INLINE size_t fetch_loop(const fleck_sorted *output, size_t first,
+                                      const fleck_record *records, const uint64_t *entries,
+                                      size_t count, uint64_t *posed, bool streaming, bool materials,
+                                      bool extras)
 {
     const fleck_sorted to = *output;
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t index = (uint32_t)entries[i];
         const uint16_t material = records[index].material;
-        FLECK_PREFETCH(records + (uint32_t)entries[FLECK_MIN(i + FETCH_AHEAD, count - 1)]);
+        if (i + FETCH_AHEAD < count)
+            FLECK_PREFETCH(records + (uint32_t)entries[i + FETCH_AHEAD]);
         copy_row(to.records + first + i, records + index, streaming);
-        if (to.materials)
+        if (materials)
             to.materials[first + i] = material;
-        if (to.extras) {
+        if (extras) {
             posed[found] = (uint64_t)(first + i) << 32 | index;
             found += to.kinds[material].extras;
         }
@@ -218,13 +220,26 @@ static FLECK_INLINE size_t fetch_records(const fleck_sorted *output, size_t firs
     return found;
 }
 
+static FLECK_INLINE size_t fetch_records(const fleck_sorted *output, size_t first,
+                                         const fleck_record *records, const uint64_t *entries,
+                                         size_t count, uint64_t *posed, bool streaming)
+{
+    if (output->materials)
+        return fetch_loop(output, first, records, entries, count, posed, streaming, true,
+                          output->extras != NULL);
+    if (output->extras)
+        return fetch_loop(output, first, records, entries, count, posed, streaming, false, true);
+    return fetch_loop(output, first, records, entries, count, posed, streaming, false, false);
+}
+
 static void fetch_extras(fleck_extra *to, const fleck_extra *extras, const uint64_t *posed,
                          size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const uint64_t ahead = posed[FLECK_MIN(i + FETCH_AHEAD, count - 1)];
-        FLECK_PREFETCH(extras + (uint32_t)ahead);
-        FLECK_PREFETCH(to + (ahead >> 32));
+        if (i + FETCH_AHEAD < count) {
+            FLECK_PREFETCH(extras + (uint32_t)posed[i + FETCH_AHEAD]);
+            FLECK_PREFETCH(to + (posed[i + FETCH_AHEAD] >> 32));
+        }
         to[posed[i] >> 32] = extras[(uint32_t)posed[i]];
     }
 }

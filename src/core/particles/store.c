@@ -129,24 +129,41 @@ static bool is_within_bounds(const fleck_store *store, int index)
     return reach < FLECK_FAR;
 }
 
+static void append_particles(const fleck_store *store, const int *indices, int count,
+                             fleck_store *target)
+{
+    for (int column = 0; column < store->width && count; column++) {
+        const float *values = store_at(store, column);
+        float *copies = store_at(target, column) + target->count;
+        for (int i = 0; i < count; i++)
+            memcpy(copies + i, values + indices[i], sizeof *copies);
+    }
+    target->count += count;
+}
+
 void fleck_store_copy_marked(const fleck_store *store, int first, int from, int to, bool in_order,
                              fleck_store *target)
 {
     FLECK_ASSERT(store->columns == target->columns && (from - first) % 64 == 0);
+    enum { BATCH = 64 };
     const int low = (from - first) / 64, high = (to - first - 1) / 64;
+    int indices[BATCH + 64], count = 0;
     for (int n = 0; n <= high - low; n++) {
         const int word = in_order ? low + n : high - n;
-        for (uint64_t bits = store->marks[word]; bits && target->count < target->capacity;) {
-            const int bit = in_order ? fleck_lowest_bit(bits) : fleck_highest_bit(bits),
-                      index = first + 64 * word + bit;
+        for (uint64_t bits = store->marks[word]; bits;) {
+            const int bit = in_order ? fleck_lowest_bit(bits) : fleck_highest_bit(bits);
             bits ^= (uint64_t)1 << bit;
-            if (!is_within_bounds(store, index))
-                continue;
-            const float *value = store->data + index;
-            float *copy = target->data + target->count++;
-            for (int column = 0; column < store->width; column++)
-                memcpy(copy + (size_t)column * target->stride,
-                       value + (size_t)column * store->stride, sizeof *copy);
+            indices[count++] = first + 64 * word + bit;
         }
+        if (count < BATCH && n < high - low)
+            continue;
+
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            indices[kept] = indices[i];
+            kept += is_within_bounds(store, indices[i]);
+        }
+        append_particles(store, indices, FLECK_MIN(kept, target->capacity - target->count), target);
+        count = 0;
     }
 }

@@ -1,55 +1,65 @@
 // Finds the particles that a camera sees, and the keys that sort them.
 
-// A block as it is drawn: between fixed steps it shows a moment before the last one's end.
-static FLECK_INLINE wide_mask is_shown(const fleck_particle_block *block, int i, wide age)
-{
-    return mask_and(wide_at_most(wide_zero(), age), wide_less(age, wide_load(block->lifetime + i)));
-}
-
 static FLECK_INLINE wide depth_of(const fleck_frustum *frustum, wide3 position)
 {
     return wide3_dot(wide3_sub(position, wide3_splat(frustum->eye)), wide3_splat(frustum->forward));
 }
 
-// Marks the particles that are alive at the drawn moment, and near enough to what the camera sees.
-static int find_visible(fleck_sort_keys *keys, const fleck_particle_block *block,
-                        const fleck_source *source, const fleck_frustum *frustum)
+// Of the living, only those that are not born yet are hidden, and few blocks have any.
+static bool all_are_alive(const fleck_particle_block *block, float now)
 {
-    const float pixels = source->render->plan.material.min_pixels;
-    mark_writer marked = {0};
-    FOR_LANES(i, block->count) {
-        wide3 position = wide3_load(block->position, i);
-        wide reach = wide_splat(source->radius + pixels * frustum->pixel[0]);
-        if (pixels > 0)
-            reach = wide_mul_add(wide_abs(depth_of(frustum, position)),
-                                 wide_splat(pixels * frustum->pixel[1]), reach);
-        wide_mask visible = is_shown(block, i, wide_load(block->age + i));
-        for (unsigned planes = source->planes; planes; planes &= planes - 1) {
-            const float *plane = frustum->planes[fleck_lowest_bit(planes)];
-            visible = mask_and(
-                visible, wide_at_most(wide_negate(reach),
-                                      wide_add(wide3_dot(position, wide3_splat(vec3_of(plane))),
-                                               wide_splat(plane[3]))));
-        }
-        add_marks(&marked, keys->visible, i, block->count - i, visible);
-    }
-    return marked.count;
-}
-
-// The same where all of the source is in sight, from its columns alone.
-static int find_alive(fleck_sort_keys *keys, const fleck_particle_block *block, float now)
-{
-    // Of the living, only those that are not born yet are hidden, and few blocks have any.
+    if (block->store != &block->state->live)
+        return false;
     wide latest = wide_splat(now);
     FOR_LANES(i, block->count)
         latest = wide_max(wide_load(block->born + i), latest);
-    if (block->store == &block->state->live && wide_highest(latest) <= now)
+    return wide_highest(latest) <= now;
+}
+
+// How far each particle is inside the nearest of the `planes`. Returns the least, or less.
+static float find_insides(float *insides, const fleck_particle_block *block, unsigned planes,
+                          const fleck_frustum *frustum)
+{
+    const float *const positions[3] = {block->position[0], block->position[1], block->position[2]};
+    wide least = wide_splat(FLECK_FAR);
+    for (bool first = true; planes; planes &= planes - 1, first = false) {
+        const float *plane = frustum->planes[fleck_lowest_bit(planes)];
+        const wide3 normal = wide3_splat(vec3_of(plane));
+        const wide offset = wide_splat(plane[3]);
+        FOR_LANES(i, block->count) {
+            const wide inside = wide_add(wide3_dot(wide3_load(positions, i), normal), offset);
+            wide_store(insides + i, first ? inside : wide_min(inside, wide_load(insides + i)));
+            least = wide_min(inside, least);
+        }
+    }
+    return wide_lowest(least);
+}
+
+// Marks the particles that are alive at the drawn moment, and near enough to what the camera sees.
+// If that is all of them, it may only count them.
+static int find_visible(fleck_sort_keys *keys, const fleck_particle_block *block,
+                        const fleck_source *source, const fleck_frustum *frustum, float now)
+{
+    const float pixels = source->render->plan.material.min_pixels,
+                radius = source->radius + pixels * frustum->pixel[0];
+    _Alignas(64) float insides[FLECK_BLOCK];
+    const bool cut = find_insides(insides, block, source->planes, frustum) < -radius;
+    if (!cut && all_are_alive(block, now))
         return block->count;
 
     mark_writer marked = {0};
-    FOR_LANES(i, block->count)
-        add_marks(&marked, keys->visible, i, block->count - i,
-                  is_shown(block, i, wide_sub(wide_splat(now), wide_load(block->born + i))));
+    FOR_LANES(i, block->count) {
+        const wide age = wide_sub(wide_splat(now), wide_load(block->born + i));
+        wide_mask visible = mask_and(wide_at_most(wide_zero(), age),
+                                     wide_less(age, wide_load(block->lifetime + i)));
+        wide reach = wide_splat(radius);
+        if (cut && pixels > 0)
+            reach = wide_mul_add(wide_abs(depth_of(frustum, wide3_load(block->position, i))),
+                                 wide_splat(pixels * frustum->pixel[1]), reach);
+        if (cut)
+            visible = mask_and(visible, wide_at_most(wide_negate(reach), wide_load(insides + i)));
+        add_marks(&marked, keys->visible, i, block->count - i, visible);
+    }
     return marked.count;
 }
 

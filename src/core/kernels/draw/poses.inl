@@ -63,6 +63,7 @@ static void find_headings(fleck_lanes heading[3], fleck_particle_block *block, c
         heading[axis].mask = -1;
     }
     const float *at_rest = by_velocity ? block_column(block, FLECK_HEADING) : NULL;
+    const float stretching = (float)render->stretch;
     float *height = NULL;
     if (by_velocity && render->stretch != 0) {
         unsquare(block->look, block->count);
@@ -71,17 +72,19 @@ static void find_headings(fleck_lanes heading[3], fleck_particle_block *block, c
 
     FOR_LANES(i, block->count) {
         wide3 direction = wide3_load(along, i);
-        if (at_rest) {
+        if (at_rest && mask_any(mask_not(is_moving(direction)))) {
             const float *const last[3] = THREE_COLUMNS(block, at_rest);
             const wide3 kept = wide3_scale(wide3_direction(wide3_load(last, i)), wide_splat(1e-6F));
             direction = wide3_select(is_moving(direction), direction, kept);
         }
         if (block->emitter->local)
             direction = wide3_vector(&drawn->matrix, direction);
+        const wide length = wide3_length(direction);
         wide3_store_at(heading[0].value + i, heading[1].value + i, heading[2].value + i,
-                       wide3_unit(direction, up));
+                       wide3_select(wide_greater(length, wide_splat(1e-9F)),
+                                    wide3_scale(direction, wide_div(wide_one(), length)), up));
         if (height) {
-            const wide stretch = wide_scale(wide3_length(direction), (float)render->stretch);
+            const wide stretch = wide_scale(length, stretching);
             wide_store(height + i, wide_add(wide_load(height + i),
                                             wide_signed(stretch, wide_load(height + i))));
         }

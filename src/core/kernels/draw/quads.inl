@@ -29,9 +29,8 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
             if (!source->in_world)
                 transform_to_world(&drawn, &block);
         }
-        const int visible = source->planes    ? find_visible(&keys, &block, source, frustum)
-                            : source->partial ? find_alive(&keys, &block, drawn.now)
-                                              : block.count;
+        const int visible =
+            source->partial ? find_visible(&keys, &block, source, frustum, drawn.now) : block.count;
         if (output->counting || !visible) {
             output->count += (size_t)visible;
             continue;

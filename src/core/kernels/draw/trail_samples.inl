@@ -124,7 +124,7 @@ static int stride_for_shading(const fleck_source *source, const fleck_particle_b
     return 1;
 }
 
-// A chord across n samples strays from its path by at most n² / 8 of the second difference.
+// The kth of n samples is at most k (n − k) / 2 second differences from the chord across them.
 static int choose_trail_stride(const trail_samples *samples, const fleck_source *source,
                                const fleck_particle_block *block)
 {
@@ -134,10 +134,10 @@ static int choose_trail_stride(const trail_samples *samples, const fleck_source 
         return 1;
 
     const float scale = state->emitter->local ? source->uniforms->max_scale : 1,
-                error = sqrtf(state->bend) * scale / 8;
+                error = sqrtf(state->bend) * scale / 2;
     const int segments = samples->count - 1;
     int stride = FLECK_MIN(MAX_TRAIL_STRIDE, segments);
-    while (stride > 1 && !(error * (float)(stride * stride) <= source->tolerance))
+    while (stride > 1 && !(error * (float)(stride * stride >> 2) <= source->tolerance))
         stride--;
     return stride > 1 ? stride_for_shading(source, block, segments, stride) : 1;
 }

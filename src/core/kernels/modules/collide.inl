@@ -124,8 +124,11 @@ static void collide_trace(const collide_module *collide, int owner, sweep_set *s
         trace_scene(sweeps, block, &radius, owner, still);
         return;
     }
-    const obstacle solid = collide_obstacle(collide, block, still);
-    trace_obstacle(sweeps, block, &solid, &radius, owner);
+    if (sweeps->placed_for != collide) {
+        sweeps->placed = collide_obstacle(collide, block, still);
+        sweeps->placed_for = collide;
+    }
+    trace_obstacle(sweeps, block, &sweeps->placed, &radius, owner);
 }
 
 // One vector of particles as they strike.

@@ -152,8 +152,11 @@ static fleck_vec3 noise_scrolled(const noise_module *noise, const fleck_particle
     double time = uniforms->time - (double)uniforms->step / 2 +
                   (uniforms->period > 0 ? 0 : block->emitter->prewarm);
     double turns = noise->scroll * time / around, radius = around / FLECK_TAU;
-    float ahead = (float)(radius * fleck_sine(turns)),
-          aside = (float)(radius * (1 - fleck_cosine(turns)));
+    // From half the angle, where 1 − cos does not cancel.
+    wide sines, cosines;
+    wide_sine_cosine(wide_splat((float)((turns - floor(turns + 0.5)) / 2)), &sines, &cosines);
+    const float sine = wide_lowest(sines), chord = (float)(2 * radius) * sine;
+    const float ahead = chord * wide_lowest(cosines), aside = chord * sine;
     return block->flat ? fleck_xyz(aside, 0, ahead) : fleck_xyz(0, -ahead, aside);
 }
 

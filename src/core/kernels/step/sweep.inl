@@ -1,5 +1,16 @@
 // Sweeps spheres along segments against planes, spheres, boxes and the game's geometry.
 
+// A collider in the space of the simulation.
+typedef struct {
+    fleck_collider_kind kind;
+    fleck_affine axes; // of unit length; a plane's normal is `y`
+    fleck_vec3 half;   // a sphere's radius is `x`
+    uint32_t surface;
+    bool moves;          // in this substep, at whose end it stands as above
+    fleck_affine motion; // the velocity of a point, from its offset from the collider's origin
+    float swelling;      // of a sphere's radius, each second
+} obstacle;
+
 // The segments of a block, and the first thing that each meets.
 typedef struct sweep_set {
     _Alignas(64) float from[3][FLECK_BLOCK];
@@ -12,22 +23,13 @@ typedef struct sweep_set {
     uint32_t surface[FLECK_BLOCK];
     int active[FLECK_BLOCK / WIDE_LANES + 1],
         active_count; // the vectors that may have segments left
+    obstacle placed;  // the last module's, which the next round need not place again
+    const void *placed_for;
 } sweep_set;
 
 #define FOR_ACTIVE(i, sweeps)                                                      \
     for (int i##_at = 0, i = (sweeps)->active[0]; i##_at < (sweeps)->active_count; \
          (i) = (sweeps)->active[++i##_at])
-
-// A collider in the space of the simulation.
-typedef struct {
-    fleck_collider_kind kind;
-    fleck_affine axes; // of unit length; a plane's normal is `y`
-    fleck_vec3 half;   // a sphere's radius is `x`
-    uint32_t surface;
-    bool moves;          // in this substep, at whose end it stands as above
-    fleck_affine motion; // the velocity of a point, from its offset from the collider's origin
-    float swelling;      // of a sphere's radius, each second
-} obstacle;
 
 static FLECK_INLINE wide3 obstacle_velocity(const obstacle *solid, wide3 position)
 {
@@ -50,6 +52,7 @@ static FLECK_INLINE void open_sweep(sweep_set *sweeps, int i, wide3 from, wide s
     bits_store(sweeps->surface + i, bits_splat(0));
     sweeps->active[i / WIDE_LANES] = sweeps->active[i / WIDE_LANES + 1] = i;
     sweeps->active_count = i / WIDE_LANES + 1;
+    sweeps->placed_for = NULL;
 }
 
 // Ends the segments that met nothing. False if that is all of them.
@@ -152,26 +155,36 @@ static FLECK_INLINE contact meet_obstacle(const obstacle *solid, wide3 from, wid
     return meet_box(solid, from, move, radius, flat);
 }
 
-static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
-                           const obstacle *solid, const fleck_lanes *radius, int owner)
+// `still_plane` is a constant that says so of the obstacle.
+static FLECK_INLINE void trace_loop(sweep_set *sweeps, const fleck_particle_block *block,
+                                    const obstacle *given, const fleck_lanes *radius, int owner,
+                                    bool still_plane)
 {
+    obstacle copy = *given;
+    const obstacle *solid = &copy;
+    if (still_plane) {
+        copy.kind = FLECK_COLLIDER_PLANE;
+        copy.moves = false;
+    }
+    const float *const ends[3] = {block->position[0], block->position[1], block->position[2]};
     FOR_ACTIVE(i, sweeps) {
         const wide left = wide_load(sweeps->left + i);
         const wide_mask moving = wide_greater(left, wide_zero());
 
         // In a moving collider's frame, the segment starts where the collider would carry its
         // start.
-        const wide3 start = wide3_load(sweeps->from, i), end = wide3_load(block->position, i);
+        const wide3 start = wide3_load(sweeps->from, i), end = wide3_load(ends, i);
         const wide3 from =
             solid->moves ? wide3_along(start, obstacle_velocity(solid, start), left) : start;
         const contact met =
             meet_obstacle(solid, from, wide3_sub(end, from), lanes_at(radius, i), block->flat);
+        if (!mask_any(mask_and(met.hits, moving)))
+            continue;
+
         const wide_mask first =
             mask_and(mask_and(met.hits, moving),
                      mask_and(wide_at_most(met.fraction, wide_one()),
                               wide_less(met.fraction, wide_load(sweeps->fraction + i))));
-        if (!mask_any(first))
-            continue;
 
         const wide3 velocity = solid->moves
                                    ? obstacle_velocity(solid, wide3_mix(start, end, met.fraction))
@@ -189,6 +202,15 @@ static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
                    wide_as_bits(wide_select(first, bits_as_wide(bits_splat(solid->surface)),
                                             bits_as_wide(bits_load(sweeps->surface + i)))));
     }
+}
+
+static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
+                           const obstacle *solid, const fleck_lanes *radius, int owner)
+{
+    if (solid->kind == FLECK_COLLIDER_PLANE && !solid->moves)
+        trace_loop(sweeps, block, solid, radius, owner, true);
+    else
+        trace_loop(sweeps, block, solid, radius, owner, false);
 }
 
 // Takes a collider that is given in the space of `matrix` to that of the simulation.
