@@ -247,6 +247,8 @@ bool bake_run(const bake_job *job, frame_renderer *renderer, fleck_error *error)
         !open_simulation(&settled, &sim, error))
         return false;
 
+    // A picture that is kept has time for every point of a trail.
+    renderer->view_definition.trail_tolerance = 0;
     bitmap frame;
     frame_sink sink = {.job = &settled};
     bool done = bitmap_create(&frame, job->width, job->height, error) && sink_open(&sink, error) &&

@@ -122,10 +122,10 @@ static bool export_asset(const exporter *export, fleck_node *node, const char *h
         }
         char plain[128];
         const char *extension = ".json";
-if (image)
-extension = ".png";
-else if (mesh)
-extension = ".obj";
+        if (image)
+            extension = ".png";
+        else if (mesh)
+            extension = ".obj";
 
         done = done && place_file(export, name, extension, &content, image, plain);
         fleck_text_free(&content);

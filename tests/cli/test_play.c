@@ -4,7 +4,8 @@
 TEST(the_window_pauses_pans_reloads_and_steps_through_files)
 {
     // A server that resets when xdotool leaves may refuse a window that is just opening.
-    expect(0, "xvfb-run -a -s '-screen 0 1280x1024x24 -noreset' bash '" FLECK_SOURCE_DIR "/tests/cli/play.sh'");
+    expect(0, "xvfb-run -a -s '-screen 0 1280x1024x24 -noreset' bash '" FLECK_SOURCE_DIR
+              "/tests/cli/play.sh'");
     // The square of 40 pixels was dragged 50 to the right, and saved as green.
     image last = read_png("last.png");
     assert_memory_equal(pixel_at(last, 150, 50), "\x00\xFF\x00\xFF", 4);
