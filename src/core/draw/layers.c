@@ -71,8 +71,8 @@ static void order_by_layer(const fleck_source **sources, const fleck_source **ro
         after += later;
         within += !earlier & !later;
     }
-    memmove(sources + before, sources, (size_t)within * sizeof *sources);
-    memcpy(sources, room, (size_t)before * sizeof *sources);
+    memmove(sources + before, sources, (size_t)within * sizeof(fleck_source *));
+    memcpy(sources, room, (size_t)before * sizeof(fleck_source *));
     for (int i = 0; i < after; i++)
         sources[before + within + i] = room[count - 1 - i];
     order_sources(sources, room, before, false);

@@ -147,7 +147,7 @@ void fleck_store_copy_marked(const fleck_store *store, int first, int from, int 
     FLECK_ASSERT(store->columns == target->columns && (from - first) % 64 == 0);
     enum { BATCH = 64 };
     const int low = (from - first) / 64, high = (to - first - 1) / 64;
-    int indices[BATCH + 64], count = 0;
+    int indices[BATCH + 64] = {0}, count = 0;
     for (int n = 0; n <= high - low; n++) {
         const int word = in_order ? low + n : high - n;
         for (uint64_t bits = store->marks[word]; bits;) {

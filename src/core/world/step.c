@@ -232,8 +232,8 @@ static void take_as_one_tick(fleck_world *world, double ticks)
     for (int i = 0; i < world->order_count; i++) {
         fleck_instance_state *instance = world->order[i].instance;
         const double idle =
-            instance ? FLECK_MAX(instance->tick.idle_until - world->ticks_run, 0) : ticks;
-        if (idle >= ticks || instance->saved.asleep)
+            instance ? FLECK_MAX(instance->tick.idle_until - world->ticks_run, 0) : 0;
+        if (!instance || idle >= ticks || instance->saved.asleep)
             continue;
         instance->tick.idle_until = 0;
         fleck_run_tick(world, &world->order[i], 1,

@@ -264,15 +264,15 @@ static void write_trails(trail_writer *writer, const trail_points *points)
     bits_store(counts, points->segments);
     segment_places places = reserve_segments(writer->output, points, counts);
     size_t ahead = (writer->output->count + 32) * sizeof(fleck_record);
-    const uintptr_t records = (uintptr_t)writer->output->records,
-                    extras = (uintptr_t)writer->output->extras;
+    const char *records = (const char *)writer->output->records,
+               *extras = (const char *)writer->output->extras;
 
     segment_rows rows;
     for (int point = 1; point < points->count; point++) {
         // The rows land all over the next few kilobytes, in no order that a processor foresees.
         for (int line = 0; line < (WIDE_LANES + 1) / 2; line++, ahead += 2 * sizeof(fleck_record)) {
-            FLECK_PREFETCH((const void *)(records + ahead));
-            FLECK_PREFETCH((const void *)(extras + ahead));
+            FLECK_PREFETCH(records + ahead);
+            FLECK_PREFETCH(extras + ahead);
         }
         pack_trail_segments(&rows, points, point, writer->source);
         place_segments(&places, &rows, points->valid[point]);

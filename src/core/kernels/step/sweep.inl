@@ -27,9 +27,11 @@ typedef struct sweep_set {
     const void *placed_for;
 } sweep_set;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `i` is the name that it declares
 #define FOR_ACTIVE(i, sweeps)                                                      \
     for (int i##_at = 0, i = (sweeps)->active[0]; i##_at < (sweeps)->active_count; \
          (i) = (sweeps)->active[++i##_at])
+// NOLINTEND(bugprone-macro-parentheses)
 
 static FLECK_INLINE wide3 obstacle_velocity(const obstacle *solid, wide3 position)
 {
