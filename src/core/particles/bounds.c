@@ -37,18 +37,15 @@ float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_st
     return sqrtf(across * across + up * up) * 1.0005F + render->plan.material.snap;
 }
 
-// How far a ballistic particle can be drawn from where it is, between fixed steps.
+// Between fixed steps, how far a ballistic particle can be drawn outside the box of its moves:
+// where it turned round on an axis.
 static float rewind_reach(const fleck_uniforms *uniforms, const fleck_emitter_state *state)
 {
-    const fleck_emitter_plan *plan = &state->emitter->plan;
-    float seconds = environment_lag(uniforms->environment) * (float)uniforms->last_step;
-    if (!plan->ballistic || !(seconds > 0))
+    if (!state->emitter->plan.ballistic)
         return 0;
-    if (plan->steady_drag > 0)
-        seconds = FLECK_MIN(seconds, FLECK_MAX_REWIND / plan->steady_drag);
-    const float growth = (float)fleck_exp((double)plan->steady_drag * seconds);
-    const float push = vec3_length(steady_acceleration(uniforms, state->emitter));
-    return FLECK_MIN((state->fastest + push * seconds / 2) * seconds * growth, FLECK_FAR);
+    const float seconds = (float)uniforms->last_step,
+                push = vec3_length(steady_acceleration(uniforms, state->emitter));
+    return FLECK_MIN(push * seconds * seconds / 2, FLECK_FAR);
 }
 
 fleck_box fleck_transform_box(const fleck_box *box, const fleck_affine *matrix)

@@ -219,8 +219,10 @@ static bool create_pending(fleck_restore *work, fleck_effect *effect, double per
     if (*pending && mesh_counts[0])
         (*pending)->uniforms.mesh =
             fleck_create_game_mesh(work->world, mesh_counts[0], mesh_counts[1]);
-    return (*pending && (!mesh_counts[0] || (*pending)->uniforms.mesh)) ||
-           fleck_fail_memory(work->error, NULL);
+    const bool made = *pending && (!mesh_counts[0] || (*pending)->uniforms.mesh);
+    if (!made)
+        fleck_fail_memory(work->error, NULL);
+    return made;
 }
 
 // It is loaded into the living instance of that id if its memory will do, or else into a new one.

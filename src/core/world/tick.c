@@ -258,7 +258,9 @@ void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance)
         fleck_emitter_state *state = &instance->emitters[i];
         const fleck_emitter *emitter = state->emitter;
         state->substep.measured_points = trail_points_to_measure(state, from, to);
-        if (state->substep.measured_points == emitter->plan.ring_size) {
+        const bool spans_tick = emitter->plan.ballistic && world->definition.fixed_step > 0;
+        if (spans_tick ? uniforms->first_substep
+                       : state->substep.measured_points == emitter->plan.ring_size) {
             state->bounds = FLECK_EMPTY_BOX;
             state->bend = 0;
         }

@@ -17,9 +17,9 @@ typedef struct {
 } ballistic_pass;
 
 // Moves the vector at `i`, of which `left` are particles, and returns a bit for each that is dead.
-// With `speeds` it also finds the highest speed.
+// With `speeds` it also finds the highest speed, and with `starts` its bounds hold the whole move.
 static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left, bool newborn,
-                                            bool speeds)
+                                            bool speeds, bool starts)
 {
     const size_t stride = all->stride;
     float *const first = all->first + i;
@@ -35,6 +35,8 @@ static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left
     wide3_store(velocities, 0, velocity);
 
     include_positions(&all->bounds, position, left);
+    if (starts)
+        include_positions(&all->bounds, start, left);
     if (speeds) {
         const wide speed = wide3_dot(velocity, velocity);
         all->fastest =
@@ -45,8 +47,8 @@ static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left
     return ~mask_bits(alive) & ((1U << FLECK_MIN(left, WIDE_LANES)) - 1);
 }
 
-// `newborn` and `speeds` are constants.
-static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool newborn, bool speeds)
+// The flags are constants where that matters.
+static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool newborn, bool speeds, bool starts)
 {
     const fleck_uniforms *uniforms = pass->uniforms;
     const fleck_store *store = &pass->state->live, *upcoming = pass->upcoming;
@@ -68,14 +70,15 @@ static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool newborn, bool spe
         uint64_t dead = 0;
         if (!newborn && first + 64 <= count && first >= upcoming_count) {
             for (int i = 0; i < 64; i += WIDE_LANES)
-                dead |= (uint64_t)move_ballistic(&all, first + i, WIDE_LANES, false, speeds) << i;
+                dead |= (uint64_t)move_ballistic(&all, first + i, WIDE_LANES, false, speeds, starts)
+                        << i;
         } else {
             FOR_LANES(i, FLECK_MIN(count - first, 64)) {
                 if (first + i < upcoming_count && i % 16 == 0)
                     store_prefetch(upcoming, first + i, true);
-                dead |=
-                    (uint64_t)move_ballistic(&all, first + i, count - first - i, newborn, speeds)
-                    << i;
+                dead |= (uint64_t)move_ballistic(&all, first + i, count - first - i, newborn,
+                                                 speeds, starts)
+                        << i;
             }
         }
         marks[first / 64] = dead;
@@ -90,13 +93,15 @@ static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool newborn, bool spe
 
 static void step_ballistic(fleck_pass *pass)
 {
-    // Between fixed steps a particle is drawn back along its path, which its speed bounds.
-    const bool speeds = (pass->state->emitter->plan.needs & FLECK_NEEDS_SPEED) ||
-                        pass->uniforms->environment->fixed_step > 0;
+    // Between fixed steps a particle is drawn back along its path.
+    const bool speeds = pass->state->emitter->plan.needs & FLECK_NEEDS_SPEED,
+               starts = pass->uniforms->environment->fixed_step > 0;
     if (pass->newborn)
-        ballistic_loop(pass, true, true);
+        ballistic_loop(pass, true, true, starts);
     else if (speeds)
-        ballistic_loop(pass, false, true);
+        ballistic_loop(pass, false, true, starts);
+    else if (starts)
+        ballistic_loop(pass, false, false, true);
     else
-        ballistic_loop(pass, false, false);
+        ballistic_loop(pass, false, false, false);
 }
