@@ -57,7 +57,7 @@ static void write_bank(const char *path, int count, const fleck_effect_definitio
 {
     char words[EFFECTS][16];
     const char *names[EFFECTS];
-    fleck_description *descriptions[EFFECTS];
+    fleck_description *descriptions[EFFECTS] = {0};
     fleck_effect_definition ours = *definition;
     ours.fetch = fleck_fetch_file;
     for (int i = 0; i < count; i++) {
