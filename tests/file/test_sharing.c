@@ -56,7 +56,7 @@ static void write_textures(int side, uint32_t color)
 static void write_bank(const char *path, int count, const fleck_effect_definition *definition)
 {
     char words[EFFECTS][16];
-    const char *names[EFFECTS];
+    const char *names[EFFECTS] = {0};
     fleck_description *descriptions[EFFECTS] = {0};
     fleck_effect_definition ours = *definition;
     ours.fetch = fleck_fetch_file;
