@@ -38,8 +38,8 @@ static size_t check_bounds(scene *stage)
     double slack = 1e-3 * (1 + length_of(box.min) + length_of(box.max)), least = 0;
     for (int i = 0; i < list->material_count; i++) {
         const fleck_material *material = fleck_list_material(list, i);
-        least = fmax(least, material->min_pixels * hypot(0.5 + fabs(material->pivot[0]),
-                                                         0.5 + fabs(material->pivot[1])));
+        least = fmax(least, material->min_pixels * hypot(0.5 + fabsf(material->pivot[0]),
+                                                         0.5 + fabsf(material->pivot[1])));
     }
     slack += least;
 

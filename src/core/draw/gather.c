@@ -175,6 +175,8 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
                            !instance->uniforms.mirrored && !instance->uniforms.upside_down &&
                            store->count <= FLECK_SMALL_STORE &&
                            store->width <= FLECK_JOINED_COLUMNS;
+        source->like_last = source->joinable && view->source_count > 1 &&
+                            source[-1].render == render && sources_are_alike(source - 1, source);
         source->in_world = false;
         source->stride = store->stride;
         source->data = store->data;

@@ -111,7 +111,7 @@ typedef struct fleck_render_plan {
     bool tumbles; // it spins about an axis of its own
     bool joins;   // instances that are alike can share a block
     bool turns;   // the axes of its instance bear on more than its positions
-    bool reads_velocity;
+    bool reads_velocity, reads_parameters;
     float mesh_reach; // the furthest vertex
 } fleck_render_plan;
 

@@ -189,6 +189,8 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
         emitter->plan.look_depends | book->start.is.depends | book->frame.is.depends;
     render->plan.reads_velocity = render->plan.material.form != FLECK_FORM_CAMERA ||
                                   emitter->plan.has_game_module || (depends & FLECK_BY_SPEED);
+    render->plan.reads_parameters =
+        render->plan.material.form == FLECK_FORM_POSE || (depends & FLECK_BY_PARAMETER);
     render->plan.joins = render->plan.material.form != FLECK_FORM_SEGMENT &&
                          !emitter->plan.has_game_module && book->mode != FLECK_BOOK_INDEX;
     render->plan.turns =

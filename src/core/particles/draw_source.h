@@ -34,8 +34,8 @@ typedef struct fleck_source {
     bool reversed;
     bool count_is_known; // it gives one record for each particle
     // Small and whole, so that it can share a block with its like.
-    bool joinable;
-    bool in_world; // its positions have been taken out of its instance's space
+    bool joinable, like_last; // the second: and like the source before it
+    bool in_world;            // its positions have been taken out of its instance's space
     // These spare a visit to its instance and its store.
     float now;
     int stride;
@@ -90,6 +90,22 @@ typedef struct fleck_output {
     fleck_bins bins;
     int worker;
 } fleck_output;
+
+// Whether two joinable sources of one material can share a block.
+static inline bool sources_are_alike(const fleck_source *a, const fleck_source *b)
+{
+    const fleck_uniforms *first = a->uniforms, *second = b->uniforms;
+    const fleck_color tint = first->tint;
+    if (a->store->columns != b->store->columns || first->scale != second->scale ||
+        first->density != second->density || tint.r != second->tint.r || tint.g != second->tint.g ||
+        tint.b != second->tint.b || tint.a != second->tint.a)
+        return false;
+    for (int i = 0; a->render->plan.reads_parameters && i < 4 * a->effect->parameter_count; i++)
+        if (first->parameters[i] != second->parameters[i])
+            return false;
+    return !a->render->plan.turns ||
+           !memcmp(&first->matrix, &second->matrix, offsetof(fleck_affine, origin));
+}
 
 static FLECK_INLINE void source_prefetch(const fleck_source *source)
 {

@@ -307,7 +307,7 @@ static emission_run open_run(const fleck_instance_state *instance, const fleck_e
     emission_run run = {instance, state, state->emitter,      state->counters,
                         NULL,     0,     end - state->origin, 0};
     if (instance->saved.travels && !scalar_is(&state->emitter->emission.per_distance, 0)) {
-        const fleck_vec3 from = instance->saved.before.position, to = instance->tick.goal.position;
+        const fleck_vec3 from = instance->saved.before.position, to = instance->goal.position;
         const double x = (double)to.x - from.x, y = (double)to.y - from.y,
                      z = (double)to.z - from.z;
         run.speed = sqrt(x * x + y * y + z * z) /

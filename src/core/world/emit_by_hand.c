@@ -160,7 +160,7 @@ static void begin_empty_substep(fleck_world *world, fleck_instance_state *instan
     instance->uniforms.from_time = instance->saved.time;
     instance->uniforms.linger = 0;
     instance->uniforms.step = instance->uniforms.epoch_shift = 0;
-    instance->tick.travel.from = instance->saved.transform;
+    instance->travel.from = instance->saved.transform;
     for (int i = 0; i < instance->emitter_count; i++)
         instance->emitters[i].substep.updated = instance->emitters[i].live.count;
 }

@@ -173,12 +173,12 @@ void fleck_update_matrix(fleck_instance_state *instance)
     uniforms->mirrored = flips % 2;
     uniforms->upside_down = uniforms->flat && scale.y < 0;
 
-    fleck_travel *travel = &instance->tick.travel;
+    fleck_travel *travel = &instance->travel;
     uniforms->travel = saved->travels ? travel : NULL;
     if (saved->travels) {
         travel->before = saved->before;
         travel->to = saved->transform;
-        travel->move = vec3_sub(instance->tick.goal.position, saved->before.position);
+        travel->move = vec3_sub(instance->goal.position, saved->before.position);
         travel->seconds = instance->tick.end - instance->tick.start;
     }
 }

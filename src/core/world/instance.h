@@ -25,6 +25,7 @@ typedef struct fleck_saved_instance {
     bool altered;  // the game has done to it what a replay from its start would not
     int priority;
     float time_scale;
+    float density;        // the fraction of its particles that its distance has left it
     float max_given_life; // of the particles that were emitted by hand
     double time;
     double epoch;     // birth instants are floats that count from here
@@ -36,7 +37,6 @@ typedef struct fleck_saved_instance {
     double forgiven;     // seconds that it need not simulate, as it had settled
     double slept_at;     // on the world's clock
     double disturbed_at; // when it was last moved or its parameters changed, on the world's clock
-    float density;       // the fraction of its particles that its distance has left it
     double stop_time;    // when it was stopped, if it is
     fleck_transform transform, target;
     fleck_transform before; // at the start of the last tick
@@ -49,23 +49,24 @@ typedef struct fleck_saved_instance {
 // Scratch for the tick under way, which is cut into substeps. It is never saved.
 typedef struct fleck_tick_scratch {
     double start, end, substep;
-    double idle_until;    // the world's `ticks_run` at which it joins a long step again
-    float interval;       // above 0: it saves up its time, and steps only so often
-    float arrival;        // the fraction of the distance to their targets that things go
-    fleck_transform goal; // at the tick's end
-    fleck_travel travel;
+    double idle_until; // the world's `ticks_run` at which it joins a long step again
+    float interval;    // above 0: it saves up its time, and steps only so often
+    float arrival;     // the fraction of the distance to their targets that things go
 } fleck_tick_scratch;
 
+// What every step and draw reads comes first, up to `saved.age`.
 typedef struct fleck_instance_state {
     fleck_effect *effect;
     // A dormant instance has none: it is asleep, and will start anew at its time when it wakes.
     fleck_emitter_state *emitters;
     int emitter_count;
     fleck_uniforms uniforms; // worked out from `saved` and `tick`
-    fleck_saved_instance saved;
-    fleck_tick_scratch tick;
     float *parameters; // four floats each; then the same again as they were before, for colliders
-    int order_index;   // negative if it is not in the order
+    fleck_tick_scratch tick;
+    fleck_saved_instance saved;
+    fleck_transform goal; // where the tick under way takes it, if it travels
+    fleck_travel travel;
+    int order_index;                    // negative if it is not in the order
     fleck_effect *next_effect;          // if it is stopped: what it will play when it starts again
     struct fleck_trigger_log *triggers; // NULL until it is retriggered
     size_t bytes;
@@ -158,7 +159,7 @@ static FLECK_INLINE void instance_prefetch(const fleck_instance_state *instance,
     for (size_t at = 0; at < offsetof(fleck_instance_state, saved.age); at += 64)
         FLECK_PREFETCH((const char *)instance + at);
     if (stepping)
-        FLECK_PREFETCH(&instance->tick);
+        FLECK_PREFETCH(instance + 1); // its parameters
 }
 
 static FLECK_INLINE void emitter_prefetch(const fleck_instance_state *instance, bool stepping)

@@ -71,9 +71,8 @@ static void shift_instance(fleck_world *world, fleck_instance_state *instance, o
     if (shift->checking)
         return;
 
-    instance->tick.goal.position = vec3_add(instance->tick.goal.position, shift->offset);
-    instance->tick.travel.from.position =
-        vec3_add(instance->tick.travel.from.position, shift->offset);
+    instance->goal.position = vec3_add(instance->goal.position, shift->offset);
+    instance->travel.from.position = vec3_add(instance->travel.from.position, shift->offset);
     fleck_update_matrix(instance);
 
     fleck_shift_parameters(instance->effect, instance->parameters, shift->effect_offset);

@@ -378,7 +378,7 @@ void fleck_load_instance(fleck_restore *work, fleck_instance_state *instance)
         world_count_particles(world, &instance->uniforms, instance->emitters[i].live.count);
     }
 
-    instance->tick.goal = instance->saved.transform;
+    instance->goal = instance->saved.transform;
     instance->tick.end = instance->saved.time;
     instance->tick.start = instance->saved.time - instance->saved.last_step;
     fleck_update_uniforms(instance);

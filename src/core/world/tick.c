@@ -151,7 +151,7 @@ bool fleck_begin_tick(fleck_world *world, fleck_instance_state *instance, const 
     saved->travels = saved->moved && tick->travel > 0;
     uniforms->travel = NULL;
     if (saved->travels)
-        instance->tick.goal = fleck_transform_mix(&saved->transform, &saved->target, tick->travel);
+        instance->goal = fleck_transform_mix(&saved->transform, &saved->target, tick->travel);
     if (tick->travel >= 1)
         saved->moved = false;
     if (tick->scaled)
@@ -241,10 +241,10 @@ void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance)
     uniforms->now = (float)(to - saved->epoch);
 
     if (saved->travels) {
-        instance->tick.travel.from = fleck_transform_mix(&saved->before, &instance->tick.goal,
-                                                         tick_fraction(instance, from));
+        instance->travel.from =
+            fleck_transform_mix(&saved->before, &instance->goal, tick_fraction(instance, from));
         saved->transform =
-            fleck_transform_mix(&saved->before, &instance->tick.goal, tick_fraction(instance, to));
+            fleck_transform_mix(&saved->before, &instance->goal, tick_fraction(instance, to));
         fleck_update_matrix(instance);
     }
     if (saved->parameters_moved || uniforms->mesh || world->environment.moving_colliders) {

@@ -8,26 +8,12 @@ typedef struct {
     const fleck_piece *pieces[MAX_GROUP_PIECES];
 } piece_group;
 
-static bool draw_alike(const fleck_source *a, const fleck_source *b)
-{
-    const fleck_uniforms *first = a->uniforms, *second = b->uniforms;
-    const fleck_color tint = first->tint;
-    if (a->material != b->material || a->store->columns != b->store->columns ||
-        first->scale != second->scale || first->density != second->density ||
-        tint.r != second->tint.r || tint.g != second->tint.g || tint.b != second->tint.b ||
-        tint.a != second->tint.a)
-        return false;
-    for (int i = 0; i < 4 * a->effect->parameter_count; i++)
-        if (first->parameters[i] != second->parameters[i])
-            return false;
-    return !a->render->plan.turns ||
-           !memcmp(&first->matrix, &second->matrix, offsetof(fleck_affine, origin));
-}
-
 static FLECK_INLINE bool fits_group(const piece_group *group, const fleck_piece *piece)
 {
+    const fleck_source *last = group->pieces[group->count - 1]->source, *source = piece->source;
     return group->count < MAX_GROUP_PIECES && group->particles + piece->count <= FLECK_BLOCK &&
-           draw_alike(group->pieces[0]->source, piece->source);
+           source->material == last->material &&
+           ((source->like_last && source == last + 1) || sources_are_alike(last, source));
 }
 
 static FLECK_INLINE void append_to_block(fleck_store *joined, const fleck_source *part, bool local,
@@ -123,10 +109,12 @@ static FLECK_NOINLINE void draw_group(piece_group *group, const fleck_piece *end
     source.now = 0;
     source.in_world = true;
 
+    if (end - last > 1)
+        source_prefetch(last[1].source);
     const bool adjacent = last - first + 1 == group->count;
     fleck_prefetch_queue prefetches;
-    queue_prefetches(&prefetches, last + 1,
-                     adjacent ? (int)FLECK_MIN(group->count + 1, end - last - 1) : 0, joined.width);
+    queue_prefetches(&prefetches, last + 1, (int)FLECK_MIN(group->count + 1, end - last - 1),
+                     joined.width);
     if (adjacent && !output.sorter) {
         draw_quads(&source, frustum, 0, joined.count, &output, &prefetches);
     } else {

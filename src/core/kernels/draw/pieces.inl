@@ -26,7 +26,7 @@ static void draw_kernel(fleck_piece *pieces, int count, const fleck_frustum *fru
             continue;
         if (output.appending)
             piece->offset = output.count;
-        if (end - piece > 4)
+        if (end - piece > 4 && !piece[4].source->like_last)
             source_prefetch(piece[4].source);
 
         if (source->joinable) {
