@@ -56,12 +56,12 @@ static void step_entries(const tick_work *work, int first, int end, bool in_task
     // Last first, so that the draw which follows begins with what is still in the cache.
     for (int i = end - 1; i >= first; i--) {
         fleck_order_entry *entry = &work->order[i];
-        // The next instance's own memory has arrived by now, and says where its particles are.
-        const fleck_instance_state *next = i - 1 >= first ? entry[-1].instance : NULL;
-        if (i - 2 >= first && entry[-2].instance)
-            emitter_prefetch(entry[-2].instance, true);
-        if (i - 4 >= first && entry[-4].instance)
-            instance_prefetch(entry[-4].instance, true);
+        // A later instance's own memory has arrived by now, and says where its particles are.
+        const fleck_instance_state *next = i - 2 >= first ? entry[-2].instance : NULL;
+        if (i - 5 >= first && entry[-5].instance)
+            emitter_prefetch(entry[-5].instance, true);
+        if (i - 8 >= first && entry[-8].instance)
+            instance_prefetch(entry[-8].instance, true);
         if (!open_entry(work, entry))
             continue;
         fleck_update_instance(work->world, entry->instance, next);

@@ -82,7 +82,7 @@ static FLECK_INLINE void merge_pass(fleck_emitter_state *state, const fleck_pass
         state->largest[axis] = FLECK_MAX(pass->largest[axis], state->largest[axis]);
 }
 
-// `next` is the instance that this thread will come to, or NULL.
+// `next` is an instance that this thread will soon come to, or NULL.
 void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
                            const fleck_instance_state *next);
 
