@@ -54,7 +54,7 @@ echo '{"texture": "builtin:ring", "mask": "builtin:noise", "uv_scroll": [1, 0], 
 
 # An importer's words are the strings in its source.
 words() {
-  (cd "$root/src/import" && grep -ohE '"[A-Za-z_][A-Za-z_0-9.:/ ]{2,40}"' "$1"*.c | sort -u)
+  (cd "$root/src/import" && grep -ohE '"[A-Za-z_][A-Za-z_0-9.:/ ]{2,40}"' "$1"/*.c | sort -u)
 }
 
 run() {
