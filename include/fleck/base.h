@@ -109,6 +109,8 @@ typedef struct fleck_mesh {
     uint32_t vertex_count, index_count;
     const fleck_mesh_vertex *vertices;
     const uint32_t *indices;
+    // Or NULL. Four bytes a vertex, sRGB with straight alpha, which multiply a particle's colour.
+    const uint8_t *colors;
 } fleck_mesh;
 
 FLECK_INLINE_API fleck_vec3 fleck_xyz(float x, float y, float z)

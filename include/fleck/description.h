@@ -89,6 +89,9 @@ FLECK_API bool fleck_description_add_image(fleck_description *description, const
                                            const fleck_image *image, fleck_error *error);
 FLECK_API bool fleck_description_add_mesh(fleck_description *description, const char *name,
                                           const fleck_mesh *mesh, fleck_error *error);
+// The call above leaves out the mesh's `colors`, which release 0.1 did not have. This keeps them.
+FLECK_API bool fleck_description_add_colored_mesh(fleck_description *description, const char *name,
+                                                  const fleck_mesh *mesh, fleck_error *error);
 // Returns an empty object to fill with the material's fields.
 FLECK_API fleck_node *fleck_description_add_material(fleck_description *description,
                                                      const char *name);

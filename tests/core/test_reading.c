@@ -69,7 +69,7 @@ static bool fetch_blank(void *user, fleck_description *description, fleck_asset_
     static const uint32_t corners[3] = {0, 1, 2};
     if (kind == FLECK_ASSET_MESH)
         return fleck_description_add_mesh(description, name,
-                                          &(fleck_mesh){0, 3, 3, in_a_line, corners}, error);
+                                          &(fleck_mesh){0, 3, 3, in_a_line, corners, NULL}, error);
     if (kind == FLECK_ASSET_IMAGE)
         return !strncmp(name, "art/", 4) &&
                fleck_description_add_image(description, name, &(fleck_image){0, 1, 1, clear},

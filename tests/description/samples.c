@@ -25,7 +25,8 @@ fleck_description *describe(const fleck_allocator *allocator)
     if (fleck_description_add_image(description, "dot.png",
                                     &(fleck_image){0, 1, 1, (uint8_t[]){9, 8, 7, 6}}, NULL) &&
         fleck_description_add_mesh(description, "shard.obj",
-                                   &(fleck_mesh){0, 3, 3, vertices, (uint32_t[]){0, 1, 2}}, NULL))
+                                   &(fleck_mesh){0, 3, 3, vertices, (uint32_t[]){0, 1, 2}, NULL},
+                                   NULL))
         return description;
     fleck_description_destroy(description);
     return NULL;

@@ -128,7 +128,7 @@ TEST(faulty_assets_are_refused)
         *state, "a", &(fleck_image){0, 1, FLECK_MAX_IMAGE_SIDE + 1, pixels}, NULL));
     fleck_mesh_vertex vertices[3] = {0};
     uint32_t indices[3] = {0, 1, 3};
-    fleck_mesh mesh = {0, 3, 3, vertices, indices};
+    fleck_mesh mesh = {0, 3, 3, vertices, indices, NULL};
     assert_false(fleck_description_add_mesh(*state, "a", &mesh, NULL));
     indices[2] = 2;
     vertices[1].uv[1] = NAN;

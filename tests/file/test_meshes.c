@@ -274,6 +274,35 @@ TEST(gltf_attributes_may_be_integers_sparse_or_morphed)
     assert_vector(measure_gltf(PLAIN, "'extras': 'no scene'").center, 1, 1, 0);
 }
 
+static void assert_first_color(const char *path, const uint8_t expected[4])
+{
+    fleck_description *description = fleck_description_create("", NULL, NULL);
+    assert_true(fleck_fetch_file(NULL, description, FLECK_ASSET_MESH, path, NULL));
+    unsigned char pack[1024];
+    const size_t size = fleck_description_pack(description, pack, sizeof pack);
+    fleck_description *unpacked = fleck_description_unpack(pack, size, "", NULL, NULL);
+
+    const uint8_t *colors = fleck_description_mesh(unpacked, path)->colors;
+    assert_int_equal(colors != NULL, expected != NULL);
+    if (expected)
+        assert_memory_equal(colors, expected, 4);
+    assert_int_equal(pack[8], expected ? 2 : 1); // the version
+    fleck_description_destroy(unpacked);
+    fleck_description_destroy(description);
+}
+
+TEST(vertex_colours_are_read_and_packed)
+{
+    write_text("a.obj", "v 0 0 0 1 0.2 0\nv 1 0 0 1 1 1\nv 0 1 0 1 1 1\nf 1 2 3\n");
+    assert_first_color("a.obj", (const uint8_t[]){255, 51, 0, 255});
+    write_text("a.obj", "v 0 0 0 1 1 1\nv 1 0 0 1 1 1\nv 0 1 0 1 1 1\nf 1 2 3\n");
+    assert_first_color("a.obj", NULL);
+
+    // The normals stand in for three channels of blue.
+    measure_gltf("'attributes': {'POSITION': 0, 'COLOR_0': 1}", ONE_NODE);
+    assert_first_color("a.gltf", (const uint8_t[]){0, 0, 255, 255});
+}
+
 TEST(a_mirrored_node_still_faces_outward)
 {
     for (int with_normals = 0; with_normals < 2; with_normals++) {
@@ -338,6 +367,7 @@ int main(void)
         SCRATCH_CASE(a_faulty_obj_is_refused_at_its_line),
         SCRATCH_CASE(gltf_names_are_unescaped),
         SCRATCH_CASE(gltf_attributes_may_be_integers_sparse_or_morphed),
+        SCRATCH_CASE(vertex_colours_are_read_and_packed),
         SCRATCH_CASE(a_mirrored_node_still_faces_outward),
         SCRATCH_CASE(a_skinned_mesh_ignores_the_transform_of_its_node),
         SCRATCH_CASE(a_gltf_that_cannot_be_read_right_is_refused_with_its_cause),

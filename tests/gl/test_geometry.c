@@ -95,7 +95,7 @@ RIG_TEST(a_mesh_is_posed_and_scaled)
                                                 {{0, 0, 1}, {0, 0, 1}, {0, 0}},
                                                 {{0, 1, 0}, {0, 0, 1}, {0, 0}}};
     static const uint32_t indices[] = {0, 1, 2};
-    static const fleck_mesh wedge = {5, 3, 3, corners, indices};
+    static const fleck_mesh wedge = {5, 3, 3, corners, indices, NULL};
     fleck_material *material = add_quad(r, ORIGIN, 4, WHITE);
     material->mesh = &wedge;
     material->form = FLECK_FORM_POSE;

@@ -133,7 +133,7 @@ static target set_up_probes(rig *r)
     static const fleck_mesh_vertex corners[] = {
         {.position = {-1, -1, 0}}, {.position = {1, -1, 0}}, {.position = {0, 1, 0}}};
     static const uint32_t indices[] = {0, 1, 2};
-    static const fleck_mesh triangle = {5, 3, 3, corners, indices};
+    static const fleck_mesh triangle = {5, 3, 3, corners, indices, NULL};
 
     fleck_material *mesh = add_quad(r, fleck_xyz(0, 0, 0.01F), 3, (fleck_color){1, 0, 0, 0.5F});
     mesh->mesh = &triangle;

@@ -80,8 +80,10 @@ bool fleck_check_mesh(const fleck_mesh *mesh, const char *name, fleck_error *err
 
 uint64_t fleck_content_bytes(fleck_asset_kind kind, const uint32_t counts[2])
 {
-    if (kind == FLECK_ASSET_MESH)
-        return (uint64_t)counts[0] * sizeof(fleck_mesh_vertex) + (uint64_t)counts[1] * 4;
+    if (kind == FLECK_ASSET_MESH) {
+        const uint64_t each = sizeof(fleck_mesh_vertex) + (counts[0] & FLECK_MESH_COLORED ? 4 : 0);
+        return (counts[0] & ~FLECK_MESH_COLORED) * each + (uint64_t)counts[1] * 4;
+    }
 
     FLECK_ASSERT(FLECK_MAX(counts[0], counts[1]) <= FLECK_MAX_IMAGE_SIDE);
     return (uint64_t)counts[0] * counts[1] * 4;
@@ -92,6 +94,8 @@ void fleck_content_counts(const fleck_content *content, uint32_t counts[2])
     const bool mesh = content->kind == FLECK_ASSET_MESH;
     counts[0] = mesh ? content->mesh.vertex_count : (uint32_t)content->image.width;
     counts[1] = mesh ? content->mesh.index_count : (uint32_t)content->image.height;
+    if (mesh && content->mesh.colors)
+        counts[0] |= FLECK_MESH_COLORED;
 }
 
 static void content_point_to(fleck_content *content, const void *data)
@@ -105,6 +109,9 @@ static void content_point_to(fleck_content *content, const void *data)
     FLECK_ASSERT((uintptr_t)data % sizeof(float) == 0);
     content->mesh.vertices = data;
     content->mesh.indices = (const void *)(content->mesh.vertices + content->mesh.vertex_count);
+
+    const uint8_t *rest = (const void *)(content->mesh.indices + content->mesh.index_count);
+    content->mesh.colors = rest < (const uint8_t *)data + content->bytes ? rest : NULL;
 }
 
 fleck_content fleck_content_view(fleck_asset_kind kind, const uint32_t counts[2], const void *data)
@@ -114,7 +121,7 @@ fleck_content fleck_content_view(fleck_asset_kind kind, const uint32_t counts[2]
     // Effects' fingerprints, and so their snapshots, rest on these ids.
     if (kind == FLECK_ASSET_MESH) {
         content.mesh.id = fleck_hash_bytes(counts[0], data, content.bytes);
-        content.mesh.vertex_count = counts[0];
+        content.mesh.vertex_count = counts[0] & ~FLECK_MESH_COLORED;
         content.mesh.index_count = counts[1];
     } else {
         const uint64_t of_sides = fleck_hash_bytes(0, counts, 2 * sizeof *counts);

@@ -22,7 +22,7 @@ typedef struct fleck_owner {
 typedef struct fleck_content {
     fleck_owner *owner; // NULL if there is no data
     fleck_asset_kind kind;
-    const void *data; // the pixels, or the vertices and then the indices
+    const void *data; // the pixels, or the vertices, the indices and any colours
     size_t bytes;
     fleck_image image;
     fleck_mesh mesh;
@@ -37,6 +37,8 @@ bool fleck_check_image(const fleck_image *image, const char *name, fleck_error *
 bool fleck_check_mesh(const fleck_mesh *mesh, const char *name, fleck_error *error);
 
 // The bytes of an image of so many columns and rows, or a mesh of so many vertices and indices.
+// The count of vertices has this bit if they have colours.
+#define FLECK_MESH_COLORED 0x80000000U
 uint64_t fleck_content_bytes(fleck_asset_kind kind, const uint32_t counts[2]);
 void fleck_content_counts(const fleck_content *content, uint32_t counts[2]);
 

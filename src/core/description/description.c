@@ -213,10 +213,14 @@ bool fleck_description_add_content(fleck_description *description, int list, con
     return true;
 }
 
-// The data is given as two parts, of which the second may be empty.
+typedef struct asset_part {
+    const void *data;
+    size_t bytes;
+} asset_part;
+
+// The data is given as three parts, of which any may be empty.
 static bool asset_add_copy(fleck_description *description, fleck_asset_kind kind, const char *name,
-                           const uint32_t counts[2], const void *first, const void *second,
-                           size_t second_bytes, fleck_error *error)
+                           const uint32_t counts[2], const asset_part parts[3], fleck_error *error)
 {
     if (!asset_check_name(description, name, error))
         return false;
@@ -226,9 +230,14 @@ static bool asset_add_copy(fleck_description *description, fleck_asset_kind kind
     if (!data)
         return fleck_fail_memory(error, name);
 
-    memcpy(data, first, bytes - second_bytes);
-    if (second_bytes)
-        memcpy(data + bytes - second_bytes, second, second_bytes);
+    size_t filled = 0;
+    for (int i = 0; i < 3; i++) {
+        if (parts[i].bytes)
+            memcpy(data + filled, parts[i].data, parts[i].bytes);
+        filled += parts[i].bytes;
+    }
+    FLECK_ASSERT(filled == bytes);
+
     fleck_content content = fleck_content_view(kind, counts, data);
     content.owner = owner;
 
@@ -246,19 +255,35 @@ bool fleck_description_add_image(fleck_description *description, const char *nam
         return false;
 
     const uint32_t counts[2] = {(uint32_t)image->width, (uint32_t)image->height};
-    return asset_add_copy(description, FLECK_ASSET_IMAGE, name, counts, image->pixels, NULL, 0,
-                          error);
+    const asset_part parts[3] = {{image->pixels, (size_t)counts[0] * counts[1] * 4}};
+    return asset_add_copy(description, FLECK_ASSET_IMAGE, name, counts, parts, error);
 }
 
-bool fleck_description_add_mesh(fleck_description *description, const char *name,
-                                const fleck_mesh *mesh, fleck_error *error)
+static bool asset_add_mesh(fleck_description *description, const char *name, const fleck_mesh *mesh,
+                           const uint8_t *colors, fleck_error *error)
 {
     if (!fleck_check_mesh(mesh, name, error))
         return false;
 
-    const uint32_t counts[2] = {mesh->vertex_count, mesh->index_count};
-    return asset_add_copy(description, FLECK_ASSET_MESH, name, counts, mesh->vertices,
-                          mesh->indices, mesh->index_count * sizeof *mesh->indices, error);
+    const uint32_t counts[2] = {mesh->vertex_count | (colors ? FLECK_MESH_COLORED : 0),
+                                mesh->index_count};
+    const asset_part parts[3] = {{mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices},
+                                 {mesh->indices, mesh->index_count * sizeof *mesh->indices},
+                                 {colors, colors ? (size_t)mesh->vertex_count * 4 : 0}};
+    return asset_add_copy(description, FLECK_ASSET_MESH, name, counts, parts, error);
+}
+
+// The caller's struct may end before `colors`.
+bool fleck_description_add_mesh(fleck_description *description, const char *name,
+                                const fleck_mesh *mesh, fleck_error *error)
+{
+    return asset_add_mesh(description, name, mesh, NULL, error);
+}
+
+bool fleck_description_add_colored_mesh(fleck_description *description, const char *name,
+                                        const fleck_mesh *mesh, fleck_error *error)
+{
+    return asset_add_mesh(description, name, mesh, mesh ? mesh->colors : NULL, error);
 }
 
 fleck_node *fleck_description_add_material(fleck_description *description, const char *name)

@@ -4,7 +4,7 @@
 
 enum { MAX_DECODED_NODES = 1 << 21, MAGIC_BYTES = 8, MAGIC_LETTER = 4 };
 
-const fleck_container fleck_pack_container = {"pack", 'P', 1};
+const fleck_container fleck_pack_container = {"pack", 'P', 2};
 const fleck_container fleck_bank_container = {"bank", 'B', 1};
 
 // As in PNG, the high bit and the line ends show a transfer that treated the bytes as text.

@@ -4,6 +4,8 @@
 //     pack   = header, node, images, meshes, materials (each a u32 count of text, asset)
 //     image  = u32 width, u32 height, RGBA bytes
 //     mesh   = u32 vertex count, u32 index count, 8 f32 a vertex, u32 an index
+//
+// From version 2, a vertex count with its top bit set says that RGBA bytes for each vertex follow.
 #include "encoding.h"
 
 #include <string.h>
@@ -40,6 +42,15 @@ static void pack_put_body(fleck_encoder *encoder, const fleck_description *descr
     }
 }
 
+// The oldest that can hold it, so that an older release opens what it can.
+static uint32_t pack_version(const fleck_description *description)
+{
+    for (int i = 0; i < description->asset_counts[FLECK_ASSET_MESH]; i++)
+        if (description_assets(description, FLECK_ASSET_MESH)[i]->content.mesh.colors)
+            return 2;
+    return 1;
+}
+
 size_t fleck_description_pack(const fleck_description *description, void *bytes, size_t capacity)
 {
     if (!fleck_description_intact(description, NULL))
@@ -51,7 +62,9 @@ size_t fleck_description_pack(const fleck_description *description, void *bytes,
         return size;
     encoder = (fleck_encoder){bytes, FLECK_HEADER_BYTES};
     pack_put_body(&encoder, description);
-    fleck_put_header(&encoder, &fleck_pack_container);
+    fleck_container container = fleck_pack_container;
+    container.version = pack_version(description);
+    fleck_put_header(&encoder, &container);
     return size;
 }
 
@@ -77,18 +90,17 @@ static bool pack_take_asset(fleck_decoder *decoder, fleck_description *descripti
                              fleck_take_bytes(decoder, first * second * 4)};
         return decoder->failed || fleck_description_add_image(description, name, &image, error);
     }
-    uint64_t vertex_bytes = first * sizeof(fleck_mesh_vertex);
-    const void *bytes = fleck_take_bytes(decoder, vertex_bytes + second * 4);
+    const uint32_t counts[2] = {(uint32_t)first, (uint32_t)second};
+    const void *bytes = fleck_take_bytes(decoder, fleck_content_bytes(kind, counts));
     if (!bytes)
         return true;
     // The pack may lie at any address, and floats must be aligned.
-    size_t size = (size_t)(vertex_bytes + second * 4);
+    size_t size = (size_t)fleck_content_bytes(kind, counts);
     void *aligned = fleck_allocate(&description->allocator, size);
     if (!aligned)
         return fleck_fail_memory(error, name);
-    fleck_mesh mesh = {0, (uint32_t)first, (uint32_t)second, memcpy(aligned, bytes, size),
-                       (void *)((char *)aligned + vertex_bytes)};
-    bool added = fleck_description_add_mesh(description, name, &mesh, error);
+    const fleck_content view = fleck_content_view(kind, counts, memcpy(aligned, bytes, size));
+    bool added = fleck_description_add_colored_mesh(description, name, &view.mesh, error);
     fleck_release(&description->allocator, aligned, size);
     return added;
 }

@@ -129,6 +129,16 @@ static void expand_segment(expand_cursor *cursor, const fleck_record *record,
     expand_vertex(cursor, vec3_sub(end, end_side), end_u, 1, extra->segment.end_color);
 }
 
+static void expand_tint(const expand_cursor *cursor, const uint8_t color[4])
+{
+    fleck_vertex *vertex = &cursor->vertices[cursor->vertex_count - 1];
+    for (int i = 0; i < 4; i++) {
+        const double value = color[i] / 255.0;
+        const bool decoded = i < 3 && color[i] < 255 && cursor->list->color_space == FLECK_LINEAR;
+        vertex->color[i] *= (float)(decoded ? fleck_srgb_to_linear(value) : value);
+    }
+}
+
 static void expand_record(expand_cursor *cursor, size_t index)
 {
     static const uint32_t quad[6] = {0, 2, 1, 1, 2, 3};
@@ -148,6 +158,8 @@ static void expand_record(expand_cursor *cursor, size_t index)
         fleck_vec3 at =
             mesh ? vec3_of(mesh->vertices[i].position) : fleck_xyz(u - 0.5F, 0.5F - v, 0);
         expand_vertex(cursor, affine_point(&pose, at), u, v, record->color);
+        if (mesh && mesh->colors)
+            expand_tint(cursor, mesh->colors + 4 * (size_t)i);
     }
 }
 

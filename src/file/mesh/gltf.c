@@ -84,6 +84,31 @@ static bool rewrite_attribute(gltf_file *file, primitive *part, const char *attr
     return read;
 }
 
+// assimp would leave the alpha of three channels at 0.
+static bool rewrite_colors(gltf_file *file, primitive *part)
+{
+    fleck_node *index = fleck_node_find(part->node, "attributes.COLOR_0");
+    const fleck_node *type = fleck_node_find(fleck_gltf_item(file, "accessors", index), "type");
+    if (strcmp(fleck_node_text(type, ""), "VEC3") != 0)
+        return rewrite_attribute(file, part, "COLOR_0", 4);
+    if (!rewrite_attribute(file, part, "COLOR_0", 3))
+        return false;
+
+    gltf_values rgb = {0};
+    gltf_values rgba = {part->vertex_count, 4, calloc(part->vertex_count * 4 + 1, sizeof(double))};
+    bool read = rgba.numbers || fleck_fail_memory(file->error, file->name);
+    read = read && fleck_gltf_read_accessor(file, fleck_gltf_item(file, "accessors", index),
+                                            part->place, 3, &rgb);
+    for (size_t i = 0; read && i < rgba.count * 4; i++)
+        rgba.numbers[i] = i % 4 < 3 ? rgb.numbers[i / 4 * 3 + i % 4] : 1;
+    if (read)
+        fleck_node_set_number(index, "", fleck_gltf_add_accessor(file, &rgba));
+
+    free(rgb.numbers);
+    free(rgba.numbers);
+    return read;
+}
+
 static bool check_indices(const gltf_file *file, const primitive *part)
 {
     const fleck_node *index = fleck_node_find(part->node, "indices");
@@ -108,7 +133,8 @@ static bool rewrite_primitive(gltf_file *file, primitive *part)
         return true;
     if (!rewrite_attribute(file, part, "POSITION", 3) ||
         !rewrite_attribute(file, part, "NORMAL", 3) ||
-        !rewrite_attribute(file, part, "TEXCOORD_0", 2) || !check_indices(file, part))
+        !rewrite_attribute(file, part, "TEXCOORD_0", 2) || !rewrite_colors(file, part) ||
+        !check_indices(file, part))
         return false;
 
     fleck_node_remove(fleck_node_find(part->node, "targets"));

@@ -17,7 +17,8 @@ static const component_type component_types[] = {{5120, 1, true},  {5121, 1, fal
                                                  {5122, 2, true},  {5123, 2, false},
                                                  {5125, 4, false}, {GLTF_FLOAT, 4, true}};
 
-static const char *const element_types[] = {[1] = "SCALAR", [2] = "VEC2", [3] = "VEC3"};
+static const char *const element_types[] = {
+    [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4"};
 
 static double number_at(const fleck_node *node, const char *key, double otherwise)
 {

@@ -16,7 +16,9 @@ typedef enum mesh_format { MESH_UNKNOWN, MESH_GLTF, MESH_FBX, MESH_OBJ } mesh_fo
 typedef struct mesh_builder {
     const struct aiScene *scene;
     bool follows_skins;
-    fleck_text vertices, indices;
+    bool linear_colors; // as glTF has them; OBJ and FBX have sRGB
+    bool colored;       // some vertex is not white
+    fleck_text vertices, indices, colors;
 } mesh_builder;
 
 static bool starts_with(const fleck_mesh_source *source, const char *signature)
@@ -168,6 +170,21 @@ static void add_triangles(mesh_builder *builder, const struct aiMesh *mesh, bool
     }
 }
 
+static void add_color(mesh_builder *builder, const struct aiColor4D *colors, unsigned index)
+{
+    uint8_t bytes[4] = {255, 255, 255, 255};
+    for (int i = 0; colors && i < 4; i++) {
+        const struct aiColor4D *color = &colors[index];
+        const float channels[4] = {color->r, color->g, color->b, color->a};
+        double value = channels[i] < 1 ? FLECK_MAX(channels[i], 0) : 1;
+        if (i < 3 && builder->linear_colors)
+            value = fleck_linear_to_srgb(value);
+        bytes[i] = (uint8_t)(value * 255 + 0.5);
+        builder->colored |= bytes[i] < 255;
+    }
+    fleck_text_append(&builder->colors, bytes, sizeof bytes);
+}
+
 // `transform` may be NULL.
 static void add_mesh(mesh_builder *builder, const struct aiMesh *mesh,
                      const fleck_affine *transform)
@@ -187,6 +204,7 @@ static void add_mesh(mesh_builder *builder, const struct aiMesh *mesh,
         const fleck_mesh_vertex vertex = {
             {position.x, position.y, position.z}, {normal.x, normal.y, normal.z}, {uv.x, uv.y}};
         fleck_text_append(&builder->vertices, &vertex, sizeof vertex);
+        add_color(builder, mesh->mColors[0], i);
     }
 }
 
@@ -229,7 +247,7 @@ static void fill_missing_normals(fleck_mesh_vertex *vertices, const uint32_t *in
 static bool finish_mesh(mesh_builder *builder, fleck_description *description, const char *name,
                         fleck_error *error)
 {
-    if (builder->vertices.failed || builder->indices.failed)
+    if (builder->vertices.failed || builder->indices.failed || builder->colors.failed)
         return fleck_fail_memory(error, name);
     if (!builder->indices.size)
         return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL, "the mesh has no triangles");
@@ -239,9 +257,10 @@ static bool finish_mesh(mesh_builder *builder, fleck_description *description, c
     const fleck_mesh mesh = {.vertex_count = (uint32_t)(builder->vertices.size / sizeof *vertices),
                              .index_count = (uint32_t)(builder->indices.size / sizeof(uint32_t)),
                              .vertices = vertices,
-                             .indices = builder->indices.storage.data};
+                             .indices = builder->indices.storage.data,
+                             .colors = builder->colored ? builder->colors.storage.data : NULL};
     fill_missing_normals(vertices, mesh.indices, mesh.index_count);
-    return fleck_description_add_mesh(description, name, &mesh, error);
+    return fleck_description_add_colored_mesh(description, name, &mesh, error);
 }
 
 static bool fail_with_assimp(const char *name, fleck_error *error)
@@ -287,7 +306,8 @@ bool fleck_decode_mesh(fleck_description *description, const char *name,
     if (format == MESH_UNKNOWN || !source->size)
         return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL, "not a glTF, FBX or OBJ mesh");
     mesh_builder builder = {.scene = import_scene(source, format, name, error),
-                            .follows_skins = format == MESH_GLTF};
+                            .follows_skins = format == MESH_GLTF,
+                            .linear_colors = format == MESH_GLTF};
     if (!builder.scene)
         return false;
 
@@ -315,6 +335,7 @@ bool fleck_decode_mesh(fleck_description *description, const char *name,
 
     fleck_text_free(&builder.vertices);
     fleck_text_free(&builder.indices);
+    fleck_text_free(&builder.colors);
     aiReleaseImport(builder.scene);
     return done;
 }

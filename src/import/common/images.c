@@ -221,7 +221,7 @@ void fleck_put_mesh(fleck_importer *importer, fleck_node *node, const char *path
         fleck_plain_name(name, number, ".obj", plain);
         held = fleck_description_mesh(importer->result, plain);
     }
-    if (!held && !fleck_description_add_mesh(importer->result, plain, mesh, NULL))
+    if (!held && !fleck_description_add_colored_mesh(importer->result, plain, mesh, NULL))
         fleck_import_fail_memory(importer);
     fleck_node_set_text(node, path, plain);
 }

@@ -153,6 +153,7 @@ bool fleck_solid_add(fleck_description *description, int index, const char *name
 {
     solid_builder solid = {.vertex_count = 0};
     solid_table[index].build(&solid);
-    fleck_mesh mesh = {0, solid.vertex_count, solid.index_count, solid.vertices, solid.indices};
+    fleck_mesh mesh = {0,   solid.vertex_count, solid.index_count, solid.vertices, solid.indices,
+                       NULL};
     return fleck_description_add_mesh(description, name, &mesh, error);
 }

@@ -50,7 +50,11 @@ static bool mesh_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
     const fleck_mesh *mesh = shape->file;
     emitter->shape.extent = fleck_mesh_reach(mesh);
     emitter->plan.mesh_parts = parts[shape->from];
-    fleck_add_to_fingerprint(reader, &mesh->id, sizeof mesh->id);
+    // The vertices' colours do not bear on the particles. The indices follow the vertices.
+    const uint64_t geometry = fleck_hash_bytes(mesh->vertex_count, mesh->vertices,
+                                               mesh->vertex_count * sizeof *mesh->vertices +
+                                                   mesh->index_count * sizeof *mesh->indices);
+    fleck_add_to_fingerprint(reader, &geometry, sizeof geometry);
 
     fleck_kept_asset *asset = fleck_find_kept_asset(reader, mesh);
     FLECK_ASSERT(shape->from < FLECK_COUNT_OF(asset->sampling));
