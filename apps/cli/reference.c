@@ -90,11 +90,14 @@ static void print_kind(const fleck_field *field)
                                         [FLECK_FIELD_MODULES] = "list of [modules](#modules)",
                                         [FLECK_FIELD_PARAMETERS] = "object",
                                         [FLECK_FIELD_ATTRIBUTES] = "object of scalars",
-                                        [FLECK_FIELD_FREE] = "anything"};
+                                        [FLECK_FIELD_FREE] = "anything",
+                                        [FLECK_FIELD_SCALARS] = NULL};
     if (names[field->kind])
         fputs(names[field->kind], stdout);
     else if (field->kind == FLECK_FIELD_NUMBERS)
         printf("%d numbers", field->count);
+    else if (field->kind == FLECK_FIELD_SCALARS)
+        printf("up to %d scalars", field->count);
     else if (field->kind == FLECK_FIELD_IMAGE)
         print_builtins("path", FLECK_ASSET_IMAGE);
     else if (field->kind == FLECK_FIELD_MESH)
@@ -123,7 +126,7 @@ static void print_kind(const fleck_field *field)
 
 static void print_initial(const fleck_field *field, const double *initial)
 {
-    int count = field->kind == FLECK_FIELD_NUMBERS  ? field->count
+    int count = field->count                        ? field->count
                 : field->kind == FLECK_FIELD_VECTOR ? 3
                 : field->kind == FLECK_FIELD_COLOR  ? 4
                                                     : 1;

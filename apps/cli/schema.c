@@ -164,7 +164,7 @@ static void describe_field(fleck_node *definitions, fleck_node *schema, const fl
     static const char *const shared[] = {
         [FLECK_FIELD_SCALAR] = "scalar", [FLECK_FIELD_VECTOR] = "vector",
         [FLECK_FIELD_SIZE] = "size",     [FLECK_FIELD_COLOR] = "color",
-        [FLECK_FIELD_SEED] = "seed",     [FLECK_FIELD_FREE] = NULL};
+        [FLECK_FIELD_SEED] = "seed",     [FLECK_FIELD_SCALARS] = NULL};
     char help[512];
     snprintf(help, sizeof help, field->unit ? "%s (%s)" : "%s", field->help, field->unit);
     fleck_node_set_text(schema, "description", help);
@@ -185,6 +185,12 @@ static void describe_field(fleck_node *definitions, fleck_node *schema, const fl
         fleck_node_set_number(schema, "minItems", field->count == 3 ? 2 : field->count);
         fleck_node_set_number(schema, "maxItems", field->count);
         describe_number(fleck_node_at(schema, "items"), field);
+        break;
+    case FLECK_FIELD_SCALARS:
+        fleck_node_set_text(schema, "anyOf[0].type", "array");
+        fleck_node_set_number(schema, "anyOf[0].maxItems", field->count);
+        refer(schema, "anyOf[0].items", "scalar");
+        refer(schema, "anyOf[1]", "scalar");
         break;
     case FLECK_FIELD_CHOICE:
         describe_choices(schema, field->choices);

@@ -92,6 +92,18 @@ typedef union fleck_extra {
     } segment;
 } fleck_extra;
 
+// The third stream, for records whose material `has_values`: what follows each particle's life.
+typedef struct fleck_values {
+    float age; // in seconds
+    fleck_half uv_offset[2];
+    fleck_half erosion, warp;  // see fleck_layers
+    fleck_half additive, glow; // the alpha that is blended is A·(1 − additive)
+    fleck_half custom[4];      // for the game's shader
+    // At a segment's far end. Its age there is `age` + `age_span`.
+    fleck_half end_uv_offset[2];
+    fleck_half end_erosion, age_span;
+} fleck_values;
+
 // Where a quad's right and up come from, before `rotation` turns them.
 typedef enum fleck_form {
     FLECK_FORM_CAMERA,  // the list's `right` and `up`
@@ -109,6 +121,57 @@ typedef enum fleck_blend {
     FLECK_BLEND_OPAQUE,        // C where A ≥ 0.5; writes depth
     FLECK_BLEND_SCREEN,        // C·A + D·(1 − C·A)
 } fleck_blend;
+
+// Where a texture is read: at uv × scale + offset + per_age × the particle's age.
+typedef struct fleck_uv_map {
+    float scale[2], offset[2], per_age[2];
+    // First uv becomes the turn about the middle, counter-clockwise from the right, and the
+    // distance from the middle, which is 1 at the edge.
+    bool polar;
+} fleck_uv_map;
+
+// Colours that are read at a number from 0 to 1: a row of pixels, the first for 0 and the last
+// for 1.
+typedef struct fleck_ramp {
+    const fleck_image *image; // or NULL
+    float scale;              // multiplies its red, green and blue
+} fleck_ramp;
+
+// What a layered material adds to a plain one. Any image may be NULL. docs/rendering.md gives the
+// order in which they apply.
+typedef struct fleck_layers {
+    fleck_uv_map uv; // of the texture; a particle's `uv_offset` is added to it
+    bool border;     // the texture is clear outside 0 to 1
+
+    // Adds (2 × its red and green − 1) × the particle's `warp` to the texture's uv.
+    const fleck_image *warp;
+    fleck_uv_map warp_uv;
+    const fleck_image *detail; // multiplies the texture
+    fleck_uv_map detail_uv;
+    bool detail_adds; // or adds its colour × its alpha to the texture's colour
+    fleck_ramp ramp;  // replaces the colour, by its red as stored, and multiplies the alpha
+
+    fleck_uv_map mask_uv;
+    // 1 − the particle's `erosion` stands for its alpha in the mask's formula, and its alpha fades.
+    // With no mask, the texture's own alpha is eroded.
+    bool erodes;
+    float edge_width, edge_color[4]; // the alpha is how much of the colour it replaces
+
+    fleck_ramp fresnel; // multiplies, at (1 − |normal · view|) ^ power
+    float fresnel_power;
+
+    // These four have the texture's region and frames, and their pixels are plain numbers.
+    const fleck_image *normal_map; // red is to the right, green is up
+    // How it is lit from the right, top and back; and from the left, bottom and front, with the
+    // number at which `glow` is read in the alpha.
+    const fleck_image *six_way[2];
+    const fleck_image *motion; // a frame moves by (2 × its red and green − 1) × motion_strength
+    float normal_strength, motion_strength;
+    fleck_ramp glow; // is added, times the particle's `glow`
+
+    // Above 0: the quad is projected on the scene's depth, so many of its widths to either side.
+    float decal_depth;
+} fleck_layers;
 
 typedef struct fleck_material {
     fleck_form form;
@@ -138,17 +201,22 @@ typedef struct fleck_material {
     int texture_size[2]; // of `texture`, in pixels; 0 if it is not known
     // Not 0: the game's own mask. It erodes as `mask` does, which is then NULL.
     uint64_t mask_texture;
-    float mask_region[4]; // the part of `mask_texture` in use, as `region` gives it
+    float mask_region[4];       // the part of `mask_texture` in use, as `region` gives it
+    const char *shader;         // the name of one of the game's, or NULL
+    const fleck_layers *layers; // NULL for a plain material
+    bool has_values;            // its records use the third stream
 } fleck_material;
 
-// Records that one draw call can take. They share a mesh (or none), a game's texture and mask
-// (or none), whether they distort, and a blend, where alpha, additive and premultiplied count as
-// one. In a list for FLECK_TRANSPARENCY_OIT they share a layer too.
+// Records that one draw call can take. They share a mesh (or none), a game's texture, mask and
+// shader (or none), whether they distort, and a blend, where alpha, additive and premultiplied
+// count as one. In a list for FLECK_TRANSPARENCY_OIT they share a layer too.
 typedef struct fleck_batch {
     size_t first, count;
     int material; // one of its records', for what they share
     int layer;    // of its first record
     bool extras;  // some of its records may use the second stream
+    bool values;  // and the third
+    bool layered; // some of their materials may have layers
 } fleck_batch;
 
 typedef struct fleck_light {
@@ -178,6 +246,8 @@ typedef struct fleck_draw_list {
     bool perspective;
     bool incomplete;                        // memory ran out, and the list is empty
     bool depth_zero_to_one, reversed_depth; // the camera's
+    const void *values;                     // as `extras`
+    size_t value_stride;
 } fleck_draw_list;
 
 FLECK_INLINE_API const fleck_record *fleck_list_record(const fleck_draw_list *list, size_t index)
@@ -188,6 +258,11 @@ FLECK_INLINE_API const fleck_record *fleck_list_record(const fleck_draw_list *li
 FLECK_INLINE_API const fleck_extra *fleck_list_extra(const fleck_draw_list *list, size_t index)
 {
     return (const fleck_extra *)((const char *)list->extras + index * list->extra_stride);
+}
+
+FLECK_INLINE_API const fleck_values *fleck_list_values(const fleck_draw_list *list, size_t index)
+{
+    return (const fleck_values *)((const char *)list->values + index * list->value_stride);
 }
 
 FLECK_INLINE_API const fleck_batch *fleck_list_batch(const fleck_draw_list *list, int index)

@@ -16,7 +16,7 @@ typedef enum fleck_field_kind {
     FLECK_FIELD_NUMBERS,    // `count` plain numbers in a list
     FLECK_FIELD_CHOICE,     // one of `choices`; `initial` is its index
     FLECK_FIELD_SCALAR,     // a constant, range, curve, band, from-to or parameter
-    FLECK_FIELD_VECTOR,     // two or three scalars, or a vector parameter
+    FLECK_FIELD_VECTOR,     // two or three scalars, or a vector parameter; two if `count` is 2
     FLECK_FIELD_SIZE,       // a scalar for all axes, or a vector
     FLECK_FIELD_COLOR,      // any colour form
     FLECK_FIELD_TEXT,       // a game's module may use the kinds above this one
@@ -33,6 +33,7 @@ typedef enum fleck_field_kind {
     FLECK_FIELD_PARAMETERS, // an object of named numbers, vectors and colours
     FLECK_FIELD_ATTRIBUTES, // an object of named scalars
     FLECK_FIELD_FREE,       // anything: kept by tools, ignored by the engine
+    FLECK_FIELD_SCALARS,    // a list of up to `count` scalars
 } fleck_field_kind;
 
 typedef enum fleck_field_flag {
@@ -42,6 +43,7 @@ typedef enum fleck_field_flag {
     FLECK_FLAG_HAS_MIN = 8,
     FLECK_FLAG_HAS_MAX = 16,
     FLECK_FLAG_UNIFORM = 32, // one value for all particles: constants and parameters only
+    FLECK_FLAG_RAMP = 64,    // a colour that is plain, a gradient or a from-to, with no parameters
 } fleck_field_flag;
 
 typedef struct fleck_table fleck_table;

@@ -17,6 +17,7 @@ fleck_library(core
   description/builtin/clouds.c description/builtin/solids.c description/builtin/sprites.c
   description/cache.c description/content.c description/description.c description/encoding.c
   description/node.c description/pack.c
+  effect/bake_images.c effect/plan_material.c
   effect/effect.c effect/forms.c effect/lifetimes.c effect/plan_detail.c effect/plan_effect.c
   effect/plan_emitter.c effect/reach.c effect/read_asset.c effect/read_color.c effect/read_curve.c
   effect/read_parts.c effect/read_plain.c effect/read_scalar.c effect/read_table.c
@@ -32,7 +33,7 @@ fleck_library(core
   world/restore_changed.c world/restore_instance.c world/serialize.c world/sleep.c world/snapshot.c
   world/snapshot_index.c world/spawning.c world/step.c world/substep.c world/tick.c
   world/visibility.c world/warm.c world/world.c
-  draw/batches.c draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/radix.c draw/sort.c
+  draw/batches.c draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/materials.c draw/radix.c draw/sort.c
   draw/triangles.c draw/view.c draw/y_sort.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -157,6 +157,7 @@ static bool is_default(const tidier *tidy, const fleck_field *field, const fleck
     case FLECK_FIELD_PARAMETERS:
     case FLECK_FIELD_ATTRIBUTES:
         return kind == FLECK_NODE_OBJECT && !fleck_node_count(node);
+    case FLECK_FIELD_SCALARS:
     case FLECK_FIELD_MODULES:
         return kind == FLECK_NODE_LIST && !fleck_node_count(node);
     default:
@@ -252,6 +253,7 @@ static void tidy_field(const tidier *tidy, const fleck_field *field, fleck_node 
     case FLECK_FIELD_VECTOR:
     case FLECK_FIELD_SIZE:
     case FLECK_FIELD_COLOR:
+    case FLECK_FIELD_SCALARS:
     case FLECK_FIELD_POINTS:
         tidy_value(node);
         break;

@@ -4,7 +4,7 @@ target_include_directories(core_rig PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_rig PUBLIC fleck::file fleck::core PkgConfig::CMOCKA)
 
 foreach(topic axes budget children collisions culling drawing emission game_modules geometry
-              instances levels memory motion moving_colliders origin properties reading saves shapes sleep
+              instances levels materials memory motion moving_colliders origin properties reading saves shapes sleep
               snapshots strips threads time values world y_sort)
   fleck_test(core_${topic} SOURCES test_${topic}.c LIBRARIES core_rig)
 endforeach()

@@ -99,11 +99,15 @@ static void some_value(dice *luck, const fleck_field *field, fleck_node *node)
         some_scalar(luck, field, node);
         break;
     case FLECK_FIELD_VECTOR:
-        for (int axis = 0; axis < 3; axis++)
+    case FLECK_FIELD_SCALARS:
+        for (int axis = 0; axis < (field->count ? field->count : 3); axis++)
             some_scalar(luck, field, fleck_node_at(node, "[+]"));
         break;
     case FLECK_FIELD_COLOR:
-        some_color(luck, node);
+        if (field->flags & (FLECK_FLAG_RAMP | FLECK_FLAG_UNIFORM))
+            fleck_node_set_text(node, "", "#80c040");
+        else
+            some_color(luck, node);
         break;
     case FLECK_FIELD_EMITTER:
         snprintf(name, sizeof name, "emitter%d",
@@ -172,6 +176,10 @@ fleck_effect *random_effect(uint32_t seed)
             fleck_node_set_number(emitter, "capacity", 20 + pick(&luck, 400));
             fleck_node_set_range(emitter, "start.lifetime", -0.1, 0.7);
             fleck_node_set_number(emitter, "emission.rate", 600);
+            // These two rule out others.
+            fleck_node_remove(fleck_node_find(emitter, "render.normal_map"));
+            if (roll(&luck) < 0.8)
+                fleck_node_remove(fleck_node_find(emitter, "render.decal"));
             if (roll(&luck) < 0.3 && luck.emitter_count == 1)
                 fleck_node_remove(fleck_node_find(emitter, "capacity"));
         }

@@ -145,6 +145,8 @@ uint64_t hash_list(uint64_t hash, const fleck_draw_list *list)
         const int material = fleck_list_record(list, i)->material;
         if (fleck_list_material(list, material)->form != FLECK_FORM_CAMERA)
             hash = fleck_hash_bytes(hash, fleck_list_extra(list, i), list->extra_stride);
+        if (fleck_list_material(list, material)->has_values)
+            hash = fleck_hash_bytes(hash, fleck_list_values(list, i), list->value_stride);
     }
     return fleck_hash_bytes(hash, list->lights, (size_t)list->light_count * list->light_stride);
 }

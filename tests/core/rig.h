@@ -70,7 +70,7 @@ void look_along_z(fleck_world *world, float direction);
 void step_world(fleck_world *world, double seconds);
 fleck_instance_stats instance_stats(const fleck_world *world, fleck_instance instance);
 
-// Of the records, the extras that are in use, and the lights.
+// Of the records, the extras and values that are in use, and the lights.
 uint64_t hash_list(uint64_t hash, const fleck_draw_list *list);
 
 fleck_world_stats world_stats(const fleck_world *world);

@@ -418,6 +418,7 @@ void field_row(Editor &editor, const NodeRef &object, const fleck_field &field)
         return named_rows(editor, object, field);
     case FLECK_FIELD_SHAPE:
     case FLECK_FIELD_MODULES:
+    case FLECK_FIELD_SCALARS:
     case FLECK_FIELD_FREE:
         return;
     default:

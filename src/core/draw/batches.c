@@ -7,12 +7,17 @@ static fleck_blend blend_family(fleck_blend blend)
                                                                                : blend;
 }
 
+static bool share_a_shader(const fleck_material *a, const fleck_material *b)
+{
+    return a->shader == b->shader || (a->shader && b->shader && !strcmp(a->shader, b->shader));
+}
+
 static bool share_a_batch(const fleck_material *a, const fleck_material *b)
 {
     return (a->mesh == b->mesh || (a->mesh && b->mesh && a->mesh->id == b->mesh->id)) &&
            a->texture == b->texture && a->mask_texture == b->mask_texture &&
            (a->distortion != 0) == (b->distortion != 0) &&
-           blend_family(a->blend) == blend_family(b->blend);
+           blend_family(a->blend) == blend_family(b->blend) && share_a_shader(a, b);
 }
 
 static uint32_t batch_hash(const fleck_material *material)
@@ -39,8 +44,9 @@ bool fleck_classify_materials(fleck_view *view, size_t most, size_t table_size)
         while (table[at] && !share_a_batch(&materials[table[at] - 1], &materials[i]))
             at = (at + 1) & (table_size - 1);
         table[at] = table[at] ? table[at] : i + 1;
-        kinds[i] = (fleck_material_kind){(uint16_t)(table[at] - 1),
-                                         materials[i].form != FLECK_FORM_CAMERA};
+        kinds[i] =
+            (fleck_material_kind){(uint16_t)(table[at] - 1), materials[i].form != FLECK_FORM_CAMERA,
+                                  materials[i].has_values, materials[i].layers != NULL};
     }
     return true;
 }
@@ -63,9 +69,21 @@ bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t coun
         *last = (fleck_batch){.first = list->record_count, .material = material, .layer = layer};
     }
     last->count += count;
-    last->extras |= kinds[material].extras;
+    batch_admit(last, kinds[material]);
     list->record_count += count;
     return true;
+}
+
+// Tells the last batches what the `count` records at their end need.
+static void mark_rich_batches(fleck_view *view, const uint16_t *materials, size_t count)
+{
+    const fleck_material_kind *kinds = view->material_kinds.data;
+    const size_t first = view->list.record_count - count;
+    fleck_batch *batch = (fleck_batch *)view->batches.data + view->list.batch_count - 1;
+    for (size_t i = count; i-- > 0;) {
+        batch -= first + i < batch->first;
+        batch_admit(batch, kinds[materials[i]]);
+    }
 }
 
 // Any record may start a batch, and a branch on that would often be guessed wrong. So a first pass
@@ -101,11 +119,14 @@ bool fleck_batch_sorted(fleck_view *view, const uint16_t *sorted, size_t total, 
         batches[0].extras |= (uint16_t)starts[1] != 0;
         for (int run = 1; run < runs; run++) {
             const uint32_t first = starts[run] >> 16, length = starts[run + 1] - starts[run];
-            batches[run] = (fleck_batch){offset + first, length >> 16, materials[first], layer,
-                                         (uint16_t)length != 0};
+            batches[run] = (fleck_batch){offset + first, length >> 16,          materials[first],
+                                         layer,          (uint16_t)length != 0, false,
+                                         false};
         }
         list->batch_count += runs - 1;
         list->record_count = offset + (seen >> 16);
     }
+    if (view->demand.values || view->demand.layers)
+        mark_rich_batches(view, sorted, total);
     return true;
 }

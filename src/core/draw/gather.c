@@ -1,8 +1,6 @@
 // Finds what a camera has to draw: the sources that it can see, their materials, and the lights.
 #include "view.h"
 
-#include <string.h>
-
 enum { OUT_OF_SIGHT = -1, FIRST_LEAP_RECORDS = 32768 };
 
 // A bit for each plane that cuts through the box, or OUT_OF_SIGHT.
@@ -28,63 +26,6 @@ static int cutting_planes(const fleck_frustum *frustum, const fleck_box *box, fl
     return found;
 }
 
-static float scrolled_offset(const fleck_world *world, const fleck_uniforms *uniforms, double speed)
-{
-    // Under a period it goes a whole number of times round.
-    if (uniforms->period > 0 && speed != 0)
-        speed = (speed < 0 ? -1 : 1) * FLECK_MAX(floor(fabs(speed) * uniforms->period + 0.5), 1) /
-                uniforms->period;
-    double turns =
-        speed * (uniforms->time - environment_lag(&world->environment) * uniforms->last_step);
-    return (float)(turns - floor(turns));
-}
-
-// A list's images and meshes belong to effects, which the game may release while it keeps the list.
-static void hold_effect(fleck_view *view, fleck_effect *effect)
-{
-    fleck_effect **held = view->effects.data;
-    if (!view->effect_count || held[view->effect_count - 1] != effect)
-        held[view->effect_count++] = fleck_effect_retain(effect);
-}
-
-void fleck_release_shown_effects(fleck_view *view)
-{
-    while (view->effect_count)
-        fleck_effect_release(((fleck_effect **)view->effects.data)[--view->effect_count]);
-}
-
-// Sources of one render and one texture share a material. -1 when there are too many.
-static int find_material(fleck_view *view, size_t table_size, const fleck_source *source)
-{
-    const fleck_render *render = source->render;
-    const bool scrolls = render->uv_scroll[0] != 0 || render->uv_scroll[1] != 0;
-    const fleck_material_entry wanted = {render, scrolls ? source->uniforms : NULL, source->texture,
-                                         view->list.material_count, view->list_number};
-    fleck_material_entry *table = view->material_table.data;
-    size_t at = fleck_mix((uint32_t)((uintptr_t)render + 31 * (uintptr_t)wanted.uniforms +
-                                     17 * wanted.texture)) &
-                (table_size - 1);
-    for (; table[at].list_number == view->list_number; at = (at + 1) & (table_size - 1))
-        if (table[at].render == render && table[at].uniforms == wanted.uniforms &&
-            table[at].texture == wanted.texture)
-            return table[at].material;
-    if (wanted.material == FLECK_MAX_MATERIALS)
-        return -1;
-    table[at] = wanted;
-    hold_effect(view, source->effect);
-    fleck_material *material = (fleck_material *)view->materials.data + view->list.material_count++;
-    *material = render->plan.material;
-    if (wanted.texture) { // the instance's, in place of the effect's and of its part of an atlas
-        material->texture = wanted.texture;
-        memcpy(material->region, render->region, sizeof material->region);
-        material->texture_size[0] = material->texture_size[1] = 0;
-    }
-    for (int axis = 0; axis < 2 && scrolls; axis++)
-        material->uv_offset[axis] =
-            scrolled_offset(view->world, source->uniforms, render->uv_scroll[axis]);
-    return wanted.material;
-}
-
 // With a depth buffer, opaque records of a 3D effect need no place in their layer's order.
 static bool is_solid(const fleck_view *view, const fleck_uniforms *uniforms,
                      const fleck_render *render)
@@ -102,14 +43,19 @@ static void add_demand(fleck_demand *demand, const fleck_emitter_state *state,
     demand->sources += 2;
     demand->pieces += 2 + slots / FLECK_PIECE_PARTICLES;
     demand->records += slots * records_per_particle(state->emitter, render);
-    demand->scratch += render->type == FLECK_RIBBON ? slots * FLECK_RIBBON_FLOATS : 0;
+    if (render->type == FLECK_RIBBON)
+        demand->scratch +=
+            slots * (FLECK_RIBBON_FLOATS +
+                     (render->plan.material.has_values ? sizeof(fleck_values) / sizeof(float) : 0));
+    demand->values |= render->plan.material.has_values;
+    demand->layers |= render->plan.material.layers != NULL;
     demand->extras |= render->plan.material.form != FLECK_FORM_CAMERA;
     demand->by_y |= render->sort == FLECK_BY_Y;
     if (solid)
         return;
     demand->splits |= render->plan.material.mesh || state->texture ||
                       render->plan.material.texture || render->plan.material.mask_texture ||
-                      render->plan.material.distortion != 0 ||
+                      render->plan.material.distortion != 0 || render->plan.material.shader ||
                       render->blend > FLECK_BLEND_PREMULTIPLIED;
     demand->by_depth |= sorts_each_particle(render);
     demand->needs_order |= render->blend != FLECK_BLEND_ADDITIVE;
@@ -215,35 +161,6 @@ static bool gather_emitter(fleck_view *view, const fleck_instance_state *instanc
     return true;
 }
 
-static bool gather_materials(fleck_view *view)
-{
-    fleck_source *sources = view->sources.data;
-    const size_t most = FLECK_MIN(view->demand.sources / 2, FLECK_MAX_MATERIALS),
-                 table_bytes = view->material_table.bytes;
-    size_t table_size = 16;
-    while (table_size < 2 * most)
-        table_size *= 2;
-    if (!view_reserve(view, &view->effects, most, sizeof(fleck_effect *), false) ||
-        !view_reserve(view, &view->materials, most, sizeof(fleck_material), false) ||
-        !view_reserve(view, &view->material_table, table_size, sizeof(fleck_material_entry), true))
-        return false;
-    // Entries of earlier lists count as empty, so the table is cleared only when it is new.
-    if (view->material_table.bytes != table_bytes || ++view->list_number == 0) {
-        memset(view->material_table.data, 0, view->material_table.bytes);
-        view->list_number = 1;
-    }
-    for (int i = 0; i < view->source_count; i++) {
-        const fleck_source *last = &sources[FLECK_MAX(i - 1, 0)];
-        bool same = i && last->render == sources[i].render && last->texture == sources[i].texture &&
-                    !last->render->plan.material.repeat;
-        int material = same ? last->material : find_material(view, table_size, &sources[i]);
-        if (material < 0)
-            return false;
-        sources[i].material = (uint16_t)material;
-    }
-    return fleck_classify_materials(view, most, table_size);
-}
-
 bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera *camera)
 {
     view->demand = (fleck_demand){0};
@@ -275,5 +192,5 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
                       sizeof(uint64_t) + sizeof(fleck_light), false))
         return false;
     fleck_rank_lights(view);
-    return gather_materials(view);
+    return fleck_gather_materials(view);
 }

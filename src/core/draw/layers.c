@@ -181,11 +181,14 @@ static bool draw_sorted(layer_work *work)
     fleck_view *view = work->view;
     const fleck_material_kind *kinds = view->material_kinds.data;
     const fleck_source *first = work->sources[0];
-    bool one_batch = true, extras = false;
+    bool one_batch = true;
+    fleck_material_kind all = {0};
     for (int i = 0; i < work->source_count; i++) {
         const fleck_material_kind kind = kinds[work->sources[i]->material];
         one_batch &= kind.batch == kinds[first->material].batch;
-        extras |= kind.extras;
+        all.extras |= kind.extras;
+        all.values |= kind.values;
+        all.layered |= kind.layered;
     }
     // An emitter's lingering and live particles are one source to the sorter.
     const fleck_piece *pieces = view->pieces.data;
@@ -203,6 +206,7 @@ static bool draw_sorted(layer_work *work)
         work->most_records > STREAMING_RECORDS / 4 && (uintptr_t)view->records % 32 == 0;
     work->output = (fleck_output){.records = view->sorter.records,
                                   .extras = view->sorter.extras,
+                                  .values = view->sorter.values,
                                   .scratch = work->output.scratch,
                                   .streaming = work->most_records > 2 * STREAMING_RECORDS,
                                   .sorter = &view->sorter,
@@ -212,13 +216,16 @@ static bool draw_sorted(layer_work *work)
 
     const size_t offset = view->list.record_count;
     const fleck_sorted sorted = {view->records + offset,
-                                 extras ? (fleck_extra *)view->extras.data + offset : NULL,
-                                 one_batch ? NULL : view->record_materials.data, kinds, streaming};
+                                 all.extras ? (fleck_extra *)view->extras.data + offset : NULL,
+                                 all.values ? (fleck_values *)view->values.data + offset : NULL,
+                                 one_batch ? NULL : view->record_materials.data,
+                                 kinds,
+                                 streaming};
     const size_t count = fleck_sorter_finish(&view->sorter, &work->world->scheduler, &sorted);
     if (one_batch && count) {
         if (!fleck_add_to_batches(view, first->material, first->layer, count))
             return false;
-        ((fleck_batch *)view->batches.data)[view->list.batch_count - 1].extras |= extras;
+        batch_admit((fleck_batch *)view->batches.data + view->list.batch_count - 1, all);
     }
     return one_batch || fleck_batch_sorted(view, sorted.materials, count, first->layer);
 }
@@ -243,6 +250,8 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
     // Where kinds of batch are interleaved by depth, each record could need a batch of its own.
     return view_reserve(view, &view->extras, demand->extras ? demand->records : 0,
                         sizeof(fleck_extra), false) &&
+           view_reserve(view, &view->values, demand->values ? demand->records : 0,
+                        sizeof(fleck_values), false) &&
            view_reserve(view, &view->order, 2 * demand->sources, sizeof(fleck_source *), false) &&
            view_reserve(view, &view->pieces, demand->pieces, sizeof(fleck_piece), false) &&
            view_reserve(view, &view->job_starts, demand->pieces + 1, sizeof(int), false) &&
@@ -254,7 +263,8 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
                         sorts && demand->splits ? demand->records : 0, sizeof(uint16_t), false) &&
            (!sorts ||
             fleck_sorter_reserve(&view->sorter, &view->definition.allocator, demand->records,
-                                 demand->sources, world->definition.threads, demand->extras));
+                                 demand->sources, world->definition.threads, demand->extras,
+                                 demand->values));
 }
 
 bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count)
@@ -285,6 +295,7 @@ bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count)
                            .source_count = end - first,
                            .output = {.records = view->records,
                                       .extras = view->extras.data,
+                                      .values = view->values.data,
                                       .scratch = view->scratch.data,
                                       .streaming = streaming}};
         cut_pieces(&work);

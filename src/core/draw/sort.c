@@ -24,7 +24,7 @@ static void *carve(char *block, size_t *used, size_t count, size_t size)
 }
 
 bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator, size_t records,
-                          size_t sources, int workers, bool extras)
+                          size_t sources, int workers, bool extras, bool values)
 {
     const size_t pages =
         records / PAGE_ENTRIES + 2 + (size_t)workers * (size_t)buckets_for(records);
@@ -36,6 +36,7 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
         size_t used = 0;
         sorter->records = carve(block, &used, records, sizeof(fleck_record));
         sorter->extras = carve(block, &used, extras ? records : 0, sizeof(fleck_extra));
+        sorter->values = carve(block, &used, values ? records : 0, sizeof(fleck_values));
         sorter->ties = carve(block, &used, records, sizeof(uint32_t));
         sorter->paged = carve(block, &used, pages * PAGE_ENTRIES, sizeof(uint64_t));
         sorter->entries[0] = carve(block, &used, records, sizeof(uint64_t));
@@ -244,6 +245,16 @@ static void fetch_extras(fleck_extra *to, const fleck_extra *extras, const uint6
     }
 }
 
+static void fetch_values(const fleck_sorter *sorter, const fleck_sorted *output, size_t first,
+                         const uint64_t *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t index = (uint32_t)entries[i];
+        if (output->kinds[sorter->records[index].material].values)
+            output->values[first + i] = sorter->values[index];
+    }
+}
+
 // Orders some entries, and fetches their records to the output from `first` on.
 static void place_entries(const fleck_sorter *sorter, const fleck_sorted *output, size_t first,
                           uint64_t *entries, uint64_t *room, size_t count, const uint64_t ends[2])
@@ -254,6 +265,8 @@ static void place_entries(const fleck_sorter *sorter, const fleck_sorted *output
             ? fetch_records(output, first, sorter->records, entries, count, room, true)
             : fetch_records(output, first, sorter->records, entries, count, room, false);
     fetch_extras(output->extras, sorter->extras, room, posed);
+    if (output->values)
+        fetch_values(sorter, output, first, entries, count);
     fleck_end_streaming();
 }
 

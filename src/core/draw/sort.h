@@ -22,6 +22,7 @@ typedef struct fleck_sorter {
     fleck_buffer memory;
     fleck_record *records;
     fleck_extra *extras;
+    fleck_values *values;
     uint32_t *ties;        // by record
     uint64_t *paged;       // entries, a depth's key above a record's index, in pages of one bucket
     uint64_t *entries[2];  // room to sort each bucket in
@@ -34,7 +35,7 @@ typedef struct fleck_sorter {
 } fleck_sorter;
 
 bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator, size_t records,
-                          size_t sources, int workers, bool extras);
+                          size_t sources, int workers, bool extras, bool values);
 
 // Begins a sort of up to `expected` records. If it has several buckets, they must then be cut.
 void fleck_sorter_open(fleck_sorter *sorter, size_t expected);
@@ -46,14 +47,22 @@ void fleck_sorter_add(const fleck_output *output, const fleck_sort_keys *keys);
 
 // What sorting and batching need to know of a material.
 typedef struct fleck_material_kind {
-    uint16_t batch; // the first of the materials that can share a batch with it
-    bool extras;
+    _Alignas(8) uint16_t batch; // the first of the materials that can share a batch with it
+    bool extras, values, layered;
 } fleck_material_kind;
 
-// Where the sorted records go; `extras` and `materials` may be NULL.
+static inline void batch_admit(fleck_batch *batch, fleck_material_kind kind)
+{
+    batch->extras |= kind.extras;
+    batch->values |= kind.values;
+    batch->layered |= kind.layered;
+}
+
+// Where the sorted records go; `extras`, `values` and `materials` may be NULL.
 typedef struct fleck_sorted {
     fleck_record *records;
     fleck_extra *extras;
+    fleck_values *values;
     uint16_t *materials;
     const fleck_material_kind *kinds;
     bool streaming;

@@ -1,5 +1,6 @@
-// Expands a draw list to plain triangles. What takes a shader is left out: frames do not blend, a
-// mask fades instead of eroding, nothing is lit or soft, and records that distort are skipped.
+// Expands a draw list to plain triangles. What takes a shader is left out: frames do not blend,
+// erosion fades, nothing is lit or soft, records that distort are skipped, and of a material's
+// layers only the texture's own offset is kept.
 #include "core/base/maths.h"
 
 #include "triangles.h"
@@ -10,8 +11,9 @@ typedef struct expand_cursor {
     fleck_vertex *vertices;
     uint32_t *indices;
     size_t vertex_count, index_count;
-    float corner[2], extent[2]; // of the record's frame, in the whole texture
-    bool wraps;                 // the frame is the whole texture, so a sampler can repeat it
+    float corner[2], extent[2];  // of the record's frame, in the whole texture
+    bool wraps;                  // the frame is the whole texture, so a sampler can repeat it
+    float uv_offset[2], opacity; // from the record's values
 } expand_cursor;
 
 static void expand_select_frame(expand_cursor *cursor, float frame)
@@ -34,6 +36,24 @@ static void expand_select_frame(expand_cursor *cursor, float frame)
     }
 }
 
+// Takes up a record's values, at its start or at a segment's far end.
+static void expand_select_values(expand_cursor *cursor, size_t index, bool far_end)
+{
+    const fleck_layers *layers = cursor->material->layers;
+    cursor->uv_offset[0] = cursor->uv_offset[1] = 0;
+    cursor->opacity = 1;
+    if (!layers || !cursor->material->has_values)
+        return;
+
+    const fleck_values *values = fleck_list_values(cursor->list, index);
+    const fleck_half *offset = far_end ? values->end_uv_offset : values->uv_offset;
+    const float age = values->age + (far_end ? fleck_half_to_float(values->age_span) : 0);
+    for (int axis = 0; axis < 2; axis++)
+        cursor->uv_offset[axis] =
+            fleck_half_to_float(offset[axis]) + layers->uv.per_age[axis] * age;
+    cursor->opacity = 1 - fleck_half_to_float(far_end ? values->end_erosion : values->erosion);
+}
+
 static float expand_depth(const fleck_draw_list *list, fleck_vec3 at)
 {
     return vec3_dot(vec3_sub(at, list->eye), list->forward);
@@ -43,9 +63,11 @@ static void expand_vertex(expand_cursor *cursor, fleck_vec3 at, float u, float v
                           const fleck_half color[4])
 {
     const fleck_material *material = cursor->material;
-    fleck_vertex vertex = {{at.x, at.y, at.z}, {u, v}, {0, 0, 0, fleck_half_to_float(color[3])}};
+    fleck_vertex vertex = {
+        {at.x, at.y, at.z}, {u, v}, {0, 0, 0, fleck_half_to_float(color[3]) * cursor->opacity}};
     for (int axis = 0; axis < 2; axis++) {
-        float inside = vertex.uv[axis] * material->uv_scale[axis] + material->uv_offset[axis];
+        float inside = vertex.uv[axis] * material->uv_scale[axis] + material->uv_offset[axis] +
+                       cursor->uv_offset[axis];
         inside = cursor->wraps ? inside : FLECK_CLAMP(inside, 0.0F, 1.0F);
         vertex.uv[axis] = cursor->corner[axis] + cursor->extent[axis] * inside;
     }
@@ -117,16 +139,23 @@ static fleck_vec3 expand_halves(const fleck_half parts[3])
                      fleck_half_to_float(parts[2]));
 }
 
-static void expand_segment(expand_cursor *cursor, const fleck_record *record,
-                           const fleck_extra *extra)
+static void expand_segment(expand_cursor *cursor, size_t index)
 {
+    const fleck_record *record = fleck_list_record(cursor->list, index);
+    const fleck_extra *extra = fleck_list_extra(cursor->list, index);
     fleck_vec3 start = vec3_of(record->position), side = expand_halves(extra->segment.side);
     fleck_vec3 end = vec3_of(extra->segment.end), end_side = expand_halves(extra->segment.end_side);
     float end_u = record->frame + fleck_half_to_float(record->size[0]);
-    expand_vertex(cursor, vec3_add(start, side), record->frame, 0, record->color);
-    expand_vertex(cursor, vec3_add(end, end_side), end_u, 0, extra->segment.end_color);
-    expand_vertex(cursor, vec3_sub(start, side), record->frame, 1, record->color);
-    expand_vertex(cursor, vec3_sub(end, end_side), end_u, 1, extra->segment.end_color);
+
+    for (int v = 0; v < 2; v++) {
+        const float sign = v ? -1.F : 1.F;
+        expand_select_values(cursor, index, false);
+        expand_vertex(cursor, vec3_add(start, vec3_scale(side, sign)), record->frame, (float)v,
+                      record->color);
+        expand_select_values(cursor, index, true);
+        expand_vertex(cursor, vec3_add(end, vec3_scale(end_side, sign)), end_u, (float)v,
+                      extra->segment.end_color);
+    }
 }
 
 static void expand_tint(const expand_cursor *cursor, const uint8_t color[4])
@@ -147,8 +176,9 @@ static void expand_record(expand_cursor *cursor, size_t index)
     bool segment = cursor->material->form == FLECK_FORM_SEGMENT;
     expand_select_frame(cursor, segment ? 0 : record->frame);
     expand_indices(cursor, mesh ? mesh->indices : quad, mesh ? mesh->index_count : 6);
+    expand_select_values(cursor, index, false);
     if (segment) {
-        expand_segment(cursor, record, fleck_list_extra(cursor->list, index));
+        expand_segment(cursor, index);
         return;
     }
     fleck_affine pose = expand_pose(cursor->list, cursor->material, index);

@@ -34,14 +34,15 @@ void fleck_view_destroy(fleck_view *view)
                                      &view->y_sort.entries[1],
                                      &view->y_sort.sources,
                                      &view->y_sort.alone,
-                                     &view->y_sort.records,
-                                     &view->y_sort.extras,
+                                     &view->y_sort.rows,
                                      &view->y_sort.batches,
                                      &view->light_ranks,
                                      &view->material_kinds,
                                      &view->kind_table,
                                      &view->own_records,
                                      &view->extras,
+                                     &view->values,
+                                     &view->layers,
                                      &view->batches,
                                      &view->materials,
                                      &view->lights,
@@ -79,6 +80,7 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
     view->frustum.color_space = view->definition.color_space;
     *list = (fleck_draw_list){.record_stride = sizeof(fleck_record),
                               .extra_stride = sizeof(fleck_extra),
+                              .value_stride = sizeof(fleck_values),
                               .batch_stride = sizeof(fleck_batch),
                               .material_stride = sizeof(fleck_material),
                               .light_stride = sizeof(fleck_light),
@@ -107,6 +109,7 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
     }
     list->records = view->records;
     list->extras = view->demand.extras ? view->extras.data : NULL;
+    list->values = view->demand.values ? view->values.data : NULL;
     list->batches = view->batches.data;
     list->materials = view->materials.data;
     list->lights = view->lights.data;

@@ -15,13 +15,13 @@
 // The most that drawing the world could take, by the room in its stores.
 typedef struct fleck_demand {
     size_t sources, pieces, records, scratch, lights;
-    bool extras, by_depth, by_y, needs_order;
+    bool extras, values, layers, by_depth, by_y, needs_order;
     bool splits; // some material cannot share a batch with plain billboards
 } fleck_demand;
 
 typedef struct fleck_material_entry {
     const fleck_render *render;
-    const fleck_uniforms *uniforms; // if it scrolls, and so is this instance's alone
+    const fleck_uniforms *uniforms; // if it is this instance's alone
     uint64_t texture;
     int material;
     uint32_t list_number;
@@ -33,8 +33,8 @@ typedef struct fleck_y_sort {
     fleck_buffer entries[2]; // the first has one for each record of the list; the second is room
     fleck_buffer sources;    // an entry for each source, and as much room
     fleck_buffer alone;      // for each material, whether its records take places of their own
-    fleck_buffer records, extras; // room to put those in order
-    fleck_buffer batches;         // of the part
+    fleck_buffer rows;       // room to put those in order
+    fleck_buffer batches;    // of the part
     fleck_draw_list part;
     bool has_part;
     size_t records_taken;
@@ -52,7 +52,7 @@ struct fleck_view {
     fleck_record *records; // the caller's, or those below
     void *given_records;
     size_t given_bytes;
-    fleck_buffer own_records, extras, batches, materials, lights;
+    fleck_buffer own_records, extras, values, batches, materials, layers, lights;
     fleck_buffer sources, order, pieces, job_starts, scratch, record_materials, material_table;
     fleck_buffer material_kinds, kind_table;
     fleck_buffer light_ranks; // a key for each light, and then a copy of each
@@ -69,6 +69,8 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
 void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
                          const fleck_emitter_state *state, const fleck_box *box);
 void fleck_rank_lights(fleck_view *view);
+// Lists the sources' materials, and holds their effects until the next list.
+bool fleck_gather_materials(fleck_view *view);
 void fleck_release_shown_effects(fleck_view *view);
 // Finds which materials share a batch. The sizes are what the view's demand could come to.
 bool fleck_classify_materials(fleck_view *view, size_t most, size_t table_size);

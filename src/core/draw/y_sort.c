@@ -70,9 +70,7 @@ static bool reserve_y_sort(fleck_view *view)
            view_reserve(view, &sort->entries[0], demand->records, sizeof(y_entry), false) &&
            view_reserve(view, &sort->entries[1], moved, sizeof(y_entry), false) &&
            view_reserve(view, &sort->alone, demand->sources, sizeof(bool), false) &&
-           view_reserve(view, &sort->records, moved, sizeof(fleck_record), false) &&
-           view_reserve(view, &sort->extras, demand->extras ? moved : 0, sizeof(fleck_extra),
-                        false) &&
+           view_reserve(view, &sort->rows, moved, sizeof(fleck_record), false) &&
            view_reserve(view, &view->batches, batches, sizeof(fleck_batch), false) &&
            view_reserve(view, &sort->batches, batches, sizeof(fleck_batch), false);
 }
@@ -128,10 +126,9 @@ static void key_particles(fleck_view *view)
     }
 }
 
-// Puts records or extras in the order of the entries.
+// Puts the rows of one stream in the order of the entries.
 static void reorder_rows(void *rows, void *room, const y_entry *entries, size_t count)
 {
-    _Static_assert(sizeof(fleck_extra) == sizeof(fleck_record), "both are one kind of row");
     const size_t size = sizeof(fleck_record);
     memcpy(room, rows, count * size);
     for (size_t i = 0; i < count; i++)
@@ -148,9 +145,11 @@ static bool sort_particles(fleck_view *view)
 
     key_particles(view);
     sort_y_entries(entries, sort->entries[1].data, count);
-    reorder_rows(view->records, sort->records.data, entries, count);
+    reorder_rows(view->records, sort->rows.data, entries, count);
     if (view->demand.extras)
-        reorder_rows(view->extras.data, sort->extras.data, entries, count);
+        reorder_rows(view->extras.data, sort->rows.data, entries, count);
+    if (view->demand.values)
+        reorder_rows(view->values.data, sort->rows.data, entries, count);
 
     view->list.record_count = 0;
     view->list.batch_count = 0;
@@ -187,6 +186,7 @@ static const fleck_draw_list *take_records(fleck_view *view, size_t end)
     // Only a list that is sorted by y is cut, so there are entries, and room for its batches.
     part->records = fleck_list_record(list, first);
     part->extras = list->extras ? fleck_list_extra(list, first) : NULL;
+    part->values = list->values ? fleck_list_values(list, first) : NULL;
     part->batches = sort->batches.data;
     part->batch_count = 0;
     for (size_t at = first; at < end;) {

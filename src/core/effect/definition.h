@@ -126,6 +126,51 @@ typedef struct fleck_render_texture {
     int size[2]; // of the image as the artist made it; 0 if it is not known
 } fleck_render_texture;
 
+enum { FLECK_WRAP_AUTO, FLECK_WRAP_REPEAT, FLECK_WRAP_CLAMP, FLECK_WRAP_BORDER };
+enum { FLECK_UV_FLAT, FLECK_UV_POLAR, FLECK_UV_INHERIT };
+enum { FLECK_SCROLL_BY_TIME, FLECK_SCROLL_BY_AGE };
+
+typedef struct fleck_scalars {
+    int count;
+    const fleck_scalar *items;
+} fleck_scalars;
+
+// A warp or a detail texture.
+typedef struct fleck_texture_layer {
+    bool given;
+    const fleck_image *texture;
+    float uv_scale[4], uv_scroll[4];
+    int uv_mode;
+    fleck_scalar strength; // of a warp
+    int mode;              // of a detail
+} fleck_texture_layer;
+
+// A normal map or motion vectors.
+typedef struct fleck_vector_map {
+    bool given;
+    const fleck_image *texture;
+    double strength;
+} fleck_vector_map;
+
+typedef struct fleck_edge {
+    bool given;
+    double width;
+    fleck_color_value color;
+} fleck_edge;
+
+typedef struct fleck_fresnel {
+    bool given;
+    double power;
+    fleck_color_value color;
+} fleck_fresnel;
+
+typedef struct fleck_six_way {
+    bool given;
+    const fleck_image *positive, *negative;
+    fleck_color_value glow;
+    fleck_scalar glow_strength;
+} fleck_six_way;
+
 typedef struct fleck_render {
     int type, facing, sort, layer;
     double stretch, snap, min_pixels;
@@ -138,8 +183,19 @@ typedef struct fleck_render {
     fleck_render_texture texture, mask;
     int blend, filter;
     bool lit;
-    double emissive, erosion_softness, distortion, soft;
-    float uv_scale[4], uv_scroll[4], near_fade[4];
+    double erosion_softness, distortion, soft, decal;
+    float uv_scale[4], uv_scroll[4], mask_scale[4], mask_scroll[4], near_fade[4];
+    int uv_scroll_by, wrap, uv_mode;
+    fleck_vector uv_offset;
+    fleck_scalar emissive, erosion, additive;
+    fleck_texture_layer warp, detail;
+    fleck_color_value ramp;
+    fleck_edge edge;
+    fleck_fresnel fresnel;
+    fleck_vector_map normal_map, motion_vectors;
+    fleck_six_way six_way;
+    const char *shader;
+    fleck_scalars custom;
 
     uint32_t salt;
     fleck_render_plan plan;

@@ -108,9 +108,12 @@ enum {
 
 typedef struct fleck_render_plan {
     fleck_material material;
-    bool tumbles; // it spins about an axis of its own
-    bool joins;   // instances that are alike can share a block
-    bool turns;   // the axes of its instance bear on more than its positions
+    unsigned depends;  // what the material's scalars vary with
+    bool scrolls;      // some texture moves with the instance's time
+    bool own_material; // for that or for a parameter, each instance has its own
+    bool tumbles;      // it spins about an axis of its own
+    bool joins;        // instances that are alike can share a block
+    bool turns;        // the axes of its instance bear on more than its positions
     bool reads_velocity, reads_parameters;
     float mesh_reach; // the furthest vertex
 } fleck_render_plan;

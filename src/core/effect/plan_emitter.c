@@ -114,50 +114,6 @@ static bool plan_modules(fleck_reader *reader, fleck_emitter *emitter)
     return true;
 }
 
-static fleck_form render_form(const fleck_render *render)
-{
-    if (render->type == FLECK_TRAIL || render->type == FLECK_RIBBON)
-        return FLECK_FORM_SEGMENT;
-    if (render->type == FLECK_MESH || render->plan.tumbles ||
-        render->facing == FLECK_FACE_HORIZONTAL || render->facing == FLECK_FACE_NONE)
-        return FLECK_FORM_POSE;
-    return render->facing == FLECK_FACE_CAMERA ? FLECK_FORM_CAMERA : FLECK_FORM_AXIS;
-}
-
-static void plan_material(fleck_render *render)
-{
-    fleck_form form = render_form(render);
-    fleck_flipbook *book = &render->flipbook;
-    if (!book->given || form == FLECK_FORM_SEGMENT)
-        *book = (fleck_flipbook){.columns = 1, .rows = 1};
-    if (!book->frames)
-        book->frames = book->columns * book->rows;
-    book->played = book->random_row ? FLECK_MIN(book->columns, book->frames) : book->frames;
-    bool quad = render->type == FLECK_QUAD;
-    render->plan.material = (fleck_material){
-        .form = form,
-        .blend = (fleck_blend)render->blend,
-        .mesh = render->type == FLECK_MESH ? render->mesh : NULL,
-        .columns = book->columns,
-        .rows = book->rows,
-        .frames = book->frames,
-        .nearest = render->filter,
-        .lit = render->lit,
-        .repeat = render->uv_scroll[0] != 0 || render->uv_scroll[1] != 0 ||
-                  render->uv_scale[0] != 1 || render->uv_scale[1] != 1 ||
-                  (form == FLECK_FORM_SEGMENT && render->trail.uv),
-        .uv_scale = {render->uv_scale[0], render->uv_scale[1]},
-        .pivot = {quad ? render->pivot[0] : 0, quad ? render->pivot[1] : 0},
-        .emissive = (float)render->emissive,
-        .soft = (float)render->soft,
-        .near_fade = {render->near_fade[0], render->near_fade[1]},
-        .min_pixels = quad ? (float)render->min_pixels : 0,
-        .snap = quad ? (float)render->snap : 0,
-        .erosion_softness = (float)render->erosion_softness,
-        .distortion = (float)render->distortion,
-    };
-}
-
 // The velocity as seen has columns of its own if it differs from the stored one.
 static void plan_seen_motion(fleck_emitter *emitter)
 {
@@ -182,11 +138,10 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
     render->plan.tumbles = start->random_axis || !scalar_is(&start->spin_axis.part[0], 0) ||
                            !scalar_is(&start->spin_axis.part[1], 0) ||
                            !scalar_is(&start->spin_axis.part[2], 1);
-    plan_material(render);
-    fleck_plan_textures(render);
+    fleck_plan_material(render);
     const fleck_flipbook *book = &render->flipbook;
-    const unsigned depends =
-        emitter->plan.look_depends | book->start.is.depends | book->frame.is.depends;
+    const unsigned depends = emitter->plan.look_depends | render->plan.depends |
+                             book->start.is.depends | book->frame.is.depends;
     render->plan.reads_velocity = render->plan.material.form != FLECK_FORM_CAMERA ||
                                   emitter->plan.has_game_module || (depends & FLECK_BY_SPEED);
     render->plan.reads_parameters =

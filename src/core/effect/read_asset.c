@@ -126,7 +126,8 @@ bool fleck_keep_asset(fleck_reader *reader, const char *path, fleck_asset_kind k
         kept = copy ? fleck_arena_allocate(reader, sizeof *kept) : NULL;
         if (!kept)
             return false;
-        *kept = (fleck_kept_asset){reader->assets, kind, id, copy, fleck_is_builtin(path), {NULL}};
+        *kept = (fleck_kept_asset){reader->assets,         kind,   id,  copy,
+                                   fleck_is_builtin(path), {NULL}, NULL};
         reader->assets = kept;
     }
     *asset = kept->copy;

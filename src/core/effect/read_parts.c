@@ -364,7 +364,7 @@ static bool read_render(fleck_reader *reader, const fleck_node *node, const flec
         if (!textured && !fleck_read_texture(reader, "builtin:square", false, &render->texture))
             return false;
     }
-    return fleck_read_region(reader, render);
+    return fleck_read_region(reader, render) && fleck_plan_layers(reader, render, textured);
 }
 
 bool fleck_read_item(fleck_reader *reader, const fleck_node *node, const fleck_table *table,

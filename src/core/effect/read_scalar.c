@@ -112,6 +112,9 @@ bool fleck_read_modifiers(fleck_reader *reader, const fleck_node *node, const fl
     if ((field->flags & FLECK_FLAG_UNIFORM) && (value->depends & FLECK_BY_PARTICLE))
         return fleck_refuse(reader,
                             "this is the same for all particles: give a number or a parameter");
+    if ((field->flags & FLECK_FLAG_RAMP) && (value->depends & ~(unsigned)FLECK_BY_X))
+        return fleck_refuse(reader, "this is the same for all particles and instances: give a "
+                                    "gradient, or `from` and `to`");
     if ((field->flags & FLECK_FLAG_OF_EMITTER) &&
         (value->depends & (FLECK_BY_SPEED | FLECK_BY_ATTRIBUTE)))
         return fleck_refuse(reader, "this cannot follow a particle's speed or attributes");
@@ -363,6 +366,10 @@ bool fleck_read_vector(fleck_reader *reader, const fleck_node *node, const fleck
             return false;
         vector->depends |= vector->part[axis].is.depends;
     }
+    if (field->count == 2 && !(vector->depends & FLECK_BY_PARAMETER) &&
+        fleck_vector_reach(vector, 2, &(fleck_unknowns){0}) > 0)
+        return fleck_refuse(reader, "expected 2 parts, not 3");
+
     // However a plain vector is written, it leaves the same fingerprint.
     if (!vector->depends) {
         reader->effect->fingerprint = fingerprint;

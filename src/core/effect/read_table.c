@@ -119,6 +119,31 @@ static bool read_points(fleck_reader *reader, const fleck_node *node, fleck_list
     return true;
 }
 
+// A lone scalar is a list of one.
+static bool read_scalars(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                         fleck_scalars *scalars)
+{
+    const bool listed = fleck_node_kind_of(node) == FLECK_NODE_LIST;
+    const int count = listed ? fleck_node_count(node) : node != NULL;
+    *scalars = (fleck_scalars){0};
+    if (!count)
+        return true;
+    if (count > field->count)
+        return fleck_refuse(reader, "%d are too many; the limit is %d", count, field->count);
+
+    fleck_scalar *items = fleck_arena_allocate(reader, (size_t)count * sizeof *items);
+    if (!items)
+        return false;
+    for (int i = 0; i < count; i++) {
+        fleck_mark mark = fleck_enter_item(reader, i);
+        if (!fleck_read_scalar(reader, listed ? fleck_node_child(node, i) : node, field, &items[i]))
+            return false;
+        fleck_leave(reader, mark);
+    }
+    *scalars = (fleck_scalars){count, items};
+    return true;
+}
+
 // Left out, a list has `field->count` items with their defaults.
 static bool read_list(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
                       fleck_list *list)
@@ -161,6 +186,8 @@ static bool read_by_kind(fleck_reader *reader, const fleck_node *node, const fle
         return read_number_list(reader, node, field, target);
     case FLECK_FIELD_SCALAR:
         return fleck_read_scalar(reader, node, field, target);
+    case FLECK_FIELD_SCALARS:
+        return read_scalars(reader, node, field, target);
     case FLECK_FIELD_VECTOR:
     case FLECK_FIELD_SIZE:
         return fleck_read_vector(reader, node, field, target);

@@ -12,6 +12,7 @@ typedef struct fleck_kept_asset {
     const void *copy;
     bool builtin;
     void *sampling[4]; // what shapes have worked out from it, by their `from`, for others to share
+    const fleck_image *coverage; // or NULL; see fleck_bake_coverage
 } fleck_kept_asset;
 
 typedef struct fleck_reader {
@@ -100,6 +101,15 @@ bool fleck_read_texture(fleck_reader *reader, const char *name, bool is_mask,
                         fleck_render_texture *texture);
 // Checks the render's `region`, or works it out from `region_pixels`.
 bool fleck_read_region(fleck_reader *reader, fleck_render *render);
+// Checks and plans what a layered material adds. `textured`: the file names a texture.
+bool fleck_plan_layers(fleck_reader *reader, fleck_render *render, bool textured);
+// The rest of the material, once the emitter is read.
+void fleck_plan_material(fleck_render *render);
+// `zero_at_start`: a plain colour stands for a gradient from black to it.
+bool fleck_bake_ramp(fleck_reader *reader, const fleck_color_value *color, bool zero_at_start,
+                     fleck_ramp *ramp);
+// White, with the alpha of one of the reader's images. NULL if memory runs out.
+const fleck_image *fleck_bake_coverage(fleck_reader *reader, const fleck_image *image);
 // Gives the render's planned material its texture and mask.
 void fleck_plan_textures(fleck_render *render);
 

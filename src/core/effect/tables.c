@@ -1,6 +1,8 @@
 // The fields of an effect and of its emitters. Each module and shape has its own table in its file.
 #include "table.h"
 
+#include "material_fields.inl"
+
 #define NOTE_FIELD(field_name, field_help)                                   \
     {                                                                        \
         .name = (field_name), .kind = FLECK_FIELD_FREE, .help = (field_help) \
@@ -161,35 +163,6 @@ static const fleck_table trail_table =
     FLECK_TABLE("trail", "The look of a trail or a ribbon. The texture's left is at the head.",
                 fleck_trail, trail_fields);
 
-// clang-format off
-#define MATERIAL_FIELDS \
-    FLECK_FIELD(IMAGE, fleck_render, texture, .initial_text = "builtin:soft", \
-                .flags = FLECK_FLAG_DRAWN, \
-                .help = "An image file or a built-in texture. A mesh is plain white by default."), \
-    FLECK_FIELD(CHOICE, fleck_render, blend, \
-                FLECK_CHOICES("alpha", "additive", "premultiplied", "multiply", "opaque", "screen"), \
-                .help = "How it mixes with what is behind it."), \
-    FLECK_FIELD(CHOICE, fleck_render, filter, FLECK_CHOICES("linear", "nearest"), \
-                .help = "`nearest` keeps pixel art crisp."), \
-    FLECK_FIELD(NUMBER, fleck_render, emissive, .initial = {1}, FLECK_WITHIN(0, 1000), \
-                .help = "Multiplies the colour; above 1 it blooms."), \
-    FLECK_FIELD(BOOL, fleck_render, lit, .help = "Shaded by the renderer's lights."), \
-    FLECK_FIELD(NUMBERS, fleck_render, uv_scale, .count = 2, .initial = {1, 1}, \
-                .help = "How many times the texture repeats across and down."), \
-    FLECK_FIELD(NUMBERS, fleck_render, uv_scroll, .count = 2, .unit = "/s", \
-                .help = "How fast the texture coordinates grow."), \
-    FLECK_FIELD(IMAGE, fleck_render, mask, .flags = FLECK_FLAG_OPTIONAL | FLECK_FLAG_DRAWN, \
-                .help = "With a mask, falling alpha erodes the particle, dark parts first."), \
-    FLECK_FIELD(NUMBER, fleck_render, erosion_softness, .initial = {0.1}, FLECK_WITHIN(0.001, 1), \
-                .help = "The width of the eroding edge."), \
-    FLECK_FIELD(NUMBER, fleck_render, distortion, FLECK_WITHIN(-1, 1), \
-                .help = "Bends the scene behind instead of drawing, by this fraction of the screen."), \
-    FLECK_FIELD(NUMBER, fleck_render, soft, FLECK_AT_LEAST(0), .unit = "units", \
-                .help = "Fades over this distance in front of the scene's surfaces."), \
-    FLECK_FIELD(NUMBERS, fleck_render, near_fade, .count = 2, FLECK_AT_LEAST(0), .unit = "units", \
-                .help = "Invisible nearer the camera than the first, whole beyond the second.")
-// clang-format on
-
 static const fleck_field material_fields[] = {
     MATERIAL_FIELDS,
     NOTE_FIELD("version", "The version of the format."),
@@ -244,6 +217,10 @@ static const fleck_field render_fields[] = {
                 .help = "Rounds the position to a grid of this size."),
     FLECK_FIELD(NUMBER, fleck_render, min_pixels, FLECK_WITHIN(0, 1000), .unit = "px",
                 .when = "type=quad", .help = "It is never drawn smaller than this."),
+    FLECK_FIELD(NUMBER, fleck_render, decal, FLECK_WITHIN(0, 100), .when = "type=quad",
+                .help =
+                    "Projects it on the scene's surfaces that lie within so many of its widths. "
+                    "It lies flat, unless it faces `none`."),
     FLECK_FIELD(GROUP, fleck_render, flipbook, .table = &flipbook_table,
                 .flags = FLECK_FLAG_OPTIONAL, .when = "type=quad|mesh",
                 .help = "Plays frames of the texture."),

@@ -48,6 +48,44 @@ double fleck_scalar_at(const fleck_scalar *scalar, double x, uint32_t key, const
     return scalar->clamped ? FLECK_CLAMP(value, scalar->low, scalar->high) : value;
 }
 
+static void color_form_at(const fleck_color_value *color, double x, const float *parameters,
+                          float channels[4])
+{
+    const fleck_curve *curve = color->is.curve;
+    if (color->choices) {
+        fleck_color_at(&color->choices[0], x, parameters, channels);
+        if (color->is.form != FLECK_FROM_TO)
+            return;
+
+        float to[4];
+        fleck_color_at(&color->choices[1], x, parameters, to);
+        const float fraction = (float)(curve ? fleck_curve_at(curve, 0, x) : x);
+        for (int i = 0; i < 4; i++)
+            channels[i] += (to[i] - channels[i]) * fraction;
+        return;
+    }
+
+    for (int i = 0; i < 4; i++) {
+        if (color->is.form == FLECK_CURVE)
+            channels[i] = (float)fleck_curve_at(curve, i, x);
+        else if (color->is.form == FLECK_PARAMETER)
+            channels[i] = parameters[color->is.parameter + i];
+        else if (color->channels)
+            channels[i] = (float)fleck_scalar_at(&color->channels[i], x, 0, parameters);
+        else
+            channels[i] = color->value[i];
+    }
+}
+
+void fleck_color_at(const fleck_color_value *color, double x, const float *parameters,
+                    float channels[4])
+{
+    const fleck_value *is = &color->is;
+    color_form_at(color, x, parameters, channels);
+    for (int i = 0; is->times_parameter && i < (is->times_color ? 4 : 3); i++)
+        channels[i] *= parameters[is->times_parameter - 1 + (is->times_color ? i : 0)];
+}
+
 static fleck_span span_hull(double a, double b, double c, double d)
 {
     double low = FLECK_MIN(a, b), high = FLECK_MAX(a, b);

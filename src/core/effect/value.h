@@ -107,6 +107,10 @@ double fleck_curve_at(const fleck_curve *curve, int channel, double x);
 // For a value that depends on neither speed nor attributes.
 double fleck_scalar_at(const fleck_scalar *scalar, double x, uint32_t key, const float *parameters);
 
+// For a colour that depends on x and parameters alone.
+void fleck_color_at(const fleck_color_value *color, double x, const float *parameters,
+                    float channels[4]);
+
 static inline float scalar_uniform(const fleck_scalar *scalar, const float *parameters)
 {
     return (float)(scalar->is.depends ? fleck_scalar_at(scalar, 0, 0, parameters) : scalar->value);

@@ -28,6 +28,7 @@
 #include "draw/interpolate.inl"
 #include "draw/cull.inl"
 #include "draw/records.inl"
+#include "draw/material_values.inl"
 #include "draw/poses.inl"
 #include "draw/quads.inl"
 #include "draw/strips.inl"

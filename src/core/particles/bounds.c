@@ -33,8 +33,9 @@ float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_st
         return render->plan.mesh_reach * FLECK_MAX(FLECK_MAX(size[0], size[1]), size[2]);
     const float *pivot = render->plan.material.pivot;
     float across = size[0] * (0.5F + fabsf(pivot[0])), up = size[1] * (0.5F + fabsf(pivot[1]));
+    const float depth = size[0] * (float)render->decal;
     // A record's half floats round by up to a part in 2,048.
-    return sqrtf(across * across + up * up) * 1.0005F + render->plan.material.snap;
+    return sqrtf(across * across + up * up + depth * depth) * 1.0005F + render->plan.material.snap;
 }
 
 // Between fixed steps, how far a ballistic particle can be drawn outside the box of its moves:

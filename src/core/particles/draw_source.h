@@ -53,8 +53,12 @@ typedef struct fleck_piece {
 // A joinable source's store has at most so many columns.
 #define FLECK_JOINED_COLUMNS 24
 
-// A ribbon needs so many scratch floats for each particle.
+// A ribbon needs so many scratch floats for each particle, and then a row if it has values.
 #define FLECK_RIBBON_FLOATS 12
+
+_Static_assert(sizeof(fleck_extra) == sizeof(fleck_record) &&
+                   sizeof(fleck_values) == sizeof(fleck_record),
+               "all three streams are one kind of row");
 
 #define FLECK_SORT_BINS 4096
 
@@ -74,11 +78,13 @@ typedef struct fleck_sort_keys {
     // Records that must be culled or turned round wait here.
     _Alignas(64) fleck_record records[FLECK_BLOCK];
     fleck_extra extras[FLECK_BLOCK];
+    fleck_values values[FLECK_BLOCK];
 } fleck_sort_keys;
 
 typedef struct fleck_output {
     fleck_record *records;
     fleck_extra *extras;
+    fleck_values *values;
     float *scratch;
     size_t count;                // where the next record goes
     bool counting;               // only `count` moves
@@ -115,7 +121,7 @@ static FLECK_INLINE void source_prefetch(const fleck_source *source)
     FLECK_PREFETCH((const char *)source->state + 64);
 }
 
-// A record or an extra. A line that is streamed should be streamed whole, or it is read first.
+// A row of any stream. A line that is streamed should be streamed whole, or it is read first.
 static FLECK_INLINE void copy_row(void *to, const void *from, bool streaming)
 {
 #ifdef FLECK_X86

@@ -60,14 +60,16 @@ static void hand_out_records(const piece_group *group, const fleck_store *joined
                              fleck_sort_keys *keys, const fleck_frustum *frustum,
                              fleck_output output)
 {
-    const bool posed = group->pieces[0]->source->render->plan.material.form != FLECK_FORM_CAMERA;
+    const fleck_material *material = &group->pieces[0]->source->render->plan.material;
     for (int member = 0, first = 0; member < group->count;
          first += group->pieces[member++]->count) {
         const fleck_piece *piece = group->pieces[member];
         const size_t bytes = (size_t)piece->count * sizeof(fleck_record);
         memcpy(output.records + piece->offset, keys->records + first, bytes);
-        if (posed)
+        if (material->form != FLECK_FORM_CAMERA)
             memcpy(output.extras + piece->offset, keys->extras + first, bytes);
+        if (material->has_values)
+            memcpy(output.values + piece->offset, keys->values + first, bytes);
         if (!output.sorter)
             continue;
 
@@ -119,7 +121,8 @@ static FLECK_NOINLINE void draw_group(piece_group *group, const fleck_piece *end
         draw_quads(&source, frustum, 0, joined.count, &output, &prefetches);
     } else {
         fleck_sort_keys keys;
-        fleck_output staged = {.records = keys.records, .extras = keys.extras};
+        fleck_output staged = {
+            .records = keys.records, .extras = keys.extras, .values = keys.values};
         draw_quads(&source, frustum, 0, joined.count, &staged, &prefetches);
         hand_out_records(group, &joined, &keys, frustum, output);
     }

@@ -41,6 +41,10 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
         find_look(&block, render);
         if (source->uniforms->color_space != frustum->color_space)
             convert_colors(drawn.look.color, frustum->color_space, block.count);
+        if (render->emissive.is.depends)
+            apply_emissive(&block, render, frustum->color_space, frustum);
+        if (render->plan.material.has_values)
+            write_values(direct ? output->values + output->count : keys.values, &block, render);
         flip_quads(&block, &drawn, render);
         if (posed)
             write_poses(direct ? output->extras + output->count : keys.extras, &block, &drawn,
@@ -54,6 +58,6 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
         if (direct)
             output->count += (size_t)block.count;
         else
-            pass_on_records(output, &keys, source->reversed, posed);
+            pass_on_records(output, &keys, source->reversed, &render->plan.material);
     }
 }

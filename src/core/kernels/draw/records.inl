@@ -1,15 +1,18 @@
 // Packs positions, sizes and colours into records.
 
+static void convert_channel(fleck_lanes *channel, fleck_color_space target, int count)
+{
+    FOR_LANES(i, channel->mask ? count : 1) {
+        wide value = wide_load(channel->value + i);
+        value = target == FLECK_LINEAR ? wide_srgb_to_linear(value) : wide_linear_to_srgb(value);
+        wide_store(channel->value + i, value);
+    }
+}
+
 static void convert_colors(fleck_lanes color[3], fleck_color_space target, int count)
 {
-    for (int channel = 0; channel < 3; channel++) {
-        FOR_LANES(i, color[channel].mask ? count : 1) {
-            wide value = wide_load(color[channel].value + i);
-            value =
-                target == FLECK_LINEAR ? wide_srgb_to_linear(value) : wide_linear_to_srgb(value);
-            wide_store(color[channel].value + i, value);
-        }
-    }
+    for (int channel = 0; channel < 3; channel++)
+        convert_channel(&color[channel], target, count);
 }
 
 static FLECK_INLINE wide as_half(wide value)
@@ -87,14 +90,16 @@ static FLECK_NOINLINE void write_records(fleck_record *records, const fleck_part
 
 // Copies the records that waited in `keys` to the output, without those that do not show.
 static void pass_on_records(fleck_output *output, const fleck_sort_keys *keys, bool backward,
-                            bool extras)
+                            const fleck_material *material)
 {
     for (int n = 0; n < keys->count; n++) {
         int i = backward ? keys->count - 1 - n : n;
         if (!record_is_visible(keys, i))
             continue;
-        if (extras)
+        if (material->form != FLECK_FORM_CAMERA)
             output->extras[output->count] = keys->extras[i];
+        if (material->has_values)
+            output->values[output->count] = keys->values[i];
         copy_row(output->records + output->count++, keys->records + i, output->streaming);
     }
 }

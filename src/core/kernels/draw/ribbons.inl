@@ -8,10 +8,16 @@ typedef struct {
     int32_t length; // of the ribbon from here on; 0 unless this is its head
 } ribbon_knot;
 
+// The values of `count` knots lie after them and their table.
+static fleck_values *knot_values(ribbon_knot *knots, int count)
+{
+    return (fleck_values *)((float *)knots + (size_t)count * FLECK_RIBBON_FLOATS);
+}
+
 // Links each shown particle to the one before it in its burst, or of its parent, through a hash
-// table of each group's newest. With no `looks`, widths and colours are left out.
+// table of each group's newest. With no `render`, their looks are left out.
 static void link_ribbons(ribbon_knot *knots, int32_t *table, fleck_particle_block *block,
-                         drawing *drawn, const fleck_trail *looks)
+                         drawing *drawn, const fleck_render *render, const fleck_frustum *frustum)
 {
     const int count = block->store->count;
     const uint32_t *groups = (const uint32_t *)store_column(block->store, FLECK_GROUP),
@@ -20,14 +26,16 @@ static void link_ribbons(ribbon_knot *knots, int32_t *table, fleck_particle_bloc
     for (int first = 0; first < count; first += FLECK_BLOCK) {
         select_drawn(drawn, block, first, count);
         transform_to_world(drawn, block);
-        if (looks)
-            find_strip_look(block, looks);
+        if (render)
+            find_strip_look(block, render, frustum);
+        if (render && render->plan.material.has_values)
+            write_values(knot_values(knots, count) + first, block, render);
         for (int i = 0; i < block->count; i++) {
             ribbon_knot *knot = &knots[first + i];
             *knot = (ribbon_knot){
                 .position = {block->position[0][i], block->position[1][i], block->position[2][i]},
                 .older = -1};
-            if (looks) {
+            if (render) {
                 for (int channel = 0; channel < 4; channel++)
                     knot->color[channel] = lane_at(&drawn->look.color[channel], i);
                 knot->width = lane_at(&drawn->look.size[0], i);
@@ -61,6 +69,8 @@ typedef struct {
     float incoming[3][RIBBON_ROOM], outgoing[3][RIBBON_ROOM];
     uint32_t key[FLECK_BLOCK];
     strip_look look;
+    const fleck_values *knot_values; // or NULL
+    int knot[FLECK_BLOCK];
     int count;
 } ribbon_part;
 
@@ -99,6 +109,25 @@ static float first_tile(const fleck_source *source, int head)
            wide_lowest(trail_tile_length(source, wide_one()));
 }
 
+// The values of the segments that start at point `first` and the next ones.
+static FLECK_NOINLINE void join_values(fleck_values *values, const ribbon_part *part, int first,
+                                       int count)
+{
+    float spans[WIDE_LANES] = {0};
+    for (int i = 0; i < count; i++) {
+        const fleck_values *end = &part->knot_values[part->knot[first + i + 1]];
+        values[i] = part->knot_values[part->knot[first + i]];
+        memcpy(values[i].end_uv_offset, end->uv_offset, sizeof end->uv_offset);
+        values[i].end_erosion = end->erosion;
+        spans[i] = end->age - values[i].age;
+    }
+
+    uint32_t halves[WIDE_LANES];
+    bits_store(halves, wide_as_bits(wide_pack_halves(as_half(wide_load(spans)), wide_zero())));
+    for (int i = 0; i < count; i++)
+        values[i].age_span = (fleck_half)halves[i];
+}
+
 // `tie` is that of the first segment, and with no sorter its place in the output. Nearer the tail
 // is lower, so that the head is on top.
 static void write_ribbon(ribbon_part *part, uint32_t tie, const strip_plane *plane,
@@ -131,6 +160,9 @@ static void write_ribbon(ribbon_part *part, uint32_t tie, const strip_plane *pla
             {wide_load(part->color[0] + i + 1), wide_load(part->color[1] + i + 1)}};
         segment_rows rows;
         pack_segments(&rows, &start, &end, source->material);
+        rows.values = part->knot_values ? keys.values : NULL;
+        if (rows.values)
+            join_values(keys.values, part, i, lanes);
         if (output->sorter)
             sort_segments(output, &keys, &rows, (1U << lanes) - 1,
                           wide3_mix(start.position, end.position, wide_splat(0.5F)),
@@ -158,6 +190,7 @@ static void gather_ribbon(ribbon_part *part, const ribbon_knot *knots, int *at, 
         }
         FLECK_ASSERT(*at >= 0);
         put_ribbon_point(part, i + 1, knots[*at].position);
+        part->knot[i] = *at;
         part->x[i] = (float)(done + i) / (float)(length - 1);
         part->look.width.value[i] = knots[*at].width;
         for (int channel = 0; channel < 4; channel++)
@@ -181,7 +214,7 @@ static FLECK_NOINLINE void draw_ribbons(const fleck_source *source, const fleck_
     fleck_particle_block block = open_block(source->uniforms, source->state, source->store);
     open_drawing(&drawn, &block, true);
     link_ribbons(knots, (int32_t *)(knots + count), &block, &drawn,
-                 output->counting ? NULL : &source->render->trail);
+                 output->counting ? NULL : source->render, frustum);
     if (output->counting) {
         for (int head = 0; head < count; head++)
             output->count += (size_t)FLECK_MAX(knots[head].length - 1, 0);
@@ -190,6 +223,8 @@ static FLECK_NOINLINE void draw_ribbons(const fleck_source *source, const fleck_
 
     const strip_plane plane = find_strip_plane(&block, &drawn, source->render, frustum);
     ribbon_part part = {0};
+    if (source->render->plan.material.has_values)
+        part.knot_values = knot_values(knots, count);
     float *const colors[2] = {part.color[0], part.color[1]};
     block.x = part.x;
     block.key = part.key;

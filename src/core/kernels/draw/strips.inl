@@ -1,8 +1,10 @@
 // What trails and ribbons share. Both are strips of points from head to tail, drawn as segments.
 
 // The width and colour that each particle hands its strip.
-static void find_strip_look(fleck_particle_block *block, const fleck_trail *trail)
+static void find_strip_look(fleck_particle_block *block, const fleck_render *render,
+                            const fleck_frustum *frustum)
 {
+    const fleck_trail *trail = &render->trail;
     const fleck_uniforms *uniforms = block->uniforms;
     const float tint[4] = {uniforms->tint.r, uniforms->tint.g, uniforms->tint.b, uniforms->tint.a};
     find_look(block, NULL);
@@ -10,6 +12,8 @@ static void find_strip_look(fleck_particle_block *block, const fleck_trail *trai
         lanes_fill(&block->look->size[0], uniforms->scale);
     for (int channel = 0; channel < 4 && !trail->inherit_color; channel++)
         lanes_fill(&block->look->color[channel], tint[channel]);
+    if (render->emissive.is.depends)
+        apply_emissive(block, render, uniforms->color_space, frustum);
 }
 
 // How a strip lies: facing the eye, or flat across a normal.
@@ -116,6 +120,7 @@ typedef struct {
 typedef struct {
     _Alignas(64) fleck_record records[WIDE_LANES];
     fleck_extra extras[WIDE_LANES];
+    const fleck_values *values; // of each lane, or NULL
 } segment_rows;
 
 static FLECK_INLINE void pack_segments(segment_rows *rows, const segment_end *start,
@@ -147,6 +152,8 @@ static FLECK_INLINE void copy_segment(const fleck_output *output, size_t to,
 {
     wide_copy_row(output->records + to, rows->records + lane);
     wide_copy_row(output->extras + to, rows->extras + lane);
+    if (rows->values)
+        output->values[to] = rows->values[lane];
 }
 
 // Gives the sorter the segments that wait in `keys`.

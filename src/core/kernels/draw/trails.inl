@@ -203,6 +203,7 @@ typedef struct {
     const fleck_frustum *frustum;
     fleck_output *output;
     strip_plane plane;
+    const fleck_values *values; // of the vector's particles, or NULL
     fleck_sort_keys keys;
 } trail_writer;
 
@@ -257,6 +258,17 @@ static FLECK_INLINE void pack_trail_segments(segment_rows *rows, const trail_poi
     pack_segments(rows, &start, &end, source->material);
 }
 
+// Every segment of a trail has its particle's values. Those of `counts` were the last to be
+// written.
+static FLECK_NOINLINE void repeat_values(const trail_writer *writer,
+                                         const uint32_t counts[WIDE_LANES])
+{
+    fleck_values *to = writer->output->values + writer->output->count;
+    for (int lane = WIDE_LANES - 1; lane >= 0; lane--)
+        for (uint32_t i = 0; i < counts[lane]; i++)
+            *--to = writer->values[lane];
+}
+
 // A trail's segments lie together from the tail on, so that the head is on top.
 static void write_trails(trail_writer *writer, const trail_points *points)
 {
@@ -279,12 +291,15 @@ static void write_trails(trail_writer *writer, const trail_points *points)
     }
     wide_copy_row(places.records + places.spare, rows.records + places.last_lane);
     wide_copy_row(places.extras + places.spare, rows.extras + places.last_lane);
+    if (writer->values)
+        repeat_values(writer, counts);
 }
 
 static void sort_trails(trail_writer *writer, const trail_points *points, wide_bits ranks)
 {
     for (int point = 1; point < points->count; point++) {
         segment_rows rows;
+        rows.values = writer->values;
         pack_trail_segments(&rows, points, point, writer->source);
         const wide3 middle =
             wide3_mix(wide3_load(points->position, (point - 1) * WIDE_LANES),
@@ -305,8 +320,13 @@ static FLECK_NOINLINE void draw_block_of_trails(trail_writer *writer, const trai
     if (writer->output->sorter)
         find_birth_ranks(ranks, block);
 
+    const bool has_values = source->render->plan.material.has_values;
+    if (has_values)
+        write_values(writer->keys.values, block, source->render);
+
     trail_points points;
     FOR_LANES(i, block->count) {
+        writer->values = has_values ? writer->keys.values + i : NULL;
         const trail_span span = measure_trail(samples, block, i);
         if (!mask_any(span.shown))
             continue;
@@ -367,7 +387,7 @@ static FLECK_NOINLINE void draw_trails(fleck_piece *piece, const fleck_frustum *
         select_drawn(&drawn, &block, first, end);
         if (!output->counting) {
             prefetch_start_values(&block);
-            find_strip_look(&block, &source->render->trail);
+            find_strip_look(&block, source->render, frustum);
             draw_block_of_trails(&writer, &samples, &block, &drawn);
             continue;
         }
