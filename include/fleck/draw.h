@@ -148,8 +148,9 @@ typedef struct fleck_layers {
     fleck_uv_map warp_uv;
     const fleck_image *detail; // multiplies the texture
     fleck_uv_map detail_uv;
-    bool detail_adds; // or adds its colour × its alpha to the texture's colour
-    fleck_ramp ramp;  // replaces the colour, by its red as stored, and multiplies the alpha
+    bool detail_adds;   // or adds its colour × its alpha to the texture's colour
+    fleck_ramp ramp;    // replaces the colour, by its red as stored, and multiplies the alpha
+    bool ramp_by_alpha; // and not by red
 
     fleck_uv_map mask_uv;
     // 1 − the particle's `erosion` stands for its alpha in the mask's formula, and its alpha fades.

@@ -15,6 +15,7 @@ fleck_library(core
   base/platform.c base/scheduler.c base/spelling.c base/support.c base/thread_pool.c
   description/bank_read.c description/bank_write.c description/builtin/builtin.c
   description/builtin/clouds.c description/builtin/solids.c description/builtin/sprites.c
+  description/builtin/emblems.c description/builtin/patterns.c description/builtin/volumes.c
   description/cache.c description/content.c description/description.c description/encoding.c
   description/node.c description/pack.c
   effect/bake_images.c effect/plan_material.c

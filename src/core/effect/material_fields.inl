@@ -126,6 +126,8 @@ static const fleck_table six_way_table = FLECK_TABLE(
     FLECK_FIELD(COLOR, fleck_render, ramp, .initial = {1, 1, 1, 1}, \
                 .flags = FLECK_FLAG_OPTIONAL | FLECK_FLAG_RAMP, \
                 .help = "A gradient that replaces the texture's colour, read at its red."), \
+    FLECK_FIELD(CHOICE, fleck_render, ramp_by, FLECK_CHOICES("red", "alpha"), \
+                .help = "Where the ramp is read; `alpha` suits a white texture."), \
     FLECK_FIELD(IMAGE, fleck_render, mask, .flags = FLECK_FLAG_OPTIONAL | FLECK_FLAG_DRAWN, \
                 .help = "With a mask, falling alpha erodes the particle, dark parts first."), \
     FLECK_FIELD(NUMBERS, fleck_render, mask_scale, .count = 2, .initial = {1, 1}, \

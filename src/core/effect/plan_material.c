@@ -55,6 +55,7 @@ static void plan_texture_layers(const fleck_render *render, fleck_layers *layers
     layers->mask_uv =
         plan_uv_map(render, render->mask_scale, render->mask_scroll, FLECK_UV_INHERIT);
     layers->border = render->wrap == FLECK_WRAP_BORDER;
+    layers->ramp_by_alpha = render->ramp_by != 0;
     layers->erodes = render->erosion.is.given;
 
     if (warp->given) {

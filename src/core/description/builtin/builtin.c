@@ -42,7 +42,7 @@ static bool builtin_add_sprite(fleck_description *description, int index, const 
 bool fleck_description_add_builtin(fleck_description *description, fleck_asset_kind kind,
                                    const char *name, fleck_error *error)
 {
-    char known[400] = "";
+    char known[800] = "";
     for (int i = 0; fleck_builtin_name(kind, i); i++) {
         const char *word = fleck_builtin_name(kind, i);
         char whole[48];

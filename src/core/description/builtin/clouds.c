@@ -11,19 +11,6 @@ typedef struct noise_values {
     float at[SPRITE_RUN];
 } noise_values;
 
-// The slope at a corner of the lattice, times the offset from that corner.
-static inline float noise_corner(uint32_t cell, float u, float v)
-{
-    const uint32_t bits = fleck_mix(cell);
-    return ((float)(int)(bits & 0xFFFF) * 0x1p-15F - 1) * u +
-           ((float)(int)(bits >> 16) * 0x1p-15F - 1) * v;
-}
-
-static inline float noise_fade(float fraction)
-{
-    return fraction * fraction * fraction * (fraction * (fraction * 6 - 15) + 10);
-}
-
 // Gradient noise within about ±0.7 that repeats every `period` cells, a power of two.
 static noise_values noise_gradient(const noise_points *points, uint32_t period, uint32_t seed)
 {

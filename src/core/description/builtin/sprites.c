@@ -1,26 +1,15 @@
-// The built-in textures. Each is white, and a function gives its alpha at (x, y), which run from
-// -1 to 1 with +y at the top. In a sheet, `time` runs from 0 to 1 over the frames.
+// The basic built-in textures. Each is white, and a function gives its alpha at (x, y), which run
+// from -1 to 1 with +y at the top. In a sheet, `time` runs from 0 to 1 over the frames.
 #include "sprites.h"
 
 #include "core/description/node.h"
 
 #include <string.h>
 
-typedef struct sprite_point {
-    float x, y;
-} sprite_point;
-
 enum { SPRITE_MAX_SIDE = 256 }; // of a frame
 
 // Half the width of a crisp edge: about a texel of a sprite of 128.
 #define SPRITE_EDGE 0.014F
-
-// Close to a Gaussian, but exactly 0 from |offset| = 1 on.
-static float sprite_bell(float offset)
-{
-    float rest = sprite_unit(1 - offset * offset);
-    return rest * rest * rest;
-}
 
 // Covers where a signed distance is negative.
 static float sprite_inside(float distance)
@@ -210,9 +199,24 @@ static const struct sprite {
     {"flame_sheet", NULL, 96, 4, false, fleck_paint_flame},
 };
 
+// The painters are numbered after the table above. NULL past the last.
+static const sprite_painter *sprite_painter_at(int index)
+{
+    const sprite_painter *const lists[] = {fleck_emblems, fleck_patterns, fleck_volumes};
+    int at = FLECK_COUNT_OF(sprite_table);
+    for (int i = 0; i < FLECK_COUNT_OF(lists); i++)
+        for (const sprite_painter *painter = lists[i]; painter->name; painter++, at++)
+            if (at == index)
+                return painter;
+    return NULL;
+}
+
 const char *fleck_sprite_name(int index)
 {
-    return index < FLECK_COUNT_OF(sprite_table) ? sprite_table[index].name : NULL;
+    if (index < FLECK_COUNT_OF(sprite_table))
+        return sprite_table[index].name;
+    const sprite_painter *painter = sprite_painter_at(index);
+    return painter ? painter->name : NULL;
 }
 
 // Writes the alpha of one frame's part of a row of the sheet.
@@ -243,26 +247,68 @@ static void sprite_paint_row(const struct sprite *sprite, const float *xs, int f
     }
 }
 
-bool fleck_sprite_add(fleck_description *description, int index, const char *name,
-                      fleck_error *error)
+static void sprite_paint_sheet(const struct sprite *sprite, uint8_t *pixels)
 {
-    const struct sprite *sprite = &sprite_table[index];
-    int side = sprite->side, whole = side * sprite->columns;
-    size_t bytes = (size_t)whole * (size_t)whole * 4;
-    fleck_owner *owner;
-    uint8_t *pixels = fleck_owner_create(&description->allocator, bytes, &owner);
-    if (!pixels)
-        return fleck_fail_memory(error, NULL);
-
+    const int side = sprite->side, whole = side * sprite->columns;
     float xs[SPRITE_MAX_SIDE] = {0};
     FLECK_ASSERT(side <= SPRITE_MAX_SIDE);
     for (int i = 0; i < side; i++)
         xs[i] = (float)(i * 2 + 1) / (float)side - 1;
 
-    memset(pixels, 255, bytes);
     for (int row = 0; row < whole; row++)
         for (int column = 0; column < whole; column += side)
             sprite_paint_row(sprite, xs, column, row, pixels + (size_t)row * (size_t)whole * 4);
+}
+
+void fleck_sprite_fill(const sprite_canvas *canvas, sprite_shader *shader)
+{
+    const float texel = 2 / (float)canvas->side;
+    uint8_t *pixel = canvas->pixels;
+    for (int row = 0; row < canvas->side; row++) {
+        for (int column = 0; column < canvas->side; column++) {
+            float color[4] = {1, 1, 1, 1};
+            shader(
+                (sprite_point){((float)column + 0.5F) * texel - 1, 1 - ((float)row + 0.5F) * texel},
+                color);
+            for (int channel = 0; channel < 4; channel++)
+                *pixel++ = sprite_byte(color[channel]);
+        }
+    }
+}
+
+static bool sprite_run_painter(const sprite_painter *painter, uint8_t *pixels,
+                               const fleck_allocator *allocator)
+{
+    const sprite_canvas canvas = {pixels, painter->side,
+                                  fleck_allocate(allocator, SPRITE_SCRATCH * sizeof(float))};
+    if (!canvas.scratch)
+        return false;
+
+    painter->paint(&canvas, painter->variant);
+    fleck_release(allocator, canvas.scratch, SPRITE_SCRATCH * sizeof(float));
+    return true;
+}
+
+bool fleck_sprite_add(fleck_description *description, int index, const char *name,
+                      fleck_error *error)
+{
+    const sprite_painter *painter = sprite_painter_at(index);
+    const int whole =
+        painter ? painter->side : sprite_table[index].side * sprite_table[index].columns;
+    const size_t bytes = (size_t)whole * (size_t)whole * 4;
+    fleck_owner *owner;
+    uint8_t *pixels = fleck_owner_create(&description->allocator, bytes, &owner);
+    if (!pixels)
+        return fleck_fail_memory(error, NULL);
+
+    for (size_t i = 0; i < bytes; i += 4)
+        memcpy(pixels + i, (const uint8_t[]){255, 255, 255, 0}, 4);
+    if (!painter) {
+        sprite_paint_sheet(&sprite_table[index], pixels);
+    } else if (!sprite_run_painter(painter, pixels, &description->allocator)) {
+        fleck_owner_release(owner);
+        return fleck_fail_memory(error, NULL);
+    }
 
     const uint32_t counts[2] = {(uint32_t)whole, (uint32_t)whole};
     fleck_content content = fleck_content_view(FLECK_ASSET_IMAGE, counts, pixels);
