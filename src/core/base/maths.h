@@ -126,10 +126,11 @@ static inline bool transforms_equal(const fleck_transform *a, const fleck_transf
            p.y == q.y && p.z == q.z && p.w == q.w;
 }
 
-fleck_affine fleck_affine_of(const fleck_transform *transform);
+FLECK_API fleck_affine fleck_affine_of(const fleck_transform *transform);
 fleck_affine fleck_affine_euler(fleck_vec3 degrees); // about the fixed axes: X, then Y, then Z
-fleck_affine fleck_affine_multiply(const fleck_affine *outer, const fleck_affine *inner);
-fleck_affine fleck_affine_inverse(const fleck_affine *matrix); // all zeros if there is none
+FLECK_API fleck_affine fleck_affine_multiply(const fleck_affine *outer, const fleck_affine *inner);
+FLECK_API fleck_affine
+fleck_affine_inverse(const fleck_affine *matrix); // all zeros if there is none
 fleck_transform fleck_transform_mix(const fleck_transform *a, const fleck_transform *b,
                                     float fraction);
 

@@ -80,10 +80,10 @@ fleck_unknowns fleck_emitter_unknowns(const fleck_emitter *emitter, const float 
 
 // These bound, for an instance's parameters: a scalar of an emitter; the lifetime of its particles;
 // and the time from any birth until its trail and all its descendants are gone.
-fleck_span fleck_emitter_span(const fleck_emitter *emitter, const fleck_scalar *scalar,
-                              const float *parameters);
-double fleck_max_life(const fleck_emitter *emitter, const float *parameters);
-double fleck_max_chain(const fleck_effect *effect, const float *parameters);
+FLECK_API fleck_span fleck_emitter_span(const fleck_emitter *emitter, const fleck_scalar *scalar,
+                                        const float *parameters);
+FLECK_API double fleck_max_life(const fleck_emitter *emitter, const float *parameters);
+FLECK_API double fleck_max_chain(const fleck_effect *effect, const float *parameters);
 // The most that an emitter of fixed capacity is expected to lose in so many seconds.
 double fleck_expected_deaths(const fleck_emitter *emitter, const float *parameters, double seconds);
 
@@ -92,6 +92,6 @@ fleck_reach fleck_effect_reach(const fleck_effect *effect, const float *paramete
 float fleck_mesh_reach(const fleck_mesh *mesh);
 
 // The particles that an emitter is expected to have alive at once.
-double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters);
+FLECK_API double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters);
 
 #endif

@@ -105,7 +105,8 @@ static inline bool scalar_is_parameter(const fleck_scalar *scalar)
 double fleck_curve_at(const fleck_curve *curve, int channel, double x);
 
 // For a value that depends on neither speed nor attributes.
-double fleck_scalar_at(const fleck_scalar *scalar, double x, uint32_t key, const float *parameters);
+FLECK_API double fleck_scalar_at(const fleck_scalar *scalar, double x, uint32_t key,
+                                 const float *parameters);
 
 // For a colour that depends on x and parameters alone.
 void fleck_color_at(const fleck_color_value *color, double x, const float *parameters,
@@ -130,7 +131,7 @@ typedef struct fleck_unknowns {
 } fleck_unknowns;
 
 // Holds every value that the scalar can take.
-fleck_span fleck_scalar_span(const fleck_scalar *scalar, const fleck_unknowns *unknowns);
+FLECK_API fleck_span fleck_scalar_span(const fleck_scalar *scalar, const fleck_unknowns *unknowns);
 double fleck_vector_reach(const fleck_vector *vector, int axis, const fleck_unknowns *unknowns);
 
 #endif

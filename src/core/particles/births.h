@@ -53,13 +53,14 @@ struct fleck_births {
     float thinnable[FLECK_BIRTH_ROOM]; // 0 for the first of a burst, and else 1
 };
 
-void fleck_births_open(fleck_births *births, fleck_birth_sink sink, const fleck_uniforms *uniforms,
-                       fleck_emitter_state *state);
+FLECK_API void fleck_births_open(fleck_births *births, fleck_birth_sink sink,
+                                 const fleck_uniforms *uniforms, fleck_emitter_state *state);
 
 // Adds one, `left` seconds before the step's end. It is number `index` of `count` that are born
 // together; `count` is 0 in a steady flow. A full block is delivered at once.
-void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index, int count);
-void fleck_births_deliver(fleck_births *births);
-void fleck_births_drop(fleck_births *births, uint64_t count);
+FLECK_API void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index,
+                                int count);
+FLECK_API void fleck_births_deliver(fleck_births *births);
+FLECK_API void fleck_births_drop(fleck_births *births, uint64_t count);
 
 #endif

@@ -33,8 +33,8 @@ typedef struct fleck_environment {
 } fleck_environment;
 
 // A collider a fraction of the way between two of the same kind.
-fleck_collider fleck_collider_mix(const fleck_collider *from, const fleck_collider *to,
-                                  float fraction);
+FLECK_API fleck_collider fleck_collider_mix(const fleck_collider *from, const fleck_collider *to,
+                                            float fraction);
 
 void fleck_set_axes(fleck_environment *environment, const fleck_world_definition *definition);
 

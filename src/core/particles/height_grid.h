@@ -23,7 +23,8 @@ typedef struct fleck_grid_hit {
 
 // Where the lowest point of a ball first meets the grid, in world space. One that begins less than
 // `slack` under a one-sided grid counts as lying on it.
-bool fleck_height_grid_trace(const fleck_height_grid *grid, fleck_vec3 from, fleck_vec3 to,
-                             float radius, float slack, fleck_grid_hit *hit);
+FLECK_API bool fleck_height_grid_trace(const fleck_height_grid *grid, fleck_vec3 from,
+                                       fleck_vec3 to, float radius, float slack,
+                                       fleck_grid_hit *hit);
 
 #endif

@@ -75,12 +75,13 @@ static FLECK_INLINE void store_prefetch(const fleck_store *store, int first, boo
 }
 
 // An empty store with its layout worked out, and no memory yet.
-fleck_store fleck_store_layout(const fleck_emitter *emitter, uint64_t columns, int capacity);
+FLECK_API fleck_store fleck_store_layout(const fleck_emitter *emitter, uint64_t columns,
+                                         int capacity);
 
 // Copies the particles to an empty store of another capacity, or of more columns; those start at 0.
 void fleck_store_copy(const fleck_emitter *emitter, const fleck_store *from, fleck_store *to);
 // Points a laid-out store at its memory.
-void fleck_store_attach(fleck_store *store, void *memory);
+FLECK_API void fleck_store_attach(fleck_store *store, void *memory);
 
 // Marks count from index `first`. These remove the marked particles from some of the columns, and
 // leave the count as it is. Holes from index `to` down to `from`, a whole number of blocks past

@@ -109,8 +109,15 @@ static inline float size_scale(const fleck_uniforms *uniforms, const fleck_emitt
 }
 
 // The instance's matrix so many seconds before the end of its substep.
-fleck_affine fleck_matrix_before(const fleck_uniforms *uniforms, float left);
+FLECK_API fleck_affine fleck_matrix_before(const fleck_uniforms *uniforms, float left);
+// How many steps take the newborn through their `start.age`, and the `seconds` of each. They lie at
+// the same times for all particles, so that none depends on which others are in its block.
+FLECK_API int fleck_age_steps(const fleck_uniforms *uniforms, const fleck_emitter *emitter,
+                              double *seconds);
+// The uniforms of the one that ends `back` of them before the substep.
+FLECK_API fleck_uniforms fleck_past_uniforms(const fleck_uniforms *present, double seconds,
+                                             int back);
 // The instance's matrix as it is drawn.
-fleck_affine fleck_drawn_matrix(const fleck_uniforms *uniforms);
+FLECK_API fleck_affine fleck_drawn_matrix(const fleck_uniforms *uniforms);
 
 #endif

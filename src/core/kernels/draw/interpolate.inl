@@ -54,7 +54,7 @@ static FLECK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *bloc
 {
     select_particles(block, first, end);
     find_ages(block, drawn->now, drawn->ages, drawn->xs);
-    if (!(drawn->lag > 0))
+    if (WIDE_RECORDS ? block->uniforms->environment->fixed_step == 0 : !(drawn->lag > 0))
         return;
     if (block->emitter->plan.ballistic) {
         rewind_ballistic(drawn, block);
@@ -67,8 +67,11 @@ static FLECK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *bloc
         wide began =
             wide_max(wide_sub(at_end, wide_splat((float)block->uniforms->last_step)), wide_zero());
         wide ended = wide_min(at_end, wide_load(block->lifetime + i));
-        wide_store(drawn->progress + i,
-                   wide_clamp(wide_ratio(wide_sub(age, began), wide_sub(ended, began)), 0, 1));
+        wide progress = wide_clamp(wide_ratio(wide_sub(age, began), wide_sub(ended, began)), 0, 1);
+        if (WIDE_RECORDS)
+            progress = wide_select(wide_greater(wide_splat(drawn->lag), wide_zero()), progress,
+                                   wide_one());
+        wide_store(drawn->progress + i, progress);
     }
     block->progress = drawn->progress;
     for (int axis = 0; axis < 3; axis++) {

@@ -18,7 +18,7 @@ static void flip_quads(fleck_particle_block *block, const drawing *drawn,
     const bool upside_down =
         block->uniforms->upside_down &&
         (render->facing == FLECK_FACE_CAMERA || render->facing == FLECK_FACE_VERTICAL);
-    if (mirrored || upside_down) {
+    if (mirrored || upside_down || WIDE_RECORDS) {
         unsquare(look, block->count);
         lanes_scale(&look->size[0], mirrored != upside_down ? -1.F : 1.F, block->count);
         lanes_scale(&look->size[1], upside_down ? -1.F : 1.F, block->count);

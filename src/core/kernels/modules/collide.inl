@@ -89,8 +89,8 @@ static obstacle collide_obstacle(const collide_module *collide, const fleck_part
 {
     const fleck_uniforms *uniforms = block->uniforms;
     const bool steered = collide->follows_parameters && uniforms->parameters_before;
-    const bool carried =
-        uniforms->travel && block->emitter->local == (collide->space == FLECK_WORLD_SPACE);
+    const bool apart = block->emitter->local == (collide->space == FLECK_WORLD_SPACE),
+               carried = uniforms->travel && apart;
     fleck_collider last = collide_collider(collide, block, uniforms->parameters), first = last;
     if (steered) {
         const fleck_collider before = collide_collider(collide, block, uniforms->parameters_before);
@@ -105,6 +105,8 @@ static obstacle collide_obstacle(const collide_module *collide, const fleck_part
         const obstacle before = place_obstacle(&first, &matrix_before, &collide->turn, block);
         find_obstacle_motion(&solid, &before, block);
     }
+    if (WIDE_RECORDS)
+        solid.moves = !still && (collide->follows_parameters || apart);
     return solid;
 }
 
@@ -202,7 +204,7 @@ static void collide_slide(float *kept, const fleck_lanes *friction, const sweep_
 // Bounces the particles that met this module's collider, and sends them on for the rest of the
 // step.
 static void collide_respond(const collide_module *collide, int owner, sweep_set *sweeps,
-                            fleck_particle_block *block, bool last)
+                            fleck_particle_block *block, wide round)
 {
     fleck_motion *motion = block->motion;
     fleck_lanes bounce, friction, loss, least;
@@ -272,7 +274,8 @@ static void collide_respond(const collide_module *collide, int owner, sweep_set 
         if (!lanes_are(&loss, 0))
             rest = collide_age(block, i, fresh, lanes_at(&loss, i), rest);
         const wide3 carried = wide3_along(position, surface, rest);
-        rest = last ? wide_zero() : rest;
+        // One that is still bouncing in the last round stops where it struck.
+        rest = wide_where(wide_less(round, wide_splat(COLLIDE_MAX_BOUNCES)), rest);
         acceleration = wide3_select(resting, without_inward(acceleration, normal), acceleration);
         integrator by = integrator_of(drag, rest);
         wide3 move = wide3_along(integrate_move(&by, rebound, acceleration),
@@ -297,6 +300,22 @@ static void collide_trace_still(const void *data, fleck_particle_block *block, s
         collide_trace(each, 0, sweeps, block, true);
 }
 
+static FLECK_INLINE void collide_trace_all(const collide_module *collide, sweep_set *sweeps,
+                                           fleck_particle_block *block)
+{
+    for (int owner = 0; collide; collide = collide->next)
+        collide_trace(collide, owner++, sweeps, block, false);
+}
+
+static FLECK_INLINE void collide_respond_all(const collide_module *collide, sweep_set *sweeps,
+                                             fleck_particle_block *block, wide round)
+{
+    for (int owner = 0; collide; collide = collide->next)
+        collide_respond(collide, owner++, sweeps, block, round);
+    FOR_ACTIVE(i, sweeps)
+        wide_store(sweeps->fraction + i, wide_splat(2));
+}
+
 FLECK_KERNEL_WITH(collide, .trace = collide_trace_still)
 (const collide_module *collide, fleck_particle_block *block)
 {
@@ -305,19 +324,35 @@ FLECK_KERNEL_WITH(collide, .trace = collide_trace_still)
         open_sweep(&sweeps, i, wide3_load(block->motion->start, i),
                    wide_where(mask_first(block->count - i), wide_load(block->step + i)));
 
-    // One that is still bouncing after the last round stops where it struck.
+#if WIDE_RECORDS
+    float round = 1;
+    wide_scope rounds = {0};
+    scope_carry(&rounds, &round);
+    scope_carry(&rounds, sweeps.left);
+    scope_carry(&rounds, block->born);
+    for (int axis = 0; axis < 3; axis++) {
+        scope_carry(&rounds, sweeps.from[axis]);
+        scope_carry(&rounds, block->position[axis]);
+        scope_carry(&rounds, block->velocity[axis]);
+        scope_carry(&rounds, block->motion->start_velocity[axis]);
+    }
+    const fleck_emitter_plan *plan = &block->emitter->plan;
+    for (int i = 0; i < FLECK_CONTACT_COLUMNS && (plan->needs & FLECK_NEEDS_CONTACTS); i++)
+        scope_carry(&rounds, block_scratch(block, plan->contact_column + i));
+
+    scope_loop(&rounds);
+    collide_trace_all(collide, &sweeps, block);
+    scope_while(&rounds, wide_at_most(wide_load(sweeps.fraction), wide_one()));
+    collide_respond_all(collide, &sweeps, block, wide_load(&round));
+    wide_store(&round, wide_add(wide_load(&round), wide_one()));
+    scope_end(&rounds);
+#else
     for (int round = 1; round <= COLLIDE_MAX_BOUNCES; round++) {
-        int owner = 0;
-        for (const collide_module *each = collide; each; each = each->next)
-            collide_trace(each, owner++, &sweeps, block, false);
+        collide_trace_all(collide, &sweeps, block);
         if (!keep_struck(&sweeps))
             return;
-
-        owner = 0;
-        for (const collide_module *each = collide; each; each = each->next)
-            collide_respond(each, owner++, &sweeps, block, round == COLLIDE_MAX_BOUNCES);
-        FOR_ACTIVE(i, &sweeps)
-            wide_store(sweeps.fraction + i, wide_splat(2));
+        collide_respond_all(collide, &sweeps, block, wide_splat((float)round));
     }
+#endif
 }
 #endif

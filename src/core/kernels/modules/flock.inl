@@ -181,7 +181,7 @@ static FLECK_INLINE void flock_list_row(flock_looks *looks, const flock_grid *gr
             wide_min(wide_mul(wide_add(phase, wide_splat((float)look)), stride), wide_splat(4e6F)));
         const wide_mask there = wide_less(which, birds);
         const wide_bits bird = bits_add(first, wide_to_bits(which)),
-                        round_again = bits_sub(bird, bits_splat(grid->count));
+                        round_again = bits_sub(bird, bits_broadcast(&grid->count));
         const wide either = wide_select(wide_less(wide_from_bits(round_again), wide_zero()),
                                         bits_as_wide(bird), bits_as_wide(round_again));
         bits_store(looks->birds[count], bits_left(wide_as_bits(wide_where(there, either)), 3));
@@ -192,10 +192,10 @@ static FLECK_INLINE void flock_list_row(flock_looks *looks, const flock_grid *gr
     looks->count = count;
 }
 
-static FLECK_INLINE flock_sums flock_look(const flock_looks *looks, const flock_grid *grid,
-                                          wide3 position)
+// Adds the listed birds to those in `view`.
+static FLECK_INLINE flock_sums flock_look(flock_sums view, const flock_looks *looks,
+                                          const flock_grid *grid, wide3 position)
 {
-    flock_sums view = {wide3_of(0, 0, 0), wide3_of(0, 0, 0), wide3_of(0, 0, 0), wide_zero()};
     for (int look = 0; look < looks->count; look++) {
         wide front[4], back[4];
         wide_load_rows(grid->birds, looks->birds[look], front);
@@ -222,6 +222,25 @@ static FLECK_INLINE flock_sums flock_look(const flock_looks *looks, const flock_
     return view;
 }
 
+#if WIDE_RECORDS
+static flock_sums flock_survey(flock_sums view, const flock_grid *grid, wide3 position, wide phase,
+                               int depth);
+#else
+// Looks at the rows around a position, and `depth` rows to either side along Z.
+static FLECK_INLINE flock_sums flock_survey(flock_sums view, const flock_grid *grid, wide3 position,
+                                            wide phase, int depth)
+{
+    flock_looks looks;
+    looks.count = 0;
+    const wide3 cell = flock_cell(grid, position);
+    for (int dz = -depth; dz <= depth; dz++)
+        for (int dy = -1; dy <= 1; dy++)
+            flock_list_row(&looks, grid, wide3_add(cell, wide3_of(-1, (float)dy, (float)dz)),
+                           phase);
+    return flock_look(view, &looks, grid, position);
+}
+#endif
+
 FLECK_KERNEL_WITH(flock, .prepare = flock_prepare)
 (const flock_module *flock, fleck_particle_block *block)
 {
@@ -238,15 +257,10 @@ FLECK_KERNEL_WITH(flock, .prepare = flock_prepare)
               velocity = wide3_load(block->velocity, i);
         wide step = wide_load(block->step + i),
              phase = wide_scale(block_random(block, i, 0x51ED270BU), 0.999F);
-        flock_looks looks;
-        looks.count = 0;
+        flock_sums view = {wide3_of(0, 0, 0), wide3_of(0, 0, 0), wide3_of(0, 0, 0), wide_zero()};
         // The newborn are not in the grid, and the store may have moved since it was built.
-        const wide3 cell = flock_cell(&grid, position);
-        for (int dz = -depth; dz <= depth && !block->newborn; dz++)
-            for (int dy = -1; dy <= 1; dy++)
-                flock_list_row(&looks, &grid, wide3_add(cell, wide3_of(-1, (float)dy, (float)dz)),
-                               phase);
-        const flock_sums view = flock_look(&looks, &grid, position);
+        if (!block->newborn)
+            view = flock_survey(view, &grid, position, phase, depth);
 
         wide fraction = wide_div(wide_one(), wide_max(view.count, wide_one()));
         wide3 push = wide3_along(wide3_scale(view.away, lanes_at(&separation, i)), view.toward,

@@ -71,10 +71,13 @@ static FLECK_NOINLINE void wrap_shelter(fleck_particle_block *block, const float
 
 static FLECK_INLINE wide wrap_excess(wide offset, float size)
 {
-    if (!(size > 1e-9F))
+    if (!(size > 1e-9F) && !WIDE_RECORDS)
         return wide_zero();
     // Adding 0 leaves no -0, so that a shift of nothing changes nothing.
-    return wide_add(wide_scale(wide_round(wide_div(offset, wide_splat(size))), size), wide_zero());
+    const wide excess =
+        wide_add(wide_scale(wide_round(wide_div(offset, wide_splat(size))), size), wide_zero());
+    return WIDE_RECORDS ? wide_where(wide_greater(wide_splat(size), wide_splat(1e-9F)), excess)
+                        : excess;
 }
 
 FLECK_KERNEL(wrap)(const wrap_module *wrap, fleck_particle_block *block)

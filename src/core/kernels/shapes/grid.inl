@@ -20,15 +20,19 @@ FLECK_SHAPE(grid, "The cells of a grid in XY; particles set out away from its ce
 #else
 FLECK_SHAPE_KERNEL(grid)(const grid_shape *grid, fleck_particle_block *block)
 {
-    const int cells = grid->columns * grid->rows,
-              first = (int)(block->shape_output->first_id % (uint64_t)cells);
+    const int cells = grid->columns * grid->rows;
+#if WIDE_RECORDS
+    const wide first = wide_from_bits(bits_modulo(recorded_id(block), cells));
+#else
+    const wide first = wide_splat((float)(block->shape_output->first_id % (uint64_t)cells));
+#endif
     const wide columns = wide_splat((float)grid->columns), rows = wide_splat((float)grid->rows),
                half = wide_splat(0.5F);
     fleck_lanes size[3];
     evaluate_vector(size, &grid->size, block);
     FOR_LANES(i, block->count) {
-        wide cell =
-            wide_modulo(wide_add(wide_steps(), wide_splat((float)(first + i))), (float)cells);
+        wide cell = wide_modulo(wide_add(wide_add(wide_steps(), first), wide_splat((float)i)),
+                                (float)cells);
         wide column = wide_modulo(cell, (float)grid->columns),
              row = wide_div(wide_sub(cell, column), columns);
         wide across = wide_sub(wide_add(column, half), wide_mul(columns, half)),

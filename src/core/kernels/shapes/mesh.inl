@@ -94,11 +94,24 @@ static FLECK_INLINE void mesh_gather(const float *vertices, int vertex_floats, i
 static FLECK_INLINE void mesh_find_corners(const mesh_shape *shape, const uint32_t *all,
                                            wide_bits parts, uint32_t indices[3][WIDE_LANES])
 {
+
+#if WIDE_RECORDS
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        const wide_bits further = bits_splat(corner);
+        wide_bits at = bits_add(bits_mul(parts, bits_splat(3)), further);
+        if (shape->from == MESH_EDGE)
+            at = bits_add(bits_sub(parts, bits_modulo(parts, 3)),
+                          bits_modulo(bits_add(parts, further), 3));
+        bits_store(indices[corner],
+                   shape->from == MESH_VERTEX ? parts : wide_gather((const float *)all, at));
+    }
+#else
     uint32_t picks[WIDE_LANES];
     bits_store(picks, parts);
     for (uint32_t corner = 0; corner < 3; corner++)
         for (int lane = 0; lane < WIDE_LANES; lane++)
             indices[corner][lane] = mesh_corner(shape, all, picks[lane], corner);
+#endif
 }
 
 // A point of a part: how far out it is from the first corner, and how far across toward the third.
@@ -171,6 +184,7 @@ static FLECK_NOINLINE void mesh_sample_posed(const mesh_shape *shape, fleck_part
     const fleck_uniforms *uniforms = block->uniforms;
     const fleck_game_mesh *mesh = uniforms->mesh;
     fleck_shape_output *output = block->shape_output;
+    wide_table(mesh, mesh->bytes / sizeof(float), false);
 
     // How far between its poses the mesh is at the substep's end, and how much of that is new.
     const bool lasts = uniforms->step > 1e-9F;
@@ -219,6 +233,8 @@ FLECK_SHAPE_KERNEL(mesh)(const mesh_shape *shape, fleck_particle_block *block)
 
     const fleck_mesh *mesh = shape->file;
     const int vertex_floats = sizeof *mesh->vertices / sizeof(float);
+    wide_table(mesh->vertices, (size_t)mesh->vertex_count * vertex_floats, true);
+    wide_table(mesh->indices, mesh->index_count, true);
     FOR_LANES(i, block->count) {
         uint32_t indices[3][WIDE_LANES];
         wide3 corners[3], normals[3];

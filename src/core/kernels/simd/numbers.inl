@@ -9,6 +9,17 @@
 #define wide_greater(a, b) wide_less(b, a)
 #define mask_any(mask) (mask_bits(mask) != 0)
 
+// One set, in src/compute, records what a kernel does, to print it as a shader. So that playing
+// compiles nothing, a recording must not branch on what the game can change: where a kernel does,
+// to save time, it asks this too.
+#ifndef WIDE_RECORDS
+#define WIDE_RECORDS 0
+// A splat of a word that, in a recording, only the GPU may know.
+#define bits_broadcast(from) bits_splat(*(from))
+// Says that gathers will read these words, which are not among the effect's own values.
+#define wide_table(first, count, lasts) ((void)0)
+#endif
+
 #ifdef WIDE_LACKS_GATHER
 static FLECK_INLINE wide wide_gather(const float *table, wide_bits index)
 {

@@ -47,21 +47,27 @@ static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left
     return ~mask_bits(alive) & ((1U << FLECK_MIN(left, WIDE_LANES)) - 1);
 }
 
+static FLECK_INLINE ballistic_pass open_ballistic(const fleck_pass *pass, bool newborn)
+{
+    const fleck_uniforms *uniforms = pass->uniforms;
+    const fleck_store *store = &pass->state->live;
+    const wide drag = wide_splat(pass->state->emitter->plan.steady_drag);
+    return (ballistic_pass){store->data + pass->first,
+                            (size_t)store->stride,
+                            wide3_splat(steady_acceleration(uniforms, pass->state->emitter)),
+                            drag,
+                            wide_splat(uniforms->now),
+                            integrator_of(drag, newborn ? wide_zero() : wide_splat(uniforms->step)),
+                            open_bounds(),
+                            wide_zero()};
+}
+
 // The flags are constants where that matters.
 static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool newborn, bool speeds, bool starts)
 {
-    const fleck_uniforms *uniforms = pass->uniforms;
     const fleck_store *store = &pass->state->live, *upcoming = pass->upcoming;
     uint64_t *marks = store->marks + (pass->first - pass->mark_base) / 64;
-    const wide drag = wide_splat(pass->state->emitter->plan.steady_drag);
-    ballistic_pass all = {store->data + pass->first,
-                          (size_t)store->stride,
-                          wide3_splat(steady_acceleration(uniforms, pass->state->emitter)),
-                          drag,
-                          wide_splat(uniforms->now),
-                          integrator_of(drag, newborn ? wide_zero() : wide_splat(uniforms->step)),
-                          open_bounds(),
-                          wide_zero()};
+    ballistic_pass all = open_ballistic(pass, newborn);
     const int count = pass->count,
               upcoming_count = upcoming ? FLECK_MIN(upcoming->count, FLECK_SMALL_STORE) : 0;
 

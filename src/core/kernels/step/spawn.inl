@@ -101,16 +101,17 @@ typedef struct {
     wide3 x, y, z, origin;
 } birth_basis;
 
-// Where the instance was, `left` seconds before the step's end.
-static birth_basis instance_basis(const fleck_particle_block *block, wide left)
+static FLECK_INLINE birth_basis basis_of(const fleck_affine *matrix)
 {
-    const fleck_uniforms *uniforms = block->uniforms;
-    const fleck_affine matrix = space_matrix(block, FLECK_INSTANCE_SPACE, true);
-    birth_basis basis = {wide3_splat(matrix.x), wide3_splat(matrix.y), wide3_splat(matrix.z),
-                         wide3_splat(matrix.origin)};
-    if (!uniforms->travel || block->emitter->local)
-        return basis;
-    const fleck_transform *to = &uniforms->travel->to, *from = &uniforms->travel->from;
+    return (birth_basis){wide3_splat(matrix->x), wide3_splat(matrix->y), wide3_splat(matrix->z),
+                         wide3_splat(matrix->origin)};
+}
+
+// Takes the instance's `basis` back along its travel, to `left` seconds before the step's end.
+static FLECK_INLINE birth_basis travel_back(birth_basis basis, const fleck_uniforms *uniforms,
+                                            const fleck_travel *travel, wide left)
+{
+    const fleck_transform *to = &travel->to, *from = &travel->from;
     wide back = wide_clamp(wide_ratio(left, wide_splat(uniforms->step)), 0, 1);
     basis.origin = wide3_mix(basis.origin, wide3_splat(from->position), back);
 
@@ -133,6 +134,24 @@ static birth_basis instance_basis(const fleck_particle_block *block, wide left)
             wide3_add(wide3_along(unit, across, real), wide3_cross(axis, across)), lengths[i]);
     }
     return basis;
+}
+
+#if WIDE_RECORDS
+static birth_basis recorded_basis(const fleck_uniforms *uniforms, wide left);
+#endif
+
+// Where the instance was, `left` seconds before the step's end.
+static birth_basis instance_basis(const fleck_particle_block *block, wide left)
+{
+    const fleck_uniforms *uniforms = block->uniforms;
+    const fleck_affine matrix = space_matrix(block, FLECK_INSTANCE_SPACE, true);
+#if WIDE_RECORDS
+    if (!block->emitter->local)
+        return recorded_basis(uniforms, left);
+#endif
+    if (!uniforms->travel || block->emitter->local)
+        return basis_of(&matrix);
+    return travel_back(basis_of(&matrix), uniforms, uniforms->travel, left);
 }
 
 static birth_basis find_birth_basis(const fleck_particle_block *block, const fleck_births *births,
@@ -308,11 +327,11 @@ static void assign_keys(const fleck_particle_block *block, const fleck_births *b
     const fleck_emitter *emitter = block->emitter;
     uint32_t *ids = (uint32_t *)block_column(block, FLECK_ID);
     FOR_LANES(i, block->count) {
-        wide_bits id = bits_add(wide_to_bits(wide_steps()),
-                                bits_splat((uint32_t)block->state->births + (uint32_t)i));
+        const uint32_t lowest = (uint32_t)block->state->births + (uint32_t)i;
+        wide_bits id = bits_add(wide_to_bits(wide_steps()), bits_broadcast(&lowest));
         bits_store(block->key + i, births->inherited
                                        ? bits_load(births->inherited->key + first + i)
-                                       : bits_add(id, bits_splat(block->state->key_offset)));
+                                       : bits_add(id, bits_broadcast(&block->state->key_offset)));
         if (ids)
             bits_store(ids + i, id);
         wide3_store(block->velocity, i, wide3_of(0, 0, 0)); // for values that go by speed
@@ -346,24 +365,34 @@ static void set_lifetimes(const fleck_particle_block *block, const fleck_births 
     }
 }
 
-// Marks those that are thinned out, and those that are dead already and have left no child, event,
-// trail or picture.
-static int mark_expired(const fleck_particle_block *block, const fleck_births *births, int first)
+// Those that are dead already, and have left no child, event, trail or picture.
+static FLECK_INLINE wide_mask is_expired(const fleck_particle_block *block, int i)
 {
     const fleck_emitter_plan *plan = &block->emitter->plan;
     const float grace = plan->needs & FLECK_NEEDS_EVENTS
                             ? FLECK_FAR
                             : (float)plan->trail_lifetime + block->uniforms->linger;
+    const wide age = wide_sub(wide_splat(block->uniforms->now), wide_load(block->born + i));
+    const wide counted = wide_max(wide_sub(age, wide_splat(grace)), wide_zero());
+    return mask_not(wide_less(counted, wide_load(block->lifetime + i)));
+}
+
+static FLECK_INLINE wide_mask is_thinned_out(const fleck_particle_block *block,
+                                             const fleck_births *births, int first, int i)
+{
+    return mask_and(
+        wide_greater(wide_load(births->thinnable + first + i), wide_zero()),
+        wide_at_most(wide_splat(births->kept), block_random(block, i, FLECK_THINNING_SALT)));
+}
+
+// Marks both, and returns how many they are.
+static int mark_expired(const fleck_particle_block *block, const fleck_births *births, int first)
+{
     mark_writer marked = {0};
     FOR_LANES(i, block->count) {
-        const wide age = wide_sub(wide_splat(block->uniforms->now), wide_load(block->born + i));
-        const wide counted = wide_max(wide_sub(age, wide_splat(grace)), wide_zero());
-        wide_mask gone = mask_not(wide_less(counted, wide_load(block->lifetime + i)));
+        wide_mask gone = is_expired(block, i);
         if (births->kept < 1) {
-            const wide_mask thinned =
-                mask_and(wide_greater(wide_load(births->thinnable + first + i), wide_zero()),
-                         wide_at_most(wide_splat(births->kept),
-                                      block_random(block, i, FLECK_THINNING_SALT)));
+            const wide_mask thinned = is_thinned_out(block, births, first, i);
             births->state->thinned +=
                 (uint64_t)bit_count(mask_bits(mask_and(thinned, mask_first(block->count - i))));
             gone = mask_or(gone, thinned);

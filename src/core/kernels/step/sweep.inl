@@ -201,7 +201,7 @@ static FLECK_INLINE void trace_loop(sweep_set *sweeps, const fleck_particle_bloc
         wide3_store(sweeps->velocity, i,
                     wide3_select(first, velocity, wide3_load(sweeps->velocity, i)));
         bits_store(sweeps->surface + i,
-                   wide_as_bits(wide_select(first, bits_as_wide(bits_splat(solid->surface)),
+                   wide_as_bits(wide_select(first, bits_as_wide(bits_broadcast(&solid->surface)),
                                             bits_as_wide(bits_load(sweeps->surface + i)))));
     }
 }
@@ -362,10 +362,20 @@ static void trace_game(sweep_set *sweeps, const fleck_particle_block *block,
 static void trace_height_fields(sweep_set *sweeps, const fleck_particle_block *block,
                                 const fleck_lanes *radius, int owner);
 
+#if WIDE_RECORDS
+static void record_obstacles(sweep_set *sweeps, const fleck_particle_block *block,
+                             const obstacle *solids, int count, const fleck_lanes *radius,
+                             int owner);
+#endif
+
 // The world's colliders, and then the game's geometry. With `still`, they stand where they end up.
 static void trace_scene(sweep_set *sweeps, const fleck_particle_block *block,
                         const fleck_lanes *radius, int owner, bool still)
 {
+#if WIDE_RECORDS
+    obstacle solids[FLECK_MAX_COLLIDERS];
+    int count = 0;
+#endif
     const fleck_uniforms *uniforms = block->uniforms;
     const fleck_environment *environment = uniforms->environment;
     const bool carried = block->emitter->local && uniforms->travel;
@@ -384,12 +394,21 @@ static void trace_scene(sweep_set *sweeps, const fleck_particle_block *block,
                 world_obstacle(block, slot, uniforms->arrival[0], &inward_before);
             find_obstacle_motion(&solid, &before, block);
         }
+
+#if WIDE_RECORDS
+        solids[count++] = solid;
+#else
         trace_obstacle(sweeps, block, &solid, radius, owner);
+#endif
     }
+#if WIDE_RECORDS
+    record_obstacles(sweeps, block, solids, count, radius, owner);
+#else
     if (environment->height_field_slots)
         trace_height_fields(sweeps, block, radius, owner);
     if (environment->trace)
         trace_game(sweeps, block, radius, owner);
+#endif
 }
 
 // Finds the first thing that each segment meets, of all that the emitter collides with.

@@ -124,6 +124,18 @@ static void measure_trails(const fleck_particle_block *block, int64_t sample)
                             wide3_length(wide3_sub(wide3_load(points, i), wide3_load(before, i)))));
 }
 
+// Where a particle was so many seconds before the step's end.
+static FLECK_INLINE wide3 trail_sample(const fleck_particle_block *block, int i, wide ago)
+{
+    wide dead_for =
+        wide_max(wide_sub(wide_load(block->age + i), wide_load(block->lifetime + i)), wide_zero());
+    wide back = wide_clamp(wide_ratio(wide_sub(ago, dead_for), wide_load(block->step + i)), 0, 1);
+    return wide3_mix(wide3_load(block->position, i), wide3_load(block->motion->start, i), back);
+}
+
+#if WIDE_RECORDS
+static void sample_trails(const fleck_particle_block *block);
+#else
 // All trails take their points at the same instants, so a point goes to one column of the ring.
 static void sample_trails(const fleck_particle_block *block)
 {
@@ -137,19 +149,13 @@ static void sample_trails(const fleck_particle_block *block)
             THREE_COLUMNS(block, block_extra(block, ring_column_of(emitter, sample)));
         wide ago =
             wide_splat((float)(uniforms->time - (double)sample * emitter->plan.ring_interval));
-        FOR_LANES(i, block->count) {
-            wide dead_for = wide_max(
-                wide_sub(wide_load(block->age + i), wide_load(block->lifetime + i)), wide_zero());
-            wide back =
-                wide_clamp(wide_ratio(wide_sub(ago, dead_for), wide_load(block->step + i)), 0, 1);
-            wide3_store(ring, i,
-                        wide3_mix(wide3_load(block->position, i),
-                                  wide3_load(block->motion->start, i), back));
-        }
+        FOR_LANES(i, block->count)
+            wide3_store(ring, i, trail_sample(block, i, ago));
         if (emitter->plan.ring_distance_column >= 0)
             measure_trails(block, sample);
     }
 }
+#endif
 
 static void measure_block(fleck_pass *pass, const fleck_particle_block *block,
                           bounds_accumulator *found)
@@ -235,26 +241,17 @@ static void step_block(fleck_particle_block *block, fleck_vec3 steady)
     block->age = block->x = block->step = NULL;
 }
 
-// Takes the newborn through their `start.age`, up to the start of the substep. The steps lie at the
-// same times for all particles, so that none depends on which others are in its block.
+// Takes the newborn through their `start.age`, up to the start of the substep.
 static FLECK_NOINLINE void live_start_age(fleck_particle_block *block, fleck_vec3 steady)
 {
     const fleck_uniforms *present = block->uniforms;
-    const double oldest =
-        fleck_emitter_span(block->emitter, &block->emitter->start.age, present->parameters).high;
-    const int steps = (int)FLECK_CLAMP(ceil(oldest / FLECK_MAX_SUBSTEP), 0, FLECK_MAX_AGE_STEPS);
-    const double step = FLECK_MAX(oldest / FLECK_MAX_AGE_STEPS, FLECK_MAX_SUBSTEP);
+    double step;
+    const int steps = fleck_age_steps(present, block->emitter, &step);
 
-    fleck_uniforms past = *present;
-    past.travel = NULL;
-    past.parameters_before = NULL;
-    past.arrival[1] = past.arrival[0];
-    past.step = (float)step;
+    fleck_uniforms past;
     block->uniforms = &past;
     for (int back = steps - 1; back >= 0; back--) {
-        past.time = present->from_time - back * step;
-        past.from_time = past.time - step;
-        past.now = present->now - (float)(present->time - past.time);
+        past = fleck_past_uniforms(present, step, back);
         block->max_step = back == steps - 1 ? FLECK_HUGE : past.step;
         step_block(block, steady);
     }

@@ -60,6 +60,9 @@ static void evaluate_over(fleck_lanes *out, const fleck_scalar *scalar,
     const fleck_value *is = &scalar->is;
     if (!(is->depends & FLECK_BY_PARTICLE)) {
         lanes_fill(out, scalar_uniform(scalar, block->uniforms->parameters));
+        // Nothing may be left out of a recording for the value that a parameter has now.
+        if (WIDE_RECORDS && is->depends)
+            out->mask = -1;
         return;
     }
     float speeds[FLECK_BLOCK];

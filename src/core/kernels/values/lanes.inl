@@ -86,7 +86,7 @@ static float *lanes_spread(fleck_lanes *lanes, int count)
 
 static void lanes_scale(fleck_lanes *lanes, float factor, int count)
 {
-    if (factor != 1)
+    if (factor != 1 || WIDE_RECORDS)
         FOR_LANES(i, lanes->mask ? count : 1)
             wide_store(lanes->value + i, wide_scale(wide_load(lanes->value + i), factor));
 }

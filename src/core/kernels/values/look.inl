@@ -92,8 +92,13 @@ static void find_frame(fleck_particle_block *block, const fleck_render *render)
     float *values = lanes_spread(frame, block->count);
     if (book->mode == FLECK_BOOK_CURVE)
         evaluate(frame, &book->frame, block);
+#if WIDE_RECORDS
+    if (book->mode == FLECK_BOOK_INDEX)
+        wide_store(values, wide_from_bits(bits_modulo(recorded_id(block), book->played)));
+#else
     for (int i = 0; book->mode == FLECK_BOOK_INDEX && i < block->count; i++)
         values[i] = (float)(particle_id(block, i) % (uint64_t)book->played);
+#endif
     // The last frame of a life holds: blending on would show the first one again.
     const wide last = wide_splat(FLECK_MAX(ceilf(in_life) - 1, 0));
     FOR_LANES(i, block->count) {
