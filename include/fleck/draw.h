@@ -137,6 +137,8 @@ typedef struct fleck_ramp {
     float scale;              // multiplies its red, green and blue
 } fleck_ramp;
 
+typedef enum fleck_cull { FLECK_CULL_NONE, FLECK_CULL_BACK, FLECK_CULL_FRONT } fleck_cull;
+
 // What a layered material adds to a plain one. Any image may be NULL. docs/rendering.md gives the
 // order in which they apply.
 typedef struct fleck_layers {
@@ -169,6 +171,8 @@ typedef struct fleck_layers {
     const fleck_image *motion; // a frame moves by (2 × its red and green − 1) × motion_strength
     float normal_strength, motion_strength;
     fleck_ramp glow; // is added, times the particle's `glow`
+
+    fleck_cull cull; // which faces of a mesh are left out
 
     // Above 0: the quad is projected on the scene's depth, so many of its widths to either side.
     float decal_depth;

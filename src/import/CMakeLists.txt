@@ -7,6 +7,7 @@ fleck_library(import
   godot/color.c godot/emission.c godot/godot.c godot/keys.c godot/motion.c godot/nesting.c
   godot/render.c godot/shape.c godot/text.c godot/texture.c godot/values.c
   pixi/atlas.c pixi/motion.c pixi/path.c pixi/pixi.c pixi/render.c pixi/upgrade.c pixi/values.c
+  unity/layers.c unity/nova.c unity/properties.c
   unity/keys.c unity/material.c unity/modules.c unity/nesting.c unity/render.c unity/shape.c
   unity/sub_emitters.c unity/texture.c unity/trail.c unity/unity.c unity/values.c unity/yaml.c
 )

@@ -231,6 +231,72 @@ TEST(fading_distances_carry_over)
     assert_near(number_at(result, "emitters[0].render.near_fade[1]"), 4, 0);
 }
 
+#define NOVA "{fileID: 4800000, guid: 1bc5c6a70411243779ce486a98012125}"
+#define MAP(name, more) "{" name ": {m_Texture: {fileID: 2800000, guid: bbbb}" more "}}"
+#define CUSTOM_DATA                                                                             \
+    "  CustomDataModule: {enabled: 1, mode0: 1, vectorComponentCount0: 2, vector0_0: {scalar: " \
+    "3}, vector0_1: " RISING "}\n"
+
+TEST(tiling_and_offset_count_from_the_bottom)
+{
+    write_material(
+        BUILTIN(200),
+        "    m_TexEnvs: [" MAP("_MainTex",
+                               ", m_Scale: {x: 2, y: 0.5}, m_Offset: {x: 0.25, y: 0.125}") "]\n",
+        "  textureSettings: {wrapU: 1}\n");
+    write_system(MATERIAL, PLAIN);
+    const played *result = play("a.prefab", 0.1, 0);
+    assert_string_equal(result->warnings, "");
+    // The top edge reads 0.625 from the bottom.
+    assert_near(number_at(result, "emitters[0].render.uv_offset[0]"), 0.25, 0);
+    assert_near(number_at(result, "emitters[0].render.uv_offset[1]"), 0.375, 0);
+    assert_string_equal(text_at(result, "emitters[0].render.wrap"), "clamp");
+}
+
+TEST(custom_data_drives_a_nova_dissolve_and_scrolls_its_flow)
+{
+    write_material(NOVA,
+                   "    m_TexEnvs: [" MAP("_BaseMap", "") ", " MAP("_FlowMap", "") ", " MAP(
+                       "_AlphaTransitionMap",
+                       "") "]\n"
+                           "    m_Floats: [{_BlendSrc: 5}, {_BlendDst: 1}, "
+                           "{_AlphaTransitionProgressCoord: 11}, {_DissolveSharpness: 0.75},\n"
+                           "      {_FlowIntensity: 0.5}, {_FlowIntensityCoord: 1}, "
+                           "{_FlowMapOffsetYCoord: 11}]\n"
+                           "  m_ValidKeywords: [_DISSOLVE_TRANSITION_ENABLED, "
+                           "_FLOW_MAP_TARGET_BASE, _PARALLAX_MAP_TARGET_BASE]\n",
+                   "");
+    write_system(MATERIAL, "  InitialModule: {startLifetime: {scalar: 2}}\n" CUSTOM_DATA);
+    const played *result = play("a.prefab", 0.1, 0);
+    assert_string_equal(result->warnings, "A: _PARALLAX_MAP_TARGET_BASE;");
+    assert_string_equal(text_at(result, "emitters[0].render.blend"), "additive");
+    assert_near(number_at(result, "emitters[0].render.erosion.curve[1][1]"), 1, 0);
+    assert_near(number_at(result, "emitters[0].render.erosion_softness"), 0.25, 0);
+    assert_near(number_at(result, "emitters[0].render.warp.strength"), 3.5, 0);
+    assert_near(number_at(result, "emitters[0].render.warp.uv_scroll[1]"), -0.5, 0);
+    assert_string_equal(text_at(result, "emitters[0].render.uv_scroll_by"), "age");
+    // Unity's green pushes v up, and Fleck's down.
+    assert_int_equal(texture_at(result, "emitters[0].render.warp.texture")->pixels[1], 255 - 0x66);
+}
+
+TEST(an_unknown_shader_gets_its_custom_data_and_a_lit_one_its_normal_map)
+{
+    write_material("{fileID: 4800000, guid: cccc}", TEXTURED, "");
+    write_system(MATERIAL, PLAIN CUSTOM_DATA);
+    const played *result = play("a.prefab", 0.1, 0);
+    assert_string_equal(result->warnings, "A: m_Shader;");
+    assert_near(number_at(result, "emitters[0].render.custom[0]"), 3, 0);
+
+    write_material(
+        BUILTIN(210),
+        "    m_TexEnvs: [" MAP(
+            "_BumpMap", "") "]\n    m_Floats: [{_BumpScale: 2}]\n  m_ShaderKeywords: _NORMALMAP\n",
+        "");
+    result = play("a.prefab", 0.1, 0);
+    assert_string_equal(result->warnings, "");
+    assert_near(number_at(result, "emitters[0].render.normal_map.strength"), 2, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,6 +312,11 @@ int main(void)
         SCRATCH_CASE(a_particle_is_one_mesh_of_a_model_without_its_nodes_transform),
         SCRATCH_CASE(a_local_particle_turns_with_its_system),
         SCRATCH_CASE(fading_distances_carry_over),
+        SCRATCH_CASE(
+            a_stretched_billboard_trails_its_particle_and_a_flat_one_is_sized_by_its_diagonal),
+        SCRATCH_CASE(tiling_and_offset_count_from_the_bottom),
+        SCRATCH_CASE(custom_data_drives_a_nova_dissolve_and_scrolls_its_flow),
+        SCRATCH_CASE(an_unknown_shader_gets_its_custom_data_and_a_lit_one_its_normal_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,7 +185,7 @@ typedef struct fleck_render {
     bool lit;
     double erosion_softness, distortion, soft, decal;
     float uv_scale[4], uv_scroll[4], mask_scale[4], mask_scroll[4], near_fade[4];
-    int uv_scroll_by, wrap, uv_mode, ramp_by;
+    int uv_scroll_by, wrap, uv_mode, ramp_by, cull;
     fleck_vector uv_offset;
     fleck_scalar emissive, erosion, additive;
     fleck_texture_layer warp, detail;

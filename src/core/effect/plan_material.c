@@ -34,7 +34,8 @@ static bool is_layered(const fleck_render *render)
            render->uv_mode == FLECK_UV_POLAR || render->detail.given || render->ramp.is.given ||
            !pair_is(render->mask_scale, 1) || !pair_is(render->mask_scroll, 0) ||
            render->edge.given || render->fresnel.given || render->normal_map.given ||
-           render->six_way.given || render->motion_vectors.given || render->decal > 0;
+           render->six_way.given || render->motion_vectors.given || render->decal > 0 ||
+           render->cull;
 }
 
 // Scrolling by time is added to the offset when it is drawn.
@@ -56,6 +57,7 @@ static void plan_texture_layers(const fleck_render *render, fleck_layers *layers
         plan_uv_map(render, render->mask_scale, render->mask_scroll, FLECK_UV_INHERIT);
     layers->border = render->wrap == FLECK_WRAP_BORDER;
     layers->ramp_by_alpha = render->ramp_by != 0;
+    layers->cull = (fleck_cull)render->cull;
     layers->erodes = render->erosion.is.given;
 
     if (warp->given) {

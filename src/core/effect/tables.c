@@ -217,6 +217,9 @@ static const fleck_field render_fields[] = {
                 .help = "Rounds the position to a grid of this size."),
     FLECK_FIELD(NUMBER, fleck_render, min_pixels, FLECK_WITHIN(0, 1000), .unit = "px",
                 .when = "type=quad", .help = "It is never drawn smaller than this."),
+    FLECK_FIELD(CHOICE, fleck_render, cull, FLECK_CHOICES("none", "back", "front"),
+                .when = "type=mesh",
+                .help = "Leaves out the faces that turn this side to the camera."),
     FLECK_FIELD(NUMBER, fleck_render, decal, FLECK_WITHIN(0, 100), .when = "type=quad",
                 .help =
                     "Projects it on the scene's surfaces that lie within so many of its widths. "

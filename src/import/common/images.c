@@ -173,6 +173,20 @@ void fleck_plain_name(const char *name, int number, const char *extension, char 
     snprintf(plain, 128, "%s%s%.20s", length ? stem : "asset", suffix, extension);
 }
 
+void fleck_put_image(fleck_importer *importer, fleck_node *node, const char *path,
+                     const fleck_image *image, const char *name)
+{
+    char plain[128];
+    const fleck_image *held = NULL;
+    for (int number = 1; number == 1 || (held && held->id != image->id); number++) {
+        fleck_plain_name(*name ? name : importer->path, number, ".png", plain);
+        held = fleck_description_image(importer->result, plain);
+    }
+    if (!held && !fleck_description_add_image(importer->result, plain, image, NULL))
+        fleck_import_fail_memory(importer);
+    fleck_node_set_text(node, path, plain);
+}
+
 void fleck_put_texture(fleck_importer *importer, fleck_node *render, const fleck_image *image,
                        const char *setting, const char *name)
 {
@@ -185,15 +199,7 @@ void fleck_put_texture(fleck_importer *importer, fleck_node *render, const fleck
             fleck_import_warn(importer, setting, "the file names none; a soft dot stands in");
         return;
     }
-    char plain[128];
-    const fleck_image *held = NULL;
-    for (int number = 1; number == 1 || (held && held->id != image->id); number++) {
-        fleck_plain_name(*name ? name : importer->path, number, ".png", plain);
-        held = fleck_description_image(importer->result, plain);
-    }
-    if (!held && !fleck_description_add_image(importer->result, plain, image, NULL))
-        fleck_import_fail_memory(importer);
-    fleck_node_set_text(render, "texture", plain);
+    fleck_put_image(importer, render, "texture", image, name);
 }
 
 const fleck_mesh *fleck_mesh_from_file(fleck_importer *importer, const char *path, bool in_metres,

@@ -51,7 +51,10 @@ fleck_sheet fleck_make_sheet(fleck_importer *importer, const fleck_image *const 
 // Writes the sheet's layout and a `mode` as the render's flipbook, if it has more than one frame.
 fleck_node *fleck_put_flipbook(fleck_node *render, const fleck_sheet *sheet, const char *mode);
 
-// Makes `image` the render's texture, under a plain file name like `name`. With no image it warns
+// Adds an image to the result under a plain file name like `name`, which it writes at `path`.
+void fleck_put_image(fleck_importer *importer, fleck_node *node, const char *path,
+                     const fleck_image *image, const char *name);
+// The same for the render's texture. With no image it warns
 // of `setting`, and the soft dot stands in.
 void fleck_put_texture(fleck_importer *importer, fleck_node *render, const fleck_image *image,
                        const char *setting, const char *name);

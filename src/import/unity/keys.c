@@ -46,6 +46,7 @@ static const fleck_key_rules unity_keys = {
     "useRigidbodyForVelocity emitterVelocityMode gravitySource collisionMessages "
     // How finely or by which means it is computed and drawn.
     "minVertexDistance maxCollisionShapes voxelSize m_EnableGPUInstancing m_VertexStreams "
+    "m_UseCustomVertexStreams m_UseCustomTrailVertexStreams "
     "m_TrailVertexStreams m_DynamicOccludee m_SmallMeshCulling m_MotionVectors m_StaticBatch* "
     "m_RayTrac* m_RendererPriority m_RenderingLayerMask m_MeshLod* m_ForceMeshLod "
     // Lighting by the scene.

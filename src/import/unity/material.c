@@ -1,5 +1,5 @@
 // What a Unity material does: its blend, its tint and its main texture.
-#include "import/unity/unity.h"
+#include "import/unity/layers.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -21,25 +21,12 @@ static const fleck_node *load_material(const unity_system *file, const fleck_nod
     return material;
 }
 
-// A property is {name: value}, or in old files {first: {name}, second: value}.
-static const fleck_node *property(const fleck_node *material, const char *group, const char *name)
-{
-    const fleck_node *list = fleck_node_find(fleck_node_find(material, "m_SavedProperties"), group);
-    for (int i = 0; i < fleck_node_count(list); i++) {
-        const fleck_node *item = fleck_node_child(list, i);
-        if (fleck_node_find(item, name))
-            return fleck_node_find(item, name);
-        if (!strcmp(fleck_node_text(fleck_node_find(item, "first.name"), ""), name))
-            return fleck_node_find(item, "second");
-    }
-    return NULL;
-}
-
 static double factor_of(const unity_system *file, const fleck_node *material, const char *name,
                         const char *other_name)
 {
-    const fleck_node *value = property(material, "m_Floats", other_name);
-    return fleck_unity_number(file, value ? value : property(material, "m_Floats", name), "", -1);
+    const fleck_node *value = fleck_unity_property(material, "m_Floats", other_name);
+    return fleck_unity_number(
+        file, value ? value : fleck_unity_property(material, "m_Floats", name), "", -1);
 }
 
 // In the order of Unity's BlendMode.
@@ -97,33 +84,38 @@ typedef struct shader {
     const char *blend; // NULL where the material's factors decide
     const char *color; // the property that tints
     double gain;
-    bool lit, ignores_color;
+    bool lit, ignores_color, nova;
 } shader;
 
 static const shader known_shaders[] = {
-    {"7", "opaque", "_Color", 1, true, true},     // Diffuse
-    {"45", NULL, "_Color", 1, true, true},        // Standard (Specular setup)
-    {"46", NULL, "_Color", 1, true, true},        // Standard
-    {"200", "additive", "_TintColor", .gain = 2}, // Particles/Additive
-    {"201", "additive", "_TintColor", .gain = 2}, // Particles/~Additive-Multiply
-    {"202", "screen", "", .gain = 1},             // Particles/Additive (Soft)
-    {"203", "alpha", "_TintColor", .gain = 2},    // Particles/Alpha Blended
-    {"205", "multiply", "", .gain = 1},           // Particles/Multiply
-    {"207", "premultiplied", "", .gain = 1},      // Particles/Alpha Blended Premultiply
-    {"210", NULL, "_Color", 1, .lit = true},      // Particles/Standard Surface
-    {"211", NULL, "_Color", .gain = 1},           // Particles/Standard Unlit
-    {"10720", "additive", "", .gain = 1},         // Mobile/Particles/Additive
-    {"10721", "alpha", "", .gain = 1},            // Mobile/Particles/Alpha Blended
-    {"10723", "multiply", "", .gain = 1},         // Mobile/Particles/Multiply
-    {"10753", "alpha", "_Color", .gain = 1},      // Sprites/Default
+    {"7", "opaque", "_Color", 1, true, .ignores_color = true}, // Diffuse
+    {"45", NULL, "_Color", 1, true, .ignores_color = true},    // Standard (Specular setup)
+    {"46", NULL, "_Color", 1, true, .ignores_color = true},    // Standard
+    {"200", "additive", "_TintColor", .gain = 2},              // Particles/Additive
+    {"201", "additive", "_TintColor", .gain = 2},              // Particles/~Additive-Multiply
+    {"202", "screen", "", .gain = 1},                          // Particles/Additive (Soft)
+    {"203", "alpha", "_TintColor", .gain = 2},                 // Particles/Alpha Blended
+    {"205", "multiply", "", .gain = 1},                        // Particles/Multiply
+    {"207", "premultiplied", "", .gain = 1}, // Particles/Alpha Blended Premultiply
+    {"210", NULL, "_Color", 1, .lit = true}, // Particles/Standard Surface
+    {"211", NULL, "_Color", .gain = 1},      // Particles/Standard Unlit
+    {"10720", "additive", "", .gain = 1},    // Mobile/Particles/Additive
+    {"10721", "alpha", "", .gain = 1},       // Mobile/Particles/Alpha Blended
+    {"10723", "multiply", "", .gain = 1},    // Mobile/Particles/Multiply
+    {"10753", "alpha", "_Color", .gain = 1}, // Sprites/Default
     // The Universal Render Pipeline's Particles/Unlit, Particles/Lit, Particles/Simple Lit,
     {"0406db5a14f94604a8c57ccfbc9f3b46", NULL, "_BaseColor", .gain = 1},
     {"b7839dad95683814aa64166edc107ae2", NULL, "_BaseColor", 1, .lit = true},
     {"8516d7a69675844a7a0b7095af7c46af", NULL, "_BaseColor", 1, .lit = true},
     // Lit, Unlit and Sprite-Lit-Default.
-    {"933532a4fcc9baf4fa0491de14d08ed7", NULL, "_BaseColor", 1, true, true},
-    {"650dd9526735d5b46b79224bc6e94025", NULL, "_BaseColor", 1, false, true},
+    {"933532a4fcc9baf4fa0491de14d08ed7", NULL, "_BaseColor", 1, true, .ignores_color = true},
+    {"650dd9526735d5b46b79224bc6e94025", NULL, "_BaseColor", 1, .ignores_color = true},
     {"e260cfa7296ee7642b167f1eb5be5023", "alpha", "", .gain = 1},
+    // NovaShader's UberUnlit and UberLit, and the same for user interfaces.
+    {"1bc5c6a70411243779ce486a98012125", NULL, "", .gain = 1, .nova = true},
+    {"65654f079f6f340b09f954eb6366ad5a", NULL, "", 1, .lit = true, .nova = true},
+    {"72225468864e7e849bc3e630d1756259", NULL, "", .gain = 1, .nova = true},
+    {"5befadde7f2b6a9498dd225c31369d75", NULL, "", 1, .lit = true, .nova = true},
 };
 
 // A shader's source tells its blend, and which of the material's stale properties it declares.
@@ -166,7 +158,8 @@ static shader identify_shader(const unity_system *file, const fleck_node *materi
         return found;
     }
     shader found = {NULL, NULL,
-                    property(material, "m_Colors", "_BaseColor") ? "_BaseColor" : "_Color",
+                    fleck_unity_property(material, "m_Colors", "_BaseColor") ? "_BaseColor"
+                                                                             : "_Color",
                     .gain = 1};
     const char *path = fleck_unity_path(file, reference);
     const char *name = fleck_node_text(fleck_node_find(material, "m_Name"), "");
@@ -189,9 +182,9 @@ static const fleck_node *main_texture(const fleck_node *material, const shader *
     static const char *const names[] = {"_BaseMap", "_MainTex", "_BaseColorMap", "_MainTexture",
                                         "_Texture"};
     // A material keeps the textures of the shaders that it had before.
-    int first = used->name && strcmp(used->color, "_BaseColor") != 0;
+    int first = used->name && !used->nova && strcmp(used->color, "_BaseColor") != 0;
     for (int i = first; i < (used->name ? 2 : FLECK_COUNT_OF(names)); i++) {
-        const fleck_node *texture = property(material, "m_TexEnvs", names[i]);
+        const fleck_node *texture = fleck_unity_property(material, "m_TexEnvs", names[i]);
         if (fleck_node_find(texture, "m_Texture.guid"))
             return texture;
     }
@@ -206,17 +199,6 @@ static const fleck_node *main_texture(const fleck_node *material, const shader *
             return texture;
     }
     return NULL;
-}
-
-// Keywords are one text in older files, and a list in newer ones.
-static bool has_keyword(const fleck_node *material, const char *keyword)
-{
-    const fleck_node *list = fleck_node_find(material, "m_ValidKeywords");
-    for (int i = 0; i < fleck_node_count(list); i++)
-        if (!strcmp(fleck_node_text(fleck_node_child(list, i), ""), keyword))
-            return true;
-    return strstr(fleck_node_text(fleck_node_find(material, "m_ShaderKeywords"), ""), keyword) !=
-           NULL;
 }
 
 static void read_color(const unity_system *file, const fleck_node *value, double gain,
@@ -237,11 +219,20 @@ static void read_color(const unity_system *file, const fleck_node *value, double
 static void add_emission(const unity_system *file, const fleck_node *material,
                          unity_material *surface)
 {
-    const fleck_node *value = property(material, "m_Colors", "_EmissionColor");
+    const fleck_node *value = fleck_unity_property(material, "m_Colors", "_EmissionColor");
     double glow[4];
     read_color(file, value, 1, glow);
-    if (!value || !has_keyword(material, "_EMISSION") || fleck_length(glow) == 0)
+    if (!value || !fleck_unity_has_keyword(material, "_EMISSION") || fleck_length(glow) == 0)
         return;
+
+    if (fleck_node_find(fleck_unity_property(material, "m_TexEnvs", "_EmissionMap"),
+                        "m_Texture.guid")) {
+        surface->glows_by_map = true;
+        memcpy(surface->glow, (double[]){glow[0], glow[1], glow[2], 1}, sizeof glow);
+        fleck_import_warn(file->importer, "_EmissionMap",
+                          "is added to the texture, which the particle's colour multiplies");
+        return;
+    }
     for (int i = 0; i < 3; i++)
         surface->tint[i] += glow[i];
     surface->lit = false;
@@ -257,8 +248,9 @@ static void read_fades(const unity_system *file, const fleck_node *material,
                                         "_CameraFarFadeDistance"};
     double values[FLECK_COUNT_OF(names)];
     for (int i = 0; i < FLECK_COUNT_OF(names); i++)
-        values[i] =
-            fmax(fleck_unity_number(file, property(material, "m_Floats", names[i]), "", 0), 0);
+        values[i] = fmax(
+            fleck_unity_number(file, fleck_unity_property(material, "m_Floats", names[i]), "", 0),
+            0);
     surface->soft = values[0] != 0 ? values[1] : 0;
     for (int i = 0; values[2] != 0 && i < 2; i++)
         surface->near_fade[i] = fmax(values[3], values[3 + i]);
@@ -276,47 +268,8 @@ static unity_material builtin_material(const unity_system *file, const fleck_nod
     if (!sprite && !dot)
         fleck_import_warn(file->importer, "m_Materials",
                           "a material is missing; a plain one stands in");
-    return (unity_material){"alpha", sprite ? "builtin:square" : NULL, .tint = {1, 1, 1, 1}};
-}
-
-static void warn_of_keyword(const unity_system *file, const char *keyword)
-{
-    // Those that the blend, the tint and the fades follow, and those of lighting by the scene.
-    static const char *const handled[] = {"_ALPHABLEND_ON",
-                                          "_ALPHAPREMULTIPLY_ON",
-                                          "_ALPHAMODULATE_ON",
-                                          "_ALPHATEST_ON",
-                                          "_SURFACE_TYPE_TRANSPARENT",
-                                          "_EMISSION",
-                                          "_FADING_ON",
-                                          "_SOFTPARTICLES_ON",
-                                          "_RECEIVE_SHADOWS_OFF",
-                                          "_SPECULARHIGHLIGHTS_OFF",
-                                          "_GLOSSYREFLECTIONS_OFF",
-                                          "_ENVIRONMENTREFLECTIONS_OFF",
-                                          "ETC1_EXTERNAL_ALPHA"};
-    for (int i = 0; i < FLECK_COUNT_OF(handled); i++)
-        if (!strcmp(keyword, handled[i]))
-            return;
-    fleck_import_warn(file->importer, keyword,
-                      "is left out: this option of the shader is drawn as if off");
-}
-
-// A material keeps stale properties, but its keywords tell which options are on.
-static void warn_of_keywords(const unity_system *file, const fleck_node *material)
-{
-    const fleck_node *list = fleck_node_find(material, "m_ValidKeywords");
-    for (int i = 0; i < fleck_node_count(list); i++)
-        warn_of_keyword(file, fleck_node_text(fleck_node_child(list, i), "m_ValidKeywords"));
-
-    const char *text = fleck_node_text(fleck_node_find(material, "m_ShaderKeywords"), "");
-    for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
-        char keyword[128];
-        size_t length = strcspn(text, " ");
-        snprintf(keyword, sizeof keyword, "%.*s", (int)length, text);
-        warn_of_keyword(file, keyword);
-        text += length;
-    }
+    return (unity_material){"alpha", sprite ? "builtin:square" : NULL, .tint = {1, 1, 1, 1},
+                            .family = sprite || dot ? UNITY_OWN_SHADER : UNITY_UNKNOWN_SHADER};
 }
 
 unity_material fleck_unity_material(const unity_system *file, int index)
@@ -328,19 +281,35 @@ unity_material fleck_unity_material(const unity_system *file, int index)
         return builtin_material(file, reference);
     shader used = identify_shader(file, material);
     // An unknown shader with no texture is likely to shape the quad itself.
-    unity_material surface = {used.blend, used.name ? "builtin:square" : NULL,
-                              main_texture(material, &used), .lit = used.lit,
-                              .ignores_color = used.ignores_color};
-    read_color(file, *used.color ? property(material, "m_Colors", used.color) : NULL, used.gain,
-               surface.tint);
+    unity_material surface = {
+        used.blend,      used.name ? "builtin:square" : NULL, main_texture(material, &used),
+        .lit = used.lit, .ignores_color = used.ignores_color, .source = material};
+    if (used.name)
+        surface.family = used.nova ? UNITY_NOVA_SHADER : UNITY_OWN_SHADER;
+
+    read_color(file, *used.color ? fleck_unity_property(material, "m_Colors", used.color) : NULL,
+               used.gain, surface.tint);
     add_emission(file, material, &surface);
-    if (has_keyword(material, "_FADING_ON") || has_keyword(material, "_SOFTPARTICLES_ON"))
+    if (fleck_unity_has_keyword(material, "_FADING_ON") ||
+        fleck_unity_has_keyword(material, "_SOFTPARTICLES_ON"))
         read_fades(file, material, &surface);
     surface.ignores_alpha =
-        !strcmp(surface.blend, "opaque") && !has_keyword(material, "_ALPHATEST_ON");
+        !strcmp(surface.blend, "opaque") && !fleck_unity_has_keyword(material, "_ALPHATEST_ON");
+    if (used.nova)
+        fleck_unity_read_nova(file, &surface);
     if (surface.ignores_alpha)
         surface.tint[3] = 1;
-    if (used.name)
-        warn_of_keywords(file, material);
+
+    // Those that the blend, the tint, the fades and the layers follow, and those of lighting by the
+    // scene.
+    if (surface.family == UNITY_OWN_SHADER)
+        fleck_unity_warn_of_keywords(
+            file, material,
+            "_ALPHABLEND_ON _ALPHAPREMULTIPLY_ON _ALPHAMODULATE_ON _ALPHATEST_ON "
+            "_SURFACE_TYPE_TRANSPARENT "
+            "_EMISSION _FADING_ON _SOFTPARTICLES_ON _REQUIRE_UV2 _FLIPBOOKBLENDING_ON _NORMALMAP "
+            "EFFECT_BUMP "
+            "_DISTORTION_ON _RECEIVE_SHADOWS_OFF _SPECULARHIGHLIGHTS_OFF _GLOSSYREFLECTIONS_OFF "
+            "_ENVIRONMENTREFLECTIONS_OFF ETC1_EXTERNAL_ALPHA");
     return surface;
 }

@@ -1,5 +1,5 @@
 // Unity's textures with their import settings, sprites, and the frames that a particle shows.
-#include "import/unity/unity.h"
+#include "import/unity/layers.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -167,29 +167,40 @@ static void convert_flipbook(const unity_system *file, const fleck_node *module,
         fleck_import_warn(file->importer, "timeMode", "frames follow the life, not the speed");
 }
 
-static void put_tiling(const unity_system *file, const fleck_node *texture, fleck_node *render,
-                       bool plain)
+static void put_tiling(const unity_layers *layers, const char *path, bool has_frames)
 {
-    double scale[] = {fleck_unity_number(file, texture, "m_Scale.x", 1),
-                      fleck_unity_number(file, texture, "m_Scale.y", 1)};
+    const unity_material *surface = layers->surface;
+    const bool nova = surface->family == UNITY_NOVA_SHADER;
+    fleck_min_max moves[2];
+    unity_uv uv;
+    if (nova)
+        fleck_unity_nova_moves(layers->file, surface->source, "_BaseMap", moves);
+    fleck_unity_find_uv(layers, surface->texture, nova ? moves : NULL, &uv);
+
+    const bool plain = uv.scale[0] == 1 && uv.scale[1] == 1 && fleck_min_max_is(&uv.offset[0], 0) &&
+                       fleck_min_max_is(&uv.offset[1], 0);
     if (plain)
-        fleck_node_set_numbers(render, "uv_scale", scale, 2);
-    else if (scale[0] != 1 || scale[1] != 1)
-        fleck_import_warn(file->importer, "m_Scale",
-                          "is left out: frames and stretched billboards are not tiled");
-    fleck_warn_unless_default(file->importer, texture, "m_Offset.x", 0);
-    fleck_warn_unless_default(file->importer, texture, "m_Offset.y", 0);
+        return;
+    if (has_frames) {
+        fleck_import_warn(layers->file->importer, "m_Scale",
+                          "is left out: frames are neither tiled nor offset");
+        return;
+    }
+
+    fleck_unity_put_uv(layers, &uv);
+    const fleck_node *meta = path ? fleck_unity_parse_meta(layers->file->importer, path) : NULL;
+    if (!strcmp(fleck_text_at(meta, "textureSettings.wrapU"), "1") ||
+        !strcmp(fleck_text_at(meta, "textureSettings.wrapMode"), "1"))
+        fleck_node_set_text(layers->render, "wrap", "clamp");
 }
 
-void fleck_unity_put_material(const unity_system *file, fleck_node *render,
-                              const unity_material *surface, const fleck_node *frames, bool turned)
+static void put_main_texture(const unity_layers *layers, const fleck_node *frames)
 {
+    const unity_system *file = layers->file;
+    const unity_material *surface = layers->surface;
+    fleck_node *render = layers->render;
     fleck_importer *importer = file->importer;
     bool is_mesh = fleck_node_find(render, "mesh");
-    fleck_node_set_text(render, "blend", surface->blend);
-    fleck_node_set_bool(render, "lit", is_mesh && surface->lit);
-    fleck_node_set_number(render, "soft", surface->soft);
-    fleck_node_set_numbers(render, "near_fade", surface->near_fade, 2);
 
     // With no texture or one frame there is nothing to play; otherwise these are read below.
     fleck_setting_skip(importer, frames,
@@ -216,11 +227,12 @@ void fleck_unity_put_material(const unity_system *file, fleck_node *render,
         sheet = (fleck_sheet){path ? load_texture(file, path, render) : NULL,
                               FLECK_CLAMP(columns, 1, 256), FLECK_CLAMP(rows, 1, 256), 0};
         sheet.frames = sheet.columns * sheet.rows;
-        put_tiling(file, surface->texture, render, sheet.frames == 1 && !turned);
+        if (sheet.image)
+            put_tiling(layers, path, sheet.frames > 1);
     }
     if (surface->ignores_alpha)
         sheet.image = with_alpha(importer, sheet.image, ALPHA_NONE);
-    if (turned)
+    if (layers->turned)
         sheet.image = fleck_image_rotate(importer, sheet.image, sheet.columns, sheet.rows, 3);
     fleck_put_texture(importer, render, sheet.image, "m_Texture", name);
     if (sheet.image && sheet.frames > 1)
@@ -228,4 +240,20 @@ void fleck_unity_put_material(const unity_system *file, fleck_node *render,
     // A soft dot cannot stand in for a texture that is drawn opaque.
     if (!sheet.image && !is_mesh && !strcmp(surface->blend, "opaque"))
         fleck_node_set_text(render, "blend", "alpha");
+}
+
+void fleck_unity_put_material(const unity_system *file, fleck_node *render,
+                              const unity_material *surface, const fleck_node *frames, bool turned)
+{
+    fleck_node_set_text(render, "blend", surface->blend);
+    fleck_node_set_bool(render, "lit", fleck_node_find(render, "mesh") && surface->lit);
+    fleck_node_set_number(render, "soft", surface->soft);
+    fleck_node_set_numbers(render, "near_fade", surface->near_fade, 2);
+
+    const unity_layers layers = {file, surface, render, turned};
+    put_main_texture(&layers, frames);
+    if (surface->family == UNITY_NOVA_SHADER)
+        fleck_unity_put_nova_layers(&layers);
+    else
+        fleck_unity_put_standard_layers(&layers);
 }

@@ -55,6 +55,12 @@ const char *fleck_unity_recycled_name(const fleck_node *meta, const fleck_node *
 // The fileID of one of Unity's own assets, or 0.
 double fleck_unity_builtin(const unity_system *file, const fleck_node *reference);
 
+typedef enum unity_shader_family {
+    UNITY_UNKNOWN_SHADER,
+    UNITY_OWN_SHADER,
+    UNITY_NOVA_SHADER
+} unity_shader_family;
+
 // What the renderer's material of this index does.
 typedef struct unity_material {
     const char *blend;
@@ -63,6 +69,10 @@ typedef struct unity_material {
     double tint[4];            // in the effect's colour space
     double soft, near_fade[2];
     bool lit, ignores_alpha, ignores_color;
+    const fleck_node *source; // the material, or NULL for one that has no file
+    unity_shader_family family;
+    bool glows_by_map;
+    double glow[4]; // the colour of that emission
 } unity_material;
 
 unity_material fleck_unity_material(const unity_system *file, int index);
