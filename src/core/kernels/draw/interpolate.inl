@@ -36,8 +36,6 @@ static void rewind_ballistic(drawing *drawn, fleck_particle_block *block)
                    gained = wide_scale(back.first, accelerations[axis]);
         float *to = block->position[axis] = drawn->position[axis].value;
         FOR_LANES(i, block->count) {
-            FLECK_PREFETCH_FAR(position + i + FLECK_BLOCK);
-            FLECK_PREFETCH_FAR(velocity + i + FLECK_BLOCK);
             wide_store(to + i, wide_add(wide_load(position + i),
                                         wide_mul_add(wide_load(velocity + i), back.first, pushed)));
         }
