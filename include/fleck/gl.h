@@ -8,9 +8,14 @@
 #ifndef FLECK_GL_H
 #define FLECK_GL_H
 
-#include "fleck/draw.h"
+#include "fleck/render.h"
 
 #define FLECK_GL_MAX_LIGHTS 16
+// The game binds the textures of its shaders itself: fleck_texture_N reads this unit plus N.
+#define FLECK_GL_FIRST_GAME_UNIT 8
+// FLECK_UNIFORMS reads the uniform buffer at this index: the options' `uniforms`, or the game's
+// own.
+#define FLECK_GL_UNIFORM_BINDING 11
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,6 +38,17 @@ FLECK_API void fleck_gl_abandon(fleck_gl *renderer);
 // and meshes are uploaded again as they are drawn. On failure the renderer stays abandoned.
 FLECK_API bool fleck_gl_rebuild(fleck_gl *renderer, fleck_gl_loader *loader, fleck_error *error);
 
+// What a stateless draw would otherwise ask GL for. The conventions of depth are the list's.
+typedef struct fleck_gl_frame {
+    size_t size;
+    unsigned framebuffer; // that is bound, with one draw buffer
+    int viewport[4];      // that is set
+    // Its internal formats, such as GL_RGBA8 and GL_DEPTH24_STENCIL8; 0 for one that it lacks.
+    unsigned color_format, depth_format;
+    bool scissor_test;
+    bool upper_left; // glClipControl has GL_UPPER_LEFT
+} fleck_gl_frame;
+
 typedef struct fleck_gl_options {
     size_t size;
     // Against the framebuffer's depth. It is taken as reversed if the depth function is GL_GREATER
@@ -49,6 +65,13 @@ typedef struct fleck_gl_options {
     // Told of a texture that is scaled down, and of a GL error that the game had left pending.
     fleck_warn_function *warn;
     void *warn_user;
+    // The block FLECK_UNIFORMS of the game's shaders, laid out by std140. It is copied.
+    const void *uniforms;
+    size_t uniform_bytes;
+    // Not NULL: the draw saves no state and makes no query, not even glGetError. It expects GL's
+    // defaults for all that docs/rendering.md lists as overridden, but for blending, culling and
+    // depth.
+    const fleck_gl_frame *stateless;
 } fleck_gl_options;
 
 FLECK_INLINE_API fleck_gl_options fleck_gl_defaults(void)
@@ -63,6 +86,9 @@ FLECK_INLINE_API fleck_gl_options fleck_gl_defaults(void)
                                 0,
                                 false,
                                 NULL,
+                                NULL,
+                                NULL,
+                                0,
                                 NULL};
     return options;
 }
@@ -70,17 +96,24 @@ FLECK_INLINE_API fleck_gl_options fleck_gl_defaults(void)
 // Draws into the bound framebuffer and viewport, under the game's scissor and stencil. Colours
 // leave in the list's space, so a linear list wants a float or sRGB target. A game's texture is
 // sampled with its own filter, and should give straight alpha in that space. Only draw buffer 0 is
-// written. False if anything could not be drawn.
+// written. False if anything could not be drawn as it asks.
 FLECK_API bool fleck_gl_draw(fleck_gl *renderer, const fleck_draw_list *list);
 FLECK_API bool fleck_gl_draw_with(fleck_gl *renderer, const fleck_draw_list *list,
                                   const fleck_gl_options *options, fleck_error *error);
 
+// Sets the hook or a material's shader, from its `source`. If that does not compile, `error` has
+// the compiler's message, and particles are drawn without it.
+FLECK_API bool fleck_gl_set_shader(fleck_gl *renderer, const fleck_shader *shader,
+                                   fleck_error *error);
+
 typedef struct fleck_gl_stats {
     size_t size;
-    int draw_calls;      // of the last draw
-    size_t atlas_bytes;  // without the mipmaps
-    const char *device;  // GL_RENDERER
-    int scaled_textures; // uploads so far of a texture that is past the device's limit
+    int draw_calls;        // of the last draw
+    size_t atlas_bytes;    // without the mipmaps
+    const char *device;    // GL_RENDERER
+    int scaled_textures;   // uploads so far of a texture that is past the device's limit
+    size_t uploaded_bytes; // of textures and meshes, by the last draw
+    int programs;          // compiled so far
 } fleck_gl_stats;
 
 // Set `size` first.

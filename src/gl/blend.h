@@ -12,7 +12,6 @@ typedef struct gl_blend_factors {
 
 #define BLEND_OVER \
     ((gl_blend_factors){GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA})
-#define BLEND_ADD ((gl_blend_factors){GL_ONE, GL_ONE, GL_ZERO, GL_ONE})
 
 // Of one draw buffer.
 typedef struct gl_blend_state {

@@ -1,12 +1,12 @@
 // An HDR target, and the passes that make a picture of it: bloom, tone mapping and supersampling.
 #include "renderer.h"
 
-enum { MAX_BLOOM_LEVELS = 7, MIN_BLOOM_SIDE = 24, MAX_SUPERSAMPLE = 8 };
+enum { MAX_SUPERSAMPLE = 8 };
 
 // The GL objects, which are lost with their context.
 typedef struct canvas_objects {
     GLuint framebuffer;
-    gl_texture hdr, depth, picture, bloom[MAX_BLOOM_LEVELS];
+    gl_texture hdr, depth, picture, bloom[FLECK_MAX_BLOOM_LEVELS];
 } canvas_objects;
 
 struct fleck_gl_canvas {
@@ -18,12 +18,6 @@ struct fleck_gl_canvas {
     bool open;
     gl_state game; // as it was when the canvas began
 };
-
-// The uniform `settings` of screen.frag.
-typedef struct screen_settings {
-    float samples, exposure, bloom, threshold;
-    float tone_map, heat_map, gamma, unused;
-} screen_settings;
 
 // Drops the names of a context that the renderer has abandoned.
 static void forget_lost_objects(fleck_gl_canvas *canvas)
@@ -48,7 +42,7 @@ static void delete_objects(fleck_gl_canvas *canvas)
     fleck_gl_texture_release(gl, &objects->hdr);
     fleck_gl_texture_release(gl, &objects->depth);
     fleck_gl_texture_release(gl, &objects->picture);
-    for (int i = 0; i < MAX_BLOOM_LEVELS; i++)
+    for (int i = 0; i < FLECK_MAX_BLOOM_LEVELS; i++)
         fleck_gl_texture_release(gl, &objects->bloom[i]);
 }
 
@@ -95,25 +89,23 @@ static void set_viewport(const gl_device *gl, const GLint viewport[4])
     gl->Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
 }
 
-// The screen passes take row 0 of a texture to be at the bottom of clip space.
-static void use_lower_left_origin(const gl_device *gl, const gl_state *state)
+static bool compile_pass(fleck_gl_canvas *canvas, fleck_screen_pass pass, fleck_error *error)
 {
-    if (state->clip_origin != GL_LOWER_LEFT)
-        gl->ClipControl(GL_LOWER_LEFT, state->clip_depth_mode);
+    const fleck_pipeline pipeline = {.program = FLECK_PROGRAM_SCREEN, .variant = pass};
+    return fleck_gl_find_program(canvas->renderer, &pipeline, error) != NULL;
 }
 
 // All that ending needs is compiled at the beginning, before anything is drawn in vain.
 static bool compile_passes(fleck_gl_canvas *canvas, fleck_error *error)
 {
-    fleck_gl *renderer = canvas->renderer;
-    if (!fleck_gl_use_screen_program(renderer, SCREEN_RESOLVE, error))
+    if (!compile_pass(canvas, FLECK_SCREEN_RESOLVE, error))
         return false;
     if (!(canvas->look.bloom > 0))
         return true;
 
-    return fleck_gl_use_screen_program(renderer, SCREEN_THRESHOLD, error) &&
-           fleck_gl_use_screen_program(renderer, SCREEN_DOWNSAMPLE, error) &&
-           fleck_gl_use_screen_program(renderer, SCREEN_UPSAMPLE, error);
+    return compile_pass(canvas, FLECK_SCREEN_THRESHOLD, error) &&
+           compile_pass(canvas, FLECK_SCREEN_DOWNSAMPLE, error) &&
+           compile_pass(canvas, FLECK_SCREEN_UPSAMPLE, error);
 }
 
 static bool prepare_target(fleck_gl_canvas *canvas, int width, int height, fleck_error *error)
@@ -190,66 +182,29 @@ bool fleck_gl_canvas_begin(fleck_gl_canvas *canvas, int width, int height,
     return fleck_gl_canvas_check(canvas, error);
 }
 
-static void run_pass(fleck_gl_canvas *canvas, gl_screen_pass pass, const gl_texture *from,
-                     const gl_texture *to, float bloom_weight)
+static bool resolve(fleck_gl_canvas *canvas)
 {
-    fleck_gl *renderer = canvas->renderer;
-    const gl_device *gl = &renderer->gl;
-    const fleck_gl_look *look = &canvas->look;
-    const screen_settings settings = {.samples = (float)look->supersample,
-                                      .exposure = look->exposure,
-                                      .bloom = bloom_weight,
-                                      .threshold = look->bloom_threshold,
-                                      .tone_map = look->tone_map,
-                                      .heat_map = look->overdraw,
-                                      .gamma = look->color_space == FLECK_GAMMA ? 1.0F : 0.0F};
+    const fleck_gl_look *given = &canvas->look;
+    canvas_objects *objects = &canvas->objects;
+    const fleck_look look = {.size = sizeof look,
+                             .color_space = given->color_space,
+                             .supersample = given->supersample,
+                             .bloom = given->bloom,
+                             .bloom_threshold = given->bloom_threshold,
+                             .exposure = given->exposure,
+                             .tone_map = given->tone_map,
+                             .overdraw = given->overdraw};
+    const fleck_plan_target target = {
+        .size = sizeof target, .viewport = {0, 0, objects->picture.width, objects->picture.height}};
 
-    GLuint program = fleck_gl_use_screen_program(renderer, pass, NULL);
-    FLECK_ASSERT(program); // compile_passes has made it
-    gl->Uniform4fv(gl->GetUniformLocation(program, "settings"), sizeof settings / sizeof(float[4]),
-                   (const float *)&settings);
-
-    fleck_gl_attach(gl, renderer->objects.framebuffer, to, 1, NULL);
-    gl->Viewport(0, 0, to->width, to->height);
-    fleck_gl_bind_texture(gl, UNIT_COLOR, from->name);
-    fleck_gl_set_blend_enabled(gl, 0, pass == SCREEN_UPSAMPLE);
-    fleck_gl_draw_full_screen(renderer);
-}
-
-// Halves the bright light again and again, then adds each level to the one above. Returns how many
-// levels the first now holds.
-static int run_bloom(fleck_gl_canvas *canvas)
-{
-    const gl_device *gl = &canvas->renderer->gl;
-    gl_texture *bloom = canvas->objects.bloom;
-    int width = canvas->objects.picture.width, height = canvas->objects.picture.height;
-    int levels = 0;
-
-    do {
-        width = (width + 1) / 2;
-        height = (height + 1) / 2;
-        fleck_gl_texture_resize(gl, &bloom[levels], width, height, GL_RGBA16F);
-        if (levels == 0)
-            run_pass(canvas, SCREEN_THRESHOLD, &canvas->objects.hdr, &bloom[0], 0);
-        else
-            run_pass(canvas, SCREEN_DOWNSAMPLE, &bloom[levels - 1], &bloom[levels], 0);
-        levels++;
-    } while (levels < MAX_BLOOM_LEVELS && FLECK_MIN(width, height) > MIN_BLOOM_SIDE);
-
-    fleck_gl_set_blend_factors(gl, 0, BLEND_ADD);
-    for (int i = levels - 1; i > 0; i--)
-        run_pass(canvas, SCREEN_UPSAMPLE, &bloom[i], &bloom[i - 1], 0);
-    return levels;
-}
-
-static void resolve(fleck_gl_canvas *canvas)
-{
-    float bloom_weight = 0;
-    if (canvas->look.bloom > 0)
-        bloom_weight = canvas->look.bloom / (float)run_bloom(canvas);
-
-    fleck_gl_bind_texture(&canvas->renderer->gl, UNIT_SCENE, canvas->objects.bloom[0].name);
-    run_pass(canvas, SCREEN_RESOLVE, &canvas->objects.hdr, &canvas->objects.picture, bloom_weight);
+    const gl_run run = {.renderer = canvas->renderer,
+                        .plan = fleck_planner_picture(canvas->renderer->planner, &look, &target,
+                                                      error_slot(canvas)),
+                        .picture = &objects->picture,
+                        .bloom = objects->bloom,
+                        .game_color = objects->hdr.name,
+                        .error = error_slot(canvas)};
+    return run.plan && fleck_gl_run_steps(&run);
 }
 
 // Starts a call that needs the picture's texture.
@@ -277,13 +232,7 @@ unsigned fleck_gl_canvas_end(fleck_gl_canvas *canvas)
     if (!enter_with_picture(canvas, &state))
         return 0;
     gl->Disable(GL_SCISSOR_TEST);
-    use_lower_left_origin(gl, &state);
-    resolve(canvas);
-
-    // A lost context refuses nothing, but has no complete framebuffer.
-    bool resolved =
-        gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
-        fleck_gl_fail(GL_INVALID_FRAMEBUFFER_OPERATION, "finish the picture", error_slot(canvas));
+    bool resolved = resolve(canvas);
 
     state.draw_framebuffer = canvas->game.draw_framebuffer;
     state.read_framebuffer = canvas->game.read_framebuffer;
@@ -296,15 +245,27 @@ unsigned fleck_gl_canvas_end(fleck_gl_canvas *canvas)
 }
 
 // The picture holds sRGB values already, so the target must not encode them again.
-static gl_screen_pass prepare_show(const gl_device *gl, gl_target *target)
+static bool show(fleck_gl_canvas *canvas, gl_target *target)
 {
+    const gl_device *gl = &canvas->renderer->gl;
+    fleck_plan_target planned = {.size = sizeof planned};
+    for (int i = 0; i < 4; i++)
+        planned.viewport[i] = target->state->viewport[i];
+
     if (fleck_gl_has(gl, FEATURE_SRGB_SWITCH)) {
         gl->Disable(GL_FRAMEBUFFER_SRGB);
-        return SCREEN_SHOW;
+    } else {
+        fleck_gl_target_describe(gl, target);
+        planned.encodes_srgb = target->color.srgb;
     }
 
-    fleck_gl_target_describe(gl, target);
-    return target->color.srgb ? SCREEN_SHOW_LINEAR : SCREEN_SHOW;
+    const gl_run run = {.renderer = canvas->renderer,
+                        .plan = fleck_planner_picture(canvas->renderer->planner, NULL, &planned,
+                                                      error_slot(canvas)),
+                        .target = target,
+                        .game_color = canvas->objects.picture.name,
+                        .error = error_slot(canvas)};
+    return run.plan && fleck_gl_run_steps(&run);
 }
 
 void fleck_gl_canvas_show(fleck_gl_canvas *canvas)
@@ -320,17 +281,9 @@ void fleck_gl_canvas_show(fleck_gl_canvas *canvas)
         return;
     }
 
-    gl_screen_pass pass = prepare_show(gl, &target);
-    bool compiled = fleck_gl_use_screen_program(renderer, pass, error_slot(canvas)) != 0;
-    if (compiled) {
-        use_lower_left_origin(gl, &state);
-        fleck_gl_set_blend_enabled(gl, 0, false);
-        fleck_gl_bind_texture(gl, UNIT_COLOR, canvas->objects.picture.name);
-        fleck_gl_draw_full_screen(renderer);
-    }
-
+    bool shown = show(canvas, &target);
     fleck_gl_target_close(gl, &target);
-    fleck_gl_leave(renderer, &state, compiled, "show the picture", error_slot(canvas));
+    fleck_gl_leave(renderer, &state, shown, "show the picture", error_slot(canvas));
 }
 
 static void flip_rows(uint8_t *pixels, int width, int height)

@@ -166,7 +166,7 @@ GLenum fleck_gl_take_error(const gl_device *gl)
     enum { MAX_FLAGS = 8 };
     GLenum gravest = GL_NO_ERROR;
 
-    for (int i = 0; i < MAX_FLAGS; i++) {
+    for (int i = 0; i < MAX_FLAGS && !gl->unchecked; i++) {
         GLenum code = gl->GetError();
         if (code == GL_NO_ERROR)
             break;

@@ -30,6 +30,7 @@ typedef struct gl_device {
     GL_OPTIONAL_FUNCTIONS(X)
 #undef X
     unsigned features;
+    bool unchecked; // during a stateless draw, GL is not asked about errors
     GLint max_side, max_layers, max_draw_buffers;
     char name[256]; // GL_RENDERER
 } gl_device;

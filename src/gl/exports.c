@@ -1,5 +1,6 @@
-// The exported copies of the functions that fleck/gl.h defines inline. The core exports its own.
-#include "fleck/draw.h"
+// The exported copies of the functions that fleck/gl.h defines inline. The other libraries
+// export their own.
+#include "fleck/render.h"
 
 #undef FLECK_INLINE_API
 #define FLECK_INLINE_API FLECK_API extern inline

@@ -91,6 +91,7 @@ enum {
     GL_HALF_FLOAT = 0x140B,
     GL_INVALID_ENUM = 0x500,
     GL_INVALID_FRAMEBUFFER_OPERATION = 0x506,
+    GL_INVALID_INDEX = -1,
     GL_INVALID_OPERATION = 0x502,
     GL_INVALID_VALUE = 0x501,
     GL_LEFT = 0x406,
@@ -177,6 +178,10 @@ enum {
     GL_TRANSFORM_FEEDBACK_PAUSED = 0x8E23,
     GL_TRIANGLES = 0x4,
     GL_TRIANGLE_STRIP = 0x5,
+    GL_UNIFORM_BUFFER = 0x8A11,
+    GL_UNIFORM_BUFFER_BINDING = 0x8A28,
+    GL_UNIFORM_BUFFER_SIZE = 0x8A2A,
+    GL_UNIFORM_BUFFER_START = 0x8A29,
     GL_UNPACK_ALIGNMENT = 0xCF5,
     GL_UNPACK_FLIP_Y_WEBGL = 0x9240,
     GL_UNPACK_IMAGE_HEIGHT = 0x806E,
@@ -191,6 +196,7 @@ enum {
     GL_UNSIGNED_INT_24_8 = 0x84FA,
     GL_UNSIGNED_INT_2_10_10_10_REV = 0x8368,
     GL_UNSIGNED_SHORT = 0x1403,
+    GL_UPPER_LEFT = 0x8CA2,
     GL_VERSION = 0x1F02,
     GL_VERTEX_ARRAY_BINDING = 0x85B5,
     GL_VERTEX_SHADER = 0x8B31,
@@ -204,6 +210,8 @@ enum {
     X(void, ActiveTexture, (GLenum)) \
     X(void, AttachShader, (GLuint, GLuint)) \
     X(void, BindBuffer, (GLenum, GLuint)) \
+    X(void, BindBufferBase, (GLenum, GLuint, GLuint)) \
+    X(void, BindBufferRange, (GLenum, GLuint, GLuint, ptrdiff_t, ptrdiff_t)) \
     X(void, BindFramebuffer, (GLenum, GLuint)) \
     X(void, BindSampler, (GLuint, GLuint)) \
     X(void, BindTexture, (GLenum, GLuint)) \
@@ -231,7 +239,6 @@ enum {
     X(void, DepthFunc, (GLenum)) \
     X(void, DepthMask, (GLboolean)) \
     X(void, Disable, (GLenum)) \
-    X(void, DisableVertexAttribArray, (GLuint)) \
     X(void, DrawArrays, (GLenum, GLint, GLsizei)) \
     X(void, DrawArraysInstanced, (GLenum, GLint, GLsizei, GLsizei)) \
     X(void, DrawBuffers, (GLsizei, const GLenum *)) \
@@ -245,7 +252,6 @@ enum {
     X(void, GenSamplers, (GLsizei, GLuint *)) \
     X(void, GenTextures, (GLsizei, GLuint *)) \
     X(void, GenVertexArrays, (GLsizei, GLuint *)) \
-    X(void, GenerateMipmap, (GLenum)) \
     X(GLenum, GetError, (void)) \
     X(void, GetFloatv, (GLenum, float *)) \
     X(void, GetFramebufferAttachmentParameteriv, (GLenum, GLenum, GLenum, GLint *)) \
@@ -257,6 +263,7 @@ enum {
     X(void, GetShaderiv, (GLuint, GLenum, GLint *)) \
     X(const char *, GetString, (GLenum)) \
     X(const char *, GetStringi, (GLenum, GLuint)) \
+    X(GLuint, GetUniformBlockIndex, (GLuint, const char *)) \
     X(GLint, GetUniformLocation, (GLuint, const char *)) \
     X(GLboolean, IsEnabled, (GLenum)) \
     X(GLboolean, IsTexture, (GLuint)) \
@@ -277,8 +284,10 @@ enum {
       GLenum, GLenum, const void *)) \
     X(void, Uniform1i, (GLint, GLint)) \
     X(void, Uniform4fv, (GLint, GLsizei, const float *)) \
+    X(void, UniformBlockBinding, (GLuint, GLuint, GLuint)) \
     X(void, UseProgram, (GLuint)) \
     X(void, VertexAttribDivisor, (GLuint, GLuint)) \
+    X(void, VertexAttribIPointer, (GLuint, GLint, GLenum, GLsizei, const void *)) \
     X(void, VertexAttribPointer, (GLuint, GLint, GLenum, GLboolean, GLsizei, const void *)) \
     X(void, Viewport, (GLint, GLint, GLsizei, GLsizei))
 

@@ -1,57 +1,24 @@
-// Compiles the variants of the shaders.
+// Compiles the variants of the shaders, and takes the game's.
 #include "renderer.h"
 
 #include <stdio.h>
-#include <string.h>
 
-static const char particle_shared[] = {
-#include "particle.glsl.inc"
-};
-static const char particle_vertex[] = {
-#include "particle.vert.inc"
-};
-static const char particle_fragment[] = {
-#include "particle.frag.inc"
-};
-static const char screen_vertex[] = {
-#include "screen.vert.inc"
-};
-static const char screen_fragment[] = {
-#include "screen.frag.inc"
-};
+enum { LOG_SIZE = 800 };
 
-typedef struct program_source {
-    const char *shared, *vertex, *fragment;
-    char defines[256];
-} program_source;
-
-enum { LOG_SIZE = 700 };
-
-static void add_define(program_source *source, const char *name)
+static bool attach_shader(fleck_gl *renderer, GLuint program, const fleck_pipeline *pipeline,
+                          fleck_shader_stage stage, char log[LOG_SIZE])
 {
-    size_t length = strlen(source->defines);
-    size_t room = sizeof source->defines - length;
-    FLECK_ASSERT(strlen("#define \n") + strlen(name) < room);
-    snprintf(source->defines + length, room, "#define %s\n", name);
-}
+    const gl_device *gl = &renderer->gl;
+    size_t bytes;
+    const char *source = fleck_planner_code(renderer->planner, pipeline, stage, &bytes);
+    if (!source) {
+        snprintf(log, LOG_SIZE, "out of memory");
+        return false;
+    }
 
-static bool attach_shader(const gl_device *gl, GLuint program, GLenum stage,
-                          const program_source *source, char log[LOG_SIZE])
-{
-    static const char desktop_header[] = "#version 330 core\n";
-    static const char es_header[] = "#version 300 es\n"
-                                    "precision highp float; precision highp int;\n"
-                                    "precision highp sampler2D; precision highp sampler2DArray;\n";
-    bool vertex = stage == GL_VERTEX_SHADER;
-    const char *parts[] = {fleck_gl_has(gl, FEATURE_DESKTOP) ? desktop_header : es_header,
-                           vertex ? "#define VARYING out\n" : "#define VARYING in\n",
-                           source->defines,
-                           source->shared,
-                           "#line 1\n",
-                           vertex ? source->vertex : source->fragment};
-
-    GLuint shader = gl->CreateShader(stage);
-    gl->ShaderSource(shader, FLECK_COUNT_OF(parts), parts, NULL);
+    GLuint shader =
+        gl->CreateShader(stage == FLECK_STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+    gl->ShaderSource(shader, 1, &source, NULL);
     gl->CompileShader(shader);
 
     GLint compiled = 0;
@@ -65,75 +32,138 @@ static bool attach_shader(const gl_device *gl, GLuint program, GLenum stage,
     return compiled;
 }
 
-static GLuint build_program(const gl_device *gl, const program_source *source, fleck_error *error)
+// GLSL 3.30 cannot give bindings itself.
+static void set_bindings(const gl_device *gl, GLuint program)
 {
-    static const char *const samplers[UNIT_COUNT] = {"atlas",      "materials",  "color_unit",
-                                                     "depth_unit", "scene_unit", "mask_unit"};
-    char log[LOG_SIZE] = "";
+    static const char *const samplers[FLECK_BINDING_COUNT] = {
+        "fleck_color",     "fleck_depth",      "fleck_scene",     "fleck_mask",
+        "fleck_atlas",     "fleck_data_atlas", "fleck_materials", "fleck_texture_0",
+        "fleck_texture_1", "fleck_texture_2",  "fleck_texture_3"};
+
+    gl->UseProgram(program);
+    for (int i = 0; i < FLECK_BINDING_COUNT; i++) {
+        int unit = i < FLECK_BINDING_GAME ? i : FLECK_GL_FIRST_GAME_UNIT + i - FLECK_BINDING_GAME;
+        gl->Uniform1i(gl->GetUniformLocation(program, samplers[i]), unit);
+    }
+
+    GLuint block = gl->GetUniformBlockIndex(program, "fleck_game");
+    if (block != (GLuint)GL_INVALID_INDEX)
+        gl->UniformBlockBinding(program, block, FLECK_GL_UNIFORM_BINDING);
+}
+
+// 0 if the driver refuses it.
+static GLuint build_program(fleck_gl *renderer, const fleck_pipeline *pipeline, char log[LOG_SIZE])
+{
+    const gl_device *gl = &renderer->gl;
     GLint linked = 0;
     GLuint program = gl->CreateProgram();
 
-    if (attach_shader(gl, program, GL_VERTEX_SHADER, source, log) &&
-        attach_shader(gl, program, GL_FRAGMENT_SHADER, source, log)) {
+    if (attach_shader(renderer, program, pipeline, FLECK_STAGE_VERTEX, log) &&
+        attach_shader(renderer, program, pipeline, FLECK_STAGE_FRAGMENT, log)) {
         gl->LinkProgram(program);
         gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
         gl->GetProgramInfoLog(program, LOG_SIZE, NULL, log);
     }
     if (!linked) {
         gl->DeleteProgram(program);
-        fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL, "the driver refused a shader: %s",
-                   log);
         return 0;
     }
 
-    gl->UseProgram(program);
-    for (int unit = 0; unit < UNIT_COUNT; unit++)
-        gl->Uniform1i(gl->GetUniformLocation(program, samplers[unit]), unit);
+    set_bindings(gl, program);
+    renderer->compiled_programs++;
     return program;
 }
 
-GLuint fleck_gl_use_particle_program(fleck_gl *renderer, unsigned variant, fleck_error *error)
+// NULL if the driver refuses it. `programs` must have room for one more.
+static gl_program *add_program(fleck_gl *renderer, const fleck_pipeline *pipeline,
+                               char log[LOG_SIZE])
 {
-    // One for each bit of a variant.
-    static const char *const names[] = {"MESH", "EXTRAS",  "RICH",     "GAME_TEXTURE",
-                                        "OIT",  "DISTORT", "OVERDRAW", "GAME_MASK"};
-    _Static_assert(1 << FLECK_COUNT_OF(names) == SHADER_VARIANTS, "each bit has a name");
-    FLECK_ASSERT(variant < SHADER_VARIANTS);
+    GLuint name = build_program(renderer, pipeline, log);
+    if (!name)
+        return NULL;
 
-    GLuint *program = &renderer->objects.particle_programs[variant];
-    if (!*program) {
-        program_source source = {particle_shared, particle_vertex, particle_fragment, ""};
-        for (int bit = 0; bit < FLECK_COUNT_OF(names); bit++)
-            if (variant & (1U << bit))
-                add_define(&source, names[bit]);
-        *program = build_program(&renderer->gl, &source, error);
-    }
-
-    renderer->gl.UseProgram(*program);
-    return *program;
+    gl_program *program =
+        (gl_program *)renderer->programs.data + COUNT_IN(renderer->programs, gl_program);
+    renderer->programs.used += sizeof *program;
+    *program = (gl_program){.variant = pipeline->variant,
+                            .kind = pipeline->program,
+                            .shader = pipeline->shader,
+                            .name = name,
+                            .constants_location =
+                                renderer->gl.GetUniformLocation(name, "fleck_constants")};
+    return program;
 }
 
-GLuint fleck_gl_use_screen_program(fleck_gl *renderer, gl_screen_pass pass, fleck_error *error)
+static bool reserve_program(fleck_gl *renderer, fleck_error *error)
 {
-    static const char *const names[] = {"COMPOSITE", "THRESHOLD", "DOWNSAMPLE", "UPSAMPLE",
-                                        "RESOLVE",   "SHOW",      "SHOW_LINEAR"};
-    _Static_assert(FLECK_COUNT_OF(names) == SCREEN_PASSES, "each pass has a name");
-    FLECK_ASSERT(pass < SCREEN_PASSES);
-
-    GLuint *program = &renderer->objects.screen_programs[pass];
-    if (!*program) {
-        program_source source = {"", screen_vertex, screen_fragment, ""};
-        add_define(&source, names[pass]);
-        *program = build_program(&renderer->gl, &source, error);
-    }
-
-    renderer->gl.UseProgram(*program);
-    return *program;
+    return fleck_buffer_reserve(&renderer->programs, &renderer->allocator,
+                                renderer->programs.used + sizeof(gl_program), true) ||
+           fleck_fail_memory(error, NULL);
 }
 
-void fleck_gl_draw_full_screen(fleck_gl *renderer)
+gl_program *fleck_gl_find_program(fleck_gl *renderer, const fleck_pipeline *pipeline,
+                                  fleck_error *error)
 {
-    renderer->gl.Disable(GL_DEPTH_TEST);
-    renderer->gl.BindVertexArray(renderer->objects.empty_array);
-    renderer->gl.DrawArrays(GL_TRIANGLES, 0, 3);
+    gl_program *programs = renderer->programs.data;
+    for (int i = 0; i < COUNT_IN(renderer->programs, gl_program); i++)
+        if (programs[i].variant == pipeline->variant && programs[i].kind == pipeline->program &&
+            programs[i].shader == pipeline->shader)
+            return &programs[i];
+
+    if (!reserve_program(renderer, error))
+        return NULL;
+    char log[LOG_SIZE] = "";
+    gl_program *program = add_program(renderer, pipeline, log);
+    if (program)
+        return program;
+
+    fleck_pipeline instead = *pipeline;
+    if (!fleck_planner_refuse(renderer->planner, &instead, log, error))
+        return NULL;
+    return fleck_gl_find_program(renderer, &instead, error);
+}
+
+void fleck_gl_delete_programs(fleck_gl *renderer, uint32_t variant)
+{
+    gl_program *programs = renderer->programs.data;
+    size_t kept = 0;
+
+    for (int i = 0; i < COUNT_IN(renderer->programs, gl_program); i++) {
+        if ((programs[i].variant & variant) == variant)
+            renderer->gl.DeleteProgram(programs[i].name);
+        else
+            programs[kept++] = programs[i];
+    }
+    renderer->programs.used = kept * sizeof *programs;
+}
+
+static bool try_shader(fleck_gl *renderer, fleck_pipeline trial, fleck_error *error)
+{
+    if (!trial.variant)
+        return true;
+    if (!reserve_program(renderer, error))
+        return false;
+
+    char log[LOG_SIZE] = "";
+    if (add_program(renderer, &trial, log))
+        return true;
+    fleck_planner_refuse(renderer->planner, &trial, log, error);
+    return false;
+}
+
+bool fleck_gl_set_shader(fleck_gl *renderer, const fleck_shader *shader, fleck_error *error)
+{
+    if (!renderer || !shader)
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                          "setting a shader needs a renderer and a shader");
+
+    gl_state state;
+    if (!fleck_gl_enter(renderer, &state, 1, NULL, error))
+        return false;
+
+    fleck_gl_delete_programs(renderer, FLECK_VARIANT_GAME_SHADER);
+    fleck_pipeline trial;
+    bool usable = fleck_planner_set_shader(renderer->planner, shader, &trial, error) &&
+                  try_shader(renderer, trial, error);
+    return fleck_gl_leave(renderer, &state, true, "compile the shader", error) && usable;
 }

@@ -17,28 +17,20 @@ void fleck_gl_warn(const fleck_gl_options *options, const char *format, ...)
     options->warn(options->warn_user, "", message);
 }
 
-static void forget_uploads(fleck_gl *renderer)
-{
-    renderer->mesh_count = 0;
-    for (int i = 0; i < COLOR_SPACES; i++)
-        fleck_atlas_clear(&renderer->atlases[i]);
-}
-
-// Deletes the textures and meshes. A draw makes again those that it needs.
-static void release_storage(fleck_gl *renderer)
+void fleck_gl_release_storage(fleck_gl *renderer)
 {
     const gl_device *gl = &renderer->gl;
     gl_objects *objects = &renderer->objects;
 
-    fleck_gl_evict_meshes(renderer, UINT64_MAX);
-    forget_uploads(renderer);
+    fleck_gl_delete_meshes(renderer);
+    fleck_planner_reset(renderer->planner, NULL);
 
     gl->DeleteTextures(COLOR_SPACES, objects->atlases);
     for (int i = 0; i < COLOR_SPACES; i++)
         objects->atlases[i] = 0;
-    for (int i = 0; i < OIT_TARGETS; i++)
-        fleck_gl_texture_release(gl, &objects->oit_targets[i]);
-    fleck_gl_texture_release(gl, &objects->materials);
+    for (int i = 0; i < FLECK_SUM_COUNT; i++)
+        fleck_gl_texture_release(gl, &objects->sums[i]);
+    fleck_gl_texture_release(gl, &objects->table);
     fleck_gl_texture_release(gl, &objects->scene_color.texture);
     fleck_gl_texture_release(gl, &objects->scene_depth.texture);
 }
@@ -69,7 +61,7 @@ bool fleck_gl_leave(fleck_gl *renderer, const gl_state *state, bool succeeded, c
 
     // GL does not say which call failed, so no upload can be trusted.
     if (!succeeded)
-        release_storage(renderer);
+        fleck_gl_release_storage(renderer);
 
     fleck_gl_restore_state(&renderer->gl, state);
     return succeeded;
@@ -85,8 +77,8 @@ static bool create_objects(fleck_gl *renderer, fleck_error *error)
 
     gl->GenVertexArrays(1, &objects->particle_array);
     gl->GenVertexArrays(1, &objects->empty_array);
-    gl->GenBuffers(1, &objects->records);
-    gl->GenBuffers(1, &objects->extras);
+    gl->GenBuffers(FLECK_COUNT_OF(objects->streams), objects->streams);
+    gl->GenBuffers(1, &objects->game_uniforms);
     gl->GenFramebuffers(1, &objects->framebuffer);
 
     // With it, the game's depth texture reads the same whatever its filter and compare mode.
@@ -95,7 +87,7 @@ static bool create_objects(fleck_gl *renderer, fleck_error *error)
     gl->SamplerParameteri(objects->depth_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 
     // A driver that cannot compile the shaders is found out now, and not in the middle of a game.
-    bool compiled = fleck_gl_use_particle_program(renderer, 0, error) != 0;
+    bool compiled = fleck_gl_find_program(renderer, &(fleck_pipeline){0}, error) != NULL;
     return fleck_gl_leave(renderer, &state, compiled, "create the renderer", error);
 }
 
@@ -104,16 +96,13 @@ static void delete_objects(fleck_gl *renderer)
     const gl_device *gl = &renderer->gl;
     const gl_objects *objects = &renderer->objects;
 
-    release_storage(renderer);
-    for (int i = 0; i < SHADER_VARIANTS; i++)
-        gl->DeleteProgram(objects->particle_programs[i]);
-    for (int i = 0; i < SCREEN_PASSES; i++)
-        gl->DeleteProgram(objects->screen_programs[i]);
+    fleck_gl_release_storage(renderer);
+    fleck_gl_delete_programs(renderer, 0);
 
     gl->DeleteVertexArrays(1, &objects->particle_array);
     gl->DeleteVertexArrays(1, &objects->empty_array);
-    gl->DeleteBuffers(1, &objects->records);
-    gl->DeleteBuffers(1, &objects->extras);
+    gl->DeleteBuffers(FLECK_COUNT_OF(objects->streams), objects->streams);
+    gl->DeleteBuffers(1, &objects->game_uniforms);
     gl->DeleteFramebuffers(1, &objects->framebuffer);
     gl->DeleteSamplers(1, &objects->depth_sampler);
 }
@@ -123,10 +112,29 @@ void fleck_gl_abandon(fleck_gl *renderer)
     if (!renderer)
         return;
 
-    forget_uploads(renderer);
+    if (renderer->planner)
+        fleck_planner_reset(renderer->planner, NULL);
+    renderer->programs.used = renderer->meshes.used = 0;
     renderer->objects = (gl_objects){0};
     renderer->abandoned = true;
     renderer->generation++;
+}
+
+// One planner serves every context, so that the game's shaders outlive theirs.
+static bool fit_planner(fleck_gl *renderer, fleck_error *error)
+{
+    const gl_device *gl = &renderer->gl;
+    const fleck_plan_device device = {
+        .size = sizeof device,
+        .shaders = fleck_gl_has(gl, FEATURE_DESKTOP) ? fleck_shaders_glsl() : fleck_shaders_essl(),
+        .max_side = gl->max_side,
+        .max_layers = gl->max_layers};
+
+    if (renderer->planner)
+        fleck_planner_reset(renderer->planner, &device);
+    else
+        renderer->planner = fleck_planner_create(&device, &renderer->allocator, error);
+    return renderer->planner != NULL;
 }
 
 bool fleck_gl_rebuild(fleck_gl *renderer, fleck_gl_loader *loader, fleck_error *error)
@@ -135,7 +143,7 @@ bool fleck_gl_rebuild(fleck_gl *renderer, fleck_gl_loader *loader, fleck_error *
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL, "rebuilding needs a renderer");
 
     fleck_gl_abandon(renderer);
-    if (!fleck_gl_device_open(&renderer->gl, loader, error))
+    if (!fleck_gl_device_open(&renderer->gl, loader, error) || !fit_planner(renderer, error))
         return false;
 
     renderer->abandoned = false;
@@ -156,7 +164,7 @@ fleck_gl *fleck_gl_create(fleck_gl_loader *loader, const fleck_allocator *alloca
         return NULL;
     }
 
-    *renderer = (fleck_gl){0};
+    *renderer = (fleck_gl){.abandoned = true};
     if (allocator)
         renderer->allocator = *allocator;
     if (fleck_gl_rebuild(renderer, loader, error))
@@ -174,21 +182,23 @@ void fleck_gl_destroy(fleck_gl *renderer)
         delete_objects(renderer);
 
     fleck_allocator allocator = renderer->allocator;
-    for (int i = 0; i < COLOR_SPACES; i++)
-        fleck_buffer_release(&renderer->atlases[i].entries, &allocator);
+    fleck_planner_destroy(renderer->planner);
     fleck_buffer_release(&renderer->meshes, &allocator);
-    fleck_buffer_release(&renderer->scratch, &allocator);
+    fleck_buffer_release(&renderer->programs, &allocator);
     fleck_release(&allocator, renderer, sizeof *renderer);
 }
 
 void fleck_gl_measure(const fleck_gl *renderer, fleck_gl_stats *stats)
 {
-    fleck_gl_stats ours = {.size = sizeof ours,
-                           .draw_calls = renderer->draw_calls,
-                           .device = renderer->gl.name,
-                           .scaled_textures = renderer->scaled_textures};
-    for (int i = 0; i < COLOR_SPACES; i++)
-        ours.atlas_bytes += fleck_atlas_bytes(&renderer->atlases[i]);
+    fleck_render_stats planned = {.size = sizeof planned};
+    fleck_planner_measure(renderer->planner, &planned);
+    const fleck_gl_stats ours = {.size = sizeof ours,
+                                 .draw_calls = planned.draw_calls,
+                                 .atlas_bytes = planned.atlas_bytes,
+                                 .device = renderer->gl.name,
+                                 .scaled_textures = planned.scaled_textures,
+                                 .uploaded_bytes = planned.uploaded_bytes,
+                                 .programs = renderer->compiled_programs};
 
     // The caller's struct may be of an older release, and keeps its own size.
     fleck_adopt(stats, stats->size, &ours);

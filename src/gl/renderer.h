@@ -2,63 +2,67 @@
 #ifndef FLECK_GL_RENDERER_H
 #define FLECK_GL_RENDERER_H
 
-#include "neutral/atlas.h"
 #include "scene_copy.h"
 
-// What a variant of the particle shader does. Each is a macro of the shader's, named in programs.c.
-enum {
-    SHADER_MESH = 1,
-    SHADER_EXTRAS = 2,
-    SHADER_RICH = 4, // lighting, erosion and fades
-    SHADER_GAME_TEXTURE = 8,
-    SHADER_OIT = 16,
-    SHADER_DISTORT = 32,
-    SHADER_OVERDRAW = 64,
-    SHADER_GAME_MASK = 128,
-    SHADER_VARIANTS = 256,
-};
+#define COUNT_IN(buffer, type) ((int)((buffer).used / sizeof(type)))
 
-// The full-screen passes.
-typedef enum gl_screen_pass {
-    SCREEN_COMPOSITE,
-    SCREEN_THRESHOLD,
-    SCREEN_DOWNSAMPLE,
-    SCREEN_UPSAMPLE,
-    SCREEN_RESOLVE,
-    SCREEN_SHOW,
-    SCREEN_SHOW_LINEAR, // for a target that encodes sRGB itself
-    SCREEN_PASSES,
-} gl_screen_pass;
+enum { COLOR_SPACES = 2 };
+
+typedef struct gl_program {
+    uint32_t variant;
+    int kind, shader; // as the pipeline's `program` and `shader`
+    GLuint name;
+    GLint constants_location;
+    // The constants that it holds: the number of their run, and their offset in its plan.
+    uint64_t run;
+    size_t constants;
+} gl_program;
 
 typedef struct gl_mesh {
-    uint64_t id, last_draw;
     GLuint vertices, indices;
-    bool closed;
 } gl_mesh;
 
-enum { COLOR_SPACES = 2, OIT_TARGETS = 3 };
+// Where an attribute of the particles' vertex array points.
+typedef struct gl_pointer {
+    GLuint buffer;
+    GLsizei stride;
+    size_t offset;
+    bool per_instance;
+} gl_pointer;
 
 // The GL objects, which are lost with their context.
 typedef struct gl_objects {
-    GLuint particle_programs[SHADER_VARIANTS], screen_programs[SCREEN_PASSES];
-    GLuint particle_array, empty_array, records, extras, framebuffer, depth_sampler;
+    GLuint particle_array, empty_array, framebuffer, depth_sampler;
+    GLuint streams[FLECK_STREAM_VERTICES], game_uniforms;
     GLuint atlases[COLOR_SPACES];
-    gl_texture materials, oit_targets[OIT_TARGETS];
+    gl_pointer pointers[FLECK_MAX_ATTRIBUTES];
+    gl_texture table, sums[FLECK_SUM_COUNT];
     gl_scene_copy scene_color, scene_depth;
 } gl_objects;
 
 struct fleck_gl {
     gl_device gl;
     fleck_allocator allocator;
+    fleck_planner *planner;
     bool abandoned;
     uint64_t generation; // rises when a context is abandoned, which tells the canvases
-    uint64_t draws;
-    int draw_calls, scaled_textures;
+    uint64_t runs;
+    int compiled_programs;
     gl_objects objects;
-    texture_atlas atlases[COLOR_SPACES];
-    fleck_buffer meshes, scratch;
-    int mesh_count;
+    fleck_buffer programs; // of gl_program
+    fleck_buffer meshes;   // of gl_mesh, by slot
 };
+
+// One plan that is being carried out, and the images that it names.
+typedef struct gl_run {
+    fleck_gl *renderer;
+    const fleck_frame_plan *plan;
+    const gl_target *target;   // the game's framebuffer; or else:
+    const gl_texture *picture; // a canvas's
+    gl_texture *bloom;         // a canvas's levels
+    GLuint game_depth, game_color;
+    fleck_error *error;
+} gl_run;
 
 // renderer.c
 
@@ -70,30 +74,35 @@ bool fleck_gl_enter(const fleck_gl *renderer, gl_state *state, int draw_buffers,
 bool fleck_gl_leave(fleck_gl *renderer, const gl_state *state, bool succeeded, const char *action,
                     fleck_error *error);
 
+// Deletes the textures and meshes. A draw makes again those that it needs.
+void fleck_gl_release_storage(fleck_gl *renderer);
+
 void fleck_gl_warn(const fleck_gl_options *options, const char *format, ...) FLECK_PRINTF(2);
 
 // programs.c
 
-// Each compiles its program when it is first asked for, and makes it current. 0 if that fails.
-GLuint fleck_gl_use_particle_program(fleck_gl *renderer, unsigned variant, fleck_error *error);
-GLuint fleck_gl_use_screen_program(fleck_gl *renderer, gl_screen_pass pass, fleck_error *error);
-// Runs the current screen program over the viewport.
-void fleck_gl_draw_full_screen(fleck_gl *renderer);
+// Compiles the pipeline's program when it is first asked for. If a shader of the game's does not
+// compile, the planner is told, and this gives the one to use instead. NULL on any other failure.
+// Valid until the next call.
+gl_program *fleck_gl_find_program(fleck_gl *renderer, const fleck_pipeline *pipeline,
+                                  fleck_error *error);
+// Those whose variant has all these bits.
+void fleck_gl_delete_programs(fleck_gl *renderer, uint32_t variant);
 
 // upload.c
 
-// Uploads the list's images, materials, meshes and records, and binds the textures.
-bool fleck_gl_upload(fleck_gl *renderer, const fleck_draw_list *list,
-                     const fleck_gl_options *options, fleck_error *error);
+// Carries out a plan's uploads, and binds the atlases and the table.
+bool fleck_gl_upload(fleck_gl *renderer, const fleck_frame_plan *plan, fleck_error *error);
+void fleck_gl_delete_meshes(fleck_gl *renderer);
 
 // geometry.c
 
-// Uploads it unless that has been done. NULL if memory runs out.
-const gl_mesh *fleck_gl_use_mesh(fleck_gl *renderer, const fleck_mesh *mesh);
-void fleck_gl_evict_meshes(fleck_gl *renderer, uint64_t before_draw);
-void fleck_gl_upload_records(fleck_gl *renderer, const fleck_draw_list *list);
-// Draws a batch's instances with the current program.
-void fleck_gl_draw_instances(fleck_gl *renderer, const fleck_draw_list *list,
-                             const fleck_batch *batch);
+// Draws a step's instances with the current program.
+void fleck_gl_draw_instances(fleck_gl *renderer, const fleck_frame_plan *plan,
+                             const fleck_plan_step *step);
+
+// steps.c
+
+bool fleck_gl_run_steps(const gl_run *run);
 
 #endif

@@ -13,22 +13,6 @@ typedef struct blit {
     int min[2], max[2]; // in pixels
 } blit;
 
-// With a margin for filtering and rounding.
-static void set_region(blit *job, ndc_rect region)
-{
-    const gl_state *state = job->target->state;
-    if (state->clip_origin != GL_LOWER_LEFT)
-        region = (ndc_rect){{region.min[0], -region.max[1]}, {region.max[0], -region.min[1]}};
-
-    for (int axis = 0; axis < 2; axis++) {
-        float size = (float)state->viewport[2 + axis];
-        float min = (region.min[axis] + 1) / 2 * size - 2;
-        float max = (region.max[axis] + 1) / 2 * size + 3;
-        job->min[axis] = state->viewport[axis] + (int)FLECK_CLAMP(min, 0.0F, size);
-        job->max[axis] = state->viewport[axis] + (int)FLECK_CLAMP(max, 0.0F, size);
-    }
-}
-
 // The driver may refuse this, with a GL error.
 static void run_blit(const blit *job, GLenum format)
 {
@@ -45,7 +29,8 @@ static void run_blit(const blit *job, GLenum format)
 
     // The game may read from another buffer than it draws to.
     GLint read_buffer = GL_NONE;
-    if (color) {
+    bool switches = color && !gl->unchecked;
+    if (switches) {
         gl->GetIntegerv(GL_READ_BUFFER, &read_buffer);
         gl->ReadBuffer(fleck_gl_target_color_buffer(gl, job->target));
     }
@@ -55,7 +40,7 @@ static void run_blit(const blit *job, GLenum format)
                         job->min[1], job->max[0], job->max[1], job->buffer, GL_NEAREST);
     fleck_gl_set_enabled(gl, GL_SCISSOR_TEST, state->scissor_test);
 
-    if (color)
+    if (switches)
         gl->ReadBuffer((GLenum)read_buffer);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, state->draw_framebuffer);
 }
@@ -94,7 +79,7 @@ static GLenum try_formats(const blit *job, const gl_format_traits *traits, bool 
 }
 
 bool fleck_gl_copy_scene(const gl_device *gl, const gl_target *target, GLbitfield buffer,
-                         ndc_rect region, GLuint framebuffer, gl_scene_copy *copy,
+                         const int rect[4], GLuint framebuffer, gl_scene_copy *copy,
                          fleck_error *error)
 {
     FLECK_ASSERT(target->described);
@@ -102,9 +87,16 @@ bool fleck_gl_copy_scene(const gl_device *gl, const gl_target *target, GLbitfiel
                 .target = target,
                 .buffer = buffer,
                 .framebuffer = framebuffer,
-                .texture = &copy->texture};
-    set_region(&job, region);
+                .texture = &copy->texture,
+                .min = {rect[0], rect[1]},
+                .max = {rect[0] + rect[2], rect[1] + rect[3]}};
 
+    bool depth = buffer == GL_DEPTH_BUFFER_BIT;
+    GLenum told = depth ? target->depth_format : target->color_format;
+    if (told) {
+        run_blit(&job, told);
+        return true;
+    }
     if (copy->verified) {
         run_blit(&job, copy->texture.format);
         return true;
@@ -114,7 +106,6 @@ bool fleck_gl_copy_scene(const gl_device *gl, const gl_target *target, GLbitfiel
     if (!fleck_gl_check(gl, "draw the particles", error))
         return false;
 
-    bool depth = buffer == GL_DEPTH_BUFFER_BIT;
     const gl_format_traits *traits = depth ? &target->depth : &target->color;
     GLenum code = GL_INVALID_OPERATION;
     if (copy->texture.name && same_traits(&copy->source, traits))

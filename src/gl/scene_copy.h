@@ -2,7 +2,6 @@
 #ifndef FLECK_GL_SCENE_COPY_H
 #define FLECK_GL_SCENE_COPY_H
 
-#include "neutral/distortion.h"
 #include "target.h"
 
 typedef struct gl_scene_copy {
@@ -14,7 +13,7 @@ typedef struct gl_scene_copy {
 // Copies `buffer`, which is GL_COLOR_BUFFER_BIT or GL_DEPTH_BUFFER_BIT, through `framebuffer`. The
 // target must have been described, and is bound again afterwards. The copy is bound to UNIT_SCENE.
 bool fleck_gl_copy_scene(const gl_device *gl, const gl_target *target, GLbitfield buffer,
-                         ndc_rect region, GLuint framebuffer, gl_scene_copy *copy,
+                         const int rect[4], GLuint framebuffer, gl_scene_copy *copy,
                          fleck_error *error);
 
 #endif

@@ -63,7 +63,7 @@ static void save_bindings(const gl_device *gl, gl_state *state)
     gl->GetIntegerv(GL_ACTIVE_TEXTURE, &state->active_texture);
     for (int unit = 0; unit < UNIT_COUNT; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
-        gl->GetIntegerv(unit == UNIT_ATLAS ? GL_TEXTURE_BINDING_2D_ARRAY : GL_TEXTURE_BINDING_2D,
+        gl->GetIntegerv(unit_has_array(unit) ? GL_TEXTURE_BINDING_2D_ARRAY : GL_TEXTURE_BINDING_2D,
                         &state->textures[unit]);
         gl->GetIntegerv(GL_SAMPLER_BINDING, &state->samplers[unit]);
         gl->BindSampler(unit, 0);
@@ -171,8 +171,6 @@ static void restore_conventions(const gl_device *gl, const gl_state *state)
 
     if (fleck_gl_has(gl, FEATURE_SRGB_SWITCH))
         fleck_gl_set_enabled(gl, GL_FRAMEBUFFER_SRGB, state->srgb_writes);
-    if (state->clip_origin != GL_LOWER_LEFT)
-        gl->ClipControl(state->clip_origin, state->clip_depth_mode);
 }
 
 // The program cannot change while transform feedback records. Returns whether it was recording.
@@ -206,6 +204,19 @@ void fleck_gl_save_state(const gl_device *gl, gl_state *state, int draw_buffers)
         state->blends[i] = fleck_gl_get_blend_state(gl, i);
     for (int i = 0; i < draw_buffers; i++)
         fleck_gl_set_blend_state(gl, i, &over);
+}
+
+void fleck_gl_assume_state(const gl_device *gl, gl_state *state, const fleck_gl_frame *frame)
+{
+    *state = (gl_state){.draw_framebuffer = (GLint)frame->framebuffer,
+                        .clip_origin = frame->upper_left ? GL_UPPER_LEFT : GL_LOWER_LEFT,
+                        .scissor_test = frame->scissor_test};
+    for (int i = 0; i < 4; i++)
+        state->viewport[i] = frame->viewport[i];
+
+    gl->Disable(GL_CULL_FACE);
+    gl->Enable(GL_BLEND);
+    gl->BlendEquation(GL_FUNC_ADD);
 }
 
 void fleck_gl_restore_state(const gl_device *gl, const gl_state *state)

@@ -33,4 +33,7 @@ static inline bool depth_is_reversed(const gl_state *state)
 void fleck_gl_save_state(const gl_device *gl, gl_state *state, int draw_buffers);
 void fleck_gl_restore_state(const gl_device *gl, const gl_state *state);
 
+// In place of saving it, for a stateless draw. Nothing can be restored from this.
+void fleck_gl_assume_state(const gl_device *gl, gl_state *state, const fleck_gl_frame *frame);
+
 #endif

@@ -37,6 +37,29 @@ bool fleck_gl_target_open(const gl_device *gl, gl_target *target, const gl_state
     return true;
 }
 
+static bool find_traits(GLenum name, bool depth, gl_format_traits *traits, fleck_error *error)
+{
+    const gl_format *format = fleck_gl_format_named(name);
+    if (format && fleck_gl_is_depth(format) == depth)
+        *traits = format->traits;
+    else if (name)
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                          "%s_format 0x%X is not a sized internal format of that kind",
+                          depth ? "depth" : "color", name);
+    return true;
+}
+
+bool fleck_gl_target_assume(gl_target *target, const gl_state *state, const fleck_gl_frame *frame,
+                            fleck_error *error)
+{
+    *target = (gl_target){.state = state,
+                          .described = true,
+                          .color_format = frame->color_format,
+                          .depth_format = frame->depth_format};
+    return find_traits(frame->color_format, false, &target->color, error) &&
+           find_traits(frame->depth_format, true, &target->depth, error);
+}
+
 void fleck_gl_target_close(const gl_device *gl, const gl_target *target)
 {
     if (target->draw_buffer_count <= 1)

@@ -11,13 +11,17 @@ typedef struct gl_target {
     GLenum draw_buffers[MAX_DRAW_BUFFERS];
     int draw_buffer_count; // up to the last one that is on
     bool described;
-    gl_format_traits color, depth; // no bits where nothing is attached
+    gl_format_traits color, depth;     // no bits where nothing is attached
+    GLenum color_format, depth_format; // where the game has told them; or else 0
 } gl_target;
 
 // Checks that the bound framebuffer can be drawn to, and turns off its draw buffers but the first:
 // the shaders have one output, and WebGL refuses to draw with fewer outputs than buffers.
 bool fleck_gl_target_open(const gl_device *gl, gl_target *target, const gl_state *state,
                           fleck_error *error);
+// In place of opening it, for a stateless draw.
+bool fleck_gl_target_assume(gl_target *target, const gl_state *state, const fleck_gl_frame *frame,
+                            fleck_error *error);
 // Turns them on again. It does no harm after a failure to open.
 void fleck_gl_target_close(const gl_device *gl, const gl_target *target);
 

@@ -41,21 +41,19 @@ const gl_format *fleck_gl_format(int index)
     return index < FLECK_COUNT_OF(formats) ? &formats[index] : NULL;
 }
 
-static const gl_format *format_named(GLenum name)
+const gl_format *fleck_gl_format_named(GLenum name)
 {
-    int index = 0;
-    while (index + 1 < FLECK_COUNT_OF(formats) && formats[index].name != name)
-        index++;
-
-    FLECK_ASSERT(formats[index].name == name);
-    return &formats[index];
+    for (int i = 0; i < FLECK_COUNT_OF(formats); i++)
+        if (formats[i].name == name)
+            return &formats[i];
+    return NULL;
 }
 
 void fleck_gl_bind_texture(const gl_device *gl, int unit, GLuint name)
 {
     FLECK_ASSERT(unit >= 0 && unit < UNIT_COUNT); // no other unit is restored
     gl->ActiveTexture(GL_TEXTURE0 + unit);
-    gl->BindTexture(unit == UNIT_ATLAS ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, name);
+    gl->BindTexture(unit_has_array(unit) ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, name);
 }
 
 void fleck_gl_set_filters(const gl_device *gl, GLenum target, GLint minified, GLint magnified)
@@ -83,7 +81,8 @@ void fleck_gl_texture_resize(const gl_device *gl, gl_texture *texture, int width
     if (texture->width == width && texture->height == height && texture->format == format)
         return;
 
-    const gl_format *details = format_named(format);
+    const gl_format *details = fleck_gl_format_named(format);
+    FLECK_ASSERT(details);
     *texture = (gl_texture){texture->name, width, height, format};
     gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, details->layout,
                    details->type, NULL);
@@ -115,5 +114,5 @@ bool fleck_gl_attach(const gl_device *gl, GLuint framebuffer, const gl_texture *
 
     gl->DrawBuffers(MAX_COLOR_TARGETS, buffers);
     gl->ReadBuffer(buffers[0]);
-    return gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    return gl->unchecked || gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }

@@ -4,11 +4,22 @@
 
 #include "device.h"
 
-// What each texture unit is for. The atlas is an array; the others are 2D.
-enum { UNIT_ATLAS, UNIT_MATERIALS, UNIT_COLOR, UNIT_DEPTH, UNIT_SCENE, UNIT_MASK, UNIT_COUNT };
+#include "fleck/frame_plan.h"
+
+// A unit is the plan's binding. The game's own come later, and are not touched.
+enum {
+    UNIT_DEPTH = FLECK_BINDING_DEPTH,
+    UNIT_SCENE = FLECK_BINDING_SCENE,
+    UNIT_COUNT = FLECK_BINDING_GAME,
+};
+
+static inline bool unit_has_array(int unit)
+{
+    return unit == FLECK_BINDING_ATLAS || unit == FLECK_BINDING_DATA_ATLAS;
+}
 
 // The most that the renderer draws to at once.
-enum { MAX_COLOR_TARGETS = 3 };
+enum { MAX_COLOR_TARGETS = FLECK_SUM_COUNT };
 
 // What GL tells of a framebuffer's attachment. It does not tell the format.
 typedef struct gl_format_traits {
@@ -25,6 +36,8 @@ typedef struct gl_format {
 
 // Every format that a texture here can have, by index. NULL past the last.
 const gl_format *fleck_gl_format(int index);
+// NULL if it is not one of them.
+const gl_format *fleck_gl_format_named(GLenum name);
 
 static inline bool fleck_gl_is_depth(const gl_format *format)
 {

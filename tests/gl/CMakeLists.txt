@@ -15,6 +15,3 @@ if(FLECK_FILE)
 endif()
 
 fleck_test(gl_assets SOURCES test_assets.c LIBRARIES fleck::core)
-# A shared fleck::gl hides these functions, so the test compiles them itself.
-set(neutral ${PROJECT_SOURCE_DIR}/src/gl/neutral)
-fleck_test(gl_atlas SOURCES test_atlas.c ${neutral}/atlas.c ${neutral}/texels.c LIBRARIES fleck::core)

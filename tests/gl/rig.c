@@ -175,7 +175,7 @@ fleck_material *add_quad(rig *r, fleck_vec3 at, float size, fleck_color color)
     set_halves(r->records[index].color, color, 4);
     r->extras[index].pose.right[0] = r->extras[index].pose.up[1] = 1;
     r->extras[index].pose.depth = size;
-    r->batches[index] = (fleck_batch){(size_t)index, 1, index, 0, false};
+    r->batches[index] = (fleck_batch){.first = (size_t)index, .count = 1, .material = index};
     r->materials[index] = (fleck_material){.image = &white,
                                            .region = {0, 0, 1, 1},
                                            .columns = 1,

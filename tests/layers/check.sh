@@ -13,6 +13,7 @@ done
 allowed[include]=''
 allowed[src/file]='src/core/base/ src/core/description/ src/file/'
 allowed[src/import]='src/core/base/ src/file/ src/import/'
+allowed[src/render]='src/core/base/ src/render/'
 allowed[src/gl]='src/core/base/ src/gl/'
 allowed[apps]='src/core/base/ src/file/internal.h apps/'
 

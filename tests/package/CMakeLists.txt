@@ -5,4 +5,4 @@ endforeach()
 
 add_test(NAME package_exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh
          $<TARGET_FILE:fleck_core> $<TARGET_FILE:fleck_file> $<TARGET_FILE:fleck_import>
-         $<TARGET_FILE:fleck_gl>)
+         $<TARGET_FILE:fleck_render> $<TARGET_FILE:fleck_gl>)

@@ -1,0 +1,131 @@
+#include "materials.h"
+
+#include <string.h>
+
+// As in shaders/particle.glsl.
+enum { FLAG_NEAREST = 1, FLAG_REPEAT = 2, FLAG_LIT = 4, FLAG_MASK = 8, FLAG_SOLID = 16 };
+
+static material_image color_image(const fleck_material *material)
+{
+    bool premultiplied = material->blend == FLECK_BLEND_PREMULTIPLIED;
+    return (material_image){material->texture ? NULL : material->image,
+                            premultiplied ? IMAGE_PREMULTIPLIED : IMAGE_STRAIGHT};
+}
+
+static material_image mask_image(const fleck_material *material)
+{
+    return (material_image){material->mask, IMAGE_MASK};
+}
+
+int fleck_material_images(const fleck_material *material,
+                          material_image images[MAX_MATERIAL_IMAGES])
+{
+    int count = 0;
+    if (color_image(material).image)
+        images[count++] = color_image(material);
+    if (material->mask)
+        images[count++] = mask_image(material);
+    return count;
+}
+
+uint32_t fleck_material_variant(const fleck_material *material)
+{
+    bool rich = material->soft > 0 || material->lit || material->mask || material->mask_texture ||
+                material->near_fade[1] > 0;
+    return rich ? FLECK_VARIANT_RICH : 0;
+}
+
+bool fleck_material_reads_depth(const fleck_material *material)
+{
+    return material->soft > 0;
+}
+
+static int flags_of(const fleck_material *material, bool closed_mesh)
+{
+    int flags = 0;
+    if (material->nearest)
+        flags |= FLAG_NEAREST;
+    if (material->repeat)
+        flags |= FLAG_REPEAT;
+    if (material->lit)
+        flags |= FLAG_LIT;
+    if (material->mask || material->mask_texture)
+        flags |= FLAG_MASK;
+
+    // Blending writes no depth, so a lit solid would show its far side over its near one.
+    if (closed_mesh && material->lit && material->blend == FLECK_BLEND_ALPHA)
+        flags |= FLAG_SOLID;
+    return flags;
+}
+
+// With no image, it is the unit square, in which a game's texture is addressed.
+static atlas_entry entry_of(fleck_planner *planner, material_image source)
+{
+    if (!source.image)
+        return (atlas_entry){.width = 1, .height = 1};
+
+    const atlas_entry *entry = fleck_atlas_find(&planner->atlases[atlas_for(planner, source.use)],
+                                                source.image, source.use);
+    FLECK_ASSERT(entry);
+    return *entry;
+}
+
+static material_row row_of(fleck_planner *planner, const fleck_material *material, bool closed_mesh)
+{
+    atlas_entry image = entry_of(planner, color_image(material));
+    atlas_entry mask = entry_of(planner, mask_image(material));
+    float width = (float)image.width, height = (float)image.height;
+
+    material_row row = {
+        .region = {(float)image.x + material->region[0] * width,
+                   (float)image.y + material->region[1] * height, material->region[2] * width,
+                   material->region[3] * height},
+        .columns = (float)FLECK_MAX(material->columns, 1),
+        .rows = (float)FLECK_MAX(material->rows, 1),
+        .frames = (float)FLECK_MAX(material->frames, 1),
+        .layer = (float)image.layer,
+        .uv_scale = {material->uv_scale[0], material->uv_scale[1]},
+        .uv_offset = {material->uv_offset[0], material->uv_offset[1]},
+        .pivot = {material->pivot[0], material->pivot[1]},
+        .min_pixels = material->min_pixels,
+        .snap = material->snap,
+        .form = (float)material->form,
+        .blend = (float)material->blend,
+        .flags = (float)flags_of(material, closed_mesh),
+        .emissive = material->emissive,
+        .soft = material->soft,
+        .near_fade = {material->near_fade[0], material->near_fade[1]},
+        .distortion = material->distortion,
+        .mask_region = {(float)mask.x, (float)mask.y, (float)mask.width, (float)mask.height},
+        .mask_layer = (float)mask.layer,
+        .erosion_softness = FLECK_MAX(material->erosion_softness, 1e-4F),
+    };
+    if (material->mask_texture)
+        memcpy(row.mask_region, material->mask_region, sizeof row.mask_region);
+    return row;
+}
+
+bool fleck_write_table(fleck_planner *planner)
+{
+    const fleck_draw_list *list = &planner->list;
+    const material_use *uses = planner->uses.data;
+    const mesh_slot *meshes = planner->meshes.data;
+    fleck_buffer *table = &planner->table;
+    if (!fleck_planner_extend(planner, table, (size_t)list->material_count * sizeof(material_row)))
+        return false;
+
+    for (int i = 0; i < list->material_count; i++) {
+        bool closed_mesh = uses[i].mesh >= 0 && meshes[uses[i].mesh].closed;
+        const material_row row = row_of(planner, fleck_list_material(list, i), closed_mesh);
+        ((material_row *)table->data)[i] = row;
+    }
+
+    // It is uploaded in whole lines.
+    const size_t line = (size_t)FLECK_TABLE_WIDTH * TEXEL_BYTES;
+    size_t padding = line - 1 - (table->used - 1) % line;
+    void *rest = fleck_planner_extend(planner, table, padding);
+    if (!rest)
+        return false;
+    memset(rest, 0, padding);
+    return true;
+}
