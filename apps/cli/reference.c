@@ -101,7 +101,7 @@ static void print_kind(const fleck_field *field)
     else if (field->kind == FLECK_FIELD_IMAGE)
         print_builtins("path", FLECK_ASSET_IMAGE);
     else if (field->kind == FLECK_FIELD_MESH)
-        print_builtins("path", FLECK_ASSET_MESH);
+        print_builtins("path, [mesh](#mesh)", FLECK_ASSET_MESH);
     else if (field->table)
         printf("%s, below", field->kind == FLECK_FIELD_LIST ? "list of objects" : "object");
     if (field->kind == FLECK_FIELD_CHOICE) {
@@ -234,6 +234,7 @@ static int run(word_list files, const void *values)
     print_table("##", "Effect", fleck_effect_table());
     print_types("Shapes", FLECK_FIELD_SHAPE, fleck_shape_table);
     print_types("Modules", FLECK_FIELD_MODULES, fleck_module_table);
+    print_table("##", "Mesh", fleck_mesh_table());
     print_table("##", "Material", fleck_material_table());
     return EXIT_DONE;
 }

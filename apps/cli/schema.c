@@ -207,6 +207,10 @@ static void describe_field(fleck_node *definitions, fleck_node *schema, const fl
         refer(schema, "anyOf[0].items", define_table(definitions, field->table));
         refer(schema, "anyOf[1]", field->table->name);
         break;
+    case FLECK_FIELD_MESH:
+        fleck_node_set_text(schema, "anyOf[0].type", "string");
+        refer(schema, "anyOf[1]", define_table(definitions, fleck_mesh_table()));
+        break;
     case FLECK_FIELD_SHAPE:
         describe_types(definitions, schema, field, fleck_shape_table);
         break;

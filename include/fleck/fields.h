@@ -23,7 +23,7 @@ typedef enum fleck_field_kind {
     FLECK_FIELD_SEED,       // a word or a number
     FLECK_FIELD_EMITTER,    // the name of an emitter of the same effect
     FLECK_FIELD_IMAGE,      // a path or "builtin:NAME"
-    FLECK_FIELD_MESH,       // a path or "builtin:NAME"
+    FLECK_FIELD_MESH,       // the same, or an object that holds fleck_mesh_table()
     FLECK_FIELD_MATERIAL,   // the path of a file that holds fleck_material_table()
     FLECK_FIELD_POINTS,     // a list of [x, y] or [x, y, z], plain numbers
     FLECK_FIELD_GROUP,      // an object that holds `table`
@@ -75,6 +75,7 @@ struct fleck_table {
 
 FLECK_API const fleck_table *fleck_effect_table(void); // the root; the rest hangs from it
 FLECK_API const fleck_table *fleck_material_table(void);
+FLECK_API const fleck_table *fleck_mesh_table(void);
 FLECK_API const fleck_table *fleck_shape_table(int index);  // NULL past the last
 FLECK_API const fleck_table *fleck_module_table(int index); // the built-in ones; NULL past the last
 
@@ -101,6 +102,7 @@ typedef enum fleck_syntax_id {
     FLECK_SYNTAX_TIMES,
     FLECK_SYNTAX_SEED,
     FLECK_SYNTAX_CLAMP,
+    FLECK_SYNTAX_EXPRESSION,
 } fleck_syntax_id;
 
 typedef enum fleck_key_kind {
@@ -135,6 +137,20 @@ FLECK_API const fleck_syntax *fleck_syntax_at(int index); // NULL past the last
 // The first form, among those for any of `kinds`, of which a value holds a key. NULL if there is
 // none, as for a constant.
 FLECK_API const fleck_syntax *fleck_syntax_of(const fleck_node *value, unsigned kinds);
+
+#define FLECK_MAX_EXPRESSION 1024 // characters
+
+// These two are for an expression that is being typed, as the value of `field` at a `place` such as
+// "emitters[0].start.size" under an effect's `root`. The effect need not be valid.
+//
+// Returns 0 if it is sound; otherwise the column of the fault, from 1, with its cause in `error`.
+FLECK_API int fleck_expression_check(const fleck_node *root, const char *place,
+                                     const fleck_field *field, const char *text,
+                                     fleck_error *error);
+// The names that it may use: attributes, parameters, built-in values and then functions. NULL past
+// the last. A name lasts until the tree is changed.
+FLECK_API const char *fleck_expression_name(const fleck_node *root, const char *place,
+                                            const fleck_field *field, int index);
 
 // The most particles in a block.
 #define FLECK_BLOCK 256

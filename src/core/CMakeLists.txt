@@ -23,6 +23,8 @@ fleck_library(core
   effect/plan_emitter.c effect/reach.c effect/read_asset.c effect/read_color.c effect/read_curve.c
   effect/read_parts.c effect/read_plain.c effect/read_scalar.c effect/read_table.c
   effect/read_texture.c effect/reader.c effect/tables.c effect/value.c
+  effect/expression.c effect/expression_parse.c effect/expression_span.c effect/read_expression.c
+  effect/surface.c
   particles/births.c particles/bounds.c particles/environment.c particles/frustum.c
   particles/game_block.c particles/height_grid.c particles/pool.c particles/store.c
   particles/uniforms.c

@@ -263,6 +263,9 @@ static void tidy_field(const tidier *tidy, const fleck_field *field, fleck_node 
         for (int i = 0; i < item_count; i++)
             tidy_object(tidy, fleck_node_child(node, i), field->table);
         break;
+    case FLECK_FIELD_MESH:
+        tidy_object(tidy, node, fleck_mesh_table());
+        break;
     case FLECK_FIELD_SHAPE:
         tidy_typed(tidy, field, node);
         break;

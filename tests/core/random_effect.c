@@ -1,11 +1,14 @@
 // Random effects, written from the field tables, so that a new field is tried with no more code.
 #include "rig.h"
 
+#include "core/effect/table.h"
+
 #include <stdio.h>
 
 typedef struct dice {
     uint32_t seed, rolls;
     int emitter, emitter_count;
+    bool in_life; // the field at hand may read a particle's age and motion
 } dice;
 
 static double roll(dice *luck)
@@ -27,12 +30,70 @@ static double some_number(dice *luck, const fleck_field *field)
     return field->flags & FLECK_FLAG_HAS_MAX ? FLECK_MIN(number, field->max) : number;
 }
 
+// Appends one that is nested up to `depth` deep.
+static void some_expression(dice *luck, const fleck_field *field, int depth, char **end)
+{
+    static const char *const uniform[] = {"power", "0", "2.5", "pi", "1e9", "1e-9"};
+    static const char *const at_birth[] = {"time", "random(1)", "id"};
+    static const char *const in_life[] = {"age", "lifetime", "life", "speed", "x", "y", "vz"};
+    static const char *const forms[] = {"-#",
+                                        "!#",
+                                        "(# + #)",
+                                        "(# - #)",
+                                        "(# * #)",
+                                        "(# / #)",
+                                        "(# % #)",
+                                        "(# < #)",
+                                        "(# == #)",
+                                        "(# && #)",
+                                        "(# ? # : #)",
+                                        "abs(#)",
+                                        "floor(#)",
+                                        "fract(#)",
+                                        "sqrt(#)",
+                                        "exp(#)",
+                                        "sin(#)",
+                                        "cos(#)",
+                                        "min(#, #)",
+                                        "max(#, #)",
+                                        "pow(#, #)",
+                                        "step(#, #)",
+                                        "mix(#, #, #)",
+                                        "clamp(#, #, #)",
+                                        "noise(#, #, #)",
+                                        "smoothstep(#, #, #)"};
+    const char *form = forms[pick(luck, FLECK_COUNT_OF(forms))];
+    if (!depth) {
+        int kinds = luck->in_life ? 3 : 2;
+        if (field->flags & (FLECK_FLAG_UNIFORM | FLECK_FLAG_OF_EMITTER))
+            kinds = 1;
+        const int kind = pick(luck, kinds);
+        form = uniform[pick(luck, FLECK_COUNT_OF(uniform))];
+        if (kind == 1)
+            form = at_birth[pick(luck, FLECK_COUNT_OF(at_birth))];
+        else if (kind == 2)
+            form = in_life[pick(luck, FLECK_COUNT_OF(in_life))];
+    }
+
+    for (; *form; form++) {
+        if (*form == '#')
+            some_expression(luck, field, pick(luck, depth), end);
+        else
+            *(*end)++ = *form;
+    }
+}
+
 static void some_scalar(dice *luck, const fleck_field *field, fleck_node *node)
 {
     static const char *const interpolations[] = {"linear", "step", "smooth"};
     int form = pick(luck, field->flags & FLECK_FLAG_UNIFORM ? 2 : 6);
     double first = some_number(luck, field), second = some_number(luck, field);
-    if (form == 1) {
+    if (roll(luck) < 0.15) {
+        char text[FLECK_MAX_EXPRESSION] = "", *end = text;
+        some_expression(luck, field, 3, &end);
+        fleck_node_set_text(node, "expr", text);
+        fleck_node_set_numbers(node, "clamp", (double[]){first, second}, 2);
+    } else if (form == 1) {
         fleck_node_set_number(node, "value", first);
         fleck_node_set_text(node, "times", "power");
     } else if (form == 2) {
@@ -115,9 +176,13 @@ static void some_value(dice *luck, const fleck_field *field, fleck_node *node)
         fleck_node_set_text(node, "", name);
         break;
     case FLECK_FIELD_IMAGE:
+        fleck_node_set_text(node, "", "builtin:square");
+        break;
     case FLECK_FIELD_MESH:
-        fleck_node_set_text(node, "",
-                            field->kind == FLECK_FIELD_MESH ? "builtin:cube" : "builtin:square");
+        if (roll(luck) < 0.1)
+            some_fields(luck, fleck_mesh_table(), node);
+        else
+            fleck_node_set_text(node, "", "builtin:cube");
         break;
     case FLECK_FIELD_POINTS:
         for (int point = 0; point < 3; point++)
@@ -145,6 +210,9 @@ static void some_fields(dice *luck, const fleck_table *table, fleck_node *node)
         const fleck_field *field = &table->fields[i];
         bool always = (field->flags & FLECK_FLAG_REQUIRED) || field->kind == FLECK_FIELD_MODULES ||
                       field->kind == FLECK_FIELD_MESH || field->kind == FLECK_FIELD_IMAGE;
+        if (!strcmp(table->name, "emitter"))
+            luck->in_life = !strcmp(field->name, "modules") || !strcmp(field->name, "render") ||
+                            !strcmp(field->name, "light");
         if (always || roll(luck) < (field->kind >= FLECK_FIELD_GROUP ? 0.8 : 0.4))
             some_value(luck, field, fleck_node_at(node, field->name));
     }

@@ -5,7 +5,9 @@ void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
                          const fleck_emitter_state *state, const fleck_box *box)
 {
     const bool cull = view->definition.cull;
-    const float range = (float)state->emitter->light.range * uniforms->scale;
+    const fleck_unknowns unknowns = live_unknowns(uniforms, state->emitter);
+    const float range =
+        (float)fleck_scalar_span(&state->emitter->light.range, &unknowns).high * uniforms->scale;
     const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F);
     if (cull &&
         !frustum_touches(&view->frustum, middle, vec3_length(vec3_sub(box->max, middle)) + range))
@@ -15,7 +17,7 @@ void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
     const int count = view->world->kernels->lights(uniforms, state, lights);
     int kept = 0;
     for (int i = 0; i < count; i++)
-        if (!cull || frustum_touches(&view->frustum, lights[i].position, range))
+        if (!cull || frustum_touches(&view->frustum, lights[i].position, lights[i].range))
             lights[kept++] = lights[i];
     view->list.light_count += kept;
 }

@@ -211,6 +211,7 @@ typedef struct fleck_detail {
 typedef struct fleck_emitter {
     const char *name;
     bool enabled, loop;
+    double speed; // its seconds in one of the instance's
     double duration, delay, prewarm, inherit_velocity;
     int capacity; // 0: it grows
     int local;
@@ -225,7 +226,7 @@ typedef struct fleck_emitter {
     } events;
     struct fleck_lighting {
         int count;
-        double intensity, range;
+        fleck_scalar intensity, range;
     } light;
     int attribute_count;
     const char *attribute_names[FLECK_MAX_ATTRIBUTES];

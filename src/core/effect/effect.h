@@ -78,6 +78,10 @@ double fleck_size_factor(const fleck_emitter *emitter, int axis, const fleck_unk
 fleck_unknowns fleck_emitter_unknowns(const fleck_emitter *emitter, const float *parameters,
                                       fleck_span attributes[FLECK_MAX_ATTRIBUTES]);
 
+// The same, for estimates.
+fleck_unknowns fleck_usual_unknowns(const fleck_emitter *emitter, const float *parameters,
+                                    fleck_span attributes[FLECK_MAX_ATTRIBUTES]);
+
 // These bound, for an instance's parameters: a scalar of an emitter; the lifetime of its particles;
 // and the time from any birth until its trail and all its descendants are gone.
 FLECK_API fleck_span fleck_emitter_span(const fleck_emitter *emitter, const fleck_scalar *scalar,

@@ -51,6 +51,11 @@ static const fleck_syntax syntax_rows[] = {
      .keys = {{"parameter", FLECK_KEY_TEXT, NULL}},
      .example = "{\"parameter\": \"heat\"}",
      .help = "One of the effect's `parameters`."},
+    {.id = FLECK_SYNTAX_EXPRESSION,
+     .kinds = FLECK_VALUE_SCALAR,
+     .keys = {{"expr", FLECK_KEY_TEXT, NULL}},
+     .example = "{\"expr\": \"2 * sin(age * 6) + heat\"}",
+     .help = "An [expression](effects.md#expressions)."},
 
     {.id = FLECK_SYNTAX_INTERPOLATION,
      .is_modifier = true,

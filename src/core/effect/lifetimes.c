@@ -4,8 +4,19 @@
 fleck_unknowns fleck_emitter_unknowns(const fleck_emitter *emitter, const float *parameters,
                                       fleck_span attributes[FLECK_MAX_ATTRIBUTES])
 {
-    const fleck_unknowns unknowns = {parameters, attributes};
+    const fleck_unknowns unknowns = {.parameters = parameters, .attributes = attributes};
     // An attribute can read only those before it.
+    for (int i = 0; i < emitter->attribute_count; i++)
+        attributes[i] = fleck_scalar_span(&emitter->attributes[i], &unknowns);
+    return unknowns;
+}
+
+fleck_unknowns fleck_usual_unknowns(const fleck_emitter *emitter, const float *parameters,
+                                    fleck_span attributes[FLECK_MAX_ATTRIBUTES])
+{
+    const fleck_unknowns unknowns = {.parameters = parameters,
+                                     .attributes = attributes,
+                                     .usual_time = emitter->delay + emitter->duration};
     for (int i = 0; i < emitter->attribute_count; i++)
         attributes[i] = fleck_scalar_span(&emitter->attributes[i], &unknowns);
     return unknowns;

@@ -143,6 +143,7 @@ typedef struct fleck_emitter_plan {
     // Constant forces, by their `space`, and constant drag are summed here and need no module.
     fleck_vec3 steady_forces[2];
     float steady_drag;
+    unsigned expressions;  // what its expressions vary with
     unsigned look_depends; // what its appearance modules vary with
     bool ballistic;        // under those, and nothing else moves it
 

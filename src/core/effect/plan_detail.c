@@ -47,6 +47,7 @@ void fleck_plan_detail(fleck_effect *effect)
     fleck_effect_plan *plan = &effect->plan;
     plan_thinning(effect);
     plan->is_regular = true;
+    bool drifts = false;
     for (int i = 0; i < effect->emitters.count; i++) {
         const fleck_emitter *emitter = effect_emitter(effect, i);
         const fleck_emission *emission = &emitter->emission;
@@ -55,6 +56,8 @@ void fleck_plan_detail(fleck_effect *effect)
         plan->ties |= emitter->plan.ties | (emitter->plan.size_unknown ? FLECK_UNBOUNDED : 0);
         plan->raises_events |=
             emitter->events.birth || emitter->events.death || emitter->events.collision;
+
+        drifts |= (emitter->plan.expressions & (FLECK_BY_CLOCK | FLECK_BY_ID)) != 0;
 
         const bool varies =
             emission->bursts.count ||
@@ -72,6 +75,7 @@ void fleck_plan_detail(fleck_effect *effect)
         for (int j = 0; j < emission->bursts.count; j++)
             plan->is_regular &= ((const fleck_burst *)emission->bursts.items)[j].probability == 1;
     }
-    plan->settles = effect->info.endless && plan->loop == 0;
+    plan->is_regular &= !drifts;
+    plan->settles = effect->info.endless && plan->loop == 0 && !drifts;
     plan->reach = fleck_effect_reach(effect, effect->initial_parameters);
 }

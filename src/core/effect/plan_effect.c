@@ -91,7 +91,7 @@ static birth_estimate own_births(const fleck_emitter *emitter, const fleck_unkno
 double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters)
 {
     fleck_span attributes[FLECK_MAX_ATTRIBUTES];
-    const fleck_unknowns unknowns = fleck_emitter_unknowns(emitter, parameters, attributes);
+    const fleck_unknowns unknowns = fleck_usual_unknowns(emitter, parameters, attributes);
     birth_estimate own = own_births(emitter, &unknowns);
     double life = FLECK_MAX(middle_of(&emitter->start.lifetime, &unknowns), 0);
     double of_parents = emitter->plan.parent_rate * life + emitter->plan.parent_at_once;
@@ -102,7 +102,7 @@ double fleck_expected_peak(const fleck_emitter *emitter, const float *parameters
 double fleck_expected_deaths(const fleck_emitter *emitter, const float *parameters, double seconds)
 {
     fleck_span attributes[FLECK_MAX_ATTRIBUTES];
-    const fleck_unknowns unknowns = fleck_emitter_unknowns(emitter, parameters, attributes);
+    const fleck_unknowns unknowns = fleck_usual_unknowns(emitter, parameters, attributes);
     const birth_estimate own = own_births(emitter, &unknowns);
     const double births = (own.rate + emitter->plan.parent_rate) * seconds + own.at_once +
                           emitter->plan.parent_at_once;
@@ -117,7 +117,7 @@ static void plan_children(const fleck_effect *effect, const fleck_emitter *paren
 {
     fleck_span attributes[FLECK_MAX_ATTRIBUTES];
     const fleck_unknowns unknowns =
-        fleck_emitter_unknowns(parent, effect->initial_parameters, attributes);
+        fleck_usual_unknowns(parent, effect->initial_parameters, attributes);
     birth_estimate births = own_births(parent, &unknowns);
     births.rate += parent->plan.parent_rate;
     births.total += parent->plan.parent_total;
@@ -203,7 +203,7 @@ static double work_of_a_particle(const fleck_effect *effect, const fleck_emitter
 {
     fleck_span attributes[FLECK_MAX_ATTRIBUTES];
     const fleck_unknowns unknowns =
-        fleck_emitter_unknowns(emitter, effect->initial_parameters, attributes);
+        fleck_usual_unknowns(emitter, effect->initial_parameters, attributes);
     const double life = FLECK_MAX(middle_of(&emitter->start.lifetime, &unknowns), 1e-3);
     return (1 + emitter->plan.trail_lifetime / life) * (1 + emitter->plan.ring_size / 8.0);
 }
@@ -253,7 +253,7 @@ static void plan_times(fleck_effect *effect)
         }
         fleck_span attributes[FLECK_MAX_ATTRIBUTES];
         const fleck_unknowns unknowns =
-            fleck_emitter_unknowns(emitter, effect->initial_parameters, attributes);
+            fleck_usual_unknowns(emitter, effect->initial_parameters, attributes);
         longest[index] += emitter->plan.max_life;
         usual[index] += FLECK_MAX(fleck_scalar_span(&emitter->start.lifetime, &unknowns).high, 0);
         effect->plan.needs |= emitter->plan.needs;

@@ -59,14 +59,21 @@ static bool plan_emission(fleck_reader *reader, fleck_emitter *emitter)
         if (((const fleck_burst *)emission->bursts.items)[i].top_up)
             emitter->plan.needs |= FLECK_NEEDS_SUBSTEPS;
 
-    if (!((emission->rate.is.depends | emission->per_distance.is.depends) & FLECK_BY_X))
+    const unsigned depends = emission->rate.is.depends | emission->per_distance.is.depends;
+    if (!(depends & (FLECK_BY_X | FLECK_BY_CLOCK)))
         return true;
-    int count = gather_knots(&emission->per_distance, NULL, gather_knots(&emission->rate, NULL, 2));
+
+    // An expression has no knots of its own, so it gets even ones.
+    const int pieces =
+        depends & FLECK_BY_CLOCK ? (int)FLECK_MIN(ceil(emitter->duration * 32), 256) : 1;
+    int count = gather_knots(&emission->per_distance, NULL,
+                             gather_knots(&emission->rate, NULL, pieces + 1));
     float *knots = fleck_arena_allocate(reader, (size_t)count * sizeof *knots);
     if (!knots)
         return false;
-    knots[1] = 1;
-    gather_knots(&emission->per_distance, knots, gather_knots(&emission->rate, knots, 2));
+    for (int i = 1; i <= pieces; i++)
+        knots[i] = (float)i / (float)pieces;
+    gather_knots(&emission->per_distance, knots, gather_knots(&emission->rate, knots, pieces + 1));
     qsort(knots, (size_t)count, sizeof *knots, compare_knots);
     for (int i = 0; i < count; i++)
         if (!i || knots[i] > knots[emission->knot_count - 1])
@@ -148,6 +155,8 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
         render->plan.material.form == FLECK_FORM_POSE || (depends & FLECK_BY_PARAMETER);
     render->plan.joins = render->plan.material.form != FLECK_FORM_SEGMENT &&
                          !emitter->plan.has_game_module && book->mode != FLECK_BOOK_INDEX;
+    if (emitter->plan.expressions & (FLECK_BY_CLOCK | FLECK_BY_POSITION | FLECK_BY_SPEED))
+        render->plan.joins = false; // they are in the instance's own time and space
     render->plan.turns =
         render->facing == FLECK_FACE_NONE ||
         (emitter->local && (render->plan.reads_velocity || render->turn_with_instance));
@@ -226,6 +235,8 @@ static void plan_columns(fleck_emitter *emitter)
         columns_if_varying(start->orientation.depends, FLECK_ORIENTATION, 3);
     if (start->align || (emitter->plan.needs & FLECK_NEEDS_SPIN))
         emitter->plan.columns |= FLECK_COLUMNS(FLECK_ROTATION, 1);
+    if (emitter->plan.expressions & FLECK_BY_ID)
+        emitter->plan.columns |= FLECK_COLUMNS(FLECK_ID, 1);
     if (emitter->events.birth)
         emitter->plan.needs |= FLECK_NEEDS_EVENTS | FLECK_NEEDS_PATHS;
     if (emitter->events.death)
@@ -255,7 +266,7 @@ double fleck_size_factor(const fleck_emitter *emitter, int axis, const fleck_unk
 
 static void plan_size(fleck_emitter *emitter)
 {
-    const fleck_unknowns unknowns = {NULL, emitter->plan.attribute_spans};
+    const fleck_unknowns unknowns = {.attributes = emitter->plan.attribute_spans};
     for (int axis = 0; axis < 3; axis++) {
         emitter->plan.size_reach[axis] =
             (float)fleck_vector_reach(&emitter->start.size, axis, &unknowns);
@@ -263,7 +274,8 @@ static void plan_size(fleck_emitter *emitter)
     }
 
     for (const fleck_size_term *term = emitter->plan.size_terms; term; term = term->next)
-        emitter->plan.size_varies |= (term->factor->depends & FLECK_BY_PARAMETER) != 0;
+        emitter->plan.size_varies |=
+            (term->factor->depends & (FLECK_BY_PARAMETER | FLECK_BY_AGE)) != 0;
 }
 
 bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
@@ -273,7 +285,7 @@ bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
         return false;
     emitter->plan.max_life =
         fleck_scalar_span(&emitter->start.lifetime,
-                          &(fleck_unknowns){NULL, emitter->plan.attribute_spans})
+                          &(fleck_unknowns){.attributes = emitter->plan.attribute_spans})
             .high;
     if (emitter->plan.max_life <= 0)
         return fleck_refuse_field(reader, "start.lifetime", "it must be able to be positive");
@@ -293,7 +305,8 @@ bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
         !scalar_is(&emitter->start.age, 0) && (emitter->plan.needs & FLECK_NEEDS_SUBSTEPS);
     emitter->plan.life_varies =
         !emitter->plan.has_game_module &&
-        (emitter->start.lifetime.is.depends & (FLECK_BY_PARAMETER | FLECK_BY_ATTRIBUTE));
+        (emitter->start.lifetime.is.depends &
+         (FLECK_BY_PARAMETER | FLECK_BY_ATTRIBUTE | FLECK_BY_CLOCK | FLECK_BY_ID));
     emitter->plan.ballistic =
         !(emitter->plan.needs & ~(unsigned)(FLECK_NEEDS_ORDER | FLECK_NEEDS_SPEED)) &&
         !emitter_has_phase(emitter, FLECK_PHASE_FORCES);

@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// In an object of the user's own names, a `comment` is one only if it is text.
-static bool is_comment(const fleck_node *node)
+bool fleck_is_comment(const fleck_node *node)
 {
     fleck_color color;
     const char *text = fleck_node_text(node, NULL);
@@ -28,6 +27,28 @@ static bool check_names(fleck_reader *reader, const fleck_node *node, int most)
                 return fleck_refuse(reader, "the name \"%.80s\" stands twice", name);
     }
     return true;
+}
+
+fleck_parameter_kind fleck_written_parameter_kind(const fleck_node *node)
+{
+    const bool listed = fleck_node_kind_of(node) == FLECK_NODE_LIST;
+    if (fleck_node_text(node, "")[0] == '#' || (listed && fleck_node_count(node) >= 4))
+        return FLECK_PARAMETER_COLOR;
+    return listed ? FLECK_PARAMETER_VECTOR : FLECK_PARAMETER_NUMBER;
+}
+
+const char *fleck_parameter_name(const void *reader, int index)
+{
+    const fleck_effect *effect = ((const fleck_reader *)reader)->effect;
+    return index < effect->parameter_count ? effect->parameters[index].name : NULL;
+}
+
+int fleck_find_parameter(const fleck_reader *reader, const char *name)
+{
+    for (int i = 0; fleck_parameter_name(reader, i); i++)
+        if (!strcmp(fleck_parameter_name(reader, i), name))
+            return i;
+    return -1;
 }
 
 static bool read_parameter_value(fleck_reader *reader, const fleck_node *node,
@@ -62,7 +83,7 @@ bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node)
         return false;
     for (int i = 0; i < (int)count; i++) {
         const fleck_node *child = fleck_node_child(node, i);
-        if (is_comment(child))
+        if (fleck_is_comment(child))
             continue;
         fleck_parameter_info *parameter = &effect->parameters[effect->parameter_count];
         fleck_mark mark = fleck_enter(reader, fleck_node_key(child));
@@ -79,8 +100,7 @@ bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node)
 
 bool fleck_read_attributes(fleck_reader *reader, const fleck_node *node)
 {
-    static const fleck_field attribute = {.kind = FLECK_FIELD_SCALAR,
-                                          .flags = FLECK_FLAG_OF_EMITTER};
+    static const fleck_field attribute = {.kind = FLECK_FIELD_SCALAR};
     fleck_emitter *emitter = reader->emitter;
     fleck_mark all = fleck_enter(reader, "attributes");
     if (!check_names(reader, node, FLECK_MAX_ATTRIBUTES))
@@ -91,17 +111,20 @@ bool fleck_read_attributes(fleck_reader *reader, const fleck_node *node)
         return false;
     for (int i = 0; i < fleck_node_count(node); i++) {
         const fleck_node *child = fleck_node_child(node, i);
-        if (is_comment(child))
+        if (fleck_is_comment(child))
             continue;
         int index = emitter->attribute_count;
         fleck_mark mark = fleck_enter(reader, fleck_node_key(child));
         const char *name = fleck_arena_copy_text(reader, fleck_node_key(child));
         if (!name || !fleck_read_scalar(reader, child, &attribute, &emitter->attributes[index]))
             return false;
+        if (emitter->attributes[index].is.depends & FLECK_BY_SPEED)
+            return fleck_refuse(reader, "this cannot follow a particle's speed");
         fleck_leave(reader, mark);
         emitter->attribute_names[emitter->attribute_count++] = name;
         emitter->plan.attribute_spans[index] =
-            fleck_scalar_span(&emitter->attributes[index], &(fleck_unknowns){0});
+            fleck_scalar_span(&emitter->attributes[index],
+                              &(fleck_unknowns){.attributes = emitter->plan.attribute_spans});
     }
     emitter->plan.extra_columns = emitter->attribute_count;
     fleck_leave(reader, all);
@@ -313,6 +336,7 @@ static bool read_emitter(fleck_reader *reader, const fleck_node *node, const fle
         return fleck_refuse(reader, "the name \"%.80s\" is already taken by another emitter",
                             emitter->name);
     emitter->index = index;
+    emitter->speed = 1;
     emitter->salt = fleck_salt_of(emitter->name);
     if (fleck_member(node, "seed") &&
         !fleck_read_seed(reader, fleck_member(node, "seed"), &emitter->salt))

@@ -15,8 +15,8 @@ static const char *past_sign(const char *text, int *sign)
     return text + (*text == '-' || *text == '+');
 }
 
-// A number in quotes. strtod would follow the locale; up to 15 digits, this rounds as it does.
-static bool parse_number(const char *text, double *number)
+// strtod would follow the locale; up to 15 digits, this rounds as it does.
+bool fleck_parse_number(const char *text, double *number)
 {
     double digits = 0, power = 1;
     int sign, exponent = 0, digit_count = 0;
@@ -54,7 +54,7 @@ bool fleck_read_number(fleck_reader *reader, const fleck_node *node, const fleck
 {
     double value = fleck_node_number(node, 0);
     if (fleck_node_kind_of(node) != FLECK_NODE_NUMBER &&
-        !parse_number(fleck_node_text(node, ""), &value))
+        !fleck_parse_number(fleck_node_text(node, ""), &value))
         return fleck_refuse_kind(reader, node, "a number");
     unsigned flags = field ? field->flags : 0;
     if (!(fabs(value) < INFINITY))

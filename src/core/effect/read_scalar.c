@@ -6,18 +6,16 @@
 
 enum { NO_AXIS = -1, MAX_VALUE_DEPTH = 6 };
 
-static const char *parameter_name(const void *effect, int index)
+static int attribute_count(const fleck_reader *reader)
 {
-    const fleck_effect *owner = effect;
-    return index < owner->parameter_count ? owner->parameters[index].name : NULL;
+    return reader->emitter ? reader->emitter->attribute_count : 0;
 }
 
 static const char *factor_name(const void *reader, int index)
 {
-    const fleck_emitter *emitter = ((const fleck_reader *)reader)->emitter;
-    if (index < emitter->attribute_count)
-        return emitter->attribute_names[index];
-    return parameter_name(((const fleck_reader *)reader)->effect, index - emitter->attribute_count);
+    if (index < attribute_count(reader))
+        return ((const fleck_reader *)reader)->emitter->attribute_names[index];
+    return fleck_parameter_name(reader, index - attribute_count(reader));
 }
 
 static int index_of_name(const char *name, fleck_name_function *name_at, const void *names)
@@ -33,9 +31,9 @@ bool fleck_read_parameter(fleck_reader *reader, const fleck_node *node, int *ind
     const char *name = fleck_node_text(node, NULL);
     if (!name)
         return fleck_refuse_kind(reader, node, "the name of a parameter");
-    *index = index_of_name(name, parameter_name, reader->effect);
+    *index = fleck_find_parameter(reader, name);
     return *index >= 0 ||
-           fleck_refuse_name(reader, "parameter", name, parameter_name, reader->effect);
+           fleck_refuse_name(reader, "parameter", name, fleck_parameter_name, reader);
 }
 
 static bool read_times(fleck_reader *reader, const fleck_node *node, fleck_value *value, int axis,
@@ -48,13 +46,13 @@ static bool read_times(fleck_reader *reader, const fleck_node *node, fleck_value
     if (index < 0)
         return fleck_refuse_name(reader, "parameter or attribute", name, factor_name, reader);
     fleck_add_to_fingerprint(reader, &index, sizeof index);
-    if (index < reader->emitter->attribute_count) {
+    if (index < attribute_count(reader)) {
         value->times_attribute = index + 1;
         value->depends |= FLECK_BY_ATTRIBUTE;
         return true;
     }
 
-    index -= reader->emitter->attribute_count;
+    index = fleck_find_parameter(reader, name);
     fleck_parameter_kind kind = reader->effect->parameters[index].kind;
     if (kind != FLECK_PARAMETER_NUMBER && !color && axis == NO_AXIS)
         return fleck_refuse(reader, "the parameter \"%.80s\" is not a number", name);
@@ -81,7 +79,7 @@ static bool read_by(fleck_reader *reader, const fleck_node *node, fleck_value *v
         return fleck_refuse(reader, "the two speeds must differ");
     fleck_add_to_fingerprint(reader, ends, sizeof ends);
     fleck_leave(reader, mark);
-    if (!(value->depends & FLECK_BY_TIME))
+    if (!(value->depends & (FLECK_BY_X | FLECK_BY_SPEED)))
         return fleck_refuse(reader, "`by` needs a curve, a gradient, or `from` and `to`");
     value->by_speed = true;
     value->speed_start = ends[0];
@@ -247,6 +245,8 @@ static bool read_form(fleck_reader *reader, const fleck_node *node, const fleck_
         return read_nested(reader, node, field, axis, scalar);
     case FLECK_SYNTAX_PARAMETER:
         return read_scalar_parameter(reader, fleck_member(node, "parameter"), axis, scalar);
+    case FLECK_SYNTAX_EXPRESSION:
+        return fleck_read_expression(reader, fleck_member(node, "expr"), field, scalar);
     default:
         FLECK_ASSERT(form->id == FLECK_SYNTAX_CURVE);
         scalar->is.form = FLECK_CURVE;
@@ -275,8 +275,9 @@ static bool read_clamp(fleck_reader *reader, const fleck_node *node, const fleck
         scalar->high = (float)field->max;
 
     fleck_span span = fleck_scalar_span(scalar, &(fleck_unknowns){0});
-    scalar->clamped = span.low < scalar->low || span.high > scalar->high ||
-                      (scalar->is.depends & (FLECK_BY_PARAMETER | FLECK_BY_ATTRIBUTE));
+    scalar->clamped =
+        span.low < scalar->low || span.high > scalar->high ||
+        (scalar->is.depends & (FLECK_BY_PARAMETER | FLECK_BY_ATTRIBUTE | FLECK_BY_AGE));
     if (!scalar->is.depends)
         scalar->value = fleck_scalar_at(scalar, 0, 0, reader->effect->initial_parameters);
     return true;
@@ -343,7 +344,7 @@ bool fleck_read_scalar(fleck_reader *reader, const fleck_node *node, const fleck
 static bool looks_like_vector(const fleck_reader *reader, const fleck_node *node)
 {
     const char *name = fleck_node_text(fleck_member(node, "parameter"), NULL);
-    int parameter = name ? index_of_name(name, parameter_name, reader->effect) : -1;
+    int parameter = name ? fleck_find_parameter(reader, name) : -1;
     if (parameter >= 0)
         return reader->effect->parameters[parameter].kind != FLECK_PARAMETER_NUMBER;
 

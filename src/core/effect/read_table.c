@@ -1,5 +1,5 @@
 // Reads an object field by field, as its table says.
-#include "reader.h"
+#include "surface.h"
 
 #include <string.h>
 
@@ -80,6 +80,9 @@ static bool read_number_list(fleck_reader *reader, const fleck_node *node, const
 static bool read_named(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
                        void *target)
 {
+    if (field->kind == FLECK_FIELD_MESH && fleck_node_kind_of(node) == FLECK_NODE_OBJECT)
+        return fleck_read_surface(reader, node, target);
+
     const char *text = node ? fleck_node_text(node, NULL) : field->initial_text;
     if (!text)
         return !node || fleck_refuse_kind(reader, node, "text");

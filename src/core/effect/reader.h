@@ -71,6 +71,9 @@ const char *fleck_arena_copy_text(fleck_reader *reader, const char *text);
 void fleck_add_to_fingerprint(fleck_reader *reader, const void *bytes, size_t size);
 uint32_t fleck_salt_of(const char *text);
 
+// A text that is one number and nothing else, in any locale.
+bool fleck_parse_number(const char *text, double *number);
+
 // Each refuses what is not of its kind. `field` gives the range and may be NULL.
 bool fleck_read_number(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
                        double *number);
@@ -122,6 +125,18 @@ bool fleck_read_curve(fleck_reader *reader, const fleck_node *node, const fleck_
 bool fleck_read_gradient(fleck_reader *reader, const fleck_node *node, const fleck_curve **curve);
 // "#rrggbb", or three or four plain numbers.
 bool fleck_read_plain_color(fleck_reader *reader, const fleck_node *node, float color[4]);
+
+// `node` is the text.
+bool fleck_read_expression(fleck_reader *reader, const fleck_node *node, const fleck_field *field,
+                           fleck_scalar *scalar);
+
+// In an object of the user's own names, a `comment` is one only if it is text.
+bool fleck_is_comment(const fleck_node *node);
+fleck_parameter_kind fleck_written_parameter_kind(const fleck_node *node);
+// A fleck_name_function over a reader: the parameters of the file that it is reading.
+const char *fleck_parameter_name(const void *reader, int index);
+// The index among the effect's of one of those, or -1.
+int fleck_find_parameter(const fleck_reader *reader, const char *name);
 
 // The parts of the value forms that scalars and colours share.
 bool fleck_read_parameter(fleck_reader *reader, const fleck_node *node, int *index);

@@ -182,7 +182,8 @@ static const fleck_field render_fields[] = {
      .flags = FLECK_FLAG_OPTIONAL,
      .help = "A material file. Fields that are written here win over it."},
     FLECK_FIELD(MESH, fleck_render, mesh, .flags = FLECK_FLAG_OPTIONAL, .when = "type=mesh",
-                .help = "A mesh file or a built-in mesh, scaled by the particle's size."),
+                .help = "A mesh file, a built-in mesh or one made from numbers, scaled by the "
+                        "particle's size."),
     MATERIAL_FIELDS,
     FLECK_FIELD(
         CHOICE, fleck_render, facing,
@@ -245,9 +246,9 @@ static const fleck_table event_table = FLECK_TABLE("events", "What the game can 
 static const fleck_field light_fields[] = {
     FLECK_FIELD(INTEGER, struct fleck_lighting, count, FLECK_WITHIN(0, FLECK_MAX_LIGHTS),
                 .help = "How many particles carry a light."),
-    FLECK_FIELD(NUMBER, struct fleck_lighting, intensity, .initial = {1}, FLECK_AT_LEAST(0),
+    FLECK_FIELD(SCALAR, struct fleck_lighting, intensity, .initial = {1}, FLECK_AT_LEAST(0),
                 .help = "Multiplies the particle's colour and alpha."),
-    FLECK_FIELD(NUMBER, struct fleck_lighting, range, .initial = {5}, FLECK_AT_LEAST(0),
+    FLECK_FIELD(SCALAR, struct fleck_lighting, range, .initial = {5}, FLECK_AT_LEAST(0),
                 .unit = "units", .help = "How far the light reaches."),
 };
 static const fleck_table light_table =

@@ -1,5 +1,5 @@
-// Values taken one at a time. kernels/evaluate.c takes them a block at a time.
-#include "value.h"
+// Values taken one at a time. kernels/values/evaluate.inl takes them a block at a time.
+#include "expression.h"
 
 #include "core/base/support.h"
 
@@ -15,24 +15,27 @@ double fleck_curve_at(const fleck_curve *curve, int channel, double x)
     return sum;
 }
 
-static double form_at(const fleck_scalar *scalar, double x, uint32_t key, const float *parameters)
+static double form_at(const fleck_scalar *scalar, const fleck_moment *moment)
 {
     const fleck_value *is = &scalar->is;
+    const double x = moment->x;
     switch (is->form) {
     case FLECK_PARAMETER:
-        return parameters[is->parameter];
+        return moment->parameters[is->parameter];
     case FLECK_RANGE:
-        return scalar->value + scalar->span * fleck_sample(key, is->salt);
+        return scalar->value + scalar->span * fleck_sample(moment->key, is->salt);
     case FLECK_CURVE:
         return fleck_curve_at(is->curve, 0, x);
+    case FLECK_EXPRESSION:
+        return fleck_program_at(scalar->program, moment);
     case FLECK_NESTED:
-        return fleck_scalar_at(scalar->ends, x, key, parameters);
+        return fleck_scalar_when(scalar->ends, moment);
     case FLECK_BETWEEN:
     case FLECK_FROM_TO: {
-        double a = fleck_scalar_at(&scalar->ends[0], x, key, parameters);
-        double b = fleck_scalar_at(&scalar->ends[1], x, key, parameters);
+        double a = fleck_scalar_when(&scalar->ends[0], moment);
+        double b = fleck_scalar_when(&scalar->ends[1], moment);
         if (is->form == FLECK_BETWEEN)
-            return a + (b - a) * fleck_sample(key, is->salt);
+            return a + (b - a) * fleck_sample(moment->key, is->salt);
         return a + (b - a) * (is->curve ? fleck_curve_at(is->curve, 0, x) : x);
     }
     default:
@@ -40,12 +43,17 @@ static double form_at(const fleck_scalar *scalar, double x, uint32_t key, const 
     }
 }
 
+double fleck_scalar_when(const fleck_scalar *scalar, const fleck_moment *moment)
+{
+    double value = form_at(scalar, moment);
+    if (scalar->is.times_parameter)
+        value *= moment->parameters[scalar->is.times_parameter - 1];
+    return scalar->clamped ? FLECK_CLAMP(value, scalar->low, scalar->high) : value;
+}
+
 double fleck_scalar_at(const fleck_scalar *scalar, double x, uint32_t key, const float *parameters)
 {
-    double value = form_at(scalar, x, key, parameters);
-    if (scalar->is.times_parameter)
-        value *= parameters[scalar->is.times_parameter - 1];
-    return scalar->clamped ? FLECK_CLAMP(value, scalar->low, scalar->high) : value;
+    return fleck_scalar_when(scalar, &(fleck_moment){x, 0, key, parameters});
 }
 
 static void color_form_at(const fleck_color_value *color, double x, const float *parameters,
@@ -86,15 +94,15 @@ void fleck_color_at(const fleck_color_value *color, double x, const float *param
         channels[i] *= parameters[is->times_parameter - 1 + (is->times_color ? i : 0)];
 }
 
-static fleck_span span_hull(double a, double b, double c, double d)
+fleck_span fleck_span_hull(double a, double b, double c, double d)
 {
     double low = FLECK_MIN(a, b), high = FLECK_MAX(a, b);
     return (fleck_span){FLECK_MIN(low, FLECK_MIN(c, d)), FLECK_MAX(high, FLECK_MAX(c, d))};
 }
 
-static fleck_span span_product(fleck_span a, fleck_span b)
+fleck_span fleck_span_product(fleck_span a, fleck_span b)
 {
-    return span_hull(a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high);
+    return fleck_span_hull(a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high);
 }
 
 static fleck_span parameter_span(int index, const fleck_unknowns *unknowns)
@@ -105,16 +113,16 @@ static fleck_span parameter_span(int index, const fleck_unknowns *unknowns)
 }
 
 // a·(1 − t) + b·t is linear in each of the three, so its extremes are at their ends.
-static fleck_span blend_span(fleck_span a, fleck_span b, fleck_span fraction)
+fleck_span fleck_span_blend(fleck_span a, fleck_span b, fleck_span fraction)
 {
     const double fractions[2] = {fraction.low, fraction.high};
     fleck_span at[2];
     for (int i = 0; i < 2; i++) {
-        fleck_span from = span_product(a, (fleck_span){1 - fractions[i], 1 - fractions[i]});
-        fleck_span to = span_product(b, (fleck_span){fractions[i], fractions[i]});
+        fleck_span from = fleck_span_product(a, (fleck_span){1 - fractions[i], 1 - fractions[i]});
+        fleck_span to = fleck_span_product(b, (fleck_span){fractions[i], fractions[i]});
         at[i] = (fleck_span){from.low + to.low, from.high + to.high};
     }
-    return span_hull(at[0].low, at[0].high, at[1].low, at[1].high);
+    return fleck_span_hull(at[0].low, at[0].high, at[1].low, at[1].high);
 }
 
 static fleck_span form_span(const fleck_scalar *scalar, const fleck_unknowns *unknowns)
@@ -126,14 +134,17 @@ static fleck_span form_span(const fleck_scalar *scalar, const fleck_unknowns *un
         return parameter_span(scalar->is.parameter, unknowns);
     case FLECK_CURVE:
         return of_curve;
+    case FLECK_EXPRESSION:
+        return fleck_program_span(scalar->program, unknowns);
     case FLECK_NESTED:
         return fleck_scalar_span(scalar->ends, unknowns);
     case FLECK_BETWEEN:
     case FLECK_FROM_TO:
-        return blend_span(fleck_scalar_span(&scalar->ends[0], unknowns),
-                          fleck_scalar_span(&scalar->ends[1], unknowns), of_curve);
+        return fleck_span_blend(fleck_scalar_span(&scalar->ends[0], unknowns),
+                                fleck_scalar_span(&scalar->ends[1], unknowns), of_curve);
     default:
-        return span_hull(scalar->value, scalar->value, scalar->value, scalar->value + scalar->span);
+        return fleck_span_hull(scalar->value, scalar->value, scalar->value,
+                               scalar->value + scalar->span);
     }
 }
 
@@ -141,11 +152,11 @@ fleck_span fleck_scalar_span(const fleck_scalar *scalar, const fleck_unknowns *u
 {
     fleck_span span = form_span(scalar, unknowns);
     if (scalar->is.times_parameter)
-        span = span_product(span, parameter_span(scalar->is.times_parameter - 1, unknowns));
+        span = fleck_span_product(span, parameter_span(scalar->is.times_parameter - 1, unknowns));
     if (scalar->is.times_attribute)
-        span = span_product(span, unknowns->attributes
-                                      ? unknowns->attributes[scalar->is.times_attribute - 1]
-                                      : (fleck_span){-FLECK_HUGE, FLECK_HUGE});
+        span = fleck_span_product(span, unknowns->attributes
+                                            ? unknowns->attributes[scalar->is.times_attribute - 1]
+                                            : (fleck_span){-FLECK_HUGE, FLECK_HUGE});
     if (!scalar->clamped)
         return span;
     return (fleck_span){FLECK_CLAMP(span.low, scalar->low, scalar->high),

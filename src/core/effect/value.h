@@ -30,8 +30,13 @@ enum {
     FLECK_BY_SPEED = 4,
     FLECK_BY_PARAMETER = 8,
     FLECK_BY_ATTRIBUTE = 16,
-    FLECK_BY_TIME = FLECK_BY_X | FLECK_BY_SPEED,
-    FLECK_BY_PARTICLE = FLECK_BY_KEY | FLECK_BY_TIME | FLECK_BY_ATTRIBUTE,
+    // Only expressions have these four.
+    FLECK_BY_CLOCK = 32,
+    FLECK_BY_AGE = 64,
+    FLECK_BY_POSITION = 128,
+    FLECK_BY_ID = 256,
+    FLECK_BY_TIME = FLECK_BY_X | FLECK_BY_SPEED | FLECK_BY_CLOCK | FLECK_BY_AGE | FLECK_BY_POSITION,
+    FLECK_BY_PARTICLE = FLECK_BY_KEY | FLECK_BY_TIME | FLECK_BY_ATTRIBUTE | FLECK_BY_ID,
 };
 
 typedef enum fleck_value_form {
@@ -45,6 +50,7 @@ typedef enum fleck_value_form {
     FLECK_CHANNELS,
     FLECK_PICK,
     FLECK_SAMPLE,
+    FLECK_EXPRESSION,
 } fleck_value_form;
 
 // What scalars and colours have in common.
@@ -65,6 +71,7 @@ typedef struct fleck_scalar {
     fleck_value is;
     double value, span;
     const struct fleck_scalar *ends; // two; one if nested
+    const struct fleck_program *program;
     bool clamped;
     float low, high;
 } fleck_scalar;
@@ -104,7 +111,15 @@ static inline bool scalar_is_parameter(const fleck_scalar *scalar)
 
 double fleck_curve_at(const fleck_curve *curve, int channel, double x);
 
-// For a value that depends on neither speed nor attributes.
+// What a value can vary with where no particle is at hand.
+typedef struct fleck_moment {
+    double x, time;
+    uint32_t key;
+    const float *parameters;
+} fleck_moment;
+
+double fleck_scalar_when(const fleck_scalar *scalar, const fleck_moment *moment);
+// The same at time 0.
 FLECK_API double fleck_scalar_at(const fleck_scalar *scalar, double x, uint32_t key,
                                  const float *parameters);
 
@@ -128,7 +143,15 @@ static inline fleck_vec3 vector_uniform(const fleck_vector *vector, const float 
 typedef struct fleck_unknowns {
     const float *parameters; // NULL: anything
     const fleck_span *attributes;
+    double max_life; // 0: what the emitter's `start.lifetime` can be
+    // Above 0 it asks for an estimate and no bound: `time` runs up to this, and the other values
+    // that have no bound are of a usual size.
+    double usual_time;
 } fleck_unknowns;
+
+fleck_span fleck_span_hull(double a, double b, double c, double d);
+fleck_span fleck_span_product(fleck_span a, fleck_span b);
+fleck_span fleck_span_blend(fleck_span a, fleck_span b, fleck_span fraction);
 
 // Holds every value that the scalar can take.
 FLECK_API fleck_span fleck_scalar_span(const fleck_scalar *scalar, const fleck_unknowns *unknowns);

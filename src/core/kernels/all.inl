@@ -1,6 +1,7 @@
 // One whole set of kernels, over the file from simd/ that was included before this one. An .inl
 // file is a part of that one unit, and uses those above it here.
 // clang-format off
+#include "core/effect/expression.h"
 #include "shapes/common.h"
 
 #include "simd/numbers.inl"
@@ -9,6 +10,8 @@
 #include "values/lanes.inl"
 #include "values/marks.inl"
 #include "values/curves.inl"
+#include "values/operations.inl"
+#include "values/expression.inl"
 #include "values/evaluate.inl"
 #include "values/block.inl"
 #include "values/spaces.inl"

@@ -58,6 +58,8 @@ static void plan_summed(fleck_emitter *emitter, unsigned depends)
 {
     if (depends & FLECK_BY_TIME)
         emitter->plan.needs |= FLECK_NEEDS_SUBSTEPS | FLECK_NEEDS_MIDDLE_AGE;
+    if (depends & FLECK_BY_POSITION)
+        emitter->plan.needs |= FLECK_NEEDS_MIDDLE;
 }
 
 static bool open_weighted_list(weighted_list *list, int count, fleck_reader *reader)

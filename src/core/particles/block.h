@@ -24,6 +24,7 @@ typedef struct fleck_particle_block {
     const float *x;        // what curves run over
     const float *step;     // the seconds that each lives through
     const float *progress; // when drawing between fixed steps: the fraction of the last one
+    const fleck_affine *drawn_matrix; // that has taken local positions to the world; or NULL
 
     fleck_prefetch_queue *prefetches; // or NULL
     struct fleck_motion *motion;

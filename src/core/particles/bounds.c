@@ -6,7 +6,7 @@ float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_st
                           const fleck_render *render)
 {
     const fleck_emitter *emitter = state->emitter;
-    const fleck_unknowns unknowns = {uniforms->parameters, emitter->plan.attribute_spans};
+    const fleck_unknowns unknowns = live_unknowns(uniforms, emitter);
     float size[3];
     for (int axis = 0; axis < 3; axis++) {
         bool stored = store_has(&state->live, FLECK_SIZE);

@@ -29,6 +29,16 @@ static inline fleck_box box_padded(const fleck_box *box, float margin)
 
 fleck_box fleck_transform_box(const fleck_box *box, const fleck_affine *matrix);
 
+// What the values of an emitter's live particles may depend on.
+static inline fleck_unknowns live_unknowns(const fleck_uniforms *uniforms,
+                                           const fleck_emitter *emitter)
+{
+    return (fleck_unknowns){
+        .parameters = uniforms->parameters,
+        .attributes = emitter->plan.attribute_spans,
+        .max_life = FLECK_MAX(emitter->plan.max_life, (double)uniforms->max_given_life)};
+}
+
 // How far a particle's picture can reach from its position.
 float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
                           const fleck_render *render);

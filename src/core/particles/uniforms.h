@@ -44,6 +44,7 @@ typedef struct fleck_uniforms {
         detail; // of the world, and for its distance: the fractions of births that happen
     int rank; // under the budget, the higher the sooner it is served; negative if it is not counted
     uint32_t seed;
+    float max_given_life; // of the particles that were emitted by hand
     double from_time, time;
     double period;
     uint64_t user;

@@ -105,26 +105,38 @@ static void emit_piece(emission_run *run, double from, double to, double rates[2
     }
 }
 
-static double rate_at(const emission_run *run, int by_distance, double x)
+// For a loop that begins at `start` on the emitter's clock.
+static fleck_moment moment_of(const emission_run *run, double start, double x, uint32_t key)
+{
+    const fleck_emitter *emitter = run->emitter;
+    const double time = run->state->origin * emitter->speed + start + x * emitter->duration;
+    return (fleck_moment){x, time, key, run->instance->parameters};
+}
+
+static double rate_at(const emission_run *run, int by_distance, double start, double x)
 {
     const fleck_emission *emission = &run->emitter->emission;
     if (by_distance && run->speed == 0)
         return 0;
     const fleck_scalar *scalar = by_distance ? &emission->per_distance : &emission->rate;
-    double rate = scalar->is.depends
-                      ? fleck_scalar_at(scalar, x, run->state->key_base, run->instance->parameters)
-                      : scalar->value;
+    double rate = scalar->value;
+    if (scalar->is.depends) {
+        const fleck_moment moment = moment_of(run, start, x, run->state->key_base);
+        rate = fleck_scalar_when(scalar, &moment);
+    }
     rate *= by_distance ? run->speed : 1;
     return FLECK_CLAMP(rate, 0, FLECK_MAX_RATE);
 }
 
 // The lines through two Gauss points, which have the integral of any cubic between the two x.
-static void rates_between(const emission_run *run, double x0, double x1, double rates[2][2])
+static void rates_between(const emission_run *run, double start, double x0, double x1,
+                          double rates[2][2])
 {
     const double root_third = 0.5773502691896258, middle = (x0 + x1) / 2,
                  aside = (x1 - x0) / 2 * root_third;
     for (int i = 0; i < 2; i++) {
-        double early = rate_at(run, i, middle - aside), late = rate_at(run, i, middle + aside);
+        double early = rate_at(run, i, start, middle - aside),
+               late = rate_at(run, i, start, middle + aside);
         double mean = (early + late) / 2,
                rise = FLECK_CLAMP((late - early) / (2 * root_third), -mean, mean);
         rates[i][0] = mean - rise;
@@ -144,7 +156,7 @@ static void emit_loop(emission_run *run, double start, double from, double to)
         late = FLECK_MIN(late, to);
         if (early >= late)
             continue;
-        rates_between(run, (early - start) / duration, (late - start) / duration, rates);
+        rates_between(run, start, (early - start) / duration, (late - start) / duration, rates);
         emit_piece(run, early, late, rates);
     }
 }
@@ -154,7 +166,7 @@ static void emit_at_mean_rate(emission_run *run, double from, double to)
     const fleck_emission *emission = &run->emitter->emission;
     double means[2][2] = {{0}}, rates[2][2];
     for (int i = 0; i + 1 < emission->knot_count; i++) {
-        rates_between(run, emission->knots[i], emission->knots[i + 1], rates);
+        rates_between(run, (from + to) / 2, emission->knots[i], emission->knots[i + 1], rates);
         for (int kind = 0; kind < 2; kind++)
             means[kind][1] = means[kind][0] += (rates[kind][0] + rates[kind][1]) / 2 *
                                                (emission->knots[i + 1] - emission->knots[i]);
@@ -172,7 +184,7 @@ static void emit_rates(emission_run *run, double from, double to)
     if (!emitter->plan.emits || from >= to)
         return;
     if (!emitter->emission.knot_count) {
-        double by_time = rate_at(run, 0, 0), by_distance = rate_at(run, 1, 0);
+        double by_time = rate_at(run, 0, 0, 0), by_distance = rate_at(run, 1, 0, 0);
         emit_piece(run, from, to, (double[2][2]){{by_time, by_time}, {by_distance, by_distance}});
         return;
     }
@@ -261,8 +273,9 @@ static void fire_bursts(emission_run *run, double instant)
         if (fleck_sample(key, burst->count.is.salt + 0x68E31DA4U) >= burst->probability)
             continue;
         double x = (burst->time + firing.cycle * burst->interval) / emitter->duration;
-        double wanted =
-            fleck_scalar_at(&burst->count, FLECK_MIN(x, 1), key, run->instance->parameters) + 0.5;
+        const fleck_moment moment =
+            moment_of(run, emitter->delay + firing.loop * emitter->duration, FLECK_MIN(x, 1), key);
+        double wanted = fleck_scalar_when(&burst->count, &moment) + 0.5;
         int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES), born = 0;
         if (burst->top_up)
             count = count_missing(run, count);

@@ -121,7 +121,7 @@ static void read_given(fleck_given *given, const given_arrays *arrays,
         float longest = instance->saved.max_given_life;
         for (int i = 0; i < count; i++)
             longest = FLECK_MAX(longest, given->lifetime[i]);
-        instance->saved.max_given_life = longest;
+        instance->uniforms.max_given_life = instance->saved.max_given_life = longest;
     }
     if (!local)
         return;

@@ -192,6 +192,7 @@ void fleck_update_uniforms(fleck_instance_state *instance)
     uniforms->density = saved->density;
     uniforms->now = (float)(saved->time - saved->epoch);
     uniforms->seed = saved->seed;
+    uniforms->max_given_life = saved->max_given_life;
     uniforms->time = saved->time;
     uniforms->period = saved->period;
     uniforms->user = saved->user;

@@ -93,4 +93,5 @@ static FLECK_INLINE void transform_to_world(drawing *drawn, fleck_particle_block
         wide3_store(positions, i, wide3_point(&drawn->matrix, wide3_load(block->position, i)));
     for (int axis = 0; axis < 3; axis++)
         block->position[axis] = positions[axis];
+    block->drawn_matrix = &drawn->matrix;
 }

@@ -47,10 +47,12 @@ static void read_light(fleck_light *light, drawing *drawn, fleck_particle_block 
     if (uniforms->color_space == FLECK_GAMMA)
         convert_colors(color, FLECK_LINEAR, 1);
 
-    const float strength =
-        FLECK_CLAMP(color[3].value[0], 0, 1) * (float)block->emitter->light.intensity;
+    fleck_lanes intensity, range;
+    evaluate(&intensity, &block->emitter->light.intensity, block);
+    evaluate(&range, &block->emitter->light.range, block);
+    const float strength = FLECK_CLAMP(color[3].value[0], 0, 1) * intensity.value[0];
     light->position = fleck_xyz(*block->position[0], *block->position[1], *block->position[2]);
-    light->range = (float)block->emitter->light.range * uniforms->scale;
+    light->range = range.value[0] * uniforms->scale;
     for (int channel = 0; channel < 3; channel++)
         light->color[channel] = FLECK_CLAMP(color[channel].value[0] * strength, 0, FLECK_HUGE);
 }

@@ -17,6 +17,7 @@ static FLECK_INLINE fleck_particle_block open_block(const fleck_uniforms *unifor
     block.max_step = state->emitter->plan.lives_start_age ? uniforms->step : FLECK_HUGE;
     block.unit = state->emitter->local ? 1 : uniforms->scale;
     block.age = block.x = block.step = block.progress = NULL;
+    block.drawn_matrix = NULL;
     block.prefetches = NULL;
     block.motion = NULL;
     block.shape_output = NULL;

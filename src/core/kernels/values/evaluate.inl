@@ -84,6 +84,8 @@ static void evaluate_over(fleck_lanes *out, const fleck_scalar *scalar,
         evaluate_curve(out, is->curve, xs, block);
     } else if (is->form == FLECK_NESTED) {
         evaluate_over(out, scalar->ends, block, xs);
+    } else if (is->form == FLECK_EXPRESSION) {
+        evaluate_program(out, scalar->program, block, xs);
     } else if (scalar->ends) {
         evaluate_ends(out, scalar, block, xs);
     } else {
