@@ -85,13 +85,13 @@ static void print_kind(const fleck_field *field)
                                         [FLECK_FIELD_SEED] = "word or number",
                                         [FLECK_FIELD_EMITTER] = "an emitter's name",
                                         [FLECK_FIELD_MATERIAL] = "path of a [material](#material)",
+                                        [FLECK_FIELD_EFFECT] = "path of an effect",
                                         [FLECK_FIELD_POINTS] = "list of points",
                                         [FLECK_FIELD_SHAPE] = "a [shape](#shapes)",
                                         [FLECK_FIELD_MODULES] = "list of [modules](#modules)",
                                         [FLECK_FIELD_PARAMETERS] = "object",
                                         [FLECK_FIELD_ATTRIBUTES] = "object of scalars",
-                                        [FLECK_FIELD_FREE] = "anything",
-                                        [FLECK_FIELD_SCALARS] = NULL};
+                                        [FLECK_FIELD_FREE] = "anything"};
     if (names[field->kind])
         fputs(names[field->kind], stdout);
     else if (field->kind == FLECK_FIELD_NUMBERS)
@@ -192,7 +192,7 @@ static void print_table(const char *heading, const char *title, const fleck_tabl
         char path[256];
         snprintf(path, sizeof path, "`%.*s%s%s`", outer ? 0 : (int)strlen(title) - 2, title + 1,
                  outer ? "" : ".", field->name);
-        if (table == fleck_effect_table() && field->kind == FLECK_FIELD_LIST)
+        if (!strcmp(field->table->name, "emitter"))
             print_table("##", "Emitter", field->table);
         else
             print_table("###", path, field->table);

@@ -150,6 +150,18 @@ static void describe_types(fleck_node *definitions, fleck_node *schema, const fl
     }
 }
 
+static void describe_parameter(fleck_node *schema)
+{
+    fleck_node *properties = describe_object(schema);
+    fleck_node_set_text(schema, "required[+]", "value");
+    fleck_node_set_text(properties, "value.anyOf[+].type", "number");
+    refer(properties, "value.anyOf[+]", "point");
+    refer(properties, "value.anyOf[+]", "color");
+    fleck_node_set_text(properties, "min.type", "number");
+    fleck_node_set_text(properties, "max.type", "number");
+    fleck_node_set_text(properties, "help.type", "string");
+}
+
 static void describe_number(fleck_node *schema, const fleck_field *field)
 {
     fleck_node_set_text(schema, "type", field->kind == FLECK_FIELD_INTEGER ? "integer" : "number");
@@ -164,7 +176,7 @@ static void describe_field(fleck_node *definitions, fleck_node *schema, const fl
     static const char *const shared[] = {
         [FLECK_FIELD_SCALAR] = "scalar", [FLECK_FIELD_VECTOR] = "vector",
         [FLECK_FIELD_SIZE] = "size",     [FLECK_FIELD_COLOR] = "color",
-        [FLECK_FIELD_SEED] = "seed",     [FLECK_FIELD_SCALARS] = NULL};
+        [FLECK_FIELD_SEED] = "seed",     [FLECK_FIELD_EFFECT] = NULL};
     char help[512];
     snprintf(help, sizeof help, field->unit ? "%s (%s)" : "%s", field->help, field->unit);
     fleck_node_set_text(schema, "description", help);
@@ -226,6 +238,7 @@ static void describe_field(fleck_node *definitions, fleck_node *schema, const fl
         if (field->kind == FLECK_FIELD_PARAMETERS) {
             refer(schema, "additionalProperties.anyOf[+]", "point");
             refer(schema, "additionalProperties.anyOf[+]", "color");
+            describe_parameter(fleck_node_at(schema, "additionalProperties.anyOf[+]"));
         }
         break;
     case FLECK_FIELD_FREE:
@@ -242,6 +255,8 @@ static void describe_effect(fleck_node *schema)
     describe_forms(definitions, "vector", FLECK_VALUE_VECTOR);
     describe_forms(definitions, "color", FLECK_VALUE_COLOR);
     describe_fields(definitions, schema, fleck_effect_table());
+    fleck_node_set_text(schema, "anyOf[+].required[0]", "emitters");
+    fleck_node_set_text(schema, "anyOf[+].required[0]", "effects");
     fleck_node_reorder(definitions, fleck_node_count(schema));
 }
 

@@ -37,7 +37,7 @@ typedef enum fleck_node_kind {
 typedef enum fleck_asset_kind {
     FLECK_ASSET_IMAGE,
     FLECK_ASSET_MESH,
-    FLECK_ASSET_MATERIAL,
+    FLECK_ASSET_MATERIAL, // any tree of nodes: a material, or an effect inside this one
 } fleck_asset_kind;
 
 // `name` begins every message about the description; it is usually the file's path.

@@ -14,6 +14,7 @@
 #define FLECK_MAX_PARTICLES 16777216 // of one emitter
 #define FLECK_MAX_PRIORITY 3
 #define FLECK_MAX_NESTING 64
+#define FLECK_MAX_EFFECT_DEPTH 8 // of effects inside effects
 #define FLECK_MAX_IMAGE_SIDE 8192
 
 #ifdef __cplusplus
@@ -114,9 +115,14 @@ typedef struct fleck_parameter_info {
     const char *name;
     fleck_parameter_kind kind;
     float initial[4];
+    // For a slider; the game may set any value.
+    bool has_min, has_max;
+    float min, max;
+    const char *help; // "" if it has none
 } fleck_parameter_info;
 
-// These live as long as the effect; NULL past the last. Emitters keep the order of the file.
+// These live as long as the effect; NULL past the last. Emitters and parameters keep the order of
+// the file, and those of each inner effect follow as "NAME/ITS_NAME".
 FLECK_API const fleck_effect_info *fleck_effect_about(const fleck_effect *effect);
 FLECK_API const fleck_emitter_info *fleck_effect_emitter(const fleck_effect *effect, int index);
 FLECK_API const fleck_parameter_info *fleck_effect_parameter(const fleck_effect *effect, int index);

@@ -34,6 +34,7 @@ typedef enum fleck_field_kind {
     FLECK_FIELD_ATTRIBUTES, // an object of named scalars
     FLECK_FIELD_FREE,       // anything: kept by tools, ignored by the engine
     FLECK_FIELD_SCALARS,    // a list of up to `count` scalars
+    FLECK_FIELD_EFFECT,     // the path of an effect file
 } fleck_field_kind;
 
 typedef enum fleck_field_flag {

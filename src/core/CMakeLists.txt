@@ -24,7 +24,7 @@ fleck_library(core
   effect/read_parts.c effect/read_plain.c effect/read_scalar.c effect/read_table.c
   effect/read_texture.c effect/reader.c effect/tables.c effect/value.c
   effect/expression.c effect/expression_parse.c effect/expression_span.c effect/read_expression.c
-  effect/surface.c
+  effect/grade.c effect/read_parameters.c effect/read_scope.c effect/scope.c effect/surface.c
   particles/births.c particles/bounds.c particles/environment.c particles/frustum.c
   particles/game_block.c particles/height_grid.c particles/pool.c particles/store.c
   particles/uniforms.c
@@ -35,7 +35,7 @@ fleck_library(core
   world/lingering.c world/memory.c world/origin.c world/outline.c world/reload.c
   world/restore_changed.c world/restore_instance.c world/serialize.c world/sleep.c world/snapshot.c
   world/snapshot_index.c world/spawning.c world/step.c world/substep.c world/tick.c
-  world/visibility.c world/warm.c world/world.c
+  world/follow.c world/visibility.c world/warm.c world/world.c
   draw/batches.c draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/materials.c draw/radix.c draw/sort.c
   draw/triangles.c draw/view.c draw/y_sort.c
 )

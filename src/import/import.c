@@ -55,7 +55,8 @@ const char *fleck_import_format(const char *path)
             name = format->name;
         else if (fleck_is_pack(bytes.data, bytes.size))
             name = "pack";
-        else if (looks_like_json(&text) && fleck_find_word(text.data, "emitters"))
+        else if (looks_like_json(&text) &&
+                 (fleck_find_word(text.data, "emitters") || fleck_find_word(text.data, "effects")))
             name = "fleck";
     }
     fleck_text_free(&bytes);

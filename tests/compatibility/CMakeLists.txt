@@ -13,6 +13,7 @@ endfunction()
 frozen_program(0.1 describing fleck::import)
 frozen_program(0.1 playing fleck::file)
 frozen_program(0.2 syntax fleck::core)
+frozen_program(0.2 expressions fleck::core)
 frozen_program(0.2 banks fleck::file)
 frozen_program(0.2 level fleck::file)
 frozen_program(0.2 geometry fleck::file)
@@ -24,6 +25,8 @@ frozen_program(0.1 drawing fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 frozen_program(0.2 lost_context fleck::file fleck::gl PkgConfig::FROZEN_SDL)
 
 add_test(NAME compatibility_0.1_commands COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/0.1/commands.sh
+         $<TARGET_FILE:fleck>)
+add_test(NAME compatibility_0.2_composing COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/composing.sh
          $<TARGET_FILE:fleck>)
 add_test(NAME compatibility_0.2_swirl COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/0.2/swirl.sh
          $<TARGET_FILE:fleck>)

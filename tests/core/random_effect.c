@@ -234,6 +234,11 @@ fleck_effect *random_effect(uint32_t seed)
         fleck_node *root = fleck_description_root(description);
         fleck_node_set_number(root, "dimensions", 2 + pick(&luck, 2));
         fleck_node_set_number(root, "parameters.power", 1.5);
+        if (roll(&luck) < 0.3) {
+            fleck_node_set_number(root, "scale", 0.5 + 2 * roll(&luck));
+            fleck_node_set_number(root, "speed", 0.5 + 2 * roll(&luck));
+            fleck_node_set_number(root, "hue", 360 * roll(&luck));
+        }
         luck.emitter_count = 1 + pick(&luck, 3);
         for (luck.emitter = 0; luck.emitter < luck.emitter_count; luck.emitter++) {
             fleck_node *emitter = fleck_node_at(root, "emitters[+]");

@@ -37,6 +37,29 @@ TEST(saving_elsewhere_keeps_assets_and_comments_and_drops_defaults)
     document_destroy(doc);
 }
 
+TEST(inner_effects_expressions_and_sliders_are_saved_without_loss)
+{
+    write_text("art/parts/in.json",
+               "{'parameters': {'size': {'value': 1, 'min': 0, 'help': '5'}}, 'emitters': [{"
+               "'emission': {'rate': {'expr': '50 * size'}}, 'render': {'type': 'mesh', 'mesh': {"
+               "'shape': 'cylinder', 'top_radius': 0}}}]}");
+    write_text("art/out.json", "{'scale': 2, 'effects': [{'file': 'parts/in.json', 'delay': 0.1,"
+                               " 'parameters': {'size': 3}}]}");
+    write_text("game/keep", "");
+    static const char *const paths[] = {"art/out.json", "art/parts/in.json"};
+    for (int i = 0; i < FLECK_COUNT_OF(paths); i++) {
+        document *doc = document_open(paths[i], false, NULL);
+        assert_true(doc && doc->effect && document_save(doc, "game/saved.json", NULL));
+        assert_int_equal(hash_of(fleck_effect_load("game/saved.json", NULL, NULL)),
+                         hash_of(fleck_effect_load(paths[i], NULL, NULL)));
+        assert_holds(read_text("game/saved.json"),
+                     i ? "\"help\": \"5\"" : "\"../art/parts/in.json");
+        assert_int_equal(document_save(doc, paths[1], NULL), i);
+        document_destroy(doc);
+    }
+    assert_holds(read_text("game/saved.json"), "\"top_radius\": 0");
+}
+
 TEST(comments_between_the_json_become_members)
 {
     document *doc = open_text("a.json", "// By me.\n"
@@ -231,6 +254,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         EDITOR_CASE(opening_and_saving_the_gallery_changes_no_particle),
         EDITOR_CASE(saving_elsewhere_keeps_assets_and_comments_and_drops_defaults),
+        EDITOR_CASE(inner_effects_expressions_and_sliders_are_saved_without_loss),
         EDITOR_CASE(comments_between_the_json_become_members),
         EDITOR_CASE(a_failed_save_says_why_and_keeps_the_work),
         EDITOR_CASE(a_material_is_edited_in_place_undone_and_watched),

@@ -35,6 +35,25 @@ TEST(instances_go_on_with_a_saved_effect_and_outlast_a_broken_one)
     fleck_world_destroy(world);
 }
 
+TEST(an_inner_effect_and_its_own_assets_are_watched)
+{
+    write_text("fire.json", "{'effects': [{'file': 'parts/flame.json'}]}");
+    write_text("parts/flame.json", "{'emitters': [{'render': {'material': 'art/hot.json'}}]}");
+    write_text("parts/art/hot.json", "{'texture': 'dot.png'}");
+    write_png("parts/art/dot.png", 1, 1, 0xFFFFFFFF);
+    fleck_watcher *watcher = fleck_watcher_create("fire.json", NULL, NULL, NULL);
+    assert_int_equal(fleck_watcher_poll(watcher, NULL, NULL), FLECK_WATCH_UNCHANGED);
+    write_png("parts/art/dot.png", 64, 64, 0xFFFFFFFF);
+    assert_int_equal(fleck_watcher_poll(watcher, NULL, NULL), FLECK_WATCH_RELOADED);
+
+    write_text("parts/flame.json", "{'effects': [{'file': '../fire.json'}]}");
+    assert_int_equal(fleck_watcher_poll(watcher, NULL, NULL), FLECK_WATCH_FAILED);
+    write_text("parts/flame.json", "{'emitters': [{}, {}]}");
+    assert_int_equal(fleck_watcher_poll(watcher, NULL, NULL), FLECK_WATCH_RELOADED);
+    assert_int_equal(fleck_effect_about(fleck_watcher_effect(watcher))->emitter_count, 2);
+    fleck_watcher_destroy(watcher);
+}
+
 TEST(an_asset_is_watched_also_while_it_is_missing)
 {
     assert_null(fleck_watcher_create("fx/fire.json", NULL, NULL, NULL));
@@ -54,6 +73,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_CASE(instances_go_on_with_a_saved_effect_and_outlast_a_broken_one),
+        SCRATCH_CASE(an_inner_effect_and_its_own_assets_are_watched),
         SCRATCH_CASE(an_asset_is_watched_also_while_it_is_missing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,7 +8,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$(cd "$1" && pwd)
 fuzz=$(cd "$2" && pwd)
 seconds=$3
-all=(json material pack bank snapshot pex plist gdx pixi godot unity)
+all=(json material expression pack bank snapshot pex plist gdx pixi godot unity)
 targets=("${@:4}")
 ((${#targets[@]})) || targets=("${all[@]}")
 mkdir -p "$fuzz/faults"
@@ -50,6 +50,8 @@ for path in "$root"/{effects,examples/{flame,bubbles},tests/cross/scenes}/*.flec
   "$build/fleck" pack "$path" -o "pack/$(cksum <"$path" | tr ' ' -)" >/dev/null 2>&1
 done
 echo '{"texture": "builtin:ring", "mask": "builtin:noise", "uv_scroll": [1, 0], "soft": 1}' >material/all
+grep -oP '"expr": "\K[^"]*' "$root/tests/cross/scenes/composed.fleck.json" |
+  sed s/phase/mass/g | split -l1 - expression/
 "$fuzz/fleck_fuzz" --prepare
 
 # An importer's words are the strings in its source.

@@ -5,6 +5,7 @@
 #include "core/base/support.h"
 #include "fleck/file.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,50 @@ static void fuzz_material(const uint8_t *bytes, size_t size)
         description = NULL;
     }
     fuzz_description(description, &error, size);
+}
+
+// The check for editors must agree with the reader, and a size must lie within the bounds.
+static void fuzz_expression(const uint8_t *bytes, size_t size)
+{
+    static const char place[] = "emitters[0].modules[0].scale";
+    char text[2 * FLECK_MAX_EXPRESSION];
+    snprintf(text, sizeof text, "%.*s", (int)FLECK_MIN(size, sizeof text), (const char *)bytes);
+    fleck_description *description = fleck_description_create("effect", NULL, NULL);
+    fleck_node *root = fleck_description_root(description);
+    fleck_node_set_number(root, "parameters.heat", 1.5);
+    fleck_node *emitter = fleck_node_at(root, "emitters[+]");
+    fleck_node_set_number(emitter, "emission.rate", 60);
+    fleck_node_set_range(emitter, "attributes.mass", -2, 3);
+    fleck_node_set_number(emitter, "start.speed", 1e-3);
+    fleck_node_set_text(emitter, "modules[+].type", "size");
+    fleck_node_set_text(fleck_node_at(root, place), "expr", text);
+    fuzz_stand_in_for_builtins(description);
+
+    fleck_effect *effect = fleck_effect_compile(description, NULL, NULL);
+    FUZZ_REQUIRE(!effect == (fleck_expression_check(root, place, NULL, text, NULL) > 0));
+    fleck_description_destroy(description);
+    if (!effect)
+        return;
+
+    float sizes[2][16] = {0};
+    for (int scalar = 0; scalar < 2; scalar++) {
+        fleck_world *world = fuzz_world(scalar, false);
+        const fleck_instance instance = fleck_play(world, effect, fleck_at(0, 0, 0));
+        fleck_world_step(world, 0.95);
+        fleck_particle particles[16];
+        fleck_box box;
+        FUZZ_REQUIRE(fleck_instance_bounds(world, instance, -1, &box));
+        FUZZ_REQUIRE(fleck_emitter_read(world, instance, 0, 0, particles, 16, sizeof *particles) ==
+                     16);
+        for (int i = 0; i < 16; i++) {
+            sizes[scalar][i] = particles[i].size.x;
+            // The bounds hold a quad's diagonal.
+            FUZZ_REQUIRE(fabsf(sizes[scalar][i]) * 1.414F <= box.max.x - box.min.x + 1e-6F);
+            FUZZ_REQUIRE(sizes[scalar][i] == sizes[0][i]);
+        }
+        fleck_world_destroy(world);
+    }
+    fleck_effect_release(effect);
 }
 
 // A copy whose header agrees with its body, so that changes get past the first check.
@@ -204,6 +249,9 @@ static void prepare(void)
     FUZZ_REQUIRE(file);
     write_words(file, fleck_effect_table());
     write_words(file, fleck_material_table());
+    write_words(file, fleck_mesh_table());
+    for (int i = 0; fleck_expression_name(NULL, "emitters[0].modules", NULL, i); i++)
+        fprintf(file, "\"%s\"\n", fleck_expression_name(NULL, "emitters[0].modules", NULL, i));
     for (int i = 0; fleck_shape_table(i); i++)
         write_words(file, fleck_shape_table(i));
     for (int i = 0; fleck_module_table(i); i++)
@@ -233,6 +281,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         fuzz_json(bytes, size);
     else if (!strcmp(target, "material"))
         fuzz_material(bytes, size);
+    else if (!strcmp(target, "expression"))
+        fuzz_expression(bytes, size);
     else if (!strcmp(target, "pack"))
         fuzz_pack(bytes, size);
     else if (!strcmp(target, "bank"))

@@ -290,7 +290,9 @@ bool find_causes(const profiler *profile, fleck_description *description,
     try_whole_effect(&work);
     for (work.emitter = 0; work.emitter < profile->emitters; work.emitter++) {
         fleck_node_set_empty(reported_emitter(&work), "renders", FLECK_NODE_LIST);
-        if (work.complete && number_at(reported_emitter(&work), "peak_particles") > 0)
+        // An inner effect's emitters lie in another file, which is not changed.
+        if (work.complete && described_emitter(&work) &&
+            number_at(reported_emitter(&work), "peak_particles") > 0)
             try_emitter(&work);
     }
     fleck_node_set_bool(profile->report, "causes_complete", work.complete);

@@ -60,6 +60,8 @@ static const char *why_whole(fleck_node *emitter, bool essential, double particl
         return "the effect raises `events`";
     if (particles == 0)
         return "it had no particles";
+    if (!emitter)
+        return "its own file says why, when that is profiled";
     if (fleck_node_number(fleck_node_find(emitter, "thin"), 1) == 0)
         return "its `thin` is false";
     for (int i = 0; i < count_renders(emitter); i++)

@@ -129,7 +129,8 @@ static void gather_input(void *user, const fleck_field *field, fleck_node *value
     document *doc = user;
     const char *path = fleck_node_text(value, NULL);
     const bool names_file = field->kind == FLECK_FIELD_IMAGE || field->kind == FLECK_FIELD_MESH ||
-                            field->kind == FLECK_FIELD_MATERIAL;
+                            field->kind == FLECK_FIELD_MATERIAL ||
+                            field->kind == FLECK_FIELD_EFFECT;
     if (!names_file || !path || is_builtin(path))
         return;
 
@@ -203,7 +204,7 @@ void document_compile(document *doc)
     fleck_node *emitters = fleck_node_find(root, "emitters");
     fleck_effect *effect = NULL;
     fleck_inputs *previous = fleck_inputs_track(&doc->inputs);
-    if (fleck_node_count(emitters))
+    if (fleck_node_count(emitters) || items_count(fleck_node_find(root, "effects")))
         effect = fleck_effect_compile(doc->assets, &definition, &doc->error);
     fleck_inputs_track(previous);
 

@@ -26,7 +26,8 @@ static bool read_tree(document *doc, const char *path, fleck_error *error)
     if (node_number_at(root, "version", 1) > FLECK_FORMAT_VERSION)
         effect = fleck_fail(error, FLECK_ERROR_VERSION, path, "version",
                             "the effect needs a newer Fleck");
-    else if (!items_count(listed) && fleck_node_kind_of(listed) != FLECK_NODE_LIST)
+    else if (!items_count(listed) && !items_count(fleck_node_find(root, "effects")) &&
+             fleck_node_kind_of(listed) != FLECK_NODE_LIST)
         effect = fleck_fail(error, FLECK_ERROR_INVALID, path, NULL,
                             "this is no effect: it has no `emitters`");
 

@@ -224,7 +224,7 @@ static void move_path(void *user, const fleck_field *field, fleck_node *value)
     const move *how = user;
     const char *name = fleck_node_text(value, "");
     if ((field->kind != FLECK_FIELD_IMAGE && field->kind != FLECK_FIELD_MESH &&
-         field->kind != FLECK_FIELD_MATERIAL) ||
+         field->kind != FLECK_FIELD_MATERIAL && field->kind != FLECK_FIELD_EFFECT) ||
         !*name || is_builtin(name) || (how->kept && !strncmp(name, how->kept, strlen(how->kept))))
         return;
     fleck_path moved;

@@ -67,6 +67,7 @@ value_form value_form_of(const fleck_node *value)
 
 value_kind parameter_kind(const fleck_node *parameter)
 {
+    parameter = unwrapped(parameter);
     if (fleck_node_text(parameter, NULL) || fleck_node_count(parameter) == 4)
         return VALUE_COLOR;
     return fleck_node_count(parameter) ? VALUE_VECTOR : VALUE_SCALAR;

@@ -173,7 +173,11 @@ void value_box(Editor &editor, const Value &value, float width)
                                             "Random from a list",
                                             "Random from a gradient",
                                             "Parameter "};
-    if (value.form == FORM_CONSTANT) {
+    if (const char *written = node_text_at(value.core.node(), "expr", nullptr)) {
+        std::string text = written;
+        if (text_box(value.core.place + ".expr", &text, width))
+            fleck_node_set_text(value.core.node(), "expr", text.c_str());
+    } else if (value.form == FORM_CONSTANT) {
         constant_box(editor, value, value.core, width);
     } else if (is_simple_range(value)) {
         constant_box(editor, value, value.core / "min", (width - px(4)) / 2);

@@ -97,7 +97,7 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
         if (!store->count || !(live || render->type == FLECK_TRAIL || (quads && between)))
             continue;
         fleck_source *source = (fleck_source *)view->sources.data + view->source_count++;
-        source->uniforms = &instance->uniforms;
+        source->uniforms = source->whole = &instance->uniforms;
         source->state = state;
         source->effect = instance->effect;
         source->store = store;
@@ -137,6 +137,7 @@ static bool gather_emitter(fleck_view *view, const fleck_instance_state *instanc
     const fleck_box box = shows && view->definition.cull
                               ? fleck_emitter_box(&instance->uniforms, state)
                               : FLECK_EMPTY_BOX;
+    view->demand.placed += emitter->placement != NULL;
     view->demand.lights += (size_t)emitter->light.count;
     if (!view_reserve(view, &view->sources,
                       view->demand.sources + 2 * (size_t)emitter->renders.count,
@@ -158,6 +159,27 @@ static bool gather_emitter(fleck_view *view, const fleck_instance_state *instanc
     if (emitter->light.count && state->live.count && light_layer >= camera->min_layer &&
         light_layer <= camera->max_layer)
         fleck_gather_lights(view, &instance->uniforms, state, &box);
+    return true;
+}
+
+// Gives the sources of each emitter that has a placement its uniforms.
+static bool place_sources(fleck_view *view)
+{
+    if (!view_reserve(view, &view->placed, view->demand.placed, sizeof(fleck_uniforms), false))
+        return false;
+
+    fleck_source *sources = view->sources.data;
+    fleck_uniforms *room = view->placed.data;
+    for (int i = 0; i < view->source_count; i++) {
+        fleck_source *source = &sources[i];
+        if (!source->state->emitter->placement)
+            continue;
+        if (i && source[-1].state == source->state)
+            source->uniforms = source[-1].uniforms;
+        else
+            source->uniforms = emitter_uniforms(source->whole, source->state->emitter, room++);
+        source->now = source->uniforms->now;
+    }
     return true;
 }
 
@@ -192,5 +214,5 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
                       sizeof(uint64_t) + sizeof(fleck_light), false))
         return false;
     fleck_rank_lights(view);
-    return fleck_gather_materials(view);
+    return (!view->demand.placed || place_sources(view)) && fleck_gather_materials(view);
 }

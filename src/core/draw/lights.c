@@ -5,9 +5,10 @@ void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
                          const fleck_emitter_state *state, const fleck_box *box)
 {
     const bool cull = view->definition.cull;
+    const fleck_placement *placement = state->emitter->placement;
     const fleck_unknowns unknowns = live_unknowns(uniforms, state->emitter);
-    const float range =
-        (float)fleck_scalar_span(&state->emitter->light.range, &unknowns).high * uniforms->scale;
+    const float range = (float)fleck_scalar_span(&state->emitter->light.range, &unknowns).high *
+                        uniforms->scale * (placement ? placement->scale : 1);
     const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F);
     if (cull &&
         !frustum_touches(&view->frustum, middle, vec3_length(vec3_sub(box->max, middle)) + range))

@@ -60,8 +60,11 @@ static void copy_layers(const fleck_view *view, const fleck_source *source,
         if (layers->detail)
             scroll_layer(view, source, render->detail.uv_scroll, &layers->detail_uv);
     }
-    if (render->edge.given)
-        fleck_color_at(&render->edge.color, 0, source->uniforms->parameters, layers->edge_color);
+    if (render->edge.given) {
+        const float *parameters = source->uniforms->parameters;
+        fleck_color_at(&render->edge.color, 0, parameters, layers->edge_color);
+        fleck_grade_color(source->state->emitter->grade, parameters, true, layers->edge_color);
+    }
     if (source->uniforms->color_space != view->frustum.color_space)
         convert_layer_colors(layers, view->frustum.color_space);
 }

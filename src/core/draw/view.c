@@ -47,6 +47,7 @@ void fleck_view_destroy(fleck_view *view)
                                      &view->materials,
                                      &view->lights,
                                      &view->sources,
+                                     &view->placed,
                                      &view->order,
                                      &view->pieces,
                                      &view->job_starts,

@@ -14,7 +14,7 @@
 
 // The most that drawing the world could take, by the room in its stores.
 typedef struct fleck_demand {
-    size_t sources, pieces, records, scratch, lights;
+    size_t sources, pieces, records, scratch, lights, placed;
     bool extras, values, layers, by_depth, by_y, needs_order;
     bool splits; // some material cannot share a batch with plain billboards
 } fleck_demand;
@@ -55,6 +55,7 @@ struct fleck_view {
     fleck_buffer own_records, extras, values, batches, materials, layers, lights;
     fleck_buffer sources, order, pieces, job_starts, scratch, record_materials, material_table;
     fleck_buffer material_kinds, kind_table;
+    fleck_buffer placed;      // the uniforms of emitters that have a placement
     fleck_buffer light_ranks; // a key for each light, and then a copy of each
     fleck_buffer effects;     // that the list shows, each with a reference
     int effect_count;

@@ -82,14 +82,14 @@ static bool draw_instances(fleck_view *view, const fleck_world *world)
     const int count = view->source_count;
     y_entry *turns = view->y_sort.sources.data, *entries = view->y_sort.entries[0].data;
     for (int i = 0; i < count; i++)
-        turns[i] = (y_entry){y_key(view, sources[i].layer, sources[i].uniforms->matrix.origin),
-                             (uint32_t)i};
+        turns[i] =
+            (y_entry){y_key(view, sources[i].layer, sources[i].whole->matrix.origin), (uint32_t)i};
     sort_y_entries(turns, turns + count, (size_t)count);
 
     for (int first = 0, end = 0; first < count; first = end) {
-        const fleck_uniforms *instance = sources[turns[first].index].uniforms;
+        const fleck_uniforms *instance = sources[turns[first].index].whole;
         for (; end < count && turns[end].key == turns[first].key &&
-               sources[turns[end].index].uniforms == instance;
+               sources[turns[end].index].whole == instance;
              end++)
             order[end - first] = &sources[turns[end].index];
 

@@ -35,6 +35,8 @@ bool fleck_bake_ramp(fleck_reader *reader, const fleck_color_value *color, bool 
     for (int i = 0; i < RAMP_PIXELS; i++) {
         const float x = (float)i / (RAMP_PIXELS - 1);
         fleck_color_at(color, x, NULL, colors[i]);
+        fleck_grade_color(reader->emitter->grade, reader->effect->initial_parameters, false,
+                          colors[i]);
         for (int channel = 0; channel < 3; channel++) {
             colors[i][channel] *= zero_at_start && !color->is.depends ? x : 1;
             brightest = FLECK_MAX(brightest, colors[i][channel]);

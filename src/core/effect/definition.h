@@ -59,7 +59,11 @@ typedef struct fleck_start {
 typedef struct fleck_spacing {
     int mode, slots;
     double sweep;
-    bool both_ends; // even positions include the shape's far end
+    // Of a line: whether its births need their fleck_strands, and how those are shared out.
+    bool is_bolt;
+    int branches;
+    float branch_share; // a branch's particles for each of the trunk's
+    bool both_ends;     // even positions include the shape's far end
 } fleck_spacing;
 
 typedef struct fleck_shape {
@@ -74,7 +78,8 @@ typedef struct fleck_shape {
     uint32_t salt;
     const fleck_spacing *spacing; // or NULL
     bool turned;
-    float extent; // how far its positions reach, besides what its fields with FLECK_REACH say
+    float extent;    // how far its positions reach, besides what its fields with FLECK_REACH say
+    float overshoot; // the fraction of those fields' lengths that it adds to them
     fleck_affine turn;
 } fleck_shape;
 
@@ -208,7 +213,39 @@ typedef struct fleck_detail {
     int unseen, max_instances, priority;
 } fleck_detail;
 
+#define FLECK_MAX_SPEED 1000
+
+// What an effect does to all of its colours, before the effects around it do.
+typedef struct fleck_grade {
+    fleck_color_value tint;
+    fleck_scalar hue;
+    const struct fleck_grade *outer;
+} fleck_grade;
+
+// What a file may say of its whole effect, and so may a use of it.
+typedef struct fleck_settings {
+    double scale, speed;
+    fleck_grade grade;
+} fleck_settings;
+
+// An item of `effects`.
+typedef struct fleck_use {
+    const char *file, *name;
+    float position[4], rotation[4];
+    double delay;
+    fleck_settings settings;
+} fleck_use;
+
+// How an emitter's file stands in the instance.
+typedef struct fleck_placement {
+    fleck_affine matrix;
+    float scale;
+    fleck_color_space color_space;
+} fleck_placement;
+
 typedef struct fleck_emitter {
+    const fleck_placement *placement; // NULL if it has the instance's own space, time and colours
+    const fleck_grade *grade;         // or NULL
     const char *name;
     bool enabled, loop;
     double speed; // its seconds in one of the instance's
@@ -247,9 +284,11 @@ typedef struct fleck_spawn {
     struct fleck_inherit {
         double velocity, motion, color, size;
     } inherit;
+    bool follow, end_with_parent;
 
     uint32_t salt;
-    const struct fleck_spawn *next; // of the same emitter
+    struct fleck_spawn *next; // of the same emitter
+    int link; // if they follow: its number among the effect's, from 1, which its children keep
     int counter_column; // among the extra columns: the events so far, then the rate's carry
 } fleck_spawn;
 

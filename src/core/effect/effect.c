@@ -1,5 +1,5 @@
 // Compiling an effect, its references, and what it tells of itself.
-#include "reader.h"
+#include "scope.h"
 
 #include "core/description/node.h"
 
@@ -24,22 +24,6 @@ static bool check_game_module(const fleck_module *module, fleck_error *error)
                               i);
     }
     return true;
-}
-
-// A newer file may have any new key, so its version is looked at first.
-static bool check_version(fleck_reader *reader, const fleck_node *root)
-{
-    double version = 1;
-    fleck_mark mark = fleck_enter(reader, "version");
-    if (fleck_member(root, "version") &&
-        !fleck_read_number(reader, fleck_member(root, "version"), NULL, &version))
-        return false;
-    fleck_leave(reader, mark);
-    return version <= FLECK_FORMAT_VERSION ||
-           fleck_fail(reader->error, FLECK_ERROR_VERSION,
-                      fleck_description_name(reader->description), "version",
-                      "version %g needs a newer Fleck; this one reads up to version %d", version,
-                      FLECK_FORMAT_VERSION);
 }
 
 fleck_effect *fleck_compile_effect(const fleck_catalog *catalog, fleck_description *description,
@@ -69,8 +53,7 @@ fleck_effect *fleck_compile_effect(const fleck_catalog *catalog, fleck_descripti
                            .effect = effect};
     const fleck_node *root = fleck_description_root(description);
     description->cache = own.cache;
-    const bool compiled = check_version(&reader, root) &&
-                          fleck_read_table(&reader, root, fleck_effect_table(), effect) &&
+    const bool compiled = fleck_open_scopes(&reader, root) && fleck_read_scopes(&reader) &&
                           fleck_plan_effect(&reader);
     description->cache = NULL;
     if (compiled)

@@ -19,6 +19,7 @@ struct fleck_effect {
     const char *name;
     int version, dimensions, color_space;
     fleck_list emitters;
+    fleck_settings settings;
     fleck_detail detail;
     int parameter_count;
     fleck_parameter_info *parameters;
@@ -51,7 +52,7 @@ static inline bool emitter_has_phase(const fleck_emitter *emitter, fleck_phase p
     return emitter->plan.phase_start[phase] < emitter->plan.phase_start[phase + 1];
 }
 
-// Trails take point n at the instance's time n × ring_interval. This is the last one by `time`.
+// Trails take point n at the emitter's time n × ring_interval. This is the last one by `time`.
 static inline int64_t ring_sample(const fleck_emitter *emitter, double time)
 {
     return (int64_t)floor(FLECK_CLAMP(time / emitter->plan.ring_interval, -1e18, 1e18));
@@ -71,6 +72,11 @@ static inline int ring_column_of(const fleck_emitter *emitter, int64_t sample)
     return emitter->plan.ring_column + 3 * ring_index(emitter, sample);
 }
 
+// Applies the hues to a colour, and with `tinted` the tints. `grade` may be NULL.
+void fleck_grade_color(const fleck_grade *grade, const float *parameters, bool tinted,
+                       float color[4]);
+unsigned fleck_grade_depends(const fleck_grade *grade);
+
 // The most that the size modules multiply an axis by.
 double fleck_size_factor(const fleck_emitter *emitter, int axis, const fleck_unknowns *unknowns);
 
@@ -83,7 +89,7 @@ fleck_unknowns fleck_usual_unknowns(const fleck_emitter *emitter, const float *p
                                     fleck_span attributes[FLECK_MAX_ATTRIBUTES]);
 
 // These bound, for an instance's parameters: a scalar of an emitter; the lifetime of its particles;
-// and the time from any birth until its trail and all its descendants are gone.
+// and the instance's time from any birth until its trail and all its descendants are gone.
 FLECK_API fleck_span fleck_emitter_span(const fleck_emitter *emitter, const fleck_scalar *scalar,
                                         const float *parameters);
 FLECK_API double fleck_max_life(const fleck_emitter *emitter, const float *parameters);

@@ -47,10 +47,11 @@ double fleck_max_chain(const fleck_effect *effect, const float *parameters)
     double chains[FLECK_MAX_EMITTERS], longest = 0;
     for (int i = effect->emitters.count - 1; i >= 0; i--) {
         const fleck_emitter *emitter = effect_emitter(effect, effect->plan.order[i]);
-        double after = emitter->plan.trail_lifetime;
+        double after = emitter->plan.trail_lifetime / emitter->speed;
         for (const fleck_spawn *spawn = emitter->plan.spawns; spawn; spawn = spawn->next)
             after = FLECK_MAX(after, chains[spawn->emitter]);
-        chains[emitter->index] = emitter->enabled ? fleck_max_life(emitter, parameters) + after : 0;
+        chains[emitter->index] =
+            emitter->enabled ? fleck_max_life(emitter, parameters) / emitter->speed + after : 0;
         longest = FLECK_MAX(longest, chains[emitter->index]);
     }
     return longest;

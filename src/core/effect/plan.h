@@ -75,6 +75,7 @@ enum {
     FLECK_NEEDS_PREPARING = 1 << 12,         // its shape or a module has a `prepare` function
     FLECK_MAY_STOP = 1 << 13,                // a particle can come to rest
     FLECK_NEEDS_PARAMETERS_BEFORE = 1 << 14, // a parameter moves a collider
+    FLECK_NEEDS_PARENTS = 1 << 20,           // its particles follow those that spawned them
 };
 
 // What in the world an emitter's motion depends on, so that a copy of its particles is right only
@@ -130,7 +131,8 @@ typedef struct fleck_emitter_plan {
     int extra_columns;   // stored after the kinds above: attributes, then what modules ask for
     int scratch_columns; // after those, and no part of the state
     int path_column, contact_column; // among the scratch columns
-    int ring_column, ring_size;      // among the extra columns: the points of a trail
+    int parent_column; // among the extra columns: the `link` of its spawn, then its parent's id
+    int ring_column, ring_size; // among the extra columns: the points of a trail
     double ring_interval, trail_lifetime;
     // For anchored textures, or -1. Among the extra columns: how far along its trail each point of
     // the ring is, and how far along its ribbon a particle is.
@@ -138,7 +140,7 @@ typedef struct fleck_emitter_plan {
     const struct fleck_module_entry *running; // the enabled modules, by phase
     int phase_start[FLECK_PHASES + 1];
     // Modules that bear on other parts of the plan list themselves here, in the file's order.
-    const struct fleck_spawn *spawns;
+    struct fleck_spawn *spawns;
     const fleck_size_term *size_terms;
     // Constant forces, by their `space`, and constant drag are summed here and need no module.
     fleck_vec3 steady_forces[2];
@@ -173,7 +175,8 @@ typedef struct fleck_effect_plan {
     double max_chain;  // of lifetimes, whatever the parameters are
     bool chain_varies; // with the parameters
     int max_substeps;
-    unsigned ties; // of any emitter
+    double substep_speed; // the highest `speed` among the emitters that need substeps
+    unsigned ties;        // of any emitter
     bool raises_events;
     bool samples_mesh_file;
     bool settles;      // once it has run for `info.duration`, it looks alike at any time

@@ -63,7 +63,7 @@ void fleck_plan_detail(fleck_effect *effect)
             emission->bursts.count ||
             (emitter->plan.emits && (emission->knot_count || emitter->plan.births_go_by_clock));
         if (emitter->loop && varies)
-            plan->loop = FLECK_MAX(plan->loop, emitter->duration);
+            plan->loop = FLECK_MAX(plan->loop, emitter->duration / emitter->speed);
 
         // A rare burst, or one of a few particles that fly, may have gone the short way.
         const bool few = emitter->plan.min_density > 0.5F &&

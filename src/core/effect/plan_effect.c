@@ -1,6 +1,6 @@
 // What concerns the emitters together: their order, how many particles to expect, and how long
 // they last.
-#include "reader.h"
+#include "scope.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,7 +19,7 @@ static bool refuse_cycle(fleck_reader *reader, const emitter_sort *search, int f
         snprintf(names + length, sizeof names - length, "%s\"%.60s\"", length ? " → " : "",
                  effect_emitter(reader->effect, search->path[i < search->depth ? i : from])->name);
     }
-    fleck_enter_item(reader, search->path[search->depth - 1]);
+    fleck_enter_emitter(reader, search->path[search->depth - 1]);
     return fleck_refuse(reader, "sub-emitters form a cycle: %s", names);
 }
 
@@ -151,6 +151,33 @@ static void plan_children(const fleck_effect *effect, const fleck_emitter *paren
     }
 }
 
+// Gives a child that follows the columns that tie it to its parent.
+static void plan_follower(fleck_emitter *child)
+{
+    fleck_emitter_plan *plan = &child->plan;
+    if (plan->needs & FLECK_NEEDS_PARENTS)
+        return;
+    plan->needs |= FLECK_NEEDS_PARENTS;
+    plan->ballistic = false;
+    plan->columns |= FLECK_COLUMNS(FLECK_CENTER, 3);
+    plan->parent_column = plan->extra_columns;
+    plan->extra_columns += 2;
+}
+
+static void plan_followers(const fleck_effect *effect)
+{
+    int links = 0;
+    for (int i = 0; i < effect->emitters.count; i++) {
+        for (fleck_spawn *spawn = effect_emitter(effect, i)->plan.spawns; spawn;
+             spawn = spawn->next) {
+            if (!spawn->follow)
+                continue;
+            spawn->link = ++links;
+            plan_follower(effect_emitter(effect, spawn->emitter));
+        }
+    }
+}
+
 static bool draws_something(const fleck_emitter *emitter)
 {
     for (int i = 0; i < emitter->renders.count; i++)
@@ -216,7 +243,7 @@ static bool plan_numbers(fleck_reader *reader)
         fleck_emitter *emitter = effect_emitter(effect, effect->plan.order[i]);
         double peak =
             emitter->enabled ? fleck_expected_peak(emitter, effect->initial_parameters) : 0;
-        fleck_mark mark = fleck_enter_item(reader, emitter->index);
+        fleck_enter_emitter(reader, emitter->index);
         if (!emitter->capacity && peak > FLECK_MAX_PARTICLES)
             return fleck_refuse(reader,
                                 "about %.3g particles would be alive at once; the limit is "
@@ -224,7 +251,6 @@ static bool plan_numbers(fleck_reader *reader)
                                 peak);
         if (emitter->enabled)
             warn_of_surprises(reader, emitter, peak);
-        fleck_leave(reader, mark);
         all += (emitter->capacity ? FLECK_MIN(peak, emitter->capacity) : peak) *
                work_of_a_particle(effect, emitter);
         plan_children(effect, emitter);
@@ -245,7 +271,7 @@ static void plan_times(fleck_effect *effect)
         longest[index] = usual[index] = 0;
         if (!emitter->enabled)
             continue;
-        longest[index] = usual[index] = emitter->plan.trail_lifetime;
+        longest[index] = usual[index] = emitter->plan.trail_lifetime / emitter->speed;
         for (const fleck_spawn *spawn = emitter->plan.spawns; spawn; spawn = spawn->next) {
             int child = spawn->emitter;
             longest[index] = FLECK_MAX(longest[index], longest[child]);
@@ -254,8 +280,11 @@ static void plan_times(fleck_effect *effect)
         fleck_span attributes[FLECK_MAX_ATTRIBUTES];
         const fleck_unknowns unknowns =
             fleck_usual_unknowns(emitter, effect->initial_parameters, attributes);
-        longest[index] += emitter->plan.max_life;
-        usual[index] += FLECK_MAX(fleck_scalar_span(&emitter->start.lifetime, &unknowns).high, 0);
+        longest[index] += emitter->plan.max_life / emitter->speed;
+        usual[index] += FLECK_MAX(fleck_scalar_span(&emitter->start.lifetime, &unknowns).high, 0) /
+                        emitter->speed;
+        if (emitter->plan.needs & FLECK_NEEDS_SUBSTEPS)
+            effect->plan.substep_speed = FLECK_MAX(effect->plan.substep_speed, emitter->speed);
         effect->plan.needs |= emitter->plan.needs;
         effect->plan.chain_varies |= emitter->plan.life_varies;
         effect->plan.max_chain = FLECK_MAX(effect->plan.max_chain, longest[index]);
@@ -271,10 +300,11 @@ static void plan_times(fleck_effect *effect)
                                         : emitter->duration;
             last_birth = FLECK_MAX(last_birth, FLECK_MIN(last, emitter->duration));
         }
-        effect->plan.prewarm = FLECK_MAX(effect->plan.prewarm, emitter->prewarm);
+        effect->plan.prewarm = FLECK_MAX(effect->plan.prewarm, emitter->prewarm / emitter->speed);
         info->endless |= emitter->loop;
-        info->duration = FLECK_MAX(info->duration,
-                                   emitter->delay + last_birth + usual[index] - emitter->prewarm);
+        info->duration =
+            FLECK_MAX(info->duration, (emitter->delay + last_birth) / emitter->speed +
+                                          usual[index] - emitter->prewarm / emitter->speed);
     }
 }
 
@@ -286,7 +316,6 @@ bool fleck_plan_effect(fleck_reader *reader)
         fleck_arena_allocate(reader, (size_t)effect->emitters.count * sizeof(int));
     if (!search.order)
         return false;
-    fleck_enter(reader, "emitters");
     for (int i = effect->emitters.count - 1; i >= 0; i--)
         if (!sort_emitter(reader, &search, i))
             return false;
@@ -295,6 +324,7 @@ bool fleck_plan_effect(fleck_reader *reader)
                                        .color_space = (fleck_color_space)effect->color_space,
                                        .emitter_count = effect->emitters.count,
                                        .parameter_count = effect->parameter_count};
+    plan_followers(effect);
     plan_times(effect);
     if (!plan_numbers(reader))
         return false;

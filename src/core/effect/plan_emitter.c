@@ -146,6 +146,7 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
                            !scalar_is(&start->spin_axis.part[1], 0) ||
                            !scalar_is(&start->spin_axis.part[2], 1);
     fleck_plan_material(render);
+    render->plan.own_material |= render->edge.given && fleck_grade_depends(emitter->grade);
     const fleck_flipbook *book = &render->flipbook;
     const unsigned depends = emitter->plan.look_depends | render->plan.depends |
                              book->start.is.depends | book->frame.is.depends;
@@ -233,6 +234,8 @@ static void plan_columns(fleck_emitter *emitter)
         columns_if_varying(start->rotation.is.depends, FLECK_ROTATION, 1) |
         columns_if_varying(start->spin.is.depends, FLECK_SPIN, 1) |
         columns_if_varying(start->orientation.depends, FLECK_ORIENTATION, 3);
+    if (emitter->shape.spacing && emitter->shape.spacing->branches)
+        emitter->plan.columns |= FLECK_COLUMNS(FLECK_SIZE, start->size.same ? 1 : 3);
     if (start->align || (emitter->plan.needs & FLECK_NEEDS_SPIN))
         emitter->plan.columns |= FLECK_COLUMNS(FLECK_ROTATION, 1);
     if (emitter->plan.expressions & FLECK_BY_ID)

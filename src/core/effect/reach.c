@@ -80,7 +80,8 @@ static double picture_reach(const fleck_emitter *emitter, double size, double sp
     return reach;
 }
 
-// What an emitter's parents hand it: how far they get, how fast, and how large.
+// What an emitter's parents hand it: how far they get and how fast, in the instance's units and
+// seconds, and how large they are.
 typedef struct inheritance {
     fleck_reach reach;
     double speed, size;
@@ -95,6 +96,11 @@ static fleck_reach wider_reach(fleck_reach a, fleck_reach b)
     const float shared = FLECK_MAX(vec3_dot(b.fall, along), 0);
     const float astray = vec3_length(vec3_sub(b.fall, vec3_scale(along, shared)));
     return (fleck_reach){FLECK_MAX(a.radius, b.radius + astray), a.fall};
+}
+
+static double placed_scale(const fleck_emitter *emitter)
+{
+    return emitter->placement ? emitter->placement->scale : 1;
 }
 
 // Also passes on to its children what they inherit.
@@ -117,18 +123,23 @@ static fleck_reach emitter_reach(const fleck_emitter *emitter, const float *para
     const double coast = k * life > 1e-3 ? (1 - fleck_exp(-k * life)) / k : life;
     const double drift = k * life > 1e-3 ? (life - coast) / k : life * life / 2;
     const double speed = scalar_magnitude(&emitter->start.speed, &unknowns) +
-                         vector_magnitude(&emitter->start.velocity, &unknowns) + own->speed;
+                         vector_magnitude(&emitter->start.velocity, &unknowns) +
+                         own->speed / (placed_scale(emitter) * emitter->speed);
     const double push =
         modules.acceleration + vec3_length(plan->steady_forces[FLECK_INSTANCE_SPACE]);
-    const double radius =
-        own->reach.radius + vector_magnitude(&emitter->shape.position, &unknowns) +
-        shape.length * largest_part(&emitter->shape.scale, &unknowns) + modules.length +
-        (speed * coast + push * drift + modules.speed * life) * modules.factor;
+    const double scale = placed_scale(emitter);
+    const double offset = emitter->placement ? vec3_length(emitter->placement->matrix.origin) : 0;
+    const double travel = vector_magnitude(&emitter->shape.position, &unknowns) +
+                          shape.length * (1 + emitter->shape.overshoot) *
+                              largest_part(&emitter->shape.scale, &unknowns) +
+                          modules.length +
+                          (speed * coast + push * drift + modules.speed * life) * modules.factor;
+    const double radius = FLECK_MAX(own->reach.radius, offset) + travel * scale;
     const fleck_vec3 gravity = plan->steady_forces[FLECK_WORLD_SPACE];
     fleck_reach reach = {
         (float)FLECK_MIN(radius, FLECK_HUGE),
         vec3_add(own->reach.fall,
-                 vec3_scale(gravity, (float)FLECK_MIN(drift * modules.factor, 1e6)))};
+                 vec3_scale(gravity, (float)FLECK_MIN(drift * modules.factor * scale, 1e6)))};
 
     const double fastest = speed + (push + vec3_length(gravity)) * coast + modules.speed;
     const double start_size =
@@ -138,15 +149,16 @@ static fleck_reach emitter_reach(const fleck_emitter *emitter, const float *para
         size = FLECK_MAX(size, start_size * fleck_size_factor(emitter, axis, &unknowns));
     for (const fleck_spawn *spawn = plan->spawns; spawn; spawn = spawn->next) {
         inheritance *child = &inherited[spawn->emitter];
-        const double handed =
-            fastest * (fabs(spawn->inherit.velocity) + fabs(spawn->inherit.motion));
+        const double handed = fastest *
+                              (fabs(spawn->inherit.velocity) + fabs(spawn->inherit.motion)) *
+                              scale * emitter->speed;
         child->reach = wider_reach(child->reach, reach);
         child->speed = FLECK_CLAMP(handed, child->speed, FLECK_HUGE);
         child->size = FLECK_CLAMP(size * spawn->inherit.size, child->size, FLECK_HUGE);
     }
 
-    reach.radius =
-        (float)FLECK_MIN(radius + picture_reach(emitter, size, fastest, &unknowns), FLECK_HUGE);
+    reach.radius = (float)FLECK_MIN(
+        radius + scale * picture_reach(emitter, size, fastest, &unknowns), FLECK_HUGE);
     return reach;
 }
 

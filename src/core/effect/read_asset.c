@@ -1,5 +1,5 @@
 // Finds the assets that an effect names, and has the effect hold each.
-#include "reader.h"
+#include "scope.h"
 
 #include "core/description/cache.h"
 #include "core/description/node.h"
@@ -30,13 +30,16 @@ bool fleck_read_asset_path(fleck_reader *reader, const char *name, fleck_asset_k
     }
     if (!*name)
         return fleck_refuse(reader, "the path is empty");
+
+    const char *holder = reader->scope->parent ? reader->scope->path : "";
+    if (reader->material)
+        holder = reader->material;
     int folder = 0;
     bool absolute = name[0] == '/' || name[0] == '\\' || name[1] == ':';
-    for (int i = 0; reader->material && !absolute && reader->material[i]; i++)
-        if (reader->material[i] == '/' || reader->material[i] == '\\')
+    for (int i = 0; !absolute && holder[i]; i++)
+        if (holder[i] == '/' || holder[i] == '\\')
             folder = i + 1;
-    return (size_t)snprintf(path, size, "%.*s%s", folder, folder ? reader->material : "", name) <
-               size ||
+    return (size_t)snprintf(path, size, "%.*s%s", folder, holder, name) < size ||
            fleck_refuse(reader, "the path is too long");
 }
 

@@ -1,6 +1,6 @@
-// The parts of an effect that take more than their table: parameters, emitters, attributes,
+// The parts of an effect that take more than their table: emitters, attributes,
 // shapes, modules and renders.
-#include "reader.h"
+#include "scope.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,7 +13,7 @@ bool fleck_is_comment(const fleck_node *node)
            !fleck_color_parse(text, FLECK_GAMMA, &color);
 }
 
-static bool check_names(fleck_reader *reader, const fleck_node *node, int most)
+bool fleck_check_names(fleck_reader *reader, const fleck_node *node, int most)
 {
     if (node && fleck_node_kind_of(node) != FLECK_NODE_OBJECT)
         return fleck_refuse_kind(reader, node, "an object");
@@ -29,81 +29,12 @@ static bool check_names(fleck_reader *reader, const fleck_node *node, int most)
     return true;
 }
 
-fleck_parameter_kind fleck_written_parameter_kind(const fleck_node *node)
-{
-    const bool listed = fleck_node_kind_of(node) == FLECK_NODE_LIST;
-    if (fleck_node_text(node, "")[0] == '#' || (listed && fleck_node_count(node) >= 4))
-        return FLECK_PARAMETER_COLOR;
-    return listed ? FLECK_PARAMETER_VECTOR : FLECK_PARAMETER_NUMBER;
-}
-
-const char *fleck_parameter_name(const void *reader, int index)
-{
-    const fleck_effect *effect = ((const fleck_reader *)reader)->effect;
-    return index < effect->parameter_count ? effect->parameters[index].name : NULL;
-}
-
-int fleck_find_parameter(const fleck_reader *reader, const char *name)
-{
-    for (int i = 0; fleck_parameter_name(reader, i); i++)
-        if (!strcmp(fleck_parameter_name(reader, i), name))
-            return i;
-    return -1;
-}
-
-static bool read_parameter_value(fleck_reader *reader, const fleck_node *node,
-                                 fleck_parameter_info *parameter)
-{
-    bool listed = fleck_node_kind_of(node) == FLECK_NODE_LIST;
-    parameter->initial[3] = 1;
-    if (fleck_node_text(node, "")[0] == '#' || (listed && fleck_node_count(node) >= 4)) {
-        parameter->kind = FLECK_PARAMETER_COLOR;
-        return fleck_read_plain_color(reader, node, parameter->initial);
-    }
-    if (listed) {
-        parameter->kind = FLECK_PARAMETER_VECTOR;
-        return fleck_read_numbers(reader, node, NULL, 2, 3, parameter->initial);
-    }
-    double number = 0;
-    bool read = fleck_read_number(reader, node, NULL, &number);
-    parameter->initial[0] = (float)number;
-    return read;
-}
-
-bool fleck_read_parameters(fleck_reader *reader, const fleck_node *node)
-{
-    fleck_effect *effect = reader->effect;
-    size_t count = (size_t)fleck_node_count(node);
-    if (!check_names(reader, node, FLECK_MAX_PARAMETERS))
-        return false;
-    effect->parameters = fleck_arena_allocate(reader, count * sizeof *effect->parameters);
-    effect->initial_parameters = fleck_arena_allocate(reader, count * 4 * sizeof(float));
-    effect->position_axes = fleck_arena_allocate(reader, count * 4);
-    if (!effect->parameters || !effect->initial_parameters || !effect->position_axes)
-        return false;
-    for (int i = 0; i < (int)count; i++) {
-        const fleck_node *child = fleck_node_child(node, i);
-        if (fleck_is_comment(child))
-            continue;
-        fleck_parameter_info *parameter = &effect->parameters[effect->parameter_count];
-        fleck_mark mark = fleck_enter(reader, fleck_node_key(child));
-        parameter->name = fleck_arena_copy_text(reader, fleck_node_key(child));
-        if (!parameter->name || !read_parameter_value(reader, child, parameter))
-            return false;
-        fleck_add_to_fingerprint(reader, parameter->initial, sizeof parameter->initial);
-        fleck_leave(reader, mark);
-        memcpy(effect->initial_parameters + 4 * effect->parameter_count++, parameter->initial,
-               sizeof parameter->initial);
-    }
-    return true;
-}
-
 bool fleck_read_attributes(fleck_reader *reader, const fleck_node *node)
 {
     static const fleck_field attribute = {.kind = FLECK_FIELD_SCALAR};
     fleck_emitter *emitter = reader->emitter;
     fleck_mark all = fleck_enter(reader, "attributes");
-    if (!check_names(reader, node, FLECK_MAX_ATTRIBUTES))
+    if (!fleck_check_names(reader, node, FLECK_MAX_ATTRIBUTES))
         return false;
     emitter->attributes =
         fleck_arena_allocate(reader, (size_t)fleck_node_count(node) * sizeof(fleck_scalar));
@@ -286,7 +217,8 @@ bool fleck_read_modules(fleck_reader *reader, const fleck_node *node, const flec
     // All that is taken at birth stands before the modules in the emitter's table.
     const fleck_spacing *spacing = reader->emitter->shape.spacing;
     reader->emitter->plan.births_go_by_clock =
-        (reader->depends & FLECK_BY_X) || (spacing && spacing->mode != FLECK_SPACING_RANDOM);
+        (reader->depends & FLECK_BY_X) ||
+        (spacing && (spacing->mode != FLECK_SPACING_RANDOM || spacing->is_bolt));
     for (int i = 0; i < count; i++) {
         fleck_mark mark = fleck_enter_item(reader, i);
         if (!read_module(reader, fleck_node_child(node, i), field->table, entries, i))
@@ -296,56 +228,72 @@ bool fleck_read_modules(fleck_reader *reader, const fleck_node *node, const flec
     return true;
 }
 
-static const char *emitter_name(const void *effect, int index)
+// A fleck_name_function over a reader: the emitters of its file and of those within it.
+static const char *emitter_name(const void *reader, int index)
 {
-    const fleck_effect *owner = effect;
-    return index < owner->emitters.count ? effect_emitter(owner, index)->name : NULL;
+    const fleck_effect *effect = ((const fleck_reader *)reader)->effect;
+    const fleck_scope *scope = ((const fleck_reader *)reader)->scope;
+    const size_t length = strlen(scope->prefix);
+    if (scope->first_emitter + index >= effect->emitters.count)
+        return NULL;
+
+    const char *name = effect_emitter(effect, scope->first_emitter + index)->name;
+    return strncmp(name, scope->prefix, length) ? NULL : name + length;
 }
 
 bool fleck_read_emitter_name(fleck_reader *reader, const char *name, int *index)
 {
-    *index = fleck_effect_find_emitter(reader->effect, name);
-    fleck_add_to_fingerprint(reader, index, sizeof *index);
-    return *index >= 0 || fleck_refuse_name(reader, "emitter", name, emitter_name, reader->effect);
+    for (int i = 0; emitter_name(reader, i); i++) {
+        if (strcmp(emitter_name(reader, i), name) != 0)
+            continue;
+        *index = reader->scope->first_emitter + i;
+        fleck_add_to_fingerprint(reader, index, sizeof *index);
+        return true;
+    }
+    return fleck_refuse_name(reader, "emitter", name, emitter_name, reader);
 }
 
-// All names come first, since an emitter may spawn into a later one.
-static bool name_emitters(fleck_reader *reader)
+// An inner effect that waits cannot have run before.
+static void delay_emitter(const fleck_scope *scope, fleck_emitter *emitter)
 {
-    const fleck_node *list = fleck_member(fleck_description_root(reader->description), "emitters");
-    bool listed = fleck_node_kind_of(list) == FLECK_NODE_LIST;
-    for (int i = 0; i < reader->effect->emitters.count; i++) {
-        char numbered[32];
-        snprintf(numbered, sizeof numbered, "emitter%d", i + 1);
-        const fleck_node *name = fleck_member(listed ? fleck_node_child(list, i) : list, "name");
-        effect_emitter(reader->effect, i)->name =
-            fleck_arena_copy_text(reader, fleck_node_text(name, numbered));
-        if (!effect_emitter(reader->effect, i)->name)
-            return false;
-    }
-    return true;
+    emitter->delay += scope->delay * emitter->speed;
+    if (scope->delay > 0)
+        emitter->prewarm = 0;
 }
 
 static bool read_emitter(fleck_reader *reader, const fleck_node *node, const fleck_table *table,
                          int index)
 {
     fleck_emitter *emitter = reader->emitter = effect_emitter(reader->effect, index);
-    if (!fleck_check_fields(reader, node, table, NULL) || (index == 0 && !name_emitters(reader)))
+    if (!fleck_check_fields(reader, node, table, NULL))
         return false;
     if (fleck_effect_find_emitter(reader->effect, emitter->name) != index)
         return fleck_refuse(reader, "the name \"%.80s\" is already taken by another emitter",
                             emitter->name);
     emitter->index = index;
-    emitter->speed = 1;
-    emitter->salt = fleck_salt_of(emitter->name);
+    const fleck_scope *scope = reader->scope;
+    const char *name = emitter->name;
+    emitter->salt = fleck_salt_of(name + strlen(scope->prefix));
     if (fleck_member(node, "seed") &&
         !fleck_read_seed(reader, fleck_member(node, "seed"), &emitter->salt))
         return false;
+    if (scope->parent)
+        emitter->salt = fleck_mix2(emitter->salt, fleck_salt_of(scope->prefix));
+
     reader->salt = emitter->salt;
     reader->depends = 0;
-    return fleck_read_attributes(reader, fleck_member(node, "attributes")) &&
-           fleck_read_fields(reader, node, table, NULL, emitter) &&
-           fleck_plan_emitter(reader, emitter);
+    if (!fleck_read_attributes(reader, fleck_member(node, "attributes")))
+        return false;
+    for (int i = 0; i < table->field_count; i++) {
+        const fleck_field *field = &table->fields[i];
+        if (!fleck_read_field(reader, node, field, (char *)emitter + field->reserved[0]))
+            return false;
+        emitter->name = name; // it keeps its prefix, by which modules find it
+    }
+
+    emitter->plan.look_depends |= fleck_grade_depends(emitter->grade);
+    delay_emitter(scope, emitter);
+    return fleck_plan_emitter(reader, emitter);
 }
 
 static bool read_material(fleck_reader *reader, const fleck_node *name, fleck_render *render,
@@ -355,9 +303,13 @@ static bool read_material(fleck_reader *reader, const fleck_node *name, fleck_re
     fleck_mark mark = fleck_enter(reader, "material");
     if (!fleck_node_text(name, NULL))
         return fleck_refuse_kind(reader, name, "the path of a material file");
-    if (!fleck_read_asset(reader, fleck_node_text(name, NULL), FLECK_ASSET_MATERIAL, &node))
+    char path[FLECK_ASSET_PATH_BYTES];
+    if (!fleck_read_asset_path(reader, fleck_node_text(name, NULL), FLECK_ASSET_MATERIAL, path) ||
+        !fleck_keep_asset(reader, path, FLECK_ASSET_MATERIAL, &node))
         return false;
-    reader->material = fleck_node_text(name, NULL);
+    reader->material = fleck_arena_copy_text(reader, path);
+    if (!reader->material)
+        return false;
     if (fleck_node_number(fleck_member(node, "version"), 1) > FLECK_FORMAT_VERSION)
         return fleck_refuse(reader, "it needs a newer Fleck");
     if (!fleck_read_table(reader, node, fleck_material_table(), render))

@@ -157,8 +157,6 @@ static bool read_list(fleck_reader *reader, const fleck_node *node, const fleck_
     int count = listed ? fleck_node_count(node) : node ? 1 : field->count;
     if (count > FLECK_MAX_ITEMS)
         return fleck_refuse(reader, "%d are too many; the limit is %d", count, FLECK_MAX_ITEMS);
-    if (!count && (field->flags & FLECK_FLAG_REQUIRED))
-        return fleck_refuse(reader, "there must be at least one");
     size_t size = field->table->reserved[0];
     char *items = fleck_arena_allocate(reader, (size_t)count * size);
     if (!items)
@@ -217,7 +215,7 @@ static bool read_by_kind(fleck_reader *reader, const fleck_node *node, const fle
         return fleck_read_modules(reader, node, field, target);
     case FLECK_FIELD_PARAMETERS:
         return fleck_read_parameters(reader, node);
-    default: // seeds, materials and attributes are read before the fields that they bear on
+    default: // files, seeds and attributes are read before the fields that they bear on
         return true;
     }
 }

@@ -1,5 +1,5 @@
 // The reader's place, messages and memory.
-#include "reader.h"
+#include "scope.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -33,6 +33,21 @@ void fleck_leave(fleck_reader *reader, fleck_mark mark)
     reader->salt = mark.salt;
 }
 
+// A fault in an inner effect is placed at the outermost file's use of it. This returns that place,
+// and writes the inner file and the place in it to `within`.
+static const char *locate(const fleck_reader *reader, char *within, size_t size)
+{
+    const fleck_scope *scope = reader->scope;
+    *within = 0;
+    if (!scope || !scope->parent)
+        return reader->place;
+
+    snprintf(within, size, "%.200s: %s%s", scope->path, reader->place, *reader->place ? ": " : "");
+    while (scope->parent->parent)
+        scope = scope->parent;
+    return scope->use_place;
+}
+
 bool fleck_refuse(fleck_reader *reader, const char *format, ...)
 {
     char cause[FLECK_CAUSE_BYTES];
@@ -40,9 +55,11 @@ bool fleck_refuse(fleck_reader *reader, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    const char *material = reader->material;
+
+    char within[512];
+    const char *place = locate(reader, within, sizeof within), *material = reader->material;
     return fleck_fail(reader->error, FLECK_ERROR_INVALID,
-                      fleck_description_name(reader->description), reader->place, "%s%s%s",
+                      fleck_description_name(reader->description), place, "%s%s%s%s", within,
                       material ? material : "", material ? ": " : "", cause);
 }
 
@@ -66,12 +83,14 @@ void fleck_warn(fleck_reader *reader, const char *format, ...)
 {
     if (!reader->definition->warn)
         return;
-    char message[512];
+    char message[1024];
+    const char *place = locate(reader, message, sizeof message / 2);
+    const size_t start = strlen(message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(message + start, sizeof message - start, format, arguments);
     va_end(arguments);
-    reader->definition->warn(reader->definition->warn_user, reader->place, message);
+    reader->definition->warn(reader->definition->warn_user, place, message);
 }
 
 bool fleck_refuse_name(fleck_reader *reader, const char *what, const char *name,

@@ -21,8 +21,9 @@ typedef struct fleck_reader {
     const fleck_effect_definition *definition;
     fleck_error *error;
     fleck_effect *effect;
-    fleck_emitter *emitter; // the one being read
-    const char *material;   // the name of the material being read, or NULL
+    struct fleck_scope *scope; // the file being read
+    fleck_emitter *emitter;    // the one being read
+    const char *material;      // the path of the material being read, or NULL
     fleck_kept_asset *assets;
     size_t bytes;     // taken by all but the assets
     unsigned depends; // of the values that were read since it was last cleared
@@ -92,7 +93,7 @@ bool fleck_read_color(fleck_reader *reader, const fleck_node *node, const fleck_
                       fleck_color_value *color);
 bool fleck_read_asset(fleck_reader *reader, const char *name, fleck_asset_kind kind,
                       const void **asset);
-// Its two steps. A material's paths are relative to the material, and built-in names get one
+// Its two steps. A path is relative to the file that it stands in, and built-in names get one
 // spelling. Keeping an asset does not mark it as one whose data compiling needs.
 enum { FLECK_ASSET_PATH_BYTES = 1024 };
 bool fleck_read_asset_path(fleck_reader *reader, const char *name, fleck_asset_kind kind,
@@ -132,6 +133,8 @@ bool fleck_read_expression(fleck_reader *reader, const fleck_node *node, const f
 
 // In an object of the user's own names, a `comment` is one only if it is text.
 bool fleck_is_comment(const fleck_node *node);
+// Refuses such an object if it has too many names, or one twice.
+bool fleck_check_names(fleck_reader *reader, const fleck_node *node, int most);
 fleck_parameter_kind fleck_written_parameter_kind(const fleck_node *node);
 // A fleck_name_function over a reader: the parameters of the file that it is reading.
 const char *fleck_parameter_name(const void *reader, int index);

@@ -12,6 +12,8 @@ enum {
     FLECK_FLAG_DRAWN = 1 << 24, // an image that is only drawn; its member is a fleck_render_texture
 };
 
+const fleck_table *fleck_use_table(void); // of an item of `effects`
+
 #define FLECK_FIELD(field_kind, owner, member, ...)                                                \
     {                                                                                              \
         .name = #member, .kind = FLECK_FIELD_##field_kind, .reserved[0] = offsetof(owner, member), \

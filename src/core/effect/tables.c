@@ -327,6 +327,39 @@ static const fleck_table detail_table =
     FLECK_TABLE("detail", "How an effect gives way when it is far, unseen or short of room.",
                 fleck_detail, detail_fields);
 
+// clang-format off
+#define SETTINGS_FIELDS(owner) \
+    FLECK_NAMED_FIELD("scale", NUMBER, owner, settings.scale, .initial = {1}, \
+                      FLECK_WITHIN(1e-6, 1e6), .help = "As if the instance were scaled."), \
+    FLECK_NAMED_FIELD("speed", NUMBER, owner, settings.speed, .initial = {1}, \
+                      FLECK_WITHIN(1.0 / FLECK_MAX_SPEED, FLECK_MAX_SPEED), \
+                      .help = "As if its time ran so many times as fast."), \
+    FLECK_NAMED_FIELD("tint", COLOR, owner, settings.grade.tint, .initial = {1, 1, 1, 1}, \
+                      .flags = FLECK_FLAG_UNIFORM, .help = "Multiplies every colour."), \
+    FLECK_NAMED_FIELD("hue", SCALAR, owner, settings.grade.hue, .flags = FLECK_FLAG_UNIFORM, \
+                      .unit = "°", .help = "Then shifts it, as the `hue` module does.")
+// clang-format on
+
+static const fleck_field use_fields[] = {
+    FLECK_FIELD(EFFECT, fleck_use, file, .flags = FLECK_FLAG_REQUIRED,
+                .help = "An effect file. Its own paths are relative to it."),
+    FLECK_FIELD(TEXT, fleck_use, name, .flags = FLECK_FLAG_OPTIONAL,
+                .help = "Its emitters and parameters are called NAME/…. The default is the file's, "
+                        "less `.fleck.json`."),
+    FLECK_FIELD(NUMBERS, fleck_use, position, .count = 3, .unit = "units",
+                .help = "Where it stands in this effect."),
+    FLECK_FIELD(NUMBERS, fleck_use, rotation, .count = 3, .unit = "°",
+                .help = "Euler angles about the fixed axes: X, then Y, then Z."),
+    SETTINGS_FIELDS(fleck_use),
+    FLECK_FIELD(NUMBER, fleck_use, delay, FLECK_AT_LEAST(0), .unit = "s",
+                .help = "The wait before it starts. One that waits is not prewarmed."),
+    {.name = "parameters",
+     .kind = FLECK_FIELD_PARAMETERS,
+     .help = "Sets its parameters: each to a value, or to `{\"parameter\": NAME}` of this effect."},
+};
+static const fleck_table use_table = FLECK_TABLE(
+    "inner_effect", "Another effect that plays as a part of this one.", fleck_use, use_fields);
+
 static const fleck_field effect_fields[] = {
     NOTE_FIELD("$schema", "For text editors; ignored by the engine."),
     FLECK_FIELD(INTEGER, fleck_effect, version, .initial = {1},
@@ -340,10 +373,15 @@ static const fleck_field effect_fields[] = {
                 .help = "Where colours mix and blend; `gamma` takes sRGB values as they are."),
     FLECK_FIELD(PARAMETERS, fleck_effect, parameters,
                 .help = "Named numbers, vectors and colours that the game sets for each instance."),
+    SETTINGS_FIELDS(fleck_effect),
     FLECK_FIELD(GROUP, fleck_effect, detail, .table = &detail_table,
                 .help = "How it gives way when it is far, unseen or short of room."),
-    FLECK_FIELD(LIST, fleck_effect, emitters, .table = &emitter_table, .flags = FLECK_FLAG_REQUIRED,
-                .help = "One or more."),
+    FLECK_FIELD(LIST, fleck_effect, emitters, .table = &emitter_table,
+                .help = "One or more, unless it has `effects`."),
+    {.name = "effects",
+     .kind = FLECK_FIELD_LIST,
+     .table = &use_table,
+     .help = "Other effects that play as part of this one."},
     NOTE_FIELD("editor", "Kept by the editor, ignored by the engine."),
 };
 static const fleck_table effect_table =
@@ -352,6 +390,11 @@ static const fleck_table effect_table =
 const fleck_table *fleck_effect_table(void)
 {
     return &effect_table;
+}
+
+const fleck_table *fleck_use_table(void)
+{
+    return &use_table;
 }
 
 const fleck_table *fleck_material_table(void)

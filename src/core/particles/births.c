@@ -15,12 +15,17 @@ void fleck_births_open(fleck_births *births, fleck_birth_sink sink, const fleck_
     births->ribbon = state->ribbon;
 }
 
+static int even_slots(const fleck_spacing *spacing, int count)
+{
+    if (spacing->slots)
+        return spacing->slots;
+    return count ? count : 16;
+}
+
 static float spaced_fraction(const fleck_spacing *spacing, double clock, uint64_t index, int count)
 {
     if (spacing->mode == FLECK_SPACING_EVEN) {
-        int slots = spacing->slots;
-        if (!slots)
-            slots = count ? count : 16;
+        const int slots = even_slots(spacing, count);
         const int gaps = slots - spacing->both_ends;
         return gaps ? (float)((double)(index % (uint64_t)slots) / gaps) : 0.5F;
     }
@@ -28,6 +33,36 @@ static float spaced_fraction(const fleck_spacing *spacing, double clock, uint64_
     if (spacing->mode == FLECK_SPACING_SWEEP)
         return (float)(runs - floor(runs));
     return (float)fabs(runs - 2 * floor(runs / 2 + 0.5));
+}
+
+// The even positions go to the trunk and then to each branch in turn, which is a ribbon of its own.
+// There are as many branches as can have two particles each.
+static void place_in_bolt(fleck_births *births, int at, uint32_t group, uint64_t index, int count)
+{
+    const fleck_spacing *spacing = births->state->emitter->shape.spacing;
+    fleck_strands *strands = &births->strands;
+    const int slots = even_slots(spacing, count), slot = (int)(index % (uint64_t)slots);
+    const int branches = FLECK_CLAMP(slots / 2 - 2, 0, spacing->branches);
+    const double share = spacing->branch_share;
+    const int shared = (int)(slots * share / (1 + branches * share));
+    const int each = FLECK_MAX(shared, 2), trunk = slots - branches * each;
+    FLECK_ASSERT(!branches || trunk >= 2);
+
+    strands->key[at] = fleck_mix2(group, births->state->key_base);
+    strands->number[at] = 0;
+    strands->trunk_gaps[at] = (float)(trunk - 1);
+    strands->branch_gaps[at] = (float)(each - 1);
+    if (!branches)
+        return;
+    if (slot < trunk) {
+        births->order[at] = (float)slot / (float)(trunk - 1);
+        return;
+    }
+
+    const int number = 1 + (slot - trunk) / each;
+    strands->number[at] = (float)number;
+    births->order[at] = (float)((slot - trunk) % each) / (float)(each - 1);
+    births->group[at] += fleck_mix((uint32_t)number);
 }
 
 void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index, int count)
@@ -41,13 +76,16 @@ void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_
     births->x[at] = 0;
     births->thinnable[at] = index || !count || (count == 1 && births->inherited) ? 1.F : 0.F;
     if (emitter->plan.births_go_by_clock) {
-        double clock = births->uniforms->time - left - births->state->origin - emitter->delay;
+        double clock = births->uniforms->time * emitter->speed - left -
+                       births->state->origin * emitter->speed - emitter->delay;
         double loops = FLECK_MAX(clock, 0) / emitter->duration;
         double x = emitter->loop ? loops - floor(loops + FLECK_INSTANT / emitter->duration) : loops;
         births->x[at] = (float)FLECK_CLAMP(x, 0, 1);
         if (spacing && spacing->mode != FLECK_SPACING_RANDOM)
             births->order[at] = spaced_fraction(spacing, clock, index, count);
     }
+    if (spacing && spacing->is_bolt)
+        place_in_bolt(births, at, group, index, count);
     if (births->count == FLECK_BLOCK)
         fleck_births_deliver(births);
 }

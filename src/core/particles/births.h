@@ -12,7 +12,8 @@
 // What children take from the event that makes them, in the space that they simulate in.
 typedef struct fleck_inherited {
     bool has_normal;
-    uint32_t key[FLECK_BIRTH_ROOM];
+    int link; // of the spawn, if they follow their parents; else 0
+    uint32_t key[FLECK_BIRTH_ROOM], parent[FLECK_BIRTH_ROOM];
     float position[3][FLECK_BIRTH_ROOM], normal[3][FLECK_BIRTH_ROOM];
     float velocity[3][FLECK_BIRTH_ROOM];
     float color[4][FLECK_BIRTH_ROOM], size[FLECK_BIRTH_ROOM];
@@ -25,6 +26,13 @@ typedef struct fleck_given {
     float lifetime[FLECK_BIRTH_ROOM], width[FLECK_BIRTH_ROOM], color[4][FLECK_BIRTH_ROOM];
 } fleck_given;
 
+// Where births lie in a bolt. All of one burst or one parent share a key, and so a shape.
+typedef struct fleck_strands {
+    uint32_t key[FLECK_BIRTH_ROOM];
+    float number[FLECK_BIRTH_ROOM];                                    // 0 for the trunk
+    float trunk_gaps[FLECK_BIRTH_ROOM], branch_gaps[FLECK_BIRTH_ROOM]; // between their particles
+} fleck_strands;
+
 typedef struct fleck_births fleck_births;
 
 // Spawns the queued particles as far as there is room, and empties the queue.
@@ -35,7 +43,7 @@ typedef struct fleck_birth_sink {
 
 struct fleck_births {
     fleck_birth_sink sink;
-    const fleck_uniforms *uniforms;
+    const fleck_uniforms *uniforms; // the instance's own
     fleck_emitter_state *state;
     const fleck_inherited *inherited; // for children
     const fleck_given *by_hand;       // for what the game emits
@@ -51,13 +59,14 @@ struct fleck_births {
     float order[FLECK_BIRTH_ROOM]; // along the shape, unless its spacing is random
     uint32_t group[FLECK_BIRTH_ROOM];
     float thinnable[FLECK_BIRTH_ROOM]; // 0 for the first of a burst, and else 1
+    fleck_strands strands;
 };
 
 FLECK_API void fleck_births_open(fleck_births *births, fleck_birth_sink sink,
                                  const fleck_uniforms *uniforms, fleck_emitter_state *state);
 
-// Adds one, `left` seconds before the step's end. It is number `index` of `count` that are born
-// together; `count` is 0 in a steady flow. A full block is delivered at once.
+// Adds one, `left` of its emitter's seconds before the step's end. It is number `index` of `count`
+// that are born together; `count` is 0 in a steady flow. A full block is delivered at once.
 FLECK_API void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index,
                                 int count);
 FLECK_API void fleck_births_deliver(fleck_births *births);

@@ -55,7 +55,10 @@ typedef struct fleck_shape_output {
     float tint[3][FLECK_BLOCK];
     // What a moving surface adds to the velocity, in the space of the simulation.
     float carried[3][FLECK_BLOCK];
-    bool tinted, carries;
+    float size[FLECK_BLOCK]; // multiplies the start size
+    bool tinted, carries, sized;
+    const fleck_strands *strands; // of a bolt, from `first_birth` on
+    int first_birth;
     const float *left; // the seconds from each birth to the step's end
     uint64_t first_id;
 } fleck_shape_output;
@@ -76,7 +79,8 @@ typedef struct fleck_event_queue {
 typedef struct fleck_event_context {
     fleck_event_queue *queue; // NULL if the game is not listening
     fleck_instance instance;
-    fleck_emitter_state *emitters; // all of the instance's, for its sub-emitters
+    const fleck_uniforms *uniforms; // the instance's own
+    fleck_emitter_state *emitters;  // all of the instance's, for its sub-emitters
     fleck_birth_sink sink;
     const uint64_t *dead; // a bit for each particle of the block
 } fleck_event_context;

@@ -5,6 +5,8 @@
 float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
                           const fleck_render *render)
 {
+    fleck_uniforms room;
+    uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     const fleck_emitter *emitter = state->emitter;
     const fleck_unknowns unknowns = live_unknowns(uniforms, emitter);
     float size[3];
@@ -62,6 +64,8 @@ fleck_box fleck_transform_box(const fleck_box *box, const fleck_affine *matrix)
 
 fleck_box fleck_emitter_box(const fleck_uniforms *uniforms, const fleck_emitter_state *state)
 {
+    fleck_uniforms room;
+    uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     fleck_box box = state->bounds;
     if (uniforms->environment->fixed_step > 0 && box.min.x <= box.max.x)
         box = box_padded(&box, rewind_reach(uniforms, state));

@@ -40,6 +40,7 @@ typedef struct fleck_source {
     float now;
     int stride;
     const float *data;
+    const fleck_uniforms *whole; // the instance's own, where `uniforms` are its emitter's
 } fleck_source;
 
 // A run of one source's particles.

@@ -2,6 +2,34 @@
 
 #include "core/base/macros.h"
 
+static fleck_affine placed_matrix(const fleck_placement *placement, fleck_affine matrix)
+{
+    return placement ? fleck_affine_multiply(&matrix, &placement->matrix) : matrix;
+}
+
+void fleck_place_uniforms(fleck_uniforms *placed, const fleck_uniforms *whole,
+                          const fleck_emitter *emitter)
+{
+    const fleck_placement *placement = emitter->placement;
+    const double speed = emitter->speed;
+    FLECK_ASSERT(placement && !whole->placement);
+    *placed = *whole;
+    placed->placement = placement;
+    placed->color_space = placement->color_space;
+    placed->matrix = placed_matrix(placement, whole->matrix);
+    placed->scale *= placement->scale;
+    placed->max_scale *= placement->scale;
+
+    placed->time *= speed;
+    placed->from_time *= speed;
+    placed->last_step *= speed;
+    placed->period *= speed;
+    placed->now = (float)(whole->now * speed);
+    placed->step = (float)(whole->step * speed);
+    placed->linger = (float)(whole->linger * speed);
+    placed->epoch_shift = (float)(whole->epoch_shift * speed);
+}
+
 fleck_affine fleck_matrix_before(const fleck_uniforms *uniforms, float left)
 {
     const fleck_travel *travel = uniforms->travel;
@@ -9,7 +37,22 @@ fleck_affine fleck_matrix_before(const fleck_uniforms *uniforms, float left)
         return uniforms->matrix;
     const fleck_transform then =
         fleck_transform_mix(&travel->from, &travel->to, FLECK_MAX(1 - left / uniforms->step, 0));
-    return upright_matrix(uniforms->environment, &then);
+    return placed_matrix(uniforms->placement, upright_matrix(uniforms->environment, &then));
+}
+
+fleck_affine fleck_matrix_between(const fleck_uniforms *whole, const fleck_emitter *from,
+                                  const fleck_emitter *to, float left)
+{
+    if (from->local == to->local && (!to->local || from->placement == to->placement))
+        return FLECK_IDENTITY;
+
+    const fleck_affine matrix = fleck_matrix_before(whole, left);
+    const fleck_affine outward = placed_matrix(from->placement, matrix);
+    if (!to->local)
+        return outward;
+    const fleck_affine of_target = placed_matrix(to->placement, matrix);
+    const fleck_affine inward = fleck_affine_inverse(&of_target);
+    return from->local ? fleck_affine_multiply(&inward, &outward) : inward;
 }
 
 fleck_affine fleck_drawn_matrix(const fleck_uniforms *uniforms)
@@ -20,7 +63,7 @@ fleck_affine fleck_drawn_matrix(const fleck_uniforms *uniforms)
         return uniforms->matrix;
     const fleck_transform between =
         fleck_transform_mix(&travel->before, &travel->to, 1 - environment_lag(environment));
-    return upright_matrix(environment, &between);
+    return placed_matrix(uniforms->placement, upright_matrix(environment, &between));
 }
 
 int fleck_age_steps(const fleck_uniforms *uniforms, const fleck_emitter *emitter, double *seconds)

@@ -52,9 +52,24 @@ typedef struct fleck_uniforms {
     // Colliders of the world, and parameters that place colliders, go from where they were to where
     // the game has put them. This is how far they have come at the substep's start and at its end.
     float arrival[2];
-    const float *parameters_before; // NULL if they have not changed
-    fleck_game_mesh *mesh;          // or NULL. It arrives as they do, and is the instance's own.
+    const float *parameters_before;   // NULL if they have not changed
+    fleck_game_mesh *mesh;            // or NULL. It arrives as they do, and is the instance's own.
+    const fleck_placement *placement; // NULL unless they have been placed for an emitter
 } fleck_uniforms;
+
+FLECK_API void fleck_place_uniforms(fleck_uniforms *placed, const fleck_uniforms *whole,
+                                    const fleck_emitter *emitter);
+
+// An instance's uniforms as one emitter has them: in the space, the seconds and the colours of the
+// file that it comes from. The world hands on the instance's own, and each kernel begins with this.
+static FLECK_INLINE const fleck_uniforms *
+emitter_uniforms(const fleck_uniforms *whole, const fleck_emitter *emitter, fleck_uniforms *room)
+{
+    if (!emitter->placement)
+        return whole;
+    fleck_place_uniforms(room, whole, emitter);
+    return room;
+}
 
 // Ballistic particles are drawn between fixed steps by going back in closed form. Under drag that
 // magnifies rounding, so it goes back only until the drag times the seconds is this.
@@ -118,6 +133,9 @@ FLECK_API int fleck_age_steps(const fleck_uniforms *uniforms, const fleck_emitte
 // The uniforms of the one that ends `back` of them before the substep.
 FLECK_API fleck_uniforms fleck_past_uniforms(const fleck_uniforms *present, double seconds,
                                              int back);
+// From one emitter's space of simulation to another's, so many of the instance's seconds before it.
+FLECK_API fleck_affine fleck_matrix_between(const fleck_uniforms *whole, const fleck_emitter *from,
+                                            const fleck_emitter *to, float left);
 // The instance's matrix as it is drawn.
 FLECK_API fleck_affine fleck_drawn_matrix(const fleck_uniforms *uniforms);
 

@@ -14,6 +14,12 @@ typedef struct emission_run {
     double speed; // of the instance
 } emission_run;
 
+// One of the instance's times, on an emitter's clock.
+static double emitter_clock(const fleck_emitter_state *state, double time)
+{
+    return (time - state->origin) * state->emitter->speed;
+}
+
 // A rate that changes evenly through a piece of time.
 typedef struct flow {
     fleck_rate_counter *counter;
@@ -299,8 +305,8 @@ static void emit_between(emission_run *run, double from, double to)
     // Under a period, the instant of the turn belongs to the next one, as its start.
     double last = to + FLECK_INSTANT;
     if (run->instance->saved.period > 0)
-        last = FLECK_MIN(last,
-                         run->instance->saved.next_period - run->state->origin - 4 * FLECK_INSTANT);
+        last = FLECK_MIN(last, emitter_clock(run->state, run->instance->saved.next_period) -
+                                   4 * FLECK_INSTANT);
     for (int firings = 0; counters->next_burst <= last;
          firings += run->emitter->emission.bursts.count) {
         const double most = 2e6 * FLECK_MIN(length / (tick + FLECK_INSTANT), 1) + 1024;
@@ -317,14 +323,15 @@ static void emit_between(emission_run *run, double from, double to)
 static emission_run open_run(const fleck_instance_state *instance, const fleck_emitter_state *state,
                              double end)
 {
-    emission_run run = {instance, state, state->emitter,      state->counters,
-                        NULL,     0,     end - state->origin, 0};
+    emission_run run = {
+        instance, state, state->emitter, state->counters, NULL, 0, emitter_clock(state, end), 0};
     if (instance->saved.travels && !scalar_is(&state->emitter->emission.per_distance, 0)) {
         const fleck_vec3 from = instance->saved.before.position, to = instance->goal.position;
         const double x = (double)to.x - from.x, y = (double)to.y - from.y,
                      z = (double)to.z - from.z;
-        run.speed = sqrt(x * x + y * y + z * z) /
-                    FLECK_MAX(instance->tick.end - instance->tick.start, 1e-12);
+        run.speed =
+            sqrt(x * x + y * y + z * z) /
+            FLECK_MAX((instance->tick.end - instance->tick.start) * state->emitter->speed, 1e-12);
     }
     return run;
 }
@@ -335,7 +342,7 @@ void fleck_emission_skip(const fleck_instance_state *instance, fleck_emitter_sta
     if (instance->saved.stopped)
         return;
     emission_run run = open_run(instance, state, to);
-    emit_between(&run, from - state->origin, run.end);
+    emit_between(&run, emitter_clock(state, from), run.end);
     state->counters = run.counters;
     state->births += (uint64_t)FLECK_MIN(run.counted, 1e18);
 }
@@ -346,7 +353,7 @@ bool fleck_emission_fits(const fleck_instance_state *instance, const fleck_emitt
     if (instance->saved.stopped)
         return true;
     emission_run run = open_run(instance, state, instance->saved.time);
-    emit_between(&run, instance->uniforms.from_time - state->origin, run.end);
+    emit_between(&run, emitter_clock(state, instance->uniforms.from_time), run.end);
     // A few spare slots cover the rounding between counting births and making them.
     return run.counted + 4 <= room || (run.counted == 0 && !state->emitter->plan.emits);
 }
@@ -356,8 +363,8 @@ static bool add_to_carry(const fleck_instance_state *instance, fleck_emitter_sta
 {
     const fleck_emitter *emitter = state->emitter;
     const fleck_emission *emission = &emitter->emission;
-    const double from = instance->uniforms.from_time - state->origin,
-                 to = instance->saved.time - state->origin;
+    const double from = emitter_clock(state, instance->uniforms.from_time),
+                 to = emitter_clock(state, instance->saved.time);
     if (emission->knot_count || !emitter->loop || from < emitter->delay ||
         state->counters.next_burst <= to + FLECK_INSTANT ||
         (instance->saved.travels && !scalar_is(&emission->per_distance, 0)))
@@ -380,8 +387,8 @@ static double first_birth_that_matters(const fleck_instance_state *instance,
     if (emitter->plan.needs & FLECK_NEEDS_EVENTS)
         return -FLECK_NEVER;
     const double end = emitter->capacity ? instance->saved.time : instance->tick.end;
-    return end - fleck_max_life(emitter, instance->parameters) - emitter->plan.trail_lifetime -
-           instance->uniforms.linger - 1e-3;
+    return end - fleck_max_life(emitter, instance->parameters) / emitter->speed -
+           emitter->plan.trail_lifetime / emitter->speed - instance->uniforms.linger - 1e-3;
 }
 
 static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state *instance,
@@ -411,7 +418,7 @@ static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state 
         births.fraction = (float)(instance->uniforms.step / tick);
     emission_run run = open_run(instance, state, instance->saved.time);
     run.births = &births;
-    emit_between(&run, from - state->origin, run.end);
+    emit_between(&run, emitter_clock(state, from), run.end);
     state->counters = run.counters;
     if (births.count)
         fleck_births_deliver(&births);
@@ -420,7 +427,7 @@ static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state 
 void fleck_emit(fleck_world *world, fleck_instance_state *instance, fleck_emitter_state *state)
 {
     bool bursts =
-        state->counters.next_burst <= instance->saved.time - state->origin + FLECK_INSTANT;
+        state->counters.next_burst <= emitter_clock(state, instance->saved.time) + FLECK_INSTANT;
     if (!instance->saved.stopped &&
         (bursts || (state->emitter->plan.emits && !add_to_carry(instance, state))))
         emit_births(world, instance, state);
@@ -437,7 +444,7 @@ void fleck_emission_rewind(const fleck_instance_state *instance, fleck_emitter_s
         // repeat, and a loop's delay is long past.
         state->counters.by_time.carry = state->counters.by_distance.carry = 0.5;
         state->key_offset = state->key_base - (uint32_t)state->births;
-        state->origin -= emitter->loop ? emitter->delay : 0;
+        state->origin -= emitter->loop ? emitter->delay / emitter->speed : 0;
     }
     state->counters.next_burst = next_burst_after(emitter, -1);
 }
@@ -449,7 +456,8 @@ bool fleck_emission_is_over(const fleck_instance_state *instance, const fleck_em
         return true;
     if (instance->saved.period > 0)
         return !emitter->plan.emits && !emitter->emission.bursts.count;
-    bool flows = emitter->plan.emits && (emitter->loop || instance->saved.time - state->origin <
-                                                              emitter->delay + emitter->duration);
+    bool flows = emitter->plan.emits &&
+                 (emitter->loop ||
+                  emitter_clock(state, instance->saved.time) < emitter->delay + emitter->duration);
     return !flows && state->counters.next_burst == FLECK_NEVER;
 }

@@ -109,7 +109,8 @@ static void transform_given(float (*columns)[FLECK_BIRTH_ROOM], const fleck_affi
 
 // Reads a block of start values, into the space of the simulation.
 static void read_given(fleck_given *given, const given_arrays *arrays,
-                       fleck_instance_state *instance, bool local, int first, int count)
+                       fleck_instance_state *instance, const fleck_emitter *emitter, int first,
+                       int count)
 {
     copy_given(given->position, arrays->position, 3, first, count);
     copy_given(given->velocity, arrays->velocity, 3, first, count);
@@ -118,15 +119,19 @@ static void read_given(fleck_given *given, const given_arrays *arrays,
     copy_given(given->color, arrays->color, 4, first, count);
 
     if (arrays->lifetime.first) {
+        // It must hold in the emitter's seconds and in the instance's.
+        const float speed = (float)FLECK_MIN(emitter->speed, 1);
         float longest = instance->saved.max_given_life;
         for (int i = 0; i < count; i++)
-            longest = FLECK_MAX(longest, given->lifetime[i]);
+            longest = FLECK_MAX(longest, given->lifetime[i] / speed);
         instance->uniforms.max_given_life = instance->saved.max_given_life = longest;
     }
-    if (!local)
+    if (!emitter->local)
         return;
 
-    const fleck_affine inward = fleck_affine_inverse(&instance->uniforms.matrix);
+    fleck_uniforms room;
+    const fleck_affine inward =
+        fleck_affine_inverse(&emitter_uniforms(&instance->uniforms, emitter, &room)->matrix);
     if (arrays->position.first)
         transform_given(given->position, &inward, true, count);
     if (arrays->velocity.first)
@@ -196,7 +201,7 @@ static int emit_given(fleck_world *world, fleck_instance id, int emitter,
     int added = 0;
     while (added < arrays->count && !births.full) {
         const int count = FLECK_MIN(arrays->count - added, FLECK_BLOCK);
-        read_given(&given, arrays, instance, state->emitter->local, added, count);
+        read_given(&given, arrays, instance, state->emitter, added, count);
         deliver_given(&births, added, count, arrays->count);
         added += count;
     }

@@ -119,7 +119,8 @@ float fleck_game_mesh_reach(const fleck_instance_state *instance)
         if (!takes_game_mesh(emitter))
             continue;
         const fleck_vec3 scale =
-            vec3_abs(vector_uniform(&emitter->shape.scale, instance->parameters));
+            vec3_scale(vec3_abs(vector_uniform(&emitter->shape.scale, instance->parameters)),
+                       emitter->placement ? emitter->placement->scale : 1);
         largest = FLECK_MAX(FLECK_MAX(scale.x, scale.y), FLECK_MAX(scale.z, largest));
     }
     return FLECK_MIN(instance->uniforms.mesh->reach * largest, FLECK_HUGE);

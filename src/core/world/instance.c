@@ -27,7 +27,8 @@ uint64_t fleck_emitter_columns(const fleck_world *world, const fleck_emitter *em
 static int lingering_capacity(const fleck_world *world, const fleck_effect *effect,
                               const fleck_emitter *emitter)
 {
-    const double seconds = emitter->plan.trail_lifetime + world->definition.fixed_step;
+    const double seconds =
+        emitter->plan.trail_lifetime + world->definition.fixed_step * emitter->speed;
     if (!emitter->enabled || !emitter->capacity || seconds == 0)
         return 0;
     const double deaths =
@@ -296,7 +297,7 @@ double fleck_rewind_instance(fleck_world *world, fleck_instance_state *instance)
         state->anchors[0] = state->anchors[1] = fleck_xyz(0, 0, 0);
         state->key_base = state->key_offset =
             fleck_mix2(instance->saved.seed, state->emitter->salt);
-        fleck_emission_rewind(instance, state, 0 - state->emitter->prewarm);
+        fleck_emission_rewind(instance, state, 0 - state->emitter->prewarm / state->emitter->speed);
     }
     fleck_update_uniforms(instance);
 

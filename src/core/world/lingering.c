@@ -19,12 +19,13 @@ void fleck_keep_lingering(fleck_world *world, const fleck_instance_state *instan
 void fleck_age_lingering(const fleck_world *world, const fleck_instance_state *instance,
                          fleck_emitter_state *state)
 {
-    const fleck_uniforms *uniforms = &instance->uniforms;
+    fleck_uniforms room;
+    const fleck_uniforms *uniforms = emitter_uniforms(&instance->uniforms, state->emitter, &room);
     fleck_store *lingering = &state->lingering;
     float *born = store_at(lingering, FLECK_BORN);
     const float *lifetime = store_at(lingering, FLECK_LIFETIME);
     const double earliest_shown = uniforms->linger > 0 ? instance->tick.start : instance->tick.end;
-    const float shown = (float)(earliest_shown - instance->saved.epoch),
+    const float shown = (float)((earliest_shown - instance->saved.epoch) * state->emitter->speed),
                 trail = (float)state->emitter->plan.trail_lifetime;
 
     int gone = 0;
@@ -46,5 +47,5 @@ void fleck_age_lingering(const fleck_world *world, const fleck_instance_state *i
     }
     lingering->count -= gone;
     if (lingering->count && state->substep.measured_points == state->emitter->plan.ring_size)
-        world->kernels->enclose(uniforms, state);
+        world->kernels->enclose(&instance->uniforms, state);
 }

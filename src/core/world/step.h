@@ -93,6 +93,11 @@ bool fleck_finish_substep(fleck_world *world, fleck_instance_state *instance, bo
 // The same for particles that were just emitted by hand.
 void fleck_finish_births(fleck_world *world, fleck_instance_state *instance);
 
+// Moves the children from `first` on as their parents have moved, and marks those that end with
+// them. Marks count from `first`.
+void fleck_follow_parents(const fleck_instance_state *instance, fleck_emitter_state *state,
+                          int first);
+
 // Runs a tick for some order entries, which need not be the world's own.
 void fleck_run_tick(fleck_world *world, fleck_order_entry *order, int count,
                     const fleck_tick *tick);

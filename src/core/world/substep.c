@@ -42,7 +42,8 @@ void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
         if (!state->live.count)
             continue;
         double began = world_clock(world);
-        const unsigned needs_dead = FLECK_NEEDS_EVENTS | FLECK_NEEDS_ORDER | FLECK_NEEDS_PREPARING;
+        const unsigned needs_dead =
+            FLECK_NEEDS_EVENTS | FLECK_NEEDS_ORDER | FLECK_NEEDS_PREPARING | FLECK_NEEDS_PARENTS;
         if (state->live.count > FLECK_JOB_PARTICLES && !(state->emitter->plan.needs & needs_dead) &&
             !world->jobs && !world->budgeted)
             update_and_remove(world, instance, state);
@@ -129,6 +130,8 @@ static void step_newborn(fleck_world *world, fleck_instance_state *instance, boo
             fleck_update_in_jobs(world, instance, state, state->substep.updated);
         else if (count)
             update_run(world, instance, state, state->substep.updated, true, NULL);
+        if (state->emitter->plan.needs & FLECK_NEEDS_PARENTS)
+            fleck_follow_parents(instance, state, state->substep.updated);
         if (world->definition.clock)
             state->seconds[BIRTH_SECONDS] += world_clock(world) - began;
         if (count)
@@ -162,6 +165,12 @@ bool fleck_finish_substep(fleck_world *world, fleck_instance_state *instance, bo
     const fleck_effect *effect = instance->effect;
     if (in_task && !can_finish_in_task(instance))
         return false;
+    for (int i = 0; (effect->plan.needs & FLECK_NEEDS_PARENTS) && i < effect->emitters.count; i++) {
+        fleck_emitter_state *state = &instance->emitters[effect->plan.order[i]];
+        if (state->emitter->plan.needs & FLECK_NEEDS_PARENTS)
+            fleck_follow_parents(instance, state, 0);
+    }
+
     // Children first: their dead make room before their parents spawn into it.
     for (int i = effect->emitters.count - 1; i >= 0; i--)
         remove_dead(world, instance, &instance->emitters[effect->plan.order[i]], 0, false, in_task);

@@ -36,8 +36,9 @@ double fleck_longest_live_lifetime(const fleck_instance_state *instance)
     float longest = 0;
     for (int i = 0; i < instance->emitter_count; i++) {
         const fleck_store *live = &instance->emitters[i].live;
+        const float speed = (float)instance->emitters[i].emitter->speed;
         for (int particle = 0; particle < live->count; particle++)
-            longest = FLECK_MAX(store_at(live, FLECK_LIFETIME)[particle], longest);
+            longest = FLECK_MAX(store_at(live, FLECK_LIFETIME)[particle] / speed, longest);
     }
     return longest;
 }
@@ -182,6 +183,8 @@ bool fleck_begin_tick(fleck_world *world, fleck_instance_state *instance, const 
     else if (tick->scaled && instance->tick.interval > 0)
         longest = MAX_COARSE_SUBSTEP;
     instance->tick.substep = length;
+    if (effect->plan.needs & FLECK_NEEDS_SUBSTEPS)
+        longest /= effect->plan.substep_speed;
     if ((effect->plan.needs & FLECK_NEEDS_SUBSTEPS) && length > longest)
         instance->tick.substep /=
             FLECK_CLAMP(ceil(length / longest - 1e-6), 1, effect->plan.max_substeps);
@@ -216,7 +219,8 @@ static int trail_points_to_measure(const fleck_emitter_state *state, double from
     const fleck_emitter *emitter = state->emitter;
     if (!emitter->plan.ring_size || !(state->live.count + state->lingering.count))
         return emitter->plan.ring_size;
-    const int64_t first = ring_sample(emitter, from), last = ring_sample(emitter, to);
+    const int64_t first = ring_sample(emitter, from * emitter->speed),
+                  last = ring_sample(emitter, to * emitter->speed);
     if (last - first > 1 || (last > first && last % 4 == 0))
         return emitter->plan.ring_size;
     return last > first ? FLECK_MIN(3, emitter->plan.ring_size) : 0;

@@ -42,7 +42,7 @@ static void read_light(fleck_light *light, drawing *drawn, fleck_particle_block 
         find_look(block, NULL);
     } else {
         find_color(block);
-        tint_color(block);
+        tint_color(color, block);
     }
     if (uniforms->color_space == FLECK_GAMMA)
         convert_colors(color, FLECK_LINEAR, 1);
@@ -60,6 +60,8 @@ static void read_light(fleck_light *light, drawing *drawn, fleck_particle_block 
 static int lights_kernel(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
                          fleck_light *lights)
 {
+    fleck_uniforms room;
+    uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     uint64_t chosen[FLECK_MAX_LIGHTS + 1];
     const int count = choose_lights(chosen, &state->live, state->emitter->light.count);
     drawing drawn;

@@ -8,6 +8,8 @@ static float finite_lane(const fleck_lanes *lanes, int i)
 static void read_kernel(const fleck_uniforms *uniforms, const fleck_emitter_state *state, int first,
                         int count, fleck_particle *particles)
 {
+    fleck_uniforms room;
+    uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     const fleck_render *render = NULL;
     for (int i = state->emitter->renders.count - 1; i >= 0; i--)
         if (emitter_render(state->emitter, i)->flipbook.given || (!render && i == 0))

@@ -6,12 +6,14 @@ static void find_strip_look(fleck_particle_block *block, const fleck_render *ren
 {
     const fleck_trail *trail = &render->trail;
     const fleck_uniforms *uniforms = block->uniforms;
-    const float tint[4] = {uniforms->tint.r, uniforms->tint.g, uniforms->tint.b, uniforms->tint.a};
-    find_look(block, NULL);
+    find_untinted_look(block, NULL);
     if (!trail->inherit_width)
         lanes_fill(&block->look->size[0], uniforms->scale);
     for (int channel = 0; channel < 4 && !trail->inherit_color; channel++)
-        lanes_fill(&block->look->color[channel], tint[channel]);
+        lanes_fill(&block->look->color[channel], 1);
+    // An effect's hue turns the trail's own colour too, so then the tints wait for shade_points.
+    if (!block->emitter->grade)
+        tint_color(block->look->color, block);
     if (render->emissive.is.depends)
         apply_emissive(block, render, uniforms->color_space, frustum);
 }
@@ -88,6 +90,8 @@ static void shade_points(float *const colors[2], strip_look *look,
                          const fleck_frustum *frustum)
 {
     multiply_by_color(look->color, &source->render->trail.color, points);
+    if (points->emitter->grade)
+        tint_color(look->color, points);
     if (source->uniforms->color_space != frustum->color_space)
         convert_colors(look->color, frustum->color_space, points->count);
 

@@ -30,17 +30,14 @@ static inline wide3 turn_hue_as_godot(wide3 color, wide turns)
 
 FLECK_KERNEL(hue)(const hue_module *hue, fleck_particle_block *block)
 {
-    const wide3 grey = wide3_of(0.57735027F, 0.57735027F, 0.57735027F);
     fleck_lanes shift, *color = block->look->color;
     evaluate(&shift, &hue->shift, block);
     open_sums(color, block);
     FOR_LANES(i, block->count) {
         wide turns = wide_scale(lanes_at(&shift, i), 1.F / 360);
         wide3 turned = hue->model ? turn_hue_as_godot(lanes3_at(color, i), turns)
-                                  : wide3_turn(lanes3_at(color, i), grey, turns);
-        wide3_store_at(color[0].value + i, color[1].value + i, color[2].value + i,
-                       (wide3){wide_max(turned.x, wide_zero()), wide_max(turned.y, wide_zero()),
-                               wide_max(turned.z, wide_zero())});
+                                  : turn_about_grey(lanes3_at(color, i), turns);
+        store_turned_color(color, i, turned);
     }
 }
 #endif

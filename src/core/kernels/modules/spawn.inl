@@ -31,6 +31,11 @@ FLECK_FIELDS(spawn) = {
                 .help = "The chance, each time, that there are any."),
     FLECK_FIELD(GROUP, spawn_module, inherit, .table = &spawn_inherit_table,
                 .help = "What a child takes from its parent."),
+    FLECK_FIELD(
+        BOOL, spawn_module, follow,
+        .help = "Children move with their parent while it lives, besides their own motion."),
+    FLECK_FIELD(BOOL, spawn_module, end_with_parent,
+                .help = "Children that `follow` die when their parent does."),
 };
 
 static bool spawn_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
@@ -49,6 +54,14 @@ static bool spawn_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
     spawn->counter_column = emitter->plan.extra_columns;
     emitter->plan.extra_columns += (spawn->on >= FLECK_ON_COLLISION) + (spawn->on == FLECK_ON_LIFE);
     emitter->plan.needs |= needs[spawn->on];
+
+    // A child finds its parent by a search of the ids.
+    if (spawn->follow) {
+        emitter->plan.needs |= FLECK_NEEDS_ORDER | FLECK_NEEDS_DEATH_POSITION;
+        emitter->plan.columns |= FLECK_COLUMNS(FLECK_ID, 1);
+    } else if (spawn->end_with_parent) {
+        fleck_warn(reader, "`end_with_parent` does nothing without `follow`");
+    }
     return true;
 }
 
@@ -71,16 +84,6 @@ static void spawn_put(float (*columns)[FLECK_BIRTH_ROOM], int at, fleck_vec3 val
     columns[0][at] = value.x;
     columns[1][at] = value.y;
     columns[2][at] = value.z;
-}
-
-// From the parent's space to the child's, as they stood at the event.
-static fleck_affine spawn_matrix(const fleck_particle_block *block, const fleck_emitter *child,
-                                 float left)
-{
-    if (child->local == block->emitter->local)
-        return FLECK_IDENTITY;
-    const fleck_affine matrix = fleck_matrix_before(block->uniforms, left);
-    return child->local ? fleck_affine_inverse(&matrix) : matrix;
 }
 
 static fleck_vec3 spawn_seen_motion(const spawn_module *spawn, const fleck_particle_block *block,
@@ -106,15 +109,18 @@ static void spawn_children(spawn_batch *batch, const fleck_particle_block *block
         return;
     const float wanted = lane_at(&batch->count, i) + 0.5F;
     const int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES);
-    const fleck_affine into_child = spawn_matrix(block, batch->births.state->emitter, when->left);
+    const fleck_emitter *from = block->emitter, *to = batch->births.state->emitter;
+    const double faster = to->speed / from->speed; // the child's seconds in one of the parent's
+    const fleck_affine into_child =
+        fleck_matrix_between(block->events->uniforms, from, to, (float)(when->left / from->speed));
     const fleck_vec3 position = affine_point(&into_child, when->position);
-    fleck_vec3 velocity =
-        vec3_scale(affine_vector(&into_child, when->velocity), (float)spawn->inherit.velocity);
+    fleck_vec3 velocity = vec3_scale(affine_vector(&into_child, when->velocity),
+                                     (float)(spawn->inherit.velocity / faster));
     if (spawn->inherit.motion != 0)
         velocity = vec3_add(
             velocity,
             vec3_scale(affine_vector(&into_child, spawn_seen_motion(spawn, block, i, when)),
-                       (float)spawn->inherit.motion));
+                       (float)(spawn->inherit.motion / faster)));
 
     const fleck_vec3 normal =
         vec3_unit(affine_vector(&into_child, when->normal), fleck_xyz(0, 1, 0));
@@ -125,6 +131,7 @@ static void spawn_children(spawn_batch *batch, const fleck_particle_block *block
         }
         int at = batch->births.count;
         inherited->key[at] = fleck_mix(key + 0x9E3779B9U * (uint32_t)(child + 1));
+        inherited->parent[at] = spawn->follow ? (uint32_t)particle_id(block, i) : 0;
         spawn_put(inherited->position, at, position);
         spawn_put(inherited->velocity, at, velocity);
         spawn_put(inherited->normal, at, normal);
@@ -134,7 +141,7 @@ static void spawn_children(spawn_batch *batch, const fleck_particle_block *block
         inherited->size[at] =
             1 + (lane_at(&batch->look.size[0], i) - 1) * (float)spawn->inherit.size;
         bool flow = spawn->on == FLECK_ON_LIFE && count == 1;
-        fleck_births_add(&batch->births, when->left, block->key[i],
+        fleck_births_add(&batch->births, when->left * faster, block->key[i],
                          flow ? *events : (uint64_t)child, flow ? 0 : count);
     }
 }
@@ -178,12 +185,13 @@ FLECK_KERNEL(spawn)(const spawn_module *spawn, fleck_particle_block *block)
         return;
     spawn_batch batch;
     batch.spawn = spawn;
-    fleck_births_open(&batch.births, block->events->sink, block->uniforms, child);
+    fleck_births_open(&batch.births, block->events->sink, block->events->uniforms, child);
     batch.births.inherited = &batch.inherited;
     batch.births.kept =
         child->emitter->plan.thins_inherited ? kept_fraction(block->uniforms, child->emitter) : 1;
     // Only a parent that moves with the instance jumps with it.
     batch.births.ribbon = block->emitter->local ? child->ribbon : 0;
+    batch.inherited.link = spawn->link;
     batch.inherited.has_normal = spawn->on == FLECK_ON_COLLISION;
     evaluate(&batch.count, &spawn->count, block);
     evaluate(&batch.probability, &spawn->probability, block);

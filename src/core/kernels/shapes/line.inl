@@ -3,8 +3,13 @@ typedef struct {
     fleck_spacing spacing;
     fleck_vector start, end;
     fleck_scalar jitter;
-    int end_space, from;
+    int end_space, from, octaves;
+    double branch_length, branch_angle, branch_size;
 } line_shape;
+
+#define MAX_BRANCHES 28
+#define BOLT_DEPTH 3        // of branches on branches, which so many reach
+#define BOLT_ROUGHNESS 0.6F // each octave's displacement, as a fraction of the last one's
 
 #ifdef FLECK_DEFINING
 FLECK_FIELDS(line) = {
@@ -16,9 +21,39 @@ FLECK_FIELDS(line) = {
                 .help = "With `world`, the end holds its target while the instance moves."),
     FLECK_FIELD(SCALAR, line_shape, jitter, FLECK_REACH(LENGTH), FLECK_AT_LEAST(0), .unit = "units",
                 .help = "How far positions stray sideways in the middle; at the ends they do not."),
+    FLECK_FIELD(INTEGER, line_shape, octaves, FLECK_WITHIN(0, 10),
+                .help = "Above 0, a burst strays as one jagged bolt, with up to 2 to this power "
+                        "bends. At 0 each particle strays alone."),
+    FLECK_NAMED_FIELD("branches", INTEGER, line_shape, spacing.branches,
+                      FLECK_WITHIN(0, MAX_BRANCHES), .when = "spacing=even",
+                      .help =
+                          "They share a burst's particles, and each is a ribbon. The first four "
+                          "leave the trunk, and the rest leave other branches."),
+    FLECK_FIELD(NUMBER, line_shape, branch_length, .initial = {0.5}, FLECK_WITHIN(0, 1),
+                .when = "spacing=even",
+                .help = "The most that a branch has of the length of what it leaves."),
+    FLECK_FIELD(NUMBER, line_shape, branch_angle, .initial = {45}, FLECK_WITHIN(0, 180),
+                .unit = "°", .when = "spacing=even", .help = "The most that it turns aside."),
+    FLECK_FIELD(NUMBER, line_shape, branch_size, .initial = {0.5}, FLECK_WITHIN(0, 1),
+                .when = "spacing=even", .help = "Multiplies its particles' size at each fork."),
     FLECK_SPACING_FIELDS,
     FLECK_IDLE_FROM_FIELD(line_shape),
 };
+
+static bool plan_bolt(line_shape *line, fleck_emitter *emitter, fleck_reader *reader)
+{
+    fleck_spacing *spacing = &line->spacing;
+    if (spacing->branches && spacing->mode != FLECK_SPACING_EVEN)
+        return fleck_refuse_field(reader, "branches", "they need \"spacing\": \"even\"");
+
+    spacing->is_bolt = line->octaves || spacing->branches;
+    spacing->branch_share = (float)line->branch_length / 2;
+    if (spacing->is_bolt)
+        emitter->shape.overshoot = 0.25F; // the octaves add up to 0.5 / (1 − 0.6) of the jitter
+    if (spacing->branches)
+        emitter->shape.overshoot += 1.25F * BOLT_DEPTH * sqrtf((float)line->branch_length);
+    return true;
+}
 
 static bool line_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
@@ -33,12 +68,14 @@ static bool line_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
         emitter->plan.columns |= FLECK_COLUMNS(FLECK_ALONG, 1);
         emitter->plan.needs |= FLECK_NEEDS_PREPARING;
     }
-    return true;
+    return plan_bolt(line, emitter, reader);
 }
 
 FLECK_SHAPE(line, "A line; particles set out along +Y. Local ones follow its moving ends.",
             .spaced = true, .plan = line_plan);
 #else
+#include "bolt.inl"
+
 // From the space of the line's end to the shape's own.
 static fleck_affine line_end_matrix(const line_shape *line, const fleck_particle_block *block)
 {
@@ -102,6 +139,11 @@ FLECK_SHAPE_KERNEL_WITH(line, .prepare = line_prepare, .carry = line_carry)
     evaluate_vector(start, &line->start, block);
     evaluate_transformed(end, &line->end, &end_matrix, block);
     evaluate(&jitter, &line->jitter, block);
+    if (line->spacing.is_bolt) {
+        place_on_bolt(line, block, start, end, &jitter);
+        return;
+    }
+
     FOR_LANES(i, block->count) {
         wide along = wide_load(block->shape_output->order + i);
         wide3 position = wide3_mix(lanes3_at(start, i), lanes3_at(end, i), along);

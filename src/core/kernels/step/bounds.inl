@@ -102,6 +102,8 @@ static float include_history(bounds_accumulator *found, const fleck_particle_blo
 
 static void enclose_kernel(const fleck_uniforms *uniforms, fleck_emitter_state *state)
 {
+    fleck_uniforms room;
+    uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     bounds_accumulator found = open_bounds();
     fleck_particle_block block = open_block(uniforms, state, &state->lingering);
     for (int first = 0; first < state->lingering.count; first += FLECK_BLOCK) {

@@ -119,6 +119,9 @@ static void raise_events(const fleck_particle_block *block, int on, fleck_event_
 static void events_kernel(fleck_event_context context, const fleck_uniforms *uniforms,
                           const fleck_emitter_state *state, int first, bool newborn)
 {
+    context.uniforms = uniforms;
+    fleck_uniforms room;
+    uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     const struct fleck_event_flags *wanted = &state->emitter->events;
     const bool heard = context.queue != NULL;
     _Alignas(64) float ages[FLECK_BLOCK], steps[FLECK_BLOCK], xs[FLECK_BLOCK];

@@ -107,13 +107,23 @@ static FLECK_INLINE birth_basis basis_of(const fleck_affine *matrix)
                          wide3_splat(matrix->origin)};
 }
 
+static birth_basis place_basis(const birth_basis *basis, const fleck_affine *matrix)
+{
+    const wide3 x = basis->x, y = basis->y, z = basis->z;
+    return (birth_basis){
+        wide3_combine(x, y, z, wide3_splat(matrix->x)),
+        wide3_combine(x, y, z, wide3_splat(matrix->y)),
+        wide3_combine(x, y, z, wide3_splat(matrix->z)),
+        wide3_add(basis->origin, wide3_combine(x, y, z, wide3_splat(matrix->origin)))};
+}
+
 // Takes the instance's `basis` back along its travel, to `left` seconds before the step's end.
 static FLECK_INLINE birth_basis travel_back(birth_basis basis, const fleck_uniforms *uniforms,
                                             const fleck_travel *travel, wide left)
 {
     const fleck_transform *to = &travel->to, *from = &travel->from;
     wide back = wide_clamp(wide_ratio(left, wide_splat(uniforms->step)), 0, 1);
-    basis.origin = wide3_mix(basis.origin, wide3_splat(from->position), back);
+    basis.origin = wide3_mix(wide3_splat(to->position), wide3_splat(from->position), back);
 
     fleck_quat p = to->rotation, q = from->rotation;
     float sign = p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w < 0 ? -1.F : 1.F;
@@ -133,7 +143,7 @@ static FLECK_INLINE birth_basis travel_back(birth_basis basis, const fleck_unifo
         *axes[i] = wide3_scale(
             wide3_add(wide3_along(unit, across, real), wide3_cross(axis, across)), lengths[i]);
     }
-    return basis;
+    return uniforms->placement ? place_basis(&basis, &uniforms->placement->matrix) : basis;
 }
 
 #if WIDE_RECORDS
@@ -180,8 +190,8 @@ static fleck_vec3 inherited_velocity(const fleck_particle_block *block, const fl
     const fleck_uniforms *uniforms = block->uniforms;
     if (!uniforms->travel || block->emitter->local || births->inherited)
         return fleck_xyz(0, 0, 0);
-    double per_second =
-        block->emitter->inherit_velocity / FLECK_MAX(uniforms->travel->seconds, 1e-9);
+    double per_second = block->emitter->inherit_velocity /
+                        FLECK_MAX(uniforms->travel->seconds * block->emitter->speed, 1e-9);
     return vec3_scale(uniforms->travel->move, (float)per_second);
 }
 
@@ -294,6 +304,8 @@ static void keep_start_values(const fleck_particle_block *block, const fleck_bir
     for (int axis = 0; axis < 3; axis++) {
         float *size = block_column(block, FLECK_SIZE + axis);
         keep_start_value(block, FLECK_SIZE + axis, &start->size.part[axis]);
+        if (size && block->shape_output->sized)
+            multiply_values(size, block->shape_output->size, block->count);
         if (size && births->inherited)
             multiply_values(size, births->inherited->size + first, block->count);
         if (size && by_hand && (by_hand->flags & FLECK_BIRTH_WIDTH))
@@ -347,6 +359,14 @@ static void assign_keys(const fleck_particle_block *block, const fleck_births *b
         else
             lanes_fill(&values, 0);
         lanes_store(block_extra(block, index), &values, block->count);
+    }
+
+    if (births->inherited && births->inherited->link) {
+        uint32_t *parents = (uint32_t *)block_extra(block, emitter->plan.parent_column + 1);
+        fill_values(block_extra(block, emitter->plan.parent_column), (float)births->inherited->link,
+                    block->count);
+        FOR_LANES(i, block->count)
+            bits_store(parents + i, bits_load(births->inherited->parent + first + i));
     }
 }
 
@@ -431,12 +451,16 @@ static int spawn_kernel(const fleck_births *births, int first, int count)
     const fleck_spacing *spacing = emitter->shape.spacing;
     FLECK_ASSERT(count <= FLECK_BLOCK && state->live.count + count <= state->live.capacity);
     fleck_shape_output shape_output;
-    fleck_particle_block block = open_block(births->uniforms, state, &state->live);
+    fleck_uniforms room;
+    fleck_particle_block block =
+        open_block(emitter_uniforms(births->uniforms, emitter, &room), state, &state->live);
     select_particles(&block, state->live.count, state->live.count + count);
     block.x = births->x + first;
     block.age = no_ages;
     block.shape_output = &shape_output;
-    shape_output.tinted = shape_output.carries = false;
+    shape_output.tinted = shape_output.carries = shape_output.sized = false;
+    shape_output.strands = &births->strands;
+    shape_output.first_birth = first;
     shape_output.left = births->left + first;
     shape_output.first_id = state->births;
 

@@ -291,6 +291,10 @@ static void update_kernel(fleck_pass *pass)
     const fleck_store *store = &pass->state->live;
     FLECK_ASSERT((pass->first - pass->mark_base) % FLECK_BLOCK == 0);
     FLECK_ASSERT(pass->first + pass->count <= store->count);
+    const fleck_uniforms *whole = pass->uniforms;
+    fleck_uniforms room;
+    pass->uniforms = emitter_uniforms(whole, pass->state->emitter, &room);
+
     if (pass->uniforms->epoch_shift != 0 && !pass->newborn) {
         float *born = store_at(store, FLECK_BORN) + pass->first;
         FOR_LANES(i, pass->count)
@@ -301,4 +305,5 @@ static void update_kernel(fleck_pass *pass)
         step_ballistic(pass);
     else
         step_in_phases(pass);
+    pass->uniforms = whole;
 }

@@ -140,17 +140,49 @@ static void pick_rows(fleck_particle_block *block, const fleck_render *render)
     }
 }
 
-static FLECK_INLINE void tint_color(const fleck_particle_block *block)
+// About the grey diagonal of the RGB cube.
+static FLECK_INLINE wide3 turn_about_grey(wide3 color, wide turns)
+{
+    return wide3_turn(color, wide3_of(0.57735027F, 0.57735027F, 0.57735027F), turns);
+}
+
+static FLECK_INLINE void store_turned_color(fleck_lanes color[3], int i, wide3 turned)
+{
+    wide3_store_at(color[0].value + i, color[1].value + i, color[2].value + i,
+                   (wide3){wide_max(turned.x, wide_zero()), wide_max(turned.y, wide_zero()),
+                           wide_max(turned.z, wide_zero())});
+}
+
+static FLECK_NOINLINE void grade_colors(fleck_lanes color[4], const fleck_particle_block *block)
+{
+    for (const fleck_grade *grade = block->emitter->grade; grade; grade = grade->outer) {
+        multiply_by_color(color, &grade->tint, block);
+        if (scalar_is(&grade->hue, 0))
+            continue;
+
+        const wide turns =
+            wide_splat(scalar_uniform(&grade->hue, block->uniforms->parameters) / 360);
+        for (int channel = 0; channel < 3; channel++)
+            lanes_spread(&color[channel], block->count);
+        FOR_LANES(i, block->count)
+            store_turned_color(color, i, turn_about_grey(lanes3_at(color, i), turns));
+    }
+}
+
+// The effect's tint and hue, and then the instance's tint.
+static FLECK_INLINE void tint_color(fleck_lanes color[4], const fleck_particle_block *block)
 {
     const fleck_color tint = block->uniforms->tint;
     const float channels[4] = {tint.r, tint.g, tint.b, tint.a};
+    if (block->emitter->grade)
+        grade_colors(color, block);
     FLECK_UNROLL
     for (int channel = 0; channel < 4; channel++)
-        lanes_scale(&block->look->color[channel], channels[channel], block->count);
+        lanes_scale(&color[channel], channels[channel], block->count);
 }
 
-// All of the look, as one render draws it in the world. `render` may be NULL.
-static void find_look(fleck_particle_block *block, const fleck_render *render)
+// The look as one render draws it in the world, but for the tints. `render` may be NULL.
+static void find_untinted_look(fleck_particle_block *block, const fleck_render *render)
 {
     fleck_look *look = block->look;
     const fleck_uniforms *uniforms = block->uniforms;
@@ -170,15 +202,22 @@ static void find_look(fleck_particle_block *block, const fleck_render *render)
     if (render && render->flipbook.random_row)
         pick_rows(block, render);
 
-    tint_color(block);
     for (int axis = 0; axis < (look->square ? 1 : 3); axis++)
         lanes_scale(&look->size[axis], size_scale(uniforms, block->emitter), block->count);
+}
+
+static FLECK_INLINE void find_look(fleck_particle_block *block, const fleck_render *render)
+{
+    find_untinted_look(block, render);
+    tint_color(block->look->color, block);
 }
 
 // Works out, for a store that has just gained them, the columns that used to be sampled from keys.
 static void backfill_kernel(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
                             const fleck_store *store, uint64_t gained)
 {
+    fleck_uniforms room;
+    uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     fleck_particle_block block = open_block(uniforms, state, store);
     const fleck_start *start = &state->emitter->start;
     fleck_lanes values[4];

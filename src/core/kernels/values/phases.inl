@@ -52,6 +52,8 @@ static FLECK_INLINE void run_phase(fleck_particle_block *block, fleck_phase phas
 
 static void prepare_kernel(const fleck_uniforms *uniforms, fleck_emitter_state *state)
 {
+    fleck_uniforms room;
+    uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     const fleck_emitter *emitter = state->emitter;
     const kernel_hooks *shape = shape_hooks(emitter->shape.type);
     if (shape->prepare)
