@@ -46,6 +46,7 @@ bool frame_renderer_draw(frame_renderer *renderer, const fleck_world *world,
         return false;
 
     fleck_gl_options options = fleck_gl_defaults();
+    options.decal_planes = true;
     options.overdraw = look->overdraw;
     options.warn = print_renderer_warning;
     bool drawn = !renderer->backdrop ||

@@ -137,6 +137,13 @@ typedef struct fleck_ramp {
     float scale;              // multiplies its red, green and blue
 } fleck_ramp;
 
+// Where a material's ramp is read.
+typedef enum fleck_ramp_input {
+    FLECK_RAMP_BY_RED, // the texel's, as stored
+    FLECK_RAMP_BY_ALPHA,
+    FLECK_RAMP_BY_EROSION, // how far the mask is above where a fragment would vanish
+} fleck_ramp_input;
+
 typedef enum fleck_cull { FLECK_CULL_NONE, FLECK_CULL_BACK, FLECK_CULL_FRONT } fleck_cull;
 
 // What a layered material adds to a plain one. Any image may be NULL. docs/rendering.md gives the
@@ -150,14 +157,16 @@ typedef struct fleck_layers {
     fleck_uv_map warp_uv;
     const fleck_image *detail; // multiplies the texture
     fleck_uv_map detail_uv;
-    bool detail_adds;   // or adds its colour × its alpha to the texture's colour
-    fleck_ramp ramp;    // replaces the colour, by its red as stored, and multiplies the alpha
-    bool ramp_by_alpha; // and not by red
+    bool detail_adds; // or adds its colour × its alpha to the texture's colour
+    fleck_ramp ramp;  // replaces the colour, and multiplies the alpha
+    fleck_ramp_input ramp_input;
 
     fleck_uv_map mask_uv;
     // 1 − the particle's `erosion` stands for its alpha in the mask's formula, and its alpha fades.
     // With no mask, the texture's own alpha is eroded.
     bool erodes;
+    // The texel's alpha becomes clamp((its alpha × the mask − erosion) / softness, 0, 1).
+    bool cutout;
     float edge_width, edge_color[4]; // the alpha is how much of the colour it replaces
 
     fleck_ramp fresnel; // multiplies, at (1 − |normal · view|) ^ power
@@ -285,6 +294,10 @@ FLECK_INLINE_API const fleck_light *fleck_list_light(const fleck_draw_list *list
 {
     return (const fleck_light *)((const char *)list->lights + (size_t)index * list->light_stride);
 }
+
+// The material of each of an effect's renders in turn, as it is before it plays; NULL past the
+// last.
+FLECK_API const fleck_material *fleck_effect_material(const fleck_effect *effect, int index);
 
 typedef struct fleck_view_definition {
     size_t size;

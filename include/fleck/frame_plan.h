@@ -31,6 +31,8 @@ typedef enum fleck_variant {
     FLECK_VARIANT_GAME_MASK = 128,
     FLECK_VARIANT_VALUES = 256,
     FLECK_VARIANT_GAME_SHADER = 512,
+    FLECK_VARIANT_LAYERED = 1024, // with RICH: further textures, ramps and edges
+    FLECK_VARIANT_VOLUME = 2048,  // with LAYERED: normal, six-way and motion maps, and decals
 } fleck_variant;
 
 // The variant of a screen program, which draws 3 vertices with no attributes.

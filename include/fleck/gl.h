@@ -72,6 +72,7 @@ typedef struct fleck_gl_options {
     // defaults for all that docs/rendering.md lists as overridden, but for blending, culling and
     // depth.
     const fleck_gl_frame *stateless;
+    bool decal_planes; // as in fleck_draw_options
 } fleck_gl_options;
 
 FLECK_INLINE_API fleck_gl_options fleck_gl_defaults(void)
@@ -89,7 +90,8 @@ FLECK_INLINE_API fleck_gl_options fleck_gl_defaults(void)
                                 NULL,
                                 NULL,
                                 0,
-                                NULL};
+                                NULL,
+                                false};
     return options;
 }
 

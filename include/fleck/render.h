@@ -26,6 +26,8 @@ typedef struct fleck_draw_options {
     // The block FLECK_UNIFORMS of the game's shaders, laid out by std140. It is copied.
     const void *uniforms;
     size_t uniform_bytes;
+    // For previews with no ground: against the background, a decal lies in its own plane.
+    bool decal_planes;
 } fleck_draw_options;
 
 FLECK_INLINE_API fleck_draw_options fleck_draw_defaults(void)
@@ -41,7 +43,8 @@ FLECK_INLINE_API fleck_draw_options fleck_draw_defaults(void)
                                   NULL,
                                   NULL,
                                   NULL,
-                                  0};
+                                  0,
+                                  false};
     return options;
 }
 

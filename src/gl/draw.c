@@ -64,7 +64,8 @@ static fleck_draw_options shared_options(const fleck_gl_options *options)
                                 .warn = options->warn,
                                 .warn_user = options->warn_user,
                                 .uniforms = options->uniforms,
-                                .uniform_bytes = options->uniform_bytes};
+                                .uniform_bytes = options->uniform_bytes,
+                                .decal_planes = options->decal_planes};
 }
 
 static void find_conventions(const draw_context *draw, fleck_plan_target *planned)

@@ -36,6 +36,6 @@ foreach(language suffix IN ZIP_LISTS languages suffixes)
 endforeach()
 
 fleck_library(render ${shader_sets}
-  atlas.c code.c constants.c distortion.c draw.c exports.c game_shaders.c materials.c meshes.c
+  atlas.c code.c constants.c distortion.c draw.c exports.c game_shaders.c layers.c materials.c meshes.c
   passes.c picture.c pipelines.c planner.c spirv.c texels.c uploads.c)
 target_link_libraries(fleck_render PUBLIC fleck::core PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:m>)

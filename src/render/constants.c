@@ -39,6 +39,7 @@ static void fill_lights(draw_constants *constants, const fleck_draw_list *list,
 {
     constants->toward_sun = vec3_unit(options->toward_sun, fleck_xyz(0, 1, 0));
     memcpy(constants->sun_color, &options->sun_color, sizeof options->sun_color);
+    constants->decal_planes = options->decal_planes ? 1 : 0;
     memcpy(constants->ambient_color, &options->ambient_color, sizeof options->ambient_color);
 
     if (options->lights)

@@ -29,7 +29,7 @@ typedef struct draw_constants {
     float oit_nearest, oit_scale, ndc_scale, ndc_offset;
     fleck_vec3 toward_sun;
     float far_depth; // the depth buffer's value where nothing was drawn
-    float sun_color[4], ambient_color[4];
+    float sun_color[3], decal_planes, ambient_color[4];
     float clip_y_scale, clip_z_scale, clip_z_offset,
         unused; // from OpenGL's clip space to the API's
     light_constants lights[FLECK_RENDER_MAX_LIGHTS];

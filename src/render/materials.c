@@ -1,9 +1,19 @@
 #include "materials.h"
 
+#include "layers.h"
+
 #include <string.h>
 
 // As in shaders/particle.glsl.
-enum { FLAG_NEAREST = 1, FLAG_REPEAT = 2, FLAG_LIT = 4, FLAG_MASK = 8, FLAG_SOLID = 16 };
+enum {
+    FLAG_NEAREST = 1,
+    FLAG_REPEAT = 2,
+    FLAG_LIT = 4,
+    FLAG_MASK = 8,
+    FLAG_SOLID = 16,
+    FLAG_LAYERS = 32,
+    FLAG_VALUES = 64
+};
 
 static material_image color_image(const fleck_material *material)
 {
@@ -25,11 +35,14 @@ int fleck_material_images(const fleck_material *material,
         images[count++] = color_image(material);
     if (material->mask)
         images[count++] = mask_image(material);
-    return count;
+    return material->layers ? fleck_layer_images(material->layers, images, count) : count;
 }
 
 uint32_t fleck_material_variant(const fleck_material *material)
 {
+    if (material->layers)
+        return fleck_layers_variant(material->layers);
+
     bool rich = material->soft > 0 || material->lit || material->mask || material->mask_texture ||
                 material->near_fade[1] > 0;
     return rich ? FLECK_VARIANT_RICH : 0;
@@ -37,7 +50,7 @@ uint32_t fleck_material_variant(const fleck_material *material)
 
 bool fleck_material_reads_depth(const fleck_material *material)
 {
-    return material->soft > 0;
+    return material->soft > 0 || (material->layers && material->layers->decal_depth > 0);
 }
 
 static int flags_of(const fleck_material *material, bool closed_mesh)
@@ -51,6 +64,10 @@ static int flags_of(const fleck_material *material, bool closed_mesh)
         flags |= FLAG_LIT;
     if (material->mask || material->mask_texture)
         flags |= FLAG_MASK;
+    if (material->layers)
+        flags |= FLAG_LAYERS;
+    if (material->has_values)
+        flags |= FLAG_VALUES;
 
     // Blending writes no depth, so a lit solid would show its far side over its near one.
     if (closed_mesh && material->lit && material->blend == FLECK_BLEND_ALPHA)
@@ -58,8 +75,7 @@ static int flags_of(const fleck_material *material, bool closed_mesh)
     return flags;
 }
 
-// With no image, it is the unit square, in which a game's texture is addressed.
-static atlas_entry entry_of(fleck_planner *planner, material_image source)
+atlas_entry fleck_entry_of(fleck_planner *planner, material_image source)
 {
     if (!source.image)
         return (atlas_entry){.width = 1, .height = 1};
@@ -72,8 +88,8 @@ static atlas_entry entry_of(fleck_planner *planner, material_image source)
 
 static material_row row_of(fleck_planner *planner, const fleck_material *material, bool closed_mesh)
 {
-    atlas_entry image = entry_of(planner, color_image(material));
-    atlas_entry mask = entry_of(planner, mask_image(material));
+    atlas_entry image = fleck_entry_of(planner, color_image(material));
+    atlas_entry mask = fleck_entry_of(planner, mask_image(material));
     float width = (float)image.width, height = (float)image.height;
 
     material_row row = {
@@ -116,7 +132,14 @@ bool fleck_write_table(fleck_planner *planner)
 
     for (int i = 0; i < list->material_count; i++) {
         bool closed_mesh = uses[i].mesh >= 0 && meshes[uses[i].mesh].closed;
-        const material_row row = row_of(planner, fleck_list_material(list, i), closed_mesh);
+        const fleck_material *material = fleck_list_material(list, i);
+        material_row row = row_of(planner, material, closed_mesh);
+        if (material->layers) {
+            const size_t first = fleck_write_layers(planner, material);
+            if (!first)
+                return false;
+            row.layers = (float)first;
+        }
         ((material_row *)table->data)[i] = row;
     }
 

@@ -13,7 +13,8 @@ typedef struct material_row {
     float form, blend, flags, emissive;
     float soft, near_fade[2], distortion;
     float mask_region[4]; // as `region`
-    float mask_layer, erosion_softness, unused[2];
+    float mask_layer, erosion_softness;
+    float layers, unused; // the first texel of its layers
 } material_row;
 
 // The table has a row for each of the list's materials, in order. Whatever else a material needs
@@ -27,11 +28,14 @@ typedef struct material_image {
     image_use use;
 } material_image;
 
-enum { MAX_MATERIAL_IMAGES = 2 };
+enum { MAX_MATERIAL_IMAGES = 11 };
 
 // Lists those that go in an atlas, and returns their number.
 int fleck_material_images(const fleck_material *material,
                           material_image images[MAX_MATERIAL_IMAGES]);
+
+// With no image, it is the unit square, in which a game's texture is addressed.
+atlas_entry fleck_entry_of(fleck_planner *planner, material_image source);
 
 // The bits of fleck_variant that a batch needs if it has a record of this material, and that are
 // not the same for all of a batch.

@@ -187,7 +187,7 @@ typedef struct fleck_render {
     // These may also come from a material file.
     fleck_render_texture texture, mask;
     int blend, filter;
-    bool lit;
+    bool lit, cutout;
     double erosion_softness, distortion, soft, decal;
     float uv_scale[4], uv_scroll[4], mask_scale[4], mask_scroll[4], near_fade[4];
     int uv_scroll_by, wrap, uv_mode, ramp_by, cull;

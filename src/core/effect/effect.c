@@ -102,6 +102,17 @@ const fleck_parameter_info *fleck_effect_parameter(const fleck_effect *effect, i
     return index >= 0 && index < effect->parameter_count ? &effect->parameters[index] : NULL;
 }
 
+const fleck_material *fleck_effect_material(const fleck_effect *effect, int index)
+{
+    for (int i = 0; i < effect->emitters.count; i++) {
+        const fleck_emitter *emitter = effect_emitter(effect, i);
+        for (int j = 0; j < emitter->renders.count; j++)
+            if (emitter_render(emitter, j)->type != FLECK_UNSEEN && index-- == 0)
+                return &emitter_render(emitter, j)->plan.material;
+    }
+    return NULL;
+}
+
 int fleck_effect_find_emitter(const fleck_effect *effect, const char *name)
 {
     for (int i = 0; name && i < effect->emitters.count; i++)

@@ -126,8 +126,9 @@ static const fleck_table six_way_table = FLECK_TABLE(
     FLECK_FIELD(COLOR, fleck_render, ramp, .initial = {1, 1, 1, 1}, \
                 .flags = FLECK_FLAG_OPTIONAL | FLECK_FLAG_RAMP, \
                 .help = "A gradient that replaces the texture's colour, read at its red."), \
-    FLECK_FIELD(CHOICE, fleck_render, ramp_by, FLECK_CHOICES("red", "alpha"), \
-                .help = "Where the ramp is read; `alpha` suits a white texture."), \
+    FLECK_FIELD(CHOICE, fleck_render, ramp_by, FLECK_CHOICES("red", "alpha", "erosion"), \
+                .help = "Where the ramp is read; `alpha` suits a white texture, and `erosion` " \
+                        "gives bands along the eroding edge."), \
     FLECK_FIELD(IMAGE, fleck_render, mask, .flags = FLECK_FLAG_OPTIONAL | FLECK_FLAG_DRAWN, \
                 .help = "With a mask, falling alpha erodes the particle, dark parts first."), \
     FLECK_FIELD(NUMBERS, fleck_render, mask_scale, .count = 2, .initial = {1, 1}, \
@@ -139,6 +140,9 @@ static const fleck_table six_way_table = FLECK_TABLE(
                         "mask, the texture's faint parts go first."), \
     FLECK_FIELD(NUMBER, fleck_render, erosion_softness, .initial = {0.1}, FLECK_WITHIN(0.001, 1), \
                 .help = "The width of the eroding edge."), \
+    FLECK_FIELD(BOOL, fleck_render, cutout, \
+                .help = "It is solid wherever the texture's alpha times the mask is above the " \
+                        "erosion: a crisp shape that shrinks."), \
     OPTIONAL_GROUP(edge, edge_table, "Colours the eroding edge."), \
     OPTIONAL_GROUP(fresnel, fresnel_table, "Colours the rim, as of a shield or a bubble."), \
     OPTIONAL_GROUP(normal_map, normal_map_table, "Gives it relief, and has it lit."), \

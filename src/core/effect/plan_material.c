@@ -35,7 +35,7 @@ static bool is_layered(const fleck_render *render)
            !pair_is(render->mask_scale, 1) || !pair_is(render->mask_scroll, 0) ||
            render->edge.given || render->fresnel.given || render->normal_map.given ||
            render->six_way.given || render->motion_vectors.given || render->decal > 0 ||
-           render->cull;
+           render->cutout || render->cull;
 }
 
 // Scrolling by time is added to the offset when it is drawn.
@@ -56,7 +56,8 @@ static void plan_texture_layers(const fleck_render *render, fleck_layers *layers
     layers->mask_uv =
         plan_uv_map(render, render->mask_scale, render->mask_scroll, FLECK_UV_INHERIT);
     layers->border = render->wrap == FLECK_WRAP_BORDER;
-    layers->ramp_by_alpha = render->ramp_by != 0;
+    layers->ramp_input = (fleck_ramp_input)render->ramp_by;
+    layers->cutout = render->cutout;
     layers->cull = (fleck_cull)render->cull;
     layers->erodes = render->erosion.is.given;
 
@@ -82,7 +83,8 @@ static void plan_texture_layers(const fleck_render *render, fleck_layers *layers
 
 static void plan_edge(fleck_reader *reader, const fleck_render *render, fleck_layers *layers)
 {
-    if (!render->erosion.is.given && !render->mask.image && !render->mask.game.handle)
+    if (!render->erosion.is.given && !render->cutout && !render->mask.image &&
+        !render->mask.game.handle)
         fleck_warn(reader, "`edge` shows only with `erosion` or a `mask`");
 
     layers->edge_width = (float)render->edge.width;

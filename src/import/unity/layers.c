@@ -220,6 +220,7 @@ void fleck_unity_put_standard_layers(const unity_layers *layers)
     // Fleck cuts what is opaque at a half.
     const double cutoff = fleck_unity_float(file, material, "_Cutoff", 0.5);
     if (fleck_unity_has_keyword(material, "_ALPHATEST_ON") && cutoff != 0.5) {
+        fleck_node_set_bool(layers->render, "cutout", true);
         fleck_node_set_number(layers->render, "erosion", FLECK_CLAMP(cutoff, 0, 1));
         fleck_node_set_number(layers->render, "erosion_softness", 0.001);
     }

@@ -40,8 +40,8 @@ vec4 fleck_hook(fleck_fragment fragment)
 vec4 shaded_by_game(vec4 color, vec4 tint, vec2 uv)
 {
     fleck_fragment fragment =
-        fleck_fragment(color, tint, v_custom, uv, v_position, facing_normal(), constants.eye,
-                       depth_of(v_position), int(v_style.x) == BLEND_ADDITIVE);
+        fleck_fragment(color, tint, v_custom, uv, surface_position, facing_normal(), constants.eye,
+                       depth_of(surface_position), int(v_style.x) == BLEND_ADDITIVE);
     fragment.color = fleck_material(fragment);
     return fleck_hook(fragment);
 }

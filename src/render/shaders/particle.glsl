@@ -13,6 +13,8 @@ const bool OVERDRAW = (VARIANT & 64) != 0;
 const bool GAME_MASK = (VARIANT & 128) != 0;
 const bool VALUES = (VARIANT & 256) != 0;
 const bool GAME_SHADER = (VARIANT & 512) != 0;
+const bool LAYERED = (VARIANT & 1024) != 0;
+const bool VOLUME = (VARIANT & 2048) != 0;
 
 const bool HAS_NORMAL = RICH || GAME_SHADER;
 const bool HAS_POSITION = HAS_NORMAL || OIT || DISTORT;
@@ -33,7 +35,9 @@ layout(std140, set = UNIFORM_SET, binding = 0) uniform fleck_constants {
     float oit_nearest, oit_scale, ndc_scale, ndc_offset;
     vec3 toward_sun;
     float far_depth;
-    vec4 sun_color, ambient_color;
+    vec3 sun_color;
+    float decal_planes;
+    vec4 ambient_color;
     vec4 clip;
     vec4 lights[32]; // position and range, and then colour
 } constants;
@@ -44,7 +48,8 @@ layout(set = TEXTURE_SET, binding = MATERIALS_BINDING) uniform sampler2D fleck_m
 const int FORM_AXIS = 1, FORM_POSE = 2, FORM_SEGMENT = 3;
 const int BLEND_ADDITIVE = 1, BLEND_PREMULTIPLIED = 2, BLEND_MULTIPLY = 3, BLEND_OPAQUE = 4,
           BLEND_SCREEN = 5;
-const int FLAG_NEAREST = 1, FLAG_REPEAT = 2, FLAG_LIT = 4, FLAG_MASK = 8, FLAG_SOLID = 16;
+const int FLAG_NEAREST = 1, FLAG_REPEAT = 2, FLAG_LIT = 4, FLAG_MASK = 8, FLAG_SOLID = 16,
+          FLAG_LAYERS = 32, FLAG_VALUES = 64;
 const int TEXELS_PER_MATERIAL = 8;
 
 // Browsers emulate `flat` slowly, so ESSL is generated without it. A flat value may therefore be a
@@ -70,6 +75,15 @@ layout(location = 10) flat VARYING vec3 v_mask_style; // layer, softness, and -1
 
 // With GAME_SHADER.
 layout(location = 11) flat VARYING vec4 v_custom;
+
+// With LAYERED.
+layout(location = 12) VARYING vec4 v_values; // erosion, warp, additive, glow
+layout(location = 13) VARYING vec4 v_life;   // uv offset, age, and where its layers are, plus a half
+
+// With VOLUME.
+layout(location = 14) flat VARYING vec4 v_cells; // the column and row of this frame and the next
+
+#include "layer_row.glsl"
 
 // The table of ../materials.h, as one run of texels.
 vec4 table_texel(int index)

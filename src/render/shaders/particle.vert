@@ -133,8 +133,33 @@ void select_frames(float shown)
     int first = int(shown) % frames, next = (first + 1) % frames;
     vec2 cell = region.zw / flipbook.xy;
     vec4 cells = vec4(first % columns, first / columns, next % columns, next / columns);
+    if (VOLUME)
+        v_cells = cells;
     v_frame_corners = region.xyxy + cell.xyxy * cells;
     v_frame_shape = vec4(cell, flipbook.w, frames > 1 ? fract(shown) : 0.0);
+}
+
+// A segment's far end has values of its own.
+void pass_values(int form, float layers)
+{
+    v_values = vec4(0.0);
+    v_life = vec4(0.0, 0.0, 0.0, layers + 0.5);
+    if (!VALUES || (int(material(4).z) & FLAG_VALUES) == 0)
+        return;
+
+    vec4 start = unpack_halves(values_head.yz), end = unpack_halves(values_tail.zw);
+    bool far_end = !MESH && form == FORM_SEGMENT && strip_corner().x > 0.5;
+    v_values = vec4(far_end ? end.z : start.z, start.w, unpack_halves(values_head.ww).xy);
+    v_life.xyz = vec3(far_end ? end.xy : start.xy, uintBitsToFloat(values_head.x) + (far_end ? end.w : 0.0));
+}
+
+#include "decal_corner.glsl"
+
+vec4 decal_clip_position(int form, float depth)
+{
+    mat3 axes = record_axes(form, position);
+    axes = mat3(axes[0] * size.x / 2.0, axes[1] * size.y / 2.0, axes[2] * abs(size.x) * depth);
+    return place_decal(position - axes * vec3(2.0 * material(3).xy, 0.0), axes, strip_corner());
 }
 
 void main()
@@ -146,7 +171,9 @@ void main()
         corner = segment_corner();
 
     select_frames(form == FORM_SEGMENT ? 0.0 : max(frame, 0.0));
-    vec2 uv = corner.uv * scroll.xy + scroll.zw;
+    // A layered material maps its coordinates in the fragment stage.
+    bool layered = LAYERED && (int(kind.z) & FLAG_LAYERS) != 0;
+    vec2 uv = layered ? corner.uv : corner.uv * scroll.xy + scroll.zw;
     v_weighted_uv = vec3(uv.x, uv.y * corner.weight, corner.weight);
     v_tint = vec4(clamp(corner.color.rgb, 0.0, 65504.0) * kind.w, clamp(corner.color.a, 0.0, 1.0));
     v_style = kind.yz + 0.5;
@@ -164,9 +191,16 @@ void main()
     }
     if (GAME_SHADER)
         v_custom = VALUES ? unpack_halves(values_tail.xy) : vec4(0.0);
+    if (LAYERED)
+        pass_values(form, material(7).z);
 
     // The matrices give OpenGL's clip space, and `clip` turns that into the API's.
     vec4 clip = constants.projection * (constants.view * vec4(corner.position, 1.0));
+    if (VOLUME && !MESH && layered && constants.has_depth > 0.0) {
+        float decal_depth = table_texel(int(material(7).z) + LAYER_KIND).y;
+        if (decal_depth > 0.0)
+            clip = decal_clip_position(form, decal_depth);
+    }
     gl_Position = vec4(clip.x, clip.y * constants.clip.x,
                        clip.z * constants.clip.y + clip.w * constants.clip.z, clip.w);
 }

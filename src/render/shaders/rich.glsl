@@ -1,43 +1,55 @@
-// What a RICH variant adds: lighting, erosion and the fades.
+// What a RICH variant adds: lighting, a mask and the fades.
 
 // Of unit length, on the side that is seen.
 vec3 facing_normal()
 {
-    vec3 view_direction = toward_eye(v_position), facing = normalize_or(v_normal, view_direction);
+    vec3 view_direction = toward_eye(surface_position), facing = normalize_or(surface_normal, view_direction);
     if (MESH)
         return gl_FrontFacing == (constants.handedness > 0.0) ? facing : -facing;
     return dot(facing, view_direction) < 0.0 ? -facing : facing;
 }
 
-// Light wraps a little past the terminator, as it does in smoke.
-float wrapped_diffuse(vec3 facing, vec3 toward_light)
+// What the lights fall on: a surface whose normal is the frame's third axis, or six-way maps.
+struct Receiver {
+    mat3 frame;
+    vec3 positive, negative; // lit from the right, top and back; and from the left, bottom and front
+    bool six_way;
+};
+
+float light_response(Receiver receiver, vec3 toward_light)
 {
-    return max((dot(facing, toward_light) + 0.3) / 1.3, 0.0);
+    if (VOLUME && receiver.six_way) {
+        vec3 from = toward_light * receiver.frame * vec3(1.0, 1.0, -1.0);
+        return dot(mix(receiver.negative, receiver.positive, step(0.0, from)), from * from);
+    }
+
+    // Light wraps a little past the terminator, as it does in smoke.
+    return max((dot(receiver.frame[2], toward_light) + 0.3) / 1.3, 0.0);
 }
 
-vec3 light_received()
+vec3 light_received(Receiver receiver)
 {
-    vec3 facing = facing_normal();
-    vec3 light = constants.ambient_color.rgb +
-                 constants.sun_color.rgb * wrapped_diffuse(facing, constants.toward_sun);
+    float open = VOLUME && receiver.six_way ? dot(receiver.positive + receiver.negative, vec3(1.0 / 6.0)) : 1.0;
+    vec3 light = constants.ambient_color.rgb * open + constants.sun_color * light_response(receiver, constants.toward_sun);
 
     for (int i = 0; i < int(constants.light_count); i++) {
         vec4 place = constants.lights[2 * i];
-        vec3 offset = place.xyz - v_position;
+        vec3 offset = place.xyz - surface_position;
         float fade = max(1.0 - length(offset) / max(place.w, 1e-9), 0.0);
         light += constants.lights[2 * i + 1].rgb * fade * fade *
-                 wrapped_diffuse(facing, normalize_or(offset, facing));
+                 light_response(receiver, normalize_or(offset, receiver.frame[2]));
     }
     return constants.gamma > 0.0 ? pow(light, vec3(1.0 / 2.2)) : light;
 }
 
-// From 0 at the scene's surface to 1 at `range` in front of it.
-float soft_fade(float range)
+bool is_background(float depth)
 {
-    float depth = scene_depth();
-    if (constants.depth_order < 0.0 ? depth <= constants.far_depth : depth >= constants.far_depth)
-        return 1.0;
+    return constants.depth_order < 0.0 ? depth <= constants.far_depth : depth >= constants.far_depth;
+}
 
+// From a value of the depth buffer to a distance along the camera's forward.
+float depth_of_scene(float depth)
+{
     // Undoes the projection of z, which holds for perspective and orthographic cameras alike.
     float ndc = depth * constants.ndc_scale + constants.ndc_offset;
     vec4 z_column = constants.projection[2], w_column = constants.projection[3];
@@ -45,12 +57,12 @@ float soft_fade(float range)
 
     // The camera may look along +Z or -Z.
     float ahead = sign((constants.view * vec4(constants.forward, 0.0)).z);
-    return clamp((scene_z - (constants.view * vec4(v_position, 1.0)).z) * ahead / range, 0.0, 1.0);
+    return scene_z * ahead;
 }
 
-float read_mask(vec2 dx, vec2 dy)
+float read_mask(vec2 at, vec2 dx, vec2 dy)
 {
-    vec2 uv = mix(fract(v_mask_uv), v_mask_uv, step(abs(v_mask_uv - 0.5), vec2(0.5)));
+    vec2 uv = mix(fract(at), at, step(abs(at - 0.5), vec2(0.5)));
     if (GAME_MASK) {
         vec4 texel = read_game_texture(fleck_mask, v_mask_region.xy, v_mask_region.zw, uv, dx, dy);
         return texel.r * texel.a;
@@ -59,18 +71,17 @@ float read_mask(vec2 dx, vec2 dy)
                       has_flag(FLAG_NEAREST)).a;
 }
 
-// The record's alpha after erosion and the fades.
-float faded_alpha()
+// Near the camera, and if `soft`, in front of the scene's surfaces.
+float distance_fades(bool soft)
 {
-    float alpha = v_tint.a, softness = v_mask_style.y;
-    vec2 dx = dFdx(v_mask_uv), dy = dFdy(v_mask_uv);
-    if (has_flag(FLAG_MASK))
-        alpha = clamp((read_mask(dx, dy) - 1.0 + alpha * (1.0 + softness)) / softness, 0.0, 1.0);
-
-    float depth = depth_of(v_position);
+    float fade = 1.0, depth = depth_of(surface_position);
     if (v_fades.z > 0.0)
-        alpha *= clamp((depth - v_fades.y) / max(v_fades.z - v_fades.y, 1e-9), 0.0, 1.0);
-    if (v_fades.x > 0.0 && constants.has_depth > 0.0)
-        alpha *= soft_fade(v_fades.x);
-    return alpha;
+        fade = clamp((depth - v_fades.y) / max(v_fades.z - v_fades.y, 1e-9), 0.0, 1.0);
+
+    if (soft && v_fades.x > 0.0 && constants.has_depth > 0.0) {
+        float behind = scene_depth();
+        if (!is_background(behind))
+            fade *= clamp((depth_of_scene(behind) - depth) / v_fades.x, 0.0, 1.0);
+    }
+    return fade;
 }

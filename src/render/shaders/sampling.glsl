@@ -10,6 +10,10 @@ layout(set = 2, binding = 5) uniform sampler2DArray fleck_data_atlas; // read as
 
 // How uv changes from one pixel to the next, taken before any wrapping or branch.
 vec2 uv_dx, uv_dy;
+// What motion vectors add to uv in this frame and in the next.
+vec4 frame_shifts = vec4(0.0);
+// Those of the varyings, but for a decal.
+vec3 surface_position, surface_normal;
 
 bool has_flag(int bit)
 {
@@ -74,12 +78,13 @@ vec4 read_frame(vec2 corner, vec2 uv)
 // The particle's texture, premultiplied, with uv from 0 to 1 over its frame.
 vec4 fleck_sample(vec2 uv)
 {
-    vec2 wrapped = has_flag(FLAG_REPEAT) ? fract(uv) : uv;
-    vec4 texel = read_frame(v_frame_corners.xy, wrapped);
+    vec4 wrapped = VOLUME ? uv.xyxy + frame_shifts : uv.xyxy;
+    wrapped = has_flag(FLAG_REPEAT) ? fract(wrapped) : wrapped;
+    vec4 texel = read_frame(v_frame_corners.xy, wrapped.xy);
 
     // A loop, not a branch: a software rasteriser runs both sides of a branch.
     for (float fraction = v_frame_shape.w; fraction > 0.0; fraction = 0.0)
-        texel = mix(texel, read_frame(v_frame_corners.zw, wrapped), fraction);
+        texel = mix(texel, read_frame(v_frame_corners.zw, wrapped.zw), fraction);
     return texel;
 }
 

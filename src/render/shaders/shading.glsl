@@ -7,6 +7,9 @@
 #include "particle.glsl"
 #include "sampling.glsl"
 #include "rich.glsl"
+#include "layers.glsl"
+#include "volume.glsl"
+#include "surface.glsl"
 #include "game.glsl"
 
 // 3 with OIT. Vulkan's validation objects to an output that has no attachment.
@@ -35,19 +38,20 @@ vec4 distorted(vec2 uv, float alpha)
 }
 
 // Writes the three sums of order-independent transparency.
-void write_sums(vec4 color, vec3 tint, int blend)
+void write_sums(vec4 color, vec3 tint, int blend, float additive)
 {
     if (constants.has_depth > 0.0 &&
         (gl_FragCoord.z - scene_depth()) * constants.depth_order > constants.depth_bias)
         discard;
-    float relative_depth = (depth_of(v_position) - constants.oit_nearest) * constants.oit_scale;
+    float relative_depth = (depth_of(surface_position) - constants.oit_nearest) * constants.oit_scale;
     float weight = exp2(3.0 - 6.0 * clamp(relative_depth, 0.0, 1.0));
 
     // Light that covers nothing is summed apart, or it would vanish from the average.
     vec3 light = blend == BLEND_ADDITIVE ? color.rgb : vec3(0.0);
     if (blend == BLEND_PREMULTIPLIED)
         light = max(color.rgb - color.a * tint, 0.0);
-    float coverage = blend == BLEND_ADDITIVE ? 0.0 : color.a;
+    light = mix(light, color.rgb, additive);
+    float coverage = blend == BLEND_ADDITIVE ? 0.0 : color.a * (1.0 - additive);
 
     // The indices are in range for a variant with one output too.
     results[0] = vec4((color.rgb - light) * weight, coverage);
@@ -55,7 +59,7 @@ void write_sums(vec4 color, vec3 tint, int blend)
     results[OUTPUTS - 1] = vec4(light, 0.0);
 }
 
-void write_blended(vec4 color, int blend)
+void write_blended(vec4 color, int blend, float additive)
 {
     vec4 result = color;
     if (blend == BLEND_ADDITIVE) {
@@ -70,35 +74,24 @@ void write_blended(vec4 color, int blend)
         if (color.a < 0.5)
             discard;
         result = color / color.a;
+    } else {
+        result.a *= 1.0 - additive;
     }
     results[0] = result;
 }
 
 void main()
 {
-    vec2 uv = vec2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
-    uv_dx = dFdx(uv);
-    uv_dy = dFdy(uv);
-
-    vec4 tint = v_tint;
-    if (RICH) {
-        tint.a = faded_alpha();
-        if (has_flag(FLAG_LIT))
-            tint.rgb *= light_received();
-        if (MESH && has_flag(FLAG_SOLID) && gl_FrontFacing != (v_mask_style.z >= 0.0))
-            discard;
-    }
-
-    vec4 color = fleck_sample(uv) * vec4(tint.rgb, 1.0) * tint.a;
-    if (GAME_SHADER)
-        color = shaded_by_game(color, tint, uv);
+    Surface surface = shade_surface();
+    vec4 color = GAME_SHADER ? shaded_by_game(surface.color, surface.tint, surface.uv) : surface.color;
+    float additive = LAYERED ? v_values.z : 0.0;
 
     if (OVERDRAW)
         results[0] = vec4(1.0, 0.0, 0.0, 0.0);
     else if (DISTORT)
-        results[0] = distorted(uv, tint.a);
+        results[0] = distorted(surface.uv, surface.tint.a);
     else if (OIT)
-        write_sums(color, tint.rgb, int(v_style.x));
+        write_sums(color, surface.tint.rgb, int(v_style.x), additive);
     else
-        write_blended(color, int(v_style.x));
+        write_blended(color, int(v_style.x), additive);
 }

@@ -147,7 +147,7 @@ static void pattern_paint(const sprite_canvas *canvas, int variant)
 
 const sprite_painter fleck_patterns[] = {
     {"clouds", 256, pattern_paint, 0},
-    {"ripples", 64, pattern_paint, 1},
+    {"ripples", 128, pattern_paint, 1},
     {"streaks", 256, pattern_paint, 2},
     {"rays", 256, pattern_paint, 3},
     {"cells", 256, pattern_paint, 4},

@@ -1,5 +1,34 @@
 #version 330
 
+struct Receiver
+{
+    mat3 frame;
+    vec3 positive;
+    vec3 negative;
+    bool six_way;
+};
+
+struct Coordinates
+{
+    vec2 uv;
+    vec2 dx;
+    vec2 dy;
+};
+
+struct Erosion
+{
+    float amount;
+    float height;
+    float coverage;
+};
+
+struct Surface
+{
+    vec4 color;
+    vec4 tint;
+    vec2 uv;
+};
+
 struct fleck_fragment
 {
     vec4 color;
@@ -17,58 +46,301 @@ struct fleck_fragment
 #define FLECK_VARIANT 0
 #endif
 const int VARIANT = FLECK_VARIANT;
-const int _461 = (VARIANT & 8);
-const bool GAME_TEXTURE = (_461 != 0);
-const int _595 = (VARIANT & 1);
-const bool MESH = (_595 != 0);
-const int _833 = (VARIANT & 128);
-const bool GAME_MASK = (_833 != 0);
-const int _1290 = (VARIANT & 4);
-const bool RICH = (_1290 != 0);
-const int _1341 = (VARIANT & 512);
-const bool GAME_SHADER = (_1341 != 0);
-const int _1353 = (VARIANT & 64);
-const bool OVERDRAW = (_1353 != 0);
-const int _1361 = (VARIANT & 32);
-const bool DISTORT = (_1361 != 0);
-const int _1373 = (VARIANT & 16);
-const bool OIT = (_1373 != 0);
-const int _1395 = (VARIANT & 2);
-const bool EXTRAS = (_1395 != 0);
-const int _1398 = (VARIANT & 256);
-const bool VALUES = (_1398 != 0);
+const int _606 = (VARIANT & 8);
+const bool GAME_TEXTURE = (_606 != 0);
+const int _676 = (VARIANT & 2048);
+const bool VOLUME = (_676 != 0);
+const int _756 = (VARIANT & 1);
+const bool MESH = (_756 != 0);
+const int _1020 = (VARIANT & 128);
+const bool GAME_MASK = (_1020 != 0);
+const int _2278 = (VARIANT & 1024);
+const bool LAYERED = (_2278 != 0);
+const int _2320 = (VARIANT & 4);
+const bool RICH = (_2320 != 0);
+const int _2323 = (VARIANT & 512);
+const bool GAME_SHADER = (_2323 != 0);
 const bool HAS_NORMAL = (RICH || GAME_SHADER);
-const bool _1401 = (HAS_NORMAL || OIT);
-const bool HAS_POSITION = (_1401 || DISTORT);
+const int _2326 = (VARIANT & 16);
+const bool OIT = (_2326 != 0);
+const bool _2328 = (HAS_NORMAL || OIT);
+const int _2329 = (VARIANT & 32);
+const bool DISTORT = (_2329 != 0);
+const bool HAS_POSITION = (_2328 || DISTORT);
+const bool _2437 = (!RICH);
+const int _3008 = (VARIANT & 64);
+const bool OVERDRAW = (_3008 != 0);
+const int _3051 = (VARIANT & 2);
+const bool EXTRAS = (_3051 != 0);
+const int _3053 = (VARIANT & 256);
+const bool VALUES = (_3053 != 0);
 
 uniform vec4 fleck_constants[51];
+uniform sampler2D fleck_materials;
 uniform sampler2D fleck_color;
 uniform sampler2DArray fleck_atlas;
 uniform sampler2D fleck_depth;
 uniform sampler2D fleck_mask;
-uniform sampler2D fleck_scene;
-uniform sampler2D fleck_materials;
 uniform sampler2DArray fleck_data_atlas;
+uniform sampler2D fleck_scene;
 
 flat in vec2 v_style;
 flat in vec4 v_frame_shape;
 flat in vec4 v_frame_corners;
-in vec3 v_position;
-in vec3 v_normal;
-in vec2 v_mask_uv;
 flat in vec4 v_mask_region;
 flat in vec3 v_mask_style;
-in vec4 v_tint;
 flat in vec4 v_fades;
+in vec4 v_life;
+in vec4 v_values;
+in vec4 v_tint;
+flat in vec4 v_cells;
+in vec3 v_weighted_uv;
+in vec3 v_normal;
+in vec3 v_position;
+in vec2 v_mask_uv;
 flat in vec4 v_custom;
 layout(location = 0) out vec4 results[3];
-in vec3 v_weighted_uv;
+vec4 frame_shifts;
 vec2 uv_dx;
 vec2 uv_dy;
+vec3 surface_position;
+vec3 surface_normal;
+int layer_row;
+int layer_flags;
 
 bool has_flag(int bit)
 {
     return (int(v_style.y) & bit) != 0;
+}
+
+vec4 table_texel(int index)
+{
+    return texelFetch(fleck_materials, ivec2(index & 511, index >> 9), 0);
+}
+
+vec4 layer_texel(int texel)
+{
+    int param = layer_row + texel;
+    return table_texel(param);
+}
+
+float scene_depth()
+{
+    return texelFetch(fleck_depth, ivec2(gl_FragCoord.xy), 0).x;
+}
+
+float depth_of_scene(float depth)
+{
+    float ndc = (depth * fleck_constants[14].z) + fleck_constants[14].w;
+    vec4 z_column = fleck_constants[6];
+    vec4 w_column = fleck_constants[7];
+    float scene_z = (w_column.z - (ndc * w_column.w)) / ((ndc * z_column.w) - z_column.z);
+    float ahead = sign((mat4(fleck_constants[0], fleck_constants[1], fleck_constants[2], fleck_constants[3]) * vec4(fleck_constants[11].xyz, 0.0)).z);
+    return scene_z * ahead;
+}
+
+bool is_background(float depth)
+{
+    bool _942;
+    if (fleck_constants[13].y < 0.0)
+    {
+        _942 = depth <= fleck_constants[15].w;
+    }
+    else
+    {
+        _942 = depth >= fleck_constants[15].w;
+    }
+    return _942;
+}
+
+vec3 decal_surface()
+{
+    float depth = scene_depth();
+    float param = depth;
+    float _distance = depth_of_scene(param);
+    float param_1 = depth;
+    if (is_background(param_1))
+    {
+        float _2016;
+        if (fleck_constants[16].w > 0.0)
+        {
+            _2016 = (-v_weighted_uv.z) / v_normal.z;
+        }
+        else
+        {
+            _2016 = 0.0;
+        }
+        _distance = _2016;
+    }
+    vec3 _2033;
+    if (fleck_constants[8].w > 0.0)
+    {
+        _2033 = fleck_constants[8].xyz;
+    }
+    else
+    {
+        _2033 = v_position - fleck_constants[11].xyz;
+    }
+    vec3 origin = _2033;
+    surface_position = mix(origin, v_position, vec3(_distance));
+    bool _2054 = abs(_distance) < 1000000000.0;
+    bool _2071;
+    if (_2054)
+    {
+        bool _2058 = _distance > 0.0;
+        bool _2070;
+        if (!_2058)
+        {
+            bool _2063 = _distance < 0.0;
+            bool _2069;
+            if (_2063)
+            {
+                _2069 = fleck_constants[8].w == 0.0;
+            }
+            else
+            {
+                _2069 = _2063;
+            }
+            _2070 = _2069;
+        }
+        else
+        {
+            _2070 = _2058;
+        }
+        _2071 = _2070;
+    }
+    else
+    {
+        _2071 = _2054;
+    }
+    bool seen = _2071;
+    vec3 _2073;
+    if (seen)
+    {
+        _2073 = v_weighted_uv + (v_normal * _distance);
+    }
+    else
+    {
+        _2073 = vec3(2.0);
+    }
+    return _2073;
+}
+
+Coordinates to_polar(Coordinates plain)
+{
+    vec2 at = plain.uv - vec2(0.5);
+    float radius = max(length(at), 9.9999999747524270787835121154785e-07);
+    vec2 outward = at / vec2(radius);
+    vec2 around = vec2(outward.y, -outward.x) / vec2(6.283185482025146484375 * radius);
+    return Coordinates(vec2(fract(atan(-at.y, at.x + 9.9999999600419720025001879548654e-13) / 6.283185482025146484375), 2.0 * radius), vec2(dot(around, plain.dx), 2.0 * dot(outward, plain.dx)), vec2(dot(around, plain.dy), 2.0 * dot(outward, plain.dy)));
+}
+
+Coordinates map_coordinates(int layer, Coordinates plain)
+{
+    int param = layer + 1;
+    vec4 map = layer_texel(param);
+    int param_1 = layer + 2;
+    vec4 more = layer_texel(param_1);
+    Coordinates _1225;
+    if (more.w > 0.0)
+    {
+        Coordinates param_2 = plain;
+        _1225 = to_polar(param_2);
+    }
+    else
+    {
+        _1225 = plain;
+    }
+    Coordinates from = _1225;
+    return Coordinates(((from.uv * map.xy) + map.zw) + (more.xy * v_life.z), from.dx * map.xy, from.dy * map.xy);
+}
+
+bool has_layer(int flag)
+{
+    return (layer_flags & flag) != 0;
+}
+
+vec4 read_data(vec4 rectangle, float layer, Coordinates at)
+{
+    vec2 size = rectangle.zw;
+    float level = log2(max(max(length(at.dx * size), length(at.dy * size)), 1.0));
+    level = min(level, max(floor(log2(min(size.x, size.y))) - 2.0, 0.0));
+    float _1293;
+    if (level > 0.0)
+    {
+        _1293 = exp2(ceil(level));
+    }
+    else
+    {
+        _1293 = 0.5;
+    }
+    vec2 margin = min(vec2(_1293), size / vec2(2.0));
+    vec2 texel = rectangle.xy + clamp(at.uv * size, margin, size - margin);
+    return textureLod(fleck_data_atlas, vec3(texel / vec2(textureSize(fleck_data_atlas, 0).xy), layer), level);
+}
+
+Coordinates main_coordinates(Coordinates plain)
+{
+    int param = 0;
+    Coordinates param_1 = plain;
+    Coordinates at = map_coordinates(param, param_1);
+    at.uv += v_life.xy;
+    int param_2 = 2;
+    if (has_layer(param_2))
+    {
+        int param_3 = 3;
+        Coordinates param_4 = plain;
+        Coordinates warp = map_coordinates(param_3, param_4);
+        warp.uv = fract(warp.uv);
+        int param_5 = 3;
+        int param_6 = 5;
+        vec4 param_7 = layer_texel(param_5);
+        float param_8 = layer_texel(param_6).z;
+        Coordinates param_9 = warp;
+        at.uv += (((read_data(param_7, param_8, param_9).xy * 2.0) - vec2(1.0)) * v_values.y);
+    }
+    return at;
+}
+
+vec4 read_map_frame(int map, vec2 cell, vec2 uv)
+{
+    int param = map;
+    vec4 rectangle = layer_texel(param);
+    vec4 _1760 = rectangle;
+    vec4 _1763 = rectangle;
+    vec2 _1765 = _1763.xy + (cell * _1760.zw);
+    rectangle.x = _1765.x;
+    rectangle.y = _1765.y;
+    int param_1 = map + 1;
+    int param_2 = 2;
+    vec2 _1776;
+    if (has_flag(param_2))
+    {
+        _1776 = fract(uv);
+    }
+    else
+    {
+        _1776 = uv;
+    }
+    vec4 param_3 = rectangle;
+    float param_4 = layer_texel(param_1).x;
+    Coordinates param_5 = Coordinates(_1776, uv_dx, uv_dy);
+    return read_data(param_3, param_4, param_5);
+}
+
+vec4 find_frame_shifts(vec2 uv)
+{
+    int param = 27;
+    vec2 strength = vec2(1.0, -1.0) * layer_texel(param).y;
+    int param_1 = 26;
+    vec2 param_2 = round(v_cells.xy);
+    vec2 param_3 = uv;
+    vec2 now = ((read_map_frame(param_1, param_2, param_3).xy * 2.0) - vec2(1.0)) * strength;
+    int param_4 = 26;
+    vec2 param_5 = round(v_cells.zw);
+    vec2 param_6 = uv;
+    vec2 next = ((read_map_frame(param_4, param_5, param_6).xy * 2.0) - vec2(1.0)) * strength;
+    return vec4((-now) * v_frame_shape.w, next * (1.0 - v_frame_shape.w));
 }
 
 vec4 read_game_texture(sampler2D unit, vec2 corner, vec2 size, vec2 uv, vec2 dx, vec2 dy)
@@ -88,18 +360,18 @@ vec4 read_atlas(sampler2DArray atlas, vec2 corner, vec2 size, float layer, vec2 
 {
     dx *= size;
     dy *= size;
-    bvec2 _217 = bvec2(dot(dx, dx) > dot(dy, dy));
-    vec2 major = vec2(_217.x ? dx.x : dy.x, _217.y ? dx.y : dy.y);
-    float _221;
+    bvec2 _364 = bvec2(dot(dx, dx) > dot(dy, dy));
+    vec2 major = vec2(_364.x ? dx.x : dy.x, _364.y ? dx.y : dy.y);
+    float _368;
     if (nearest)
     {
-        _221 = 1.0;
+        _368 = 1.0;
     }
     else
     {
-        _221 = max(length(major), 1.0);
+        _368 = max(length(major), 1.0);
     }
-    float span = _221;
+    float span = _368;
     float minor = max(abs((dx.x * dy.y) - (dx.y * dy.x)) / span, 1.0);
     int taps = int(clamp((span / minor) + 0.4000000059604644775390625, 1.0, 8.0));
     float level = log2(max(span / float(taps), 1.0));
@@ -117,16 +389,16 @@ vec4 read_atlas(sampler2DArray atlas, vec2 corner, vec2 size, float layer, vec2 
     high = max((floor(high / vec2(texel)) - vec2(0.5)) * texel, floor(corner + vec2(0.00999999977648258209228515625)) + vec2(0.5));
     vec2 middle = corner + (uv * size);
     vec2 atlas_size = vec2(textureSize(atlas, 0).xy);
-    vec2 _352;
+    vec2 _498;
     if (nearest)
     {
-        _352 = floor(middle) + vec2(0.5);
+        _498 = floor(middle) + vec2(0.5);
     }
     else
     {
-        _352 = middle;
+        _498 = middle;
     }
-    middle = _352;
+    middle = _498;
     vec4 sum = vec4(0.0);
     for (int i = 0; i < taps; i++)
     {
@@ -136,9 +408,128 @@ vec4 read_atlas(sampler2DArray atlas, vec2 corner, vec2 size, float layer, vec2 
     return sum / vec4(float(taps));
 }
 
-float read_mask(vec2 dx, vec2 dy)
+vec4 read_frame(vec2 corner, vec2 uv)
 {
-    vec2 uv = mix(fract(v_mask_uv), v_mask_uv, step(abs(v_mask_uv - vec2(0.5)), vec2(0.5)));
+    if (GAME_TEXTURE)
+    {
+        vec2 param = corner;
+        vec2 param_1 = v_frame_shape.xy;
+        vec2 param_2 = uv;
+        vec2 param_3 = uv_dx;
+        vec2 param_4 = uv_dy;
+        vec4 texel = read_game_texture(fleck_color, param, param_1, param_2, param_3, param_4);
+        vec4 _633;
+        if (int(v_style.x) == 2)
+        {
+            _633 = texel;
+        }
+        else
+        {
+            _633 = vec4(texel.xyz * texel.w, texel.w);
+        }
+        return _633;
+    }
+    int param_5 = 1;
+    vec2 param_6 = corner;
+    vec2 param_7 = v_frame_shape.xy;
+    float param_8 = v_frame_shape.z;
+    vec2 param_9 = uv;
+    vec2 param_10 = uv_dx;
+    vec2 param_11 = uv_dy;
+    bool param_12 = has_flag(param_5);
+    vec4 _671 = read_atlas(fleck_atlas, param_6, param_7, param_8, param_9, param_10, param_11, param_12);
+    return _671;
+}
+
+vec4 fleck_sample(vec2 uv)
+{
+    vec4 _678;
+    if (VOLUME)
+    {
+        _678 = uv.xyxy + frame_shifts;
+    }
+    else
+    {
+        _678 = uv.xyxy;
+    }
+    vec4 wrapped = _678;
+    int param = 2;
+    vec4 _691;
+    if (has_flag(param))
+    {
+        _691 = fract(wrapped);
+    }
+    else
+    {
+        _691 = wrapped;
+    }
+    wrapped = _691;
+    vec2 param_1 = v_frame_corners.xy;
+    vec2 param_2 = wrapped.xy;
+    vec4 texel = read_frame(param_1, param_2);
+    for (float fraction = v_frame_shape.w; fraction > 0.0; fraction = 0.0)
+    {
+        vec2 param_3 = v_frame_corners.zw;
+        vec2 param_4 = wrapped.zw;
+        texel = mix(texel, read_frame(param_3, param_4), vec4(fraction));
+    }
+    return texel;
+}
+
+vec4 add_detail(inout vec4 texel, vec2 uv, Coordinates plain)
+{
+    int param = 1;
+    bool _1492 = has_layer(param);
+    bool _1501;
+    if (_1492)
+    {
+        _1501 = any(greaterThan(abs(uv - vec2(0.5)), vec2(0.5)));
+    }
+    else
+    {
+        _1501 = _1492;
+    }
+    if (_1501)
+    {
+        texel = vec4(0.0);
+    }
+    int param_1 = 4;
+    if (has_layer(param_1))
+    {
+        int param_2 = 6;
+        Coordinates param_3 = plain;
+        Coordinates at = map_coordinates(param_2, param_3);
+        int param_4 = 6;
+        vec4 rectangle = layer_texel(param_4);
+        int param_5 = 8;
+        int param_6 = 1;
+        vec2 param_7 = rectangle.xy;
+        vec2 param_8 = rectangle.zw;
+        float param_9 = layer_texel(param_5).z;
+        vec2 param_10 = fract(at.uv);
+        vec2 param_11 = at.dx;
+        vec2 param_12 = at.dy;
+        bool param_13 = has_flag(param_6);
+        vec4 _1542 = read_atlas(fleck_atlas, param_7, param_8, param_9, param_10, param_11, param_12, param_13);
+        vec4 detail = _1542;
+        int param_14 = 8;
+        vec4 _1545;
+        if (has_layer(param_14))
+        {
+            _1545 = texel + vec4(detail.xyz * texel.w, 0.0);
+        }
+        else
+        {
+            _1545 = texel * detail;
+        }
+        texel = _1545;
+    }
+    return texel;
+}
+
+float read_mask(vec2 at, vec2 dx, vec2 dy)
+{
+    vec2 uv = mix(fract(at), at, step(abs(at - vec2(0.5)), vec2(0.5)));
     if (GAME_MASK)
     {
         vec2 param = v_mask_region.xy;
@@ -157,8 +548,131 @@ float read_mask(vec2 dx, vec2 dy)
     vec2 param_10 = dx;
     vec2 param_11 = dy;
     bool param_12 = has_flag(param_5);
-    vec4 _878 = read_atlas(fleck_atlas, param_6, param_7, param_8, param_9, param_10, param_11, param_12);
-    return _878.w;
+    vec4 _1066 = read_atlas(fleck_atlas, param_6, param_7, param_8, param_9, param_10, param_11, param_12);
+    return _1066.w;
+}
+
+Erosion erode(float mask, float texel_alpha, float softness)
+{
+    int param = 128;
+    float _1570;
+    if (has_layer(param))
+    {
+        _1570 = v_values.x;
+    }
+    else
+    {
+        _1570 = 1.0 - v_tint.w;
+    }
+    Erosion erosion = Erosion(_1570, 1.0, 1.0);
+    int param_1 = 256;
+    if (has_layer(param_1))
+    {
+        erosion.height = (mask * texel_alpha) - erosion.amount;
+        erosion.coverage = clamp(erosion.height / softness, 0.0, 1.0) / max(texel_alpha, 9.9999997473787516355514526367188e-05);
+    }
+    else
+    {
+        int param_2 = 8;
+        bool _1606 = has_flag(param_2);
+        bool _1612;
+        if (!_1606)
+        {
+            int param_3 = 128;
+            _1612 = has_layer(param_3);
+        }
+        else
+        {
+            _1612 = _1606;
+        }
+        if (_1612)
+        {
+            int param_4 = 8;
+            erosion.height = ((has_flag(param_4) ? mask : texel_alpha) - 1.0) + ((1.0 - erosion.amount) * (1.0 + softness));
+            erosion.coverage = clamp(erosion.height / softness, 0.0, 1.0);
+        }
+    }
+    return erosion;
+}
+
+float encode_srgb(float value)
+{
+    float _1370;
+    if (value < 0.003130800090730190277099609375)
+    {
+        _1370 = value * 12.9200000762939453125;
+    }
+    else
+    {
+        _1370 = (1.05499994754791259765625 * pow(value, 0.4166666567325592041015625)) - 0.054999999701976776123046875;
+    }
+    float stored = _1370;
+    return (fleck_constants[11].w > 0.0) ? value : stored;
+}
+
+vec3 decode_srgb(vec3 stored)
+{
+    vec3 decoded = mix(stored / vec3(12.9200000762939453125), pow((stored + vec3(0.054999999701976776123046875)) / vec3(1.05499994754791259765625), vec3(2.400000095367431640625)), step(vec3(0.040449999272823333740234375), stored));
+    bvec3 _1362 = bvec3(fleck_constants[11].w > 0.0);
+    return vec3(_1362.x ? stored.x : decoded.x, _1362.y ? stored.y : decoded.y, _1362.z ? stored.z : decoded.z);
+}
+
+vec4 read_ramp(int ramp, float at)
+{
+    int param = ramp;
+    vec4 rectangle = layer_texel(param);
+    int param_1 = ramp + 1;
+    vec4 more = layer_texel(param_1);
+    vec2 texel = (rectangle.xy + vec2(0.5)) + vec2(clamp(at, 0.0, 1.0) * (rectangle.z - 1.0), 0.0);
+    vec4 stored = textureLod(fleck_data_atlas, vec3(texel / vec2(textureSize(fleck_data_atlas, 0).xy), more.x), 0.0);
+    vec3 param_2 = stored.xyz;
+    return vec4(decode_srgb(param_2) * more.y, stored.w);
+}
+
+vec4 apply_ramp(vec4 texel, Erosion erosion)
+{
+    float param = texel.x / max(texel.w, 9.9999997473787516355514526367188e-05);
+    float at = encode_srgb(param);
+    int param_1 = 32;
+    if (has_layer(param_1))
+    {
+        at = texel.w;
+    }
+    int param_2 = 64;
+    if (has_layer(param_2))
+    {
+        at = erosion.height;
+    }
+    int param_3 = 14;
+    float param_4 = at;
+    vec4 color = read_ramp(param_3, param_4);
+    return (vec4(color.xyz, 1.0) * color.w) * texel.w;
+}
+
+vec3 normalize_or(vec3 vector, vec3 otherwise)
+{
+    float squared = dot(vector, vector);
+    vec3 _300;
+    if (squared > 1.0000000195414813782625560981111e-24)
+    {
+        _300 = vector * inversesqrt(squared);
+    }
+    else
+    {
+        _300 = otherwise;
+    }
+    return _300;
+}
+
+float decal_fade(vec3 point, vec3 dx, vec3 dy)
+{
+    int param = 12;
+    vec3 proportions = vec3(0.5, 0.5, layer_texel(param).y);
+    vec3 param_1 = cross((dx * proportions) * 1000.0, (dy * proportions) * 1000.0);
+    vec3 param_2 = vec3(0.0, 0.0, 1.0);
+    float level = abs(normalize_or(param_1, param_2).z);
+    float inside = float(max(abs(point.x), abs(point.y)) <= 1.0);
+    return (inside * (1.0 - smoothstep(0.699999988079071044921875, 1.0, abs(point.z)))) * smoothstep(0.100000001490116119384765625, 0.300000011920928955078125, level);
 }
 
 float depth_of(vec3 point)
@@ -166,85 +680,44 @@ float depth_of(vec3 point)
     return dot(point - fleck_constants[8].xyz, fleck_constants[11].xyz);
 }
 
-float scene_depth()
+float distance_fades(bool soft)
 {
-    return texelFetch(fleck_depth, ivec2(gl_FragCoord.xy), 0).x;
-}
-
-float soft_fade(float range)
-{
-    float depth = scene_depth();
-    bool _740;
-    if (fleck_constants[13].y < 0.0)
-    {
-        _740 = depth <= fleck_constants[15].w;
-    }
-    else
-    {
-        _740 = depth >= fleck_constants[15].w;
-    }
-    if (_740)
-    {
-        return 1.0;
-    }
-    float ndc = (depth * fleck_constants[14].z) + fleck_constants[14].w;
-    vec4 z_column = fleck_constants[6];
-    vec4 w_column = fleck_constants[7];
-    float scene_z = (w_column.z - (ndc * w_column.w)) / ((ndc * z_column.w) - z_column.z);
-    float ahead = sign((mat4(fleck_constants[0], fleck_constants[1], fleck_constants[2], fleck_constants[3]) * vec4(fleck_constants[11].xyz, 0.0)).z);
-    return clamp(((scene_z - (mat4(fleck_constants[0], fleck_constants[1], fleck_constants[2], fleck_constants[3]) * vec4(v_position, 1.0)).z) * ahead) / range, 0.0, 1.0);
-}
-
-float faded_alpha()
-{
-    float alpha = v_tint.w;
-    float softness = v_mask_style.y;
-    vec2 dx = dFdx(v_mask_uv);
-    vec2 dy = dFdy(v_mask_uv);
-    int param = 8;
-    if (has_flag(param))
-    {
-        vec2 param_1 = dx;
-        vec2 param_2 = dy;
-        alpha = clamp(((read_mask(param_1, param_2) - 1.0) + (alpha * (1.0 + softness))) / softness, 0.0, 1.0);
-    }
-    vec3 param_3 = v_position;
-    float depth = depth_of(param_3);
+    float fade = 1.0;
+    vec3 param = surface_position;
+    float depth = depth_of(param);
     if (v_fades.z > 0.0)
     {
-        alpha *= clamp((depth - v_fades.y) / max(v_fades.z - v_fades.y, 9.999999717180685365747194737196e-10), 0.0, 1.0);
+        fade = clamp((depth - v_fades.y) / max(v_fades.z - v_fades.y, 9.999999717180685365747194737196e-10), 0.0, 1.0);
     }
-    bool _939 = v_fades.x > 0.0;
-    bool _946;
-    if (_939)
+    bool _1099;
+    if (soft)
     {
-        _946 = fleck_constants[13].x > 0.0;
+        _1099 = v_fades.x > 0.0;
     }
     else
     {
-        _946 = _939;
+        _1099 = soft;
     }
-    if (_946)
+    bool _1106;
+    if (_1099)
     {
-        float param_4 = v_fades.x;
-        alpha *= soft_fade(param_4);
-    }
-    return alpha;
-}
-
-vec3 normalize_or(vec3 vector, vec3 otherwise)
-{
-    float squared = dot(vector, vector);
-    vec3 _151;
-    if (squared > 1.0000000195414813782625560981111e-24)
-    {
-        _151 = vector * inversesqrt(squared);
+        _1106 = fleck_constants[13].x > 0.0;
     }
     else
     {
-        _151 = otherwise;
+        _1106 = _1099;
     }
-    return _151;
+    if (_1106)
+    {
+        float behind = scene_depth();
+        float param_1 = behind;
+        if (!is_background(param_1))
+        {
+            float param_2 = behind;
+            fade *= clamp((depth_of_scene(param_2) - depth) / v_fades.x, 0.0, 1.0);
+        }
+    }
+    return fade;
 }
 
 vec3 toward_eye(vec3 point)
@@ -260,126 +733,514 @@ vec3 toward_eye(vec3 point)
 
 vec3 facing_normal()
 {
-    vec3 param = v_position;
+    vec3 param = surface_position;
     vec3 view_direction = toward_eye(param);
-    vec3 param_1 = v_normal;
+    vec3 param_1 = surface_normal;
     vec3 param_2 = view_direction;
     vec3 facing = normalize_or(param_1, param_2);
     if (MESH)
     {
-        vec3 _607;
+        vec3 _768;
         if (gl_FrontFacing == (fleck_constants[9].w > 0.0))
         {
-            _607 = facing;
+            _768 = facing;
         }
         else
         {
-            _607 = -facing;
+            _768 = -facing;
         }
-        return _607;
+        return _768;
     }
-    vec3 _620;
+    vec3 _781;
     if (dot(facing, view_direction) < 0.0)
     {
-        _620 = -facing;
+        _781 = -facing;
     }
     else
     {
-        _620 = facing;
+        _781 = facing;
     }
-    return _620;
+    return _781;
 }
 
-float wrapped_diffuse(vec3 facing, vec3 toward_light)
+mat3 tangent_frame(inout vec3 position_dx, inout vec3 position_dy, vec3 normal)
 {
-    return max((dot(facing, toward_light) + 0.300000011920928955078125) / 1.2999999523162841796875, 0.0);
+    float turned = (((uv_dx.x * uv_dy.y) - (uv_dx.y * uv_dy.x)) < 0.0) ? (-1.0) : 1.0;
+    float scale = turned / max(length(position_dx) + length(position_dy), 9.9999996826552253889678874634872e-21);
+    position_dx *= scale;
+    position_dy *= scale;
+    vec3 right = (position_dx * uv_dy.y) - (position_dy * uv_dx.y);
+    vec3 up = (position_dx * uv_dy.x) - (position_dy * uv_dx.x);
+    vec3 param = right - (normal * dot(right, normal));
+    vec3 param_1 = fleck_constants[9].xyz;
+    vec3 param_2 = up - (normal * dot(up, normal));
+    vec3 param_3 = fleck_constants[10].xyz;
+    return mat3(vec3(normalize_or(param, param_1)), vec3(normalize_or(param_2, param_3)), vec3(normal));
 }
 
-vec3 light_received()
+vec4 read_map(int map, vec2 uv)
 {
-    vec3 facing = facing_normal();
-    vec3 param = facing;
+    int param = map;
+    vec2 param_1 = round(v_cells.xy);
+    vec2 param_2 = uv + frame_shifts.xy;
+    int param_3 = map;
+    vec2 param_4 = round(v_cells.zw);
+    vec2 param_5 = uv + frame_shifts.zw;
+    return mix(read_map_frame(param, param_1, param_2), read_map_frame(param_3, param_4, param_5), vec4(v_frame_shape.w));
+}
+
+vec3 mapped_normal(mat3 frame, vec2 uv)
+{
+    int param = 20;
+    vec2 param_1 = uv;
+    vec3 stored = (read_map(param, param_1).xyz * 2.0) - vec3(1.0);
+    int param_2 = 21;
+    vec3 param_3 = frame * vec3(stored.xy * layer_texel(param_2).y, stored.z);
+    vec3 param_4 = frame[2];
+    return normalize_or(param_3, param_4);
+}
+
+float light_response(Receiver receiver, vec3 toward_light)
+{
+    if (VOLUME && receiver.six_way)
+    {
+        vec3 from = (toward_light * receiver.frame) * vec3(1.0, 1.0, -1.0);
+        return dot(mix(receiver.negative, receiver.positive, step(vec3(0.0), from)), from * from);
+    }
+    return max((dot(receiver.frame[2], toward_light) + 0.300000011920928955078125) / 1.2999999523162841796875, 0.0);
+}
+
+vec3 light_received(Receiver receiver)
+{
+    float _832;
+    if (VOLUME && receiver.six_way)
+    {
+        _832 = dot(receiver.positive + receiver.negative, vec3(0.16666667163372039794921875));
+    }
+    else
+    {
+        _832 = 1.0;
+    }
+    float open = _832;
+    Receiver param = receiver;
     vec3 param_1 = fleck_constants[15].xyz;
-    vec3 light = fleck_constants[17].xyz + (fleck_constants[16].xyz * wrapped_diffuse(param, param_1));
+    vec3 light = (fleck_constants[17].xyz * open) + (fleck_constants[16].xyz * light_response(param, param_1));
     for (int i = 0; i < int(fleck_constants[13].w); i++)
     {
         vec4 place = fleck_constants[(2 * i) * 1 + 19];
-        vec3 offset = place.xyz - v_position;
+        vec3 offset = place.xyz - surface_position;
         float fade = max(1.0 - (length(offset) / max(place.w, 9.999999717180685365747194737196e-10)), 0.0);
         vec3 param_2 = offset;
-        vec3 param_3 = facing;
-        vec3 param_4 = facing;
+        vec3 param_3 = receiver.frame[2];
+        Receiver param_4 = receiver;
         vec3 param_5 = normalize_or(param_2, param_3);
-        light += (((fleck_constants[((2 * i) + 1) * 1 + 19].xyz * fade) * fade) * wrapped_diffuse(param_4, param_5));
+        light += (((fleck_constants[((2 * i) + 1) * 1 + 19].xyz * fade) * fade) * light_response(param_4, param_5));
     }
-    vec3 _722;
+    vec3 _926;
     if (fleck_constants[11].w > 0.0)
     {
-        _722 = pow(light, vec3(0.4545454680919647216796875));
+        _926 = pow(light, vec3(0.4545454680919647216796875));
     }
     else
     {
-        _722 = light;
+        _926 = light;
     }
-    return _722;
+    return _926;
 }
 
-vec4 read_frame(vec2 corner, vec2 uv)
+float light_surface(inout Surface surface, vec3 position_dx, vec3 position_dy)
 {
-    if (GAME_TEXTURE)
+    Receiver receiver = Receiver(mat3(vec3(0.0, 0.0, 0.0), vec3(0.0, 0.0, 0.0), vec3(facing_normal())), vec3(0.0), vec3(0.0), false);
+    float heat = 0.0;
+    bool _2156;
+    if (VOLUME)
     {
-        vec2 param = corner;
-        vec2 param_1 = v_frame_shape.xy;
-        vec2 param_2 = uv;
-        vec2 param_3 = uv_dx;
-        vec2 param_4 = uv_dy;
-        vec4 texel = read_game_texture(fleck_color, param, param_1, param_2, param_3, param_4);
-        vec4 _488;
-        if (int(v_style.x) == 2)
+        int param = 12288;
+        _2156 = has_layer(param);
+    }
+    else
+    {
+        _2156 = VOLUME;
+    }
+    if (_2156)
+    {
+        vec3 param_1 = cross(position_dx * 1000.0, position_dy * 1000.0);
+        vec3 param_2 = receiver.frame[2];
+        vec3 flat_normal = normalize_or(param_1, param_2);
+        vec3 param_3 = surface_position;
+        flat_normal *= ((dot(flat_normal, toward_eye(param_3)) < 0.0) ? (-1.0) : 1.0);
+        vec3 _2179;
+        if (MESH)
         {
-            _488 = texel;
+            _2179 = receiver.frame[2];
         }
         else
         {
-            _488 = vec4(texel.xyz * texel.w, texel.w);
+            _2179 = flat_normal;
         }
-        return _488;
+        vec3 param_4 = position_dx;
+        vec3 param_5 = position_dy;
+        vec3 param_6 = _2179;
+        mat3 _2192 = tangent_frame(param_4, param_5, param_6);
+        receiver.frame = _2192;
+        int param_7 = 8192;
+        if (has_layer(param_7))
+        {
+            int param_8 = 24;
+            vec2 param_9 = surface.uv;
+            vec4 negative = read_map(param_8, param_9);
+            int param_10 = 22;
+            vec2 param_11 = surface.uv;
+            receiver = Receiver(receiver.frame, read_map(param_10, param_11).xyz, negative.xyz, true);
+            heat = negative.w;
+        }
+        else
+        {
+            mat3 param_12 = receiver.frame;
+            vec2 param_13 = surface.uv;
+            receiver.frame[2] = mapped_normal(param_12, param_13);
+        }
     }
-    int param_5 = 1;
-    vec2 param_6 = corner;
-    vec2 param_7 = v_frame_shape.xy;
-    float param_8 = v_frame_shape.z;
-    vec2 param_9 = uv;
-    vec2 param_10 = uv_dx;
-    vec2 param_11 = uv_dy;
-    bool param_12 = has_flag(param_5);
-    vec4 _526 = read_atlas(fleck_atlas, param_6, param_7, param_8, param_9, param_10, param_11, param_12);
-    return _526;
+    Receiver param_14 = receiver;
+    vec4 _2233 = surface.tint;
+    vec3 _2235 = _2233.xyz * light_received(param_14);
+    surface.tint.x = _2235.x;
+    surface.tint.y = _2235.y;
+    surface.tint.z = _2235.z;
+    return heat;
 }
 
-vec4 fleck_sample(vec2 uv)
+vec4 apply_fresnel(vec4 color, vec3 normal)
 {
-    int param = 2;
-    vec2 _532;
-    if (has_flag(param))
+    vec3 param = surface_position;
+    float rim = max(1.0 - abs(dot(normal, toward_eye(param))), 9.9999999747524270787835121154785e-07);
+    int param_1 = 12;
+    int param_2 = 16;
+    float param_3 = pow(rim, layer_texel(param_1).w);
+    vec4 factor = read_ramp(param_2, param_3);
+    return (color * vec4(factor.xyz, 1.0)) * factor.w;
+}
+
+vec4 apply_edge(vec4 color, Erosion erosion)
+{
+    int param = 13;
+    vec4 edge = layer_texel(param);
+    int param_1 = 12;
+    float nearness = 1.0 - clamp(erosion.height / max(layer_texel(param_1).z, 9.9999999747524270787835121154785e-07), 0.0, 1.0);
+    float share = (nearness * edge.w) * clamp(erosion.amount * 20.0, 0.0, 1.0);
+    return vec4(mix(color.xyz, edge.xyz * color.w, vec3(share)), color.w);
+}
+
+void cull_faces()
+{
+    bool front = gl_FrontFacing == (v_mask_style.z >= 0.0);
+    bool _2252;
+    if (front)
     {
-        _532 = fract(uv);
+        int param = 2048;
+        _2252 = has_layer(param);
     }
     else
     {
-        _532 = uv;
+        int param_1 = 1024;
+        bool _2260 = has_layer(param_1);
+        bool _2272;
+        if (!_2260)
+        {
+            int param_2 = 16;
+            bool _2265 = has_flag(param_2);
+            bool _2271;
+            if (_2265)
+            {
+                int param_3 = 2048;
+                _2271 = !has_layer(param_3);
+            }
+            else
+            {
+                _2271 = _2265;
+            }
+            _2272 = _2271;
+        }
+        else
+        {
+            _2272 = _2260;
+        }
+        _2252 = _2272;
     }
-    vec2 wrapped = _532;
-    vec2 param_1 = v_frame_corners.xy;
-    vec2 param_2 = wrapped;
-    vec4 texel = read_frame(param_1, param_2);
-    for (float fraction = v_frame_shape.w; fraction > 0.0; fraction = 0.0)
+    if (_2252)
     {
-        vec2 param_3 = v_frame_corners.zw;
-        vec2 param_4 = wrapped;
-        texel = mix(texel, read_frame(param_3, param_4), vec4(fraction));
+        discard;
     }
-    return texel;
+}
+
+Surface shade_surface()
+{
+    bool _2284;
+    if (LAYERED)
+    {
+        int param = 32;
+        _2284 = has_flag(param);
+    }
+    else
+    {
+        _2284 = LAYERED;
+    }
+    bool layered = _2284;
+    int _2286;
+    if (layered)
+    {
+        _2286 = int(v_life.w);
+    }
+    else
+    {
+        _2286 = 0;
+    }
+    layer_row = _2286;
+    int _2295;
+    if (layered)
+    {
+        int param_1 = 12;
+        _2295 = int(layer_texel(param_1).x);
+    }
+    else
+    {
+        _2295 = 0;
+    }
+    layer_flags = _2295;
+    bool _2306 = VOLUME && layered;
+    bool _2313;
+    if (_2306)
+    {
+        int param_2 = 12;
+        _2313 = layer_texel(param_2).y > 0.0;
+    }
+    else
+    {
+        _2313 = _2306;
+    }
+    bool _2319;
+    if (_2313)
+    {
+        _2319 = fleck_constants[13].x > 0.0;
+    }
+    else
+    {
+        _2319 = _2313;
+    }
+    bool decal = _2319;
+    if (HAS_POSITION)
+    {
+        surface_position = v_position;
+    }
+    if (HAS_NORMAL)
+    {
+        surface_normal = v_normal;
+    }
+    vec3 _2340;
+    if (decal)
+    {
+        vec3 _2343 = decal_surface();
+        _2340 = _2343;
+    }
+    else
+    {
+        _2340 = vec3(0.0);
+    }
+    vec3 in_decal = _2340;
+    vec2 _2348;
+    if (decal)
+    {
+        _2348 = (vec2(0.5, -0.5) * in_decal.xy) + vec2(0.5);
+    }
+    else
+    {
+        _2348 = vec2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
+    }
+    vec2 uv = _2348;
+    Coordinates plain = Coordinates(uv, dFdx(uv), dFdy(uv));
+    Coordinates at = plain;
+    Coordinates mask_at = plain;
+    vec3 position_dx = vec3(0.0);
+    vec3 position_dy = vec3(0.0);
+    vec3 decal_dx = vec3(0.0);
+    vec3 decal_dy = vec3(0.0);
+    if (RICH)
+    {
+        mask_at = Coordinates(v_mask_uv, dFdx(v_mask_uv), dFdy(v_mask_uv));
+    }
+    if (VOLUME)
+    {
+        position_dx = dFdx(surface_position);
+        position_dy = dFdy(surface_position);
+        decal_dx = dFdx(in_decal);
+        decal_dy = dFdy(in_decal);
+    }
+    if (layered)
+    {
+        Coordinates param_3 = plain;
+        at = main_coordinates(param_3);
+        int param_4 = 9;
+        Coordinates param_5 = plain;
+        mask_at = map_coordinates(param_4, param_5);
+    }
+    uv_dx = at.dx;
+    uv_dy = at.dy;
+    bool _2421;
+    if (VOLUME)
+    {
+        int param_6 = 16384;
+        _2421 = has_layer(param_6);
+    }
+    else
+    {
+        _2421 = VOLUME;
+    }
+    if (_2421)
+    {
+        vec2 param_7 = at.uv;
+        frame_shifts = find_frame_shifts(param_7);
+    }
+    vec2 param_8 = at.uv;
+    Surface surface = Surface(fleck_sample(param_8), v_tint, at.uv);
+    if (_2437)
+    {
+        surface.color *= (vec4(surface.tint.xyz, 1.0) * surface.tint.w);
+        return surface;
+    }
+    if (layered)
+    {
+        vec4 param_9 = surface.color;
+        vec2 param_10 = at.uv;
+        Coordinates param_11 = plain;
+        vec4 _2467 = add_detail(param_9, param_10, param_11);
+        surface.color = _2467;
+    }
+    int param_12 = 8;
+    float _2472;
+    if (has_flag(param_12))
+    {
+        vec2 param_13 = mask_at.uv;
+        vec2 param_14 = mask_at.dx;
+        vec2 param_15 = mask_at.dy;
+        _2472 = read_mask(param_13, param_14, param_15);
+    }
+    else
+    {
+        _2472 = 1.0;
+    }
+    float mask = _2472;
+    float param_16 = mask;
+    float param_17 = surface.color.w;
+    float param_18 = v_mask_style.y;
+    Erosion erosion = erode(param_16, param_17, param_18);
+    int param_19 = 16;
+    if (has_layer(param_19))
+    {
+        vec4 param_20 = surface.color;
+        Erosion param_21 = erosion;
+        surface.color = apply_ramp(param_20, param_21);
+    }
+    int param_22 = 128;
+    bool _2511 = !has_layer(param_22);
+    bool _2522;
+    if (_2511)
+    {
+        int param_23 = 8;
+        bool _2515 = has_flag(param_23);
+        bool _2521;
+        if (!_2515)
+        {
+            int param_24 = 256;
+            _2521 = has_layer(param_24);
+        }
+        else
+        {
+            _2521 = _2515;
+        }
+        _2522 = _2521;
+    }
+    else
+    {
+        _2522 = _2511;
+    }
+    bool alpha_erodes = _2522;
+    float _2524;
+    if (alpha_erodes)
+    {
+        _2524 = 1.0;
+    }
+    else
+    {
+        _2524 = v_tint.w;
+    }
+    surface.tint.w = _2524 * erosion.coverage;
+    if (decal)
+    {
+        surface_normal = cross(position_dx * 1000.0, position_dy * 1000.0);
+        vec3 param_25 = in_decal;
+        vec3 param_26 = decal_dx;
+        vec3 param_27 = decal_dy;
+        surface.tint.w *= decal_fade(param_25, param_26, param_27);
+    }
+    bool param_28 = !decal;
+    surface.tint.w *= distance_fades(param_28);
+    int param_29 = 4;
+    float _2565;
+    if (has_flag(param_29))
+    {
+        Surface param_30 = surface;
+        vec3 param_31 = position_dx;
+        vec3 param_32 = position_dy;
+        float _2574 = light_surface(param_30, param_31, param_32);
+        surface = param_30;
+        _2565 = _2574;
+    }
+    else
+    {
+        _2565 = 0.0;
+    }
+    float heat = _2565;
+    surface.color *= (vec4(surface.tint.xyz, 1.0) * surface.tint.w);
+    bool _2597;
+    if (VOLUME)
+    {
+        int param_33 = 32768;
+        _2597 = has_layer(param_33);
+    }
+    else
+    {
+        _2597 = VOLUME;
+    }
+    if (_2597)
+    {
+        int param_34 = 18;
+        float param_35 = heat;
+        vec4 glow = read_ramp(param_34, param_35);
+        float _2614 = surface.color.w;
+        vec4 _2617 = surface.color;
+        vec3 _2619 = _2617.xyz + (((glow.xyz * glow.w) * v_values.w) * _2614);
+        surface.color.x = _2619.x;
+        surface.color.y = _2619.y;
+        surface.color.z = _2619.z;
+    }
+    int param_36 = 512;
+    if (has_layer(param_36))
+    {
+        vec4 param_37 = surface.color;
+        vec3 param_38 = facing_normal();
+        surface.color = apply_fresnel(param_37, param_38);
+    }
+    if (layered)
+    {
+        vec4 param_39 = surface.color;
+        Erosion param_40 = erosion;
+        surface.color = apply_edge(param_39, param_40);
+    }
+    if (MESH)
+    {
+        cull_faces();
+    }
+    return surface;
 }
 
 #ifdef FLECK_MATERIAL
@@ -402,8 +1263,8 @@ vec4 fleck_hook(fleck_fragment fragment)
 
 vec4 shaded_by_game(vec4 color, vec4 tint, vec2 uv)
 {
-    vec3 param = v_position;
-    fleck_fragment fragment = fleck_fragment(color, tint, v_custom, uv, v_position, facing_normal(), fleck_constants[8].xyz, depth_of(param), int(v_style.x) == 1);
+    vec3 param = surface_position;
+    fleck_fragment fragment = fleck_fragment(color, tint, v_custom, uv, surface_position, facing_normal(), fleck_constants[8].xyz, depth_of(param), int(v_style.x) == 1);
     fleck_fragment param_1 = fragment;
     fragment.color = fleck_material(param_1);
     fleck_fragment param_2 = fragment;
@@ -429,55 +1290,56 @@ vec4 distorted(vec2 uv, float alpha)
     return vec4(behind, 1.0) * fraction;
 }
 
-void write_sums(vec4 color, vec3 tint, int blend)
+void write_sums(vec4 color, vec3 tint, int blend, float additive)
 {
-    bool _1102 = fleck_constants[13].x > 0.0;
-    bool _1116;
-    if (_1102)
+    bool _2795 = fleck_constants[13].x > 0.0;
+    bool _2808;
+    if (_2795)
     {
-        _1116 = ((gl_FragCoord.z - scene_depth()) * fleck_constants[13].y) > fleck_constants[13].z;
+        _2808 = ((gl_FragCoord.z - scene_depth()) * fleck_constants[13].y) > fleck_constants[13].z;
     }
     else
     {
-        _1116 = _1102;
+        _2808 = _2795;
     }
-    if (_1116)
+    if (_2808)
     {
         discard;
     }
-    vec3 param = v_position;
+    vec3 param = surface_position;
     float relative_depth = (depth_of(param) - fleck_constants[14].x) * fleck_constants[14].y;
     float weight = exp2(3.0 - (6.0 * clamp(relative_depth, 0.0, 1.0)));
-    vec3 _1143;
+    vec3 _2834;
     if (blend == 1)
     {
-        _1143 = color.xyz;
+        _2834 = color.xyz;
     }
     else
     {
-        _1143 = vec3(0.0);
+        _2834 = vec3(0.0);
     }
-    vec3 light = _1143;
+    vec3 light = _2834;
     if (blend == 2)
     {
         light = max(color.xyz - (tint * color.w), vec3(0.0));
     }
-    float _1166;
+    light = mix(light, color.xyz, vec3(additive));
+    float _2863;
     if (blend == 1)
     {
-        _1166 = 0.0;
+        _2863 = 0.0;
     }
     else
     {
-        _1166 = color.w;
+        _2863 = color.w * (1.0 - additive);
     }
-    float coverage = _1166;
+    float coverage = _2863;
     results[0] = vec4((color.xyz - light) * weight, coverage);
     results[1] = vec4(coverage * weight, coverage, dot(light, vec3(weight / 3.0)), 0.0);
     results[2] = vec4(light, 0.0);
 }
 
-void write_blended(vec4 color, int blend)
+void write_blended(vec4 color, int blend, float additive)
 {
     vec4 result = color;
     if (blend == 1)
@@ -507,6 +1369,10 @@ void write_blended(vec4 color, int blend)
                     }
                     result = color / vec4(color.w);
                 }
+                else
+                {
+                    result.w *= (1.0 - additive);
+                }
             }
         }
     }
@@ -515,55 +1381,32 @@ void write_blended(vec4 color, int blend)
 
 void main()
 {
-    vec2 uv = vec2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
-    uv_dx = dFdx(uv);
-    uv_dy = dFdy(uv);
-    vec4 tint = v_tint;
-    if (RICH)
-    {
-        tint.w = faded_alpha();
-        int param = 4;
-        if (has_flag(param))
-        {
-            vec4 _1301 = tint;
-            vec3 _1303 = _1301.xyz * light_received();
-            tint.x = _1303.x;
-            tint.y = _1303.y;
-            tint.z = _1303.z;
-        }
-        bool _1314;
-        if (MESH)
-        {
-            int param_1 = 16;
-            _1314 = has_flag(param_1);
-        }
-        else
-        {
-            _1314 = MESH;
-        }
-        bool _1322;
-        if (_1314)
-        {
-            _1322 = gl_FrontFacing != (v_mask_style.z >= 0.0);
-        }
-        else
-        {
-            _1322 = _1314;
-        }
-        if (_1322)
-        {
-            discard;
-        }
-    }
-    vec2 param_2 = uv;
-    vec4 color = (fleck_sample(param_2) * vec4(tint.xyz, 1.0)) * tint.w;
+    frame_shifts = vec4(0.0);
+    Surface _2981 = shade_surface();
+    Surface surface = _2981;
+    vec4 _2983;
     if (GAME_SHADER)
     {
-        vec4 param_3 = color;
-        vec4 param_4 = tint;
-        vec2 param_5 = uv;
-        color = shaded_by_game(param_3, param_4, param_5);
+        vec4 param = surface.color;
+        vec4 param_1 = surface.tint;
+        vec2 param_2 = surface.uv;
+        _2983 = shaded_by_game(param, param_1, param_2);
     }
+    else
+    {
+        _2983 = surface.color;
+    }
+    vec4 color = _2983;
+    float _3001;
+    if (LAYERED)
+    {
+        _3001 = v_values.z;
+    }
+    else
+    {
+        _3001 = 0.0;
+    }
+    float additive = _3001;
     if (OVERDRAW)
     {
         results[0] = vec4(1.0, 0.0, 0.0, 0.0);
@@ -572,24 +1415,26 @@ void main()
     {
         if (DISTORT)
         {
-            vec2 param_6 = uv;
-            float param_7 = tint.w;
-            results[0] = distorted(param_6, param_7);
+            vec2 param_3 = surface.uv;
+            float param_4 = surface.tint.w;
+            results[0] = distorted(param_3, param_4);
         }
         else
         {
             if (OIT)
             {
-                vec4 param_8 = color;
-                vec3 param_9 = tint.xyz;
-                int param_10 = int(v_style.x);
-                write_sums(param_8, param_9, param_10);
+                vec4 param_5 = color;
+                vec3 param_6 = surface.tint.xyz;
+                int param_7 = int(v_style.x);
+                float param_8 = additive;
+                write_sums(param_5, param_6, param_7, param_8);
             }
             else
             {
-                vec4 param_11 = color;
-                int param_12 = int(v_style.x);
-                write_blended(param_11, param_12);
+                vec4 param_9 = color;
+                int param_10 = int(v_style.x);
+                float param_11 = additive;
+                write_blended(param_9, param_10, param_11);
             }
         }
     }

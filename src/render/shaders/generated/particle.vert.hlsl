@@ -12,31 +12,39 @@ struct Corner
 #define FLECK_VARIANT 0
 #endif
 static const int VARIANT = FLECK_VARIANT;
-static const int _226 = (VARIANT & 2);
-static const bool EXTRAS = (_226 != 0);
-static const int _362 = (VARIANT & 1);
-static const bool MESH = (_362 != 0);
-static const bool _724 = (!MESH);
-static const bool _725 = (EXTRAS && _724);
-static const int _788 = (VARIANT & 4);
-static const bool RICH = (_788 != 0);
-static const int _791 = (VARIANT & 512);
-static const bool GAME_SHADER = (_791 != 0);
+static const int _256 = (VARIANT & 2);
+static const bool EXTRAS = (_256 != 0);
+static const int _390 = (VARIANT & 1);
+static const bool MESH = (_390 != 0);
+static const int _714 = (VARIANT & 2048);
+static const bool VOLUME = (_714 != 0);
+static const int _752 = (VARIANT & 256);
+static const bool VALUES = (_752 != 0);
+static const bool _754 = (!VALUES);
+static const bool _782 = (!MESH);
+static const bool _1174 = (!MESH);
+static const bool _1175 = (EXTRAS && _1174);
+static const int _1195 = (VARIANT & 1024);
+static const bool LAYERED = (_1195 != 0);
+static const int _1257 = (VARIANT & 4);
+static const bool RICH = (_1257 != 0);
+static const int _1260 = (VARIANT & 512);
+static const bool GAME_SHADER = (_1260 != 0);
 static const bool HAS_NORMAL = (RICH || GAME_SHADER);
-static const int _795 = (VARIANT & 16);
-static const bool OIT = (_795 != 0);
-static const bool _797 = (HAS_NORMAL || OIT);
-static const int _799 = (VARIANT & 32);
-static const bool DISTORT = (_799 != 0);
-static const bool HAS_POSITION = (_797 || DISTORT);
-static const int _836 = (VARIANT & 256);
-static const bool VALUES = (_836 != 0);
-static const int _890 = (VARIANT & 8);
-static const bool GAME_TEXTURE = (_890 != 0);
-static const int _893 = (VARIANT & 64);
-static const bool OVERDRAW = (_893 != 0);
-static const int _896 = (VARIANT & 128);
-static const bool GAME_MASK = (_896 != 0);
+static const int _1264 = (VARIANT & 16);
+static const bool OIT = (_1264 != 0);
+static const bool _1266 = (HAS_NORMAL || OIT);
+static const int _1267 = (VARIANT & 32);
+static const bool DISTORT = (_1267 != 0);
+static const bool HAS_POSITION = (_1266 || DISTORT);
+static const bool _1332 = (!MESH);
+static const bool _1333 = (VOLUME && _1332);
+static const int _1390 = (VARIANT & 8);
+static const bool GAME_TEXTURE = (_1390 != 0);
+static const int _1392 = (VARIANT & 64);
+static const bool OVERDRAW = (_1392 != 0);
+static const int _1395 = (VARIANT & 128);
+static const bool GAME_MASK = (_1395 != 0);
 
 cbuffer fleck_constants : register(b0, space1)
 {
@@ -61,7 +69,8 @@ cbuffer fleck_constants : register(b0, space1)
     float constants_ndc_offset : packoffset(c14.w);
     float3 constants_toward_sun : packoffset(c15);
     float constants_far_depth : packoffset(c15.w);
-    float4 constants_sun_color : packoffset(c16);
+    float3 constants_sun_color : packoffset(c16);
+    float constants_decal_planes : packoffset(c16.w);
     float4 constants_ambient_color : packoffset(c17);
     float4 constants_clip : packoffset(c18);
     float4 constants_lights[32] : packoffset(c19);
@@ -83,20 +92,23 @@ static float4 color;
 static float4 mesh_color;
 static float3 mesh_normal;
 static float frame;
+static float4 v_cells;
 static float4 v_frame_corners;
 static float4 v_frame_shape;
+static float4 v_values;
+static float4 v_life;
+static uint4 values_head;
+static uint4 values_tail;
+static float3 v_position;
 static float3 v_weighted_uv;
+static float3 v_normal;
 static float4 v_tint;
 static float2 v_style;
-static float3 v_position;
 static float4 v_fades;
-static float3 v_normal;
 static float2 v_mask_uv;
 static float4 v_mask_region;
 static float3 v_mask_style;
 static float4 v_custom;
-static uint4 values_tail;
-static uint4 values_head;
 
 struct SPIRV_Cross_Input
 {
@@ -130,6 +142,9 @@ struct SPIRV_Cross_Output
     nointerpolation float4 v_mask_region : TEXCOORD9;
     nointerpolation float3 v_mask_style : TEXCOORD10;
     nointerpolation float4 v_custom : TEXCOORD11;
+    float4 v_values : TEXCOORD12;
+    float4 v_life : TEXCOORD13;
+    nointerpolation float4 v_cells : TEXCOORD14;
     float4 gl_Position : SV_Position;
 };
 
@@ -147,16 +162,16 @@ float4 material(int texel)
 float3 normalize_or(float3 _vector, float3 otherwise)
 {
     float squared = dot(_vector, _vector);
-    float3 _106;
+    float3 _136;
     if (squared > 1.0000000195414813782625560981111e-24f)
     {
-        _106 = _vector * rsqrt(squared);
+        _136 = _vector * rsqrt(squared);
     }
     else
     {
-        _106 = otherwise;
+        _136 = otherwise;
     }
-    return _106;
+    return _136;
 }
 
 float3 toward_eye(float3 _point)
@@ -216,16 +231,16 @@ Corner posed_corner(int form)
     float2 pivot = placement.xy;
     float min_pixels = placement.z;
     float snap = placement.w;
-    float3 _337;
+    float3 _366;
     if (snap > 0.0f)
     {
-        _337 = floor((position / snap.xxx) + 0.5f.xxx) * snap;
+        _366 = floor((position / snap.xxx) + 0.5f.xxx) * snap;
     }
     else
     {
-        _337 = position;
+        _366 = position;
     }
-    float3 centre = _337;
+    float3 centre = _366;
     int param_1 = form;
     float3 param_2 = centre;
     float3x3 axes = record_axes(param_1, param_2);
@@ -234,16 +249,16 @@ Corner posed_corner(int form)
     Corner corner;
     if (MESH)
     {
-        float _373;
+        float _401;
         if (EXTRAS && (form == 2))
         {
-            _373 = asfloat(extra_tail.z);
+            _401 = asfloat(extra_tail.z);
         }
         else
         {
-            _373 = 0.0f;
+            _401 = 0.0f;
         }
-        scale = float3(size, _373);
+        scale = float3(size, _401);
         local = mesh_position;
         corner.uv = mesh_uv;
         corner.color = color * mesh_color;
@@ -253,17 +268,17 @@ Corner posed_corner(int form)
     }
     else
     {
-        float _420;
+        float _448;
         if (constants_perspective > 0.0f)
         {
             float3 param_5 = centre;
-            _420 = depth_of(param_5);
+            _448 = depth_of(param_5);
         }
         else
         {
-            _420 = 1.0f;
+            _448 = 1.0f;
         }
-        float depth = _420;
+        float depth = _448;
         float pixel = (2.0f * depth) / (abs(constants_projection[1].y) * constants_height);
         float2 signs = (step(0.0f.xx, size) * 2.0f) - 1.0f.xx;
         scale = float3(signs * max(abs(size), (min_pixels * pixel).xx), 1.0f);
@@ -271,16 +286,16 @@ Corner posed_corner(int form)
         corner.color = color;
         local = float3(corner.uv.x - 0.5f, 0.5f - corner.uv.y, 0.0f);
         float3 ball_normal = mul(float3((local.xy * signs) * 2.0f, 0.699999988079071044921875f * constants_handedness), axes);
-        float3 _487;
+        float3 _515;
         if (form == 2)
         {
-            _487 = axes[2];
+            _515 = axes[2];
         }
         else
         {
-            _487 = ball_normal;
+            _515 = ball_normal;
         }
-        corner.normal = _487;
+        corner.normal = _515;
     }
     corner.position = centre + mul((local - float3(pivot, 0.0f)) * scale, axes);
     corner.weight = 1.0f;
@@ -293,9 +308,9 @@ float4 unpack_halves(uint2 words)
     uint4 bits = words.xxyy >> uint4(0u, 16u, 0u, 16u);
     uint4 magnitude = bits & uint4(32767u, 32767u, 32767u, 32767u);
     float4 normal = asfloat((magnitude << uint4(13u, 13u, 13u, 13u)) + uint4(939524096u, 939524096u, 939524096u, 939524096u));
-    float4 _186 = float4(magnitude) / 16777216.0f.xxxx;
-    bool4 _191 = bool4(magnitude.x < uint4(1024u, 1024u, 1024u, 1024u).x, magnitude.y < uint4(1024u, 1024u, 1024u, 1024u).y, magnitude.z < uint4(1024u, 1024u, 1024u, 1024u).z, magnitude.w < uint4(1024u, 1024u, 1024u, 1024u).w);
-    float4 value = float4(_191.x ? _186.x : normal.x, _191.y ? _186.y : normal.y, _191.z ? _186.z : normal.z, _191.w ? _186.w : normal.w);
+    float4 _216 = float4(magnitude) / 16777216.0f.xxxx;
+    bool4 _221 = bool4(magnitude.x < uint4(1024u, 1024u, 1024u, 1024u).x, magnitude.y < uint4(1024u, 1024u, 1024u, 1024u).y, magnitude.z < uint4(1024u, 1024u, 1024u, 1024u).z, magnitude.w < uint4(1024u, 1024u, 1024u, 1024u).w);
+    float4 value = float4(_221.x ? _216.x : normal.x, _221.y ? _216.y : normal.y, _221.z ? _216.z : normal.z, _221.w ? _216.w : normal.w);
     return asfloat(asuint(value) | ((bits & uint4(32768u, 32768u, 32768u, 32768u)) << uint4(16u, 16u, 16u, 16u)));
 }
 
@@ -308,43 +323,43 @@ Corner segment_corner()
     float3 end_side = float3(head.w, unpack_halves(param_1).xy);
     float2 corner = strip_corner();
     bool far_end = corner.x > 0.5f;
-    bool3 _560 = far_end.xxx;
-    float3 offset = float3(_560.x ? end_side.x : side.x, _560.y ? end_side.y : side.y, _560.z ? end_side.z : side.z) * (1.0f - (2.0f * corner.y));
-    float3 _569;
+    bool3 _588 = far_end.xxx;
+    float3 offset = float3(_588.x ? end_side.x : side.x, _588.y ? end_side.y : side.y, _588.z ? end_side.z : side.z) * (1.0f - (2.0f * corner.y));
+    float3 _597;
     if (far_end)
     {
-        _569 = asfloat(extra_head.xyz);
+        _597 = asfloat(extra_head.xyz);
     }
     else
     {
-        _569 = position;
+        _597 = position;
     }
-    float3 middle = _569;
+    float3 middle = _597;
     float widest = max(length(side), length(end_side));
     float3 param_2 = offset;
     float3 param_3 = constants_up;
     float3 param_4 = middle;
-    float4 _611;
+    float4 _639;
     if (far_end)
     {
         uint2 param_5 = extra_tail.zw;
-        _611 = unpack_halves(param_5);
+        _639 = unpack_halves(param_5);
     }
     else
     {
-        _611 = color;
+        _639 = color;
     }
-    float _623;
+    float _651;
     if (widest > 0.0f)
     {
-        _623 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05f);
+        _651 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05f);
     }
     else
     {
-        _623 = 1.0f;
+        _651 = 1.0f;
     }
-    Corner _634 = { middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875f), float2(frame + (corner.x * size.x), corner.y), _611, _623, 1.0f };
-    return _634;
+    Corner _662 = { middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875f), float2(frame + (corner.x * size.x), corner.y), _639, _651, 1.0f };
+    return _662;
 }
 
 void select_frames(float shown)
@@ -359,17 +374,201 @@ void select_frames(float shown)
     int next = (first + 1) % frames;
     float2 cell = region.zw / flipbook.xy;
     float4 cells = float4(float(first % columns), float(first / columns), float(next % columns), float(next / columns));
+    if (VOLUME)
+    {
+        v_cells = cells;
+    }
     v_frame_corners = region.xyxy + (cell.xyxy * cells);
-    float _700;
+    float _735;
     if (frames > 1)
     {
-        _700 = frac(shown);
+        _735 = frac(shown);
     }
     else
     {
-        _700 = 0.0f;
+        _735 = 0.0f;
     }
-    v_frame_shape = float4(cell, flipbook.w, _700);
+    v_frame_shape = float4(cell, flipbook.w, _735);
+}
+
+void pass_values(int form, float layers)
+{
+    v_values = 0.0f.xxxx;
+    v_life = float4(0.0f, 0.0f, 0.0f, layers + 0.5f);
+    bool _765;
+    if (!_754)
+    {
+        int param = 4;
+        _765 = (int(material(param).z) & 64) == 0;
+    }
+    else
+    {
+        _765 = _754;
+    }
+    if (_765)
+    {
+        return;
+    }
+    uint2 param_1 = values_head.yz;
+    float4 start = unpack_halves(param_1);
+    uint2 param_2 = values_tail.zw;
+    float4 end = unpack_halves(param_2);
+    bool _785 = _782 && (form == 3);
+    bool _791;
+    if (_785)
+    {
+        _791 = strip_corner().x > 0.5f;
+    }
+    else
+    {
+        _791 = _785;
+    }
+    bool far_end = _791;
+    float _793;
+    if (far_end)
+    {
+        _793 = end.z;
+    }
+    else
+    {
+        _793 = start.z;
+    }
+    uint2 param_3 = values_head.ww;
+    v_values = float4(_793, start.w, unpack_halves(param_3).xy);
+    float2 _813;
+    if (far_end)
+    {
+        _813 = end.xy;
+    }
+    else
+    {
+        _813 = start.xy;
+    }
+    float _826;
+    if (far_end)
+    {
+        _826 = end.w;
+    }
+    else
+    {
+        _826 = 0.0f;
+    }
+    float3 _836 = float3(_813, asfloat(values_head.x) + _826);
+    v_life.x = _836.x;
+    v_life.y = _836.y;
+    v_life.z = _836.z;
+}
+
+float3 covering_corner(float3 middle, float3x3 axes, float2 corner)
+{
+    float2 limit = 4.0f.xx / abs(float2(constants_projection[0].x, constants_projection[1].y));
+    float2 low = limit;
+    float2 high = -limit;
+    bool before = false;
+    bool behind = false;
+    float _925;
+    for (int i = 0; i < 8; i++)
+    {
+        float3 offset = (middle + mul((float3(float(i & 1), float((i >> 1) & 1), float(i >> 2)) * 2.0f) - 1.0f.xxx, axes)) - constants_eye;
+        if (constants_perspective > 0.0f)
+        {
+            _925 = dot(offset, constants_forward);
+        }
+        else
+        {
+            _925 = 1.0f;
+        }
+        float depth = _925;
+        float2 at = float2(dot(offset, constants_right), dot(offset, constants_up)) / max(depth, 9.9999997473787516355514526367188e-05f).xx;
+        before = before || (depth > 9.9999997473787516355514526367188e-05f);
+        behind = behind || (depth <= 9.9999997473787516355514526367188e-05f);
+        low = min(low, at);
+        high = max(high, at);
+    }
+    if (constants_perspective > 0.0f)
+    {
+        float2 _970;
+        if (behind)
+        {
+            _970 = -limit;
+        }
+        else
+        {
+            _970 = max(low, -limit);
+        }
+        low = _970;
+        float2 _982;
+        if (behind)
+        {
+            _982 = limit;
+        }
+        else
+        {
+            _982 = min(high, limit);
+        }
+        high = _982;
+    }
+    float2 _993;
+    if (before)
+    {
+        _993 = lerp(low, high, corner);
+    }
+    else
+    {
+        _993 = 0.0f.xx;
+    }
+    float2 at_1 = _993;
+    return ((constants_eye + constants_forward) + (constants_right * at_1.x)) + (constants_up * at_1.y);
+}
+
+float3 in_box(float3 _point, float3 middle, float3x3 axes)
+{
+    float3 squares = float3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]));
+    return mul(axes, _point - middle) / max(squares, 9.9999996826552253889678874634872e-21f.xxx);
+}
+
+float4 place_decal(float3 middle, float3x3 axes, float2 corner)
+{
+    float3 param = middle;
+    float3x3 param_1 = axes;
+    float2 param_2 = corner;
+    v_position = covering_corner(param, param_1, param_2);
+    float3 _1035;
+    if (constants_perspective > 0.0f)
+    {
+        _1035 = constants_eye;
+    }
+    else
+    {
+        _1035 = v_position - constants_forward;
+    }
+    float3 origin = _1035;
+    float3 param_3 = origin;
+    float3 param_4 = middle;
+    float3x3 param_5 = axes;
+    v_weighted_uv = in_box(param_3, param_4, param_5);
+    float3 param_6 = v_position;
+    float3 param_7 = middle;
+    float3x3 param_8 = axes;
+    v_normal = in_box(param_6, param_7, param_8) - v_weighted_uv;
+    float4 clip = mul(mul(float4(v_position, 1.0f), constants_view), constants_projection);
+    float near_depth = (constants_depth_order < 0.0f) ? 0.99989998340606689453125f : 9.9999997473787516355514526367188e-05f;
+    clip.z = clip.w * ((near_depth * constants_ndc_scale) + constants_ndc_offset);
+    return clip;
+}
+
+float4 decal_clip_position(int form, float depth)
+{
+    int param = form;
+    float3 param_1 = position;
+    float3x3 axes = record_axes(param, param_1);
+    axes = float3x3(float3((axes[0] * size.x) / 2.0f.xxx), float3((axes[1] * size.y) / 2.0f.xxx), float3((axes[2] * abs(size.x)) * depth));
+    int param_2 = 3;
+    float3 param_3 = position - mul(float3(material(param_2).xy * 2.0f, 0.0f), axes);
+    float3x3 param_4 = axes;
+    float2 param_5 = strip_corner();
+    float4 _1157 = place_decal(param_3, param_4, param_5);
+    return _1157;
 }
 
 void vert_main()
@@ -381,22 +580,41 @@ void vert_main()
     int form = int(kind.x);
     int param_2 = form;
     Corner corner = posed_corner(param_2);
-    if (_725 && (form == 3))
+    if (_1175 && (form == 3))
     {
         corner = segment_corner();
     }
-    float _734;
+    float _1184;
     if (form == 3)
     {
-        _734 = 0.0f;
+        _1184 = 0.0f;
     }
     else
     {
-        _734 = max(frame, 0.0f);
+        _1184 = max(frame, 0.0f);
     }
-    float param_3 = _734;
+    float param_3 = _1184;
     select_frames(param_3);
-    float2 uv = (corner.uv * scroll.xy) + scroll.zw;
+    bool _1205;
+    if (LAYERED)
+    {
+        _1205 = (int(kind.z) & 32) != 0;
+    }
+    else
+    {
+        _1205 = LAYERED;
+    }
+    bool layered = _1205;
+    float2 _1208;
+    if (layered)
+    {
+        _1208 = corner.uv;
+    }
+    else
+    {
+        _1208 = (corner.uv * scroll.xy) + scroll.zw;
+    }
+    float2 uv = _1208;
     v_weighted_uv = float3(uv.x, uv.y * corner.weight, corner.weight);
     v_tint = float4(clamp(corner.color.xyz, 0.0f.xxx, 65504.0f.xxx) * kind.w, clamp(corner.color.w, 0.0f, 1.0f));
     v_style = kind.yz + 0.5f.xx;
@@ -420,19 +638,49 @@ void vert_main()
     }
     if (GAME_SHADER)
     {
-        float4 _838;
+        float4 _1301;
         if (VALUES)
         {
             uint2 param_7 = values_tail.xy;
-            _838 = unpack_halves(param_7);
+            _1301 = unpack_halves(param_7);
         }
         else
         {
-            _838 = 0.0f.xxxx;
+            _1301 = 0.0f.xxxx;
         }
-        v_custom = _838;
+        v_custom = _1301;
+    }
+    if (LAYERED)
+    {
+        int param_8 = 7;
+        int param_9 = form;
+        float param_10 = material(param_8).z;
+        pass_values(param_9, param_10);
     }
     float4 clip = mul(mul(float4(corner.position, 1.0f), constants_view), constants_projection);
+    bool _1335 = _1333 && layered;
+    bool _1342;
+    if (_1335)
+    {
+        _1342 = constants_has_depth > 0.0f;
+    }
+    else
+    {
+        _1342 = _1335;
+    }
+    if (_1342)
+    {
+        int param_11 = 7;
+        int param_12 = int(material(param_11).z) + 12;
+        float decal_depth = table_texel(param_12).y;
+        if (decal_depth > 0.0f)
+        {
+            int param_13 = form;
+            float param_14 = decal_depth;
+            float4 _1362 = decal_clip_position(param_13, param_14);
+            clip = _1362;
+        }
+    }
     gl_Position = float4(clip.x, clip.y * constants_clip.x, (clip.z * constants_clip.y) + (clip.w * constants_clip.z), clip.w);
 }
 
@@ -450,19 +698,22 @@ SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)
     mesh_color = stage_input.mesh_color;
     mesh_normal = stage_input.mesh_normal;
     frame = stage_input.frame;
-    values_tail = stage_input.values_tail;
     values_head = stage_input.values_head;
+    values_tail = stage_input.values_tail;
     vert_main();
     SPIRV_Cross_Output stage_output;
     stage_output.gl_Position = gl_Position;
+    stage_output.v_cells = v_cells;
     stage_output.v_frame_corners = v_frame_corners;
     stage_output.v_frame_shape = v_frame_shape;
+    stage_output.v_values = v_values;
+    stage_output.v_life = v_life;
+    stage_output.v_position = v_position;
     stage_output.v_weighted_uv = v_weighted_uv;
+    stage_output.v_normal = v_normal;
     stage_output.v_tint = v_tint;
     stage_output.v_style = v_style;
-    stage_output.v_position = v_position;
     stage_output.v_fades = v_fades;
-    stage_output.v_normal = v_normal;
     stage_output.v_mask_uv = v_mask_uv;
     stage_output.v_mask_region = v_mask_region;
     stage_output.v_mask_style = v_mask_style;

@@ -38,7 +38,8 @@ struct fleck_constants
     float ndc_offset;
     packed_float3 toward_sun;
     float far_depth;
-    float4 sun_color;
+    packed_float3 sun_color;
+    float decal_planes;
     float4 ambient_color;
     float4 clip;
     float4 lights[32];
@@ -48,31 +49,39 @@ struct fleck_constants
 #define FLECK_VARIANT 0
 #endif
 constant int VARIANT = FLECK_VARIANT;
-constant int _226 = (VARIANT & 2);
-constant bool EXTRAS = (_226 != 0);
-constant int _362 = (VARIANT & 1);
-constant bool MESH = (_362 != 0);
-constant bool _724 = (!MESH);
-constant bool _725 = (EXTRAS && _724);
-constant int _788 = (VARIANT & 4);
-constant bool RICH = (_788 != 0);
-constant int _791 = (VARIANT & 512);
-constant bool GAME_SHADER = (_791 != 0);
+constant int _256 = (VARIANT & 2);
+constant bool EXTRAS = (_256 != 0);
+constant int _390 = (VARIANT & 1);
+constant bool MESH = (_390 != 0);
+constant int _714 = (VARIANT & 2048);
+constant bool VOLUME = (_714 != 0);
+constant int _752 = (VARIANT & 256);
+constant bool VALUES = (_752 != 0);
+constant bool _754 = (!VALUES);
+constant bool _782 = (!MESH);
+constant bool _1174 = (!MESH);
+constant bool _1175 = (EXTRAS && _1174);
+constant int _1195 = (VARIANT & 1024);
+constant bool LAYERED = (_1195 != 0);
+constant int _1257 = (VARIANT & 4);
+constant bool RICH = (_1257 != 0);
+constant int _1260 = (VARIANT & 512);
+constant bool GAME_SHADER = (_1260 != 0);
 constant bool HAS_NORMAL = (RICH || GAME_SHADER);
-constant int _795 = (VARIANT & 16);
-constant bool OIT = (_795 != 0);
-constant bool _797 = (HAS_NORMAL || OIT);
-constant int _799 = (VARIANT & 32);
-constant bool DISTORT = (_799 != 0);
-constant bool HAS_POSITION = (_797 || DISTORT);
-constant int _836 = (VARIANT & 256);
-constant bool VALUES = (_836 != 0);
-constant int _890 = (VARIANT & 8);
-constant bool GAME_TEXTURE = (_890 != 0);
-constant int _893 = (VARIANT & 64);
-constant bool OVERDRAW = (_893 != 0);
-constant int _896 = (VARIANT & 128);
-constant bool GAME_MASK = (_896 != 0);
+constant int _1264 = (VARIANT & 16);
+constant bool OIT = (_1264 != 0);
+constant bool _1266 = (HAS_NORMAL || OIT);
+constant int _1267 = (VARIANT & 32);
+constant bool DISTORT = (_1267 != 0);
+constant bool HAS_POSITION = (_1266 || DISTORT);
+constant bool _1332 = (!MESH);
+constant bool _1333 = (VOLUME && _1332);
+constant int _1390 = (VARIANT & 8);
+constant bool GAME_TEXTURE = (_1390 != 0);
+constant int _1392 = (VARIANT & 64);
+constant bool OVERDRAW = (_1392 != 0);
+constant int _1395 = (VARIANT & 128);
+constant bool GAME_MASK = (_1395 != 0);
 
 struct main0_out
 {
@@ -88,6 +97,9 @@ struct main0_out
     float4 v_mask_region [[user(locn9)]];
     float3 v_mask_style [[user(locn10)]];
     float4 v_custom [[user(locn11)]];
+    float4 v_values [[user(locn12)]];
+    float4 v_life [[user(locn13)]];
+    float4 v_cells [[user(locn14)]];
     float4 gl_Position [[position]];
 };
 
@@ -100,6 +112,7 @@ struct main0_in
     float frame [[attribute(4)]];
     uint4 extra_head [[attribute(5)]];
     uint4 extra_tail [[attribute(6)]];
+    uint4 values_head [[attribute(7)]];
     uint4 values_tail [[attribute(8)]];
     float3 mesh_position [[attribute(9)]];
     float3 mesh_normal [[attribute(10)]];
@@ -124,16 +137,16 @@ static inline __attribute__((always_inline))
 float3 normalize_or(thread const float3& vector, thread const float3& otherwise)
 {
     float squared = dot(vector, vector);
-    float3 _106;
+    float3 _136;
     if (squared > 1.0000000195414813782625560981111e-24)
     {
-        _106 = vector * rsqrt(squared);
+        _136 = vector * rsqrt(squared);
     }
     else
     {
-        _106 = otherwise;
+        _136 = otherwise;
     }
-    return _106;
+    return _136;
 }
 
 static inline __attribute__((always_inline))
@@ -198,16 +211,16 @@ Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sa
     float2 pivot = placement.xy;
     float min_pixels = placement.z;
     float snap = placement.w;
-    float3 _337;
+    float3 _366;
     if (snap > 0.0)
     {
-        _337 = floor((position / float3(snap)) + float3(0.5)) * snap;
+        _366 = floor((position / float3(snap)) + float3(0.5)) * snap;
     }
     else
     {
-        _337 = position;
+        _366 = position;
     }
-    float3 centre = _337;
+    float3 centre = _366;
     int param_1 = form;
     float3 param_2 = centre;
     float3x3 axes = record_axes(param_1, param_2, constants, rotation_material, extra_head, extra_tail);
@@ -216,16 +229,16 @@ Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sa
     Corner corner;
     if (MESH)
     {
-        float _373;
+        float _401;
         if (EXTRAS && (form == 2))
         {
-            _373 = as_type<float>(extra_tail.z);
+            _401 = as_type<float>(extra_tail.z);
         }
         else
         {
-            _373 = 0.0;
+            _401 = 0.0;
         }
-        scale = float3(size, _373);
+        scale = float3(size, _401);
         local = mesh_position;
         corner.uv = mesh_uv;
         corner.color = color * mesh_color;
@@ -235,17 +248,17 @@ Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sa
     }
     else
     {
-        float _420;
+        float _448;
         if (constants.perspective > 0.0)
         {
             float3 param_5 = centre;
-            _420 = depth_of(param_5, constants);
+            _448 = depth_of(param_5, constants);
         }
         else
         {
-            _420 = 1.0;
+            _448 = 1.0;
         }
-        float depth = _420;
+        float depth = _448;
         float pixel = (2.0 * depth) / (abs(constants.projection[1].y) * constants.height);
         float2 signs = (step(float2(0.0), size) * 2.0) - float2(1.0);
         scale = float3(signs * fast::max(abs(size), float2(min_pixels * pixel)), 1.0);
@@ -253,16 +266,16 @@ Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sa
         corner.color = color;
         local = float3(corner.uv.x - 0.5, 0.5 - corner.uv.y, 0.0);
         float3 ball_normal = axes * float3((local.xy * signs) * 2.0, 0.699999988079071044921875 * constants.handedness);
-        float3 _487;
+        float3 _515;
         if (form == 2)
         {
-            _487 = axes[2];
+            _515 = axes[2];
         }
         else
         {
-            _487 = ball_normal;
+            _515 = ball_normal;
         }
-        corner.normal = _487;
+        corner.normal = _515;
     }
     corner.position = centre + (axes * ((local - float3(pivot, 0.0)) * scale));
     corner.weight = 1.0;
@@ -291,44 +304,44 @@ Corner segment_corner(constant fleck_constants& constants, thread uint& gl_Verte
     float2 corner = strip_corner(gl_VertexIndex);
     bool far_end = corner.x > 0.5;
     float3 offset = select(side, end_side, bool3(far_end)) * (1.0 - (2.0 * corner.y));
-    float3 _569;
+    float3 _597;
     if (far_end)
     {
-        _569 = as_type<float3>(extra_head.xyz);
+        _597 = as_type<float3>(extra_head.xyz);
     }
     else
     {
-        _569 = position;
+        _597 = position;
     }
-    float3 middle = _569;
+    float3 middle = _597;
     float widest = fast::max(length(side), length(end_side));
     float3 param_2 = offset;
     float3 param_3 = float3(constants.up);
     float3 param_4 = middle;
-    float4 _611;
+    float4 _639;
     if (far_end)
     {
         uint2 param_5 = extra_tail.zw;
-        _611 = unpack_halves(param_5);
+        _639 = unpack_halves(param_5);
     }
     else
     {
-        _611 = color;
+        _639 = color;
     }
-    float _623;
+    float _651;
     if (widest > 0.0)
     {
-        _623 = fast::max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
+        _651 = fast::max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
     }
     else
     {
-        _623 = 1.0;
+        _651 = 1.0;
     }
-    return Corner{ middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4, constants) * 0.699999988079071044921875), float2(frame + (corner.x * size.x), corner.y), _611, _623, 1.0 };
+    return Corner{ middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4, constants) * 0.699999988079071044921875), float2(frame + (corner.x * size.x), corner.y), _639, _651, 1.0 };
 }
 
 static inline __attribute__((always_inline))
-void select_frames(thread const float& shown, texture2d<float> fleck_materials, sampler fleck_materialsSmplr, thread uint2& rotation_material, thread float4& v_frame_corners, thread float4& v_frame_shape)
+void select_frames(thread const float& shown, texture2d<float> fleck_materials, sampler fleck_materialsSmplr, thread uint2& rotation_material, thread float4& v_cells, thread float4& v_frame_corners, thread float4& v_frame_shape)
 {
     int param = 0;
     float4 region = material(param, fleck_materials, fleck_materialsSmplr, rotation_material);
@@ -340,17 +353,206 @@ void select_frames(thread const float& shown, texture2d<float> fleck_materials, 
     int next = (first + 1) % frames;
     float2 cell = region.zw / flipbook.xy;
     float4 cells = float4(float(first % columns), float(first / columns), float(next % columns), float(next / columns));
+    if (VOLUME)
+    {
+        v_cells = cells;
+    }
     v_frame_corners = region.xyxy + (cell.xyxy * cells);
-    float _700;
+    float _735;
     if (frames > 1)
     {
-        _700 = fract(shown);
+        _735 = fract(shown);
     }
     else
     {
-        _700 = 0.0;
+        _735 = 0.0;
     }
-    v_frame_shape = float4(cell, flipbook.w, _700);
+    v_frame_shape = float4(cell, flipbook.w, _735);
+}
+
+static inline __attribute__((always_inline))
+void pass_values(thread const int& form, thread const float& layers, texture2d<float> fleck_materials, sampler fleck_materialsSmplr, thread uint2& rotation_material, thread uint& gl_VertexIndex, thread float4& v_values, thread float4& v_life, thread uint4& values_head, thread uint4& values_tail)
+{
+    v_values = float4(0.0);
+    v_life = float4(0.0, 0.0, 0.0, layers + 0.5);
+    bool _765;
+    if (!_754)
+    {
+        int param = 4;
+        _765 = (int(material(param, fleck_materials, fleck_materialsSmplr, rotation_material).z) & 64) == 0;
+    }
+    else
+    {
+        _765 = _754;
+    }
+    if (_765)
+    {
+        return;
+    }
+    uint2 param_1 = values_head.yz;
+    float4 start = unpack_halves(param_1);
+    uint2 param_2 = values_tail.zw;
+    float4 end = unpack_halves(param_2);
+    bool _785 = _782 && (form == 3);
+    bool _791;
+    if (_785)
+    {
+        _791 = strip_corner(gl_VertexIndex).x > 0.5;
+    }
+    else
+    {
+        _791 = _785;
+    }
+    bool far_end = _791;
+    float _793;
+    if (far_end)
+    {
+        _793 = end.z;
+    }
+    else
+    {
+        _793 = start.z;
+    }
+    uint2 param_3 = values_head.ww;
+    v_values = float4(_793, start.w, unpack_halves(param_3).xy);
+    float2 _813;
+    if (far_end)
+    {
+        _813 = end.xy;
+    }
+    else
+    {
+        _813 = start.xy;
+    }
+    float _826;
+    if (far_end)
+    {
+        _826 = end.w;
+    }
+    else
+    {
+        _826 = 0.0;
+    }
+    float3 _836 = float3(_813, as_type<float>(values_head.x) + _826);
+    v_life.x = _836.x;
+    v_life.y = _836.y;
+    v_life.z = _836.z;
+}
+
+static inline __attribute__((always_inline))
+float3 covering_corner(thread const float3& middle, thread const float3x3& axes, thread const float2& corner, constant fleck_constants& constants)
+{
+    float2 limit = float2(4.0) / abs(float2(constants.projection[0].x, constants.projection[1].y));
+    float2 low = limit;
+    float2 high = -limit;
+    bool before = false;
+    bool behind = false;
+    float _925;
+    for (int i = 0; i < 8; i++)
+    {
+        float3 offset = (middle + (axes * ((float3(float(i & 1), float((i >> 1) & 1), float(i >> 2)) * 2.0) - float3(1.0)))) - float3(constants.eye);
+        if (constants.perspective > 0.0)
+        {
+            _925 = dot(offset, float3(constants.forward));
+        }
+        else
+        {
+            _925 = 1.0;
+        }
+        float depth = _925;
+        float2 at = float2(dot(offset, float3(constants.right)), dot(offset, float3(constants.up))) / float2(fast::max(depth, 9.9999997473787516355514526367188e-05));
+        before = before || (depth > 9.9999997473787516355514526367188e-05);
+        behind = behind || (depth <= 9.9999997473787516355514526367188e-05);
+        low = fast::min(low, at);
+        high = fast::max(high, at);
+    }
+    if (constants.perspective > 0.0)
+    {
+        float2 _970;
+        if (behind)
+        {
+            _970 = -limit;
+        }
+        else
+        {
+            _970 = fast::max(low, -limit);
+        }
+        low = _970;
+        float2 _982;
+        if (behind)
+        {
+            _982 = limit;
+        }
+        else
+        {
+            _982 = fast::min(high, limit);
+        }
+        high = _982;
+    }
+    float2 _993;
+    if (before)
+    {
+        _993 = mix(low, high, corner);
+    }
+    else
+    {
+        _993 = float2(0.0);
+    }
+    float2 at_1 = _993;
+    return ((float3(constants.eye) + float3(constants.forward)) + (float3(constants.right) * at_1.x)) + (float3(constants.up) * at_1.y);
+}
+
+static inline __attribute__((always_inline))
+float3 in_box(thread const float3& point, thread const float3& middle, thread const float3x3& axes)
+{
+    float3 squares = float3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]));
+    return ((point - middle) * axes) / fast::max(squares, float3(9.9999996826552253889678874634872e-21));
+}
+
+static inline __attribute__((always_inline))
+float4 place_decal(thread const float3& middle, thread const float3x3& axes, thread const float2& corner, constant fleck_constants& constants, thread float3& v_position, thread float3& v_weighted_uv, thread float3& v_normal)
+{
+    float3 param = middle;
+    float3x3 param_1 = axes;
+    float2 param_2 = corner;
+    v_position = covering_corner(param, param_1, param_2, constants);
+    float3 _1035;
+    if (constants.perspective > 0.0)
+    {
+        _1035 = float3(constants.eye);
+    }
+    else
+    {
+        _1035 = v_position - float3(constants.forward);
+    }
+    float3 origin = _1035;
+    float3 param_3 = origin;
+    float3 param_4 = middle;
+    float3x3 param_5 = axes;
+    v_weighted_uv = in_box(param_3, param_4, param_5);
+    float3 param_6 = v_position;
+    float3 param_7 = middle;
+    float3x3 param_8 = axes;
+    v_normal = in_box(param_6, param_7, param_8) - v_weighted_uv;
+    float4 clip = constants.projection * (constants.view * float4(v_position, 1.0));
+    float near_depth = (constants.depth_order < 0.0) ? 0.99989998340606689453125 : 9.9999997473787516355514526367188e-05;
+    clip.z = clip.w * ((near_depth * constants.ndc_scale) + constants.ndc_offset);
+    return clip;
+}
+
+static inline __attribute__((always_inline))
+float4 decal_clip_position(thread const int& form, thread const float& depth, texture2d<float> fleck_materials, sampler fleck_materialsSmplr, constant fleck_constants& constants, thread uint2& rotation_material, thread uint& gl_VertexIndex, thread uint4& extra_head, thread uint4& extra_tail, thread float3& position, thread float2& size, thread float3& v_position, thread float3& v_weighted_uv, thread float3& v_normal)
+{
+    int param = form;
+    float3 param_1 = position;
+    float3x3 axes = record_axes(param, param_1, constants, rotation_material, extra_head, extra_tail);
+    axes = float3x3(float3((axes[0] * size.x) / float3(2.0)), float3((axes[1] * size.y) / float3(2.0)), float3((axes[2] * abs(size.x)) * depth));
+    int param_2 = 3;
+    float3 param_3 = position - (axes * float3(material(param_2, fleck_materials, fleck_materialsSmplr, rotation_material).xy * 2.0, 0.0));
+    float3x3 param_4 = axes;
+    float2 param_5 = strip_corner(gl_VertexIndex);
+    float4 _1157 = place_decal(param_3, param_4, param_5, constants, v_position, v_weighted_uv, v_normal);
+    return _1157;
 }
 
 vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& constants [[buffer(0)]], texture2d<float> fleck_materials [[texture(0)]], sampler fleck_materialsSmplr [[sampler(0)]], uint gl_VertexIndex [[vertex_id]])
@@ -363,22 +565,41 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
     int form = int(kind.x);
     int param_2 = form;
     Corner corner = posed_corner(param_2, fleck_materials, fleck_materialsSmplr, constants, in.rotation_material, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, in.mesh_position, in.mesh_uv, in.color, in.mesh_color, in.mesh_normal);
-    if (_725 && (form == 3))
+    if (_1175 && (form == 3))
     {
         corner = segment_corner(constants, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, in.color, in.frame);
     }
-    float _734;
+    float _1184;
     if (form == 3)
     {
-        _734 = 0.0;
+        _1184 = 0.0;
     }
     else
     {
-        _734 = fast::max(in.frame, 0.0);
+        _1184 = fast::max(in.frame, 0.0);
     }
-    float param_3 = _734;
-    select_frames(param_3, fleck_materials, fleck_materialsSmplr, in.rotation_material, out.v_frame_corners, out.v_frame_shape);
-    float2 uv = (corner.uv * scroll.xy) + scroll.zw;
+    float param_3 = _1184;
+    select_frames(param_3, fleck_materials, fleck_materialsSmplr, in.rotation_material, out.v_cells, out.v_frame_corners, out.v_frame_shape);
+    bool _1205;
+    if (LAYERED)
+    {
+        _1205 = (int(kind.z) & 32) != 0;
+    }
+    else
+    {
+        _1205 = LAYERED;
+    }
+    bool layered = _1205;
+    float2 _1208;
+    if (layered)
+    {
+        _1208 = corner.uv;
+    }
+    else
+    {
+        _1208 = (corner.uv * scroll.xy) + scroll.zw;
+    }
+    float2 uv = _1208;
     out.v_weighted_uv = float3(uv.x, uv.y * corner.weight, corner.weight);
     out.v_tint = float4(fast::clamp(corner.color.xyz, float3(0.0), float3(65504.0)) * kind.w, fast::clamp(corner.color.w, 0.0, 1.0));
     out.v_style = kind.yz + float2(0.5);
@@ -402,19 +623,49 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
     }
     if (GAME_SHADER)
     {
-        float4 _838;
+        float4 _1301;
         if (VALUES)
         {
             uint2 param_7 = in.values_tail.xy;
-            _838 = unpack_halves(param_7);
+            _1301 = unpack_halves(param_7);
         }
         else
         {
-            _838 = float4(0.0);
+            _1301 = float4(0.0);
         }
-        out.v_custom = _838;
+        out.v_custom = _1301;
+    }
+    if (LAYERED)
+    {
+        int param_8 = 7;
+        int param_9 = form;
+        float param_10 = material(param_8, fleck_materials, fleck_materialsSmplr, in.rotation_material).z;
+        pass_values(param_9, param_10, fleck_materials, fleck_materialsSmplr, in.rotation_material, gl_VertexIndex, out.v_values, out.v_life, in.values_head, in.values_tail);
     }
     float4 clip = constants.projection * (constants.view * float4(corner.position, 1.0));
+    bool _1335 = _1333 && layered;
+    bool _1342;
+    if (_1335)
+    {
+        _1342 = constants.has_depth > 0.0;
+    }
+    else
+    {
+        _1342 = _1335;
+    }
+    if (_1342)
+    {
+        int param_11 = 7;
+        int param_12 = int(material(param_11, fleck_materials, fleck_materialsSmplr, in.rotation_material).z) + 12;
+        float decal_depth = table_texel(param_12, fleck_materials, fleck_materialsSmplr).y;
+        if (decal_depth > 0.0)
+        {
+            int param_13 = form;
+            float param_14 = decal_depth;
+            float4 _1362 = decal_clip_position(param_13, param_14, fleck_materials, fleck_materialsSmplr, constants, in.rotation_material, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, out.v_position, out.v_weighted_uv, out.v_normal);
+            clip = _1362;
+        }
+    }
     out.gl_Position = float4(clip.x, clip.y * constants.clip.x, (clip.z * constants.clip.y) + (clip.w * constants.clip.z), clip.w);
     return out;
 }
