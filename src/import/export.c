@@ -31,7 +31,11 @@ static void write_obj(fleck_text *text, const fleck_mesh *mesh)
 {
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const fleck_mesh_vertex *vertex = &mesh->vertices[i];
-        write_line(text, "v", vertex->position, 3);
+        float numbers[6]; // OBJ has no place for an alpha
+        memcpy(numbers, vertex->position, sizeof vertex->position);
+        for (int channel = 0; mesh->colors && channel < 3; channel++)
+            numbers[3 + channel] = (float)mesh->colors[4 * i + channel] / 255;
+        write_line(text, "v", numbers, mesh->colors ? 6 : 3);
         write_line(text, "vt", (float[]){vertex->uv[0], 1 - vertex->uv[1]}, 2);
         write_line(text, "vn", vertex->normal, 3);
     }
@@ -88,22 +92,22 @@ static bool place_file(const exporter *export, const char *name, const char *ext
 
 static bool export_tree(const exporter *export, fleck_node *node, const char *holder);
 
-// `holder` is the name of the material that the node is part of, or "".
+// `holder` is the name of the material or the inner effect that the node is part of, or "".
 static bool export_asset(const exporter *export, fleck_node *node, const char *holder)
 {
     const char *key = fleck_node_key(node);
     const char *text = fleck_node_text(node, "");
     char name[FLECK_PATH_BYTES];
     bool names_file = key && (fleck_same_word(key, "texture") || fleck_same_word(key, "mask") ||
-                              fleck_same_word(key, "mesh") || fleck_same_word(key, "file") ||
-                              (fleck_same_word(key, "material") && !*holder));
+                              fleck_same_word(key, "positive") ||
+                              fleck_same_word(key, "negative") || fleck_same_word(key, "mesh") ||
+                              fleck_same_word(key, "file") || fleck_same_word(key, "material"));
     if (!names_file || fleck_starts_with(text, "builtin:") ||
         !fleck_path_beside(holder, text, name))
         return true;
     const fleck_image *image = fleck_description_image(export->description, name);
     const fleck_mesh *mesh = fleck_description_mesh(export->description, name);
-    const fleck_node *material =
-        *holder ? NULL : fleck_description_material(export->description, name);
+    const fleck_node *material = fleck_description_material(export->description, name);
     if (!image && !mesh && !material)
         return true;
     fleck_node *placed = fleck_description_material(export->scratch, name);
@@ -115,8 +119,10 @@ static bool export_asset(const exporter *export, fleck_node *node, const char *h
         } else if (mesh) {
             write_obj(&content, mesh);
         } else {
-            fleck_node *copy =
-                fleck_node_set_copy(fleck_description_root(export->scratch), "material", material);
+            // While it stands in the scratch, a file that names itself goes no deeper.
+            fleck_node *copy = fleck_node_set_copy(
+                fleck_node_at(fleck_description_root(export->scratch), "files[+]"), "", material);
+            fleck_node_set_text(fleck_description_add_material(export->scratch, name), "", text);
             done = export_tree(export, copy, name);
             fleck_json_write(&content, copy);
         }
@@ -127,7 +133,15 @@ static bool export_asset(const exporter *export, fleck_node *node, const char *h
         else if (mesh)
             extension = ".obj";
 
-        done = done && place_file(export, name, extension, &content, image, plain);
+        // An inner effect's name comes from its file's.
+        char stem[FLECK_PATH_BYTES];
+        snprintf(stem, sizeof stem, "%s", name);
+        if (material && fleck_path_ends_with(name, ".fleck.json")) {
+            extension = ".fleck.json";
+            stem[strlen(stem) - strlen(".json")] = 0;
+        }
+
+        done = done && place_file(export, stem, extension, &content, image, plain);
         fleck_text_free(&content);
         if (!done)
             return false;
@@ -160,6 +174,7 @@ bool fleck_batch_add_export(fleck_write_batch *batch, const fleck_description *d
     fleck_node *effect = fleck_node_set_copy(fleck_description_root(export.scratch), "effect",
                                              fleck_description_root(description));
     bool done = export.scratch && export_tree(&export, fleck_node_find(effect, "emitters"), "") &&
+                export_tree(&export, fleck_node_find(effect, "effects"), "") &&
                 fleck_description_intact(export.scratch, error) &&
                 fleck_batch_add_json(batch, path, effect, error);
     fleck_description_destroy(export.scratch);

@@ -260,6 +260,26 @@ TEST(faults_name_the_use_the_inner_file_and_the_place_in_it)
     }
 }
 
+TEST(any_allocation_may_fail_while_files_are_read)
+{
+    fleck_effect *effect = NULL;
+    for (long allowed = 0; !effect; allowed++) {
+        ledger book;
+        fleck_error error;
+        fleck_effect_definition definition = fleck_effect_defaults();
+        definition.allocator = ledger_allocator(&book);
+        definition.fetch = fetch_text;
+        definition.fetch_user = (void *)FILES("a", SIZED);
+        book.allowed = allowed;
+        effect =
+            try_effect(&definition, &error,
+                       "{'hue':9,'effects':[{'file':'a'},{'file':'a','parameters':{'girth':2}}]}");
+        assert_true(effect || error.status == FLECK_ERROR_MEMORY);
+        fleck_effect_release(effect);
+        assert_int_equal(book.live, 0);
+    }
+}
+
 // File N uses file N − 1 so many times, down to file 0.
 static bool fetch_chain(void *uses, fleck_description *description, fleck_asset_kind kind,
                         const char *name, fleck_error *error)
@@ -303,6 +323,7 @@ int main(void)
         cmocka_unit_test(an_inner_effect_that_stands_in_sight_keeps_its_instance_awake),
         cmocka_unit_test(a_file_that_only_gathers_others_has_their_dimensions),
         cmocka_unit_test(faults_name_the_use_the_inner_file_and_the_place_in_it),
+        cmocka_unit_test(any_allocation_may_fail_while_files_are_read),
         cmocka_unit_test(depth_and_breadth_have_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,6 +14,9 @@ awk -v folder="$work" '
            file = file ? "" : folder "/" page "." ++blocks "." substr($0, 4); next }
   file { print > file }' README.md docs/*.md
 
+# The example of effects inside effects names these two.
+echo '{"parameters": {"density": 1}, "emitters": [{"emission": {"rate": 9}}]}' |
+  tee "$work/flash.fleck.json" >"$work/smoke.fleck.json"
 "$fleck" check "$work"/*.json
 
 # The whole programs of game.md are built and run with the packages.

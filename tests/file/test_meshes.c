@@ -298,6 +298,11 @@ TEST(vertex_colours_are_read_and_packed)
     write_text("a.obj", "v 0 0 0 1 1 1\nv 1 0 0 1 1 1\nv 0 1 0 1 1 1\nf 1 2 3\n");
     assert_first_color("a.obj", NULL);
 
+    write_text("a.obj", "v 0 0 0 0 0 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n");
+    assert_first_color("a.obj", NULL);
+    write_text("a.obj", "v 0 0 0\nv 1 0 0 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_first_color("a.obj", (const uint8_t[]){255, 255, 255, 255});
+
     // The normals stand in for three channels of blue.
     measure_gltf("'attributes': {'POSITION': 0, 'COLOR_0': 1}", ONE_NODE);
     assert_first_color("a.gltf", (const uint8_t[]){0, 0, 255, 255});

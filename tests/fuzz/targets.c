@@ -75,7 +75,7 @@ static void fuzz_expression(const uint8_t *bytes, size_t size)
         fleck_particle particles[16];
         fleck_box box;
         FUZZ_REQUIRE(fleck_instance_bounds(world, instance, -1, &box));
-        FUZZ_REQUIRE(fleck_emitter_read(world, instance, 0, 0, particles, 16, sizeof *particles) ==
+        FUZZ_REQUIRE(fleck_emitter_read(world, instance, 0, 0, 16, particles, sizeof *particles) ==
                      16);
         for (int i = 0; i < 16; i++) {
             sizes[scalar][i] = particles[i].size.x;

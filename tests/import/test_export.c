@@ -47,10 +47,31 @@ TEST(assets_land_beside_the_effect_and_overwrite_nothing)
     assert_int_equal(hash_of(fleck_effect_load("out/fire.json", NULL, NULL)), hash);
 }
 
+TEST(inner_effects_are_copied_with_their_assets)
+{
+    write_text("in/fire.json", "{'effects': [{'file': 'parts/flame.fleck.json'}]}");
+    write_text("in/parts/flame.fleck.json",
+               "{'emitters': [{'emission': {'rate': 9}, 'start': "
+               "{'speed': 1}, 'render': {'material': 'a/glow.json'}}]}");
+    write_text("in/parts/a/glow.json", "{'texture': 'dot.png'}");
+    write_png("in/parts/a/dot.png", 1, 1, 0x111111FF);
+    write_text("out/keep", "");
+    fleck_description *description = fleck_description_import("in/fire.json", NULL, NULL);
+    fleck_effect_definition definition = fleck_effect_defaults();
+    definition.fetch = fleck_fetch_file;
+    const uint64_t hash = hash_of(fleck_effect_compile(description, &definition, NULL));
+
+    assert_true(fleck_description_export(description, "out/fire.json", NULL));
+    fleck_description_destroy(description);
+    assert_int_equal(count_entries("out"), 5);
+    assert_int_equal(hash_of(fleck_effect_load("out/fire.json", NULL, NULL)), hash);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_CASE(the_content_tells_the_format_and_not_the_name),
+        SCRATCH_CASE(inner_effects_are_copied_with_their_assets),
         SCRATCH_CASE(assets_land_beside_the_effect_and_overwrite_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

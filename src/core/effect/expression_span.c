@@ -166,9 +166,8 @@ static fleck_span span_of_load(const fleck_program *program, const fleck_instruc
 
 fleck_span fleck_program_span(const fleck_program *program, const fleck_unknowns *unknowns)
 {
-    fleck_span stack[FLECK_EXPRESSION_STACK];
+    fleck_span stack[FLECK_EXPRESSION_STACK] = {{0, 0}};
     int height = 0;
-    stack[0] = ANY_SPAN;
     for (const fleck_instruction *at = program->code; at < program->code + program->length; at++) {
         const fleck_operation operation = (fleck_operation)at->operation;
         const int count = operand_count(operation);

@@ -96,7 +96,9 @@ static bool same_path(const char *a, const char *b)
 // Writes "a → b → " for the files from `from` down to `scope`.
 static void list_files(const fleck_scope *from, const fleck_scope *scope, char *text, size_t size)
 {
-    if (scope != from && scope->parent)
+    if (!scope)
+        return;
+    if (scope != from)
         list_files(from, scope->parent, text, size);
     const size_t length = strlen(text);
     if (*scope->path)
@@ -106,6 +108,7 @@ static void list_files(const fleck_scope *from, const fleck_scope *scope, char *
 static bool check_nesting(fleck_reader *reader, const char *path)
 {
     char files[640] = "";
+    const int depth = reader->scope->depth;
     for (const fleck_scope *above = reader->scope; above; above = above->parent) {
         if (!same_path(above->path, path))
             continue;
@@ -114,7 +117,7 @@ static bool check_nesting(fleck_reader *reader, const char *path)
     }
 
     list_files(NULL, reader->scope, files, sizeof files);
-    return reader->scope->depth < FLECK_MAX_EFFECT_DEPTH ||
+    return depth < FLECK_MAX_EFFECT_DEPTH ||
            fleck_refuse(reader, "effects nest at most %d deep: %s%.60s", FLECK_MAX_EFFECT_DEPTH,
                         files, file_name_of(path));
 }
@@ -150,9 +153,12 @@ static bool name_scope(fleck_reader *reader, fleck_scope *scope)
             snprintf(own, sizeof own, "%.*s/", (int)length, name);
         else
             snprintf(own, sizeof own, "%.*s%d/", (int)length, name, number);
-        scope->prefix = fleck_arena_join(reader, scope->parent->prefix, own);
-        if (!scope->prefix || !prefix_is_taken(scope->parent, scope->prefix))
-            return scope->prefix != NULL;
+        const char *prefix = fleck_arena_join(reader, scope->parent->prefix, own);
+        if (!prefix)
+            return false;
+        scope->prefix = prefix;
+        if (!prefix_is_taken(scope->parent, prefix))
+            return true;
         if (given)
             return fleck_refuse(reader, "the name \"%.80s\" is already taken by another effect",
                                 given);
@@ -246,8 +252,10 @@ static bool open_scope(fleck_reader *reader, fleck_scope *scope, scope_census *c
         fleck_scope *inner = fleck_arena_allocate(reader, sizeof *inner);
         if (!inner)
             return false;
-        *inner = (fleck_scope){
-            .parent = scope, .use = fleck_item_at(uses, i), .depth = scope->depth + 1};
+        *inner = (fleck_scope){.parent = scope,
+                               .use = fleck_item_at(uses, i),
+                               .prefix = "",
+                               .depth = scope->depth + 1};
         if (!fetch_scope(reader, inner))
             return false;
 

@@ -226,7 +226,7 @@ bool fleck_read_surface(fleck_reader *reader, const fleck_node *node, const flec
     if (surface_fault(&surface))
         return fleck_refuse(reader, "the mesh has no area: %s", surface_fault(&surface));
 
-    grid_lines us, vs;
+    grid_lines us = {0}, vs = {0};
     find_grid_lines(&us, surface_segments(&surface), surface.fade_ends);
     find_grid_lines(&vs, surface_rows(&surface), surface.fade_edges);
     const bool fades = surface.fade_ends[0] + surface.fade_ends[1] > 0 ||

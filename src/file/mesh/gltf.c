@@ -99,7 +99,7 @@ static bool rewrite_colors(gltf_file *file, primitive *part)
     bool read = rgba.numbers || fleck_fail_memory(file->error, file->name);
     read = read && fleck_gltf_read_accessor(file, fleck_gltf_item(file, "accessors", index),
                                             part->place, 3, &rgb);
-    for (size_t i = 0; read && i < rgba.count * 4; i++)
+    for (size_t i = 0; read && rgba.numbers && i < rgba.count * 4; i++)
         rgba.numbers[i] = i % 4 < 3 ? rgb.numbers[i / 4 * 3 + i % 4] : 1;
     if (read)
         fleck_node_set_number(index, "", fleck_gltf_add_accessor(file, &rgba));

@@ -17,7 +17,9 @@ typedef struct mesh_builder {
     const struct aiScene *scene;
     bool follows_skins;
     bool linear_colors; // as glTF has them; OBJ and FBX have sRGB
-    bool colored;       // some vertex is not white
+    // Some vertex is not white, not black, and not clear. Otherwise its colours are an exporter's
+    // placeholders.
+    bool tinted, bright, covers;
     fleck_text vertices, indices, colors;
 } mesh_builder;
 
@@ -180,8 +182,10 @@ static void add_color(mesh_builder *builder, const struct aiColor4D *colors, uns
         if (i < 3 && builder->linear_colors)
             value = fleck_linear_to_srgb(value);
         bytes[i] = (uint8_t)(value * 255 + 0.5);
-        builder->colored |= bytes[i] < 255;
+        builder->tinted |= bytes[i] < 255;
     }
+    builder->bright |= bytes[0] || bytes[1] || bytes[2] || (bytes[3] && bytes[3] < 255);
+    builder->covers |= bytes[3] > 0;
     fleck_text_append(&builder->colors, bytes, sizeof bytes);
 }
 
@@ -252,13 +256,15 @@ static bool finish_mesh(mesh_builder *builder, fleck_description *description, c
     if (!builder->indices.size)
         return fleck_fail(error, FLECK_ERROR_INVALID, name, NULL, "the mesh has no triangles");
 
+    const bool colored = builder->tinted && builder->bright && builder->covers;
+
     // The default heap aligns its blocks for any type.
     fleck_mesh_vertex *vertices = builder->vertices.storage.data;
     const fleck_mesh mesh = {.vertex_count = (uint32_t)(builder->vertices.size / sizeof *vertices),
                              .index_count = (uint32_t)(builder->indices.size / sizeof(uint32_t)),
                              .vertices = vertices,
                              .indices = builder->indices.storage.data,
-                             .colors = builder->colored ? builder->colors.storage.data : NULL};
+                             .colors = colored ? builder->colors.storage.data : NULL};
     fill_missing_normals(vertices, mesh.indices, mesh.index_count);
     return fleck_description_add_colored_mesh(description, name, &mesh, error);
 }

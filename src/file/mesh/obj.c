@@ -114,6 +114,10 @@ static bool copy_attribute(obj_reader *reader, int attribute, token keyword)
     for (int i = 0; i < count; i++)
         if (!copy_number(reader, attribute, numbers[i]))
             return false;
+
+    // assimp would hand the colours of some vertices to others that have none.
+    if (attribute == POSITION && count < WITH_COLOR)
+        fleck_text_add(reader->output, " 1 1 1");
     fleck_text_add(reader->output, count == 1 ? " 0\n" : "\n");
     return true;
 }
