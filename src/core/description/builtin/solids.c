@@ -134,14 +134,34 @@ static void solid_shard(solid_builder *solid)
     solid_faceted(solid, &(solid_chunk){4, 2, {0.22F, 0.46F, 0.1F}, 0.5F});
 }
 
+// A spike of five uneven sides, which stands on the origin and is one unit high.
+static void solid_crystal(solid_builder *solid)
+{
+    enum { SIDES = 5 };
+    fleck_vec3 feet[SIDES], shoulders[SIDES];
+    for (int i = 0; i < SIDES; i++) {
+        const fleck_vec3 outward =
+            solid_direction((i + 0.4 * fleck_sample(3, fleck_mix((uint32_t)i))) / SIDES, 0.5);
+        const float height = 0.3F + 0.3F * fleck_sample(4, fleck_mix((uint32_t)i));
+        feet[i] = vec3_scale(outward, 0.42F);
+        shoulders[i] =
+            vec3_add(vec3_scale(outward, 0.68F - 0.55F * height), fleck_xyz(0, height, 0));
+    }
+
+    for (int i = 0; i < SIDES; i++) {
+        const int next = (i + 1) % SIDES;
+        solid_facet(solid, shoulders[i], feet[i], feet[next]);
+        solid_facet(solid, shoulders[i], feet[next], shoulders[next]);
+        solid_facet(solid, fleck_xyz(0.04F, 1, 0), shoulders[i], shoulders[next]);
+        solid_facet(solid, fleck_xyz(0, 0, 0), feet[next], feet[i]);
+    }
+}
+
 static const struct solid {
     const char *name;
     void (*build)(solid_builder *solid);
-} solid_table[] = {{"quad", solid_quad},
-                   {"cube", solid_cube},
-                   {"sphere", solid_sphere},
-                   {"rock", solid_rock},
-                   {"shard", solid_shard}};
+} solid_table[] = {{"quad", solid_quad}, {"cube", solid_cube},   {"sphere", solid_sphere},
+                   {"rock", solid_rock}, {"shard", solid_shard}, {"crystal", solid_crystal}};
 
 const char *fleck_solid_name(int index)
 {
