@@ -275,6 +275,12 @@ FLECK_API const fleck_frame_plan *fleck_planner_draw(fleck_planner *planner,
                                                      const fleck_plan_target *target,
                                                      const fleck_draw_options *options,
                                                      fleck_error *error);
+// Uploads the effects' textures and meshes, and has an empty draw for each pipeline they may need.
+FLECK_API const fleck_frame_plan *fleck_planner_prepare(fleck_planner *planner,
+                                                        const fleck_preparation *preparation,
+                                                        const fleck_plan_target *target,
+                                                        const fleck_draw_options *options,
+                                                        fleck_error *error);
 
 // Bloom, tone mapping and supersampling: makes a picture in the target's viewport from
 // FLECK_IMAGE_GAME_COLOR, which is `supersample` times as large. With no look, that is a picture

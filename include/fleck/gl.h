@@ -103,6 +103,11 @@ FLECK_API bool fleck_gl_draw(fleck_gl *renderer, const fleck_draw_list *list);
 FLECK_API bool fleck_gl_draw_with(fleck_gl *renderer, const fleck_draw_list *list,
                                   const fleck_gl_options *options, fleck_error *error);
 
+// Compiles the effects' shaders and uploads their textures and meshes, so that play has no hitch.
+// Give it a level's effects at once: more may pack the atlas again. `options` may be NULL.
+FLECK_API bool fleck_gl_prepare(fleck_gl *renderer, const fleck_preparation *preparation,
+                                const fleck_gl_options *options, fleck_error *error);
+
 // Sets the hook or a material's shader, from its `source`. If that does not compile, `error` has
 // the compiler's message, and particles are drawn without it.
 FLECK_API bool fleck_gl_set_shader(fleck_gl *renderer, const fleck_shader *shader,

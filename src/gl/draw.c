@@ -244,3 +244,28 @@ bool fleck_gl_draw(fleck_gl *renderer, const fleck_draw_list *list)
 {
     return fleck_gl_draw_with(renderer, list, NULL, NULL);
 }
+
+bool fleck_gl_prepare(fleck_gl *renderer, const fleck_preparation *preparation,
+                      const fleck_gl_options *options, fleck_error *error)
+{
+    if (!renderer || !preparation)
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                          "preparing needs a renderer and a preparation");
+
+    fleck_gl_options ours = fleck_gl_defaults();
+    fleck_adopt(&ours, sizeof ours, options);
+    gl_state state;
+    if (!fleck_gl_enter(renderer, &state, 1, &ours, error))
+        return false;
+
+    const fleck_draw_options shared = shared_options(&ours);
+    const fleck_frame_plan *plan =
+        fleck_planner_prepare(renderer->planner, preparation, NULL, &shared, error);
+    bool ready = plan && fleck_gl_upload(renderer, plan, error);
+    for (int i = 0; ready && i < plan->step_count; i++)
+        ready =
+            fleck_gl_find_program(renderer, &fleck_frame_step(plan, i)->pipeline, error) != NULL;
+
+    return fleck_gl_leave(renderer, &state, ready, "prepare the effects", error) && plan &&
+           report_shortfall(plan, error);
+}
