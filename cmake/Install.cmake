@@ -46,6 +46,7 @@ fleck_install_library(file core "Effect files, textures, meshes and hot reload f
 fleck_install_library(import file "Other engines' effects for Fleck")
 fleck_install_library(render core "Frame plans and shaders for Fleck's renderers")
 fleck_install_library(gl render "Fleck's OpenGL renderer")
+fleck_install_library(vulkan render "Fleck's Vulkan renderer")
 install(DIRECTORY include/fleck TYPE INCLUDE)
 if(TARGET fleck_render)
   install(DIRECTORY src/render/shaders DESTINATION share/fleck USE_SOURCE_PERMISSIONS)

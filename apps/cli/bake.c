@@ -15,6 +15,7 @@ typedef struct bake_options {
     double start;
     int frames, columns, quality, shard[2];
     bool loop;
+    int renderer;
     drawing_options drawing;
     simulation_options simulation;
 } bake_options;
@@ -49,7 +50,7 @@ static bool run_job(frame_renderer *renderer, void *user, fleck_error *error)
     return baked;
 }
 
-static int bake_with_progress(bake_job job)
+static int bake_with_progress(bake_job job, renderer_kind kind)
 {
     progress_bar bar = {.shown = isatty(STDERR_FILENO), .percent = -1};
     job.progress = show_progress;
@@ -59,7 +60,7 @@ static int bake_with_progress(bake_job job)
 
     // An interrupt is looked for between frames, and ends the process once the bar is cleared.
     interrupts_defer();
-    int status = with_headless_renderer(run_job, &job);
+    int status = with_headless_renderer(kind, run_job, &job);
     warn_of_shedding(stats);
     interrupts_resume();
     return status;
@@ -95,7 +96,8 @@ static int bake(const bake_options *options, const effect_set *loaded)
     if (status != EXIT_DONE)
         return status;
     fleck_error error;
-    return bake_prepare(&job, &error) ? bake_with_progress(job) : fail_with(&error);
+    return bake_prepare(&job, &error) ? bake_with_progress(job, (renderer_kind)options->renderer)
+                                      : fail_with(&error);
 }
 
 static int run(word_list files, const void *values)
@@ -125,6 +127,8 @@ static const option option_table[] = {
      STORE(SHARD, bake_options, shard)},
     {"--quality", "Q", "of a WebP; 100 is lossless (100)", STORE(INTEGER, bake_options, quality),
      .min = 1, .max = 100},
+    {"--renderer", RENDERER_NAMES, "OpenGL (the default), Vulkan, or SDL3's GPU API",
+     STORE(CHOICE, bake_options, renderer)},
     {0}};
 
 const command bake_command = {

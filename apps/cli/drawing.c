@@ -82,14 +82,16 @@ int apply_drawing_options(const drawing_options *options, bake_job *job)
     return apply_camera(options, job);
 }
 
-int with_headless_renderer(headless_function *work, void *user)
+int with_headless_renderer(renderer_kind kind, headless_function *work, void *user)
 {
     fleck_error error;
-    headless context;
+    headless context = {0};
     frame_renderer renderer = {0};
-    bool done = headless_open(&context, false, &error) &&
-                frame_renderer_open(&renderer, headless_loader, &error) &&
-                work(&renderer, user, &error);
+    bool done = kind == RENDERER_GL ? headless_open(&context, false, &error) &&
+                                          frame_renderer_open(&renderer, headless_loader, &error)
+                                    : frame_renderer_open_offscreen(&renderer, kind, &error);
+    done = done && work(&renderer, user, &error);
+
     frame_renderer_close(&renderer);
     headless_close(&context);
     return done ? EXIT_DONE : fail_with(&error);
@@ -101,8 +103,7 @@ bool save_frame(frame_renderer *renderer, const fleck_camera *camera, const flec
     bitmap image;
     if (!bitmap_create(&image, camera->width, camera->height, error))
         return false;
-    fleck_gl_canvas_read(renderer->canvas, image.pixels);
-    bool saved = fleck_gl_canvas_check(renderer->canvas, error) &&
+    bool saved = frame_renderer_read(renderer, image.pixels, error) &&
                  bitmap_save_png(&image, inputs, path, error);
     free(image.pixels);
     return saved;

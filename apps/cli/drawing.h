@@ -21,8 +21,8 @@ int apply_drawing_options(const drawing_options *options, bake_job *job);
 
 typedef bool headless_function(frame_renderer *renderer, void *user, fleck_error *error);
 
-// Runs `work` in a GL context that has no window, and returns an exit status.
-int with_headless_renderer(headless_function *work, void *user);
+// Runs `work` with a renderer that has no window, and returns an exit status.
+int with_headless_renderer(renderer_kind kind, headless_function *work, void *user);
 
 // Writes the frame that was last drawn.
 bool save_frame(frame_renderer *renderer, const fleck_camera *camera, const fleck_inputs *inputs,

@@ -12,6 +12,7 @@
 typedef struct render_options {
     const char *output;
     double time;
+    int renderer;
     drawing_options drawing;
     simulation_options simulation;
 } render_options;
@@ -59,7 +60,7 @@ static int render(const render_options *options, const effect_set *loaded)
 
     simulation_advance(&state.sim, time);
     warn_of_shedding(simulation_measure(&state.sim));
-    status = with_headless_renderer(draw_and_save, &state);
+    status = with_headless_renderer((renderer_kind)options->renderer, draw_and_save, &state);
     simulation_close(&state.sim);
     return status;
 }
@@ -82,6 +83,8 @@ static const option option_table[] = {
      STORE(TEXT, render_options, output)},
     {"--time", "S", "the moment to show (one at which the effect looks typical)",
      STORE(NUMBER, render_options, time), .max = 1e9},
+    {"--renderer", RENDERER_NAMES, "OpenGL (the default), Vulkan, or SDL3's GPU API",
+     STORE(CHOICE, render_options, renderer)},
     {0}};
 
 const command render_command = {

@@ -231,8 +231,8 @@ static bool draw_frames(frame_sink *sink, frame_renderer *renderer, simulation *
         if (!frame_renderer_draw(renderer, sim->world, &camera, &job->look, job->transparency,
                                  error))
             return false;
-        fleck_gl_canvas_read(renderer->canvas, frame->pixels);
-        if (!fleck_gl_canvas_check(renderer->canvas, error) || !sink_add(sink, i, frame, error))
+        if (!frame_renderer_read(renderer, frame->pixels, error) ||
+            !sink_add(sink, i, frame, error))
             return false;
     }
     return report_progress(job, 1, error);

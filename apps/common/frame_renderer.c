@@ -13,8 +13,18 @@ bool frame_renderer_open(frame_renderer *renderer, fleck_gl_loader *loader, flec
     return renderer->canvas != NULL;
 }
 
+bool frame_renderer_open_offscreen(frame_renderer *renderer, renderer_kind kind, fleck_error *error)
+{
+    *renderer = (frame_renderer){.other = open_offscreen(kind, error),
+                                 .view_definition = fleck_view_defaults()};
+    renderer->view_definition.opaque_first = true;
+    return renderer->other != NULL;
+}
+
 void frame_renderer_close(frame_renderer *renderer)
 {
+    if (renderer->other)
+        renderer->other->close(renderer->other);
     fleck_view_destroy(renderer->view);
     fleck_gl_canvas_destroy(renderer->canvas);
     fleck_gl_destroy(renderer->gl);
@@ -26,6 +36,28 @@ static void print_renderer_warning(void *user, const char *place, const char *me
     (void)user;
     (void)place;
     fprintf(stderr, "fleck: warning: %s\n", message);
+}
+
+static bool draw_offscreen(frame_renderer *renderer, const fleck_world *world,
+                           const fleck_camera *camera, const fleck_gl_look *look,
+                           fleck_error *error)
+{
+    const fleck_color color = look->overdraw ? (fleck_color){0, 0, 0, 1} : look->background;
+    const offscreen_frame frame = {
+        camera->width,
+        camera->height,
+        {sizeof frame.look, look->color_space, look->supersample, look->bloom,
+         look->bloom_threshold, look->exposure, look->tone_map, look->overdraw},
+        {color.r * color.a, color.g * color.a, color.b * color.a, color.a}};
+    fleck_draw_options options = fleck_draw_defaults();
+    options.decal_planes = true;
+    options.overdraw = look->overdraw;
+    options.warn = print_renderer_warning;
+
+    offscreen *other = renderer->other;
+    return other->begin(other, &frame, error) &&
+           (!renderer->backdrop || other->draw(other, renderer->backdrop, &options, error)) &&
+           other->draw(other, fleck_view_draw(renderer->view, world, camera), &options, error);
 }
 
 bool frame_renderer_draw(frame_renderer *renderer, const fleck_world *world,
@@ -41,8 +73,11 @@ bool frame_renderer_draw(frame_renderer *renderer, const fleck_world *world,
         renderer->view = fleck_view_create(definition, error);
     }
 
-    if (!renderer->view ||
-        !fleck_gl_canvas_begin(renderer->canvas, camera->width, camera->height, look, error))
+    if (!renderer->view)
+        return false;
+    if (renderer->other)
+        return draw_offscreen(renderer, world, camera, look, error);
+    if (!fleck_gl_canvas_begin(renderer->canvas, camera->width, camera->height, look, error))
         return false;
 
     fleck_gl_options options = fleck_gl_defaults();
@@ -57,4 +92,28 @@ bool frame_renderer_draw(frame_renderer *renderer, const fleck_world *world,
     }
     fleck_gl_canvas_end(renderer->canvas);
     return drawn && fleck_gl_canvas_check(renderer->canvas, error);
+}
+
+bool frame_renderer_read(frame_renderer *renderer, uint8_t *pixels, fleck_error *error)
+{
+    if (renderer->other)
+        return renderer->other->read(renderer->other, pixels, error);
+
+    fleck_gl_canvas_read(renderer->canvas, pixels);
+    return fleck_gl_canvas_check(renderer->canvas, error);
+}
+
+const char *frame_renderer_measure(const frame_renderer *renderer, int *draw_calls)
+{
+    if (renderer->other) {
+        fleck_render_stats stats = {.size = sizeof stats};
+        renderer->other->measure(renderer->other, &stats);
+        *draw_calls = stats.draw_calls;
+        return renderer->other->device;
+    }
+
+    fleck_gl_stats stats = {.size = sizeof stats};
+    fleck_gl_measure(renderer->gl, &stats);
+    *draw_calls = stats.draw_calls;
+    return stats.device;
 }

@@ -2,7 +2,8 @@
 // game's command buffers, and never submits or waits. Link fleck::vulkan, which links no loader.
 //
 //     fleck_vulkan_next_frame(renderer);
-//     fleck_vulkan_draw(renderer, commands, fleck_view_draw(view, world, &camera), &target, NULL, &error);
+//     fleck_vulkan_draw(renderer, commands, fleck_view_draw(view, world, &camera), &target, NULL,
+//     &error);
 //
 // One thread at a time may use a renderer. Submit every command buffer that it has recorded into,
 // to one queue and in the order of recording. docs/vulkan.md has more.
@@ -117,9 +118,11 @@ FLECK_API fleck_vulkan_options fleck_vulkan_options_defaults(void);
 
 // The calls below record outside any render pass, and return false if anything could not be drawn
 // as it asks. What they have recorded by then is valid. `options` may be NULL. They leave the
-// command buffer's graphics pipeline, descriptor sets, vertex buffers, viewport and scissor changed.
+// command buffer's graphics pipeline, descriptor sets, vertex buffers, viewport and scissor
+// changed.
 
-// Draws over the target in passes of its own, with barriers against all that comes before and after.
+// Draws over the target in passes of its own, with barriers against all that comes before and
+// after.
 FLECK_API bool fleck_vulkan_draw(fleck_vulkan *renderer, VkCommandBuffer commands,
                                  const fleck_draw_list *list, const fleck_vulkan_target *target,
                                  const fleck_vulkan_options *options, fleck_error *error);

@@ -68,6 +68,12 @@ static uint32_t neighbours_variant(const fleck_draw_list *list, const fleck_mate
     return variant;
 }
 
+static bool can_occur(uint32_t variant)
+{
+    return (!(variant & FLECK_VARIANT_VOLUME) || (variant & FLECK_VARIANT_LAYERED)) &&
+           (!(variant & FLECK_VARIANT_LAYERED) || (variant & FLECK_VARIANT_RICH));
+}
+
 static bool want_material(fleck_planner *planner, const fleck_material *material)
 {
     uint32_t own = own_variant(material);
@@ -84,7 +90,8 @@ static bool want_material(fleck_planner *planner, const fleck_material *material
 
     // Subtracting 1 and masking steps down through every subset of the optional bits.
     for (uint32_t subset = optional;; subset = (subset - 1) & optional) {
-        if (!want_pipeline(planner, fleck_particle_pipeline(planner, material, own | subset),
+        if (can_occur(own | subset) &&
+            !want_pipeline(planner, fleck_particle_pipeline(planner, material, own | subset),
                            target))
             return false;
         if (!subset)

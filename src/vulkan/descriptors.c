@@ -12,7 +12,8 @@ static const struct {
 } set_shapes[SET_COUNT] = {
     [SET_TABLE] = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_VERTEX_BIT},
     [SET_VERTEX_UNIFORMS] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT},
-    [SET_TEXTURES] = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, FLECK_BINDING_COUNT, VK_SHADER_STAGE_FRAGMENT_BIT},
+    [SET_TEXTURES] = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, FLECK_BINDING_COUNT,
+                      VK_SHADER_STAGE_FRAGMENT_BIT},
     [SET_FRAGMENT_UNIFORMS] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2, VK_SHADER_STAGE_FRAGMENT_BIT},
 };
 
@@ -21,7 +22,8 @@ static bool create_set_layout(fleck_vulkan *renderer, int set, fleck_error *erro
     const vk_device *vk = &renderer->vk;
     VkDescriptorSetLayoutBinding bindings[FLECK_BINDING_COUNT];
     for (uint32_t i = 0; i < set_shapes[set].count; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, set_shapes[set].type, 1, set_shapes[set].stage, NULL};
+        bindings[i] =
+            (VkDescriptorSetLayoutBinding){i, set_shapes[set].type, 1, set_shapes[set].stage, NULL};
 
     const VkDescriptorSetLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -37,17 +39,18 @@ static bool create_set_layout(fleck_vulkan *renderer, int set, fleck_error *erro
 
 static bool create_sampler(const vk_device *vk, bool linear, VkSampler *kept, fleck_error *error)
 {
-    const VkSamplerCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-        .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-        .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-        .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-        .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        .maxLod = VK_LOD_CLAMP_NONE};
+    const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                      .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+                                      .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+                                      .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                           : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                                      .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                      .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                      .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                      .maxLod = VK_LOD_CLAMP_NONE};
     VkSampler sampler;
-    if (!fleck_vk_check(vk->CreateSampler(vk->device, &info, vk->callbacks, &sampler), "make a sampler", error))
+    if (!fleck_vk_check(vk->CreateSampler(vk->device, &info, vk->callbacks, &sampler),
+                        "make a sampler", error))
         return false;
     *kept = sampler;
     return true;
@@ -101,7 +104,8 @@ static bool add_pool(const vk_run *run, vk_frame *frame)
     VkDescriptorPool pool;
     return fleck_vk_check(vk->CreateDescriptorPool(vk->device, &info, vk->callbacks, &pool),
                           "make a descriptor pool", run->error) &&
-           fleck_buffer_append(&frame->pools, &run->renderer->allocator, &pool, sizeof(VkDescriptorPool));
+           fleck_buffer_append(&frame->pools, &run->renderer->allocator, &pool,
+                               sizeof(VkDescriptorPool));
 }
 
 // One of `images` and `buffers` is NULL.
@@ -146,7 +150,8 @@ static VkDescriptorImageInfo table_texture(const vk_run *run)
 static VkDescriptorImageInfo atlas_texture(const fleck_vulkan *renderer, fleck_color_space space)
 {
     VkImageView view = renderer->atlases[space].resource.view;
-    return (VkDescriptorImageInfo){renderer->linear, view ? view : renderer->blank_array.view, AS_TEXTURE.layout};
+    return (VkDescriptorImageInfo){renderer->linear, view ? view : renderer->blank_array.view,
+                                   AS_TEXTURE.layout};
 }
 
 static bool write_textures(vk_run *run, const VkDescriptorImageInfo *first)
@@ -174,9 +179,8 @@ static bool write_textures(vk_run *run, const VkDescriptorImageInfo *first)
 
 static bool write_uniforms(vk_run *run, const fleck_plan_step *step)
 {
-    const VkDescriptorBufferInfo constants = {run->constants.buffer,
-                                              run->constants.offset + step->constants,
-                                              step->constant_bytes};
+    const VkDescriptorBufferInfo constants = {
+        run->constants.buffer, run->constants.offset + step->constants, step->constant_bytes};
     VkDescriptorBufferInfo buffers[2] = {constants, constants};
     if (run->game_uniforms.buffer)
         buffers[1] = (VkDescriptorBufferInfo){run->game_uniforms.buffer, run->game_uniforms.offset,
@@ -205,7 +209,8 @@ bool fleck_vk_find_sets(vk_run *run, const fleck_plan_step *step,
             return false;
     }
 
-    bool same_constants = run->constants_offset == step->constants && run->constant_bytes == step->constant_bytes;
+    bool same_constants =
+        run->constants_offset == step->constants && run->constant_bytes == step->constant_bytes;
     return (same_constants || write_uniforms(run, step)) &&
            (same_textures(run, textures) || write_textures(run, textures));
 }

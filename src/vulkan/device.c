@@ -3,10 +3,10 @@
 static bool load_functions(vk_device *vk, const fleck_vulkan_definition *definition,
                            fleck_error *error)
 {
-#define LOAD(name, loader, owner)                                                      \
-    vk->name = (PFN_vk##name)(loader)(owner, "vk" #name);                              \
-    if (!vk->name)                                                                     \
-        return fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,                  \
+#define LOAD(name, loader, owner)                                     \
+    vk->name = (PFN_vk##name)(loader)(owner, "vk" #name);             \
+    if (!vk->name)                                                    \
+        return fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL, \
                           "the Vulkan loader has no %s", "vk" #name);
 #define FROM_INSTANCE(name) LOAD(name, definition->loader, definition->instance)
 #define FROM_DEVICE(name) LOAD(name, vk->GetDeviceProcAddr, definition->device)

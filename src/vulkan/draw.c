@@ -1,8 +1,8 @@
 // The calls that record: each describes the game's target, and carries out the plan for it.
 #include "renderer.h"
 
-static bool check_attachment(const fleck_vulkan_attachment *attachment, bool depth, bool needs_image,
-                             fleck_error *error)
+static bool check_attachment(const fleck_vulkan_attachment *attachment, bool depth,
+                             bool needs_image, fleck_error *error)
 {
     const char *name = depth ? "depth" : "colour";
     if (!attachment->format)
@@ -11,16 +11,19 @@ static bool check_attachment(const fleck_vulkan_attachment *attachment, bool dep
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
                           "the target's %s has the VkFormat %d, which is not of that kind", name,
                           (int)attachment->format);
-    if (needs_image && (!attachment->image || !attachment->view || attachment->layout == VK_IMAGE_LAYOUT_UNDEFINED))
+    if (needs_image && (!attachment->image || !attachment->view ||
+                        attachment->layout == VK_IMAGE_LAYOUT_UNDEFINED))
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
-                          "the target's %s needs an image, a view, and a layout that is defined", name);
+                          "the target's %s needs an image, a view, and a layout that is defined",
+                          name);
     return true;
 }
 
 static bool check_target(const fleck_vulkan_target *target, bool needs_images, fleck_error *error)
 {
     const unsigned samples = target->samples;
-    if (!target->extent.width || !target->extent.height || !(target->color.format || target->depth.format))
+    if (!target->extent.width || !target->extent.height ||
+        !(target->color.format || target->depth.format))
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
                           "the target needs an extent, and the format of a colour or a depth");
     if (!samples || (samples & (samples - 1)))
@@ -44,8 +47,9 @@ static bool open_run(vk_run *run, bool has_subject, const fleck_vulkan_target *t
                      const fleck_vulkan_options *options, bool needs_images)
 {
     if (!run->renderer || !run->commands || !has_subject || !target)
-        return fleck_fail(run->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
-                          "this call needs a renderer, a command buffer, something to draw and a target");
+        return fleck_fail(
+            run->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+            "this call needs a renderer, a command buffer, something to draw and a target");
 
     run->target = fleck_vulkan_target_defaults(0, 0);
     run->options = fleck_vulkan_options_defaults();
@@ -75,7 +79,8 @@ static fleck_plan_target describe(const vk_run *run)
     const VkFormat color = target->color.format;
     return (fleck_plan_target){
         .size = sizeof(fleck_plan_target),
-        .viewport = {viewport.offset.x, viewport.offset.y, (int)viewport.extent.width, (int)viewport.extent.height},
+        .viewport = {viewport.offset.x, viewport.offset.y, (int)viewport.extent.width,
+                     (int)viewport.extent.height},
         .rows_from_top = true,
         .flips_y = true,
         .depth_range = {0, 1},
@@ -97,7 +102,8 @@ static bool plan_and_upload(vk_run *run, const fleck_draw_list *list)
     planned.remaps_depth = !list->depth_zero_to_one;
     planned.reversed_depth = list->reversed_depth;
 
-    run->plan = fleck_planner_draw(run->renderer->planner, list, &planned, &run->draw_options, run->error);
+    run->plan =
+        fleck_planner_draw(run->renderer->planner, list, &planned, &run->draw_options, run->error);
     return run->plan && fleck_vk_upload(run);
 }
 
@@ -115,9 +121,9 @@ static bool close_run(const vk_run *run, bool done)
     return !run->plan->shortfall;
 }
 
-bool fleck_vulkan_draw(fleck_vulkan *renderer, VkCommandBuffer commands, const fleck_draw_list *list,
-                       const fleck_vulkan_target *target, const fleck_vulkan_options *options,
-                       fleck_error *error)
+bool fleck_vulkan_draw(fleck_vulkan *renderer, VkCommandBuffer commands,
+                       const fleck_draw_list *list, const fleck_vulkan_target *target,
+                       const fleck_vulkan_options *options, fleck_error *error)
 {
     vk_run run = {.renderer = renderer, .commands = commands, .error = error};
     if (!open_run(&run, list != NULL, target, options, true))
@@ -141,18 +147,21 @@ static bool keep_draws(vk_run *run)
             continue;
         if (!fleck_vk_find_draw(run, step, &shape, VK_NULL_HANDLE))
             return false;
-        if (!fleck_buffer_append(&renderer->staged, &renderer->allocator, &run->draw, sizeof run->draw))
+        if (!fleck_buffer_append(&renderer->staged, &renderer->allocator, &run->draw,
+                                 sizeof run->draw))
             return fleck_fail_memory(run->error, NULL);
     }
     return true;
 }
 
-bool fleck_vulkan_stage(fleck_vulkan *renderer, VkCommandBuffer commands, const fleck_draw_list *list,
-                        const fleck_vulkan_target *target, const fleck_vulkan_options *options,
-                        fleck_vulkan_staged *staged, fleck_error *error)
+bool fleck_vulkan_stage(fleck_vulkan *renderer, VkCommandBuffer commands,
+                        const fleck_draw_list *list, const fleck_vulkan_target *target,
+                        const fleck_vulkan_options *options, fleck_vulkan_staged *staged,
+                        fleck_error *error)
 {
     if (!staged)
-        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL, "staging needs a fleck_vulkan_staged to fill");
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                          "staging needs a fleck_vulkan_staged to fill");
     *staged = (fleck_vulkan_staged){0};
     vk_run run = {.renderer = renderer, .commands = commands, .error = error};
     if (!open_run(&run, list != NULL, target, options, false))
@@ -161,7 +170,8 @@ bool fleck_vulkan_stage(fleck_vulkan *renderer, VkCommandBuffer commands, const 
     run.target.staged = true;
     const int first = COUNT_IN(renderer->staged, vk_draw);
     bool done = plan_and_upload(&run, list) && keep_draws(&run);
-    *staged = (fleck_vulkan_staged){renderer->heap.frame, first, COUNT_IN(renderer->staged, vk_draw) - first,
+    *staged = (fleck_vulkan_staged){renderer->heap.frame, first,
+                                    COUNT_IN(renderer->staged, vk_draw) - first,
                                     run.target.viewport, run.target.scissor};
     return close_run(&run, done);
 }
@@ -204,7 +214,8 @@ bool fleck_vulkan_prepare(fleck_vulkan *renderer, VkCommandBuffer commands,
         return false;
 
     const fleck_plan_target planned = describe(&run);
-    run.plan = fleck_planner_prepare(renderer->planner, preparation, &planned, &run.draw_options, error);
+    run.plan =
+        fleck_planner_prepare(renderer->planner, preparation, &planned, &run.draw_options, error);
     bool done = run.plan && fleck_vk_upload(&run);
     for (int i = 0; done && i < run.plan->step_count; i++) {
         const fleck_plan_step *step = fleck_frame_step(run.plan, i);

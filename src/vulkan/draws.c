@@ -16,7 +16,8 @@ static VkDescriptorImageInfo texture_of(const vk_run *run, fleck_plan_image imag
     const fleck_vulkan *renderer = run->renderer;
     const VkImageLayout layout = AS_TEXTURE.layout;
     if (image == FLECK_IMAGE_GAME_DEPTH)
-        return (VkDescriptorImageInfo){renderer->nearest, run->options.scene_depth, run->options.scene_depth_layout};
+        return (VkDescriptorImageInfo){renderer->nearest, run->options.scene_depth,
+                                       run->options.scene_depth_layout};
     if (image == FLECK_IMAGE_GAME_COLOR)
         return (VkDescriptorImageInfo){renderer->linear, run->options.scene_color, layout};
     if (image < FLECK_IMAGE_DEPTH_COPY)
@@ -27,7 +28,8 @@ static VkDescriptorImageInfo texture_of(const vk_run *run, fleck_plan_image imag
     if (image == FLECK_IMAGE_COLOR_COPY)
         filters = fleck_vk_supports(&renderer->vk, own->shape.format,
                                     VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
-    return (VkDescriptorImageInfo){filters ? renderer->linear : renderer->nearest, own->resource.view, layout};
+    return (VkDescriptorImageInfo){filters ? renderer->linear : renderer->nearest,
+                                   own->resource.view, layout};
 }
 
 static bool find_textures(vk_run *run, const fleck_plan_step *step, VkImageView source)
@@ -40,9 +42,11 @@ static bool find_textures(vk_run *run, const fleck_plan_step *step, VkImageView 
     if (source)
         textures[FLECK_BINDING_COLOR].imageView = source;
     if (step->texture)
-        textures[FLECK_BINDING_COLOR] = (VkDescriptorImageInfo){renderer->linear, view_of_handle(step->texture), AS_TEXTURE.layout};
+        textures[FLECK_BINDING_COLOR] = (VkDescriptorImageInfo){
+            renderer->linear, view_of_handle(step->texture), AS_TEXTURE.layout};
     if (step->mask_texture)
-        textures[FLECK_BINDING_MASK] = (VkDescriptorImageInfo){renderer->linear, view_of_handle(step->mask_texture), AS_TEXTURE.layout};
+        textures[FLECK_BINDING_MASK] = (VkDescriptorImageInfo){
+            renderer->linear, view_of_handle(step->mask_texture), AS_TEXTURE.layout};
     return fleck_vk_find_sets(run, step, textures);
 }
 
@@ -73,7 +77,8 @@ static void find_geometry(vk_run *run, const fleck_plan_step *step)
 
     // One call binds them all, so a stream that is not read gets the records.
     for (int i = 0; i < FLECK_STREAM_COUNT; i++) {
-        int stream = i < FLECK_STREAM_VERTICES && step->pipeline.strides[i] ? i : FLECK_STREAM_RECORDS;
+        int stream =
+            i < FLECK_STREAM_VERTICES && step->pipeline.strides[i] ? i : FLECK_STREAM_RECORDS;
         size_t skipped = step->first - run->plan->streams[stream].first;
         draw->buffers[i] = run->streams[stream].buffer;
         draw->offsets[i] = run->streams[stream].offset + skipped * step->pipeline.strides[stream];
@@ -102,18 +107,25 @@ bool fleck_vk_find_draw(vk_run *run, const fleck_plan_step *step, const vk_pass_
 VkRect2D fleck_vk_intersect(VkRect2D a, VkRect2D b)
 {
     int64_t left = FLECK_MAX(a.offset.x, b.offset.x), top = FLECK_MAX(a.offset.y, b.offset.y);
-    int64_t right = FLECK_MIN((int64_t)a.offset.x + a.extent.width, (int64_t)b.offset.x + b.extent.width);
-    int64_t bottom = FLECK_MIN((int64_t)a.offset.y + a.extent.height, (int64_t)b.offset.y + b.extent.height);
+    int64_t right =
+        FLECK_MIN((int64_t)a.offset.x + a.extent.width, (int64_t)b.offset.x + b.extent.width);
+    int64_t bottom =
+        FLECK_MIN((int64_t)a.offset.y + a.extent.height, (int64_t)b.offset.y + b.extent.height);
     if (right <= left || bottom <= top)
         return (VkRect2D){0};
-    return (VkRect2D){{(int32_t)left, (int32_t)top}, {(uint32_t)(right - left), (uint32_t)(bottom - top)}};
+    return (VkRect2D){{(int32_t)left, (int32_t)top},
+                      {(uint32_t)(right - left), (uint32_t)(bottom - top)}};
 }
 
 void fleck_vk_set_viewport(const vk_device *vk, VkCommandBuffer commands, VkRect2D viewport,
                            VkRect2D scissor)
 {
-    const VkViewport floats = {(float)viewport.offset.x, (float)viewport.offset.y,
-                               (float)viewport.extent.width, (float)viewport.extent.height, 0, 1};
+    const VkViewport floats = {(float)viewport.offset.x,
+                               (float)viewport.offset.y,
+                               (float)viewport.extent.width,
+                               (float)viewport.extent.height,
+                               0,
+                               1};
     vk->CmdSetViewport(commands, 0, 1, &floats);
     vk->CmdSetScissor(commands, 0, 1, &scissor);
 }

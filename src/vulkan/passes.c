@@ -2,13 +2,16 @@
 // read whenever no pass or copy is writing it.
 #include "renderer.h"
 
-#define AS_COLOR_ATTACHMENT \
-    ((vk_access){VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, \
+#define AS_COLOR_ATTACHMENT                                     \
+    ((vk_access){VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,      \
+                 VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, \
                  VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT})
-#define AS_DEPTH_ATTACHMENT \
+#define AS_DEPTH_ATTACHMENT                                        \
     ((vk_access){VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, \
-                 VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT, \
-                 VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT})
+                 VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |      \
+                     VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT,    \
+                 VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT |     \
+                     VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT})
 
 typedef struct pass_state {
     vk_run *run;
@@ -81,7 +84,8 @@ static void end_pass(pass_state *state)
     vk_run *run = state->run;
     state->vk->CmdEndRenderPass(run->commands);
     for (uint32_t i = 0; state->open != FLECK_IMAGE_TARGET && i < state->shape.color_count; i++)
-        fleck_vk_use_image(state->vk, run->commands, &run->renderer->images[state->open + i], AS_TEXTURE);
+        fleck_vk_use_image(state->vk, run->commands, &run->renderer->images[state->open + i],
+                           AS_TEXTURE);
     state->open = FLECK_IMAGE_NONE;
 }
 
@@ -95,7 +99,8 @@ typedef struct attachment_list {
 static bool size_image(const vk_run *run, fleck_plan_image name, vk_image_shape shape)
 {
     vk_image *image = &run->renderer->images[name];
-    if (name >= FLECK_IMAGE_BLOOM && (image->shape.width != shape.width || image->shape.height != shape.height))
+    if (name >= FLECK_IMAGE_BLOOM &&
+        (image->shape.width != shape.width || image->shape.height != shape.height))
         return fleck_vk_make_image(&run->renderer->heap, image, shape, run->error);
     return fleck_vk_fit_image(&run->renderer->heap, image, shape, run->error);
 }
@@ -104,7 +109,8 @@ static bool list_attachments(pass_state *state, fleck_plan_image image, VkRect2D
                              attachment_list *list)
 {
     const vk_run *run = state->run;
-    *list = (attachment_list){.extent = image >= FLECK_IMAGE_BLOOM ? viewport.extent : run->target.extent};
+    *list = (attachment_list){.extent = image >= FLECK_IMAGE_BLOOM ? viewport.extent
+                                                                   : run->target.extent};
 
     if (image == FLECK_IMAGE_TARGET) {
         if (state->color.shape.format)
@@ -157,7 +163,8 @@ static VkFramebuffer make_framebuffer(const pass_state *state, const attachment_
 
 static VkRect2D rect_of(const fleck_plan_step *step)
 {
-    return (VkRect2D){{step->rect[0], step->rect[1]}, {(uint32_t)step->rect[2], (uint32_t)step->rect[3]}};
+    return (VkRect2D){{step->rect[0], step->rect[1]},
+                      {(uint32_t)step->rect[2], (uint32_t)step->rect[3]}};
 }
 
 static bool begin_pass(pass_state *state, fleck_plan_image image, VkRect2D viewport, bool clears)
@@ -168,7 +175,8 @@ static bool begin_pass(pass_state *state, fleck_plan_image image, VkRect2D viewp
         !list_attachments(state, image, viewport, &list))
         return false;
 
-    VkFramebuffer framebuffer = image == FLECK_IMAGE_TARGET ? state->target_framebuffer : VK_NULL_HANDLE;
+    VkFramebuffer framebuffer =
+        image == FLECK_IMAGE_TARGET ? state->target_framebuffer : VK_NULL_HANDLE;
     if (!framebuffer)
         framebuffer = make_framebuffer(state, &list);
     if (!framebuffer)
@@ -178,7 +186,8 @@ static bool begin_pass(pass_state *state, fleck_plan_image image, VkRect2D viewp
 
     for (uint32_t i = 0; i < list.count; i++)
         fleck_vk_use_image(state->vk, run->commands, list.images[i],
-                           list.images[i] == &state->depth ? AS_DEPTH_ATTACHMENT : AS_COLOR_ATTACHMENT);
+                           list.images[i] == &state->depth ? AS_DEPTH_ATTACHMENT
+                                                           : AS_COLOR_ATTACHMENT);
 
     const VkClearValue black = {.color.float32 = {0, 0, 0, 1}};
     const VkClearValue clear_values[FLECK_SUM_COUNT] = {black, black, black};
@@ -234,7 +243,8 @@ static bool copy_color(pass_state *state, VkRect2D rect)
     const vk_image_shape shape = {.format = state->color.shape.format,
                                   .width = run->target.extent.width,
                                   .height = run->target.extent.height,
-                                  .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+                                  .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                           VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
     if (!size_image(run, FLECK_IMAGE_COLOR_COPY, shape))
         return false;
 
@@ -246,12 +256,13 @@ static bool copy_color(pass_state *state, VkRect2D rect)
     fleck_vk_use_image(state->vk, run->commands, copy, AS_COPY_DESTINATION);
 
     if (extent.width && run->target.samples == VK_SAMPLE_COUNT_1_BIT)
-        state->vk->CmdCopyImage(run->commands, state->color.resource.image, state->color.last.layout,
-                                copy->resource.image, copy->last.layout, 1,
-                                &(VkImageCopy){layers, offset, layers, offset, extent});
+        state->vk->CmdCopyImage(run->commands, state->color.resource.image,
+                                state->color.last.layout, copy->resource.image, copy->last.layout,
+                                1, &(VkImageCopy){layers, offset, layers, offset, extent});
     else if (extent.width)
-        state->vk->CmdResolveImage(run->commands, state->color.resource.image, state->color.last.layout,
-                                   copy->resource.image, copy->last.layout, 1,
+        state->vk->CmdResolveImage(run->commands, state->color.resource.image,
+                                   state->color.last.layout, copy->resource.image,
+                                   copy->last.layout, 1,
                                    &(VkImageResolve){layers, offset, layers, offset, extent});
 
     fleck_vk_use_image(state->vk, run->commands, copy, AS_TEXTURE);

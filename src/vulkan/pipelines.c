@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-_Static_assert(sizeof(vk_pipeline_key) == sizeof(fleck_pipeline) + 9 * sizeof(uint64_t), "it has no padding");
+_Static_assert(sizeof(vk_pipeline_key) == sizeof(fleck_pipeline) + 9 * sizeof(uint64_t),
+               "it has no padding");
 
 typedef struct kept_pipeline {
     vk_pipeline_key key;
@@ -32,7 +33,8 @@ static VkResult create_stage(fleck_vulkan *renderer, const vk_pipeline_key *key,
     if (result == VK_SUCCESS)
         *made = (VkPipelineShaderStageCreateInfo){
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            .stage = stage == FLECK_STAGE_VERTEX ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT,
+            .stage = stage == FLECK_STAGE_VERTEX ? VK_SHADER_STAGE_VERTEX_BIT
+                                                 : VK_SHADER_STAGE_FRAGMENT_BIT,
             .module = module,
             .pName = "main"};
     return result;
@@ -49,14 +51,16 @@ static void describe_vertices(const fleck_pipeline *pipeline, vertex_input *inpu
     static const VkFormat formats[][4] = {
         [FLECK_ATTRIBUTE_FLOAT] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT,
                                    VK_FORMAT_R32G32B32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT},
-        [FLECK_ATTRIBUTE_HALF] = {[1] = VK_FORMAT_R16G16_SFLOAT, [3] = VK_FORMAT_R16G16B16A16_SFLOAT},
+        [FLECK_ATTRIBUTE_HALF] =
+            {[1] = VK_FORMAT_R16G16_SFLOAT, [3] = VK_FORMAT_R16G16B16A16_SFLOAT},
         [FLECK_ATTRIBUTE_UINT16] = {[1] = VK_FORMAT_R16G16_UINT},
         [FLECK_ATTRIBUTE_UINT32] = {[3] = VK_FORMAT_R32G32B32A32_UINT}};
     fleck_vertex_attribute attributes[FLECK_MAX_ATTRIBUTES];
     input->info = (VkPipelineVertexInputStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
         .pVertexBindingDescriptions = input->bindings,
-        .vertexAttributeDescriptionCount = (uint32_t)fleck_pipeline_attributes(pipeline, attributes),
+        .vertexAttributeDescriptionCount =
+            (uint32_t)fleck_pipeline_attributes(pipeline, attributes),
         .pVertexAttributeDescriptions = input->attributes};
 
     for (uint32_t i = 0; i < input->info.vertexAttributeDescriptionCount; i++) {
@@ -67,9 +71,11 @@ static void describe_vertices(const fleck_pipeline *pipeline, vertex_input *inpu
     }
     for (uint32_t i = 0; i < FLECK_STREAM_COUNT; i++)
         if (pipeline->strides[i])
-            input->bindings[input->info.vertexBindingDescriptionCount++] = (VkVertexInputBindingDescription){
-                i, pipeline->strides[i],
-                i == FLECK_STREAM_VERTICES ? VK_VERTEX_INPUT_RATE_VERTEX : VK_VERTEX_INPUT_RATE_INSTANCE};
+            input->bindings[input->info.vertexBindingDescriptionCount++] =
+                (VkVertexInputBindingDescription){i, pipeline->strides[i],
+                                                  i == FLECK_STREAM_VERTICES
+                                                      ? VK_VERTEX_INPUT_RATE_VERTEX
+                                                      : VK_VERTEX_INPUT_RATE_INSTANCE};
 }
 
 static VkPipelineColorBlendAttachmentState blend_of(const fleck_pipeline *pipeline)
@@ -116,38 +122,54 @@ static VkResult link_pipeline(const fleck_vulkan *renderer, const vk_pipeline_ke
         .stageCount = 2,
         .pStages = stages,
         .pVertexInputState = &input.info,
-        .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-            .topology = mesh ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP},
-        .pViewportState = &(VkPipelineViewportStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1},
-        .pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-            .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE, .lineWidth = 1},
-        .pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-            .rasterizationSamples = pass->samples},
-        .pDepthStencilState = &(VkPipelineDepthStencilStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-            .depthTestEnable = pass->depth && pipeline->depth_test != FLECK_DEPTH_OFF,
-            .depthWriteEnable = pass->depth && pipeline->writes_depth,
-            .depthCompareOp = pipeline->depth_test == FLECK_DEPTH_GREATER_EQUAL
-                                  ? VK_COMPARE_OP_GREATER_OR_EQUAL : VK_COMPARE_OP_LESS_OR_EQUAL},
-        .pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-            .attachmentCount = pass->color_count, .pAttachments = blends},
-        .pDynamicState = &(VkPipelineDynamicStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-            .dynamicStateCount = FLECK_COUNT_OF(dynamic), .pDynamicStates = dynamic},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                .topology = mesh ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST
+                                 : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP},
+        .pViewportState =
+            &(VkPipelineViewportStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                .viewportCount = 1,
+                .scissorCount = 1},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+                .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+                .lineWidth = 1},
+        .pMultisampleState =
+            &(VkPipelineMultisampleStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                .rasterizationSamples = pass->samples},
+        .pDepthStencilState =
+            &(VkPipelineDepthStencilStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+                .depthTestEnable = pass->depth && pipeline->depth_test != FLECK_DEPTH_OFF,
+                .depthWriteEnable = pass->depth && pipeline->writes_depth,
+                .depthCompareOp = pipeline->depth_test == FLECK_DEPTH_GREATER_EQUAL
+                                      ? VK_COMPARE_OP_GREATER_OR_EQUAL
+                                      : VK_COMPARE_OP_LESS_OR_EQUAL},
+        .pColorBlendState =
+            &(VkPipelineColorBlendStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                .attachmentCount = pass->color_count,
+                .pAttachments = blends},
+        .pDynamicState =
+            &(VkPipelineDynamicStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                .dynamicStateCount = FLECK_COUNT_OF(dynamic),
+                .pDynamicStates = dynamic},
         .layout = renderer->layout,
         .renderPass = pass->render_pass,
         .subpass = pass->subpass};
 
     const vk_device *vk = &renderer->vk;
-    return vk->CreateGraphicsPipelines(vk->device, renderer->pipeline_cache, 1, &info, vk->callbacks, made);
+    return vk->CreateGraphicsPipelines(vk->device, renderer->pipeline_cache, 1, &info,
+                                       vk->callbacks, made);
 }
 
-static VkResult create_pipeline(fleck_vulkan *renderer, const vk_pipeline_key *key, VkPipeline *made)
+static VkResult create_pipeline(fleck_vulkan *renderer, const vk_pipeline_key *key,
+                                VkPipeline *made)
 {
     const vk_device *vk = &renderer->vk;
     VkPipelineShaderStageCreateInfo stages[2] = {0};
@@ -184,7 +206,8 @@ VkPipeline fleck_vk_find_pipeline(fleck_vulkan *renderer, const vk_pipeline_key 
     fleck_buffer *all = &renderer->pipelines;
     for (int i = 0; i < COUNT_IN(*all, kept_pipeline); i++) {
         const kept_pipeline *kept = (const kept_pipeline *)all->data + i;
-        if (kept->key.pipeline.variant == key->pipeline.variant && memcmp(&kept->key, key, sizeof *key) == 0)
+        if (kept->key.pipeline.variant == key->pipeline.variant &&
+            memcmp(&kept->key, key, sizeof *key) == 0)
             return kept->resource.pipeline;
     }
 

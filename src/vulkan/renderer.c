@@ -57,12 +57,13 @@ static bool create_parts(fleck_vulkan *renderer, const fleck_vulkan_definition *
     renderer->frame_count = definition->frames_in_flight;
 
     const VkPhysicalDeviceLimits *limits = &renderer->vk.limits;
-    const fleck_plan_device device = {.size = sizeof device,
-                                      .shaders = fleck_shaders_spirv(),
-                                      .max_side = (int)FLECK_MIN(limits->maxImageDimension2D, INT16_MAX + 1),
-                                      .max_layers = (int)FLECK_MIN(limits->maxImageArrayLayers, INT16_MAX),
-                                      .compile = definition->compile,
-                                      .compile_user = definition->compile_user};
+    const fleck_plan_device device = {
+        .size = sizeof device,
+        .shaders = fleck_shaders_spirv(),
+        .max_side = (int)FLECK_MIN(limits->maxImageDimension2D, INT16_MAX + 1),
+        .max_layers = (int)FLECK_MIN(limits->maxImageArrayLayers, INT16_MAX),
+        .compile = definition->compile,
+        .compile_user = definition->compile_user};
     renderer->planner = fleck_planner_create(&device, &renderer->allocator, error);
     return renderer->planner && fleck_vk_create_layouts(renderer, error);
 }
@@ -101,7 +102,8 @@ static void destroy_frame(fleck_vulkan *renderer, vk_frame *frame)
     for (int i = 0; i < COUNT_IN(frame->tables, vk_image); i++)
         fleck_vk_retire(&renderer->heap, &((vk_image *)frame->tables.data)[i].resource);
     for (int i = 0; i < COUNT_IN(frame->pools, VkDescriptorPool); i++)
-        vk->DestroyDescriptorPool(vk->device, ((VkDescriptorPool *)frame->pools.data)[i], vk->callbacks);
+        vk->DestroyDescriptorPool(vk->device, ((VkDescriptorPool *)frame->pools.data)[i],
+                                  vk->callbacks);
 
     fleck_buffer_release(&frame->tables, &renderer->allocator);
     fleck_buffer_release(&frame->pools, &renderer->allocator);

@@ -36,8 +36,8 @@ typedef struct vk_draw {
     uint32_t stream_count;
     VkBuffer buffers[FLECK_STREAM_COUNT];
     VkDeviceSize offsets[FLECK_STREAM_COUNT];
-    VkDeviceSize index_offset;   // in the buffer of vertices
-    uint32_t index_count;        // or else:
+    VkDeviceSize index_offset; // in the buffer of vertices
+    uint32_t index_count;      // or else:
     uint32_t vertex_count, instance_count;
 } vk_draw;
 
@@ -123,8 +123,8 @@ bool fleck_vk_find_sets(vk_run *run, const fleck_plan_step *step,
 
 // render_passes.c
 
-// Sets the shape's `render_pass` to one of the renderer's own. Its attachments are loaded or cleared,
-// and stay in their attachment layouts.
+// Sets the shape's `render_pass` to one of the renderer's own. Its attachments are loaded or
+// cleared, and stay in their attachment layouts.
 bool fleck_vk_find_render_pass(fleck_vulkan *renderer, vk_pass_shape *shape, bool clears,
                                fleck_error *error);
 void fleck_vk_destroy_render_passes(fleck_vulkan *renderer);

@@ -128,7 +128,8 @@ static VkResult create_buffer(const vk_heap *heap, vk_resource *resource,
     result = allocate(heap, &requirements, mapped, resource);
     if (result != VK_SUCCESS)
         return result;
-    return vk->BindBufferMemory(vk->device, buffer, resource->memory.memory, resource->memory.offset);
+    return vk->BindBufferMemory(vk->device, buffer, resource->memory.memory,
+                                resource->memory.offset);
 }
 
 bool fleck_vk_make_buffer(vk_heap *heap, vk_resource *buffer, VkDeviceSize bytes,
@@ -188,7 +189,8 @@ static VkResult create_image(const vk_heap *heap, vk_resource *resource, vk_imag
     vk->GetImageMemoryRequirements(vk->device, image, &requirements);
     result = allocate(heap, &requirements, false, resource);
     if (result == VK_SUCCESS)
-        result = vk->BindImageMemory(vk->device, image, resource->memory.memory, resource->memory.offset);
+        result = vk->BindImageMemory(vk->device, image, resource->memory.memory,
+                                     resource->memory.offset);
     if (result != VK_SUCCESS)
         return result;
     return create_view(vk, resource, image, shape.format,
@@ -231,7 +233,9 @@ void fleck_vk_use_image(const vk_device *vk, VkCommandBuffer commands, vk_image 
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .image = image->resource.image,
         .subresourceRange = {fleck_vk_aspects(image->shape.format), 0,
-                             FLECK_MAX(image->shape.levels, 1), 0, FLECK_MAX(image->shape.layers, 1)}};
-    vk->CmdPipelineBarrier(commands, image->last.stages, next.stages, 0, 0, NULL, 0, NULL, 1, &barrier);
+                             FLECK_MAX(image->shape.levels, 1), 0,
+                             FLECK_MAX(image->shape.layers, 1)}};
+    vk->CmdPipelineBarrier(commands, image->last.stages, next.stages, 0, 0, NULL, 0, NULL, 1,
+                           &barrier);
     image->last = next;
 }

@@ -21,8 +21,9 @@ typedef struct vk_heap {
     const vk_device *vk;
     const fleck_allocator *allocator;
     fleck_vulkan_memory_allocator game;
-    uint64_t frame;       // that is being recorded
-    fleck_buffer retired; // oldest first. It has room for all that are held, so retiring never fails
+    uint64_t frame; // that is being recorded
+    fleck_buffer
+        retired; // oldest first. It has room for all that are held, so retiring never fails
     size_t held;
 } vk_heap;
 
@@ -46,13 +47,17 @@ typedef struct vk_access {
     VkAccessFlags accesses;
 } vk_access;
 
-#define VK_SHADER_STAGES (VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT)
-#define AS_TEXTURE \
-    ((vk_access){VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, VK_SHADER_STAGES, VK_ACCESS_SHADER_READ_BIT})
-#define AS_COPY_SOURCE \
-    ((vk_access){VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT})
-#define AS_COPY_DESTINATION \
-    ((vk_access){VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT})
+#define VK_SHADER_STAGES \
+    (VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT)
+#define AS_TEXTURE                                                           \
+    ((vk_access){VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, VK_SHADER_STAGES, \
+                 VK_ACCESS_SHADER_READ_BIT})
+#define AS_COPY_SOURCE                                                                 \
+    ((vk_access){VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT, \
+                 VK_ACCESS_TRANSFER_READ_BIT})
+#define AS_COPY_DESTINATION                                                            \
+    ((vk_access){VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT, \
+                 VK_ACCESS_TRANSFER_WRITE_BIT})
 
 typedef struct vk_image_shape {
     VkFormat format;

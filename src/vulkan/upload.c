@@ -49,7 +49,9 @@ static bool make_blank(vk_run *run)
 {
     fleck_vulkan *renderer = run->renderer;
     vk_image *blank = &renderer->blank;
-    const vk_image_shape shape = {.format = VK_FORMAT_R8G8B8A8_UNORM, .width = 1, .height = 1,
+    const vk_image_shape shape = {.format = VK_FORMAT_R8G8B8A8_UNORM,
+                                  .width = 1,
+                                  .height = 1,
                                   .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     if (!fleck_vk_make_image(&renderer->heap, blank, shape, run->error) ||
         !fleck_vk_make_view(&renderer->heap, &renderer->blank_array, blank->resource.image,
@@ -59,8 +61,8 @@ static bool make_blank(vk_run *run)
     const VkClearColorValue black = {.float32 = {0, 0, 0, 1}};
     const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
     fleck_vk_use_image(&renderer->vk, run->commands, blank, AS_COPY_DESTINATION);
-    renderer->vk.CmdClearColorImage(run->commands, blank->resource.image, blank->last.layout, &black,
-                                    1, &all);
+    renderer->vk.CmdClearColorImage(run->commands, blank->resource.image, blank->last.layout,
+                                    &black, 1, &all);
     fleck_vk_use_image(&renderer->vk, run->commands, blank, AS_TEXTURE);
     return true;
 }
@@ -70,7 +72,8 @@ static void copy_texels(const vk_run *run, vk_span source, const vk_image *image
 {
     const VkBufferImageCopy region = {
         .bufferOffset = source.offset + upload->offset,
-        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, (uint32_t)upload->level, (uint32_t)upload->layer, 1},
+        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, (uint32_t)upload->level,
+                             (uint32_t)upload->layer, 1},
         .imageOffset = {upload->x, upload->y, 0},
         .imageExtent = {(uint32_t)upload->width, (uint32_t)upload->height, 1}};
     run->renderer->vk.CmdCopyBufferToImage(run->commands, source.buffer, image->resource.image,
@@ -82,10 +85,13 @@ static bool upload_atlas(vk_run *run, fleck_color_space space, vk_span data)
     const fleck_frame_plan *plan = run->plan;
     const fleck_plan_atlas *wanted = &plan->atlases[space];
     vk_image *atlas = &run->renderer->atlases[space];
-    const vk_image_shape shape = {
-        space == FLECK_LINEAR ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
-        (uint32_t)wanted->width, (uint32_t)wanted->height, (uint32_t)wanted->layers,
-        (uint32_t)wanted->levels, VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+    const vk_image_shape shape = {space == FLECK_LINEAR ? VK_FORMAT_R8G8B8A8_SRGB
+                                                        : VK_FORMAT_R8G8B8A8_UNORM,
+                                  (uint32_t)wanted->width,
+                                  (uint32_t)wanted->height,
+                                  (uint32_t)wanted->layers,
+                                  (uint32_t)wanted->levels,
+                                  VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     if (wanted->is_new && !fleck_vk_make_image(&run->renderer->heap, atlas, shape, run->error))
         return false;
 
@@ -112,7 +118,8 @@ static bool upload_mesh(vk_run *run, const fleck_mesh_upload *upload, vk_span da
 {
     fleck_vulkan *renderer = run->renderer;
     while (COUNT_IN(renderer->meshes, vk_mesh) <= upload->slot)
-        if (!fleck_buffer_append(&renderer->meshes, &renderer->allocator, &(vk_mesh){0}, sizeof(vk_mesh)))
+        if (!fleck_buffer_append(&renderer->meshes, &renderer->allocator, &(vk_mesh){0},
+                                 sizeof(vk_mesh)))
             return fleck_fail_memory(run->error, NULL);
 
     vk_mesh *mesh = (vk_mesh *)renderer->meshes.data + upload->slot;
@@ -120,21 +127,24 @@ static bool upload_mesh(vk_run *run, const fleck_mesh_upload *upload, vk_span da
     if (!upload->vertex_bytes)
         return true;
 
-    const VkBufferCopy region = {data.offset + upload->offset, 0, upload->vertex_bytes + upload->index_bytes};
+    const VkBufferCopy region = {data.offset + upload->offset, 0,
+                                 upload->vertex_bytes + upload->index_bytes};
     const VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                      VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                                      VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
-    if (!fleck_vk_make_buffer(&renderer->heap, &mesh->buffer, region.size, usage, false, run->error))
+    if (!fleck_vk_make_buffer(&renderer->heap, &mesh->buffer, region.size, usage, false,
+                              run->error))
         return false;
     mesh->index_offset = upload->vertex_bytes;
 
-    const VkMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDEX_READ_BIT};
+    const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                     .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                     .dstAccessMask = VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT |
+                                                      VK_ACCESS_INDEX_READ_BIT};
     renderer->vk.CmdCopyBuffer(run->commands, data.buffer, mesh->buffer.buffer, 1, &region);
     renderer->vk.CmdPipelineBarrier(run->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                                    VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+                                    VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &barrier, 0, NULL, 0,
+                                    NULL);
     return true;
 }
 
@@ -167,7 +177,8 @@ static vk_image *choose_table(const vk_run *run)
         return &renderer->table;
 
     if (frame->tables_used == COUNT_IN(frame->tables, vk_image) &&
-        !fleck_buffer_append(&frame->tables, &renderer->allocator, &(vk_image){0}, sizeof(vk_image)))
+        !fleck_buffer_append(&frame->tables, &renderer->allocator, &(vk_image){0},
+                             sizeof(vk_image)))
         return NULL;
     return (vk_image *)frame->tables.data + frame->tables_used++;
 }
@@ -215,7 +226,8 @@ bool fleck_vk_upload(vk_run *run)
     const fleck_frame_plan *plan = run->plan;
     if (!run->renderer->blank_array.held && !make_blank(run))
         return false;
-    if (!upload_assets(run) || !copy_in(run, plan->constants, plan->constant_bytes, &run->constants))
+    if (!upload_assets(run) ||
+        !copy_in(run, plan->constants, plan->constant_bytes, &run->constants))
         return false;
     if (!plan->table_height)
         return true;

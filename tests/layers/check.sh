@@ -15,6 +15,7 @@ allowed[src/file]='src/core/base/ src/core/description/ src/file/'
 allowed[src/import]='src/core/base/ src/file/ src/import/'
 allowed[src/render]='src/core/base/ src/render/'
 allowed[src/gl]='src/core/base/ src/gl/'
+allowed[src/vulkan]='src/core/base/ src/vulkan/'
 allowed[apps]='src/core/base/ src/file/internal.h apps/'
 
 faults=0

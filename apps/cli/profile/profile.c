@@ -16,6 +16,7 @@ typedef struct profile_options {
     double time;
     int frames, instances;
     bool gl, json, brief;
+    int renderer; // one more than its kind, or 0
     simulation_options simulation;
 } profile_options;
 
@@ -148,7 +149,7 @@ static bool time_emitters(profiler *profile, fleck_error *error)
 }
 
 // From the draw list to pixels in memory. Reading them back is what waits for the device.
-static bool time_gl(frame_renderer *renderer, void *user, fleck_error *error)
+static bool time_pictures(frame_renderer *renderer, void *user, fleck_error *error)
 {
     profiler *profile = user;
     fleck_gl_look look = fleck_gl_look_defaults();
@@ -163,15 +164,16 @@ static bool time_gl(frame_renderer *renderer, void *user, fleck_error *error)
         simulation_step(&sim, 1 / profile->plan.fps);
         double start = clock_seconds();
         drawn = frame_renderer_draw(renderer, sim.world, &profile->camera, &look,
-                                    FLECK_TRANSPARENCY_SORT, error);
-        fleck_gl_canvas_read(renderer->canvas, pixels);
+                                    FLECK_TRANSPARENCY_SORT, error) &&
+                frame_renderer_read(renderer, pixels, error);
         series(profile, GL)[i] = (clock_seconds() - start) * 1e9;
     }
-    fleck_gl_stats stats = {.size = sizeof stats};
-    fleck_gl_measure(renderer->gl, &stats);
+
+    int draw_calls;
+    const char *device = frame_renderer_measure(renderer, &draw_calls);
     fleck_node_set_number(profile->report, "gl_ns", quantile(profile, GL, frames, 0.5));
-    fleck_node_set_number(profile->report, "draw_calls", stats.draw_calls);
-    fleck_node_set_text(profile->report, "device", stats.device);
+    fleck_node_set_number(profile->report, "draw_calls", draw_calls);
+    fleck_node_set_text(profile->report, "device", device);
     free(pixels);
     simulation_close(&sim);
     return drawn;
@@ -208,7 +210,9 @@ static int measure(profiler *profile, const profile_options *options)
     fleck_error error;
     if (!time_frames(profile, &error))
         return fail_with(&error);
-    if (options->gl && with_headless_renderer(time_gl, profile) != EXIT_DONE)
+    const renderer_kind kind = (renderer_kind)FLECK_MAX(options->renderer - 1, 0);
+    if ((options->gl || options->renderer) &&
+        with_headless_renderer(kind, time_pictures, profile) != EXIT_DONE)
         return EXIT_BAD_INPUT;
     if (!time_emitters(profile, &error) || (!options->brief && !explain(profile, &error)))
         return fail_with(&error);
@@ -271,6 +275,8 @@ static const option option_table[] = {
      .min = 1, .max = 1e6},
     {"--gl", NULL, "also time whole pictures of 1280x720 through OpenGL",
      STORE(FLAG, profile_options, gl)},
+    {"--renderer", "none|" RENDERER_NAMES, "as --gl, through this API",
+     STORE(CHOICE, profile_options, renderer)},
     {"--brief", NULL, "only the times and counts, without looking for their causes",
      STORE(FLAG, profile_options, brief)},
     {"--json", NULL, "print JSON, with times in nanoseconds", STORE(FLAG, profile_options, json)},
