@@ -231,7 +231,21 @@ typedef struct fleck_batch {
     bool extras;  // some of its records may use the second stream
     bool values;  // and the third
     bool layered; // some of their materials may have layers
+    // Not 0: its records are in the list's `gpu_records` of this number, counted from 1, and
+    // `count` is 0. Only a world with compute attached gives such batches.
+    int gpu;
 } fleck_batch;
+
+// Records that compute shaders have written, from the start of each buffer. A buffer is the name
+// of an OpenGL one, or a VkBuffer.
+typedef struct fleck_gpu_records {
+    uint64_t records, extras, values; // the last two are 0 if the batch has none
+    // An indirect draw: the indices of the batch's mesh, or 4 for a quad's strip; the number of
+    // records; and three zeros.
+    uint64_t command;
+    int first_material, last_material; // all of theirs are between these
+    float nearest, farthest;           // their depths, as far as the CPU has heard
+} fleck_gpu_records;
 
 typedef struct fleck_light {
     fleck_vec3 position;
@@ -262,6 +276,9 @@ typedef struct fleck_draw_list {
     bool depth_zero_to_one, reversed_depth; // the camera's
     const void *values;                     // as `extras`
     size_t value_stride;
+    const void *gpu_records;
+    int gpu_count;
+    size_t gpu_stride;
 } fleck_draw_list;
 
 FLECK_INLINE_API const fleck_record *fleck_list_record(const fleck_draw_list *list, size_t index)
@@ -277,6 +294,13 @@ FLECK_INLINE_API const fleck_extra *fleck_list_extra(const fleck_draw_list *list
 FLECK_INLINE_API const fleck_values *fleck_list_values(const fleck_draw_list *list, size_t index)
 {
     return (const fleck_values *)((const char *)list->values + index * list->value_stride);
+}
+
+FLECK_INLINE_API const fleck_gpu_records *fleck_list_gpu_records(const fleck_draw_list *list,
+                                                                 const fleck_batch *batch)
+{
+    return (const fleck_gpu_records *)((const char *)list->gpu_records +
+                                       (size_t)(batch->gpu - 1) * list->gpu_stride);
 }
 
 FLECK_INLINE_API const fleck_batch *fleck_list_batch(const fleck_draw_list *list, int index)

@@ -94,9 +94,10 @@ typedef struct fleck_effect_info {
     int dimensions;
     fleck_color_space color_space;
     int emitter_count, parameter_count;
-    bool endless;    // some emitter loops
-    double duration; // until the last particle is gone; if endless, until it has settled
-    double lifetime; // the longest chain of lifetimes, through sub-emitters and trails
+    bool endless;      // some emitter loops
+    double duration;   // until the last particle is gone; if endless, until it has settled
+    double lifetime;   // the longest chain of lifetimes, through sub-emitters and trails
+    bool asks_for_gpu; // some emitter has `"simulation": "gpu"`
 } fleck_effect_info;
 
 typedef struct fleck_emitter_info {

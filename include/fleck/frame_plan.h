@@ -156,6 +156,8 @@ typedef struct fleck_plan_step {
     uint32_t index_count;
     // Instances. With a count of 0 nothing is drawn, and only the pipeline is wanted.
     size_t first, count;
+    // Not NULL: the streams and the number of instances are these, and `count` is 1.
+    const fleck_gpu_records *gpu;
 } fleck_plan_step;
 
 // A texture array of RGBA8 with mipmaps. That of FLECK_LINEAR has an sRGB format.
@@ -263,6 +265,7 @@ typedef struct fleck_plan_target {
     bool has_game_depth, has_game_color; // the images of those names
     bool copies_depth, copies_color;     // the back end can do those steps
     bool one_pass;                       // it cannot leave the target, so it has no sums
+    bool draws_indirect;                 // it can draw a step that has `gpu`
 } fleck_plan_target;
 
 // Whether the list's plan will read the target's depth or colour. `options` may be NULL.

@@ -134,6 +134,7 @@ typedef struct fleck_emitter_stats {
     uint64_t births, dropped;
     // The time that the last step spent on it, on all threads, if the world has a clock.
     double update_seconds, birth_seconds, removal_seconds;
+    bool on_gpu; // then the counts are a few steps old: see fleck/compute.h
 } fleck_emitter_stats;
 
 // Set `size` first. False if there is no such instance or emitter.

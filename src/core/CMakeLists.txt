@@ -36,7 +36,8 @@ fleck_library(core
   world/restore_changed.c world/restore_instance.c world/serialize.c world/sleep.c world/snapshot.c
   world/snapshot_index.c world/spawning.c world/step.c world/substep.c world/tick.c
   world/follow.c world/visibility.c world/warm.c world/world.c
-  draw/batches.c draw/camera.c draw/gather.c draw/layers.c draw/lights.c draw/materials.c draw/radix.c draw/sort.c
+  draw/batches.c draw/camera.c draw/gather.c draw/gpu_layers.c draw/layers.c draw/lights.c
+  draw/materials.c draw/radix.c draw/sort.c
   draw/triangles.c draw/view.c draw/y_sort.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -17,6 +17,7 @@ typedef struct feature_source {
 static const feature_source feature_sources[] = {
     {FEATURE_SRGB_SWITCH, 30, NEVER, "GL_EXT_sRGB_write_control", ""},
     {FEATURE_SAMPLE_MASK, 32, 31, NULL, ""},
+    {FEATURE_INDIRECT, 40, 31, NULL, ""},
     {FEATURE_CLIP_DISTANCE, 30, NEVER, "GL_EXT_clip_cull_distance", ""},
     {FEATURE_CLIP_CONTROL, 45, NEVER, "GL_ARB_clip_control", ""},
     {FEATURE_CLIP_CONTROL, NEVER, NEVER, "GL_EXT_clip_control", "EXT"},

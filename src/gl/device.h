@@ -19,6 +19,7 @@ enum {
     FEATURE_PAUSE_FEEDBACK = 1 << 7,
     FEATURE_INDEXED_MASK = 1 << 8,  // each draw buffer has its own colour mask and GL_BLEND
     FEATURE_INDEXED_BLEND = 1 << 9, // and its own factors and equations
+    FEATURE_INDIRECT = 1 << 10,
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

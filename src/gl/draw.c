@@ -151,7 +151,8 @@ static bool plan_and_run(draw_context *draw)
 {
     fleck_gl *renderer = draw->renderer;
     const fleck_draw_options options = shared_options(&draw->options);
-    fleck_plan_target planned = {.size = sizeof planned};
+    fleck_plan_target planned = {.size = sizeof planned,
+                                 .draws_indirect = fleck_gl_has(&renderer->gl, FEATURE_INDIRECT)};
     find_conventions(draw, &planned);
     if (fleck_plan_reads_target(draw->list, &options))
         find_attachments(draw, &planned);

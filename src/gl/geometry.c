@@ -57,12 +57,43 @@ static void set_attributes(fleck_gl *renderer, const fleck_pipeline *pipeline,
     }
 }
 
+static void draw_indirect(fleck_gl *renderer, const fleck_plan_step *step, const gl_mesh *mesh)
+{
+    const gl_device *gl = &renderer->gl;
+    const fleck_gpu_records *gpu = step->gpu;
+    const vertex_source sources[FLECK_STREAM_COUNT] = {{(GLuint)gpu->records, 0},
+                                                       {(GLuint)gpu->extras, 0},
+                                                       {(GLuint)gpu->values, 0},
+                                                       {mesh ? mesh->vertices : 0, 0}};
+    set_attributes(renderer, &step->pipeline, sources);
+
+    GLint before;
+    gl->GetIntegerv(GL_DRAW_INDIRECT_BUFFER_BINDING, &before);
+    gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, (GLuint)gpu->command);
+    if (mesh) {
+        gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->indices);
+        gl->DrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL);
+    } else {
+        gl->DrawArraysIndirect(GL_TRIANGLE_STRIP, NULL);
+    }
+    gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, (GLuint)before);
+
+    // These buffers may be deleted, and their names given to others.
+    for (int i = 0; i < FLECK_MAX_ATTRIBUTES; i++)
+        renderer->objects.pointers[i].offset = SIZE_MAX;
+}
+
 void fleck_gl_draw_instances(fleck_gl *renderer, const fleck_frame_plan *plan,
                              const fleck_plan_step *step)
 {
     const gl_device *gl = &renderer->gl;
     FLECK_ASSERT(step->mesh < COUNT_IN(renderer->meshes, gl_mesh));
     const gl_mesh *mesh = step->mesh < 0 ? NULL : (gl_mesh *)renderer->meshes.data + step->mesh;
+
+    if (step->gpu) {
+        draw_indirect(renderer, step, mesh);
+        return;
+    }
 
     // Neither GL 3.3 nor ES 3 has a base instance, so the offsets hold it.
     vertex_source sources[FLECK_STREAM_COUNT] = {0};

@@ -65,6 +65,8 @@ enum {
     GL_DRAW_BUFFER0 = 0x8825,
     GL_DRAW_FRAMEBUFFER = 0x8CA9,
     GL_DRAW_FRAMEBUFFER_BINDING = 0x8CA6,
+    GL_DRAW_INDIRECT_BUFFER = 0x8F3F,
+    GL_DRAW_INDIRECT_BUFFER_BINDING = 0x8F43,
     GL_ELEMENT_ARRAY_BUFFER = 0x8893,
     GL_EXTENSIONS = 0x1F03,
     GL_FILL = 0x1B02,
@@ -294,6 +296,8 @@ enum {
 // Each is loaded only where the context has its feature.
 #define GL_OPTIONAL_FUNCTIONS(X) \
     X(FEATURE_DESKTOP, void, PolygonMode, (GLenum, GLenum)) \
+    X(FEATURE_INDIRECT, void, DrawArraysIndirect, (GLenum, const void *)) \
+    X(FEATURE_INDIRECT, void, DrawElementsIndirect, (GLenum, GLenum, const void *)) \
     X(FEATURE_CLIP_CONTROL, void, ClipControl, (GLenum, GLenum)) \
     X(FEATURE_PAUSE_FEEDBACK, void, PauseTransformFeedback, (void)) \
     X(FEATURE_PAUSE_FEEDBACK, void, ResumeTransformFeedback, (void)) \

@@ -89,6 +89,10 @@ void fleck_constants_fit_oit(draw_constants *constants, const fleck_draw_list *l
 
     for (int index = first; index < end; index++) {
         const fleck_batch *batch = fleck_list_batch(list, index);
+        if (batch->gpu) {
+            nearest = FLECK_MIN(fleck_list_gpu_records(list, batch)->nearest, nearest);
+            farthest = FLECK_MAX(fleck_list_gpu_records(list, batch)->farthest, farthest);
+        }
         for (size_t i = 0; i < batch->count; i++) {
             const fleck_record *record = fleck_list_record(list, batch->first + i);
             float depth = vec3_dot(vec3_sub(vec3_of(record->position), list->eye), list->forward);

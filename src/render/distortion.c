@@ -86,7 +86,7 @@ static bool include_record(const fleck_draw_list *list, const projector *camera,
 static ndc_rect bound_batch(const fleck_draw_list *list, const fleck_batch *batch)
 {
     const ndc_rect whole = {{-1, -1}, {1, 1}};
-    if (batch->count > MAX_BOUNDED_RECORDS)
+    if (batch->gpu || batch->count > MAX_BOUNDED_RECORDS)
         return whole;
 
     const projector camera = projector_of(list);

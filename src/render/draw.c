@@ -100,6 +100,8 @@ static void plan_streams(fleck_planner *planner)
         const fleck_batch *batch = fleck_list_batch(list, i);
         FLECK_ASSERT(batch->material >= 0 && batch->material < list->material_count);
         FLECK_ASSERT(batch->count <= INT32_MAX);
+        if (batch->gpu)
+            continue;
         include_span(records, batch);
         if (batch->extras)
             include_span(extras, batch);

@@ -67,9 +67,13 @@ static uint32_t batch_variant(const pass_state *state, const fleck_batch *batch)
     for (size_t i = 0; i < batch->count && variant != planner->any_variant; i++)
         variant |= uses[fleck_list_record(state->list, batch->first + i)->material].variant;
 
-    if (batch->extras && state->list->extras)
+    const fleck_gpu_records *gpu = batch->gpu ? fleck_list_gpu_records(state->list, batch) : NULL;
+    for (int i = gpu ? gpu->first_material : 0; gpu && i <= gpu->last_material; i++)
+        variant |= uses[i].variant;
+
+    if (batch->extras && (gpu ? gpu->extras != 0 : state->list->extras != NULL))
         variant |= FLECK_VARIANT_EXTRAS;
-    if (batch->values && state->list->values)
+    if (batch->values && (gpu ? gpu->values != 0 : state->list->values != NULL))
         variant |= FLECK_VARIANT_VALUES;
     return variant;
 }
@@ -114,9 +118,18 @@ static bool draw_batch(pass_state *state, int index, fleck_plan_image target,
         .index_count = material->mesh ? material->mesh->index_count : 0,
         .first = batch->first,
         .count = batch->count};
+    if (batch->gpu && state->planner->target.draws_indirect) {
+        step.gpu = fleck_list_gpu_records(state->list, batch);
+        step.count = 1;
+    } else if (batch->gpu) {
+        fleck_fail(
+            fleck_shortfall(state->planner), FLECK_ERROR_UNSUPPORTED, NULL, NULL,
+            "particles on the GPU were left out, since this renderer cannot read their records");
+    }
+
     if (step.pipeline.writes_depth)
         state->depth_written = true;
-    return !batch->count || add_draw(state, &step);
+    return !step.count || add_draw(state, &step);
 }
 
 static bool draw_distorting(pass_state *state, int index)

@@ -16,6 +16,7 @@ allowed[src/import]='src/core/base/ src/file/ src/import/'
 allowed[src/render]='src/core/base/ src/render/'
 allowed[src/gl]='src/core/base/ src/gl/'
 allowed[src/vulkan]='src/core/base/ src/vulkan/'
+allowed[src/compute]='src/core/ src/compute/'
 allowed[apps]='src/core/base/ src/file/internal.h apps/'
 
 faults=0

@@ -59,7 +59,7 @@ bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t coun
         list->batch_count ? (fleck_batch *)view->batches.data + list->batch_count - 1 : NULL;
     if (!count)
         return true;
-    if (!last || kinds[last->material].batch != kinds[material].batch ||
+    if (!last || last->gpu || kinds[last->material].batch != kinds[material].batch ||
         (list->transparency == FLECK_TRANSPARENCY_OIT && last->layer != layer)) {
         if (!view_reserve(view, &view->batches, (size_t)list->batch_count + 1, sizeof *last,
                           true) ||
@@ -119,9 +119,11 @@ bool fleck_batch_sorted(fleck_view *view, const uint16_t *sorted, size_t total, 
         batches[0].extras |= (uint16_t)starts[1] != 0;
         for (int run = 1; run < runs; run++) {
             const uint32_t first = starts[run] >> 16, length = starts[run + 1] - starts[run];
-            batches[run] = (fleck_batch){offset + first, length >> 16,          materials[first],
-                                         layer,          (uint16_t)length != 0, false,
-                                         false};
+            batches[run] = (fleck_batch){.first = offset + first,
+                                         .count = length >> 16,
+                                         .material = materials[first],
+                                         .layer = layer,
+                                         .extras = (uint16_t)length != 0};
         }
         list->batch_count += runs - 1;
         list->record_count = offset + (seen >> 16);

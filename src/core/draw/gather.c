@@ -129,6 +129,45 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
     }
 }
 
+fleck_source fleck_gpu_source(const fleck_view *view, const fleck_instance_state *instance,
+                              const fleck_emitter_state *state, const fleck_render *render)
+{
+    const fleck_uniforms *uniforms = &instance->uniforms;
+    const float depth =
+        vec3_dot(vec3_sub(uniforms->matrix.origin, view->frustum.eye), view->frustum.forward);
+    return (fleck_source){.uniforms = uniforms,
+                          .whole = uniforms,
+                          .state = state,
+                          .effect = instance->effect,
+                          .store = &state->live,
+                          .render = render,
+                          .depth = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR),
+                          .now = uniforms->now,
+                          .layer = instance->saved.layer + render->layer,
+                          .order = (uint32_t)view->source_count,
+                          .count = state->gpu->bound,
+                          .texture = state->texture,
+                          .by_depth = sorts_each_particle(render),
+                          .reversed = render->plan.material.form != FLECK_FORM_SEGMENT &&
+                                      render->sort == FLECK_NEWEST_FIRST};
+}
+
+// The GPU culls each particle. Their box is some frames old, and is not trusted.
+static FLECK_NOINLINE void add_gpu_source(fleck_view *view, const fleck_instance_state *instance,
+                                          const fleck_emitter_state *state,
+                                          const fleck_render *render)
+{
+    if (view->y_sort.order) {
+        view->world->gpu->sorts_by_y = true;
+        return;
+    }
+
+    fleck_source source = fleck_gpu_source(view, instance, state, render);
+    source.solid = is_solid(view, source.uniforms, render);
+    ((fleck_source *)view->sources.data)[view->source_count++] = source;
+    view->demand.gpu = true;
+}
+
 static bool gather_emitter(fleck_view *view, const fleck_instance_state *instance,
                            const fleck_emitter_state *state, const fleck_camera *camera)
 {
@@ -150,8 +189,11 @@ static bool gather_emitter(fleck_view *view, const fleck_instance_state *instanc
         const int layer = instance->saved.layer + render->layer;
         if (render->type == FLECK_UNSEEN)
             continue;
-        if (shows && layer >= camera->min_layer && layer <= camera->max_layer)
+        const bool wanted = layer >= camera->min_layer && layer <= camera->max_layer;
+        if (shows && wanted)
             add_sources(view, instance, state, render, &box);
+        else if (state->gpu && state->gpu->bound && wanted)
+            add_gpu_source(view, instance, state, render);
         add_demand(&view->demand, state, render, is_solid(view, &instance->uniforms, render));
     }
     const int light_layer =

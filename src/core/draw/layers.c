@@ -240,7 +240,7 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
     for (int i = 0; i < view->source_count && view->given_records; i++)
         most += (size_t)sources[i].count *
                 records_per_particle(sources[i].state->emitter, sources[i].render);
-    const bool given = view->given_records && !view->y_sort.order &&
+    const bool given = view->given_records && !view->y_sort.order && !view->demand.gpu &&
                        most <= view->given_bytes / sizeof(fleck_record);
     view->records = NULL;
     if (!view_reserve(view, &view->own_records, given ? 0 : demand->records, sizeof(fleck_record),
@@ -267,7 +267,31 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
                                  demand->values));
 }
 
-bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count)
+bool fleck_draw_on_cpu(fleck_view *view, const fleck_source *const *sources, int count, bool sorted,
+                       bool streaming)
+{
+    layer_work work = {.view = view,
+                       .world = view->world,
+                       .sources = sources,
+                       .source_count = count,
+                       .output = {.records = view->records,
+                                  .extras = view->extras.data,
+                                  .values = view->values.data,
+                                  .scratch = view->scratch.data,
+                                  .streaming = streaming}};
+    cut_pieces(&work);
+    return sorted ? draw_sorted(&work) : draw_in_order(&work);
+}
+
+static bool any_on_gpu(const fleck_source *const *sources, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (sources[i]->state->gpu)
+            return true;
+    return false;
+}
+
+bool fleck_draw_sources(fleck_view *view, int count)
 {
     const fleck_source **order = view->order.data;
     size_t particles = 0;
@@ -289,17 +313,10 @@ bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count)
         }
         if (needs_order && !by_depth)
             order_sources(order + first, order + count, end - first, true);
-        layer_work work = {.view = view,
-                           .world = world,
-                           .sources = order + first,
-                           .source_count = end - first,
-                           .output = {.records = view->records,
-                                      .extras = view->extras.data,
-                                      .values = view->values.data,
-                                      .scratch = view->scratch.data,
-                                      .streaming = streaming}};
-        cut_pieces(&work);
-        if (!(needs_order && by_depth ? draw_sorted(&work) : draw_in_order(&work)))
+        const bool sorted = needs_order && by_depth;
+        if (!(view->demand.gpu && any_on_gpu(order + first, end - first)
+                  ? fleck_draw_with_gpu(view, order + first, end - first, sorted)
+                  : fleck_draw_on_cpu(view, order + first, end - first, sorted, streaming)))
             return false;
     }
     return true;
@@ -310,10 +327,10 @@ bool fleck_draw_layers(fleck_view *view, const fleck_world *world)
     if (!reserve_buffers(view, world))
         return false;
     if (view->y_sort.order)
-        return fleck_draw_by_y(view, world);
+        return fleck_draw_by_y(view);
 
     const fleck_source **order = view->order.data;
     for (int i = 0; i < view->source_count; i++)
         order[i] = (const fleck_source *)view->sources.data + i;
-    return fleck_draw_sources(view, world, view->source_count);
+    return fleck_draw_sources(view, view->source_count);
 }

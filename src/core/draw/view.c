@@ -37,6 +37,10 @@ void fleck_view_destroy(fleck_view *view)
                                      &view->y_sort.rows,
                                      &view->y_sort.batches,
                                      &view->light_ranks,
+                                     &view->gpu_records,
+                                     &view->gpu_parts,
+                                     &view->gpu_sources,
+                                     &view->gpu_kinds,
                                      &view->material_kinds,
                                      &view->kind_table,
                                      &view->own_records,
@@ -105,7 +109,7 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
     memcpy(list->projection, own.projection, sizeof list->projection);
     if (!fleck_gather(view, world, &own) || !fleck_draw_layers(view, world)) {
         list->record_count = 0;
-        list->batch_count = list->material_count = list->light_count = 0;
+        list->gpu_count = list->batch_count = list->material_count = list->light_count = 0;
         list->incomplete = true;
     }
     list->records = view->records;
@@ -114,6 +118,10 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
     list->batches = view->batches.data;
     list->materials = view->materials.data;
     list->lights = view->lights.data;
+    list->gpu_records = view->gpu_records.data;
+    list->gpu_stride = sizeof(fleck_gpu_records);
+    if (world->gpu)
+        world->gpu->calls->end_draw(world->gpu);
     return list;
 }
 

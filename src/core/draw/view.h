@@ -16,6 +16,7 @@
 typedef struct fleck_demand {
     size_t sources, pieces, records, scratch, lights, placed;
     bool extras, values, layers, by_depth, by_y, needs_order;
+    bool gpu;    // some source is on the GPU
     bool splits; // some material cannot share a batch with plain billboards
 } fleck_demand;
 
@@ -55,6 +56,7 @@ struct fleck_view {
     fleck_buffer own_records, extras, values, batches, materials, layers, lights;
     fleck_buffer sources, order, pieces, job_starts, scratch, record_materials, material_table;
     fleck_buffer material_kinds, kind_table;
+    fleck_buffer gpu_records, gpu_parts, gpu_sources, gpu_kinds;
     fleck_buffer placed;      // the uniforms of emitters that have a placement
     fleck_buffer light_ranks; // a key for each light, and then a copy of each
     fleck_buffer effects;     // that the list shows, each with a reference
@@ -82,9 +84,16 @@ bool fleck_batch_sorted(fleck_view *view, const uint16_t *sorted, size_t total, 
 // Fills its records and batches from those.
 bool fleck_draw_layers(fleck_view *view, const fleck_world *world);
 // Appends the records and batches of the first `count` sources of `order`.
-bool fleck_draw_sources(fleck_view *view, const fleck_world *world, int count);
+bool fleck_draw_sources(fleck_view *view, int count);
+// The same for sources of one layer that are in their order, and are all on the CPU; or are not.
+bool fleck_draw_on_cpu(fleck_view *view, const fleck_source *const *sources, int count, bool sorted,
+                       bool streaming);
+bool fleck_draw_with_gpu(fleck_view *view, const fleck_source *const *sources, int count,
+                         bool sorted);
+fleck_source fleck_gpu_source(const fleck_view *view, const fleck_instance_state *instance,
+                              const fleck_emitter_state *state, const fleck_render *render);
 // Draws all sources, in the order of `y_sort`.
-bool fleck_draw_by_y(fleck_view *view, const fleck_world *world);
+bool fleck_draw_by_y(fleck_view *view);
 
 static inline bool view_reserve(fleck_view *view, fleck_buffer *buffer, size_t count, size_t size,
                                 bool keep)

@@ -76,7 +76,7 @@ static bool reserve_y_sort(fleck_view *view)
 }
 
 // Draws each layer of each instance in its turn, and gives the records its key.
-static bool draw_instances(fleck_view *view, const fleck_world *world)
+static bool draw_instances(fleck_view *view)
 {
     const fleck_source *sources = view->sources.data, **order = view->order.data;
     const int count = view->source_count;
@@ -94,7 +94,7 @@ static bool draw_instances(fleck_view *view, const fleck_world *world)
             order[end - first] = &sources[turns[end].index];
 
         const size_t start = view->list.record_count;
-        if (!fleck_draw_sources(view, world, end - first))
+        if (!fleck_draw_sources(view, end - first))
             return false;
         FLECK_ASSERT(view->list.record_count <= view->demand.records);
         for (size_t i = start; i < view->list.record_count; i++)
@@ -159,11 +159,11 @@ static bool sort_particles(fleck_view *view)
     return true;
 }
 
-bool fleck_draw_by_y(fleck_view *view, const fleck_world *world)
+bool fleck_draw_by_y(fleck_view *view)
 {
     if (!view->source_count)
         return true;
-    return reserve_y_sort(view) && draw_instances(view, world) &&
+    return reserve_y_sort(view) && draw_instances(view) &&
            (!moves_particles(view) || sort_particles(view));
 }
 

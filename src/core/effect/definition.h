@@ -252,6 +252,7 @@ typedef struct fleck_emitter {
     double duration, delay, prewarm, inherit_velocity;
     int capacity; // 0: it grows
     int local;
+    int on_gpu; // it asks to be
     bool thin;
     double min_quality;
     fleck_emission emission;

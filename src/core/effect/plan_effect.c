@@ -289,6 +289,7 @@ static void plan_times(fleck_effect *effect)
         effect->plan.chain_varies |= emitter->plan.life_varies;
         effect->plan.max_chain = FLECK_MAX(effect->plan.max_chain, longest[index]);
         info->lifetime = FLECK_MAX(info->lifetime, usual[index]);
+        info->asks_for_gpu |= emitter->on_gpu != 0;
 
         const fleck_list *bursts = &emitter->emission.bursts;
         if (!emitter->plan.emits && !bursts->count)

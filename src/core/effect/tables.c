@@ -280,6 +280,10 @@ static const fleck_field emitter_fields[] = {
                       .help = "With `local`, live particles move with the instance."),
     FLECK_FIELD(NUMBER, fleck_emitter, inherit_velocity, .when = "space=world",
                 .help = "The fraction of the instance's velocity that is added at birth."),
+    FLECK_NAMED_FIELD("simulation", CHOICE, fleck_emitter, on_gpu, FLECK_CHOICES("cpu", "gpu"),
+                      .help =
+                          "With `gpu` it runs in compute shaders where the game has attached them, "
+                          "and else on the CPU."),
     FLECK_FIELD(BOOL, fleck_emitter, thin, .initial = {1},
                 .help =
                     "At a lower quality, or when small on the screen, only some births happen."),

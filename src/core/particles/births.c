@@ -65,6 +65,18 @@ static void place_in_bolt(fleck_births *births, int at, uint32_t group, uint64_t
     births->group[at] += fleck_mix((uint32_t)number);
 }
 
+static inline double birth_clock(const fleck_births *births, double left)
+{
+    const fleck_emitter *emitter = births->state->emitter;
+    return births->uniforms->time * emitter->speed - left - births->state->origin * emitter->speed -
+           emitter->delay;
+}
+
+double fleck_birth_clock(const fleck_births *births, double left)
+{
+    return birth_clock(births, left);
+}
+
 void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index, int count)
 {
     const fleck_emitter *emitter = births->state->emitter;
@@ -76,8 +88,7 @@ void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_
     births->x[at] = 0;
     births->thinnable[at] = index || !count || (count == 1 && births->inherited) ? 1.F : 0.F;
     if (emitter->plan.births_go_by_clock) {
-        double clock = births->uniforms->time * emitter->speed - left -
-                       births->state->origin * emitter->speed - emitter->delay;
+        double clock = birth_clock(births, left);
         double loops = FLECK_MAX(clock, 0) / emitter->duration;
         double x = emitter->loop ? loops - floor(loops + FLECK_INSTANT / emitter->duration) : loops;
         births->x[at] = (float)FLECK_CLAMP(x, 0, 1);
@@ -98,5 +109,11 @@ void fleck_births_drop(fleck_births *births, uint64_t count)
 
 void fleck_births_deliver(fleck_births *births)
 {
-    births->sink.deliver(births, births->sink.user);
+    births->sink.deliver(births, NULL, births->sink.user);
+}
+
+void fleck_births_add_run(fleck_births *births, const fleck_birth_run *run)
+{
+    FLECK_ASSERT(births->state->gpu);
+    births->sink.deliver(births, run, births->sink.user);
 }

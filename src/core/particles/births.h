@@ -35,9 +35,28 @@ typedef struct fleck_strands {
 
 typedef struct fleck_births fleck_births;
 
-// Spawns the queued particles as far as there is room, and empties the queue.
+// Births that the GPU works out for itself. The kth is born when the rate's integral has come to
+// k, or sooner by jitter.
+typedef struct fleck_birth_run {
+    int count;
+    double left;        // from the first, without its jitter, to the step's end
+    double rate, slope; // at the first; with no rate, all are born then
+    double jitter;
+    uint32_t salt;
+    uint64_t index; // these two are as fleck_births_add takes them, for the first
+    int together;
+    uint32_t
+        key; // children's follow from this, and they inherit what entry `like` of the queue did
+    int like;
+} fleck_birth_run;
+
+// Up to so many births are queued one by one for the GPU too.
+#define FLECK_SINGLE_BIRTHS 32
+
+// Spawns the queued particles as far as there is room, and empties the queue. Only an emitter on
+// the GPU is given a `run`, which follows them.
 typedef struct fleck_birth_sink {
-    void (*deliver)(fleck_births *births, void *user);
+    void (*deliver)(fleck_births *births, const fleck_birth_run *run, void *user);
     void *user;
 } fleck_birth_sink;
 
@@ -70,6 +89,9 @@ FLECK_API void fleck_births_open(fleck_births *births, fleck_birth_sink sink,
 FLECK_API void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index,
                                 int count);
 FLECK_API void fleck_births_deliver(fleck_births *births);
+FLECK_API void fleck_births_add_run(fleck_births *births, const fleck_birth_run *run);
+// The emitter's clock, from the end of its delay, so many seconds before the step's end.
+FLECK_API double fleck_birth_clock(const fleck_births *births, double left);
 FLECK_API void fleck_births_drop(fleck_births *births, uint64_t count);
 
 #endif

@@ -28,12 +28,22 @@ typedef struct fleck_emitter_substep {
     fleck_vec3 anchor_shifts[2]; // how far a line's ends move
 } fleck_emitter_substep;
 
+// What the host knows of an emitter whose particles are on the GPU. It learns the rest late.
+typedef struct fleck_gpu_emitter {
+    int bound;          // no more slots than this are in use
+    double alive_until; // the instance's time by which all are sure to be gone
+    int particles, slots;
+    size_t bytes;
+    int64_t more_births; // than the host has counted: children, less those that were dropped
+} fleck_gpu_emitter;
+
 // What every draw reads comes first, and then what every step does: with thousands of instances,
 // their cache lines are much of the cost.
 typedef struct fleck_emitter_state {
     _Alignas(64) const fleck_emitter *emitter;
     fleck_store live;
     uint64_t texture;
+    fleck_gpu_emitter *gpu; // or NULL
     // The dead that are still drawn: for their trails, or until a fixed step has been shown.
     fleck_store lingering;
     float largest[3]; // of the stored sizes
@@ -48,6 +58,7 @@ typedef struct fleck_emitter_state {
     fleck_emitter_substep substep;
 
     uint32_t ribbon;        // changes where a ribbon must not go on, as at a teleport
+    bool was_on_gpu;        // in the snapshot that it is being restored from
     uint64_t dropped, shed; // the second are those of the first that lacked memory
     uint64_t thinned;
     fleck_vec3 anchors[2]; // where a line's ends stood when the step began

@@ -15,6 +15,7 @@ typedef struct fleck_environment {
 
     double fixed_step;
     double lead;               // time given but not yet simulated, less than a fixed step
+    bool has_gpu, all_on_gpu;  // compute is attached; and takes emitters that do not ask for it
     bool has_store_prefetcher; // of the processor
 
     // Where shifts have taken the world's first origin, from which effect files count their

@@ -63,6 +63,9 @@ typedef struct fleck_warm_state {
 
 static inline bool can_be_copied(const fleck_instance_state *instance)
 {
+    const fleck_environment *environment = instance->uniforms.environment;
+    if (environment->all_on_gpu || (environment->has_gpu && instance->effect->info.asks_for_gpu))
+        return false;
     return !(instance->effect->plan.ties & (FLECK_TIED_TO_POSITION | FLECK_UNBOUNDED)) &&
            instance->saved.period == 0 && !instance->uniforms.mesh &&
            fabsf(affine_determinant(&instance->uniforms.matrix)) > 1e-18F;

@@ -65,6 +65,31 @@ static double take_remaining(flow *rate, double jitter, double length)
     return whole + 1;
 }
 
+// Hands the GPU all but the last few of a flow's births before `until`, which are `left` less their
+// times from the step's end. At least one birth has been taken, so none is cut off by the start.
+static FLECK_NOINLINE void take_run(fleck_births *births, flow *rate, double jitter, double left,
+                                    double until)
+{
+    const double lacking = 1 - rate->counter->carry,
+                 count = floor((rate->rate + rate->slope * until / 2) * until - lacking) - 1;
+    if (!(count > FLECK_SINGLE_BIRTHS))
+        return;
+
+    const double reached = sqrt(FLECK_MAX(rate->rate * rate->rate + 2 * rate->slope * lacking, 0));
+    const fleck_birth_run run = {.count = (int)FLECK_MIN(count, FLECK_MAX_PARTICLES),
+                                 .left = left - (rate->slope == 0
+                                                     ? lacking * rate->interval
+                                                     : 2 * lacking / (rate->rate + reached)),
+                                 .rate = reached,
+                                 .slope = rate->slope,
+                                 .jitter = jitter,
+                                 .salt = rate->salt,
+                                 .index = rate->counter->births};
+    fleck_births_add_run(births, &run);
+    rate->counter->births += (uint64_t)run.count;
+    rate->counter->carry -= run.count;
+}
+
 // `rates` holds, for time and for distance, the rate at `from` and at `to`.
 static void emit_piece(emission_run *run, double from, double to, double rates[2][2])
 {
@@ -90,6 +115,14 @@ static void emit_piece(emission_run *run, double from, double to, double rates[2
         // One flow's births, until it is the other's turn. The copies can stay in registers.
         const double until = kinds == 2 ? FLECK_MIN(flows[!sooner].next, length) : length,
                      left = run->end - from;
+        if (run->state->gpu) {
+            flow *own = &flows[sooner];
+            fleck_births_add(births, left - own->next, 0, own->counter->births++, 0);
+            own->counter->carry--;
+            take_run(births, own, jitter, left, until);
+            find_next_birth(own, jitter, length);
+            continue;
+        }
         flow mine = flows[sooner];
         fleck_rate_counter counter = *mine.counter;
         mine.counter = &counter;
@@ -287,9 +320,18 @@ static void fire_bursts(emission_run *run, double instant)
             count = count_missing(run, count);
 
         run->counters.bursts++;
-        for (; births && !births->full && born < count; born++)
+        const int singles = run->state->gpu && count > FLECK_SINGLE_BIRTHS ? 1 : count;
+        for (; births && !births->full && born < singles; born++)
             fleck_births_add(births, run->end - instant, run->counters.bursts, (uint64_t)born,
                              count);
+        if (births && !births->full && born < count) {
+            const fleck_birth_run others = {.count = count - born,
+                                            .left = run->end - instant,
+                                            .index = (uint64_t)born,
+                                            .together = count};
+            fleck_births_add_run(births, &others);
+            born = count;
+        }
         run->counted += count - born;
         if (births)
             fleck_births_drop(births, (uint64_t)(count - born));

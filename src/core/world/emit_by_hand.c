@@ -6,7 +6,7 @@
 #include <string.h>
 
 // A size or a colour of the game's own needs a column, where the emitter may have had none.
-static bool gain_columns(fleck_world *world, const fleck_instance_state *instance,
+static bool gain_columns(fleck_world *world, fleck_instance_state *instance,
                          fleck_emitter_state *state, unsigned given)
 {
     const fleck_emitter *emitter = state->emitter;
@@ -17,6 +17,8 @@ static bool gain_columns(fleck_world *world, const fleck_instance_state *instanc
     uint64_t gained = wanted & ~state->live.columns;
     if (!gained)
         return true;
+    if (state->gpu)
+        return world->gpu->calls->gain_columns(world->gpu, instance, state, gained);
     fleck_store lingering =
         fleck_store_layout(emitter, state->live.columns | gained, state->lingering.capacity);
     if (!fleck_store_acquire(world, &lingering))

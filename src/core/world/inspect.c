@@ -30,6 +30,10 @@ void fleck_world_measure(const fleck_world *world, fleck_world_stats *stats)
             const fleck_emitter_state *state = &instance->emitters[j];
             own.particles += asleep ? 0 : (size_t)state->live.count;
             own.slots += (size_t)state->live.capacity;
+            if (state->gpu) {
+                own.particles += asleep ? 0 : (size_t)state->gpu->particles;
+                own.slots += (size_t)state->gpu->slots;
+            }
             own.dropped += state->dropped;
             own.shed += state->shed;
             own.thinned += state->thinned;
@@ -45,12 +49,16 @@ bool fleck_instance_measure(const fleck_world *world, fleck_instance id,
     const fleck_instance_state *instance = fleck_find_instance(world, id);
     if (!instance)
         return false;
+    size_t particles = (size_t)instance_particles(instance);
+    for (int i = 0; i < instance->emitter_count; i++)
+        particles += instance->emitters[i].gpu ? (size_t)instance->emitters[i].gpu->particles : 0;
+
     const fleck_instance_stats own = {.effect = instance->effect,
                                       .transform = instance->saved.target,
                                       .time = fleck_apparent_time(world, instance),
                                       .seed = instance->saved.seed,
                                       .user = instance->saved.user,
-                                      .particles = (size_t)instance_particles(instance),
+                                      .particles = particles,
                                       .paused = instance->saved.paused,
                                       .stopped = instance->saved.stopped,
                                       .essential = instance->saved.essential,
@@ -70,20 +78,35 @@ static const fleck_emitter_state *find_emitter_state(const fleck_world *world, f
     return instance->emitters ? &instance->emitters[emitter] : &dormant;
 }
 
+// With its particles in its store.
+static const fleck_emitter_state *fetch_emitter_state(const fleck_world *world, fleck_instance id,
+                                                      int emitter)
+{
+    const fleck_emitter_state *state = find_emitter_state(world, id, emitter);
+    return state && state->gpu ? world->gpu->calls->fetch(world->gpu, state) : state;
+}
+
 bool fleck_emitter_measure(const fleck_world *world, fleck_instance id, int emitter,
                            fleck_emitter_stats *stats)
 {
     const fleck_emitter_state *state = find_emitter_state(world, id, emitter);
     if (!state)
         return false;
-    const fleck_emitter_stats own = {.particles = (size_t)state->live.count,
-                                     .slots = (size_t)state->live.capacity,
-                                     .bytes = state->live.bytes + state->lingering.bytes,
-                                     .births = state->births,
-                                     .dropped = state->dropped,
-                                     .update_seconds = state->seconds[0],
-                                     .birth_seconds = state->seconds[1],
-                                     .removal_seconds = state->seconds[2]};
+    fleck_emitter_stats own = {.particles = (size_t)state->live.count,
+                               .slots = (size_t)state->live.capacity,
+                               .bytes = state->live.bytes + state->lingering.bytes,
+                               .births = state->births,
+                               .dropped = state->dropped,
+                               .update_seconds = state->seconds[0],
+                               .birth_seconds = state->seconds[1],
+                               .removal_seconds = state->seconds[2]};
+    if (state->gpu) {
+        own.particles = (size_t)state->gpu->particles;
+        own.slots = (size_t)state->gpu->slots;
+        own.bytes = state->gpu->bytes;
+        own.births += (uint64_t)state->gpu->more_births;
+        own.on_gpu = true;
+    }
     fleck_hand_over(stats, &own, sizeof own);
     return true;
 }
@@ -102,7 +125,7 @@ bool fleck_instance_bounds(const fleck_world *world, fleck_instance id, int emit
 size_t fleck_emitter_read(const fleck_world *world, fleck_instance id, int emitter, size_t first,
                           size_t count, fleck_particle *particles, size_t stride)
 {
-    const fleck_emitter_state *state = find_emitter_state(world, id, emitter);
+    const fleck_emitter_state *state = fetch_emitter_state(world, id, emitter);
     if (!state || first >= (size_t)state->live.count)
         return 0;
     count = FLECK_MIN(count, (size_t)state->live.count - first);
@@ -121,7 +144,7 @@ size_t fleck_emitter_read(const fleck_world *world, fleck_instance id, int emitt
 const float *fleck_emitter_attribute(const fleck_world *world, fleck_instance id, int emitter,
                                      int attribute)
 {
-    const fleck_emitter_state *state = find_emitter_state(world, id, emitter);
+    const fleck_emitter_state *state = fetch_emitter_state(world, id, emitter);
     if (!state || !state->live.data || attribute < 0 ||
         attribute >= state->emitter->attribute_count)
         return NULL;

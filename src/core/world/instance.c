@@ -52,17 +52,22 @@ bool fleck_create_emitters(fleck_world *world, fleck_instance_state *instance)
     memset(instance->emitters, 0, emitter_bytes(effect));
     instance->emitter_count = effect->emitters.count;
 
+    for (int i = 0; i < instance->emitter_count; i++)
+        instance->emitters[i].emitter = effect_emitter(effect, i);
+    if (world->gpu)
+        world->gpu->calls->place(world->gpu, instance);
+
     // Pools that cannot all fit are refused before any is filled.
     size_t room = world->definition.memory_cap;
     bool fits = true;
     for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
-        const fleck_emitter *emitter = state->emitter = effect_emitter(effect, i);
+        const fleck_emitter *emitter = state->emitter;
         const uint64_t columns = fleck_emitter_columns(world, emitter, instance->saved.period);
-        state->live =
-            fleck_store_layout(emitter, columns, emitter->enabled ? emitter->capacity : 0);
-        state->lingering =
-            fleck_store_layout(emitter, columns, lingering_capacity(world, effect, emitter));
+        state->live = fleck_store_layout(emitter, columns,
+                                         emitter->enabled && !state->gpu ? emitter->capacity : 0);
+        state->lingering = fleck_store_layout(
+            emitter, columns, state->gpu ? 0 : lingering_capacity(world, effect, emitter));
         fits =
             fits && state->live.bytes <= room && state->lingering.bytes <= room - state->live.bytes;
         room -= state->live.bytes + state->lingering.bytes;
@@ -77,6 +82,11 @@ bool fleck_create_emitters(fleck_world *world, fleck_instance_state *instance)
 
 void fleck_destroy_emitters(fleck_world *world, fleck_instance_state *instance)
 {
+    for (int i = 0; i < instance->emitter_count; i++)
+        if (instance->emitters[i].gpu)
+            world->gpu->calls->release(world->gpu, &instance->emitters[i]);
+    instance->on_gpu = false;
+
     fleck_clear_instance(world, instance);
     for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
@@ -144,6 +154,8 @@ void fleck_clear_instance(fleck_world *world, fleck_instance_state *instance)
         state->live.count = state->lingering.count = state->substep.updated = 0;
         state->bounds = FLECK_EMPTY_BOX;
         state->largest[0] = state->largest[1] = state->largest[2] = 0;
+        if (state->gpu)
+            world->gpu->calls->clear(world->gpu, state, false);
     }
 }
 
@@ -221,6 +233,20 @@ void fleck_place_instance(fleck_instance_state *instance, const fleck_transform 
     fleck_update_matrix(instance);
 }
 
+bool fleck_has_gpu_particles(const fleck_instance_state *instance)
+{
+    // When the GPU is heard from differs from run to run, and an essential instance must end at the
+    // same tick in all. So it waits until all are sure to be gone, unless that is very long.
+    for (int i = 0; i < instance->emitter_count && instance->on_gpu; i++) {
+        const fleck_gpu_emitter *gpu = instance->emitters[i].gpu;
+        if (gpu &&
+            (gpu->bound || (instance->saved.essential && gpu->alive_until > instance->saved.time &&
+                            instance->effect->plan.max_chain < 60)))
+            return true;
+    }
+    return false;
+}
+
 bool fleck_instance_is_finished(const fleck_instance_state *instance)
 {
     if (instance->saved.keep && !instance->saved.stopped)
@@ -230,7 +256,7 @@ bool fleck_instance_is_finished(const fleck_instance_state *instance)
         if (state->live.count || state->lingering.count || !fleck_emission_is_over(instance, state))
             return false;
     }
-    return true;
+    return !fleck_has_gpu_particles(instance);
 }
 
 static void run_alone(fleck_world *world, fleck_instance_state *instance, fleck_tick tick)
@@ -292,6 +318,8 @@ double fleck_rewind_instance(fleck_world *world, fleck_instance_state *instance)
     instance->saved.stale = instance->saved.stopped = instance->saved.ended = false;
     for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
+        if (state->gpu)
+            world->gpu->calls->clear(world->gpu, state, true);
         state->births = 0;
         state->counters.bursts = state->ribbon = 0;
         state->anchors[0] = state->anchors[1] = fleck_xyz(0, 0, 0);
@@ -353,7 +381,8 @@ fleck_box fleck_instance_box(const fleck_instance_state *instance, int emitter)
     fleck_box all = FLECK_EMPTY_BOX;
     for (int i = 0; i < instance->emitter_count; i++) {
         const fleck_emitter_state *state = &instance->emitters[i];
-        if ((emitter != -1 && emitter != i) || !(state->live.count + state->lingering.count))
+        if ((emitter != -1 && emitter != i) ||
+            !(state->live.count + state->lingering.count + (state->gpu ? state->gpu->bound : 0)))
             continue;
         const fleck_box positions = fleck_emitter_box(&instance->uniforms, state);
         for (int j = 0; j < state->emitter->renders.count; j++) {

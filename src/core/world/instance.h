@@ -60,6 +60,7 @@ typedef struct fleck_instance_state {
     // A dormant instance has none: it is asleep, and will start anew at its time when it wakes.
     fleck_emitter_state *emitters;
     int emitter_count;
+    bool on_gpu;             // some of them are
     fleck_uniforms uniforms; // worked out from `saved` and `tick`
     float *parameters; // four floats each; then the same again as they were before, for colliders
     fleck_tick_scratch tick;
@@ -129,6 +130,8 @@ static inline bool takes_over_dormant(const fleck_saved_instance *old, const fle
 // nothing changed, if memory runs out.
 fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_state *instance,
                                             fleck_effect *effect);
+// Whether there may be any.
+bool fleck_has_gpu_particles(const fleck_instance_state *instance);
 // Whether nothing is alive and nothing is to come.
 bool fleck_instance_is_finished(const fleck_instance_state *instance);
 

@@ -82,9 +82,13 @@ static void shift_instance(fleck_world *world, fleck_instance_state *instance, o
 
     const fleck_vec3 offset =
         instance->uniforms.flat ? without_depth(&world->environment, shift->offset) : shift->offset;
-    for (int i = 0; i < instance->emitter_count; i++)
-        if (!instance->emitters[i].emitter->local)
-            shift_emitter(&instance->emitters[i], offset);
+    for (int i = 0; i < instance->emitter_count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        if (!state->emitter->local)
+            shift_emitter(state, offset);
+        if (!state->emitter->local && state->gpu)
+            world->gpu->calls->shift(world->gpu, instance, state, offset);
+    }
 
     float *const *centers = world->visibility.spheres;
     centers[0][instance->order_index] += offset.x;

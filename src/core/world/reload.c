@@ -121,6 +121,80 @@ fleck_instance_state *fleck_reload_instance(fleck_world *world, fleck_instance_s
     return reloaded;
 }
 
+fleck_instance_state *fleck_create_model(fleck_world *world, fleck_effect *effect)
+{
+    fleck_instance_state *model = fleck_create_instance(world, effect, 0, false);
+    if (!model)
+        return NULL;
+    const fleck_transform origin = fleck_at(0, 0, 0);
+    fleck_place_instance(model, &origin);
+    fleck_rewind_instance(world, model);
+    return model;
+}
+
+void fleck_destroy_model(fleck_world *world, fleck_instance_state *model)
+{
+    fleck_destroy_instance(world, model);
+}
+
+// A replay's steps add up to the time only within their rounding, and the two clocks must agree
+// about the epoch. So it stops just short, and a last step makes up the difference exactly.
+static void replay_twin(fleck_world *world, fleck_instance_state *twin,
+                        const fleck_instance_state *instance)
+{
+    const double time = FLECK_CLAMP(instance->saved.time, 0, FLECK_MAX_STEP);
+    memcpy(twin->parameters, instance->parameters,
+           (size_t)instance->effect->parameter_count * 4 * sizeof(float));
+    copy_settings(instance, instance->effect->detail.priority, twin);
+    twin->saved.keep = true;
+    twin->uniforms.detail = instance->uniforms.detail;
+    fleck_place_instance(twin, &instance->saved.transform);
+
+    fleck_start_instance(world, twin, time > 0 ? -1 : instance->saved.age);
+    if (time > 0)
+        replay_history(world, twin, instance, time - 1e-6);
+    if (!twin->saved.ended)
+        fleck_catch_up(world, twin, time - twin->saved.time);
+}
+
+void fleck_replay_gpu_emitters(fleck_world *world, fleck_instance_state *instance)
+{
+    fleck_instance_state *twin =
+        fleck_create_instance(world, instance->effect, instance->saved.period, false);
+    bool moves = false;
+    for (int i = 0; i < instance->emitter_count && twin; i++)
+        moves |=
+            twin->emitters[i].gpu || instance->emitters[i].gpu || instance->emitters[i].was_on_gpu;
+    if (moves) {
+        twin->uniforms.mesh = instance->uniforms.mesh;
+        replay_twin(world, twin, instance);
+        twin->uniforms.mesh = NULL;
+    }
+
+    // With no memory for a replay, they go on without the particles that they had.
+    world_count_particles(world, &instance->uniforms, -instance_particles(instance));
+    instance->on_gpu = false;
+    for (int i = 0; i < instance->emitter_count; i++) {
+        fleck_emitter_state *own = &instance->emitters[i];
+        if (!twin && own->gpu)
+            world->gpu->calls->release(world->gpu, own);
+        if (twin && (twin->emitters[i].gpu || own->gpu || own->was_on_gpu)) {
+            const fleck_emitter_state before = *own;
+            *own = twin->emitters[i];
+            own->texture = before.texture;
+            twin->emitters[i] = before;
+        }
+        own->was_on_gpu = false;
+        instance->on_gpu |= own->gpu != NULL;
+    }
+    if (instance->on_gpu)
+        world->gpu->calls->adopt(instance);
+    world_count_particles(world, &instance->uniforms, instance_particles(instance));
+    world->order[instance->order_index].weight = instance_particles(instance);
+    if (twin)
+        fleck_destroy_instance(world, twin);
+}
+
 bool fleck_world_replace_effect(fleck_world *world, const fleck_effect *old,
                                 fleck_effect *replacement, fleck_error *error)
 {

@@ -164,7 +164,8 @@ static bool read_known_emitter(const fleck_restore *work, fleck_archive *archive
     const int most = emitter->enabled ? FLECK_MAX_PARTICLES : 0;
     if ((live->columns ^ columns) & ~migrated || live->capacity > most ||
         lingering->capacity > most ||
-        (emitter->capacity && live->capacity != FLECK_MIN(emitter->capacity, most)))
+        (emitter->capacity && !record->was_on_gpu &&
+         live->capacity != FLECK_MIN(emitter->capacity, most)))
         return false;
 
     lingering->width = live->width = bit_count(live->columns) + emitter->plan.extra_columns;
@@ -344,6 +345,9 @@ static void load_emitter(fleck_restore *work, fleck_emitter_state *state)
     state->ribbon = 0;
     state->thinned = 0;
     fleck_serialize_emitter(&work->archive, state);
+    // Particles that were saved on the CPU go on there.
+    if (state->gpu && !state->was_on_gpu)
+        work->world->gpu->calls->release(work->world->gpu, state);
     const uint64_t saved = state->live.columns;
     state->live.columns = live.columns;
     state->live.capacity = live.capacity;

@@ -180,7 +180,13 @@ void fleck_serialize_emitter(fleck_archive *archive, fleck_emitter_state *state)
     // What only drawing, memory and statistics go by.
     if (archive->mode == FLECK_HASHING)
         return;
-    FLECK_SERIALIZE(archive, state->live.capacity);
+    // An emitter on the GPU has none of its particles here, and says so by a capacity of -1.
+    int capacity = state->gpu ? -1 : state->live.capacity;
+    FLECK_SERIALIZE(archive, capacity);
+    if (archive->mode == FLECK_LOADING) {
+        state->was_on_gpu = capacity == -1;
+        state->live.capacity = state->was_on_gpu ? 0 : capacity;
+    }
     FLECK_SERIALIZE(archive, state->lingering.capacity);
     FLECK_SERIALIZE(archive, state->bounds);
     FLECK_SERIALIZE(archive, state->largest);
@@ -213,6 +219,8 @@ static void serialize_whole_instance(fleck_archive *archive, fleck_instance_stat
             sizeof(float));
     fleck_serialize_game_mesh(archive, instance->uniforms.mesh);
     for (int i = 0; i < instance->emitter_count; i++) {
+        if (instance->emitters[i].gpu && archive->mode == FLECK_HASHING)
+            continue;
         fleck_serialize_emitter(archive, &instance->emitters[i]);
         fleck_serialize_columns(archive, &instance->emitters[i].live);
         fleck_serialize_columns(archive, &instance->emitters[i].lingering);

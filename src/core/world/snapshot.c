@@ -208,6 +208,18 @@ static void finish_changed_instances(const fleck_restore *work)
     }
 }
 
+static void restore_gpu_emitters(fleck_world *world, fleck_instance_state *instance)
+{
+    bool replays = false;
+    instance->on_gpu = false;
+    for (int i = 0; i < instance->emitter_count; i++) {
+        replays |= instance->emitters[i].was_on_gpu;
+        instance->on_gpu |= instance->emitters[i].gpu != NULL;
+    }
+    if (replays)
+        fleck_replay_gpu_emitters(world, instance);
+}
+
 static bool reserve_entries_and_ids(const fleck_restore *work)
 {
     fleck_world *world = work->world;
@@ -259,6 +271,9 @@ bool fleck_world_restore_with(fleck_world *world, const void *bytes, size_t size
                           reserve_entries_and_ids(&work) && prepare_instances(&work);
     if (prepared)
         commit_snapshot(&work);
+    for (int i = 0; prepared && i < world->order_count; i++)
+        if (world->order[i].instance)
+            restore_gpu_emitters(world, world->order[i].instance);
     if (prepared && work.entries)
         finish_changed_instances(&work);
     fleck_free_index(&work);

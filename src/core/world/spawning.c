@@ -60,9 +60,14 @@ static bool too_many_expired(const fleck_world *world, const fleck_births *birth
     return excess > 8 * FLECK_MIN(peak, (double)most);
 }
 
-static void deliver_births(fleck_births *births, void *user)
+static void deliver_births(fleck_births *births, const fleck_birth_run *run, void *user)
 {
     fleck_world *world = user;
+    if (births->state->gpu) {
+        world->gpu->calls->deliver(world->gpu, births, run);
+        return;
+    }
+
     fleck_emitter_state *state = births->state;
     fleck_store *store = &state->live;
     int done = 0;

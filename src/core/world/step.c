@@ -272,6 +272,8 @@ bool fleck_world_step(fleck_world *world, double seconds)
     if (!duration_is_valid(seconds))
         return false;
     world->events.count = 0;
+    if (world->gpu)
+        world->gpu->calls->begin_step(world->gpu);
     if (world->has_stale)
         restart_stale_instances(world);
     if (world->visibility.in_use)
@@ -287,5 +289,7 @@ bool fleck_world_step(fleck_world *world, double seconds)
         fleck_expire_sleepers(world);
     if (world->budgeted)
         fleck_enforce_budget(world);
+    if (world->gpu)
+        world->gpu->calls->end_step(world->gpu);
     return true;
 }

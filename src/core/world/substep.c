@@ -163,8 +163,10 @@ static bool can_finish_in_task(const fleck_instance_state *instance)
 bool fleck_finish_substep(fleck_world *world, fleck_instance_state *instance, bool in_task)
 {
     const fleck_effect *effect = instance->effect;
-    if (in_task && !can_finish_in_task(instance))
+    if (in_task && (instance->on_gpu || !can_finish_in_task(instance)))
         return false;
+    if (instance->on_gpu)
+        world->gpu->calls->update(world->gpu, instance);
     for (int i = 0; (effect->plan.needs & FLECK_NEEDS_PARENTS) && i < effect->emitters.count; i++) {
         fleck_emitter_state *state = &instance->emitters[effect->plan.order[i]];
         if (state->emitter->plan.needs & FLECK_NEEDS_PARENTS)
@@ -175,6 +177,8 @@ bool fleck_finish_substep(fleck_world *world, fleck_instance_state *instance, bo
     for (int i = effect->emitters.count - 1; i >= 0; i--)
         remove_dead(world, instance, &instance->emitters[effect->plan.order[i]], 0, false, in_task);
     step_newborn(world, instance, true, in_task);
+    if (instance->on_gpu)
+        world->gpu->calls->finish(world->gpu, instance);
     instance->uniforms.first_substep = false;
     return true;
 }
@@ -182,4 +186,6 @@ bool fleck_finish_substep(fleck_world *world, fleck_instance_state *instance, bo
 void fleck_finish_births(fleck_world *world, fleck_instance_state *instance)
 {
     step_newborn(world, instance, false, false);
+    if (instance->on_gpu)
+        world->gpu->calls->finish(world->gpu, instance);
 }

@@ -37,6 +37,9 @@ double fleck_longest_live_lifetime(const fleck_instance_state *instance)
     for (int i = 0; i < instance->emitter_count; i++) {
         const fleck_store *live = &instance->emitters[i].live;
         const float speed = (float)instance->emitters[i].emitter->speed;
+        const fleck_gpu_emitter *gpu = instance->emitters[i].gpu;
+        if (gpu && gpu->bound)
+            longest = FLECK_MAX((float)(gpu->alive_until - instance->saved.time), longest);
         for (int particle = 0; particle < live->count; particle++)
             longest = FLECK_MAX(store_at(live, FLECK_LIFETIME)[particle] / speed, longest);
     }
@@ -107,7 +110,7 @@ static void follow_detail(fleck_instance_state *instance, double seconds)
 {
     const fleck_effect_info *info = &instance->effect->info;
     float *density = &instance->saved.density;
-    if (!info->endless && instance_particles(instance))
+    if (!info->endless && (instance_particles(instance) || fleck_has_gpu_particles(instance)))
         return;
     const float change = info->endless ? (float)(seconds / FLECK_MAX(info->lifetime, 1e-3)) : 1;
     *density = FLECK_CLAMP(instance->uniforms.detail, *density - change, *density + change);

@@ -110,6 +110,8 @@ void fleck_world_destroy(fleck_world *world)
         fleck_world_set_height_field(world, i, NULL, NULL);
     fleck_drop_warm_states(world, true);
     fleck_free_order(world);
+    if (world->gpu)
+        world->gpu->calls->destroy(world->gpu);
     for (int i = 0; i < 2; i++)
         fleck_world_free(world, world->ids[i].slots,
                          (size_t)world->ids[i].capacity * sizeof(fleck_id_slot));

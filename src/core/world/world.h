@@ -2,7 +2,7 @@
 #ifndef FLECK_CORE_WORLD_H
 #define FLECK_CORE_WORLD_H
 
-#include "instance.h"
+#include "gpu.h"
 
 #include "core/base/scheduler.h"
 #include "core/kernels/kernels.h"
@@ -71,6 +71,7 @@ typedef struct fleck_slab {
 struct fleck_world {
     fleck_world_definition definition;
     const fleck_kernels *kernels;
+    fleck_gpu *gpu; // or NULL
     fleck_scheduler scheduler;
     struct fleck_job *jobs; // NULL with one thread
 

@@ -222,14 +222,21 @@ static FLECK_INLINE flock_sums flock_look(flock_sums view, const flock_looks *lo
     return view;
 }
 
+// How many rows there are to either side along Z.
+static FLECK_INLINE int flock_depth(const fleck_particle_block *block)
+{
+    return block->flat && depth_axis(block->uniforms, block->emitter) == 2 ? 0 : 1;
+}
+
 #if WIDE_RECORDS
 static flock_sums flock_survey(flock_sums view, const flock_grid *grid, wide3 position, wide phase,
-                               int depth);
+                               const fleck_particle_block *block);
 #else
-// Looks at the rows around a position, and `depth` rows to either side along Z.
+// Looks at the rows around a position.
 static FLECK_INLINE flock_sums flock_survey(flock_sums view, const flock_grid *grid, wide3 position,
-                                            wide phase, int depth)
+                                            wide phase, const fleck_particle_block *block)
 {
+    const int depth = flock_depth(block);
     flock_looks looks;
     looks.count = 0;
     const wide3 cell = flock_cell(grid, position);
@@ -245,7 +252,7 @@ FLECK_KERNEL_WITH(flock, .prepare = flock_prepare)
 (const flock_module *flock, fleck_particle_block *block)
 {
     const flock_grid grid = flock_grid_of(flock, block);
-    const int depth = block->flat && depth_axis(block->uniforms, block->emitter) == 2 ? 0 : 1;
+
     fleck_lanes separation, alignment, cohesion, fastest, slowest;
     evaluate(&separation, &flock->separation, block);
     evaluate(&alignment, &flock->alignment, block);
@@ -260,7 +267,7 @@ FLECK_KERNEL_WITH(flock, .prepare = flock_prepare)
         flock_sums view = {wide3_of(0, 0, 0), wide3_of(0, 0, 0), wide3_of(0, 0, 0), wide_zero()};
         // The newborn are not in the grid, and the store may have moved since it was built.
         if (!block->newborn)
-            view = flock_survey(view, &grid, position, phase, depth);
+            view = flock_survey(view, &grid, position, phase, block);
 
         wide fraction = wide_div(wide_one(), wide_max(view.count, wide_one()));
         wide3 push = wide3_along(wide3_scale(view.away, lanes_at(&separation, i)), view.toward,

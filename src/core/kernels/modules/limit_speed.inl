@@ -24,6 +24,8 @@ FLECK_KERNEL(limit_speed)(const limit_speed_module *limit, fleck_particle_block 
         wide kept = lanes_are(&dampen, 1) ? wide_zero()
                                           : wide_power(wide_sub(wide_one(), lanes_at(&dampen, i)),
                                                        wide_scale(step, 30));
+        if (WIDE_RECORDS && dampen.mask == LANES_OF_PARAMETERS)
+            kept = wide_where(wide_less(lanes_at(&dampen, i), wide_one()), kept);
         limit_motion(block, i, cap, kept);
     }
 }

@@ -60,7 +60,9 @@ FLECK_KERNEL(orbit)(const orbit_module *orbit, fleck_particle_block *block)
                                  wide_max(lanes_at(&radius, i), wide_splat(1e-4F)));
         } else if (!lanes_are(&radial, 0)) {
             wide distance = wide_mul_add(lanes_at(&radial, i), step, wide3_length(offset));
-            offset = wide3_scale(wide3_direction(offset), wide_max(distance, wide_zero()));
+            offset = unless_lanes_are(
+                &radial, 0, offset,
+                wide3_scale(wide3_direction(offset), wide_max(distance, wide_zero())));
         }
         wide3_store(block->position, i, wide3_add(lanes3_at(center, i), wide3_snap(offset)));
     }

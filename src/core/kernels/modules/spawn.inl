@@ -143,6 +143,16 @@ static void spawn_children(spawn_batch *batch, const fleck_particle_block *block
         bool flow = spawn->on == FLECK_ON_LIFE && count == 1;
         fleck_births_add(&batch->births, when->left * faster, block->key[i],
                          flow ? *events : (uint64_t)child, flow ? 0 : count);
+        if (count > FLECK_SINGLE_BIRTHS && batch->births.state->gpu) {
+            const fleck_birth_run others = {.count = count - 1,
+                                            .left = when->left * faster,
+                                            .index = 1,
+                                            .together = count,
+                                            .key = key,
+                                            .like = at};
+            fleck_births_add_run(&batch->births, &others);
+            return;
+        }
     }
 }
 

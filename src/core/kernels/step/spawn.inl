@@ -79,15 +79,18 @@ static void transform_shape_output(fleck_particle_block *block)
             direction.z = wide_zero();
         if (block->flat || shape->direction.given)
             direction = wide3_unit(direction, up);
-        if (!lanes_are(&spread, 0))
-            direction = wide3_about(
-                direction, block->flat,
+        if (!lanes_are(&spread, 0)) {
+            const wide3 aside =
                 cone_direction(lanes_at(&spread, i), shape_random(block, i, SAMPLE_SPREAD),
-                               shape_random(block, i, SAMPLE_SPREAD_TURN), block->flat));
-        if (!lanes_are(&randomize, 0))
-            direction = wide3_unit(wide3_mix(direction, any_direction(block, i, SAMPLE_SCATTER),
-                                             lanes_at(&randomize, i)),
-                                   up);
+                               shape_random(block, i, SAMPLE_SPREAD_TURN), block->flat);
+            direction =
+                unless_lanes_are(&spread, 0, direction, wide3_about(direction, block->flat, aside));
+        }
+        if (!lanes_are(&randomize, 0)) {
+            const wide3 mixed = wide3_mix(direction, any_direction(block, i, SAMPLE_SCATTER),
+                                          lanes_at(&randomize, i));
+            direction = unless_lanes_are(&randomize, 0, direction, wide3_unit(mixed, up));
+        }
         wide3_store(block->position, i, wide3_add(position, lanes3_at(offset, i)));
         wide3_store(directions, i, direction);
     }
@@ -411,7 +414,7 @@ static int mark_expired(const fleck_particle_block *block, const fleck_births *b
     mark_writer marked = {0};
     FOR_LANES(i, block->count) {
         wide_mask gone = is_expired(block, i);
-        if (births->kept < 1) {
+        if (births->kept < 1 && !WIDE_RECORDS) {
             const wide_mask thinned = is_thinned_out(block, births, first, i);
             births->state->thinned +=
                 (uint64_t)bit_count(mask_bits(mask_and(thinned, mask_first(block->count - i))));

@@ -29,8 +29,9 @@ static void add_unstored_motion(const fleck_particle_block *block)
         wide3 position = wide3_along(wide3_load(block->position, i), lanes3_at(motion->drift, i),
                                      wide_load(block->step + i));
         if (scaled)
-            position = wide3_mix(wide3_load(motion->start, i), position,
-                                 lanes_at(&motion->speed_scale, i));
+            position = unless_lanes_are(&motion->speed_scale, 1, position,
+                                        wide3_mix(wide3_load(motion->start, i), position,
+                                                  lanes_at(&motion->speed_scale, i)));
         wide3_store(block->position, i, position);
     }
 }

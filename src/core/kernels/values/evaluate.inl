@@ -62,7 +62,7 @@ static void evaluate_over(fleck_lanes *out, const fleck_scalar *scalar,
         lanes_fill(out, scalar_uniform(scalar, block->uniforms->parameters));
         // Nothing may be left out of a recording for the value that a parameter has now.
         if (WIDE_RECORDS && is->depends)
-            out->mask = -1;
+            out->mask = LANES_OF_PARAMETERS;
         return;
     }
     float speeds[FLECK_BLOCK];

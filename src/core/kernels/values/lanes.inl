@@ -51,6 +51,20 @@ static FLECK_INLINE bool lanes_are(const fleck_lanes *lanes, float value)
     return !lanes->mask && lanes->value[0] == value;
 }
 
+// A recording gives this mask to one value for all that follows parameters. It counts as varied.
+#define LANES_OF_PARAMETERS (-2)
+
+// For work that is left out if lanes_are(lanes, value), and would round if it were not: a recording
+// always does it, and then takes what was there `before`.
+static FLECK_INLINE wide3 unless_lanes_are(const fleck_lanes *lanes, float value, wide3 before,
+                                           wide3 after)
+{
+    if (!WIDE_RECORDS || lanes->mask != LANES_OF_PARAMETERS)
+        return after;
+    return wide3_select(wide_greater(wide_splat(lanes->value[0] == value), wide_zero()), before,
+                        after);
+}
+
 static FLECK_INLINE void copy_values(float *to, const float *from, int count)
 {
     FOR_LANES(i, count)
