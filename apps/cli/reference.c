@@ -65,13 +65,6 @@ static void print_number(double value)
     fputs(text, stdout);
 }
 
-static void print_builtins(const char *kind_name, fleck_asset_kind kind)
-{
-    printf("%s, or `builtin:` and one of", kind_name);
-    for (int i = 0; fleck_builtin_name(kind, i); i++)
-        printf("%s `%s`", i ? "," : "", fleck_builtin_name(kind, i));
-}
-
 static void print_kind(const fleck_field *field)
 {
     static const char *const names[] = {[FLECK_FIELD_BOOL] = "true or false",
@@ -87,6 +80,9 @@ static void print_kind(const fleck_field *field)
                                         [FLECK_FIELD_MATERIAL] = "path of a [material](#material)",
                                         [FLECK_FIELD_EFFECT] = "path of an effect",
                                         [FLECK_FIELD_POINTS] = "list of points",
+                                        [FLECK_FIELD_IMAGE] = "path, or a [built-in](#built-ins)",
+                                        [FLECK_FIELD_MESH] =
+                                            "path, [mesh](#mesh), or a [built-in](#built-ins)",
                                         [FLECK_FIELD_SHAPE] = "a [shape](#shapes)",
                                         [FLECK_FIELD_MODULES] = "list of [modules](#modules)",
                                         [FLECK_FIELD_PARAMETERS] = "object",
@@ -98,10 +94,6 @@ static void print_kind(const fleck_field *field)
         printf("%d numbers", field->count);
     else if (field->kind == FLECK_FIELD_SCALARS)
         printf("up to %d scalars", field->count);
-    else if (field->kind == FLECK_FIELD_IMAGE)
-        print_builtins("path", FLECK_ASSET_IMAGE);
-    else if (field->kind == FLECK_FIELD_MESH)
-        print_builtins("path, [mesh](#mesh)", FLECK_ASSET_MESH);
     else if (field->table)
         printf("%s, below", field->kind == FLECK_FIELD_LIST ? "list of objects" : "object");
     if (field->kind == FLECK_FIELD_CHOICE) {
@@ -222,6 +214,14 @@ static void print_types(const char *title, fleck_field_kind kind,
     }
 }
 
+static void print_builtins(const char *title, fleck_asset_kind kind)
+{
+    printf("\n%s: `builtin:` and one of", title);
+    for (int i = 0; fleck_builtin_name(kind, i); i++)
+        printf("%s `%s`", i ? "," : "", fleck_builtin_name(kind, i));
+    puts(".");
+}
+
 static int run(word_list files, const void *values)
 {
     (void)values;
@@ -236,6 +236,10 @@ static int run(word_list files, const void *values)
     print_types("Modules", FLECK_FIELD_MODULES, fleck_module_table);
     print_table("##", "Mesh", fleck_mesh_table());
     print_table("##", "Material", fleck_material_table());
+
+    puts("\n## Built-ins");
+    print_builtins("Textures", FLECK_ASSET_IMAGE);
+    print_builtins("Meshes", FLECK_ASSET_MESH);
     return EXIT_DONE;
 }
 

@@ -146,7 +146,7 @@ typedef enum fleck_ramp_input {
 
 typedef enum fleck_cull { FLECK_CULL_NONE, FLECK_CULL_BACK, FLECK_CULL_FRONT } fleck_cull;
 
-// What a layered material adds to a plain one. Any image may be NULL. docs/rendering.md gives the
+// What a layered material adds to a plain one. Any image may be NULL. docs/materials.md gives the
 // order in which they apply.
 typedef struct fleck_layers {
     fleck_uv_map uv; // of the texture; a particle's `uv_offset` is added to it

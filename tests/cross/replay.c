@@ -63,6 +63,9 @@ static void absorb_picture(hashes *sum, const fleck_world *world)
     const fleck_draw_list *list = fleck_view_draw(view, world, &camera);
     require(list->record_count > 500, "scene", "too little is drawn to prove anything");
     absorb(sum, list->records, list->record_count * list->record_stride);
+    for (size_t i = 0; i < list->record_count; i++)
+        if (fleck_list_material(list, fleck_list_record(list, i)->material)->has_values)
+            absorb(sum, fleck_list_values(list, i), offsetof(fleck_values, end_uv_offset));
     absorb(sum, list->lights, (size_t)list->light_count * list->light_stride);
     const fleck_triangles *triangles = fleck_view_triangles(view);
     require(triangles, "view", "out of memory");

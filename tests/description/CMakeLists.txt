@@ -1,5 +1,5 @@
 fleck_test(description_nodes SOURCES test_nodes.c LIBRARIES fleck::core)
-foreach(name banks cache packs textures)
+foreach(name banks builtins cache packs textures)
   fleck_test(description_${name} SOURCES test_${name}.c samples.c LIBRARIES fleck::core)
 endforeach()
 fleck_test(description_pool SOURCES test_pool.c LIBRARIES fleck::core)

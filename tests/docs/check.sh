@@ -75,6 +75,10 @@ done
 for module in $(sed -n 's/^MODULE(\(.*\))/\1/p' src/core/kernels/modules/list.inl); do
   grep -q "\"type\": \"$module\"" effects/*.json || { echo "no effect uses $module" && exit 1; }
 done
+builtins=$("$fleck" reference | sed -n '/^## Built-ins/,$p' | grep -oP ' `\K\w+(?=`)')
+for name in $builtins; do
+  grep -q "\`$name\`" docs/materials.md || { echo "builtin:$name is not listed" && exit 1; }
+done
 for effect in effects/*.fleck.json; do
   grep -q "\`$(basename "$effect" .fleck.json)\`" docs/gallery.md || { echo "$effect is not shown" && exit 1; }
 done
