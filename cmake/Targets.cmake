@@ -7,6 +7,13 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+# What differs between systems is in files that end in _posix.c and _windows.c.
+if(WIN32)
+  set(FLECK_SYSTEM windows)
+else()
+  set(FLECK_SYSTEM posix)
+endif()
+
 if(FLECK_SANITIZE)
   add_compile_options(-fsanitize=${FLECK_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
@@ -22,7 +29,10 @@ endif()
 function(fleck_target target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON CXX_STANDARD 17)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  if(NOT MSVC)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /utf-8)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS NOMINMAX)
+  else()
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -ffp-contract=off
       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>

@@ -1,8 +1,9 @@
 // The fleck command: picks a subcommand and runs it.
 #include "command.h"
 
+#include "common/process.h"
+
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -98,10 +99,11 @@ static int dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
-    // Past a limit on file size, a write then fails and is cleaned up like any other.
-    signal(SIGXFSZ, SIG_IGN);
+    process_start();
 
-    int status = dispatch(argc - 1, argv + 1);
+    // A double click on the program, or a file dropped on it, is for the editor.
+    const bool clicked = (argc == 1 || (argc == 2 && fleck_file_stamp(argv[1]).exists)) && process_leave_own_console();
+    const int status = clicked ? run_command(&edit_command, argc - 1, argv + 1) : dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "fleck: cannot write the result: %s\n", strerror(errno));
         return EXIT_BAD_INPUT;

@@ -5,10 +5,8 @@
 #include "common/output.h"
 #include "fleck/import.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct new_options {
     const char *from;
@@ -17,10 +15,10 @@ typedef struct new_options {
 // NULL, with the choices printed, if there is no such preset.
 static const char *find_preset(const string_list *gallery, const char *preset)
 {
-    char known[2048] = "";
+    char known[2 * FLECK_PATH_BYTES] = "";
     for (int i = 0; i < gallery->count; i++) {
         const char *name = fleck_path_file_name(gallery->items[i]);
-        char stem[NAME_MAX + 1];
+        fleck_path stem;
         snprintf(stem, sizeof stem, "%.*s", effect_stem_length(name), name);
         if (fleck_same_word(stem, preset) || fleck_same_word(name, preset))
             return gallery->items[i];
@@ -42,7 +40,7 @@ static bool copy_preset(const char *preset, const char *path, fleck_error *error
     fleck_effect *effect = fleck_effect_compile(description, &definition, error);
 
     const char *name = fleck_path_file_name(path);
-    char title[NAME_MAX + 1];
+    fleck_path title;
     snprintf(title, sizeof title, "%.*s", effect_stem_length(name), name);
     fleck_node_set_text(fleck_description_root(description), "name", title);
     bool copied = effect && output_export(NULL, path, description, error);
@@ -61,7 +59,7 @@ static int run(word_list files, const void *values)
         return fail_usage("the effect needs a name");
 
     fleck_error error;
-    if (access(path, F_OK) == 0) {
+    if (fleck_exists(path)) {
         fleck_fail(&error, FLECK_ERROR_FILE, path, NULL, "it exists already; choose another name");
         return fail_with(&error);
     }

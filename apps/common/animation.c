@@ -1,6 +1,6 @@
 #include "animation.h"
 
-#include <cgif.h>
+#include <gif_lib.h>
 #include <libimagequant.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@ struct animation {
     const bake_job *job;
     int frames;
     WebPAnimEncoder *webp;
-    CGIF *gif;
+    GifFileType *gif;
     fleck_text gif_bytes;
     uint8_t *indices;
 };
@@ -24,24 +24,29 @@ static int ticks_at(const animation *encoder, int frame, double ticks_per_second
     return (int)fmin(round(frame * ticks_per_second / fps), 2e9);
 }
 
-static int write_gif_bytes(void *user, const uint8_t *bytes, size_t size)
+static int write_gif_bytes(GifFileType *gif, const GifByteType *bytes, int size)
 {
-    fleck_text *written = user;
-    fleck_text_append(written, bytes, size);
-    return written->failed ? -1 : 0;
+    fleck_text *written = gif->UserData;
+    fleck_text_append(written, bytes, (size_t)size);
+    return written->failed ? 0 : size;
 }
 
 static bool start_gif(animation *encoder)
 {
     const bake_job *job = encoder->job;
     encoder->indices = malloc((size_t)job->width * (size_t)job->height);
-    CGIF_Config config = {.attrFlags = CGIF_ATTR_IS_ANIMATED | CGIF_ATTR_NO_GLOBAL_TABLE,
-                          .width = (uint16_t)job->width,
-                          .height = (uint16_t)job->height,
-                          .pWriteFn = write_gif_bytes,
-                          .pContext = &encoder->gif_bytes};
-    encoder->gif = encoder->indices ? cgif_newgif(&config) : NULL;
-    return encoder->gif != NULL;
+    GifFileType *gif = encoder->indices ? EGifOpen(&encoder->gif_bytes, write_gif_bytes, NULL) : NULL;
+    encoder->gif = gif;
+    if (!gif)
+        return false;
+
+    static const char looping[] = "NETSCAPE2.0";
+    static const uint8_t forever[] = {1, 0, 0};
+    EGifSetGifVersion(gif, true);
+    return EGifPutScreenDesc(gif, job->width, job->height, 8, 0, NULL) &&
+           EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE) &&
+           EGifPutExtensionBlock(gif, sizeof looping - 1, looping) &&
+           EGifPutExtensionBlock(gif, sizeof forever, forever) && EGifPutExtensionTrailer(gif);
 }
 
 // A GIF's pixel is there or not, so partial alpha becomes a pattern of pixels.
@@ -57,25 +62,26 @@ static void dither_alpha(bitmap *frame)
 
 static bool add_indexed(animation *encoder, const liq_palette *palette)
 {
-    uint8_t colors[256][3];
-    int delay =
-        ticks_at(encoder, encoder->frames + 1, 100) - ticks_at(encoder, encoder->frames, 100);
-    CGIF_FrameConfig config = {.pLocalPalette = colors[0],
-                               .pImageData = encoder->indices,
-                               .attrFlags = CGIF_FRAME_ATTR_USE_LOCAL_TABLE,
-                               .delay = (uint16_t)FLECK_CLAMP(delay, 2, UINT16_MAX),
-                               .numLocalPaletteEntries = (uint16_t)palette->count};
+    const int width = encoder->job->width, height = encoder->job->height;
+    const int delay = ticks_at(encoder, encoder->frames + 1, 100) - ticks_at(encoder, encoder->frames, 100);
+    GraphicsControlBlock control = {.DisposalMode = DISPOSE_BACKGROUND,
+                                    .DelayTime = FLECK_CLAMP(delay, 2, UINT16_MAX),
+                                    .TransparentColor = NO_TRANSPARENT_COLOR};
+    GifColorType colors[256] = {{0}};
     for (unsigned i = 0; i < palette->count; i++) {
         const liq_color *color = &palette->entries[i];
-        colors[i][0] = color->r;
-        colors[i][1] = color->g;
-        colors[i][2] = color->b;
-        if (color->a == 0) {
-            config.attrFlags |= CGIF_FRAME_ATTR_HAS_ALPHA;
-            config.transIndex = (uint8_t)i;
-        }
+        colors[i] = (GifColorType){color->r, color->g, color->b};
+        if (color->a == 0)
+            control.TransparentColor = (int)i;
     }
-    return cgif_addframe(encoder->gif, &config) == CGIF_OK;
+
+    const int bits = GifBitSize((int)palette->count);
+    const ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = colors};
+    GifByteType extension[4];
+    EGifGCBToExtension(&control, extension);
+    return EGifPutExtension(encoder->gif, GRAPHICS_EXT_FUNC_CODE, sizeof extension, extension) &&
+           EGifPutImageDesc(encoder->gif, 0, 0, width, height, false, &map) &&
+           EGifPutLine(encoder->gif, encoder->indices, width * height);
 }
 
 // Each frame has its own palette.
@@ -169,7 +175,7 @@ void animation_destroy(animation *encoder)
     if (!encoder)
         return;
     if (encoder->gif)
-        cgif_close(encoder->gif);
+        EGifCloseFile(encoder->gif, NULL);
     WebPAnimEncoderDelete(encoder->webp);
     fleck_text_free(&encoder->gif_bytes);
     free(encoder->indices);
@@ -185,7 +191,7 @@ bool animation_add(animation *encoder, bitmap *frame, fleck_error *error)
 
 static bool save_gif(animation *encoder, fleck_error *error)
 {
-    const bool closed = cgif_close(encoder->gif) == CGIF_OK;
+    const bool closed = EGifCloseFile(encoder->gif, NULL) && !encoder->gif_bytes.failed;
     encoder->gif = NULL;
     if (!closed)
         return fail(encoder, error);

@@ -1,28 +1,26 @@
 #include "folders.h"
 
+#include "process.h"
+
 #include <SDL_filesystem.h>
-#include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 bool folder_list(const char *folder, const char *suffixes, string_list *names, fleck_error *error)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
+    fleck_folder entries;
+    if (!fleck_folder_read(folder, &entries))
         return fleck_fail(error, FLECK_ERROR_FILE, folder, NULL, "cannot read the folder: %s",
                           strerror(errno));
 
     bool listed = true;
     for (int pass = 0; pass < 2; pass++) {
         const bool wants_folders = pass == 0;
-        for (int i = 0; listed && i < count; i++) {
-            const char *name = entries[i]->d_name;
+        for (int i = 0; listed && i < entries.count; i++) {
+            const char *name = entries.names[i];
             fleck_path path;
             fleck_path_format(path, "%s/%s", folder, name);
-            if (*name == '.' || fleck_is_folder(path) != wants_folders)
+            if (fleck_is_folder(path) != wants_folders)
                 continue;
             if (!wants_folders && *suffixes && !fleck_path_ends_with(name, suffixes))
                 continue;
@@ -32,9 +30,7 @@ bool folder_list(const char *folder, const char *suffixes, string_list *names, f
         }
     }
 
-    for (int i = 0; i < count; i++)
-        free(entries[i]);
-    free(entries);
+    fleck_folder_release(&entries);
     return listed;
 }
 
@@ -57,19 +53,15 @@ bool shared_folder(const char *name, fleck_path folder, fleck_error *error)
 
 bool state_folder(const char *name, fleck_path folder, fleck_error *error)
 {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    fleck_path whole = "";
-    if (state && *state == '/')
-        fleck_path_format(whole, "%s/fleck/%s/", state, name);
-    else if (home && *home == '/')
-        fleck_path_format(whole, "%s/.local/state/fleck/%s/", home, name);
-    if (!*whole)
-        return fleck_fail(error, FLECK_ERROR_FILE, NULL, NULL,
-                          "neither XDG_STATE_HOME nor HOME names a folder");
+    fleck_path root, whole;
+    if (!process_state_folder(root, error))
+        return false;
+    if (!fleck_path_format(whole, "%s/%s/", root, name))
+        return fleck_fail(error, FLECK_ERROR_FILE, root, NULL, "the path is too long");
 
-    for (char *slash = strchr(whole + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(whole + fleck_system_root_length(whole), '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (!fleck_is_folder(whole) && mkdir(whole, 0700) != 0 && errno != EEXIST)
+        if (!fleck_is_folder(whole) && !fleck_system_make_folder(whole) && errno != EEXIST)
             return fleck_fail(error, FLECK_ERROR_FILE, whole, NULL, "cannot make the folder: %s",
                               strerror(errno));
         *slash = '/';

@@ -13,7 +13,7 @@ bool folder_list(const char *folder, const char *suffixes, string_list *names, f
 // beside its folder when installed.
 bool shared_folder(const char *name, fleck_path folder, fleck_error *error);
 
-// A folder under $XDG_STATE_HOME/fleck, which is made if need be.
+// A folder in the user's own folder for Fleck. It is made if need be.
 bool state_folder(const char *name, fleck_path folder, fleck_error *error);
 
 #endif

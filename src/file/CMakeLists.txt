@@ -1,6 +1,6 @@
 fleck_library(file
-  assets.c bank_file.c disk.c inputs.c json_read.c json_scan.c json_write.c load.c path.c
-  system.c text.c tidy.c watch.c write.c
+  assets.c bank_file.c disk.c folder.c inputs.c json_read.c json_scan.c json_write.c load.c path.c
+  system_${FLECK_SYSTEM}.c text.c tidy.c watch.c write.c
   image/image.c image/pixels.c image/psd.c image/stb.c image/tiff.c image/webp.c
 )
 target_link_libraries(fleck_file PUBLIC fleck::core PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:m>)

@@ -12,10 +12,12 @@ extern "C" {
 
 #include "bank_file.h"
 #include "disk.h"
+#include "folder.h"
 #include "inputs.h"
 #include "json.h"
 #include "load.h"
 #include "path.h"
+#include "system.h"
 #include "text.h"
 #include "write.h"
 

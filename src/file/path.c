@@ -61,6 +61,13 @@ bool fleck_path_ends_with(const char *path, const char *suffixes)
     return false;
 }
 
+void fleck_path_use_slashes(char *path)
+{
+    for (char *at = path; *at; at++)
+        if (*at == '\\')
+            *at = '/';
+}
+
 bool fleck_path_beside(const char *file, const char *name, fleck_path path)
 {
     bool absolute = *name == '/' || *name == '\\' || (*name && name[1] == ':');
@@ -68,18 +75,18 @@ bool fleck_path_beside(const char *file, const char *name, fleck_path path)
     if (snprintf(path, FLECK_PATH_BYTES, "%.*s%s", folder, file, name) >= FLECK_PATH_BYTES)
         return false;
 
-    for (char *at = path + folder; *at; at++)
-        if (*at == '\\')
-            *at = '/';
+    fleck_path_use_slashes(path + folder);
     return true;
 }
 
-// Takes ".", ".." and doubled slashes out of a path that begins with a slash.
-static void simplify(char *path)
+// Takes ".", ".." and doubled slashes out of an absolute path.
+static void simplify(char *whole)
 {
-    if (*path != '/')
+    const size_t root = fleck_system_root_length(whole);
+    if (!root)
         return;
 
+    char *const path = whole + root - 1; // from the root's last slash
     char *end = path;
     for (const char *part = path; *part;) {
         part += strspn(part, "/");
@@ -108,13 +115,16 @@ void fleck_path_absolute(const char *path, fleck_path absolute)
     const char *name = fleck_path_file_name(path);
     fleck_path folder, real;
     fleck_path_format(folder, "%.*s.", (int)(name - path), path);
+    for (char *at = folder; (at = strpbrk(at, FLECK_SYSTEM_SEPARATORS)); at++)
+        *at = '/';
 
+    const int length = (int)(name - path);
     if (fleck_system_real_path(folder, real))
         fleck_path_format(absolute, "%s/%s", real, name);
-    else if (*path != '/' && fleck_system_real_path(".", real))
-        fleck_path_format(absolute, "%s/%s", real, path);
+    else if (fleck_system_root_length(folder))
+        fleck_path_format(absolute, "%.*s%s", length, folder, name);
     else
-        fleck_path_format(absolute, "/%s", path);
+        fleck_path_format(absolute, "%s/%.*s%s", fleck_system_real_path(".", real) ? real : "", length, folder, name);
     simplify(absolute);
 }
 

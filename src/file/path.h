@@ -21,6 +21,9 @@ FLECK_API const char *fleck_path_extension(const char *path);
 // In any letter case. `suffixes` are separated by spaces: ".png .jpg".
 FLECK_API bool fleck_path_ends_with(const char *path, const char *suffixes);
 
+// Turns each `\` to `/`.
+void fleck_path_use_slashes(char *path);
+
 // The path of `name`, with `\` turned to `/`, as seen from the folder that holds `file`. An
 // absolute name stands alone. False if it is too long.
 FLECK_API bool fleck_path_beside(const char *file, const char *name, fleck_path path);

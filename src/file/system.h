@@ -20,11 +20,12 @@ typedef struct fleck_stamp {
 } fleck_stamp;
 
 FLECK_API fleck_stamp fleck_file_stamp(const char *path);
+FLECK_API bool fleck_exists(const char *path);
 FLECK_API bool fleck_is_folder(const char *path);
 // Whether files can be made in a folder.
 bool fleck_system_can_write_in(const char *folder);
 
-FILE *fleck_system_open(const char *path);
+FLECK_API FILE *fleck_system_open(const char *path);
 // Fails with EEXIST if the name is taken.
 FILE *fleck_system_create(const char *path);
 // Gives a new file the permissions of the one that it will replace, and waits for the disk.
@@ -34,11 +35,22 @@ bool fleck_system_sync(FILE *file, const char *target);
 const void *fleck_system_map(const char *path, size_t *size);
 void fleck_system_unmap(const void *bytes, size_t size);
 
-bool fleck_system_rename(const char *from, const char *to); // replaces `to`
-bool fleck_system_link(const char *from, const char *to);   // a hard link; EEXIST if `to` is taken
-void fleck_system_remove(const char *path);
+// Replaces `to`.
+FLECK_API bool fleck_system_rename(const char *from, const char *to);
+// A hard link; EEXIST if `to` is taken.
+bool fleck_system_link(const char *from, const char *to);
+// A file, or an empty folder.
+FLECK_API void fleck_system_remove(const char *path);
 
-// The absolute path of something that exists, with symbolic links followed.
+// For this user alone.
+FLECK_API bool fleck_system_make_folder(const char *path);
+// Is told each name in a folder, in any order, until it returns false.
+typedef bool fleck_name_visitor(void *user, const char *name);
+bool fleck_system_visit_folder(const char *path, fleck_name_visitor *visit, void *user);
+
+// The length of "/" or "C:/" at the start of a path, or 0 if it is relative.
+FLECK_API size_t fleck_system_root_length(const char *path);
+// The absolute path of something that exists, with symbolic links followed and `/` between folders.
 bool fleck_system_real_path(const char *path, fleck_path real);
 // Fails for what a rename would replace and should not: a device, or a read-only file.
 bool fleck_system_can_replace(const char *path);

@@ -1,10 +1,9 @@
 // In the 2D engines the game's code tells where an effect's images are, and the file only names
 // them. So the folders where games keep them are searched.
+#include "file/folder.h"
 #include "import/common/images.h"
 
-#include <dirent.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_FILES = 8000 };
@@ -38,35 +37,28 @@ static bool is_wanted_folder(const char *name)
     return is_one_of(name, folders, FLECK_COUNT_OF(folders));
 }
 
-// By bytes, which is the same order on every file system and in every locale.
-static int compare_entries(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 // `path` ends in a slash, and is used to build the paths below it. A folder's own files come before
 // those of its subfolders.
 static void list_folder(fleck_importer *importer, fleck_node *files, char *path, int depth)
 {
     size_t length = strlen(path);
     size_t room = FLECK_PATH_BYTES - length;
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, NULL, compare_entries);
+    fleck_folder folder;
+    fleck_folder_read(path, &folder);
 
-    for (int i = 0; i < count && fleck_node_count(files) < MAX_FILES; i++) {
-        const char *name = entries[i]->d_name;
+    for (int i = 0; i < folder.count && fleck_node_count(files) < MAX_FILES; i++) {
+        const char *name = folder.names[i];
         if (is_wanted_file(name) && (size_t)snprintf(path + length, room, "%s", name) < room)
             fleck_node_set_text(fleck_source_add(importer, files, NULL), "", path);
     }
 
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
+    for (int i = 0; i < folder.count; i++) {
+        const char *name = folder.names[i];
         if (depth > 0 && is_wanted_folder(name) &&
             (size_t)snprintf(path + length, room, "%s/", name) < room)
             list_folder(importer, files, path, depth - 1);
-        free(entries[i]);
     }
-    free(entries);
+    fleck_folder_release(&folder);
 }
 
 const fleck_node *fleck_nearby_files(fleck_importer *importer)

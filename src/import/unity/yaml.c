@@ -1,6 +1,7 @@
 #include "import/unity/yaml.h"
 
-#include <dirent.h>
+#include "file/folder.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -189,11 +190,12 @@ static bool is_useful_meta_file(const char *name)
 // `path` ends in a slash, and is used to build the paths below it. `budget` counts entries.
 static void index_folder(fleck_importer *importer, char *path, int depth, int *budget)
 {
-    DIR *folder = opendir(path);
+    fleck_folder folder;
+    fleck_folder_read(path, &folder);
     size_t length = strlen(path);
-    for (struct dirent *entry; folder && --*budget > 0 && (entry = readdir(folder));) {
-        const char *name = entry->d_name;
-        if (*name == '.' || !strcmp(name, "Library") ||
+    for (int i = 0; i < folder.count && --*budget > 0; i++) {
+        const char *name = folder.names[i];
+        if (!strcmp(name, "Library") ||
             length + strlen(name) + 2 > FLECK_PATH_BYTES)
             continue;
         bool meta = is_useful_meta_file(name);
@@ -204,8 +206,7 @@ static void index_folder(fleck_importer *importer, char *path, int depth, int *b
             index_folder(importer, path, depth - 1, budget);
     }
     path[length] = 0;
-    if (folder)
-        closedir(folder);
+    fleck_folder_release(&folder);
 }
 
 // The folder `up` levels above the imported file, then `name`.
