@@ -2,13 +2,13 @@
 #include "command.h"
 
 #include "common/interrupts.h"
+#include "common/process.h"
 #include "drawing.h"
 #include "effects.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 typedef struct bake_options {
     const char *output;
@@ -52,7 +52,7 @@ static bool run_job(frame_renderer *renderer, void *user, fleck_error *error)
 
 static int bake_with_progress(bake_job job, renderer_kind kind)
 {
-    progress_bar bar = {.shown = isatty(STDERR_FILENO), .percent = -1};
+    progress_bar bar = {.shown = process_shows_errors_on_terminal(), .percent = -1};
     job.progress = show_progress;
     job.progress_user = &bar;
     fleck_world_stats stats = {0};

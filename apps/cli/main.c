@@ -102,8 +102,10 @@ int main(int argc, char **argv)
     process_start();
 
     // A double click on the program, or a file dropped on it, is for the editor.
-    const bool clicked = (argc == 1 || (argc == 2 && fleck_file_stamp(argv[1]).exists)) && process_leave_own_console();
-    const int status = clicked ? run_command(&edit_command, argc - 1, argv + 1) : dispatch(argc - 1, argv + 1);
+    const bool clicked = (argc == 1 || (argc == 2 && fleck_file_stamp(argv[1]).exists)) &&
+                         process_leave_own_console();
+    const int status =
+        clicked ? run_command(&edit_command, argc - 1, argv + 1) : dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "fleck: cannot write the result: %s\n", strerror(errno));
         return EXIT_BAD_INPUT;

@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct sim_options {
     double time;
@@ -147,16 +146,16 @@ static bool print_table(const simulation *sim, fleck_error *error)
 
 static bool resume(simulation *sim, const char *path, fleck_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    const fleck_stamp stamp = fleck_file_stamp(path);
+    if (fleck_exists(path) && !stamp.exists)
         return fleck_fail(error, FLECK_ERROR_FILE, path, NULL, "a snapshot must be a plain file");
-    FILE *file = fopen(path, "rb");
+    FILE *file = fleck_system_open(path);
     if (!file)
         return fleck_fail(error, FLECK_ERROR_FILE, path, NULL, "cannot read it: %s",
                           strerror(errno));
-    void *bytes = malloc((size_t)status.st_size + 1);
+    void *bytes = malloc((size_t)stamp.size + 1);
     bool restored =
-        bytes ? simulation_restore(sim, bytes, fread(bytes, 1, (size_t)status.st_size, file), error)
+        bytes ? simulation_restore(sim, bytes, fread(bytes, 1, (size_t)stamp.size, file), error)
               : fleck_fail_memory(error, NULL);
     free(bytes);
     fclose(file);

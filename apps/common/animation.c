@@ -35,7 +35,8 @@ static bool start_gif(animation *encoder)
 {
     const bake_job *job = encoder->job;
     encoder->indices = malloc((size_t)job->width * (size_t)job->height);
-    GifFileType *gif = encoder->indices ? EGifOpen(&encoder->gif_bytes, write_gif_bytes, NULL) : NULL;
+    GifFileType *gif =
+        encoder->indices ? EGifOpen(&encoder->gif_bytes, write_gif_bytes, NULL) : NULL;
     encoder->gif = gif;
     if (!gif)
         return false;
@@ -63,7 +64,8 @@ static void dither_alpha(bitmap *frame)
 static bool add_indexed(animation *encoder, const liq_palette *palette)
 {
     const int width = encoder->job->width, height = encoder->job->height;
-    const int delay = ticks_at(encoder, encoder->frames + 1, 100) - ticks_at(encoder, encoder->frames, 100);
+    const int delay =
+        ticks_at(encoder, encoder->frames + 1, 100) - ticks_at(encoder, encoder->frames, 100);
     GraphicsControlBlock control = {.DisposalMode = DISPOSE_BACKGROUND,
                                     .DelayTime = FLECK_CLAMP(delay, 2, UINT16_MAX),
                                     .TransparentColor = NO_TRANSPARENT_COLOR};
@@ -113,6 +115,11 @@ static bool start_webp(animation *encoder)
     if (!WebPAnimEncoderOptionsInit(&options))
         return false;
     options.anim_params.bgcolor = 0;
+
+    // Between lossy frames it skips the blocks that change little, so a slow fade would leave
+    // blots.
+    if (encoder->job->quality < 100)
+        options.kmax = 1;
     encoder->webp = WebPAnimEncoderNew(encoder->job->width, encoder->job->height, &options);
     return encoder->webp != NULL;
 }

@@ -59,7 +59,8 @@ bool state_folder(const char *name, fleck_path folder, fleck_error *error)
     if (!fleck_path_format(whole, "%s/%s/", root, name))
         return fleck_fail(error, FLECK_ERROR_FILE, root, NULL, "the path is too long");
 
-    for (char *slash = strchr(whole + fleck_system_root_length(whole), '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(whole + fleck_system_root_length(whole), '/'); slash;
+         slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (!fleck_is_folder(whole) && !fleck_system_make_folder(whole) && errno != EEXIST)
             return fleck_fail(error, FLECK_ERROR_FILE, whole, NULL, "cannot make the folder: %s",

@@ -45,7 +45,8 @@ bool process_state_folder(fleck_path folder, fleck_error *error)
         return true;
     if (home && *home == '/' && fleck_path_format(folder, "%s/" STATE_IN_HOME, home))
         return true;
-    return fleck_fail(error, FLECK_ERROR_FILE, NULL, NULL, "neither XDG_STATE_HOME nor HOME names a folder");
+    return fleck_fail(error, FLECK_ERROR_FILE, NULL, NULL,
+                      "neither XDG_STATE_HOME nor HOME names a folder");
 }
 
 void process_swap_handlers(void (*from)(int), void (*to)(int))

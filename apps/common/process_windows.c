@@ -81,7 +81,8 @@ int process_lock_new_file(fleck_path path)
     for (int attempt = 0;; attempt++) {
         fleck_path name;
         fleck_path_format(name, "%s%ld-%d", path, process_id(), attempt);
-        const int lock = _sopen(name, _O_CREAT | _O_EXCL | _O_WRONLY | _O_NOINHERIT, _SH_DENYRW, _S_IREAD | _S_IWRITE);
+        const int lock = _sopen(name, _O_CREAT | _O_EXCL | _O_WRONLY | _O_NOINHERIT, _SH_DENYRW,
+                                _S_IREAD | _S_IWRITE);
         if (lock >= 0)
             fleck_path_format(path, "%s", name);
         if (lock >= 0 || errno != EEXIST)

@@ -86,7 +86,7 @@ static void set_rectangle(fleck_node *node, int column, int row, const bake_job 
 static void describe(const bake_job *job, const bitmap *sheet, fleck_node *root)
 {
     const char *image = fleck_path_file_name(job->output);
-    char name[NAME_MAX + 16];
+    fleck_path name;
     fleck_node *frames = fleck_node_set_empty(root, "frames", FLECK_NODE_OBJECT);
     fleck_node *animations = fleck_node_set_empty(root, "animations", FLECK_NODE_OBJECT);
     snprintf(name, sizeof name, "%.*s", stem_length(image), image);

@@ -2,22 +2,20 @@
 
 #include "core/base/support.h"
 
+#include <SDL_cpuinfo.h>
+#include <SDL_timer.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 // A time within this fraction of a step from a multiple of 1/fps counts as that multiple.
 static const double step_slack = 1e-6;
 
 double clock_seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
 }
 
 static double simulation_clock(void *user)
@@ -148,7 +146,7 @@ static void apply_settings(simulation *sim, fleck_instance instance)
 // Half of the machine's memory, so that a runaway effect sheds particles and does not swap.
 static size_t memory_cap(void)
 {
-    double half = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2;
+    double half = SDL_GetSystemRAM() * 0x1p20 / 2;
     return (size_t)FLECK_CLAMP(half, 0x1p28, sizeof(size_t) > 4 ? 0x1p33 : 0x1p30);
 }
 

@@ -124,7 +124,8 @@ void fleck_path_absolute(const char *path, fleck_path absolute)
     else if (fleck_system_root_length(folder))
         fleck_path_format(absolute, "%.*s%s", length, folder, name);
     else
-        fleck_path_format(absolute, "%s/%.*s%s", fleck_system_real_path(".", real) ? real : "", length, folder, name);
+        fleck_path_format(absolute, "%s/%.*s%s", fleck_system_real_path(".", real) ? real : "",
+                          length, folder, name);
     simplify(absolute);
 }
 

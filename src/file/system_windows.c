@@ -29,8 +29,9 @@ static bool narrow(const wchar_t *wide, fleck_path path)
 static HANDLE open_to_ask(const char *path)
 {
     wide_path wide;
-    return CreateFileW(widen(path, &wide), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                       NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    return CreateFileW(widen(path, &wide), 0,
+                       FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
+                       FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
 
 static int64_t join_halves(DWORD high, DWORD low)
@@ -45,7 +46,8 @@ fleck_stamp fleck_file_stamp(const char *path)
         return (fleck_stamp){0};
 
     BY_HANDLE_FILE_INFORMATION about;
-    const bool regular = GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &about) &&
+    const bool regular = GetFileType(file) == FILE_TYPE_DISK &&
+                         GetFileInformationByHandle(file, &about) &&
                          !(about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY);
     CloseHandle(file);
     if (!regular)
@@ -53,7 +55,8 @@ fleck_stamp fleck_file_stamp(const char *path)
 
     // Windows counts ticks of 100 ns from 1601.
     const int64_t ticks_per_second = 10000000, seconds_to_1970 = 11644473600;
-    const int64_t ticks = join_halves(about.ftLastWriteTime.dwHighDateTime, about.ftLastWriteTime.dwLowDateTime);
+    const int64_t ticks =
+        join_halves(about.ftLastWriteTime.dwHighDateTime, about.ftLastWriteTime.dwLowDateTime);
     return (fleck_stamp){.exists = 1,
                          .size = join_halves(about.nFileSizeHigh, about.nFileSizeLow),
                          .seconds = ticks / ticks_per_second - seconds_to_1970,
@@ -163,7 +166,8 @@ bool fleck_system_real_path(const char *path, fleck_path real)
     // It is "//?/C:/folder" or "//?/UNC/server/folder".
     fleck_path_use_slashes(text);
     const char *const network = "//?/UNC/";
-    return strncmp(text, network, strlen(network)) ? fleck_path_format(real, "%s", text + strlen("//?/"))
+    return strncmp(text, network, strlen(network))
+               ? fleck_path_format(real, "%s", text + strlen("//?/"))
                : fleck_path_format(real, "//%s", text + strlen(network));
 }
 

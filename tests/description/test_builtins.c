@@ -112,7 +112,7 @@ int main(void)
         cmocka_unit_test(a_fireball_cools),
     };
 
-    made = fleck_description_create(NULL, NULL);
+    made = fleck_description_create("", NULL, NULL);
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     fleck_description_destroy(made);
     return failures;

@@ -1,17 +1,15 @@
 #include "autosave.h"
 
 #include "common/output.h"
+#include "common/process.h"
 #include "files.h"
 #include "tree.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #define WORK_SUFFIX ".json"
 
@@ -24,7 +22,7 @@ static void remove_work(const char *lock_file)
 {
     fleck_path work;
     fleck_path_format(work, "%s" WORK_SUFFIX, lock_file);
-    unlink(work);
+    fleck_system_remove(work);
 }
 
 static bool claim_file(autosave *saver, fleck_error *error)
@@ -34,14 +32,13 @@ static bool claim_file(autosave *saver, fleck_error *error)
         return true;
     if (!state_folder("recovery", folder, error))
         return false;
-    fleck_path_format(saver->recovery, "%s/work-XXXXXX", folder);
-    saver->lock = mkstemp(saver->recovery);
+    fleck_path_format(saver->recovery, "%s/work-", folder);
+    saver->lock = process_lock_new_file(saver->recovery);
     if (saver->lock < 0) {
         *saver->recovery = '\0';
         return fleck_fail(error, FLECK_ERROR_FILE, folder, NULL, "cannot write: %s",
                           strerror(errno));
     }
-    flock(saver->lock, LOCK_EX);
     return true;
 }
 
@@ -83,7 +80,7 @@ static bool write_backup(const document *doc, fleck_error *error)
     for (int number = BACKUP_COUNT; number > 0; number--) {
         fleck_path_format(newer, "%s/%d" EFFECT_SUFFIX, folder, number - 1);
         fleck_path_format(older, "%s/%d" EFFECT_SUFFIX, folder, number);
-        rename(newer, older);
+        fleck_system_rename(newer, older);
     }
     return true;
 }
@@ -118,8 +115,7 @@ void autosave_close(autosave *saver)
 {
     if (*saver->recovery) {
         remove_work(saver->recovery);
-        unlink(saver->recovery);
-        close(saver->lock);
+        process_unlock(saver->lock, saver->recovery);
     }
     *saver = (autosave){0};
 }
@@ -133,12 +129,7 @@ static bool is_abandoned(const char *work)
 {
     fleck_path lock_file;
     lock_of(work, lock_file);
-    const int lock = open(lock_file, O_RDONLY | O_CLOEXEC);
-    if (lock < 0)
-        return true;
-    const bool abandoned = flock(lock, LOCK_SH | LOCK_NB) == 0;
-    close(lock);
-    return abandoned;
+    return !process_is_locked(lock_file);
 }
 
 bool recovery_find(const char *effect, recovery_file *found)
@@ -198,6 +189,6 @@ void recovery_discard(const recovery_file *recovery)
 {
     fleck_path lock_file;
     lock_of(recovery->file, lock_file);
-    unlink(recovery->file);
-    unlink(lock_file);
+    fleck_system_remove(recovery->file);
+    fleck_system_remove(lock_file);
 }

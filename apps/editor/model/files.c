@@ -2,6 +2,7 @@
 
 #include "comments.h"
 #include "common/output.h"
+#include "common/process.h"
 #include "fleck/import.h"
 #include "tree.h"
 
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // Makes an effect file the document's tree, in the one spelling that the panels expect.
 static bool read_tree(document *doc, const char *path, fleck_error *error)
@@ -74,10 +74,10 @@ static bool read_copy(document *doc, const char *path, fleck_error *error)
     fleck_path_format(name, "imports/%016" PRIx64, fleck_hash_bytes(0, path, strlen(path)));
     bool read = state_folder(name, folder, error);
     if (read) {
-        fleck_path_format(staged, "%s/%ld" EFFECT_SUFFIX, folder, (long)getpid());
+        fleck_path_format(staged, "%s/%ld" EFFECT_SUFFIX, folder, process_id());
         read = output_export(&doc->inputs, staged, source, error) && read_tree(doc, staged, error);
-        unlink(staged);
-        rmdir(folder); // if there were no assets
+        fleck_system_remove(staged);
+        fleck_system_remove(folder); // if there were no assets
     }
     fleck_description_destroy(source);
     return read;

@@ -4,9 +4,9 @@
 #include "common/gallery.h"
 #include "fleck/file.h"
 
+#include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const fleck_field *table_field(const fleck_table *table, const char *name)
 {
@@ -211,7 +211,7 @@ void tree_visit(fleck_node *object, const fleck_table *table, field_visitor *vis
 
 bool is_builtin(const char *asset)
 {
-    return !strncasecmp(asset, "builtin:", strlen("builtin:"));
+    return !SDL_strncasecmp(asset, "builtin:", strlen("builtin:"));
 }
 
 typedef struct move {

@@ -31,7 +31,7 @@ void accept_name(Editor &editor)
     Browser &browser = editor.browser;
     if (browser.name.empty())
         return;
-    const char *home = getenv("HOME");
+    const char *home = process_home_folder();
     std::string name = browser.name;
     if (home && name.rfind("~/", 0) == 0)
         name = home + name.substr(1);
@@ -103,7 +103,7 @@ void browser_dialog(Editor &editor)
     if (icon_button(icon::up, "Parent folder"))
         enter_folder(browser, browser.folder + "/..");
     ImGui::SameLine();
-    const char *home = getenv("HOME");
+    const char *home = process_home_folder();
     if (icon_button(icon::home, "Home folder") && home)
         enter_folder(browser, home);
     ImGui::SameLine();

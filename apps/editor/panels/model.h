@@ -8,6 +8,7 @@
 extern "C" {
 #include "common/bake.h"
 #include "common/bitmap.h"
+#include "common/process.h"
 #include "common/window.h"
 #include "model/autosave.h"
 #include "model/commands.h"

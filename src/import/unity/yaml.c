@@ -195,8 +195,7 @@ static void index_folder(fleck_importer *importer, char *path, int depth, int *b
     size_t length = strlen(path);
     for (int i = 0; i < folder.count && --*budget > 0; i++) {
         const char *name = folder.names[i];
-        if (!strcmp(name, "Library") ||
-            length + strlen(name) + 2 > FLECK_PATH_BYTES)
+        if (!strcmp(name, "Library") || length + strlen(name) + 2 > FLECK_PATH_BYTES)
             continue;
         bool meta = is_useful_meta_file(name);
         snprintf(path + length, FLECK_PATH_BYTES - length, meta ? "%s" : "%s/", name);
