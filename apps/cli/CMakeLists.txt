@@ -18,4 +18,7 @@ elseif(WIN32)
   target_sources(fleck PRIVATE windows/fleck.rc)
   target_link_options(fleck PRIVATE -Wl,--stack,8388608) # as on other systems
 endif()
+if(TARGET fleck_sdl_module)
+  set_target_properties(fleck PROPERTIES BUILD_RPATH $ORIGIN)
+endif()
 set_target_properties(fleck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

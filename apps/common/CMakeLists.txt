@@ -25,6 +25,12 @@ if(TARGET fleck_offscreen_vulkan)
   target_link_libraries(fleck_common PUBLIC fleck_offscreen_vulkan)
   target_compile_definitions(fleck_common PUBLIC FLECK_HAS_VULKAN)
 endif()
+if(TARGET fleck_sdl_module)
+  add_dependencies(fleck_common fleck_sdl_module)
+  target_link_libraries(fleck_common PRIVATE ${CMAKE_DL_LIBS})
+  set_source_files_properties(renderers.c PROPERTIES COMPILE_DEFINITIONS
+    "_GNU_SOURCE;FLECK_SDL_MODULE=\"$<TARGET_FILE_NAME:fleck_sdl_module>\"")
+endif()
 
 # A build tree keeps the gallery where an installed one does, relative to the command.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/fleck)

@@ -17,6 +17,8 @@ allowed[src/render]='src/core/base/ src/render/'
 allowed[src/gl]='src/core/base/ src/gl/'
 allowed[src/vulkan]='src/core/base/ src/vulkan/'
 allowed[src/compute]='src/core/ src/compute/'
+allowed[src/sdl_gpu]='src/core/base/ src/sdl_gpu/'
+allowed[src/glslang]='src/core/base/'
 allowed[apps]='src/core/base/ src/file/internal.h apps/'
 
 faults=0

@@ -5,7 +5,11 @@ set -euo pipefail
 cd "$(dirname "$0")/../../include/fleck"
 
 # At the start of a line and outside a typedef, a name before a bracket is a function's.
-mapfile -t headers < <(find . -name '*.h' ! -name sdl.h)
+left_out=(! -name sdl.h)
+for name in vulkan sdl_gpu glslang; do
+  [[ $* == *fleck_$name.* ]] || left_out+=(! -name "*$name.h")
+done
+mapfile -t headers < <(find . -name '*.h' "${left_out[@]}")
 public=$(grep -hP '^(?!typedef)\w' "${headers[@]}" | grep -oP '^[^(/]*?\K\bfleck_\w+(?=\()' | sort -u)
 grep -qx fleck_at <<<"$public"
 

@@ -26,13 +26,22 @@ use_installed() {
   cmake --install "$1" --prefix "$work/elsewhere" >/dev/null
   mv elsewhere prefix
   PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name fleck.pc)")
-  export PKG_CONFIG_PATH
+  local libraries=$PKG_CONFIG_PATH/..
+  export PKG_CONFIG_PATH+=${SDL3_DIR:+:$SDL3_DIR/../../pkgconfig}
   manual '// game.c' >game.c
-  cp "$here/every_library.c" .
+  cp "$here"/{every_library,uses_*}.c .
+  local part parts=()
+  for part in vulkan sdl_gpu glslang; do
+    [[ ! -e prefix/include/fleck/$part.h ]] || parts+=("$part")
+  done
   {
     manual 'for an installed Fleck'
     echo 'add_executable(every_library every_library.c)'
     echo 'target_link_libraries(every_library fleck::import fleck::gl)'
+    for part in "${parts[@]}"; do
+      echo "add_executable(uses_$part uses_$part.c)"
+      echo "target_link_libraries(uses_$part fleck::$part)"
+    done
   } >CMakeLists.txt
   cmake -B made -DCMAKE_PREFIX_PATH="$work/prefix"
   cmake --build made
@@ -43,14 +52,23 @@ use_installed() {
   manual 'Or with pkg-config' | sh -e
   read -ra flags <<<"$(pkg-config --cflags --libs fleck-import fleck-gl)"
   c++ -x c++ every_library.c "${flags[@]}" -o every_library
-  export LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..
+  export LD_LIBRARY_PATH=$libraries
   ./game
   ./every_library
+  for part in "${parts[@]}"; do
+    "made/uses_$part"
+    read -ra flags <<<"$(pkg-config --cflags --libs "fleck-$part")"
+    cc "uses_$part.c" "${flags[@]}" ${SDL3_DIR:+"-Wl,-rpath,$SDL3_DIR/../.."} -o "uses_$part"
+    "./uses_$part"
+  done
+  if [[ -e $libraries/fleck/fleck-sdl3.so ]]; then
+    prefix/bin/fleck render burst.fleck.json --size 16x16 --renderer sdl -o burst.png
+  fi
 }
 
 static() {
   use_installed "$build"
-  read -ra flags <<<"$(pkg-config --cflags fleck sdl2)"
+  read -ra flags <<<"$(pkg-config --cflags fleck sdl2 ${SDL3_DIR:+sdl3})"
   for header in prefix/include/fleck/*.h; do
     echo "#include <fleck/${header##*/}>" >"only_${header##*/}.c"
   done
