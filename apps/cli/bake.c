@@ -12,9 +12,9 @@
 
 typedef struct bake_options {
     const char *output;
-    double start;
+    double start, trim;
     int frames, columns, quality, shard[2];
-    bool loop;
+    bool loop, fit_shape;
     int renderer;
     drawing_options drawing;
     simulation_options simulation;
@@ -74,6 +74,8 @@ static int bake(const bake_options *options, const effect_set *loaded)
     job.frames = options->frames;
     job.columns = options->columns;
     job.loop = options->loop;
+    job.trim = isnan(options->trim) ? job.trim : (float)options->trim;
+    job.fit_shape = options->fit_shape;
     job.quality = options->quality ? options->quality : job.quality;
     if (options->shard[0]) {
         job.shard = options->shard[0];
@@ -123,6 +125,10 @@ static const option option_table[] = {
      .min = 1, .max = BAKE_MAX_FRAMES},
     {"--loop", NULL, "warm up, and lead the last frame into the first",
      STORE(FLAG, bake_options, loop)},
+    {"--trim", "FRACTION", "framing leaves out haze and specks as faint as this (0.1)",
+     STORE(NUMBER, bake_options, trim), .max = 1},
+    {"--fit-shape", NULL, "frames get narrower or lower, to the shape of the effect",
+     STORE(FLAG, bake_options, fit_shape)},
     {"--shard", "I/N", "make only the I-th of N parts of a sequence",
      STORE(SHARD, bake_options, shard)},
     {"--quality", "Q", "of a WebP; 100 is lossless (100)", STORE(INTEGER, bake_options, quality),

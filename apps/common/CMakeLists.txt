@@ -6,8 +6,8 @@ find_package(GIF 5.1 REQUIRED)
 
 # What the command and the editor share. Include its headers as "common/bake.h".
 add_library(fleck_common STATIC
-  animation.c bake.c bitmap.c folders.c frame_renderer.c framing.c gallery.c
-  interrupts.c orbit.c output.c process_${FLECK_SYSTEM}.c renderers.c sheet.c simulation.c string_list.c window.c
+  animation.c bake.c bitmap.c crop.c folders.c frame_renderer.c framing.c gallery.c
+  interrupts.c orbit.c output.c overdraw.c process_${FLECK_SYSTEM}.c renderers.c sheet.c simulation.c string_list.c window.c
 )
 fleck_target(fleck_common)
 target_include_directories(fleck_common PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/src)

@@ -10,7 +10,10 @@
 #include <string.h>
 
 // The fraction of the progress bar that framing gets.
-static const double framing_fraction = 0.1;
+static const double framing_fraction = 0.3;
+
+// Fitting draws frames of this size, and of a long bake only so many.
+enum { PROBE_SIDE = 256, MAX_PROBED_FRAMES = 120 };
 
 // Finds "%d" or "%04d" in the file's name. The path is never given to printf as a format.
 static const char *find_number(const char *path, int *digits, const char **rest)
@@ -57,6 +60,8 @@ bake_job bake_defaults(const simulation_plan *plan, const char *output)
                     .height = 256,
                     .camera = orbit_defaults(summary.dimensions),
                     .fit_camera = true,
+                    .trim = 0.1F,
+                    .window = CROP_WHOLE,
                     .look = fleck_gl_look_defaults()};
     job.look.color_space = summary.color_space;
     return job;
@@ -98,10 +103,20 @@ bool bake_check_output(const bake_job *job, fleck_error *error)
     return true;
 }
 
+void bake_count_frames(bake_job *job)
+{
+    fleck_effect_info summary = simulation_summary(&job->plan);
+    if (!job->frames) {
+        double seconds = summary.endless ? 2 : fmin(summary.duration - job->start, 10);
+        job->frames = (int)FLECK_CLAMP(ceil(seconds * job->plan.fps - 1e-6), 1, BAKE_MAX_FRAMES);
+    }
+    if (!job->columns)
+        job->columns = (int)ceil(sqrt(job->frames));
+}
+
 bool bake_prepare(bake_job *job, fleck_error *error)
 {
     bake_kind kind = bake_kind_of(job->output);
-    fleck_effect_info summary = simulation_summary(&job->plan);
     if (kind == BAKE_UNKNOWN)
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, job->output, NULL,
                           "the name must end in .png, .gif or .webp");
@@ -110,12 +125,7 @@ bool bake_prepare(bake_job *job, fleck_error *error)
             error, FLECK_ERROR_ARGUMENT, job->output, NULL,
             "shards each write their own frames, so name a sequence, such as f%%04d.png");
 
-    if (!job->frames) {
-        double seconds = summary.endless ? 2 : fmin(summary.duration - job->start, 10);
-        job->frames = (int)FLECK_CLAMP(ceil(seconds * job->plan.fps - 1e-6), 1, BAKE_MAX_FRAMES);
-    }
-    if (!job->columns)
-        job->columns = (int)ceil(sqrt(job->frames));
+    bake_count_frames(job);
     if (first_time(job) * job->plan.fps > SIMULATION_MAX_STEPS)
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, job->output, NULL,
                           "the first frame comes after %g seconds, which is more than %g steps",
@@ -155,8 +165,8 @@ static bool reach_frame(const bake_job *job, simulation *sim, int frame, double 
     return false;
 }
 
-// Every shard looks at every frame, so they all find the same camera.
-static bool fit_camera(const bake_job *job, orbit *camera, fleck_error *error)
+// By the particles' bounding spheres, which hold far more than can be seen.
+static bool fit_roughly(const bake_job *job, orbit *camera, fleck_error *error)
 {
     simulation sim;
     if (!open_simulation(job, &sim, error))
@@ -165,13 +175,119 @@ static bool fit_camera(const bake_job *job, orbit *camera, fleck_error *error)
     framing *framer = framing_create(camera);
     bool ok = framer || fleck_fail_memory(error, job->output);
     for (int i = 0; ok && i < job->frames; i++) {
-        ok = reach_frame(job, &sim, i, framing_fraction * i / job->frames, error);
+        ok = reach_frame(job, &sim, i, 0, error);
         framing_add(framer, sim.world);
     }
     framing_fit(framer, true, job->width, job->height, camera);
     framing_destroy(framer);
     simulation_close(&sim);
     return ok;
+}
+
+fleck_camera bake_camera(const bake_job *job)
+{
+    // The whole picture has the shape at which the window's pixels are square.
+    const crop window = job->window;
+    fleck_camera camera = orbit_camera(&job->camera, job->width, job->height);
+    camera.projection[0] *= (window.right - window.left) / (window.bottom - window.top);
+    crop_camera(window, &camera);
+    return camera;
+}
+
+// Draws the job's shard, over a stretch of the progress bar.
+static bool draw_frames(const bake_job *job, frame_renderer *renderer, const double progress[2],
+                        bake_frame_function *take, void *user, fleck_error *error)
+{
+    simulation sim;
+    if (!open_simulation(job, &sim, error))
+        return false;
+
+    // A picture that is kept has time for every point of a trail.
+    renderer->view_definition.trail_tolerance = 0;
+    const fleck_camera camera = bake_camera(job);
+    bitmap frame;
+    bool drawn = bitmap_create(&frame, job->width, job->height, error);
+    for (int i = 0; drawn && i < job->frames; i++) {
+        drawn = reach_frame(job, &sim, i,
+                            progress[0] + (progress[1] - progress[0]) * i / job->frames, error);
+        if (!drawn || i % job->shard_count != job->shard - 1)
+            continue;
+
+        drawn = frame_renderer_draw(renderer, sim.world, &camera, &job->look, job->transparency,
+                                    error) &&
+                frame_renderer_read(renderer, frame.pixels, error);
+        if (drawn && job->feather && job->look.background.a == 0)
+            feather_edges(&frame);
+        drawn = drawn && take(user, i, &frame, error);
+    }
+
+    if (job->stats)
+        *job->stats = simulation_measure(&sim);
+    free(frame.pixels);
+    simulation_close(&sim);
+    return drawn && report_progress(job, progress[1], error);
+}
+
+static bool add_to_coverage(void *user, int index, bitmap *frame, fleck_error *error)
+{
+    (void)index, (void)error;
+    coverage_add(user, frame);
+    return true;
+}
+
+// Has the job's frames show a box of its rough picture.
+static void set_window(bake_job *job, crop box)
+{
+    const float aspect = (box.right - box.left) / (box.bottom - box.top);
+    job->window = crop_to_aspect(box, 1);
+    if (!job->fit_shape)
+        return;
+
+    // In steps of 4, as compressed textures are.
+    const int width = job->width, height = job->height;
+    job->width = FLECK_MIN((int)ceilf((float)width * aspect / 4) * 4, width);
+    job->height = FLECK_MIN((int)ceilf((float)height / aspect / 4) * 4, height);
+    job->window =
+        crop_to_aspect(box, (float)job->width / (float)width * (float)height / (float)job->height);
+}
+
+// Every shard looks at the same frames, so they all find the same camera.
+bool bake_fit(bake_job *job, frame_renderer *renderer, fleck_error *error)
+{
+    if (!job->fit_camera)
+        return true;
+    if (!fit_roughly(job, &job->camera, error))
+        return false;
+
+    bake_job probe = *job;
+    const int longer = FLECK_MAX(job->width, job->height);
+    probe.width = FLECK_MAX(job->width * PROBE_SIDE / longer, 1);
+    probe.height = FLECK_MAX(job->height * PROBE_SIDE / longer, 1);
+    probe.shard = 1;
+    probe.shard_count = (job->frames - 1) / MAX_PROBED_FRAMES + 1;
+    probe.look.background = (fleck_color){0, 0, 0, 0};
+    probe.look.supersample = 1;
+    probe.look.overdraw = false;
+    probe.window = CROP_WHOLE;
+    probe.feather = false;
+    probe.stats = NULL;
+
+    bitmap coverage;
+    crop box;
+    const bool fitted = bitmap_create(&coverage, probe.width, probe.height, error) &&
+                        draw_frames(&probe, renderer, (double[]){0, framing_fraction},
+                                    add_to_coverage, &coverage, error);
+    if (fitted && crop_to_coverage(&coverage, job->trim, &box, &job->feather))
+        set_window(job, box);
+    job->fit_camera = !fitted;
+    free(coverage.pixels);
+    return fitted;
+}
+
+bool bake_frames(const bake_job *job, frame_renderer *renderer, bake_frame_function *take,
+                 void *user, fleck_error *error)
+{
+    return draw_frames(job, renderer, (double[]){framing_fraction, 1}, take, user, error);
 }
 
 // Where the frames go: a sheet, an animation, or with neither a file each.
@@ -193,8 +309,9 @@ static bool sink_open(frame_sink *sink, fleck_error *error)
     return sink->encoder != NULL;
 }
 
-static bool sink_add(frame_sink *sink, int index, bitmap *frame, fleck_error *error)
+static bool sink_add(void *user, int index, bitmap *frame, fleck_error *error)
 {
+    frame_sink *sink = user;
     if (sink->encoder)
         return animation_add(sink->encoder, frame, error);
     if (sink->sheet.pixels) {
@@ -216,49 +333,16 @@ static bool sink_save(frame_sink *sink, fleck_error *error)
     return true;
 }
 
-static bool draw_frames(frame_sink *sink, frame_renderer *renderer, simulation *sim, bitmap *frame,
-                        fleck_error *error)
-{
-    const bake_job *job = sink->job;
-    const fleck_camera camera = orbit_camera(&job->camera, job->width, job->height);
-    for (int i = 0; i < job->frames; i++) {
-        double fraction = framing_fraction + (1 - framing_fraction) * i / job->frames;
-        if (!reach_frame(job, sim, i, fraction, error))
-            return false;
-        if (i % job->shard_count != job->shard - 1)
-            continue;
-
-        if (!frame_renderer_draw(renderer, sim->world, &camera, &job->look, job->transparency,
-                                 error))
-            return false;
-        if (!frame_renderer_read(renderer, frame->pixels, error) ||
-            !sink_add(sink, i, frame, error))
-            return false;
-    }
-    return report_progress(job, 1, error);
-}
-
 bool bake_run(const bake_job *job, frame_renderer *renderer, fleck_error *error)
 {
     bake_job settled = *job;
-    simulation sim;
-    if (!bake_prepare(&settled, error) ||
-        (job->fit_camera && !fit_camera(&settled, &settled.camera, error)) ||
-        !open_simulation(&settled, &sim, error))
+    if (!bake_prepare(&settled, error) || !bake_fit(&settled, renderer, error))
         return false;
 
-    // A picture that is kept has time for every point of a trail.
-    renderer->view_definition.trail_tolerance = 0;
-    bitmap frame;
     frame_sink sink = {.job = &settled};
-    bool done = bitmap_create(&frame, job->width, job->height, error) && sink_open(&sink, error) &&
-                draw_frames(&sink, renderer, &sim, &frame, error) && sink_save(&sink, error);
-    if (job->stats)
-        *job->stats = simulation_measure(&sim);
-
+    bool done = sink_open(&sink, error) &&
+                bake_frames(&settled, renderer, sink_add, &sink, error) && sink_save(&sink, error);
     animation_destroy(sink.encoder);
     free(sink.sheet.pixels);
-    free(frame.pixels);
-    simulation_close(&sim);
     return done;
 }

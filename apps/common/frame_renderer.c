@@ -56,7 +56,6 @@ static bool draw_offscreen(frame_renderer *renderer, const fleck_world *world,
 
     offscreen *other = renderer->other;
     return other->begin(other, &frame, error) &&
-           (!renderer->backdrop || other->draw(other, renderer->backdrop, &options, error)) &&
            other->draw(other, fleck_view_draw(renderer->view, world, camera), &options, error);
 }
 
@@ -84,12 +83,21 @@ bool frame_renderer_draw(frame_renderer *renderer, const fleck_world *world,
     options.decal_planes = true;
     options.overdraw = look->overdraw;
     options.warn = print_renderer_warning;
-    bool drawn = !renderer->backdrop ||
-                 fleck_gl_draw_with(renderer->gl, renderer->backdrop, &options, error);
-    if (drawn) {
-        const fleck_draw_list *list = fleck_view_draw(renderer->view, world, camera);
-        drawn = fleck_gl_draw_with(renderer->gl, list, &options, error);
+    if (renderer->sun) {
+        options.toward_sun = renderer->sun->toward_sun;
+        options.sun_color = renderer->sun->sun_color;
+        options.ambient_color = renderer->sun->ambient_color;
     }
+
+    const fleck_draw_list *list = fleck_view_draw(renderer->view, world, camera);
+    fleck_gl_options behind = options;
+    behind.lights = list->lights;
+    behind.light_count = list->light_count;
+    bool drawn = true;
+    for (int i = 0; drawn && i < MAX_BACKDROPS; i++)
+        if (renderer->backdrops[i])
+            drawn = fleck_gl_draw_with(renderer->gl, renderer->backdrops[i], &behind, error);
+    drawn = drawn && fleck_gl_draw_with(renderer->gl, list, &options, error);
     fleck_gl_canvas_end(renderer->canvas);
     return drawn && fleck_gl_canvas_check(renderer->canvas, error);
 }

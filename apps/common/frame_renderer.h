@@ -5,13 +5,22 @@
 #include "fleck/gl.h"
 #include "renderers.h"
 
+enum { MAX_BACKDROPS = 4 };
+
+// What `lit` materials get, as in fleck_gl_options.
+typedef struct sunlight {
+    fleck_vec3 toward_sun, sun_color, ambient_color;
+} sunlight;
+
 typedef struct frame_renderer {
     fleck_gl *gl;
     fleck_gl_canvas *canvas;
     offscreen *other; // not NULL: another API, in place of those two
     fleck_view *view;
     fleck_view_definition view_definition;
-    const fleck_draw_list *backdrop; // drawn first, unless it is NULL
+    // With OpenGL alone: backdrops that are not NULL are drawn first, under the world's lights.
+    const fleck_draw_list *backdrops[MAX_BACKDROPS];
+    const sunlight *sun; // or NULL for the renderer's own
 } frame_renderer;
 
 // In the current GL context. Closing is harmless after a failure, and for all zeros.

@@ -163,6 +163,9 @@ bool simulation_open(simulation *sim, const simulation_plan *plan, fleck_error *
     if (!sim->world)
         return false;
     fleck_world_set_quality(sim->world, plan->quality);
+    const fleck_collider ground = fleck_collider_defaults(FLECK_COLLIDER_PLANE);
+    if (plan->floor)
+        fleck_world_set_collider(sim->world, 0, &ground);
 
     for (int i = 0; i < plan->effect_count * plan->copies; i++) {
         fleck_play_definition play = fleck_play_defaults();

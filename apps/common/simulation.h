@@ -23,6 +23,7 @@ typedef struct simulation_plan {
     const char *const *settings; // "NAME=VALUE", for each effect that has the parameter
     int setting_count;
     double period; // as in fleck_play_definition
+    bool floor;    // the scene has a collider, which is solid below y = 0
     bool timed;    // the world times each emitter
 } simulation_plan;
 

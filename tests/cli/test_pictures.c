@@ -103,6 +103,30 @@ TEST(framing_holds_every_frame_of_a_bake)
     assert_int_equal(pixel_at(first, 0, 15)[3] | pixel_at(last, 99, 15)[3], 0);
 }
 
+TEST(a_bake_fills_its_cells_with_what_can_be_seen)
+{
+    // A bar of 1 by 4, in a haze that is ten times as wide.
+    write_json(
+        "e.fleck.json",
+        "{'dimensions': 2, 'emitters': ["
+        "{'emission': {'bursts': [{'count': 1}]}, 'start': {'size': [2, 8]},"
+        " 'render': {'texture': 'builtin:square'}},"
+        "{'emission': {'bursts': [{'count': 1}]}, 'start': {'size': 20, 'color': '#ffffff08'},"
+        " 'render': {'texture': 'builtin:square'}}]}");
+    expect(0, "bake='fleck bake e.fleck.json --frames 1 --size 100x100'; $bake -o a.png && "
+              "$bake --trim 0 -o whole.png && $bake --fit-shape -o narrow.png");
+    image picture = read_png("a.png");
+    assert_int_equal(pixel_at(picture, 50, 12)[3] & pixel_at(picture, 50, 87)[3], 255);
+    assert_int_equal(pixel_at(picture, 0, 50)[3] | pixel_at(picture, 50, 99)[3], 0);
+    picture = read_png("whole.png");
+    assert_int_equal(pixel_at(picture, 50, 25)[3] & pixel_at(picture, 4, 4)[3], 8);
+    picture = read_png("narrow.png");
+    assert_in_range(picture.width, 28, 36);
+    assert_int_equal(picture.height, 100);
+    assert_int_equal(pixel_at(picture, picture.width / 2 + 8, 12)[3], 255);
+    assert_in_range(pixel_at(picture, picture.width / 2 + 13, 12)[3], 0, 8);
+}
+
 TEST(a_loop_repeats_exactly)
 {
     write_puff();
@@ -197,6 +221,7 @@ int main(void)
         SHELL_CASE(a_sheet_holds_its_frames_by_rows_and_an_atlas_names_them),
         SHELL_CASE(a_bake_is_refused_before_it_harms_anything),
         SHELL_CASE(framing_holds_every_frame_of_a_bake),
+        SHELL_CASE(a_bake_fills_its_cells_with_what_can_be_seen),
         SHELL_CASE(a_loop_repeats_exactly),
         SHELL_CASE(shards_under_gnu_parallel_make_the_same_files),
         SHELL_CASE(an_interrupted_bake_leaves_no_half_file),

@@ -108,11 +108,11 @@ void draw_effect(Editor &editor, ImVec2 size)
     fleck_batch batch;
     const fleck_draw_list grid =
         backdrop_list(lines.data(), lines.size(), &batch, &camera, look.color_space);
-    editor.renderer.backdrop = view.grid && !view.overdraw ? &grid : nullptr;
+    editor.renderer.backdrops[0] = view.grid && !view.overdraw ? &grid : nullptr;
     fleck_error error;
     const bool drawn_hash = frame_renderer_draw(&editor.renderer, editor.play.sim.world, &camera,
                                                 &look, FLECK_TRANSPARENCY_SORT, &error);
-    editor.renderer.backdrop = nullptr;
+    editor.renderer.backdrops[0] = nullptr;
     view.texture = drawn_hash ? fleck_gl_canvas_end(editor.renderer.canvas) : 0;
     if (!drawn_hash)
         show_status(editor, error.message);
