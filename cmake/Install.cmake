@@ -100,6 +100,6 @@ if(PROJECT_IS_TOP_LEVEL)
   # What is opened at run time, and so is not seen in the command's list of libraries.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, fonts-font-awesome, libgl1, libgl1-mesa-dri")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libjson-c-dev, libstb-dev, libassimp-dev, libexpat1-dev, libplist-dev, libtiff-dev, libwebp-dev, libyaml-dev")
+      "libjson-c-dev, libassimp-dev, libexpat1-dev, libplist-dev, libtiff-dev, libwebp-dev, libyaml-dev")
   include(CPack)
 endif()

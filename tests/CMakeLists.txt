@@ -16,6 +16,10 @@ function(fleck_test name)
   set_tests_properties(${name} PROPERTIES LABELS "${TEST_LABELS}" TIMEOUT 300)
 endfunction()
 
+if(TARGET fleck_file)
+  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+endif()
+
 fleck_part(FLECK_TESTS description)
 fleck_part(FLECK_FILE core)
 fleck_part(FLECK_FILE file)

@@ -1,8 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET GLOBAL sdl2)
-pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET GLOBAL
-                  libpng imagequant libwebp libwebpmux)
-find_package(GIF 5.1 REQUIRED)
+pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET GLOBAL libpng libwebp libwebpmux)
+pkg_check_modules(IMAGEQUANT IMPORTED_TARGET GLOBAL imagequant)
 
 # What the command and the editor share. Include its headers as "common/bake.h".
 add_library(fleck_common STATIC
@@ -13,7 +12,14 @@ fleck_target(fleck_common)
 target_include_directories(fleck_common PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(fleck_common PUBLIC _DEFAULT_SOURCE SDL_MAIN_HANDLED)
 target_link_libraries(fleck_common PUBLIC fleck::gl fleck::import PkgConfig::SDL2
-                      $<$<NOT:$<BOOL:${MSVC}>>:m> PRIVATE PkgConfig::PICTURES GIF::GIF)
+                      $<$<NOT:$<BOOL:${MSVC}>>:m> PRIVATE PkgConfig::PICTURES)
+if(IMAGEQUANT_FOUND)
+  find_package(GIF 5.1 REQUIRED)
+  target_sources(fleck_common PRIVATE gif.c)
+  target_link_libraries(fleck_common PRIVATE GIF::GIF PkgConfig::IMAGEQUANT)
+else()
+  target_sources(fleck_common PRIVATE no_gif.c)
+endif()
 if(WIN32 OR APPLE)
   target_sources(fleck_common PRIVATE headless_window.c)
 else()

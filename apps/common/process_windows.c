@@ -12,7 +12,8 @@
 #include <windows.h>
 
 #ifdef __MINGW32__
-int _dowildcard = 1; // the shell leaves "*.json" to the program; MSVC links setargv.obj for that
+// The shell leaves "*.json" to the program. MSVC links setargv.obj for that.
+int _dowildcard = 1; // NOLINT(bugprone-reserved-identifier)
 #endif
 
 static UINT console_code_page;

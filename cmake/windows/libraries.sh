@@ -63,6 +63,7 @@ build_libwebp() {
 }
 
 build_expat() {
+  sed -i 's/^#cmakedefine XML_DTD$/& 1/' expat/expat_config.h.cmake # Debian's patches read its value
   with_cmake expat -DEXPAT_{SHARED_LIBS,BUILD_TOOLS,BUILD_EXAMPLES,BUILD_TESTS,BUILD_DOCS}=OFF
   describe expat -lexpat -DXML_STATIC
 }

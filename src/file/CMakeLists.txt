@@ -5,10 +5,12 @@ fleck_library(file
 )
 target_link_libraries(fleck_file PUBLIC fleck::core PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:m>)
 fleck_link_package(file JSON_C json-c)
-fleck_link_package(file STB stb)
 fleck_link_package(file TIFF libtiff-4>=4.5)
 fleck_link_package(file WEBP libwebp)
 fleck_link_package(file WEBP_DEMUX libwebpdemux)
+
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+target_include_directories(fleck_file SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 
 # That file is mostly stb's code, which is no more checked here than the other libraries are.
 if(NOT MSVC)

@@ -91,8 +91,8 @@ const void *fleck_system_map(const char *path, size_t *size)
         return NULL;
 
     *size = (size_t)_filelengthi64(_fileno(file));
-    HANDLE mapping =
-        CreateFileMappingW((HANDLE)_get_osfhandle(_fileno(file)), NULL, PAGE_READONLY, 0, 0, NULL);
+    HANDLE handle = (HANDLE)_get_osfhandle(_fileno(file)); // NOLINT(performance-no-int-to-ptr)
+    HANDLE mapping = CreateFileMappingW(handle, NULL, PAGE_READONLY, 0, 0, NULL);
     const void *bytes = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
     if (mapping)
         CloseHandle(mapping);

@@ -147,6 +147,11 @@ END
   clang-cl-14 --target=x86_64-pc-windows-msvc /c /std:c17 /W3 /WX /FIheaders.h \
     -imsvc /usr/share/mingw-w64/include /Fofleck.obj -- "$build/single/fleck.c"
 
+  for source in src/file/system_windows.c apps/common/process_windows.c; do
+    clang-cl-14 --target=x86_64-pc-windows-msvc /Zs /std:c17 /W3 /WX /FIheaders.h -imsvc /usr/share/mingw-w64/include \
+      /I"$root/include" /I"$root/src" -- "$root/$source"
+  done
+
   # The wide kernels are there, to be picked at run time.
   objdump -d fleck.obj >code
   grep -q %ymm code
