@@ -53,6 +53,7 @@ fleck_install_library(render core "Frame plans and shaders for Fleck's renderers
 fleck_install_library(gl render "Fleck's OpenGL renderer")
 fleck_install_library(vulkan render "Fleck's Vulkan renderer")
 fleck_install_library(compute core "Fleck's particles in compute shaders")
+fleck_install_library(compute_vulkan compute "Fleck's compute shaders on Vulkan")
 fleck_install_library(sdl_gpu render "Fleck's renderer for SDL3's GPU API")
 fleck_install_library(glslang render "Compiles a game's shaders for Fleck's renderers")
 set(left_out "")

@@ -61,3 +61,11 @@ function(fleck_link_package name prefix module)
   target_link_libraries(fleck_${name} PRIVATE PkgConfig::${prefix})
   set_property(TARGET fleck_${name} APPEND PROPERTY FLECK_PACKAGES ${prefix}:${module})
 endfunction()
+
+# Sets `variable` to a file's bytes, as the start of an array's initialiser.
+function(fleck_read_bytes variable path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  set(${variable} "${bytes}" PARENT_SCOPE)
+endfunction()

@@ -25,6 +25,8 @@ const option simulation_option_table[] = {
     // In the order of fleck_simd.
     {"--simd", "best|scalar|sse2|avx2|avx512|neon", "the result is the same for each",
      STORE(CHOICE, simulation_options, simd)},
+    {"--gpu", NULL, "as if every emitter had \"simulation\": \"gpu\"",
+     STORE(FLAG, simulation_options, gpu)},
     {0}};
 
 simulation_plan plan_from_options(const simulation_options *options)
@@ -44,6 +46,7 @@ simulation_plan plan_from_options(const simulation_options *options)
         plan.threads = options->threads;
 
     plan.simd = (fleck_simd)options->simd;
+    plan.all_on_gpu = options->gpu;
     plan.settings = options->settings.words;
     plan.setting_count = options->settings.count;
     return plan;

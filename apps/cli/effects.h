@@ -11,6 +11,7 @@ typedef struct simulation_options {
     word_list settings;
     fleck_vec3 move;
     int threads, simd;
+    bool gpu;
 } simulation_options;
 
 extern const option simulation_option_table[];

@@ -3,6 +3,7 @@
 
 #include "common/framing.h"
 #include "common/gallery.h"
+#include "common/gpu.h"
 #include "common/window.h"
 #include "drawing.h"
 #include "effects.h"
@@ -31,6 +32,7 @@ typedef struct playback {
     bake_job display; // its size, camera and look
     window screen;
     frame_renderer renderer;
+    fleck_compute *compute; // once there is a window
     bool paused, broken, closing;
     double opened, polled; // by the clock
     double busy_seconds;   // of all frames since the last poll
@@ -75,6 +77,7 @@ static bool open_file(playback *state, int index)
     simulation_plan plan = plan_from_options(&state->options->simulation);
     plan.effects = &effect;
     plan.effect_count = 1;
+    plan.compute = state->compute;
     simulation sim;
     if (!watcher || !simulation_open(&sim, &plan, &error)) {
         fail_with(&error);
@@ -248,6 +251,19 @@ static bool play(playback *state, fleck_error *error)
            save_frame(&state->renderer, &camera, &state->inputs, state->options->screenshot, error);
 }
 
+static bool play_with_compute(playback *state, fleck_error *error)
+{
+    // A counted run gives the same picture each time.
+    const gpu_pace pace = state->options->frames ? GPU_WAITS : GPU_RUNS_FREE;
+    state->compute = gpu_create(&state->renderer, gpu_definition(&state->sim.plan, pace), error);
+    const bool played = state->compute &&
+                        fleck_world_attach_compute(state->sim.world, state->compute, error) &&
+                        play(state, error);
+    simulation_close(&state->sim);
+    fleck_compute_destroy(state->compute);
+    return played;
+}
+
 static int start(playback *state, word_list files)
 {
     const play_options *options = state->options;
@@ -274,8 +290,8 @@ static int start(playback *state, word_list files)
 
     if (!window_open(&state->screen, "Fleck", state->display.width, state->display.height, &error))
         return fail_with(&error);
-    bool played =
-        frame_renderer_open(&state->renderer, SDL_GL_GetProcAddress, &error) && play(state, &error);
+    bool played = frame_renderer_open(&state->renderer, SDL_GL_GetProcAddress, &error) &&
+                  play_with_compute(state, &error);
     frame_renderer_close(&state->renderer);
     window_close(&state->screen);
     return played ? EXIT_DONE : fail_with(&error);

@@ -2,6 +2,7 @@
 #include "command.h"
 
 #include "common/framing.h"
+#include "common/gpu.h"
 #include "drawing.h"
 #include "effects.h"
 
@@ -19,25 +20,59 @@ typedef struct render_options {
 
 typedef struct render_state {
     bake_job job;
+    double time;
     simulation sim;
 } render_state;
 
-static bool draw_and_save(frame_renderer *renderer, void *user, fleck_error *error)
+// Closes the simulation that was open.
+static bool simulate(render_state *state, simulation_plan plan, fleck_error *error)
 {
-    render_state *state = user;
+    simulation_close(&state->sim);
+    if (!simulation_open(&state->sim, &plan, error))
+        return false;
+    simulation_advance(&state->sim, state->time);
+    return true;
+}
+
+static void fit_camera(render_state *state)
+{
     bake_job *job = &state->job;
+    framing *framer = framing_create(&job->camera);
+    framing_add(framer, state->sim.world);
+    if (!framing_fit(framer, false, job->width, job->height, &job->camera))
+        fprintf(stderr, "fleck: warning: there is nothing to see at %g s\n", state->sim.time);
+    framing_destroy(framer);
+}
+
+static bool draw_and_save(render_state *state, frame_renderer *renderer, fleck_error *error)
+{
+    const bake_job *job = &state->job;
     if (job->fit_camera) {
-        framing *framer = framing_create(&job->camera);
-        framing_add(framer, state->sim.world);
-        if (!framing_fit(framer, false, job->width, job->height, &job->camera))
-            fprintf(stderr, "fleck: warning: there is nothing to see at %g s\n", state->sim.time);
-        framing_destroy(framer);
+        if (!simulate(state, simulation_sketch(&job->plan), error))
+            return false;
+        fit_camera(state);
     }
 
-    fleck_camera camera = orbit_camera(&job->camera, job->width, job->height);
+    // With nothing for the GPU, the sketch is the whole simulation.
+    if ((!job->fit_camera || gpu_is_wanted(&job->plan)) && !simulate(state, job->plan, error))
+        return false;
+    warn_of_shedding(simulation_measure(&state->sim));
+
+    const fleck_camera camera = orbit_camera(&job->camera, job->width, job->height);
     return frame_renderer_draw(renderer, state->sim.world, &camera, &job->look, job->transparency,
                                error) &&
            save_frame(renderer, &camera, job->inputs, job->output, error);
+}
+
+static bool render_with(frame_renderer *renderer, void *user, fleck_error *error)
+{
+    render_state *state = user;
+    simulation_plan *plan = &state->job.plan;
+    plan->compute = gpu_create(renderer, gpu_definition(plan, GPU_WAITS), error);
+    const bool saved = plan->compute && draw_and_save(state, renderer, error);
+    simulation_close(&state->sim);
+    fleck_compute_destroy(plan->compute);
+    return saved;
 }
 
 static int render(const render_options *options, const effect_set *loaded)
@@ -47,22 +82,17 @@ static int render(const render_options *options, const effect_set *loaded)
     state.job.inputs = &loaded->inputs;
     state.job.width = 512;
     state.job.height = 512;
-    double time = isnan(options->time) ? simulation_preview_time(plan) : options->time;
+    state.time = isnan(options->time) ? simulation_preview_time(plan) : options->time;
 
     fleck_error error;
     int status = apply_drawing_options(&options->drawing, &state.job);
     if (status == EXIT_DONE && !fleck_check_output(&loaded->inputs, options->output, &error))
         status = fail_with(&error);
     if (status == EXIT_DONE)
-        status = open_simulation_until(&state.sim, plan, time);
-    if (status != EXIT_DONE)
-        return status;
-
-    simulation_advance(&state.sim, time);
-    warn_of_shedding(simulation_measure(&state.sim));
-    status = with_headless_renderer((renderer_kind)options->renderer, draw_and_save, &state);
-    simulation_close(&state.sim);
-    return status;
+        status = check_steps(plan, state.time);
+    return status == EXIT_DONE
+               ? with_headless_renderer((renderer_kind)options->renderer, render_with, &state)
+               : status;
 }
 
 static int run(word_list files, const void *values)

@@ -1,6 +1,8 @@
 // fleck sim: runs an effect and prints its particles, their number or the state's hash.
 #include "command.h"
 
+#include "common/gpu.h"
+#include "common/headless.h"
 #include "common/output.h"
 #include "effects.h"
 
@@ -188,6 +190,7 @@ static bool simulate(simulation *sim, const sim_options *options, const fleck_in
                           "it was saved at %.9g s, and --time is the absolute end", sim->time);
 
     simulation_advance(sim, options->time);
+    fleck_compute_wait(sim->world);
     warn_of_shedding(simulation_measure(sim));
     if (options->save && !save(sim, inputs, options->save, error))
         return false;
@@ -201,6 +204,19 @@ static bool simulate(simulation *sim, const sim_options *options, const fleck_in
     return true;
 }
 
+// With no context at all, the emitters run on the CPU and say so.
+static int open_gpu(simulation_plan *plan, headless *context)
+{
+    fleck_error error;
+    const bool opened = headless_open(context, false, &error);
+    if (!opened && error.status == FLECK_ERROR_ARGUMENT)
+        return fail_with(&error);
+
+    const fleck_compute_definition definition = gpu_definition(plan, GPU_WAITS);
+    plan->compute = fleck_compute_create_gl(opened ? headless_loader : NULL, &definition, &error);
+    return plan->compute ? EXIT_DONE : fail_with(&error);
+}
+
 static int run(word_list files, const void *values)
 {
     const sim_options *options = values;
@@ -210,14 +226,19 @@ static int run(word_list files, const void *values)
         return fail_usage("give either --hash or --count");
 
     effect_set loaded;
+    headless context = {0};
     simulation sim = {0};
     fleck_error error;
     int status = effect_set_load(&loaded, files, &options->simulation);
+    if (status == EXIT_DONE && gpu_is_wanted(&loaded.plan))
+        status = open_gpu(&loaded.plan, &context);
     if (status == EXIT_DONE)
         status = open_simulation_until(&sim, &loaded.plan, options->time);
     if (status == EXIT_DONE && !simulate(&sim, options, &loaded.inputs, &error))
         status = fail_with(&error);
     simulation_close(&sim);
+    fleck_compute_destroy(loaded.plan.compute);
+    headless_close(&context);
     effect_set_release(&loaded);
     return status;
 }

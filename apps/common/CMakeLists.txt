@@ -5,13 +5,13 @@ pkg_check_modules(IMAGEQUANT IMPORTED_TARGET GLOBAL imagequant)
 
 # What the command and the editor share. Include its headers as "common/bake.h".
 add_library(fleck_common STATIC
-  animation.c bake.c bitmap.c crop.c folders.c frame_renderer.c framing.c gallery.c
+  animation.c bake.c bitmap.c crop.c folders.c frame_renderer.c framing.c gallery.c gpu.c
   interrupts.c orbit.c output.c overdraw.c process_${FLECK_SYSTEM}.c renderers.c sheet.c simulation.c string_list.c window.c
 )
 fleck_target(fleck_common)
 target_include_directories(fleck_common PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(fleck_common PUBLIC _DEFAULT_SOURCE SDL_MAIN_HANDLED)
-target_link_libraries(fleck_common PUBLIC fleck::gl fleck::import PkgConfig::SDL2
+target_link_libraries(fleck_common PUBLIC fleck::compute fleck::gl fleck::import PkgConfig::SDL2
                       $<$<NOT:$<BOOL:${MSVC}>>:m> PRIVATE PkgConfig::PICTURES)
 if(IMAGEQUANT_FOUND)
   find_package(GIF 5.1 REQUIRED)
@@ -28,7 +28,7 @@ else()
   target_link_libraries(fleck_common PRIVATE PkgConfig::EGL)
 endif()
 if(TARGET fleck_offscreen_vulkan)
-  target_link_libraries(fleck_common PUBLIC fleck_offscreen_vulkan)
+  target_link_libraries(fleck_common PUBLIC fleck_offscreen_vulkan fleck::compute_vulkan)
   target_compile_definitions(fleck_common PUBLIC FLECK_HAS_VULKAN)
 endif()
 if(TARGET fleck_sdl_module)

@@ -2,6 +2,7 @@
 
 #include "animation.h"
 #include "framing.h"
+#include "gpu.h"
 #include "sheet.h"
 
 #include <math.h>
@@ -144,9 +145,9 @@ static bool report_progress(const bake_job *job, double fraction, fleck_error *e
            fleck_fail(error, FLECK_OK, job->output, NULL, "the bake was cancelled");
 }
 
-static bool open_simulation(const bake_job *job, simulation *sim, fleck_error *error)
+static bool open_simulation(const bake_job *job, simulation_plan plan, simulation *sim,
+                            fleck_error *error)
 {
-    simulation_plan plan = job->plan;
     plan.period = job->loop ? job->frames / plan.fps : 0;
     return simulation_open(sim, &plan, error);
 }
@@ -169,7 +170,7 @@ static bool reach_frame(const bake_job *job, simulation *sim, int frame, double 
 static bool fit_roughly(const bake_job *job, orbit *camera, fleck_error *error)
 {
     simulation sim;
-    if (!open_simulation(job, &sim, error))
+    if (!open_simulation(job, simulation_sketch(&job->plan), &sim, error))
         return false;
 
     framing *framer = framing_create(camera);
@@ -195,12 +196,17 @@ fleck_camera bake_camera(const bake_job *job)
 }
 
 // Draws the job's shard, over a stretch of the progress bar.
-static bool draw_frames(const bake_job *job, frame_renderer *renderer, const double progress[2],
-                        bake_frame_function *take, void *user, fleck_error *error)
+static bool draw_frames(const bake_job *job, frame_renderer *renderer, fleck_compute_definition gpu,
+                        const double progress[2], bake_frame_function *take, void *user,
+                        fleck_error *error)
 {
+    simulation_plan plan = job->plan;
+    plan.compute = gpu_create(renderer, gpu, error);
     simulation sim;
-    if (!open_simulation(job, &sim, error))
+    if (!plan.compute || !open_simulation(job, plan, &sim, error)) {
+        fleck_compute_destroy(plan.compute);
         return false;
+    }
 
     // A picture that is kept has time for every point of a trail.
     renderer->view_definition.trail_tolerance = 0;
@@ -225,6 +231,7 @@ static bool draw_frames(const bake_job *job, frame_renderer *renderer, const dou
         *job->stats = simulation_measure(&sim);
     free(frame.pixels);
     simulation_close(&sim);
+    fleck_compute_destroy(plan.compute);
     return drawn && report_progress(job, progress[1], error);
 }
 
@@ -272,10 +279,15 @@ bool bake_fit(bake_job *job, frame_renderer *renderer, fleck_error *error)
     probe.feather = false;
     probe.stats = NULL;
 
+    // --gpu does not move the camera, and the frames themselves will give the warnings.
+    fleck_compute_definition gpu = gpu_definition(&job->plan, GPU_WAITS);
+    gpu.all = false;
+    gpu.warn = NULL;
+
     bitmap coverage;
     crop box;
     const bool fitted = bitmap_create(&coverage, probe.width, probe.height, error) &&
-                        draw_frames(&probe, renderer, (double[]){0, framing_fraction},
+                        draw_frames(&probe, renderer, gpu, (double[]){0, framing_fraction},
                                     add_to_coverage, &coverage, error);
     if (fitted && crop_to_coverage(&coverage, job->trim, &box, &job->feather))
         set_window(job, box);
@@ -287,7 +299,8 @@ bool bake_fit(bake_job *job, frame_renderer *renderer, fleck_error *error)
 bool bake_frames(const bake_job *job, frame_renderer *renderer, bake_frame_function *take,
                  void *user, fleck_error *error)
 {
-    return draw_frames(job, renderer, (double[]){framing_fraction, 1}, take, user, error);
+    return draw_frames(job, renderer, gpu_definition(&job->plan, GPU_WAITS),
+                       (double[]){framing_fraction, 1}, take, user, error);
 }
 
 // Where the frames go: a sheet, an animation, or with neither a file each.

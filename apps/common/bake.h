@@ -19,7 +19,7 @@ typedef bool bake_progress_function(void *user, double fraction);
 typedef bool bake_frame_function(void *user, int index, bitmap *frame, fleck_error *error);
 
 typedef struct bake_job {
-    simulation_plan plan; // its fps is that of the frames
+    simulation_plan plan; // its fps is that of the frames; the bake makes its own `compute`
     const char *output;
     const fleck_inputs *inputs; // files that the bake may not replace; or NULL
     double start;

@@ -4,7 +4,8 @@
 
 bool frame_renderer_open(frame_renderer *renderer, fleck_gl_loader *loader, fleck_error *error)
 {
-    *renderer = (frame_renderer){.gl = fleck_gl_create(loader, NULL, error),
+    *renderer = (frame_renderer){.loader = loader,
+                                 .gl = fleck_gl_create(loader, NULL, error),
                                  .view_definition = fleck_view_defaults()};
     renderer->view_definition.opaque_first = true; // a canvas has depth
     renderer->canvas = renderer->gl ? fleck_gl_canvas_create(renderer->gl, error) : NULL;
@@ -15,7 +16,8 @@ bool frame_renderer_open(frame_renderer *renderer, fleck_gl_loader *loader, flec
 
 bool frame_renderer_open_offscreen(frame_renderer *renderer, renderer_kind kind, fleck_error *error)
 {
-    *renderer = (frame_renderer){.other = open_offscreen(kind, error),
+    *renderer = (frame_renderer){.kind = kind,
+                                 .other = open_offscreen(kind, error),
                                  .view_definition = fleck_view_defaults()};
     renderer->view_definition.opaque_first = true;
     return renderer->other != NULL;

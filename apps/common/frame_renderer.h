@@ -13,6 +13,8 @@ typedef struct sunlight {
 } sunlight;
 
 typedef struct frame_renderer {
+    renderer_kind kind;
+    fleck_gl_loader *loader;
     fleck_gl *gl;
     fleck_gl_canvas *canvas;
     offscreen *other; // not NULL: another API, in place of those two

@@ -236,8 +236,9 @@ void framing_fit_plan(const simulation_plan *plan, int width, int height, orbit 
     enum { MOMENTS = 24 };
     fleck_effect_info all = simulation_summary(plan);
     double length = fmin(all.duration + (all.endless ? all.lifetime : 0), 12);
+    const simulation_plan sketch = simulation_sketch(plan);
     simulation sim;
-    if (!simulation_open(&sim, plan, NULL))
+    if (!simulation_open(&sim, &sketch, NULL))
         return;
     framing *framer = framing_create(camera);
     for (int i = 0; i < MOMENTS; i++) {

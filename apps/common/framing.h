@@ -12,6 +12,7 @@ typedef struct framing framing;
 framing *framing_create(const orbit *camera);
 void framing_destroy(framing *framer);
 
+// It sees no particles on the GPU: give it the world of a simulation_sketch.
 void framing_add(framing *framer, const fleck_world *world);
 
 // Leaves out outliers, which lie far from all the rest. With `keep_all` they must lie much farther,

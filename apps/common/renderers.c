@@ -1,8 +1,10 @@
 #include "renderers.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #ifdef FLECK_SDL_MODULE
 #include <dlfcn.h>
-#include <string.h>
 
 // The command's run path finds the module. It stays loaded, as drivers may have left threads in it.
 static offscreen *open_sdl_module(fleck_error *error)
@@ -21,6 +23,18 @@ static offscreen *open_sdl_module(fleck_error *error)
 }
 #endif
 
+bool read_device_choice(bool *software, fleck_error *error)
+{
+    const char *choice = getenv("FLECK_DEVICE");
+    *software = choice && !strcmp(choice, "software");
+    return *software || !choice || !*choice ||
+           fleck_fail(
+               error, FLECK_ERROR_ARGUMENT, "FLECK_DEVICE", NULL,
+               "\"%.40s\" is no device; set it to \"software\", or leave it out to get a GPU "
+               "where there is one",
+               choice);
+}
+
 static offscreen *refuse(const char *name, const char *package, fleck_error *error)
 {
     fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,
@@ -32,6 +46,10 @@ static offscreen *refuse(const char *name, const char *package, fleck_error *err
 offscreen *open_offscreen(renderer_kind kind, fleck_error *error)
 {
     FLECK_ASSERT(kind != RENDERER_GL);
+    bool software;
+    if (!read_device_choice(&software, error))
+        return NULL;
+
 #ifdef FLECK_HAS_VULKAN
     if (kind == RENDERER_VULKAN)
         return offscreen_open_vulkan(NULL, error);

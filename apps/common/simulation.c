@@ -47,6 +47,17 @@ simulation_plan simulation_defaults(void)
                              .threads = FLECK_MIN(fleck_processor_count(), FLECK_MAX_THREADS)};
 }
 
+simulation_plan simulation_sketch(const simulation_plan *plan)
+{
+    const double most_particles = 1e5;
+    const fleck_effect_info all = simulation_summary(plan);
+    simulation_plan sketch = *plan;
+    sketch.compute = NULL;
+    if (all.asks_for_gpu && all.particles > most_particles)
+        sketch.quality = fminf(sketch.quality, (float)(most_particles / all.particles));
+    return sketch;
+}
+
 // The parameter that a setting names, or NULL. A name may hold "=", and a value cannot.
 static const fleck_parameter_info *parameter_of(const fleck_effect *effect, const char *setting)
 {
@@ -143,8 +154,7 @@ static void apply_settings(simulation *sim, fleck_instance instance)
     }
 }
 
-// Half of the machine's memory, so that a runaway effect sheds particles and does not swap.
-static size_t memory_cap(void)
+size_t simulation_memory_cap(void)
 {
     double half = SDL_GetSystemRAM() * 0x1p20 / 2;
     return (size_t)FLECK_CLAMP(half, 0x1p28, sizeof(size_t) > 4 ? 0x1p33 : 0x1p30);
@@ -153,7 +163,7 @@ static size_t memory_cap(void)
 bool simulation_open(simulation *sim, const simulation_plan *plan, fleck_error *error)
 {
     fleck_world_definition world = fleck_world_defaults();
-    world.memory_cap = memory_cap();
+    world.memory_cap = simulation_memory_cap();
     world.threads = plan->threads;
     world.simd = plan->simd;
     world.seed = plan->seed;
@@ -166,6 +176,10 @@ bool simulation_open(simulation *sim, const simulation_plan *plan, fleck_error *
     const fleck_collider ground = fleck_collider_defaults(FLECK_COLLIDER_PLANE);
     if (plan->floor)
         fleck_world_set_collider(sim->world, 0, &ground);
+    if (!fleck_world_attach_compute(sim->world, plan->compute, error)) {
+        simulation_close(sim);
+        return false;
+    }
 
     for (int i = 0; i < plan->effect_count * plan->copies; i++) {
         fleck_play_definition play = fleck_play_defaults();
@@ -279,6 +293,8 @@ fleck_effect_info simulation_summary(const simulation_plan *plan)
         const fleck_effect_info *one = fleck_effect_about(plan->effects[i]);
         all.dimensions = FLECK_MAX(all.dimensions, one->dimensions);
         all.endless = all.endless || one->endless;
+        all.asks_for_gpu = all.asks_for_gpu || one->asks_for_gpu;
+        all.particles += one->particles;
         all.duration = fmax(all.duration, one->duration);
         all.lifetime = fmax(all.lifetime, one->lifetime);
     }

@@ -2,6 +2,7 @@
 #ifndef COMMON_SIMULATION_H
 #define COMMON_SIMULATION_H
 
+#include "fleck/compute.h"
 #include "fleck/fleck.h"
 
 // More steps than this are taken for a mistake.
@@ -22,9 +23,11 @@ typedef struct simulation_plan {
     fleck_vec3 velocity;         // of every instance, from the origin
     const char *const *settings; // "NAME=VALUE", for each effect that has the parameter
     int setting_count;
-    double period; // as in fleck_play_definition
-    bool floor;    // the scene has a collider, which is solid below y = 0
-    bool timed;    // the world times each emitter
+    double period;          // as in fleck_play_definition
+    bool floor;             // the scene has a collider, which is solid below y = 0
+    bool timed;             // the world times each emitter
+    bool all_on_gpu;        // as if every emitter asked for it
+    fleck_compute *compute; // from gpu.h; with NULL, all runs on the CPU
 } simulation_plan;
 
 typedef struct simulation {
@@ -35,6 +38,12 @@ typedef struct simulation {
 
 // No effects yet, 60 steps a second, full quality, seed 1 and every processor.
 simulation_plan simulation_defaults(void);
+
+// The same effects on the CPU, for a quick look at them. Those made for a GPU are thinned.
+simulation_plan simulation_sketch(const simulation_plan *plan);
+
+// Half of the machine's memory, so that a runaway effect sheds particles and does not swap.
+size_t simulation_memory_cap(void);
 
 // Fails with FLECK_ERROR_ARGUMENT if a setting is malformed or no effect has its parameter.
 bool simulation_check_settings(const simulation_plan *plan, fleck_error *error);
@@ -56,8 +65,8 @@ fleck_instance simulation_first(const simulation *sim);
 bool simulation_next(const simulation *sim, fleck_instance *instance);
 fleck_world_stats simulation_measure(const simulation *sim);
 
-// The longest `duration` and `lifetime`, and the most dimensions; endless if any effect is; the
-// first one's name and colour space.
+// The longest `duration` and `lifetime`, and the most dimensions; all `particles`; endless, or
+// asking for the GPU, if any effect is; the first one's name and colour space.
 fleck_effect_info simulation_summary(const simulation_plan *plan);
 
 // A time at which the effects look typical, for a still picture.

@@ -1,6 +1,7 @@
 #include "window.h"
 
 #include "core/base/support.h"
+#include "renderers.h"
 
 #include <string.h>
 
@@ -12,9 +13,23 @@ static bool is_visible(void)
            (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0);
 }
 
+static SDL_GLContext create_context(SDL_Window *handle, int major)
+{
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, major);
+    return SDL_GL_CreateContext(handle);
+}
+
 bool window_open(window *screen, const char *title, int width, int height, fleck_error *error)
 {
     *screen = (window){0};
+    bool software;
+    if (!read_device_choice(&software, error))
+        return false;
+    if (software) {
+        SDL_setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+        SDL_setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
+    }
+
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     if (SDL_Init(SDL_INIT_VIDEO) == 0) {
@@ -28,7 +43,10 @@ bool window_open(window *screen, const char *title, int width, int height, fleck
         else
             SDL_SetError("there is no display");
     }
-    screen->context = screen->handle ? SDL_GL_CreateContext(screen->handle) : NULL;
+
+    // Compute shaders need 4.3, and all else 3.3.
+    for (int major = 4; major >= 3 && screen->handle && !screen->context; major--)
+        screen->context = create_context(screen->handle, major);
     if (screen->context) {
         SDL_GL_SetSwapInterval(1);
         return true;

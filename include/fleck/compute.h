@@ -1,5 +1,5 @@
 // Runs emitters in compute shaders, on OpenGL 4.3, OpenGL ES 3.1 or Vulkan. Link fleck::compute,
-// and see docs/gpu.md.
+// and see docs/gpu.md. Vulkan's part is in fleck/compute_vulkan.h.
 //
 //     fleck_compute *compute = fleck_compute_create_gl(SDL_GL_GetProcAddress, NULL, &error);
 //     fleck_world_attach_compute(world, compute, &error);
@@ -23,8 +23,8 @@ typedef struct fleck_compute_definition {
     bool all; // as if every emitter had `"simulation": "gpu"`
     // For tools: a step waits for the GPU, so its events are not late and no pool is too small.
     bool waits;
-    size_t
-        memory_cap; // bytes of the GPU's for particles and their records; past it births are shed
+    // Bytes of the GPU's memory, for particles and their records. Past it births are shed.
+    size_t memory_cap;
     // Told once of each emitter that asks for the GPU and runs on the CPU, and why. The `place` is
     // the name of its effect.
     fleck_warn_function *warn;
@@ -45,8 +45,8 @@ FLECK_API fleck_compute *fleck_compute_create_gl(void *(*loader)(const char *nam
                                                  fleck_error *error);
 // Destroy or detach its worlds first.
 FLECK_API void fleck_compute_destroy(fleck_compute *compute);
-// Call this when the context is lost. No more calls are made on it, and at each world's next step
-// its emitters go on on the CPU.
+// Call this when the context is lost. No more calls are made on it, but to destroy
+// Vulkan's objects. At each world's next step its emitters go on on the CPU.
 FLECK_API void fleck_compute_abandon(fleck_compute *compute);
 
 // NULL detaches. Emitters that change sides are replayed to their instances' times. Many worlds may
@@ -62,6 +62,9 @@ FLECK_API bool fleck_compute_prepare(fleck_world *world, fleck_effect *effect, f
 // Counts, bounds and events come back a few steps late. This waits for the counts and the bounds.
 // fleck_emitter_read waits too.
 FLECK_API void fleck_compute_wait(fleck_world *world);
+
+// Waits until the device has done all that it was given. This is for timing it.
+FLECK_API void fleck_compute_finish(fleck_compute *compute);
 
 // The scene as a camera has drawn it, for `collide` modules whose shape is `scene`.
 typedef struct fleck_depth_collider {

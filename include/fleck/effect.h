@@ -98,6 +98,7 @@ typedef struct fleck_effect_info {
     double duration;   // until the last particle is gone; if endless, until it has settled
     double lifetime;   // the longest chain of lifetimes, through sub-emitters and trails
     bool asks_for_gpu; // some emitter has `"simulation": "gpu"`
+    double particles;  // about so many are alive at most, with the parameters as the file has them
 } fleck_effect_info;
 
 typedef struct fleck_emitter_info {

@@ -32,12 +32,22 @@ const fleck_allocator *fleck_compute_allocator(const fleck_compute *compute)
 void fleck_give_device(fleck_compute *compute, fleck_device *device, const char *lacks)
 {
     compute->device = device;
-    snprintf(compute->lacks, sizeof compute->lacks, "%s", device ? "the device was lost" : lacks);
+    snprintf(compute->lacks, sizeof compute->lacks, "%s",
+             device ? "the device was lost, or has failed" : lacks);
 }
 
 void fleck_compute_abandon(fleck_compute *compute)
 {
-    compute->lost = true;
+    if (!compute->device)
+        return;
+    compute->device->failed = true;
+    compute->lost = !compute->device->frees_when_lost;
+}
+
+void fleck_compute_finish(fleck_compute *compute)
+{
+    if (can_compute(compute))
+        compute->device->calls->finish(compute->device);
 }
 
 void fleck_compute_destroy(fleck_compute *compute)
@@ -45,6 +55,8 @@ void fleck_compute_destroy(fleck_compute *compute)
     if (!compute)
         return;
     FLECK_ASSERT(!compute->worlds);
+    if (compute->device && !compute->lost)
+        compute->device->calls->finish(compute->device);
     fleck_destroy_shaders(compute);
     if (compute->device)
         compute->device->calls->destroy(compute->device, compute->lost);

@@ -33,7 +33,7 @@ typedef struct fleck_notice {
 struct fleck_compute {
     fleck_compute_definition definition;
     fleck_device *device; // or NULL
-    bool lost;
+    bool lost;            // with all that was made on it
     char lacks[160];
     char fault[200]; // why the last dispatch could not be run
 
@@ -114,8 +114,8 @@ typedef struct fleck_key_sort {
     const fleck_device_buffer *buffer;
     uint32_t keys, count;
     int bytes; // of a key that count, from 2 to 4
-    uint32_t
-        room; // sort_room(count) words of `buffer`. The word sorted_count() of them is the result
+    // sort_room(count) words of `buffer`. Word sorted_count(count) of them gets the keys' number.
+    uint32_t room;
     const fleck_device_buffer *spare;
     uint32_t pairs; // four words of `spare` for each key
 } fleck_key_sort;
@@ -134,7 +134,7 @@ bool fleck_sort(fleck_compute *compute, const fleck_key_sort *sort);
 
 static inline bool can_compute(const fleck_compute *compute)
 {
-    return compute->device && !compute->lost && !compute->device->failed;
+    return compute->device && !compute->device->failed;
 }
 
 // Up to a whole number of workgroups.

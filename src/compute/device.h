@@ -14,7 +14,7 @@ typedef struct fleck_device fleck_device;
 typedef struct fleck_device_buffer {
     uint64_t handle;
     size_t bytes;
-    uint64_t memory, submission; // these are the device's own
+    uint64_t submission; // these two are the device's own
     void *pointer;
 } fleck_device_buffer;
 
@@ -46,13 +46,17 @@ typedef struct fleck_device_calls {
     bool (*read)(fleck_device *device, fleck_device_buffer *readable, size_t offset, void *to,
                  size_t bytes, bool wait);
 
-    // Of GLSL without its #version. 0 if it fails, with the reason in `log`.
-    uint64_t (*compile)(fleck_device *device, const char *text, char *log, size_t log_size);
+    // Of SPIR-V, or of GLSL without its #version and with a last zero. 0 if it fails, with the
+    // reason in `log`.
+    uint64_t (*compile)(fleck_device *device, const void *code, size_t bytes, char *log,
+                        size_t log_size);
     void (*destroy_shader)(fleck_device *device, uint64_t shader);
     void (*dispatch)(fleck_device *device, const fleck_dispatch *dispatch);
 
     // Sends what it was given, and leaves the API as the game had it.
     void (*flush)(fleck_device *device);
+    // The same, and waits until that is done.
+    void (*finish)(fleck_device *device);
     // With `lost`, it makes no call on the API.
     void (*destroy)(fleck_device *device, bool lost);
 } fleck_device_calls;
@@ -60,7 +64,9 @@ typedef struct fleck_device_calls {
 struct fleck_device {
     const fleck_device_calls *calls;
     size_t max_buffer_bytes;
-    bool failed; // a command could not be given
+    bool takes_spirv;
+    bool frees_when_lost; // its objects outlive the loss of the device, and must still be destroyed
+    bool failed;          // a command could not be given
 };
 
 // With no device yet. NULL if memory runs out.

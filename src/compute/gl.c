@@ -77,6 +77,12 @@ static void flush(fleck_device *device)
         gl->BindBuffer(plain_targets[i][0], (GLuint)gl->targets[i]);
 }
 
+static void finish(fleck_device *device)
+{
+    flush(device);
+    ((gl_compute *)device)->Finish();
+}
+
 static bool create_buffer(fleck_device *device, fleck_device_buffer *buffer, size_t bytes,
                           bool readable)
 {
@@ -158,11 +164,13 @@ static bool read_buffer(fleck_device *device, fleck_device_buffer *readable, siz
     return true;
 }
 
-static uint64_t compile(fleck_device *device, const char *text, char *log, size_t log_size)
+static uint64_t compile(fleck_device *device, const void *code, size_t bytes, char *log,
+                        size_t log_size)
 {
     gl_compute *gl = enter(device);
     const GLuint shader = gl->CreateShader(GL_COMPUTE_SHADER), program = gl->CreateProgram();
-    gl->ShaderSource(shader, 2, (const char *const[]){gl->header, text}, NULL);
+    gl->ShaderSource(shader, 2, (const char *const[]){gl->header, code},
+                     (const GLint[]){(GLint)strlen(gl->header), (GLint)bytes - 1});
     gl->CompileShader(shader);
     gl->AttachShader(program, shader);
     gl->LinkProgram(program);
@@ -248,7 +256,7 @@ static void destroy(fleck_device *device, bool lost)
 
 static const fleck_device_calls gl_calls = {
     create_buffer, destroy_buffer, write_buffer, copy_buffer, fence,  read_buffer,
-    compile,       destroy_shader, dispatch,     flush,       destroy};
+    compile,       destroy_shader, dispatch,     flush,       finish, destroy};
 
 static bool load_functions(gl_compute *gl, void *(*loader)(const char *name))
 {
@@ -286,7 +294,7 @@ static const char *inspect_context(gl_compute *gl, void *(*loader)(const char *n
     const bool loaded = loader && load_functions(gl, loader);
     const char *version = gl->GetString ? (const char *)gl->GetString(GL_VERSION) : NULL;
     if (!version)
-        return "there is no device with compute shaders";
+        return "there is neither OpenGL nor Vulkan to run compute shaders";
     const bool embedded = !strncmp(version, "OpenGL ES", 9);
     version += strcspn(version, "0123456789");
     const int number =

@@ -84,6 +84,7 @@ enum {
     F(void, DispatchCompute, (GLuint, GLuint, GLuint)) \
     F(void, DispatchComputeIndirect, (ptrdiff_t)) \
     F(GLsync, FenceSync, (GLenum, GLuint)) \
+    F(void, Finish, (void)) \
     F(void, GenBuffers, (GLint, GLuint *)) \
     F(void, GenSamplers, (GLint, GLuint *)) \
     F(void, GetBufferParameteri64v, (GLenum, GLenum, GLint64 *)) \

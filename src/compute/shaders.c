@@ -3,18 +3,7 @@
 
 #include <stdio.h>
 
-static const char sum_text[] = {
-#include "sum.inc"
-};
-static const char count_digits_text[] = {
-#include "count_digits.inc"
-};
-static const char scatter_digits_text[] = {
-#include "scatter_digits.inc"
-};
-static const char copy_depth_text[] = {
-#include "copy_depth.inc"
-};
+#include "fixed_shaders.inc"
 
 static bool fail_with(fleck_compute *compute, const char *cause)
 {
@@ -22,10 +11,11 @@ static bool fail_with(fleck_compute *compute, const char *cause)
     return false;
 }
 
-static uint64_t compile(fleck_compute *compute, const char *text)
+static uint64_t compile(fleck_compute *compute, const void *code, size_t bytes)
 {
     char log[140] = "";
-    const uint64_t shader = compute->device->calls->compile(compute->device, text, log, sizeof log);
+    const uint64_t shader =
+        compute->device->calls->compile(compute->device, code, bytes, log, sizeof log);
     log[strcspn(log, "\r\n")] = 0;
     if (!shader)
         snprintf(compute->fault, sizeof compute->fault, "the driver refused its shader: %s", log);
@@ -44,7 +34,7 @@ static void find_or_compile(fleck_compute *compute, fleck_recorded_shader *made,
 
     made->borrowed = made->shader != 0;
     if (!made->borrowed)
-        made->shader = compile(compute, text->data);
+        made->shader = compile(compute, text->data, text->used);
 }
 
 static bool compile_tape(fleck_compute *compute, fleck_recorded_shader *made)
@@ -53,7 +43,8 @@ static bool compile_tape(fleck_compute *compute, fleck_recorded_shader *made)
     fleck_buffer text = {0};
     if (!fleck_optimize(&compute->tape, &made->program))
         fail_with(compute, compute->tape.refusal);
-    else if (!fleck_print_glsl(&made->program, allocator, &text))
+    else if (!(compute->device->takes_spirv ? fleck_write_spirv
+                                            : fleck_print_glsl)(&made->program, allocator, &text))
         fail_with(compute, "memory ran out");
     else
         find_or_compile(compute, made, &text);
@@ -118,7 +109,6 @@ bool fleck_run_tape(fleck_compute *compute, const fleck_bindings *bindings, flec
     if (!found)
         return false;
 
-    // The block is a whole number of fours, and never empty.
     uint32_t uniforms[FLECK_MAX_UNIFORMS + 4];
     const uint32_t count = found->program.uniform_count;
     program_gather_uniforms(&found->program, tape, uniforms);
@@ -127,7 +117,7 @@ bool fleck_run_tape(fleck_compute *compute, const fleck_bindings *bindings, flec
     fleck_dispatch dispatch = {.shader = found->shader,
                                .uniforms = uniforms,
                                .uniform_bytes =
-                                   FLECK_MAX((count + 3) / 4, 1) * 4 * sizeof *uniforms,
+                                   program_uniform_fours(&found->program) * 4 * sizeof *uniforms,
                                .rows = tape->rows.data,
                                .row_bytes = tape->rows.used,
                                .row_binding = FLECK_ROW_BUFFER,
@@ -142,12 +132,26 @@ bool fleck_run_tape(fleck_compute *compute, const fleck_bindings *bindings, flec
 bool fleck_run_fixed(fleck_compute *compute, fleck_fixed_shader shader, fleck_dispatch dispatch,
                      uint32_t groups)
 {
-    static const char *const texts[FLECK_FIXED_SHADERS] = {sum_text, count_digits_text,
-                                                           scatter_digits_text, copy_depth_text};
+#define CODE(name)                            \
+    {                                         \
+        {name##_glsl, sizeof name##_glsl},    \
+        {                                     \
+            name##_spirv, sizeof name##_spirv \
+        }                                     \
+    }
+    static const struct {
+        const void *first;
+        size_t bytes;
+    } codes[FLECK_FIXED_SHADERS][2] = {CODE(sum), CODE(count_digits), CODE(scatter_digits),
+                                       CODE(copy_depth)};
+#undef CODE
+
     if (!can_compute(compute))
         return fail_with(compute, compute->lacks);
+    const bool spirv = compute->device->takes_spirv;
     if (!compute->fixed[shader])
-        compute->fixed[shader] = compile(compute, texts[shader]);
+        compute->fixed[shader] =
+            compile(compute, codes[shader][spirv].first, codes[shader][spirv].bytes);
 
     dispatch.shader = compute->fixed[shader];
     return dispatch.shader && run_groups(compute, &dispatch, groups);

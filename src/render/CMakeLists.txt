@@ -1,11 +1,3 @@
-# Sets `variable` to a file's bytes, as the start of an array's initialiser.
-function(fleck_read_bytes variable path)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-  file(READ ${path} bytes HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-  set(${variable} "${bytes}" PARENT_SCOPE)
-endfunction()
-
 # The fragment stage in Vulkan GLSL with its includes written out, for the game's text to follow.
 set(open_text "#version 450\n#include \"shading.glsl\"\n")
 while(open_text MATCHES "#include \"([^\"]+)\"")

@@ -23,7 +23,14 @@
     X(DestroyFramebuffer) X(DestroyImage) X(DestroyImageView) X(DestroyPipeline) \
     X(DestroyPipelineLayout) X(DestroyRenderPass) X(DestroySampler) X(DestroyShaderModule) \
     X(FreeMemory) X(GetBufferMemoryRequirements) X(GetImageMemoryRequirements) X(MapMemory) \
-    X(ResetDescriptorPool) X(UpdateDescriptorSets)
+    X(ResetDescriptorPool) X(UpdateDescriptorSets) X(CmdDrawIndexedIndirect) X(CmdDrawIndirect) \
+    VK_COMPUTE_FUNCTIONS(X)
+
+#define VK_COMPUTE_FUNCTIONS(X) \
+    X(AllocateCommandBuffers) X(BeginCommandBuffer) X(CmdDispatch) X(CmdDispatchIndirect) \
+    X(CreateCommandPool) X(CreateComputePipelines) X(CreateFence) X(DestroyCommandPool) \
+    X(DestroyFence) X(EndCommandBuffer) X(QueueSubmit) X(QueueWaitIdle) X(ResetFences) \
+    X(WaitForFences)
 // clang-format on
 
 typedef struct vk_device {

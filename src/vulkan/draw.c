@@ -83,6 +83,7 @@ static fleck_plan_target describe(const vk_run *run)
                      (int)viewport.extent.height},
         .rows_from_top = true,
         .flips_y = true,
+        .draws_indirect = true,
         .depth_range = {0, 1},
         .encodes_srgb = color == VK_FORMAT_R8G8B8A8_SRGB || color == VK_FORMAT_B8G8R8A8_SRGB ||
                         color == VK_FORMAT_A8B8G8R8_SRGB_PACK32,

@@ -11,6 +11,13 @@ static VkImageView view_of_handle(uint64_t handle)
     return view;
 }
 
+static VkBuffer buffer_of_handle(uint64_t handle)
+{
+    VkBuffer buffer;
+    memcpy(&buffer, &handle, sizeof handle);
+    return buffer;
+}
+
 static VkDescriptorImageInfo texture_of(const vk_run *run, fleck_plan_image image)
 {
     const fleck_vulkan *renderer = run->renderer;
@@ -72,6 +79,8 @@ static void find_geometry(vk_run *run, const fleck_plan_step *step)
     draw->vertex_count = particles ? 4 : 3;
     draw->index_count = step->index_count;
     draw->instance_count = (uint32_t)step->count;
+    const fleck_gpu_records *gpu = step->gpu;
+    draw->command = buffer_of_handle(gpu ? gpu->command : 0);
     if (!particles)
         return;
 
@@ -79,6 +88,12 @@ static void find_geometry(vk_run *run, const fleck_plan_step *step)
     for (int i = 0; i < FLECK_STREAM_COUNT; i++) {
         int stream =
             i < FLECK_STREAM_VERTICES && step->pipeline.strides[i] ? i : FLECK_STREAM_RECORDS;
+        if (gpu) {
+            const uint64_t handles[] = {gpu->records, gpu->extras, gpu->values};
+            draw->buffers[i] = buffer_of_handle(handles[stream]);
+            draw->offsets[i] = 0;
+            continue;
+        }
         size_t skipped = step->first - run->plan->streams[stream].first;
         draw->buffers[i] = run->streams[stream].buffer;
         draw->offsets[i] = run->streams[stream].offset + skipped * step->pipeline.strides[stream];
@@ -143,11 +158,15 @@ void fleck_vk_record_draw(const fleck_vulkan *renderer, VkCommandBuffer commands
         vk->CmdBindVertexBuffers(commands, 0, draw->stream_count, draw->buffers, draw->offsets);
     *bound = *draw;
 
-    if (draw->index_count) {
+    if (draw->index_count)
         vk->CmdBindIndexBuffer(commands, draw->buffers[FLECK_STREAM_VERTICES], draw->index_offset,
                                VK_INDEX_TYPE_UINT32);
+    if (draw->command && draw->index_count)
+        vk->CmdDrawIndexedIndirect(commands, draw->command, 0, 1, 0);
+    else if (draw->command)
+        vk->CmdDrawIndirect(commands, draw->command, 0, 1, 0);
+    else if (draw->index_count)
         vk->CmdDrawIndexed(commands, draw->index_count, draw->instance_count, 0, 0, 0);
-    } else {
+    else
         vk->CmdDraw(commands, draw->vertex_count, draw->instance_count, 0, 0);
-    }
 }

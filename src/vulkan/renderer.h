@@ -39,6 +39,7 @@ typedef struct vk_draw {
     VkDeviceSize index_offset; // in the buffer of vertices
     uint32_t index_count;      // or else:
     uint32_t vertex_count, instance_count;
+    VkBuffer command; // not null: it has the counts
 } vk_draw;
 
 // What one frame in flight owns.

@@ -135,9 +135,10 @@ TEST(no_frame_waits_and_a_gpu_that_lags_loses_nothing)
     close_device();
 }
 
-static uint64_t refuse_shader(fleck_device *gpu, const char *text, char *log, size_t log_size)
+static uint64_t refuse_shader(fleck_device *gpu, const void *code, size_t bytes, char *log,
+                              size_t log_size)
 {
-    return real_calls->compile(gpu, strlen(text) > 5000 ? "?" : text, log, log_size);
+    return real_calls->compile(gpu, code, bytes > 5000 ? 100 : bytes, log, log_size);
 }
 
 TEST(a_refused_shader_or_a_lost_context_leaves_it_playing_on_the_cpu)

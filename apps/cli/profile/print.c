@@ -33,11 +33,18 @@ static void print_stages(const fleck_node *report)
     const fleck_node *emitters = fleck_node_find(report, "emitters");
     for (int i = 0; i < fleck_node_count(emitters); i++) {
         const fleck_node *node = fleck_node_child(emitters, i);
-        printf("%-20s %10.0f %10.0f %10.4f %10.4f %10.4f %10.0f\n", text_at(node, "name"),
-               number_at(node, "particles"), number_at(node, "peak_particles"),
-               number_at(node, "birth_ns") / 1e6, number_at(node, "update_ns") / 1e6,
-               number_at(node, "removal_ns") / 1e6, number_at(node, "bytes") / 1024);
+        printf("%-20s %10.0f %10.0f", text_at(node, "name"), number_at(node, "particles"),
+               number_at(node, "peak_particles"));
+        if (number_at(node, "on_gpu") != 0)
+            printf(" %32s", "on the GPU");
+        else
+            printf(" %10.4f %10.4f %10.4f", number_at(node, "birth_ns") / 1e6,
+                   number_at(node, "update_ns") / 1e6, number_at(node, "removal_ns") / 1e6);
+        printf(" %10.0f\n", number_at(node, "bytes") / 1024);
     }
+    if (number_at(report, "gpu_bytes") > 0)
+        printf("\nThe times include the GPU's, where it takes %.0f KiB with its records.\n",
+               number_at(report, "gpu_bytes") / 1024);
 }
 
 static void print_renders(const fleck_node *report)
@@ -107,6 +114,8 @@ void print_profile(const fleck_node *report)
     if (!fleck_node_find(report, "causes"))
         return;
 
+    if (number_at(report, "gpu_bytes") > 0)
+        puts("What follows was measured with every emitter on the CPU.");
     print_renders(report);
     print_causes(report);
     print_detail(report);

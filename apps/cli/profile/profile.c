@@ -5,6 +5,7 @@
 #include "cli/drawing.h"
 #include "cli/effects.h"
 #include "common/framing.h"
+#include "common/gpu.h"
 #include "fleck/file.h"
 #include "fleck/import.h"
 
@@ -55,9 +56,30 @@ static bool warm_up(const profiler *profile, simulation *sim, bool timed, fleck_
     return true;
 }
 
+static void place_camera(profiler *profile, const simulation *warm)
+{
+    orbit camera = orbit_defaults(simulation_summary(&profile->plan).dimensions);
+    if (profile->plan.compute) {
+        framing_fit_plan(&profile->plan, 1280, 720, &camera);
+    } else {
+        framing *framer = framing_create(&camera);
+        framing_add(framer, warm->world);
+        framing_fit(framer, true, 1280, 720, &camera);
+        framing_destroy(framer);
+    }
+    profile->camera = orbit_camera(&camera, 1280, 720);
+}
+
+// The time once the GPU has caught up.
+static double finished_at(const profiler *profile)
+{
+    if (profile->plan.compute)
+        fleck_compute_finish(profile->plan.compute);
+    return clock_seconds();
+}
+
 static bool time_frames(profiler *profile, fleck_error *error)
 {
-    fleck_effect_info about = simulation_summary(&profile->plan);
     fleck_view *view =
         create_profile_view(&(variant){profile->plan, FLECK_TRANSPARENCY_SORT}, error);
     simulation sim;
@@ -65,19 +87,15 @@ static bool time_frames(profiler *profile, fleck_error *error)
         fleck_view_destroy(view);
         return false;
     }
-    orbit camera = orbit_defaults(about.dimensions);
-    framing *framer = framing_create(&camera);
-    framing_add(framer, sim.world);
-    framing_fit(framer, true, 1280, 720, &camera);
-    framing_destroy(framer);
-    profile->camera = orbit_camera(&camera, 1280, 720);
+    place_camera(profile, &sim);
+    fleck_compute_prepare(sim.world, profile->plan.effects[0], view, &profile->camera);
     const fleck_draw_list *list = fleck_view_draw(view, sim.world, &profile->camera);
     for (int i = 0; i < profile->frames; i++) {
-        double start = clock_seconds();
+        double start = finished_at(profile);
         simulation_step(&sim, 1 / profile->plan.fps);
-        double stepped = clock_seconds();
+        double stepped = finished_at(profile);
         list = fleck_view_draw(view, sim.world, &profile->camera);
-        series(profile, DRAW)[i] = (clock_seconds() - stepped) * 1e9;
+        series(profile, DRAW)[i] = (finished_at(profile) - stepped) * 1e9;
         series(profile, STEP)[i] = (stepped - start) * 1e9;
         series(profile, LIVE)[i] = (double)simulation_measure(&sim).particles;
     }
@@ -91,6 +109,11 @@ static bool time_frames(profiler *profile, fleck_error *error)
     report_quantile(profile, report, "worst_draw_ns", DRAW, 1);
     fleck_node_set_number(report, "batches", list->batch_count);
     fleck_node_set_number(report, "bytes", (double)stats.bytes);
+    if (profile->plan.compute) {
+        fleck_compute_stats device = {.size = sizeof device};
+        fleck_compute_measure(profile->plan.compute, &device);
+        fleck_node_set_number(report, "gpu_bytes", (double)device.bytes);
+    }
     fleck_node_set_number(report, "slots", (double)stats.slots);
     fleck_node_set_number(report, "dropped", (double)stats.dropped);
     fleck_node_set_text(report, "simd", fleck_simd_name(stats.simd));
@@ -110,6 +133,7 @@ static fleck_emitter_stats measure_emitter(const simulation *sim, int emitter)
         fleck_emitter_stats one = {.size = sizeof one};
         fleck_emitter_measure(sim->world, instance, emitter, &one);
         sum.particles += one.particles;
+        sum.on_gpu |= one.on_gpu;
         sum.bytes += one.bytes;
         sum.birth_seconds += one.birth_seconds;
         sum.update_seconds += one.update_seconds;
@@ -143,15 +167,16 @@ static bool time_emitters(profiler *profile, fleck_error *error)
         report_quantile(profile, node, "update_ns", emitter_series(i, UPDATE), 0.5);
         report_quantile(profile, node, "removal_ns", emitter_series(i, REMOVAL), 0.5);
         fleck_node_set_number(node, "bytes", (double)measure_emitter(&sim, i).bytes);
+        if (profile->plan.compute)
+            fleck_node_set_bool(node, "on_gpu", measure_emitter(&sim, i).on_gpu);
     }
     simulation_close(&sim);
     return true;
 }
 
 // From the draw list to pixels in memory. Reading them back is what waits for the device.
-static bool time_pictures(frame_renderer *renderer, void *user, fleck_error *error)
+static bool time_pictures(profiler *profile, frame_renderer *renderer, fleck_error *error)
 {
-    profiler *profile = user;
     fleck_gl_look look = fleck_gl_look_defaults();
     look.color_space = simulation_summary(&profile->plan).color_space;
     simulation sim;
@@ -205,16 +230,37 @@ static bool explain(const profiler *profile, fleck_error *error)
     return explained;
 }
 
+// `renderer` is NULL if neither the GPU nor pictures are timed.
+static bool time_all(frame_renderer *renderer, void *user, fleck_error *error)
+{
+    profiler *profile = user;
+    simulation_plan *plan = &profile->plan;
+    if (gpu_is_wanted(plan)) {
+        plan->compute = gpu_create(renderer, gpu_definition(plan, GPU_WAITS), error);
+        if (!plan->compute)
+            return false;
+    }
+
+    const bool timed = time_frames(profile, error) &&
+                       (!profile->pictures || time_pictures(profile, renderer, error)) &&
+                       time_emitters(profile, error);
+    fleck_compute_destroy(plan->compute);
+    plan->compute = NULL; // causes are looked for on the CPU
+    return timed;
+}
+
 static int measure(profiler *profile, const profile_options *options)
 {
     fleck_error error;
-    if (!time_frames(profile, &error))
+    if (profile->pictures || gpu_is_wanted(&profile->plan)) {
+        const renderer_kind kind = (renderer_kind)FLECK_MAX(options->renderer - 1, 0);
+        const int status = with_headless_renderer(kind, time_all, profile);
+        if (status != EXIT_DONE)
+            return status;
+    } else if (!time_all(NULL, profile, &error)) {
         return fail_with(&error);
-    const renderer_kind kind = (renderer_kind)FLECK_MAX(options->renderer - 1, 0);
-    if ((options->gl || options->renderer) &&
-        with_headless_renderer(kind, time_pictures, profile) != EXIT_DONE)
-        return EXIT_BAD_INPUT;
-    if (!time_emitters(profile, &error) || (!options->brief && !explain(profile, &error)))
+    }
+    if (!options->brief && !explain(profile, &error))
         return fail_with(&error);
 
     if (options->json && !print_json(profile->report, &error))
@@ -230,6 +276,7 @@ static int profile_plan(const profile_options *options, const simulation_plan *p
     profiler profile = {.plan = *plan,
                         .warm_up = options->time,
                         .frames = options->frames,
+                        .pictures = options->gl || options->renderer,
                         .emitters = about.emitter_count};
     profile.plan.threads = FLECK_MAX(options->simulation.threads, 1);
     profile.plan.copies = FLECK_MAX(options->instances, 1);

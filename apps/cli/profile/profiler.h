@@ -9,6 +9,7 @@ typedef struct profiler {
     simulation_plan plan;
     double warm_up;
     int frames, emitters;
+    bool pictures;   // are timed too
     double *samples; // a run of `frames` for each series
     fleck_camera camera;
     fleck_node *report; // as --json prints it

@@ -2,7 +2,11 @@
 layout(local_size_x = 128) in;
 layout(std140, binding = 8) uniform Uniforms { uint width, height; };
 layout(std430, binding = 0) writeonly buffer To { float depths[]; };
+#ifdef VULKAN
+layout(set = 1, binding = 9) uniform highp sampler2D scene;
+#else
 layout(binding = 9) uniform highp sampler2D scene;
+#endif
 
 void main()
 {

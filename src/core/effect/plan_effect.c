@@ -251,8 +251,9 @@ static bool plan_numbers(fleck_reader *reader)
                                 peak);
         if (emitter->enabled)
             warn_of_surprises(reader, emitter, peak);
-        all += (emitter->capacity ? FLECK_MIN(peak, emitter->capacity) : peak) *
-               work_of_a_particle(effect, emitter);
+        const double alive = emitter->capacity ? FLECK_MIN(peak, emitter->capacity) : peak;
+        effect->info.particles += alive;
+        all += alive * work_of_a_particle(effect, emitter);
         plan_children(effect, emitter);
     }
     // A long step of a crowded effect takes longer substeps rather than stall the game.

@@ -45,8 +45,8 @@ typedef struct fleck_birth_run {
     uint32_t salt;
     uint64_t index; // these two are as fleck_births_add takes them, for the first
     int together;
-    uint32_t
-        key; // children's follow from this, and they inherit what entry `like` of the queue did
+    // Children's keys follow from `key`, and they inherit what entry `like` of the queue did.
+    uint32_t key;
     int like;
 } fleck_birth_run;
 
