@@ -50,7 +50,8 @@ static bool draw_offscreen(frame_renderer *renderer, const fleck_world *world,
         camera->height,
         {sizeof frame.look, look->color_space, look->supersample, look->bloom,
          look->bloom_threshold, look->exposure, look->tone_map, look->overdraw},
-        {color.r * color.a, color.g * color.a, color.b * color.a, color.a}};
+        {color.r * color.a, color.g * color.a, color.b * color.a, color.a},
+        camera->reversed_depth};
     fleck_draw_options options = fleck_draw_defaults();
     options.decal_planes = true;
     options.overdraw = look->overdraw;

@@ -9,6 +9,7 @@ typedef struct offscreen_frame {
     int width, height; // of the picture
     fleck_look look;
     fleck_color background; // premultiplied, in the look's colour space
+    bool reversed_depth;
 } offscreen_frame;
 
 typedef struct offscreen offscreen;

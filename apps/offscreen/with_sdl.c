@@ -78,6 +78,15 @@ static bool finish_frame(sdl_offscreen *self, fleck_error *error)
            fail("finish the frame", error);
 }
 
+// With no window, SDL may move textures whenever one is made, and commands that are not yet
+// submitted would miss them. So each call of the renderer's gets an empty command buffer.
+static bool flush(sdl_offscreen *self, fleck_error *error)
+{
+    const bool submitted = SDL_SubmitGPUCommandBuffer(self->commands);
+    self->commands = submitted ? SDL_AcquireGPUCommandBuffer(self->device) : NULL;
+    return self->commands || fail("submit the frame", error);
+}
+
 static bool begin(offscreen *base, const offscreen_frame *frame, fleck_error *error)
 {
     sdl_offscreen *self = (sdl_offscreen *)base;
@@ -93,8 +102,9 @@ static bool begin(offscreen *base, const offscreen_frame *frame, fleck_error *er
         .texture = self->target.color.texture,
         .clear_color = {background.r, background.g, background.b, background.a},
         .load_op = SDL_GPU_LOADOP_CLEAR};
-    const SDL_GPUDepthStencilTargetInfo depth = {
-        .texture = self->target.depth.texture, .clear_depth = 1, .load_op = SDL_GPU_LOADOP_CLEAR};
+    const SDL_GPUDepthStencilTargetInfo depth = {.texture = self->target.depth.texture,
+                                                 .clear_depth = frame->reversed_depth ? 0 : 1,
+                                                 .load_op = SDL_GPU_LOADOP_CLEAR};
     SDL_EndGPURenderPass(SDL_BeginGPURenderPass(self->commands, &color, 1, &depth));
     return true;
 }
@@ -104,14 +114,15 @@ static bool draw(offscreen *base, const fleck_draw_list *list, const fleck_draw_
 {
     sdl_offscreen *self = (sdl_offscreen *)base;
     self->options.draw = options;
-    return fleck_sdl_gpu_draw(self->renderer, self->commands, list, &self->target, &self->options,
-                              error);
+    return flush(self, error) && fleck_sdl_gpu_draw(self->renderer, self->commands, list,
+                                                    &self->target, &self->options, error);
 }
 
 static bool read_pixels(offscreen *base, uint8_t *pixels, fleck_error *error)
 {
     sdl_offscreen *self = (sdl_offscreen *)base;
-    if (!fleck_sdl_gpu_make_picture(self->renderer, self->commands, self->target.color.texture,
+    if (!flush(self, error) ||
+        !fleck_sdl_gpu_make_picture(self->renderer, self->commands, self->target.color.texture,
                                     &self->frame.look, &self->picture, error))
         return false;
 

@@ -86,7 +86,7 @@ static bool begin(offscreen *base, const offscreen_frame *frame, fleck_error *er
 
     fleck_vulkan_next_frame(self->renderer);
     vulkan_clear_color(self->commands, &self->scene, frame->background);
-    vulkan_clear_depth(self->commands, &self->depth, 1);
+    vulkan_clear_depth(self->commands, &self->depth, frame->reversed_depth ? 0 : 1);
     self->target =
         fleck_vulkan_target_defaults(self->scene.extent.width, self->scene.extent.height);
     self->target.color = self->scene.attachment;

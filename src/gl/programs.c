@@ -2,8 +2,32 @@
 #include "renderer.h"
 
 #include <stdio.h>
+#include <string.h>
 
-enum { LOG_SIZE = 800 };
+enum { LOG_SIZE = 800, WHOLE_LOG_SIZE = 64 << 10 };
+
+// Mesa's warnings about the generated code would crowd out the errors, so they are left out.
+static void read_shader_log(fleck_gl *renderer, GLuint shader, char log[LOG_SIZE])
+{
+    char *whole = fleck_allocate(&renderer->allocator, WHOLE_LOG_SIZE);
+    if (!whole) {
+        renderer->gl.GetShaderInfoLog(shader, LOG_SIZE, NULL, log);
+        return;
+    }
+
+    whole[0] = log[0] = 0;
+    renderer->gl.GetShaderInfoLog(shader, WHOLE_LOG_SIZE, NULL, whole);
+    for (char *line = whole, *end; *line; line = end) {
+        end = line + strcspn(line, "\n");
+        if (*end)
+            *end++ = 0;
+
+        const size_t used = strlen(log);
+        if (*line && !strstr(line, ": warning"))
+            snprintf(log + used, LOG_SIZE - used, "%s%s", used ? "\n" : "", line);
+    }
+    fleck_release(&renderer->allocator, whole, WHOLE_LOG_SIZE);
+}
 
 static bool attach_shader(fleck_gl *renderer, GLuint program, const fleck_pipeline *pipeline,
                           fleck_shader_stage stage, char log[LOG_SIZE])
@@ -26,7 +50,7 @@ static bool attach_shader(fleck_gl *renderer, GLuint program, const fleck_pipeli
     if (compiled)
         gl->AttachShader(program, shader);
     else
-        gl->GetShaderInfoLog(shader, LOG_SIZE, NULL, log);
+        read_shader_log(renderer, shader, log);
 
     gl->DeleteShader(shader);
     return compiled;

@@ -12,7 +12,9 @@ enum {
     FLAG_MASK = 8,
     FLAG_SOLID = 16,
     FLAG_LAYERS = 32,
-    FLAG_VALUES = 64
+    FLAG_VALUES = 64,
+    FLAG_BACK_FIRST = 128,
+    FLAG_FRONT_FIRST = 256,
 };
 
 static material_image color_image(const fleck_material *material)
@@ -53,7 +55,7 @@ bool fleck_material_reads_depth(const fleck_material *material)
     return material->soft > 0 || (material->layers && material->layers->decal_depth > 0);
 }
 
-static int flags_of(const fleck_material *material, bool closed_mesh)
+static int flags_of(const fleck_planner *planner, const fleck_material *material, material_use use)
 {
     int flags = 0;
     if (material->nearest)
@@ -68,10 +70,14 @@ static int flags_of(const fleck_material *material, bool closed_mesh)
         flags |= FLAG_LAYERS;
     if (material->has_values)
         flags |= FLAG_VALUES;
+    if (use.mesh < 0)
+        return flags;
 
-    // Blending writes no depth, so a lit solid would show its far side over its near one.
-    if (closed_mesh && material->lit && material->blend == FLECK_BLEND_ALPHA)
+    const mesh_slot *mesh = (const mesh_slot *)planner->meshes.data + use.mesh;
+    if (fleck_is_solid(material, mesh))
         flags |= FLAG_SOLID;
+    if (use.far_side_first)
+        flags |= mesh->bulge > 0 ? FLAG_BACK_FIRST : FLAG_FRONT_FIRST;
     return flags;
 }
 
@@ -86,7 +92,7 @@ atlas_entry fleck_entry_of(fleck_planner *planner, material_image source)
     return *entry;
 }
 
-static material_row row_of(fleck_planner *planner, const fleck_material *material, bool closed_mesh)
+static material_row row_of(fleck_planner *planner, const fleck_material *material, material_use use)
 {
     atlas_entry image = fleck_entry_of(planner, color_image(material));
     atlas_entry mask = fleck_entry_of(planner, mask_image(material));
@@ -107,7 +113,7 @@ static material_row row_of(fleck_planner *planner, const fleck_material *materia
         .snap = material->snap,
         .form = (float)material->form,
         .blend = (float)material->blend,
-        .flags = (float)flags_of(material, closed_mesh),
+        .flags = (float)flags_of(planner, material, use),
         .emissive = material->emissive,
         .soft = material->soft,
         .near_fade = {material->near_fade[0], material->near_fade[1]},
@@ -125,15 +131,13 @@ bool fleck_write_table(fleck_planner *planner)
 {
     const fleck_draw_list *list = &planner->list;
     const material_use *uses = planner->uses.data;
-    const mesh_slot *meshes = planner->meshes.data;
     fleck_buffer *table = &planner->table;
     if (!fleck_planner_extend(planner, table, (size_t)list->material_count * sizeof(material_row)))
         return false;
 
     for (int i = 0; i < list->material_count; i++) {
-        bool closed_mesh = uses[i].mesh >= 0 && meshes[uses[i].mesh].closed;
         const fleck_material *material = fleck_list_material(list, i);
-        material_row row = row_of(planner, material, closed_mesh);
+        material_row row = row_of(planner, material, uses[i]);
         if (material->layers) {
             const size_t first = fleck_write_layers(planner, material);
             if (!first)

@@ -118,7 +118,7 @@ static const fleck_vertex_attribute particle_attributes[] = {
     ATTRIBUTE(VALUES, UINT32, 4, 16),
     ATTRIBUTE(VERTICES, FLOAT, 3, offsetof(plan_vertex, base.position)),
     ATTRIBUTE(VERTICES, FLOAT, 3, offsetof(plan_vertex, base.normal)),
-    ATTRIBUTE(VERTICES, FLOAT, 2, offsetof(plan_vertex, base.uv)),
+    ATTRIBUTE(VERTICES, FLOAT, 3, offsetof(plan_vertex, base.uv)),
     ATTRIBUTE(VERTICES, FLOAT, 4, offsetof(plan_vertex, color)),
 };
 #undef ATTRIBUTE

@@ -12,6 +12,7 @@ enum { COLOR_SPACES = 2 };
 
 typedef struct plan_vertex {
     fleck_mesh_vertex base;
+    float copy; // 0 or 1. The shader reads it with the uv, which it follows
     float color[4];
 } plan_vertex;
 
@@ -20,12 +21,18 @@ typedef struct mesh_slot {
     fleck_color_space space; // of its vertices' colours
     bool used;
     bool closed; // it encloses a volume, so that its back faces are hidden
+    // 1 if its faces point away from its middle, -1 if toward it, and 0 if it is flat. Unless it is
+    // flat it is uploaded twice over, so that one draw can take its far faces and then its near
+    // ones.
+    int bulge;
+    bool draws_twice; // in the present list
 } mesh_slot;
 
 // What a material of the present list uses.
 typedef struct material_use {
     uint32_t variant; // of fleck_material_variant
     int mesh;         // a slot, or -1
+    bool far_side_first;
 } material_use;
 
 // A shader of the game's. The buffers that hold text end with a 0.
@@ -95,6 +102,10 @@ bool fleck_plan_uploads(fleck_planner *planner, uint64_t draw, fleck_error *erro
 
 // Returns its slot, or -1 if memory runs out.
 int fleck_use_mesh(fleck_planner *planner, const fleck_mesh *mesh, uint64_t draw);
+// Whether a material's mesh hides its far faces.
+bool fleck_is_solid(const fleck_material *material, const mesh_slot *mesh);
+// Sets `far_side_first` of the list's materials, and `draws_twice` of their meshes.
+void fleck_order_faces(fleck_planner *planner);
 bool fleck_evict_meshes(fleck_planner *planner);
 
 // passes.c

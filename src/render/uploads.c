@@ -165,7 +165,7 @@ static bool find_uses(fleck_planner *planner, uint64_t draw, fleck_error *error)
     planner->reads_depth = false;
     for (int i = 0; i < list->material_count; i++) {
         const fleck_material *material = fleck_list_material(list, i);
-        uses[i] = (material_use){fleck_material_variant(material), -1};
+        uses[i] = (material_use){fleck_material_variant(material), -1, false};
         planner->any_variant |= uses[i].variant;
         planner->every_variant &= uses[i].variant;
         if (fleck_material_reads_depth(material))
@@ -180,6 +180,8 @@ static bool find_uses(fleck_planner *planner, uint64_t draw, fleck_error *error)
         if (uses[i].mesh < 0)
             return fleck_fail_memory(error, NULL);
     }
+
+    fleck_order_faces(planner);
     return true;
 }
 

@@ -34,6 +34,43 @@ gpu_pass_shape fleck_gpu_pass_shape(const gpu_run *run, fleck_plan_image image)
                             .color_count = image == FLECK_IMAGE_SUMS ? FLECK_SUM_COUNT : 1};
 }
 
+static bool fit_images_of(const gpu_run *run, const fleck_plan_step *step)
+{
+    const fleck_sdl_gpu_target *target = &run->target;
+    gpu_image *images = run->renderer->images;
+    gpu_image wanted = {NULL, target->color.format, target->width, target->height};
+
+    // Samples resolve only to a texture of their own size.
+    if (step->kind == FLECK_STEP_COPY_COLOR)
+        return fleck_gpu_fit_image(run, &images[FLECK_IMAGE_COLOR_COPY], wanted,
+                                   target->samples == SDL_GPU_SAMPLECOUNT_1);
+
+    const fleck_plan_image image =
+        step->kind == FLECK_STEP_COPY_DEPTH ? FLECK_IMAGE_DEPTH_COPY : step->target;
+    const gpu_pass_shape shape = fleck_gpu_pass_shape(run, image);
+    wanted.format = shape.color;
+
+    // A level of bloom is sampled from 0 to 1, so it must have its exact size.
+    if (image >= FLECK_IMAGE_BLOOM) {
+        wanted.width = step->rect[2];
+        wanted.height = step->rect[3];
+    }
+    for (int i = 0; image != FLECK_IMAGE_TARGET && i < shape.color_count; i++)
+        if (!fleck_gpu_fit_image(run, &images[image + i], wanted, image < FLECK_IMAGE_BLOOM))
+            return false;
+    return true;
+}
+
+bool fleck_gpu_fit_images(const gpu_run *run)
+{
+    for (int i = 0; i < run->plan->step_count; i++) {
+        const fleck_plan_step *step = fleck_frame_step(run->plan, i);
+        if (step->kind != FLECK_STEP_DRAW && !fit_images_of(run, step))
+            return false;
+    }
+    return true;
+}
+
 static SDL_GPUTextureSamplerBinding plan_texture(const gpu_run *run, fleck_plan_image image)
 {
     const fleck_sdl_gpu *renderer = run->renderer;
@@ -197,25 +234,18 @@ static bool begin_pass(pass_state *state, fleck_plan_image image, SDL_Rect viewp
     SDL_GPUColorTargetInfo colors[FLECK_SUM_COUNT] = {{.texture = run->target.color.texture}};
     const SDL_GPUDepthStencilTargetInfo depth = {.texture = run->target.depth.texture};
 
-    // A level of bloom is sampled from 0 to 1, so it must have its exact size.
-    const bool is_bloom = image >= FLECK_IMAGE_BLOOM;
-    const gpu_image wanted = {NULL, shape.color, is_bloom ? viewport.w : run->target.width,
-                              is_bloom ? viewport.h : run->target.height};
-    for (int i = 0; image != FLECK_IMAGE_TARGET && i < shape.color_count; i++) {
-        gpu_image *own = &run->renderer->images[image + i];
-        if (!fleck_gpu_fit_image(run, own, wanted, !is_bloom))
-            return false;
-        colors[i] = (SDL_GPUColorTargetInfo){.texture = own->texture,
+    for (int i = 0; image != FLECK_IMAGE_TARGET && i < shape.color_count; i++)
+        colors[i] = (SDL_GPUColorTargetInfo){.texture = run->renderer->images[image + i].texture,
                                              .clear_color = {0, 0, 0, 1},
                                              .load_op = clears ? SDL_GPU_LOADOP_CLEAR
                                                                : SDL_GPU_LOADOP_LOAD};
-    }
 
     state->pass = SDL_BeginGPURenderPass(run->commands, colors, (Uint32)shape.color_count,
                                          shape.depth ? &depth : NULL);
     if (!state->pass)
         return fleck_gpu_fail("begin a render pass", FLECK_ERROR_ARGUMENT, run->error);
-    set_viewport(state->pass, viewport, is_bloom ? viewport : run->target.scissor);
+    set_viewport(state->pass, viewport,
+                 image >= FLECK_IMAGE_BLOOM ? viewport : run->target.scissor);
     return true;
 }
 
@@ -232,7 +262,7 @@ static bool copy_depth(pass_state *state, SDL_Rect rect)
            (begin_pass(state, FLECK_IMAGE_DEPTH_COPY, rect, true) && find_and_draw(state, &fetch));
 }
 
-// SDL resolves only at the end of a pass, and only whole textures of one size.
+// SDL resolves only at the end of a pass.
 static bool resolve_color(const gpu_run *run, SDL_GPUTexture *copy)
 {
     const SDL_GPUColorTargetInfo color = {.texture = run->target.color.texture,
@@ -249,13 +279,8 @@ static bool resolve_color(const gpu_run *run, SDL_GPUTexture *copy)
 static bool copy_color(const gpu_run *run, SDL_Rect rect)
 {
     const fleck_sdl_gpu_target *target = &run->target;
-    const bool one_sample = target->samples == SDL_GPU_SAMPLECOUNT_1;
-    gpu_image *copy = &run->renderer->images[FLECK_IMAGE_COLOR_COPY];
-    if (!fleck_gpu_fit_image(run, copy,
-                             (gpu_image){NULL, target->color.format, target->width, target->height},
-                             one_sample))
-        return false;
-    if (!one_sample)
+    const gpu_image *copy = &run->renderer->images[FLECK_IMAGE_COLOR_COPY];
+    if (target->samples != SDL_GPU_SAMPLECOUNT_1)
         return resolve_color(run, copy->texture);
     if (!SDL_GetRectIntersection(&rect, &(SDL_Rect){0, 0, target->width, target->height}, &rect))
         return true;

@@ -116,6 +116,8 @@ void fleck_gpu_release_pipelines(fleck_sdl_gpu *renderer, uint32_t variant);
 
 // The shape of a pass that draws to this image of the plan's.
 gpu_pass_shape fleck_gpu_pass_shape(const gpu_run *run, fleck_plan_image image);
+// Makes the images that the steps draw or copy to.
+bool fleck_gpu_fit_images(const gpu_run *run);
 // Records the steps, in passes of the renderer's own.
 bool fleck_gpu_run_steps(const gpu_run *run);
 // Records the draws of a plan that has one pass, with a pipeline for each step.

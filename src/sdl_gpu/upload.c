@@ -1,4 +1,5 @@
-// Carries out a plan's uploads. All that can fail comes first, and then one copy pass.
+// Carries out a plan's uploads. Every texture is made before anything is recorded: where SDL has
+// no window, making one may move the others, behind the back of a command buffer that is open.
 #include "renderer.h"
 
 #include <string.h>
@@ -296,8 +297,9 @@ bool fleck_gpu_upload(gpu_run *run)
     if (run->plan->table_height)
         keep_game_uniforms(run);
 
-    const bool done = (!state.fills_blanks || make_blanks(run)) && stage_assets(&state) &&
-                      (!run->plan->table_height || stage_frame(&state)) && copy_all(&state);
+    const bool done = fleck_gpu_fit_images(run) && (!state.fills_blanks || make_blanks(run)) &&
+                      stage_assets(&state) && (!run->plan->table_height || stage_frame(&state)) &&
+                      copy_all(&state);
     SDL_ReleaseGPUTransferBuffer(run->renderer->device, state.assets);
     return done;
 }

@@ -57,20 +57,3 @@ GLuint make_texture(GLint format, GLenum layout, GLenum type, int side, const vo
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     return texture;
 }
-
-void add_depth_probes(rig *r)
-{
-    add_quad(r, fleck_xyz(-3, 0, -1), 2, WHITE);
-    add_quad(r, fleck_xyz(0, 0, 1), 2, WHITE)->soft = 4;
-    add_quad(r, fleck_xyz(3, 0, 1), 2, WHITE);
-}
-
-void add_haze_over_red(rig *r)
-{
-    add_quad(r, fleck_xyz(2.5F, 0, 0), 5, (fleck_color){1, 0, 0, 1});
-
-    fleck_material *haze = add_quad(r, fleck_xyz(0, 0, 1), 4, WHITE);
-    haze->image = ramp_image();
-    haze->distortion = 0.4F; // a slope of 1 gives a quarter of 40 pixels
-    r->batches[r->list.batch_count - 1].layer = 1;
-}

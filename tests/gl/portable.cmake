@@ -1,2 +1,3 @@
 # The tests that run on Mesa and, through ../webgl, in a browser.
-set(portable_gl_tests blending depth failures geometry state targets textures)
+set(portable_gl_tests depth failures state targets)
+set(portable_pixel_tests blending geometry layers lighting shaders textures)

@@ -1,7 +1,6 @@
-#include "rig.h"
+#include "framebuffers.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+enum { LOWER_LEFT = 0x8CA1, MINUS_ONE_TO_ONE = 0x935E, ZERO_TO_ONE = 0x935F };
 
 static context_api current_api;
 
@@ -42,174 +41,11 @@ void load_function(void *pointer, const char *name)
     memcpy(pointer, &address, sizeof address);
 }
 
-static void keep_warning(void *user, const char *place, const char *message)
-{
-    (void)place;
-    rig *r = user;
-    r->warning_count++;
-    snprintf(r->warning, sizeof r->warning, "%s", message);
-}
-
-void set_camera(rig *r, const fleck_camera *camera)
-{
-    memcpy(r->list.view, camera->view, sizeof camera->view);
-    memcpy(r->list.projection, camera->projection, sizeof camera->projection);
-    r->list.perspective = camera->projection[15] == 0;
-}
-
-static fleck_camera camera_at_ten(void)
-{
-    fleck_camera camera = fleck_camera_defaults(SIDE, SIDE);
-    fleck_camera_look_at(&camera, fleck_xyz(0, 0, 10), fleck_xyz(0, 0, 0), fleck_xyz(0, 1, 0));
-    fleck_camera_orthographic(&camera, 10, 0, 20);
-    return camera;
-}
-
-void set_perspective(rig *r)
-{
-    fleck_camera camera = camera_at_ten();
-    fleck_camera_perspective(&camera, 53.130102F, 1, 100); // 2·atan(5 / 10)
-    set_camera(r, &camera);
-}
-
-int rig_set_up(void **state)
-{
-    fleck_error error;
-    rig *r = calloc(1, sizeof *r);
-    *state = r;
-    if (!r || !context_open(current_api))
-        return -1;
-
-    r->api = current_api;
-    r->renderer = fleck_gl_create(context_loader, NULL, &error);
-    if (!r->renderer) {
-        print_error("%s\n", error.message);
-        return -1;
-    }
-
-    r->canvas = fleck_gl_canvas_create(r->renderer, NULL);
-    r->options = fleck_gl_defaults();
-    r->options.warn = keep_warning;
-    r->options.warn_user = r;
-    r->look = fleck_gl_look_defaults();
-    r->look.color_space = FLECK_GAMMA;
-    r->look.background.a = 1;
-    r->list = (fleck_draw_list){.records = r->records,
-                                .record_stride = sizeof *r->records,
-                                .extras = r->extras,
-                                .extra_stride = sizeof *r->extras,
-                                .materials = r->materials,
-                                .material_stride = sizeof *r->materials,
-                                .batches = r->batches,
-                                .batch_stride = sizeof *r->batches,
-                                .light_stride = sizeof(fleck_light),
-                                .width = SIDE,
-                                .height = SIDE,
-                                .eye = {0, 0, 10},
-                                .right = {1, 0, 0},
-                                .up = {0, 1, 0},
-                                .forward = {0, 0, -1}};
-    fleck_camera camera = camera_at_ten();
-    set_camera(r, &camera);
-    return 0;
-}
-
-int rig_tear_down(void **state)
-{
-    rig *r = *state;
-    fleck_gl_canvas_destroy(r->canvas);
-    fleck_gl_destroy(r->renderer);
-    free(r);
-
-    GLenum code = glGetError();
-    context_close();
-    return code == GL_NO_ERROR ? 0 : -1;
-}
-
-const fleck_image *quarters_image(int cell)
-{
-    static const uint8_t colors[4][4] = {
-        {255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {255, 255, 0, 255}};
-    static uint8_t pixels[128 * 128][4];
-    static fleck_image image;
-    int side = cell * 2;
-    for (int i = 0; i < side * side; i++)
-        memcpy(pixels[i], colors[i / side / cell * 2 + i % side / cell], 4);
-    image = (fleck_image){1000 + (uint64_t)cell, side, side, pixels[0]};
-    return &image;
-}
-
-const fleck_image *ramp_image(void)
-{
-    static uint8_t pixels[256][4];
-    static const fleck_image image = {2, 256, 1, pixels[0]};
-    memset(pixels, 255, sizeof pixels);
-    for (int i = 0; i < 256; i++)
-        pixels[i][3] = (uint8_t)i;
-    return &image;
-}
-
-fleck_half half_of(float value)
-{
-    int exponent;
-    float fraction = frexpf(fabsf(value), &exponent);
-    long bits = value == 0 ? 0 : (exponent + 13) * 1024 + lrintf(fraction * 2048);
-    return (fleck_half)(bits | (value < 0 ? 0x8000 : 0));
-}
-
-void set_halves(fleck_half *halves, fleck_color values, int count)
-{
-    const float parts[4] = {values.r, values.g, values.b, values.a};
-    for (int i = 0; i < count; i++)
-        halves[i] = half_of(parts[i]);
-}
-
-fleck_material *add_quad(rig *r, fleck_vec3 at, float size, fleck_color color)
-{
-    static const fleck_image white = {1, 1, 1, (const uint8_t *)"\xFF\xFF\xFF\xFF"};
-    int index = r->list.material_count++;
-    r->list.batch_count++;
-    r->list.record_count++;
-    r->records[index] = (fleck_record){
-        {at.x, at.y, at.z}, {half_of(size), half_of(size)}, .material = (uint16_t)index};
-    set_halves(r->records[index].color, color, 4);
-    r->extras[index].pose.right[0] = r->extras[index].pose.up[1] = 1;
-    r->extras[index].pose.depth = size;
-    r->batches[index] = (fleck_batch){.first = (size_t)index, .count = 1, .material = index};
-    r->materials[index] = (fleck_material){.image = &white,
-                                           .region = {0, 0, 1, 1},
-                                           .columns = 1,
-                                           .rows = 1,
-                                           .frames = 1,
-                                           .uv_scale = {1, 1},
-                                           .emissive = 1};
-    return &r->materials[index];
-}
-
 void begin(rig *r)
 {
     fleck_error error;
     if (!fleck_gl_canvas_begin(r->canvas, SIDE, SIDE, &r->look, &error))
         fail_msg("%s", error.message);
-}
-
-bool try_draw(rig *r, fleck_error *error)
-{
-    r->list.color_space = r->look.color_space;
-    for (int i = 0; i < r->list.batch_count; i++)
-        r->batches[i].extras = r->materials[i].form != FLECK_FORM_CAMERA;
-    return fleck_gl_draw_with(r->renderer, &r->list, &r->options, error);
-}
-
-void draw(rig *r)
-{
-    // The renderer would clear an error of the test's own.
-    assert_int_equal(glGetError(), GL_NO_ERROR);
-
-    fleck_error error;
-    if (!try_draw(r, &error))
-        fail_msg("%s", error.message);
-    assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
 void end(rig *r)
@@ -222,26 +58,95 @@ void end(rig *r)
         fail_msg("%s", error.message);
 }
 
-void render(rig *r)
+bool open_renderer(rig *r)
 {
-    begin(r);
-    draw(r);
-    end(r);
+    if (!context_open(current_api))
+        return false;
+
+    fleck_error error;
+    r->api = (int)current_api;
+    r->renderer = fleck_gl_create(context_loader, NULL, &error);
+    r->canvas = r->renderer ? fleck_gl_canvas_create(r->renderer, &error) : NULL;
+    if (!r->canvas)
+        print_error("%s\n", error.message);
+    return r->canvas != NULL;
 }
 
-int count_lit(const rig *r)
+bool close_renderer(rig *r)
 {
-    int count = 0;
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const uint8_t *pixel = r->pixels[i / SIDE][i % SIDE];
-        count += pixel[0] || pixel[1] || pixel[2];
+    fleck_gl_canvas_destroy(r->canvas);
+    fleck_gl_destroy(r->renderer);
+
+    GLenum code = glGetError();
+    context_close();
+    return code == GL_NO_ERROR;
+}
+
+void renew_renderer(rig *r)
+{
+    assert_int_equal(measure_renderer(r).atlas_bytes, 0);
+}
+
+// Without clip control, depths from 0 to 1 fill the upper half of the buffer's range.
+void follow_camera(rig *r, const fleck_camera *camera)
+{
+    if (is_desktop(r)) {
+        LOAD_GL(void, glClipControl, (GLenum, GLenum));
+        glClipControl(LOWER_LEFT, camera->depth_zero_to_one ? ZERO_TO_ONE : MINUS_ONE_TO_ONE);
     }
-    return count;
+    glDepthFunc(camera->reversed_depth ? GL_GREATER : GL_LESS);
 }
 
-void check_pixel(const uint8_t *pixel, const int *expected, const char *file, int line)
+void set_columns(rig *r, int first, int count)
 {
-    static const char *const names[] = {"red", "green", "blue"};
-    for (int i = 0; i < 3; i++)
-        check_near(pixel[i], expected[i], 2, names[i], file, line);
+    (void)r;
+    glViewport(first, 0, count, SIDE);
+}
+
+bool draw_list(rig *r, const fleck_draw_list *list, fleck_error *error)
+{
+    return fleck_gl_draw_with(r->renderer, list, &r->options, error);
+}
+
+void check_api(void)
+{
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+bool prepare(rig *r, const fleck_preparation *preparation, fleck_error *error)
+{
+    return fleck_gl_prepare(r->renderer, preparation, &r->options, error);
+}
+
+bool set_shader(rig *r, const char *name, const char *source, fleck_error *error)
+{
+    const fleck_shader shader = fleck_shader_defaults(name, source);
+    return fleck_gl_set_shader(r->renderer, &shader, error);
+}
+
+uint64_t make_game_texture(rig *r, const fleck_image *image)
+{
+    (void)r;
+    glActiveTexture(GL_TEXTURE0 + FLECK_GL_FIRST_GAME_UNIT);
+    const GLuint texture =
+        make_texture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, image->width, image->pixels);
+    glActiveTexture(GL_TEXTURE0);
+    return texture;
+}
+
+int max_texture_side(const rig *r)
+{
+    (void)r;
+    GLint limit;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    return limit;
+}
+
+fleck_render_stats measure_renderer(const rig *r)
+{
+    fleck_gl_stats stats = {.size = sizeof stats};
+    fleck_gl_measure(r->renderer, &stats);
+    return (fleck_render_stats){sizeof(fleck_render_stats), stats.draw_calls,
+                                stats.uploaded_bytes,       stats.atlas_bytes,
+                                stats.scaled_textures,      stats.programs};
 }

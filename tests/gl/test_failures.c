@@ -270,9 +270,20 @@ RIG_TEST(a_rebuilt_renderer_draws_as_before)
     destroy_and_check_textures(r, textures);
 }
 
+RIG_TEST(a_mask_that_is_no_texture_is_refused)
+{
+    add_quad(r, ORIGIN, 8, WHITE)->mask_texture = 4321;
+    fleck_error error;
+    begin(r);
+    assert_false(try_draw(r, &error));
+    end(r);
+    assert_mentions(error.message, "4321 is no texture");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        RIG_CASE(a_mask_that_is_no_texture_is_refused),
         RIG_CASE(depth_that_cannot_be_copied_is_an_error),
         RIG_CASE(colour_that_cannot_be_copied_is_an_error),
         RIG_CASE(a_format_that_the_driver_misdescribes_is_found),

@@ -1,4 +1,4 @@
-# The tests of ../gl as WebAssembly, in Chromium's WebGL 2. `./dev webgl` builds and runs them.
+# The tests of ../gl and ../pixels as WebAssembly, in Chromium's WebGL 2. `./dev webgl` builds and runs them.
 include(../gl/portable.cmake)
 
 # Only this header is taken from the host: its folder also has the host's C library.
@@ -6,7 +6,7 @@ find_file(CMOCKA_HEADER cmocka.h PATHS /usr/include /usr/local/include NO_CMAKE_
           REQUIRED)
 configure_file(${CMOCKA_HEADER} include/cmocka.h COPYONLY)
 
-add_library(webgl_rig STATIC ../gl/rig.c ../gl/framebuffers.c context.c runner.c)
+add_library(webgl_rig STATIC ../pixels/rig.c ../gl/rig.c ../gl/framebuffers.c context.c runner.c)
 fleck_target(webgl_rig)
 target_include_directories(webgl_rig PUBLIC ..)
 target_include_directories(webgl_rig SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)
@@ -29,5 +29,8 @@ endfunction()
 
 foreach(name ${portable_gl_tests})
   webgl_test(${name} ../gl/test_${name}.c)
+endforeach()
+foreach(name ${portable_pixel_tests})
+  webgl_test(${name} ../pixels/test_${name}.c)
 endforeach()
 webgl_test(browser test_browser.c)

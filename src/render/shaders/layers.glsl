@@ -45,6 +45,7 @@ vec4 read_data(vec4 rectangle, float layer, Coordinates at)
 
     vec2 margin = min(vec2(level > 0.0 ? exp2(ceil(level)) : 0.5), size / 2.0);
     vec2 texel = rectangle.xy + clamp(at.uv * size, margin, size - margin);
+    texel = mix(texel, floor(texel) + 0.5, lessThan(size, vec2(1.0))); // a map with fewer texels than frames
     return textureLod(fleck_data_atlas, vec3(texel / vec2(textureSize(fleck_data_atlas, 0).xy), layer), level);
 }
 

@@ -1,7 +1,7 @@
 // What both stages of the particle shader share. VARYING is `out` or `in`, and TEXTURE_SET and
 // UNIFORM_SET are the stage's descriptor sets, as SDL's GPU API numbers them.
 
-// The bits of fleck_variant in fleck/render.h. What a variant does not use is compiled away.
+// The bits of fleck_variant in fleck/frame_plan.h. What a variant does not use is compiled away.
 layout(constant_id = 0) const int VARIANT = 0;
 const bool MESH = (VARIANT & 1) != 0;
 const bool EXTRAS = (VARIANT & 2) != 0;
@@ -49,7 +49,9 @@ const int FORM_AXIS = 1, FORM_POSE = 2, FORM_SEGMENT = 3;
 const int BLEND_ADDITIVE = 1, BLEND_PREMULTIPLIED = 2, BLEND_MULTIPLY = 3, BLEND_OPAQUE = 4,
           BLEND_SCREEN = 5;
 const int FLAG_NEAREST = 1, FLAG_REPEAT = 2, FLAG_LIT = 4, FLAG_MASK = 8, FLAG_SOLID = 16,
-          FLAG_LAYERS = 32, FLAG_VALUES = 64;
+          FLAG_LAYERS = 32, FLAG_VALUES = 64, FLAG_BACK_FIRST = 128, FLAG_FRONT_FIRST = 256;
+// The vertex stage adds these, which go by gl_FrontFacing.
+const int FLAG_HIDES_BACK = 512, FLAG_HIDES_FRONT = 1024;
 const int TEXELS_PER_MATERIAL = 8;
 
 // Browsers emulate `flat` slowly, so ESSL is generated without it. A flat value may therefore be a

@@ -20,7 +20,7 @@ layout(location = 7) in uvec4 values_head; // with VALUES
 layout(location = 8) in uvec4 values_tail;
 layout(location = 9) in vec3 mesh_position; // with MESH
 layout(location = 10) in vec3 mesh_normal;
-layout(location = 11) in vec2 mesh_uv;
+layout(location = 11) in vec3 mesh_uv; // and which of the mesh's two copies this is
 layout(location = 12) in vec4 mesh_color;
 
 // A texel of the record's material_row in ../materials.h.
@@ -87,7 +87,7 @@ Corner posed_corner(int form)
     if (MESH) {
         scale = vec3(size, EXTRAS && form == FORM_POSE ? uintBitsToFloat(extra_tail.z) : 0.0);
         local = mesh_position;
-        corner.uv = mesh_uv;
+        corner.uv = mesh_uv.xy;
         corner.color = color * mesh_color;
         // The cofactors carry a normal through an uneven scale.
         corner.normal = normalize_or(axes * (mesh_normal * scale.yzx * scale.zxy), axes[2]);
@@ -162,6 +162,19 @@ vec4 decal_clip_position(int form, float depth)
     return place_decal(position - axes * vec3(2.0 * material(3).xy, 0.0), axes, strip_corner());
 }
 
+// Where the order shows, a mesh's first copy draws its far faces and the second its near ones.
+// Elsewhere the first draws them all, and this returns false for the second.
+bool choose_faces(int flags, float mirror)
+{
+    bool second = mesh_uv.z > 0.5;
+    if ((flags & (FLAG_BACK_FIRST | FLAG_FRONT_FIRST)) == 0)
+        return !second;
+
+    bool draws_front = second == ((flags & FLAG_BACK_FIRST) != 0);
+    v_style.y += float(draws_front == (mirror >= 0.0) ? FLAG_HIDES_BACK : FLAG_HIDES_FRONT);
+    return true;
+}
+
 void main()
 {
     vec4 kind = material(4), scroll = material(2);
@@ -201,6 +214,8 @@ void main()
         if (decal_depth > 0.0)
             clip = decal_clip_position(form, decal_depth);
     }
+    if (MESH && !choose_faces(int(kind.z), corner.mirror))
+        clip = vec4(2.0, 2.0, 0.0, 1.0);
     gl_Position = vec4(clip.x, clip.y * constants.clip.x,
                        clip.z * constants.clip.y + clip.w * constants.clip.z, clip.w);
 }

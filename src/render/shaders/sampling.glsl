@@ -1,6 +1,6 @@
 // Reads the atlases and the game's textures.
 
-// As fleck_plan_binding in fleck/render.h.
+// As fleck_binding in fleck/frame_plan.h.
 layout(set = 2, binding = 0) uniform sampler2D fleck_color;
 layout(set = 2, binding = 1) uniform sampler2D fleck_depth;
 layout(set = 2, binding = 2) uniform sampler2D fleck_scene;

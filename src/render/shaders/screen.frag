@@ -1,7 +1,7 @@
 #version 450
 // The full-screen passes.
 
-// A fleck_screen_pass of fleck/render.h.
+// A fleck_screen_pass of fleck/frame_plan.h.
 layout(constant_id = 0) const int VARIANT = 0;
 const int COMPOSITE = 0, THRESHOLD = 1, DOWNSAMPLE = 2, UPSAMPLE = 3, RESOLVE = 4, SHOW = 5;
 

@@ -53,8 +53,13 @@ void write_sums(vec4 color, vec3 tint, int blend, float additive)
     light = mix(light, color.rgb, additive);
     float coverage = blend == BLEND_ADDITIVE ? 0.0 : color.a * (1.0 - additive);
 
+    // The composite takes half of the coverage at a light's own depth to lie in front of it, and
+    // that must not count the fragment's own.
+    vec3 covering = color.rgb - light;
+    light /= 1.0 - 0.5 * coverage;
+
     // The indices are in range for a variant with one output too.
-    results[0] = vec4((color.rgb - light) * weight, coverage);
+    results[0] = vec4(covering * weight, coverage);
     results[OUTPUTS / 2] = vec4(coverage * weight, coverage, dot(light, vec3(weight / 3.0)), 0.0);
     results[OUTPUTS - 1] = vec4(light, 0.0);
 }
@@ -82,6 +87,10 @@ void write_blended(vec4 color, int blend, float additive)
 
 void main()
 {
+    // A whole triangle goes, so no derivative is harmed.
+    if (MESH && has_flag(gl_FrontFacing ? FLAG_HIDES_FRONT : FLAG_HIDES_BACK))
+        discard;
+
     Surface surface = shade_surface();
     vec4 color = GAME_SHADER ? shaded_by_game(surface.color, surface.tint, surface.uv) : surface.color;
     float additive = LAYERED ? v_values.z : 0.0;

@@ -54,26 +54,26 @@ const int _756 = (VARIANT & 1);
 const bool MESH = (_756 != 0);
 const int _1020 = (VARIANT & 128);
 const bool GAME_MASK = (_1020 != 0);
-const int _2278 = (VARIANT & 1024);
-const bool LAYERED = (_2278 != 0);
-const int _2320 = (VARIANT & 4);
-const bool RICH = (_2320 != 0);
-const int _2323 = (VARIANT & 512);
-const bool GAME_SHADER = (_2323 != 0);
+const int _2287 = (VARIANT & 1024);
+const bool LAYERED = (_2287 != 0);
+const int _2329 = (VARIANT & 4);
+const bool RICH = (_2329 != 0);
+const int _2332 = (VARIANT & 512);
+const bool GAME_SHADER = (_2332 != 0);
 const bool HAS_NORMAL = (RICH || GAME_SHADER);
-const int _2326 = (VARIANT & 16);
-const bool OIT = (_2326 != 0);
-const bool _2328 = (HAS_NORMAL || OIT);
-const int _2329 = (VARIANT & 32);
-const bool DISTORT = (_2329 != 0);
-const bool HAS_POSITION = (_2328 || DISTORT);
-const bool _2437 = (!RICH);
-const int _3008 = (VARIANT & 64);
-const bool OVERDRAW = (_3008 != 0);
-const int _3051 = (VARIANT & 2);
-const bool EXTRAS = (_3051 != 0);
-const int _3053 = (VARIANT & 256);
-const bool VALUES = (_3053 != 0);
+const int _2335 = (VARIANT & 16);
+const bool OIT = (_2335 != 0);
+const bool _2337 = (HAS_NORMAL || OIT);
+const int _2338 = (VARIANT & 32);
+const bool DISTORT = (_2338 != 0);
+const bool HAS_POSITION = (_2337 || DISTORT);
+const bool _2446 = (!RICH);
+const int _3035 = (VARIANT & 64);
+const bool OVERDRAW = (_3035 != 0);
+const int _3078 = (VARIANT & 2);
+const bool EXTRAS = (_3078 != 0);
+const int _3080 = (VARIANT & 256);
+const bool VALUES = (_3080 != 0);
 
 uniform vec4 fleck_constants[51];
 uniform sampler2D fleck_materials;
@@ -161,69 +161,69 @@ vec3 decal_surface()
     float param_1 = depth;
     if (is_background(param_1))
     {
-        float _2016;
+        float _2025;
         if (fleck_constants[16].w > 0.0)
         {
-            _2016 = (-v_weighted_uv.z) / v_normal.z;
+            _2025 = (-v_weighted_uv.z) / v_normal.z;
         }
         else
         {
-            _2016 = 0.0;
+            _2025 = 0.0;
         }
-        _distance = _2016;
+        _distance = _2025;
     }
-    vec3 _2033;
+    vec3 _2042;
     if (fleck_constants[8].w > 0.0)
     {
-        _2033 = fleck_constants[8].xyz;
+        _2042 = fleck_constants[8].xyz;
     }
     else
     {
-        _2033 = v_position - fleck_constants[11].xyz;
+        _2042 = v_position - fleck_constants[11].xyz;
     }
-    vec3 origin = _2033;
+    vec3 origin = _2042;
     surface_position = mix(origin, v_position, vec3(_distance));
-    bool _2054 = abs(_distance) < 1000000000.0;
-    bool _2071;
-    if (_2054)
+    bool _2063 = abs(_distance) < 1000000000.0;
+    bool _2080;
+    if (_2063)
     {
-        bool _2058 = _distance > 0.0;
-        bool _2070;
-        if (!_2058)
+        bool _2067 = _distance > 0.0;
+        bool _2079;
+        if (!_2067)
         {
-            bool _2063 = _distance < 0.0;
-            bool _2069;
-            if (_2063)
+            bool _2072 = _distance < 0.0;
+            bool _2078;
+            if (_2072)
             {
-                _2069 = fleck_constants[8].w == 0.0;
+                _2078 = fleck_constants[8].w == 0.0;
             }
             else
             {
-                _2069 = _2063;
+                _2078 = _2072;
             }
-            _2070 = _2069;
+            _2079 = _2078;
         }
         else
         {
-            _2070 = _2058;
+            _2079 = _2067;
         }
-        _2071 = _2070;
+        _2080 = _2079;
     }
     else
     {
-        _2071 = _2054;
+        _2080 = _2063;
     }
-    bool seen = _2071;
-    vec3 _2073;
+    bool seen = _2080;
+    vec3 _2082;
     if (seen)
     {
-        _2073 = v_weighted_uv + (v_normal * _distance);
+        _2082 = v_weighted_uv + (v_normal * _distance);
     }
     else
     {
-        _2073 = vec3(2.0);
+        _2082 = vec3(2.0);
     }
-    return _2073;
+    return _2082;
 }
 
 Coordinates to_polar(Coordinates plain)
@@ -276,6 +276,9 @@ vec4 read_data(vec4 rectangle, float layer, Coordinates at)
     }
     vec2 margin = min(vec2(_1293), size / vec2(2.0));
     vec2 texel = rectangle.xy + clamp(at.uv * size, margin, size - margin);
+    vec2 _1323 = floor(texel) + vec2(0.5);
+    bvec2 _1326 = lessThan(size, vec2(1.0));
+    texel = vec2(_1326.x ? _1323.x : texel.x, _1326.y ? _1323.y : texel.y);
     return textureLod(fleck_data_atlas, vec3(texel / vec2(textureSize(fleck_data_atlas, 0).xy), layer), level);
 }
 
@@ -306,25 +309,25 @@ vec4 read_map_frame(int map, vec2 cell, vec2 uv)
 {
     int param = map;
     vec4 rectangle = layer_texel(param);
-    vec4 _1760 = rectangle;
-    vec4 _1763 = rectangle;
-    vec2 _1765 = _1763.xy + (cell * _1760.zw);
-    rectangle.x = _1765.x;
-    rectangle.y = _1765.y;
+    vec4 _1769 = rectangle;
+    vec4 _1772 = rectangle;
+    vec2 _1774 = _1772.xy + (cell * _1769.zw);
+    rectangle.x = _1774.x;
+    rectangle.y = _1774.y;
     int param_1 = map + 1;
     int param_2 = 2;
-    vec2 _1776;
+    vec2 _1785;
     if (has_flag(param_2))
     {
-        _1776 = fract(uv);
+        _1785 = fract(uv);
     }
     else
     {
-        _1776 = uv;
+        _1785 = uv;
     }
     vec4 param_3 = rectangle;
     float param_4 = layer_texel(param_1).x;
-    Coordinates param_5 = Coordinates(_1776, uv_dx, uv_dy);
+    Coordinates param_5 = Coordinates(_1785, uv_dx, uv_dy);
     return read_data(param_3, param_4, param_5);
 }
 
@@ -479,17 +482,17 @@ vec4 fleck_sample(vec2 uv)
 vec4 add_detail(inout vec4 texel, vec2 uv, Coordinates plain)
 {
     int param = 1;
-    bool _1492 = has_layer(param);
-    bool _1501;
-    if (_1492)
+    bool _1501 = has_layer(param);
+    bool _1510;
+    if (_1501)
     {
-        _1501 = any(greaterThan(abs(uv - vec2(0.5)), vec2(0.5)));
+        _1510 = any(greaterThan(abs(uv - vec2(0.5)), vec2(0.5)));
     }
     else
     {
-        _1501 = _1492;
+        _1510 = _1501;
     }
-    if (_1501)
+    if (_1510)
     {
         texel = vec4(0.0);
     }
@@ -510,19 +513,19 @@ vec4 add_detail(inout vec4 texel, vec2 uv, Coordinates plain)
         vec2 param_11 = at.dx;
         vec2 param_12 = at.dy;
         bool param_13 = has_flag(param_6);
-        vec4 _1542 = read_atlas(fleck_atlas, param_7, param_8, param_9, param_10, param_11, param_12, param_13);
-        vec4 detail = _1542;
+        vec4 _1551 = read_atlas(fleck_atlas, param_7, param_8, param_9, param_10, param_11, param_12, param_13);
+        vec4 detail = _1551;
         int param_14 = 8;
-        vec4 _1545;
+        vec4 _1554;
         if (has_layer(param_14))
         {
-            _1545 = texel + vec4(detail.xyz * texel.w, 0.0);
+            _1554 = texel + vec4(detail.xyz * texel.w, 0.0);
         }
         else
         {
-            _1545 = texel * detail;
+            _1554 = texel * detail;
         }
-        texel = _1545;
+        texel = _1554;
     }
     return texel;
 }
@@ -555,16 +558,16 @@ float read_mask(vec2 at, vec2 dx, vec2 dy)
 Erosion erode(float mask, float texel_alpha, float softness)
 {
     int param = 128;
-    float _1570;
+    float _1579;
     if (has_layer(param))
     {
-        _1570 = v_values.x;
+        _1579 = v_values.x;
     }
     else
     {
-        _1570 = 1.0 - v_tint.w;
+        _1579 = 1.0 - v_tint.w;
     }
-    Erosion erosion = Erosion(_1570, 1.0, 1.0);
+    Erosion erosion = Erosion(_1579, 1.0, 1.0);
     int param_1 = 256;
     if (has_layer(param_1))
     {
@@ -574,18 +577,18 @@ Erosion erode(float mask, float texel_alpha, float softness)
     else
     {
         int param_2 = 8;
-        bool _1606 = has_flag(param_2);
-        bool _1612;
-        if (!_1606)
+        bool _1615 = has_flag(param_2);
+        bool _1621;
+        if (!_1615)
         {
             int param_3 = 128;
-            _1612 = has_layer(param_3);
+            _1621 = has_layer(param_3);
         }
         else
         {
-            _1612 = _1606;
+            _1621 = _1615;
         }
-        if (_1612)
+        if (_1621)
         {
             int param_4 = 8;
             erosion.height = ((has_flag(param_4) ? mask : texel_alpha) - 1.0) + ((1.0 - erosion.amount) * (1.0 + softness));
@@ -597,24 +600,24 @@ Erosion erode(float mask, float texel_alpha, float softness)
 
 float encode_srgb(float value)
 {
-    float _1370;
+    float _1379;
     if (value < 0.003130800090730190277099609375)
     {
-        _1370 = value * 12.9200000762939453125;
+        _1379 = value * 12.9200000762939453125;
     }
     else
     {
-        _1370 = (1.05499994754791259765625 * pow(value, 0.4166666567325592041015625)) - 0.054999999701976776123046875;
+        _1379 = (1.05499994754791259765625 * pow(value, 0.4166666567325592041015625)) - 0.054999999701976776123046875;
     }
-    float stored = _1370;
+    float stored = _1379;
     return (fleck_constants[11].w > 0.0) ? value : stored;
 }
 
 vec3 decode_srgb(vec3 stored)
 {
     vec3 decoded = mix(stored / vec3(12.9200000762939453125), pow((stored + vec3(0.054999999701976776123046875)) / vec3(1.05499994754791259765625), vec3(2.400000095367431640625)), step(vec3(0.040449999272823333740234375), stored));
-    bvec3 _1362 = bvec3(fleck_constants[11].w > 0.0);
-    return vec3(_1362.x ? stored.x : decoded.x, _1362.y ? stored.y : decoded.y, _1362.z ? stored.z : decoded.z);
+    bvec3 _1371 = bvec3(fleck_constants[11].w > 0.0);
+    return vec3(_1371.x ? stored.x : decoded.x, _1371.y ? stored.y : decoded.y, _1371.z ? stored.z : decoded.z);
 }
 
 vec4 read_ramp(int ramp, float at)
@@ -852,37 +855,37 @@ float light_surface(inout Surface surface, vec3 position_dx, vec3 position_dy)
 {
     Receiver receiver = Receiver(mat3(vec3(0.0, 0.0, 0.0), vec3(0.0, 0.0, 0.0), vec3(facing_normal())), vec3(0.0), vec3(0.0), false);
     float heat = 0.0;
-    bool _2156;
+    bool _2165;
     if (VOLUME)
     {
         int param = 12288;
-        _2156 = has_layer(param);
+        _2165 = has_layer(param);
     }
     else
     {
-        _2156 = VOLUME;
+        _2165 = VOLUME;
     }
-    if (_2156)
+    if (_2165)
     {
         vec3 param_1 = cross(position_dx * 1000.0, position_dy * 1000.0);
         vec3 param_2 = receiver.frame[2];
         vec3 flat_normal = normalize_or(param_1, param_2);
         vec3 param_3 = surface_position;
         flat_normal *= ((dot(flat_normal, toward_eye(param_3)) < 0.0) ? (-1.0) : 1.0);
-        vec3 _2179;
+        vec3 _2188;
         if (MESH)
         {
-            _2179 = receiver.frame[2];
+            _2188 = receiver.frame[2];
         }
         else
         {
-            _2179 = flat_normal;
+            _2188 = flat_normal;
         }
         vec3 param_4 = position_dx;
         vec3 param_5 = position_dy;
-        vec3 param_6 = _2179;
-        mat3 _2192 = tangent_frame(param_4, param_5, param_6);
-        receiver.frame = _2192;
+        vec3 param_6 = _2188;
+        mat3 _2201 = tangent_frame(param_4, param_5, param_6);
+        receiver.frame = _2201;
         int param_7 = 8192;
         if (has_layer(param_7))
         {
@@ -902,11 +905,11 @@ float light_surface(inout Surface surface, vec3 position_dx, vec3 position_dy)
         }
     }
     Receiver param_14 = receiver;
-    vec4 _2233 = surface.tint;
-    vec3 _2235 = _2233.xyz * light_received(param_14);
-    surface.tint.x = _2235.x;
-    surface.tint.y = _2235.y;
-    surface.tint.z = _2235.z;
+    vec4 _2242 = surface.tint;
+    vec3 _2244 = _2242.xyz * light_received(param_14);
+    surface.tint.x = _2244.x;
+    surface.tint.y = _2244.y;
+    surface.tint.z = _2244.z;
     return heat;
 }
 
@@ -934,40 +937,40 @@ vec4 apply_edge(vec4 color, Erosion erosion)
 void cull_faces()
 {
     bool front = gl_FrontFacing == (v_mask_style.z >= 0.0);
-    bool _2252;
+    bool _2261;
     if (front)
     {
         int param = 2048;
-        _2252 = has_layer(param);
+        _2261 = has_layer(param);
     }
     else
     {
         int param_1 = 1024;
-        bool _2260 = has_layer(param_1);
-        bool _2272;
-        if (!_2260)
+        bool _2269 = has_layer(param_1);
+        bool _2281;
+        if (!_2269)
         {
             int param_2 = 16;
-            bool _2265 = has_flag(param_2);
-            bool _2271;
-            if (_2265)
+            bool _2274 = has_flag(param_2);
+            bool _2280;
+            if (_2274)
             {
                 int param_3 = 2048;
-                _2271 = !has_layer(param_3);
+                _2280 = !has_layer(param_3);
             }
             else
             {
-                _2271 = _2265;
+                _2280 = _2274;
             }
-            _2272 = _2271;
+            _2281 = _2280;
         }
         else
         {
-            _2272 = _2260;
+            _2281 = _2269;
         }
-        _2252 = _2272;
+        _2261 = _2281;
     }
-    if (_2252)
+    if (_2261)
     {
         discard;
     }
@@ -975,59 +978,59 @@ void cull_faces()
 
 Surface shade_surface()
 {
-    bool _2284;
+    bool _2293;
     if (LAYERED)
     {
         int param = 32;
-        _2284 = has_flag(param);
+        _2293 = has_flag(param);
     }
     else
     {
-        _2284 = LAYERED;
+        _2293 = LAYERED;
     }
-    bool layered = _2284;
-    int _2286;
-    if (layered)
-    {
-        _2286 = int(v_life.w);
-    }
-    else
-    {
-        _2286 = 0;
-    }
-    layer_row = _2286;
+    bool layered = _2293;
     int _2295;
     if (layered)
     {
-        int param_1 = 12;
-        _2295 = int(layer_texel(param_1).x);
+        _2295 = int(v_life.w);
     }
     else
     {
         _2295 = 0;
     }
-    layer_flags = _2295;
-    bool _2306 = VOLUME && layered;
-    bool _2313;
-    if (_2306)
+    layer_row = _2295;
+    int _2304;
+    if (layered)
+    {
+        int param_1 = 12;
+        _2304 = int(layer_texel(param_1).x);
+    }
+    else
+    {
+        _2304 = 0;
+    }
+    layer_flags = _2304;
+    bool _2315 = VOLUME && layered;
+    bool _2322;
+    if (_2315)
     {
         int param_2 = 12;
-        _2313 = layer_texel(param_2).y > 0.0;
+        _2322 = layer_texel(param_2).y > 0.0;
     }
     else
     {
-        _2313 = _2306;
+        _2322 = _2315;
     }
-    bool _2319;
-    if (_2313)
+    bool _2328;
+    if (_2322)
     {
-        _2319 = fleck_constants[13].x > 0.0;
+        _2328 = fleck_constants[13].x > 0.0;
     }
     else
     {
-        _2319 = _2313;
+        _2328 = _2322;
     }
-    bool decal = _2319;
+    bool decal = _2328;
     if (HAS_POSITION)
     {
         surface_position = v_position;
@@ -1036,27 +1039,27 @@ Surface shade_surface()
     {
         surface_normal = v_normal;
     }
-    vec3 _2340;
+    vec3 _2349;
     if (decal)
     {
-        vec3 _2343 = decal_surface();
-        _2340 = _2343;
+        vec3 _2352 = decal_surface();
+        _2349 = _2352;
     }
     else
     {
-        _2340 = vec3(0.0);
+        _2349 = vec3(0.0);
     }
-    vec3 in_decal = _2340;
-    vec2 _2348;
+    vec3 in_decal = _2349;
+    vec2 _2357;
     if (decal)
     {
-        _2348 = (vec2(0.5, -0.5) * in_decal.xy) + vec2(0.5);
+        _2357 = (vec2(0.5, -0.5) * in_decal.xy) + vec2(0.5);
     }
     else
     {
-        _2348 = vec2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
+        _2357 = vec2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
     }
-    vec2 uv = _2348;
+    vec2 uv = _2357;
     Coordinates plain = Coordinates(uv, dFdx(uv), dFdy(uv));
     Coordinates at = plain;
     Coordinates mask_at = plain;
@@ -1085,24 +1088,24 @@ Surface shade_surface()
     }
     uv_dx = at.dx;
     uv_dy = at.dy;
-    bool _2421;
+    bool _2430;
     if (VOLUME)
     {
         int param_6 = 16384;
-        _2421 = has_layer(param_6);
+        _2430 = has_layer(param_6);
     }
     else
     {
-        _2421 = VOLUME;
+        _2430 = VOLUME;
     }
-    if (_2421)
+    if (_2430)
     {
         vec2 param_7 = at.uv;
         frame_shifts = find_frame_shifts(param_7);
     }
     vec2 param_8 = at.uv;
     Surface surface = Surface(fleck_sample(param_8), v_tint, at.uv);
-    if (_2437)
+    if (_2446)
     {
         surface.color *= (vec4(surface.tint.xyz, 1.0) * surface.tint.w);
         return surface;
@@ -1112,23 +1115,23 @@ Surface shade_surface()
         vec4 param_9 = surface.color;
         vec2 param_10 = at.uv;
         Coordinates param_11 = plain;
-        vec4 _2467 = add_detail(param_9, param_10, param_11);
-        surface.color = _2467;
+        vec4 _2476 = add_detail(param_9, param_10, param_11);
+        surface.color = _2476;
     }
     int param_12 = 8;
-    float _2472;
+    float _2481;
     if (has_flag(param_12))
     {
         vec2 param_13 = mask_at.uv;
         vec2 param_14 = mask_at.dx;
         vec2 param_15 = mask_at.dy;
-        _2472 = read_mask(param_13, param_14, param_15);
+        _2481 = read_mask(param_13, param_14, param_15);
     }
     else
     {
-        _2472 = 1.0;
+        _2481 = 1.0;
     }
-    float mask = _2472;
+    float mask = _2481;
     float param_16 = mask;
     float param_17 = surface.color.w;
     float param_18 = v_mask_style.y;
@@ -1141,39 +1144,39 @@ Surface shade_surface()
         surface.color = apply_ramp(param_20, param_21);
     }
     int param_22 = 128;
-    bool _2511 = !has_layer(param_22);
-    bool _2522;
-    if (_2511)
+    bool _2520 = !has_layer(param_22);
+    bool _2531;
+    if (_2520)
     {
         int param_23 = 8;
-        bool _2515 = has_flag(param_23);
-        bool _2521;
-        if (!_2515)
+        bool _2524 = has_flag(param_23);
+        bool _2530;
+        if (!_2524)
         {
             int param_24 = 256;
-            _2521 = has_layer(param_24);
+            _2530 = has_layer(param_24);
         }
         else
         {
-            _2521 = _2515;
+            _2530 = _2524;
         }
-        _2522 = _2521;
+        _2531 = _2530;
     }
     else
     {
-        _2522 = _2511;
+        _2531 = _2520;
     }
-    bool alpha_erodes = _2522;
-    float _2524;
+    bool alpha_erodes = _2531;
+    float _2533;
     if (alpha_erodes)
     {
-        _2524 = 1.0;
+        _2533 = 1.0;
     }
     else
     {
-        _2524 = v_tint.w;
+        _2533 = v_tint.w;
     }
-    surface.tint.w = _2524 * erosion.coverage;
+    surface.tint.w = _2533 * erosion.coverage;
     if (decal)
     {
         surface_normal = cross(position_dx * 1000.0, position_dy * 1000.0);
@@ -1185,43 +1188,43 @@ Surface shade_surface()
     bool param_28 = !decal;
     surface.tint.w *= distance_fades(param_28);
     int param_29 = 4;
-    float _2565;
+    float _2574;
     if (has_flag(param_29))
     {
         Surface param_30 = surface;
         vec3 param_31 = position_dx;
         vec3 param_32 = position_dy;
-        float _2574 = light_surface(param_30, param_31, param_32);
+        float _2583 = light_surface(param_30, param_31, param_32);
         surface = param_30;
-        _2565 = _2574;
+        _2574 = _2583;
     }
     else
     {
-        _2565 = 0.0;
+        _2574 = 0.0;
     }
-    float heat = _2565;
+    float heat = _2574;
     surface.color *= (vec4(surface.tint.xyz, 1.0) * surface.tint.w);
-    bool _2597;
+    bool _2606;
     if (VOLUME)
     {
         int param_33 = 32768;
-        _2597 = has_layer(param_33);
+        _2606 = has_layer(param_33);
     }
     else
     {
-        _2597 = VOLUME;
+        _2606 = VOLUME;
     }
-    if (_2597)
+    if (_2606)
     {
         int param_34 = 18;
         float param_35 = heat;
         vec4 glow = read_ramp(param_34, param_35);
-        float _2614 = surface.color.w;
-        vec4 _2617 = surface.color;
-        vec3 _2619 = _2617.xyz + (((glow.xyz * glow.w) * v_values.w) * _2614);
-        surface.color.x = _2619.x;
-        surface.color.y = _2619.y;
-        surface.color.z = _2619.z;
+        float _2623 = surface.color.w;
+        vec4 _2626 = surface.color;
+        vec3 _2628 = _2626.xyz + (((glow.xyz * glow.w) * v_values.w) * _2623);
+        surface.color.x = _2628.x;
+        surface.color.y = _2628.y;
+        surface.color.z = _2628.z;
     }
     int param_36 = 512;
     if (has_layer(param_36))
@@ -1292,49 +1295,51 @@ vec4 distorted(vec2 uv, float alpha)
 
 void write_sums(vec4 color, vec3 tint, int blend, float additive)
 {
-    bool _2795 = fleck_constants[13].x > 0.0;
-    bool _2808;
-    if (_2795)
+    bool _2804 = fleck_constants[13].x > 0.0;
+    bool _2817;
+    if (_2804)
     {
-        _2808 = ((gl_FragCoord.z - scene_depth()) * fleck_constants[13].y) > fleck_constants[13].z;
+        _2817 = ((gl_FragCoord.z - scene_depth()) * fleck_constants[13].y) > fleck_constants[13].z;
     }
     else
     {
-        _2808 = _2795;
+        _2817 = _2804;
     }
-    if (_2808)
+    if (_2817)
     {
         discard;
     }
     vec3 param = surface_position;
     float relative_depth = (depth_of(param) - fleck_constants[14].x) * fleck_constants[14].y;
     float weight = exp2(3.0 - (6.0 * clamp(relative_depth, 0.0, 1.0)));
-    vec3 _2834;
+    vec3 _2843;
     if (blend == 1)
     {
-        _2834 = color.xyz;
+        _2843 = color.xyz;
     }
     else
     {
-        _2834 = vec3(0.0);
+        _2843 = vec3(0.0);
     }
-    vec3 light = _2834;
+    vec3 light = _2843;
     if (blend == 2)
     {
         light = max(color.xyz - (tint * color.w), vec3(0.0));
     }
     light = mix(light, color.xyz, vec3(additive));
-    float _2863;
+    float _2872;
     if (blend == 1)
     {
-        _2863 = 0.0;
+        _2872 = 0.0;
     }
     else
     {
-        _2863 = color.w * (1.0 - additive);
+        _2872 = color.w * (1.0 - additive);
     }
-    float coverage = _2863;
-    results[0] = vec4((color.xyz - light) * weight, coverage);
+    float coverage = _2872;
+    vec3 covering = color.xyz - light;
+    light /= vec3(1.0 - (0.5 * coverage));
+    results[0] = vec4(covering * weight, coverage);
     results[1] = vec4(coverage * weight, coverage, dot(light, vec3(weight / 3.0)), 0.0);
     results[2] = vec4(light, 0.0);
 }
@@ -1382,31 +1387,45 @@ void write_blended(vec4 color, int blend, float additive)
 void main()
 {
     frame_shifts = vec4(0.0);
-    Surface _2981 = shade_surface();
-    Surface surface = _2981;
-    vec4 _2983;
+    bool _3003;
+    if (MESH)
+    {
+        int param = gl_FrontFacing ? 1024 : 512;
+        _3003 = has_flag(param);
+    }
+    else
+    {
+        _3003 = MESH;
+    }
+    if (_3003)
+    {
+        discard;
+    }
+    Surface _3008 = shade_surface();
+    Surface surface = _3008;
+    vec4 _3010;
     if (GAME_SHADER)
     {
-        vec4 param = surface.color;
-        vec4 param_1 = surface.tint;
-        vec2 param_2 = surface.uv;
-        _2983 = shaded_by_game(param, param_1, param_2);
+        vec4 param_1 = surface.color;
+        vec4 param_2 = surface.tint;
+        vec2 param_3 = surface.uv;
+        _3010 = shaded_by_game(param_1, param_2, param_3);
     }
     else
     {
-        _2983 = surface.color;
+        _3010 = surface.color;
     }
-    vec4 color = _2983;
-    float _3001;
+    vec4 color = _3010;
+    float _3028;
     if (LAYERED)
     {
-        _3001 = v_values.z;
+        _3028 = v_values.z;
     }
     else
     {
-        _3001 = 0.0;
+        _3028 = 0.0;
     }
-    float additive = _3001;
+    float additive = _3028;
     if (OVERDRAW)
     {
         results[0] = vec4(1.0, 0.0, 0.0, 0.0);
@@ -1415,26 +1434,26 @@ void main()
     {
         if (DISTORT)
         {
-            vec2 param_3 = surface.uv;
-            float param_4 = surface.tint.w;
-            results[0] = distorted(param_3, param_4);
+            vec2 param_4 = surface.uv;
+            float param_5 = surface.tint.w;
+            results[0] = distorted(param_4, param_5);
         }
         else
         {
             if (OIT)
             {
-                vec4 param_5 = color;
-                vec3 param_6 = surface.tint.xyz;
-                int param_7 = int(v_style.x);
-                float param_8 = additive;
-                write_sums(param_5, param_6, param_7, param_8);
+                vec4 param_6 = color;
+                vec3 param_7 = surface.tint.xyz;
+                int param_8 = int(v_style.x);
+                float param_9 = additive;
+                write_sums(param_6, param_7, param_8, param_9);
             }
             else
             {
-                vec4 param_9 = color;
-                int param_10 = int(v_style.x);
-                float param_11 = additive;
-                write_blended(param_9, param_10, param_11);
+                vec4 param_10 = color;
+                int param_11 = int(v_style.x);
+                float param_12 = additive;
+                write_blended(param_10, param_11, param_12);
             }
         }
     }

@@ -52,26 +52,26 @@ static const int _756 = (VARIANT & 1);
 static const bool MESH = (_756 != 0);
 static const int _1020 = (VARIANT & 128);
 static const bool GAME_MASK = (_1020 != 0);
-static const int _2278 = (VARIANT & 1024);
-static const bool LAYERED = (_2278 != 0);
-static const int _2320 = (VARIANT & 4);
-static const bool RICH = (_2320 != 0);
-static const int _2323 = (VARIANT & 512);
-static const bool GAME_SHADER = (_2323 != 0);
+static const int _2287 = (VARIANT & 1024);
+static const bool LAYERED = (_2287 != 0);
+static const int _2329 = (VARIANT & 4);
+static const bool RICH = (_2329 != 0);
+static const int _2332 = (VARIANT & 512);
+static const bool GAME_SHADER = (_2332 != 0);
 static const bool HAS_NORMAL = (RICH || GAME_SHADER);
-static const int _2326 = (VARIANT & 16);
-static const bool OIT = (_2326 != 0);
-static const bool _2328 = (HAS_NORMAL || OIT);
-static const int _2329 = (VARIANT & 32);
-static const bool DISTORT = (_2329 != 0);
-static const bool HAS_POSITION = (_2328 || DISTORT);
-static const bool _2437 = (!RICH);
-static const int _3008 = (VARIANT & 64);
-static const bool OVERDRAW = (_3008 != 0);
-static const int _3051 = (VARIANT & 2);
-static const bool EXTRAS = (_3051 != 0);
-static const int _3053 = (VARIANT & 256);
-static const bool VALUES = (_3053 != 0);
+static const int _2335 = (VARIANT & 16);
+static const bool OIT = (_2335 != 0);
+static const bool _2337 = (HAS_NORMAL || OIT);
+static const int _2338 = (VARIANT & 32);
+static const bool DISTORT = (_2338 != 0);
+static const bool HAS_POSITION = (_2337 || DISTORT);
+static const bool _2446 = (!RICH);
+static const int _3035 = (VARIANT & 64);
+static const bool OVERDRAW = (_3035 != 0);
+static const int _3078 = (VARIANT & 2);
+static const bool EXTRAS = (_3078 != 0);
+static const int _3080 = (VARIANT & 256);
+static const bool VALUES = (_3080 != 0);
 
 cbuffer fleck_constants : register(b0, space3)
 {
@@ -238,69 +238,69 @@ float3 decal_surface()
     float param_1 = depth;
     if (is_background(param_1))
     {
-        float _2016;
+        float _2025;
         if (constants_decal_planes > 0.0f)
         {
-            _2016 = (-v_weighted_uv.z) / v_normal.z;
+            _2025 = (-v_weighted_uv.z) / v_normal.z;
         }
         else
         {
-            _2016 = 0.0f;
+            _2025 = 0.0f;
         }
-        _distance = _2016;
+        _distance = _2025;
     }
-    float3 _2033;
+    float3 _2042;
     if (constants_perspective > 0.0f)
     {
-        _2033 = constants_eye;
+        _2042 = constants_eye;
     }
     else
     {
-        _2033 = v_position - constants_forward;
+        _2042 = v_position - constants_forward;
     }
-    float3 origin = _2033;
+    float3 origin = _2042;
     surface_position = lerp(origin, v_position, _distance.xxx);
-    bool _2054 = abs(_distance) < 1000000000.0f;
-    bool _2071;
-    if (_2054)
+    bool _2063 = abs(_distance) < 1000000000.0f;
+    bool _2080;
+    if (_2063)
     {
-        bool _2058 = _distance > 0.0f;
-        bool _2070;
-        if (!_2058)
+        bool _2067 = _distance > 0.0f;
+        bool _2079;
+        if (!_2067)
         {
-            bool _2063 = _distance < 0.0f;
-            bool _2069;
-            if (_2063)
+            bool _2072 = _distance < 0.0f;
+            bool _2078;
+            if (_2072)
             {
-                _2069 = constants_perspective == 0.0f;
+                _2078 = constants_perspective == 0.0f;
             }
             else
             {
-                _2069 = _2063;
+                _2078 = _2072;
             }
-            _2070 = _2069;
+            _2079 = _2078;
         }
         else
         {
-            _2070 = _2058;
+            _2079 = _2067;
         }
-        _2071 = _2070;
+        _2080 = _2079;
     }
     else
     {
-        _2071 = _2054;
+        _2080 = _2063;
     }
-    bool seen = _2071;
-    float3 _2073;
+    bool seen = _2080;
+    float3 _2082;
     if (seen)
     {
-        _2073 = v_weighted_uv + (v_normal * _distance);
+        _2082 = v_weighted_uv + (v_normal * _distance);
     }
     else
     {
-        _2073 = 2.0f.xxx;
+        _2082 = 2.0f.xxx;
     }
-    return _2073;
+    return _2082;
 }
 
 Coordinates to_polar(Coordinates plain)
@@ -355,8 +355,11 @@ float4 read_data(float4 rectangle, float layer, Coordinates at)
     }
     float2 margin = min(_1293.xx, size / 2.0f.xx);
     float2 texel = rectangle.xy + clamp(at.uv * size, margin, size - margin);
-    uint _1324_dummy_parameter;
-    return fleck_data_atlas.SampleLevel(_fleck_data_atlas_sampler, float3(texel / float2(int3(spvTextureSize(fleck_data_atlas, uint(0), _1324_dummy_parameter)).xy), layer), level);
+    float2 _1323 = floor(texel) + 0.5f.xx;
+    bool2 _1326 = bool2(size.x < 1.0f.xx.x, size.y < 1.0f.xx.y);
+    texel = float2(_1326.x ? _1323.x : texel.x, _1326.y ? _1323.y : texel.y);
+    uint _1333_dummy_parameter;
+    return fleck_data_atlas.SampleLevel(_fleck_data_atlas_sampler, float3(texel / float2(int3(spvTextureSize(fleck_data_atlas, uint(0), _1333_dummy_parameter)).xy), layer), level);
 }
 
 Coordinates main_coordinates(Coordinates plain)
@@ -386,26 +389,26 @@ float4 read_map_frame(int map, float2 cell, float2 uv)
 {
     int param = map;
     float4 rectangle = layer_texel(param);
-    float4 _1760 = rectangle;
-    float4 _1763 = rectangle;
-    float2 _1765 = _1763.xy + (cell * _1760.zw);
-    rectangle.x = _1765.x;
-    rectangle.y = _1765.y;
+    float4 _1769 = rectangle;
+    float4 _1772 = rectangle;
+    float2 _1774 = _1772.xy + (cell * _1769.zw);
+    rectangle.x = _1774.x;
+    rectangle.y = _1774.y;
     int param_1 = map + 1;
     int param_2 = 2;
-    float2 _1776;
+    float2 _1785;
     if (has_flag(param_2))
     {
-        _1776 = frac(uv);
+        _1785 = frac(uv);
     }
     else
     {
-        _1776 = uv;
+        _1785 = uv;
     }
-    Coordinates _1786 = { _1776, uv_dx, uv_dy };
+    Coordinates _1795 = { _1785, uv_dx, uv_dy };
     float4 param_3 = rectangle;
     float param_4 = layer_texel(param_1).x;
-    Coordinates param_5 = _1786;
+    Coordinates param_5 = _1795;
     return read_data(param_3, param_4, param_5);
 }
 
@@ -564,18 +567,18 @@ float4 fleck_sample(float2 uv)
 float4 add_detail(inout float4 texel, float2 uv, Coordinates plain)
 {
     int param = 1;
-    bool _1492 = has_layer(param);
-    bool _1501;
-    if (_1492)
+    bool _1501 = has_layer(param);
+    bool _1510;
+    if (_1501)
     {
-        float2 _1498 = abs(uv - 0.5f.xx);
-        _1501 = any(bool2(_1498.x > 0.5f.xx.x, _1498.y > 0.5f.xx.y));
+        float2 _1507 = abs(uv - 0.5f.xx);
+        _1510 = any(bool2(_1507.x > 0.5f.xx.x, _1507.y > 0.5f.xx.y));
     }
     else
     {
-        _1501 = _1492;
+        _1510 = _1501;
     }
-    if (_1501)
+    if (_1510)
     {
         texel = 0.0f.xxxx;
     }
@@ -596,19 +599,19 @@ float4 add_detail(inout float4 texel, float2 uv, Coordinates plain)
         float2 param_11 = at.dx;
         float2 param_12 = at.dy;
         bool param_13 = has_flag(param_6);
-        float4 _1542 = read_atlas(fleck_atlas, _fleck_atlas_sampler, param_7, param_8, param_9, param_10, param_11, param_12, param_13);
-        float4 detail = _1542;
+        float4 _1551 = read_atlas(fleck_atlas, _fleck_atlas_sampler, param_7, param_8, param_9, param_10, param_11, param_12, param_13);
+        float4 detail = _1551;
         int param_14 = 8;
-        float4 _1545;
+        float4 _1554;
         if (has_layer(param_14))
         {
-            _1545 = texel + float4(detail.xyz * texel.w, 0.0f);
+            _1554 = texel + float4(detail.xyz * texel.w, 0.0f);
         }
         else
         {
-            _1545 = texel * detail;
+            _1554 = texel * detail;
         }
-        texel = _1545;
+        texel = _1554;
     }
     return texel;
 }
@@ -641,17 +644,17 @@ float read_mask(float2 at, float2 dx, float2 dy)
 Erosion erode(float mask, float texel_alpha, float softness)
 {
     int param = 128;
-    float _1570;
+    float _1579;
     if (has_layer(param))
     {
-        _1570 = v_values.x;
+        _1579 = v_values.x;
     }
     else
     {
-        _1570 = 1.0f - v_tint.w;
+        _1579 = 1.0f - v_tint.w;
     }
-    Erosion _1581 = { _1570, 1.0f, 1.0f };
-    Erosion erosion = _1581;
+    Erosion _1590 = { _1579, 1.0f, 1.0f };
+    Erosion erosion = _1590;
     int param_1 = 256;
     if (has_layer(param_1))
     {
@@ -661,18 +664,18 @@ Erosion erode(float mask, float texel_alpha, float softness)
     else
     {
         int param_2 = 8;
-        bool _1606 = has_flag(param_2);
-        bool _1612;
-        if (!_1606)
+        bool _1615 = has_flag(param_2);
+        bool _1621;
+        if (!_1615)
         {
             int param_3 = 128;
-            _1612 = has_layer(param_3);
+            _1621 = has_layer(param_3);
         }
         else
         {
-            _1612 = _1606;
+            _1621 = _1615;
         }
-        if (_1612)
+        if (_1621)
         {
             int param_4 = 8;
             erosion.height = ((has_flag(param_4) ? mask : texel_alpha) - 1.0f) + ((1.0f - erosion.amount) * (1.0f + softness));
@@ -684,24 +687,24 @@ Erosion erode(float mask, float texel_alpha, float softness)
 
 float encode_srgb(float value)
 {
-    float _1370;
+    float _1379;
     if (value < 0.003130800090730190277099609375f)
     {
-        _1370 = value * 12.9200000762939453125f;
+        _1379 = value * 12.9200000762939453125f;
     }
     else
     {
-        _1370 = (1.05499994754791259765625f * pow(value, 0.4166666567325592041015625f)) - 0.054999999701976776123046875f;
+        _1379 = (1.05499994754791259765625f * pow(value, 0.4166666567325592041015625f)) - 0.054999999701976776123046875f;
     }
-    float stored = _1370;
+    float stored = _1379;
     return (constants_gamma > 0.0f) ? value : stored;
 }
 
 float3 decode_srgb(float3 stored)
 {
     float3 decoded = lerp(stored / 12.9200000762939453125f.xxx, pow((stored + 0.054999999701976776123046875f.xxx) / 1.05499994754791259765625f.xxx, 2.400000095367431640625f.xxx), step(0.040449999272823333740234375f.xxx, stored));
-    bool3 _1362 = (constants_gamma > 0.0f).xxx;
-    return float3(_1362.x ? stored.x : decoded.x, _1362.y ? stored.y : decoded.y, _1362.z ? stored.z : decoded.z);
+    bool3 _1371 = (constants_gamma > 0.0f).xxx;
+    return float3(_1371.x ? stored.x : decoded.x, _1371.y ? stored.y : decoded.y, _1371.z ? stored.z : decoded.z);
 }
 
 float4 read_ramp(int ramp, float at)
@@ -711,8 +714,8 @@ float4 read_ramp(int ramp, float at)
     int param_1 = ramp + 1;
     float4 more = layer_texel(param_1);
     float2 texel = (rectangle.xy + 0.5f.xx) + float2(clamp(at, 0.0f, 1.0f) * (rectangle.z - 1.0f), 0.0f);
-    uint _1417_dummy_parameter;
-    float4 stored = fleck_data_atlas.SampleLevel(_fleck_data_atlas_sampler, float3(texel / float2(int3(spvTextureSize(fleck_data_atlas, uint(0), _1417_dummy_parameter)).xy), more.x), 0.0f);
+    uint _1426_dummy_parameter;
+    float4 stored = fleck_data_atlas.SampleLevel(_fleck_data_atlas_sampler, float3(texel / float2(int3(spvTextureSize(fleck_data_atlas, uint(0), _1426_dummy_parameter)).xy), more.x), 0.0f);
     float3 param_2 = stored.xyz;
     return float4(decode_srgb(param_2) * more.y, stored.w);
 }
@@ -938,40 +941,40 @@ float3 light_received(Receiver receiver)
 
 float light_surface(inout Surface surface, float3 position_dx, float3 position_dy)
 {
-    Receiver _2149 = { float3x3(float3(0.0f, 0.0f, 0.0f), float3(0.0f, 0.0f, 0.0f), float3(facing_normal())), 0.0f.xxx, 0.0f.xxx, false };
-    Receiver receiver = _2149;
+    Receiver _2158 = { float3x3(float3(0.0f, 0.0f, 0.0f), float3(0.0f, 0.0f, 0.0f), float3(facing_normal())), 0.0f.xxx, 0.0f.xxx, false };
+    Receiver receiver = _2158;
     float heat = 0.0f;
-    bool _2156;
+    bool _2165;
     if (VOLUME)
     {
         int param = 12288;
-        _2156 = has_layer(param);
+        _2165 = has_layer(param);
     }
     else
     {
-        _2156 = VOLUME;
+        _2165 = VOLUME;
     }
-    if (_2156)
+    if (_2165)
     {
         float3 param_1 = cross(position_dx * 1000.0f, position_dy * 1000.0f);
         float3 param_2 = receiver.frame[2];
         float3 flat_normal = normalize_or(param_1, param_2);
         float3 param_3 = surface_position;
         flat_normal *= ((dot(flat_normal, toward_eye(param_3)) < 0.0f) ? (-1.0f) : 1.0f);
-        float3 _2179;
+        float3 _2188;
         if (MESH)
         {
-            _2179 = receiver.frame[2];
+            _2188 = receiver.frame[2];
         }
         else
         {
-            _2179 = flat_normal;
+            _2188 = flat_normal;
         }
         float3 param_4 = position_dx;
         float3 param_5 = position_dy;
-        float3 param_6 = _2179;
-        float3x3 _2192 = tangent_frame(param_4, param_5, param_6);
-        receiver.frame = _2192;
+        float3 param_6 = _2188;
+        float3x3 _2201 = tangent_frame(param_4, param_5, param_6);
+        receiver.frame = _2201;
         int param_7 = 8192;
         if (has_layer(param_7))
         {
@@ -980,8 +983,8 @@ float light_surface(inout Surface surface, float3 position_dx, float3 position_d
             float4 negative = read_map(param_8, param_9);
             int param_10 = 22;
             float2 param_11 = surface.uv;
-            Receiver _2217 = { receiver.frame, read_map(param_10, param_11).xyz, negative.xyz, true };
-            receiver = _2217;
+            Receiver _2226 = { receiver.frame, read_map(param_10, param_11).xyz, negative.xyz, true };
+            receiver = _2226;
             heat = negative.w;
         }
         else
@@ -992,11 +995,11 @@ float light_surface(inout Surface surface, float3 position_dx, float3 position_d
         }
     }
     Receiver param_14 = receiver;
-    float4 _2233 = surface.tint;
-    float3 _2235 = _2233.xyz * light_received(param_14);
-    surface.tint.x = _2235.x;
-    surface.tint.y = _2235.y;
-    surface.tint.z = _2235.z;
+    float4 _2242 = surface.tint;
+    float3 _2244 = _2242.xyz * light_received(param_14);
+    surface.tint.x = _2244.x;
+    surface.tint.y = _2244.y;
+    surface.tint.z = _2244.z;
     return heat;
 }
 
@@ -1024,40 +1027,40 @@ float4 apply_edge(float4 color, Erosion erosion)
 void cull_faces()
 {
     bool front = gl_FrontFacing == (v_mask_style.z >= 0.0f);
-    bool _2252;
+    bool _2261;
     if (front)
     {
         int param = 2048;
-        _2252 = has_layer(param);
+        _2261 = has_layer(param);
     }
     else
     {
         int param_1 = 1024;
-        bool _2260 = has_layer(param_1);
-        bool _2272;
-        if (!_2260)
+        bool _2269 = has_layer(param_1);
+        bool _2281;
+        if (!_2269)
         {
             int param_2 = 16;
-            bool _2265 = has_flag(param_2);
-            bool _2271;
-            if (_2265)
+            bool _2274 = has_flag(param_2);
+            bool _2280;
+            if (_2274)
             {
                 int param_3 = 2048;
-                _2271 = !has_layer(param_3);
+                _2280 = !has_layer(param_3);
             }
             else
             {
-                _2271 = _2265;
+                _2280 = _2274;
             }
-            _2272 = _2271;
+            _2281 = _2280;
         }
         else
         {
-            _2272 = _2260;
+            _2281 = _2269;
         }
-        _2252 = _2272;
+        _2261 = _2281;
     }
-    if (_2252)
+    if (_2261)
     {
         discard;
     }
@@ -1065,59 +1068,59 @@ void cull_faces()
 
 Surface shade_surface()
 {
-    bool _2284;
+    bool _2293;
     if (LAYERED)
     {
         int param = 32;
-        _2284 = has_flag(param);
+        _2293 = has_flag(param);
     }
     else
     {
-        _2284 = LAYERED;
+        _2293 = LAYERED;
     }
-    bool layered = _2284;
-    int _2286;
-    if (layered)
-    {
-        _2286 = int(v_life.w);
-    }
-    else
-    {
-        _2286 = 0;
-    }
-    layer_row = _2286;
+    bool layered = _2293;
     int _2295;
     if (layered)
     {
-        int param_1 = 12;
-        _2295 = int(layer_texel(param_1).x);
+        _2295 = int(v_life.w);
     }
     else
     {
         _2295 = 0;
     }
-    layer_flags = _2295;
-    bool _2306 = VOLUME && layered;
-    bool _2313;
-    if (_2306)
+    layer_row = _2295;
+    int _2304;
+    if (layered)
+    {
+        int param_1 = 12;
+        _2304 = int(layer_texel(param_1).x);
+    }
+    else
+    {
+        _2304 = 0;
+    }
+    layer_flags = _2304;
+    bool _2315 = VOLUME && layered;
+    bool _2322;
+    if (_2315)
     {
         int param_2 = 12;
-        _2313 = layer_texel(param_2).y > 0.0f;
+        _2322 = layer_texel(param_2).y > 0.0f;
     }
     else
     {
-        _2313 = _2306;
+        _2322 = _2315;
     }
-    bool _2319;
-    if (_2313)
+    bool _2328;
+    if (_2322)
     {
-        _2319 = constants_has_depth > 0.0f;
+        _2328 = constants_has_depth > 0.0f;
     }
     else
     {
-        _2319 = _2313;
+        _2328 = _2322;
     }
-    bool decal = _2319;
+    bool decal = _2328;
     if (HAS_POSITION)
     {
         surface_position = v_position;
@@ -1126,29 +1129,29 @@ Surface shade_surface()
     {
         surface_normal = v_normal;
     }
-    float3 _2340;
+    float3 _2349;
     if (decal)
     {
-        float3 _2343 = decal_surface();
-        _2340 = _2343;
+        float3 _2352 = decal_surface();
+        _2349 = _2352;
     }
     else
     {
-        _2340 = 0.0f.xxx;
+        _2349 = 0.0f.xxx;
     }
-    float3 in_decal = _2340;
-    float2 _2348;
+    float3 in_decal = _2349;
+    float2 _2357;
     if (decal)
     {
-        _2348 = (float2(0.5f, -0.5f) * in_decal.xy) + 0.5f.xx;
+        _2357 = (float2(0.5f, -0.5f) * in_decal.xy) + 0.5f.xx;
     }
     else
     {
-        _2348 = float2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
+        _2357 = float2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
     }
-    float2 uv = _2348;
-    Coordinates _2374 = { uv, ddx(uv), ddy(uv) };
-    Coordinates plain = _2374;
+    float2 uv = _2357;
+    Coordinates _2383 = { uv, ddx(uv), ddy(uv) };
+    Coordinates plain = _2383;
     Coordinates at = plain;
     Coordinates mask_at = plain;
     float3 position_dx = 0.0f.xxx;
@@ -1157,8 +1160,8 @@ Surface shade_surface()
     float3 decal_dy = 0.0f.xxx;
     if (RICH)
     {
-        Coordinates _2391 = { v_mask_uv, ddx(v_mask_uv), ddy(v_mask_uv) };
-        mask_at = _2391;
+        Coordinates _2400 = { v_mask_uv, ddx(v_mask_uv), ddy(v_mask_uv) };
+        mask_at = _2400;
     }
     if (VOLUME)
     {
@@ -1177,25 +1180,25 @@ Surface shade_surface()
     }
     uv_dx = at.dx;
     uv_dy = at.dy;
-    bool _2421;
+    bool _2430;
     if (VOLUME)
     {
         int param_6 = 16384;
-        _2421 = has_layer(param_6);
+        _2430 = has_layer(param_6);
     }
     else
     {
-        _2421 = VOLUME;
+        _2430 = VOLUME;
     }
-    if (_2421)
+    if (_2430)
     {
         float2 param_7 = at.uv;
         frame_shifts = find_frame_shifts(param_7);
     }
     float2 param_8 = at.uv;
-    Surface _2436 = { fleck_sample(param_8), v_tint, at.uv };
-    Surface surface = _2436;
-    if (_2437)
+    Surface _2445 = { fleck_sample(param_8), v_tint, at.uv };
+    Surface surface = _2445;
+    if (_2446)
     {
         surface.color *= (float4(surface.tint.xyz, 1.0f) * surface.tint.w);
         return surface;
@@ -1205,23 +1208,23 @@ Surface shade_surface()
         float4 param_9 = surface.color;
         float2 param_10 = at.uv;
         Coordinates param_11 = plain;
-        float4 _2467 = add_detail(param_9, param_10, param_11);
-        surface.color = _2467;
+        float4 _2476 = add_detail(param_9, param_10, param_11);
+        surface.color = _2476;
     }
     int param_12 = 8;
-    float _2472;
+    float _2481;
     if (has_flag(param_12))
     {
         float2 param_13 = mask_at.uv;
         float2 param_14 = mask_at.dx;
         float2 param_15 = mask_at.dy;
-        _2472 = read_mask(param_13, param_14, param_15);
+        _2481 = read_mask(param_13, param_14, param_15);
     }
     else
     {
-        _2472 = 1.0f;
+        _2481 = 1.0f;
     }
-    float mask = _2472;
+    float mask = _2481;
     float param_16 = mask;
     float param_17 = surface.color.w;
     float param_18 = v_mask_style.y;
@@ -1234,39 +1237,39 @@ Surface shade_surface()
         surface.color = apply_ramp(param_20, param_21);
     }
     int param_22 = 128;
-    bool _2511 = !has_layer(param_22);
-    bool _2522;
-    if (_2511)
+    bool _2520 = !has_layer(param_22);
+    bool _2531;
+    if (_2520)
     {
         int param_23 = 8;
-        bool _2515 = has_flag(param_23);
-        bool _2521;
-        if (!_2515)
+        bool _2524 = has_flag(param_23);
+        bool _2530;
+        if (!_2524)
         {
             int param_24 = 256;
-            _2521 = has_layer(param_24);
+            _2530 = has_layer(param_24);
         }
         else
         {
-            _2521 = _2515;
+            _2530 = _2524;
         }
-        _2522 = _2521;
+        _2531 = _2530;
     }
     else
     {
-        _2522 = _2511;
+        _2531 = _2520;
     }
-    bool alpha_erodes = _2522;
-    float _2524;
+    bool alpha_erodes = _2531;
+    float _2533;
     if (alpha_erodes)
     {
-        _2524 = 1.0f;
+        _2533 = 1.0f;
     }
     else
     {
-        _2524 = v_tint.w;
+        _2533 = v_tint.w;
     }
-    surface.tint.w = _2524 * erosion.coverage;
+    surface.tint.w = _2533 * erosion.coverage;
     if (decal)
     {
         surface_normal = cross(position_dx * 1000.0f, position_dy * 1000.0f);
@@ -1278,43 +1281,43 @@ Surface shade_surface()
     bool param_28 = !decal;
     surface.tint.w *= distance_fades(param_28);
     int param_29 = 4;
-    float _2565;
+    float _2574;
     if (has_flag(param_29))
     {
         Surface param_30 = surface;
         float3 param_31 = position_dx;
         float3 param_32 = position_dy;
-        float _2574 = light_surface(param_30, param_31, param_32);
+        float _2583 = light_surface(param_30, param_31, param_32);
         surface = param_30;
-        _2565 = _2574;
+        _2574 = _2583;
     }
     else
     {
-        _2565 = 0.0f;
+        _2574 = 0.0f;
     }
-    float heat = _2565;
+    float heat = _2574;
     surface.color *= (float4(surface.tint.xyz, 1.0f) * surface.tint.w);
-    bool _2597;
+    bool _2606;
     if (VOLUME)
     {
         int param_33 = 32768;
-        _2597 = has_layer(param_33);
+        _2606 = has_layer(param_33);
     }
     else
     {
-        _2597 = VOLUME;
+        _2606 = VOLUME;
     }
-    if (_2597)
+    if (_2606)
     {
         int param_34 = 18;
         float param_35 = heat;
         float4 glow = read_ramp(param_34, param_35);
-        float _2614 = surface.color.w;
-        float4 _2617 = surface.color;
-        float3 _2619 = _2617.xyz + (((glow.xyz * glow.w) * v_values.w) * _2614);
-        surface.color.x = _2619.x;
-        surface.color.y = _2619.y;
-        surface.color.z = _2619.z;
+        float _2623 = surface.color.w;
+        float4 _2626 = surface.color;
+        float3 _2628 = _2626.xyz + (((glow.xyz * glow.w) * v_values.w) * _2623);
+        surface.color.x = _2628.x;
+        surface.color.y = _2628.y;
+        surface.color.z = _2628.z;
     }
     int param_36 = 512;
     if (has_layer(param_36))
@@ -1349,8 +1352,8 @@ float4 fleck_hook(fleck_fragment fragment)
 float4 shaded_by_game(float4 color, float4 tint, float2 uv)
 {
     float3 param = surface_position;
-    fleck_fragment _2678 = { color, tint, v_custom, uv, surface_position, facing_normal(), constants_eye, depth_of(param), int(v_style.x) == 1 };
-    fleck_fragment fragment = _2678;
+    fleck_fragment _2687 = { color, tint, v_custom, uv, surface_position, facing_normal(), constants_eye, depth_of(param), int(v_style.x) == 1 };
+    fleck_fragment fragment = _2687;
     fleck_fragment param_1 = fragment;
     fragment.color = fleck_material(param_1);
     fleck_fragment param_2 = fragment;
@@ -1372,56 +1375,58 @@ float4 distorted(float2 uv, float alpha)
     float2 shift = (((gradient * min(length(slope) / 4.0f, 1.0f)) * alpha) * v_fades.w) * viewport.w;
     float2 at = clamp(gl_FragCoord.xy + shift, viewport.xy + 0.5f.xx, (viewport.xy + viewport.zw) - 0.5f.xx);
     float fraction = min(length(shift) * 2.0f, 1.0f);
-    uint _2779_dummy_parameter;
-    float3 behind = fleck_scene.SampleLevel(_fleck_scene_sampler, at / float2(int2(spvTextureSize(fleck_scene, uint(0), _2779_dummy_parameter))), 0.0f).xyz;
+    uint _2788_dummy_parameter;
+    float3 behind = fleck_scene.SampleLevel(_fleck_scene_sampler, at / float2(int2(spvTextureSize(fleck_scene, uint(0), _2788_dummy_parameter))), 0.0f).xyz;
     return float4(behind, 1.0f) * fraction;
 }
 
 void write_sums(float4 color, float3 tint, int blend, float additive)
 {
-    bool _2795 = constants_has_depth > 0.0f;
-    bool _2808;
-    if (_2795)
+    bool _2804 = constants_has_depth > 0.0f;
+    bool _2817;
+    if (_2804)
     {
-        _2808 = ((gl_FragCoord.z - scene_depth()) * constants_depth_order) > constants_depth_bias;
+        _2817 = ((gl_FragCoord.z - scene_depth()) * constants_depth_order) > constants_depth_bias;
     }
     else
     {
-        _2808 = _2795;
+        _2817 = _2804;
     }
-    if (_2808)
+    if (_2817)
     {
         discard;
     }
     float3 param = surface_position;
     float relative_depth = (depth_of(param) - constants_oit_nearest) * constants_oit_scale;
     float weight = exp2(3.0f - (6.0f * clamp(relative_depth, 0.0f, 1.0f)));
-    float3 _2834;
+    float3 _2843;
     if (blend == 1)
     {
-        _2834 = color.xyz;
+        _2843 = color.xyz;
     }
     else
     {
-        _2834 = 0.0f.xxx;
+        _2843 = 0.0f.xxx;
     }
-    float3 light = _2834;
+    float3 light = _2843;
     if (blend == 2)
     {
         light = max(color.xyz - (tint * color.w), 0.0f.xxx);
     }
     light = lerp(light, color.xyz, additive.xxx);
-    float _2863;
+    float _2872;
     if (blend == 1)
     {
-        _2863 = 0.0f;
+        _2872 = 0.0f;
     }
     else
     {
-        _2863 = color.w * (1.0f - additive);
+        _2872 = color.w * (1.0f - additive);
     }
-    float coverage = _2863;
-    results[0] = float4((color.xyz - light) * weight, coverage);
+    float coverage = _2872;
+    float3 covering = color.xyz - light;
+    light /= (1.0f - (0.5f * coverage)).xxx;
+    results[0] = float4(covering * weight, coverage);
     results[1] = float4(coverage * weight, coverage, dot(light, (weight / 3.0f).xxx), 0.0f);
     results[2] = float4(light, 0.0f);
 }
@@ -1469,31 +1474,45 @@ void write_blended(float4 color, int blend, float additive)
 void frag_main()
 {
     frame_shifts = 0.0f.xxxx;
-    Surface _2981 = shade_surface();
-    Surface surface = _2981;
-    float4 _2983;
+    bool _3003;
+    if (MESH)
+    {
+        int param = gl_FrontFacing ? 1024 : 512;
+        _3003 = has_flag(param);
+    }
+    else
+    {
+        _3003 = MESH;
+    }
+    if (_3003)
+    {
+        discard;
+    }
+    Surface _3008 = shade_surface();
+    Surface surface = _3008;
+    float4 _3010;
     if (GAME_SHADER)
     {
-        float4 param = surface.color;
-        float4 param_1 = surface.tint;
-        float2 param_2 = surface.uv;
-        _2983 = shaded_by_game(param, param_1, param_2);
+        float4 param_1 = surface.color;
+        float4 param_2 = surface.tint;
+        float2 param_3 = surface.uv;
+        _3010 = shaded_by_game(param_1, param_2, param_3);
     }
     else
     {
-        _2983 = surface.color;
+        _3010 = surface.color;
     }
-    float4 color = _2983;
-    float _3001;
+    float4 color = _3010;
+    float _3028;
     if (LAYERED)
     {
-        _3001 = v_values.z;
+        _3028 = v_values.z;
     }
     else
     {
-        _3001 = 0.0f;
+        _3028 = 0.0f;
     }
-    float additive = _3001;
+    float additive = _3028;
     if (OVERDRAW)
     {
         results[0] = float4(1.0f, 0.0f, 0.0f, 0.0f);
@@ -1502,26 +1521,26 @@ void frag_main()
     {
         if (DISTORT)
         {
-            float2 param_3 = surface.uv;
-            float param_4 = surface.tint.w;
-            results[0] = distorted(param_3, param_4);
+            float2 param_4 = surface.uv;
+            float param_5 = surface.tint.w;
+            results[0] = distorted(param_4, param_5);
         }
         else
         {
             if (OIT)
             {
-                float4 param_5 = color;
-                float3 param_6 = surface.tint.xyz;
-                int param_7 = int(v_style.x);
-                float param_8 = additive;
-                write_sums(param_5, param_6, param_7, param_8);
+                float4 param_6 = color;
+                float3 param_7 = surface.tint.xyz;
+                int param_8 = int(v_style.x);
+                float param_9 = additive;
+                write_sums(param_6, param_7, param_8, param_9);
             }
             else
             {
-                float4 param_9 = color;
-                int param_10 = int(v_style.x);
-                float param_11 = additive;
-                write_blended(param_9, param_10, param_11);
+                float4 param_10 = color;
+                int param_11 = int(v_style.x);
+                float param_12 = additive;
+                write_blended(param_10, param_11, param_12);
             }
         }
     }

@@ -128,26 +128,26 @@ constant int _756 = (VARIANT & 1);
 constant bool MESH = (_756 != 0);
 constant int _1020 = (VARIANT & 128);
 constant bool GAME_MASK = (_1020 != 0);
-constant int _2278 = (VARIANT & 1024);
-constant bool LAYERED = (_2278 != 0);
-constant int _2320 = (VARIANT & 4);
-constant bool RICH = (_2320 != 0);
-constant int _2323 = (VARIANT & 512);
-constant bool GAME_SHADER = (_2323 != 0);
+constant int _2287 = (VARIANT & 1024);
+constant bool LAYERED = (_2287 != 0);
+constant int _2329 = (VARIANT & 4);
+constant bool RICH = (_2329 != 0);
+constant int _2332 = (VARIANT & 512);
+constant bool GAME_SHADER = (_2332 != 0);
 constant bool HAS_NORMAL = (RICH || GAME_SHADER);
-constant int _2326 = (VARIANT & 16);
-constant bool OIT = (_2326 != 0);
-constant bool _2328 = (HAS_NORMAL || OIT);
-constant int _2329 = (VARIANT & 32);
-constant bool DISTORT = (_2329 != 0);
-constant bool HAS_POSITION = (_2328 || DISTORT);
-constant bool _2437 = (!RICH);
-constant int _3008 = (VARIANT & 64);
-constant bool OVERDRAW = (_3008 != 0);
-constant int _3051 = (VARIANT & 2);
-constant bool EXTRAS = (_3051 != 0);
-constant int _3053 = (VARIANT & 256);
-constant bool VALUES = (_3053 != 0);
+constant int _2335 = (VARIANT & 16);
+constant bool OIT = (_2335 != 0);
+constant bool _2337 = (HAS_NORMAL || OIT);
+constant int _2338 = (VARIANT & 32);
+constant bool DISTORT = (_2338 != 0);
+constant bool HAS_POSITION = (_2337 || DISTORT);
+constant bool _2446 = (!RICH);
+constant int _3035 = (VARIANT & 64);
+constant bool OVERDRAW = (_3035 != 0);
+constant int _3078 = (VARIANT & 2);
+constant bool EXTRAS = (_3078 != 0);
+constant int _3080 = (VARIANT & 256);
+constant bool VALUES = (_3080 != 0);
 
 struct main0_out
 {
@@ -239,69 +239,69 @@ float3 decal_surface(constant fleck_constants& constants, texture2d<float> fleck
     float param_1 = depth;
     if (is_background(param_1, constants))
     {
-        float _2016;
+        float _2025;
         if (constants.decal_planes > 0.0)
         {
-            _2016 = (-v_weighted_uv.z) / v_normal.z;
+            _2025 = (-v_weighted_uv.z) / v_normal.z;
         }
         else
         {
-            _2016 = 0.0;
+            _2025 = 0.0;
         }
-        _distance = _2016;
+        _distance = _2025;
     }
-    float3 _2033;
+    float3 _2042;
     if (constants.perspective > 0.0)
     {
-        _2033 = float3(constants.eye);
+        _2042 = float3(constants.eye);
     }
     else
     {
-        _2033 = v_position - float3(constants.forward);
+        _2042 = v_position - float3(constants.forward);
     }
-    float3 origin = _2033;
+    float3 origin = _2042;
     surface_position = mix(origin, v_position, float3(_distance));
-    bool _2054 = abs(_distance) < 1000000000.0;
-    bool _2071;
-    if (_2054)
+    bool _2063 = abs(_distance) < 1000000000.0;
+    bool _2080;
+    if (_2063)
     {
-        bool _2058 = _distance > 0.0;
-        bool _2070;
-        if (!_2058)
+        bool _2067 = _distance > 0.0;
+        bool _2079;
+        if (!_2067)
         {
-            bool _2063 = _distance < 0.0;
-            bool _2069;
-            if (_2063)
+            bool _2072 = _distance < 0.0;
+            bool _2078;
+            if (_2072)
             {
-                _2069 = constants.perspective == 0.0;
+                _2078 = constants.perspective == 0.0;
             }
             else
             {
-                _2069 = _2063;
+                _2078 = _2072;
             }
-            _2070 = _2069;
+            _2079 = _2078;
         }
         else
         {
-            _2070 = _2058;
+            _2079 = _2067;
         }
-        _2071 = _2070;
+        _2080 = _2079;
     }
     else
     {
-        _2071 = _2054;
+        _2080 = _2063;
     }
-    bool seen = _2071;
-    float3 _2073;
+    bool seen = _2080;
+    float3 _2082;
     if (seen)
     {
-        _2073 = v_weighted_uv + (v_normal * _distance);
+        _2082 = v_weighted_uv + (v_normal * _distance);
     }
     else
     {
-        _2073 = float3(2.0);
+        _2082 = float3(2.0);
     }
-    return _2073;
+    return _2082;
 }
 
 static inline __attribute__((always_inline))
@@ -358,8 +358,9 @@ float4 read_data(thread const float4& rectangle, thread const float& layer, thre
     }
     float2 margin = fast::min(float2(_1293), size / float2(2.0));
     float2 texel = rectangle.xy + fast::clamp(at.uv * size, margin, size - margin);
-    float3 _1331 = float3(texel / float2(int3(fleck_data_atlas.get_width(), fleck_data_atlas.get_height(), fleck_data_atlas.get_array_size()).xy), layer);
-    return fleck_data_atlas.sample(fleck_data_atlasSmplr, _1331.xy, uint(round(_1331.z)), level(level0));
+    texel = select(texel, floor(texel) + float2(0.5), size < float2(1.0));
+    float3 _1340 = float3(texel / float2(int3(fleck_data_atlas.get_width(), fleck_data_atlas.get_height(), fleck_data_atlas.get_array_size()).xy), layer);
+    return fleck_data_atlas.sample(fleck_data_atlasSmplr, _1340.xy, uint(round(_1340.z)), level(level0));
 }
 
 static inline __attribute__((always_inline))
@@ -391,25 +392,25 @@ float4 read_map_frame(thread const int& map, thread const float2& cell, thread c
 {
     int param = map;
     float4 rectangle = layer_texel(param, fleck_materials, fleck_materialsSmplr, layer_row);
-    float4 _1760 = rectangle;
-    float4 _1763 = rectangle;
-    float2 _1765 = _1763.xy + (cell * _1760.zw);
-    rectangle.x = _1765.x;
-    rectangle.y = _1765.y;
+    float4 _1769 = rectangle;
+    float4 _1772 = rectangle;
+    float2 _1774 = _1772.xy + (cell * _1769.zw);
+    rectangle.x = _1774.x;
+    rectangle.y = _1774.y;
     int param_1 = map + 1;
     int param_2 = 2;
-    float2 _1776;
+    float2 _1785;
     if (has_flag(param_2, v_style))
     {
-        _1776 = fract(uv);
+        _1785 = fract(uv);
     }
     else
     {
-        _1776 = uv;
+        _1785 = uv;
     }
     float4 param_3 = rectangle;
     float param_4 = layer_texel(param_1, fleck_materials, fleck_materialsSmplr, layer_row).x;
-    Coordinates param_5 = Coordinates{ _1776, uv_dx, uv_dy };
+    Coordinates param_5 = Coordinates{ _1785, uv_dx, uv_dy };
     return read_data(param_3, param_4, param_5, fleck_data_atlas, fleck_data_atlasSmplr);
 }
 
@@ -570,17 +571,17 @@ static inline __attribute__((always_inline))
 float4 add_detail(thread float4& texel, thread const float2& uv, thread const Coordinates& plain, texture2d<float> fleck_materials, sampler fleck_materialsSmplr, thread float2& v_style, texture2d_array<float> fleck_atlas, sampler fleck_atlasSmplr, thread int& layer_row, thread int& layer_flags, thread float4& v_life)
 {
     int param = 1;
-    bool _1492 = has_layer(param, layer_flags);
-    bool _1501;
-    if (_1492)
+    bool _1501 = has_layer(param, layer_flags);
+    bool _1510;
+    if (_1501)
     {
-        _1501 = any(abs(uv - float2(0.5)) > float2(0.5));
+        _1510 = any(abs(uv - float2(0.5)) > float2(0.5));
     }
     else
     {
-        _1501 = _1492;
+        _1510 = _1501;
     }
-    if (_1501)
+    if (_1510)
     {
         texel = float4(0.0);
     }
@@ -601,19 +602,19 @@ float4 add_detail(thread float4& texel, thread const float2& uv, thread const Co
         float2 param_11 = at.dx;
         float2 param_12 = at.dy;
         bool param_13 = has_flag(param_6, v_style);
-        float4 _1542 = read_atlas(fleck_atlas, fleck_atlasSmplr, param_7, param_8, param_9, param_10, param_11, param_12, param_13);
-        float4 detail = _1542;
+        float4 _1551 = read_atlas(fleck_atlas, fleck_atlasSmplr, param_7, param_8, param_9, param_10, param_11, param_12, param_13);
+        float4 detail = _1551;
         int param_14 = 8;
-        float4 _1545;
+        float4 _1554;
         if (has_layer(param_14, layer_flags))
         {
-            _1545 = texel + float4(detail.xyz * texel.w, 0.0);
+            _1554 = texel + float4(detail.xyz * texel.w, 0.0);
         }
         else
         {
-            _1545 = texel * detail;
+            _1554 = texel * detail;
         }
-        texel = _1545;
+        texel = _1554;
     }
     return texel;
 }
@@ -648,16 +649,16 @@ static inline __attribute__((always_inline))
 Erosion erode(thread const float& mask, thread const float& texel_alpha, thread const float& softness, thread float2& v_style, thread int& layer_flags, thread float4& v_values, thread float4& v_tint)
 {
     int param = 128;
-    float _1570;
+    float _1579;
     if (has_layer(param, layer_flags))
     {
-        _1570 = v_values.x;
+        _1579 = v_values.x;
     }
     else
     {
-        _1570 = 1.0 - v_tint.w;
+        _1579 = 1.0 - v_tint.w;
     }
-    Erosion erosion = Erosion{ _1570, 1.0, 1.0 };
+    Erosion erosion = Erosion{ _1579, 1.0, 1.0 };
     int param_1 = 256;
     if (has_layer(param_1, layer_flags))
     {
@@ -667,18 +668,18 @@ Erosion erode(thread const float& mask, thread const float& texel_alpha, thread 
     else
     {
         int param_2 = 8;
-        bool _1606 = has_flag(param_2, v_style);
-        bool _1612;
-        if (!_1606)
+        bool _1615 = has_flag(param_2, v_style);
+        bool _1621;
+        if (!_1615)
         {
             int param_3 = 128;
-            _1612 = has_layer(param_3, layer_flags);
+            _1621 = has_layer(param_3, layer_flags);
         }
         else
         {
-            _1612 = _1606;
+            _1621 = _1615;
         }
-        if (_1612)
+        if (_1621)
         {
             int param_4 = 8;
             erosion.height = ((has_flag(param_4, v_style) ? mask : texel_alpha) - 1.0) + ((1.0 - erosion.amount) * (1.0 + softness));
@@ -691,16 +692,16 @@ Erosion erode(thread const float& mask, thread const float& texel_alpha, thread 
 static inline __attribute__((always_inline))
 float encode_srgb(thread const float& value, constant fleck_constants& constants)
 {
-    float _1370;
+    float _1379;
     if (value < 0.003130800090730190277099609375)
     {
-        _1370 = value * 12.9200000762939453125;
+        _1379 = value * 12.9200000762939453125;
     }
     else
     {
-        _1370 = (1.05499994754791259765625 * pow(value, 0.4166666567325592041015625)) - 0.054999999701976776123046875;
+        _1379 = (1.05499994754791259765625 * pow(value, 0.4166666567325592041015625)) - 0.054999999701976776123046875;
     }
-    float stored = _1370;
+    float stored = _1379;
     return (constants.gamma > 0.0) ? value : stored;
 }
 
@@ -719,8 +720,8 @@ float4 read_ramp(thread const int& ramp, thread const float& at, texture2d<float
     int param_1 = ramp + 1;
     float4 more = layer_texel(param_1, fleck_materials, fleck_materialsSmplr, layer_row);
     float2 texel = (rectangle.xy + float2(0.5)) + float2(fast::clamp(at, 0.0, 1.0) * (rectangle.z - 1.0), 0.0);
-    float3 _1425 = float3(texel / float2(int3(fleck_data_atlas.get_width(), fleck_data_atlas.get_height(), fleck_data_atlas.get_array_size()).xy), more.x);
-    float4 stored = fleck_data_atlas.sample(fleck_data_atlasSmplr, _1425.xy, uint(round(_1425.z)), level(0.0));
+    float3 _1434 = float3(texel / float2(int3(fleck_data_atlas.get_width(), fleck_data_atlas.get_height(), fleck_data_atlas.get_array_size()).xy), more.x);
+    float4 stored = fleck_data_atlas.sample(fleck_data_atlasSmplr, _1434.xy, uint(round(_1434.z)), level(0.0));
     float3 param_2 = stored.xyz;
     return float4(decode_srgb(param_2, constants) * more.y, stored.w);
 }
@@ -961,37 +962,37 @@ float light_surface(thread Surface& surface, thread const float3& position_dx, t
 {
     Receiver receiver = Receiver{ float3x3(float3(0.0, 0.0, 0.0), float3(0.0, 0.0, 0.0), float3(facing_normal(constants, surface_position, surface_normal, gl_FrontFacing))), float3(0.0), float3(0.0), false };
     float heat = 0.0;
-    bool _2156;
+    bool _2165;
     if (VOLUME)
     {
         int param = 12288;
-        _2156 = has_layer(param, layer_flags);
+        _2165 = has_layer(param, layer_flags);
     }
     else
     {
-        _2156 = VOLUME;
+        _2165 = VOLUME;
     }
-    if (_2156)
+    if (_2165)
     {
         float3 param_1 = cross(position_dx * 1000.0, position_dy * 1000.0);
         float3 param_2 = receiver.frame[2];
         float3 flat_normal = normalize_or(param_1, param_2);
         float3 param_3 = surface_position;
         flat_normal *= ((dot(flat_normal, toward_eye(param_3, constants)) < 0.0) ? (-1.0) : 1.0);
-        float3 _2179;
+        float3 _2188;
         if (MESH)
         {
-            _2179 = receiver.frame[2];
+            _2188 = receiver.frame[2];
         }
         else
         {
-            _2179 = flat_normal;
+            _2188 = flat_normal;
         }
         float3 param_4 = position_dx;
         float3 param_5 = position_dy;
-        float3 param_6 = _2179;
-        float3x3 _2192 = tangent_frame(param_4, param_5, param_6, constants, uv_dx, uv_dy);
-        receiver.frame = _2192;
+        float3 param_6 = _2188;
+        float3x3 _2201 = tangent_frame(param_4, param_5, param_6, constants, uv_dx, uv_dy);
+        receiver.frame = _2201;
         int param_7 = 8192;
         if (has_layer(param_7, layer_flags))
         {
@@ -1011,11 +1012,11 @@ float light_surface(thread Surface& surface, thread const float3& position_dx, t
         }
     }
     Receiver param_14 = receiver;
-    float4 _2233 = surface.tint;
-    float3 _2235 = _2233.xyz * light_received(param_14, constants, surface_position);
-    surface.tint.x = _2235.x;
-    surface.tint.y = _2235.y;
-    surface.tint.z = _2235.z;
+    float4 _2242 = surface.tint;
+    float3 _2244 = _2242.xyz * light_received(param_14, constants, surface_position);
+    surface.tint.x = _2244.x;
+    surface.tint.y = _2244.y;
+    surface.tint.z = _2244.z;
     return heat;
 }
 
@@ -1046,40 +1047,40 @@ static inline __attribute__((always_inline))
 void cull_faces(thread float2& v_style, thread bool& gl_FrontFacing, thread float3& v_mask_style, thread int& layer_flags)
 {
     bool front = gl_FrontFacing == (v_mask_style.z >= 0.0);
-    bool _2252;
+    bool _2261;
     if (front)
     {
         int param = 2048;
-        _2252 = has_layer(param, layer_flags);
+        _2261 = has_layer(param, layer_flags);
     }
     else
     {
         int param_1 = 1024;
-        bool _2260 = has_layer(param_1, layer_flags);
-        bool _2272;
-        if (!_2260)
+        bool _2269 = has_layer(param_1, layer_flags);
+        bool _2281;
+        if (!_2269)
         {
             int param_2 = 16;
-            bool _2265 = has_flag(param_2, v_style);
-            bool _2271;
-            if (_2265)
+            bool _2274 = has_flag(param_2, v_style);
+            bool _2280;
+            if (_2274)
             {
                 int param_3 = 2048;
-                _2271 = !has_layer(param_3, layer_flags);
+                _2280 = !has_layer(param_3, layer_flags);
             }
             else
             {
-                _2271 = _2265;
+                _2280 = _2274;
             }
-            _2272 = _2271;
+            _2281 = _2280;
         }
         else
         {
-            _2272 = _2260;
+            _2281 = _2269;
         }
-        _2252 = _2272;
+        _2261 = _2281;
     }
-    if (_2252)
+    if (_2261)
     {
         discard_fragment();
     }
@@ -1088,59 +1089,59 @@ void cull_faces(thread float2& v_style, thread bool& gl_FrontFacing, thread floa
 static inline __attribute__((always_inline))
 Surface shade_surface(thread float4& frame_shifts, texture2d<float> fleck_materials, sampler fleck_materialsSmplr, constant fleck_constants& constants, thread float2& v_style, texture2d<float> fleck_color, sampler fleck_colorSmplr, thread float4& v_frame_shape, thread float2& uv_dx, thread float2& uv_dy, texture2d_array<float> fleck_atlas, sampler fleck_atlasSmplr, thread float4& v_frame_corners, texture2d<float> fleck_depth, sampler fleck_depthSmplr, thread float4& gl_FragCoord, thread float3& surface_position, thread float3& surface_normal, thread bool& gl_FrontFacing, texture2d<float> fleck_mask, sampler fleck_maskSmplr, thread float4& v_mask_region, thread float3& v_mask_style, thread float4& v_fades, thread int& layer_row, thread int& layer_flags, thread float4& v_life, texture2d_array<float> fleck_data_atlas, sampler fleck_data_atlasSmplr, thread float4& v_values, thread float4& v_tint, thread float4& v_cells, thread float3& v_weighted_uv, thread float3& v_normal, thread float3& v_position, thread float2& v_mask_uv)
 {
-    bool _2284;
+    bool _2293;
     if (LAYERED)
     {
         int param = 32;
-        _2284 = has_flag(param, v_style);
+        _2293 = has_flag(param, v_style);
     }
     else
     {
-        _2284 = LAYERED;
+        _2293 = LAYERED;
     }
-    bool layered = _2284;
-    int _2286;
-    if (layered)
-    {
-        _2286 = int(v_life.w);
-    }
-    else
-    {
-        _2286 = 0;
-    }
-    layer_row = _2286;
+    bool layered = _2293;
     int _2295;
     if (layered)
     {
-        int param_1 = 12;
-        _2295 = int(layer_texel(param_1, fleck_materials, fleck_materialsSmplr, layer_row).x);
+        _2295 = int(v_life.w);
     }
     else
     {
         _2295 = 0;
     }
-    layer_flags = _2295;
-    bool _2306 = VOLUME && layered;
-    bool _2313;
-    if (_2306)
+    layer_row = _2295;
+    int _2304;
+    if (layered)
+    {
+        int param_1 = 12;
+        _2304 = int(layer_texel(param_1, fleck_materials, fleck_materialsSmplr, layer_row).x);
+    }
+    else
+    {
+        _2304 = 0;
+    }
+    layer_flags = _2304;
+    bool _2315 = VOLUME && layered;
+    bool _2322;
+    if (_2315)
     {
         int param_2 = 12;
-        _2313 = layer_texel(param_2, fleck_materials, fleck_materialsSmplr, layer_row).y > 0.0;
+        _2322 = layer_texel(param_2, fleck_materials, fleck_materialsSmplr, layer_row).y > 0.0;
     }
     else
     {
-        _2313 = _2306;
+        _2322 = _2315;
     }
-    bool _2319;
-    if (_2313)
+    bool _2328;
+    if (_2322)
     {
-        _2319 = constants.has_depth > 0.0;
+        _2328 = constants.has_depth > 0.0;
     }
     else
     {
-        _2319 = _2313;
+        _2328 = _2322;
     }
-    bool decal = _2319;
+    bool decal = _2328;
     if (HAS_POSITION)
     {
         surface_position = v_position;
@@ -1149,27 +1150,27 @@ Surface shade_surface(thread float4& frame_shifts, texture2d<float> fleck_materi
     {
         surface_normal = v_normal;
     }
-    float3 _2340;
+    float3 _2349;
     if (decal)
     {
-        float3 _2343 = decal_surface(constants, fleck_depth, fleck_depthSmplr, gl_FragCoord, surface_position, v_weighted_uv, v_normal, v_position);
-        _2340 = _2343;
+        float3 _2352 = decal_surface(constants, fleck_depth, fleck_depthSmplr, gl_FragCoord, surface_position, v_weighted_uv, v_normal, v_position);
+        _2349 = _2352;
     }
     else
     {
-        _2340 = float3(0.0);
+        _2349 = float3(0.0);
     }
-    float3 in_decal = _2340;
-    float2 _2348;
+    float3 in_decal = _2349;
+    float2 _2357;
     if (decal)
     {
-        _2348 = (float2(0.5, -0.5) * in_decal.xy) + float2(0.5);
+        _2357 = (float2(0.5, -0.5) * in_decal.xy) + float2(0.5);
     }
     else
     {
-        _2348 = float2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
+        _2357 = float2(v_weighted_uv.x, v_weighted_uv.y / v_weighted_uv.z);
     }
-    float2 uv = _2348;
+    float2 uv = _2357;
     Coordinates plain = Coordinates{ uv, dfdx(uv), dfdy(uv) };
     Coordinates at = plain;
     Coordinates mask_at = plain;
@@ -1198,24 +1199,24 @@ Surface shade_surface(thread float4& frame_shifts, texture2d<float> fleck_materi
     }
     uv_dx = at.dx;
     uv_dy = at.dy;
-    bool _2421;
+    bool _2430;
     if (VOLUME)
     {
         int param_6 = 16384;
-        _2421 = has_layer(param_6, layer_flags);
+        _2430 = has_layer(param_6, layer_flags);
     }
     else
     {
-        _2421 = VOLUME;
+        _2430 = VOLUME;
     }
-    if (_2421)
+    if (_2430)
     {
         float2 param_7 = at.uv;
         frame_shifts = find_frame_shifts(param_7, fleck_materials, fleck_materialsSmplr, v_style, v_frame_shape, uv_dx, uv_dy, layer_row, fleck_data_atlas, fleck_data_atlasSmplr, v_cells);
     }
     float2 param_8 = at.uv;
     Surface surface = Surface{ fleck_sample(param_8, frame_shifts, v_style, fleck_color, fleck_colorSmplr, v_frame_shape, uv_dx, uv_dy, fleck_atlas, fleck_atlasSmplr, v_frame_corners), v_tint, at.uv };
-    if (_2437)
+    if (_2446)
     {
         surface.color *= (float4(surface.tint.xyz, 1.0) * surface.tint.w);
         return surface;
@@ -1225,23 +1226,23 @@ Surface shade_surface(thread float4& frame_shifts, texture2d<float> fleck_materi
         float4 param_9 = surface.color;
         float2 param_10 = at.uv;
         Coordinates param_11 = plain;
-        float4 _2467 = add_detail(param_9, param_10, param_11, fleck_materials, fleck_materialsSmplr, v_style, fleck_atlas, fleck_atlasSmplr, layer_row, layer_flags, v_life);
-        surface.color = _2467;
+        float4 _2476 = add_detail(param_9, param_10, param_11, fleck_materials, fleck_materialsSmplr, v_style, fleck_atlas, fleck_atlasSmplr, layer_row, layer_flags, v_life);
+        surface.color = _2476;
     }
     int param_12 = 8;
-    float _2472;
+    float _2481;
     if (has_flag(param_12, v_style))
     {
         float2 param_13 = mask_at.uv;
         float2 param_14 = mask_at.dx;
         float2 param_15 = mask_at.dy;
-        _2472 = read_mask(param_13, param_14, param_15, v_style, fleck_atlas, fleck_atlasSmplr, fleck_mask, fleck_maskSmplr, v_mask_region, v_mask_style);
+        _2481 = read_mask(param_13, param_14, param_15, v_style, fleck_atlas, fleck_atlasSmplr, fleck_mask, fleck_maskSmplr, v_mask_region, v_mask_style);
     }
     else
     {
-        _2472 = 1.0;
+        _2481 = 1.0;
     }
-    float mask = _2472;
+    float mask = _2481;
     float param_16 = mask;
     float param_17 = surface.color.w;
     float param_18 = v_mask_style.y;
@@ -1254,39 +1255,39 @@ Surface shade_surface(thread float4& frame_shifts, texture2d<float> fleck_materi
         surface.color = apply_ramp(param_20, param_21, fleck_materials, fleck_materialsSmplr, constants, layer_row, layer_flags, fleck_data_atlas, fleck_data_atlasSmplr);
     }
     int param_22 = 128;
-    bool _2511 = !has_layer(param_22, layer_flags);
-    bool _2522;
-    if (_2511)
+    bool _2520 = !has_layer(param_22, layer_flags);
+    bool _2531;
+    if (_2520)
     {
         int param_23 = 8;
-        bool _2515 = has_flag(param_23, v_style);
-        bool _2521;
-        if (!_2515)
+        bool _2524 = has_flag(param_23, v_style);
+        bool _2530;
+        if (!_2524)
         {
             int param_24 = 256;
-            _2521 = has_layer(param_24, layer_flags);
+            _2530 = has_layer(param_24, layer_flags);
         }
         else
         {
-            _2521 = _2515;
+            _2530 = _2524;
         }
-        _2522 = _2521;
+        _2531 = _2530;
     }
     else
     {
-        _2522 = _2511;
+        _2531 = _2520;
     }
-    bool alpha_erodes = _2522;
-    float _2524;
+    bool alpha_erodes = _2531;
+    float _2533;
     if (alpha_erodes)
     {
-        _2524 = 1.0;
+        _2533 = 1.0;
     }
     else
     {
-        _2524 = v_tint.w;
+        _2533 = v_tint.w;
     }
-    surface.tint.w = _2524 * erosion.coverage;
+    surface.tint.w = _2533 * erosion.coverage;
     if (decal)
     {
         surface_normal = cross(position_dx * 1000.0, position_dy * 1000.0);
@@ -1298,43 +1299,43 @@ Surface shade_surface(thread float4& frame_shifts, texture2d<float> fleck_materi
     bool param_28 = !decal;
     surface.tint.w *= distance_fades(param_28, constants, fleck_depth, fleck_depthSmplr, gl_FragCoord, surface_position, v_fades);
     int param_29 = 4;
-    float _2565;
+    float _2574;
     if (has_flag(param_29, v_style))
     {
         Surface param_30 = surface;
         float3 param_31 = position_dx;
         float3 param_32 = position_dy;
-        float _2574 = light_surface(param_30, param_31, param_32, frame_shifts, fleck_materials, fleck_materialsSmplr, constants, v_style, v_frame_shape, uv_dx, uv_dy, surface_position, surface_normal, gl_FrontFacing, layer_row, layer_flags, fleck_data_atlas, fleck_data_atlasSmplr, v_cells);
+        float _2583 = light_surface(param_30, param_31, param_32, frame_shifts, fleck_materials, fleck_materialsSmplr, constants, v_style, v_frame_shape, uv_dx, uv_dy, surface_position, surface_normal, gl_FrontFacing, layer_row, layer_flags, fleck_data_atlas, fleck_data_atlasSmplr, v_cells);
         surface = param_30;
-        _2565 = _2574;
+        _2574 = _2583;
     }
     else
     {
-        _2565 = 0.0;
+        _2574 = 0.0;
     }
-    float heat = _2565;
+    float heat = _2574;
     surface.color *= (float4(surface.tint.xyz, 1.0) * surface.tint.w);
-    bool _2597;
+    bool _2606;
     if (VOLUME)
     {
         int param_33 = 32768;
-        _2597 = has_layer(param_33, layer_flags);
+        _2606 = has_layer(param_33, layer_flags);
     }
     else
     {
-        _2597 = VOLUME;
+        _2606 = VOLUME;
     }
-    if (_2597)
+    if (_2606)
     {
         int param_34 = 18;
         float param_35 = heat;
         float4 glow = read_ramp(param_34, param_35, fleck_materials, fleck_materialsSmplr, constants, layer_row, fleck_data_atlas, fleck_data_atlasSmplr);
-        float _2614 = surface.color.w;
-        float4 _2617 = surface.color;
-        float3 _2619 = _2617.xyz + (((glow.xyz * glow.w) * v_values.w) * _2614);
-        surface.color.x = _2619.x;
-        surface.color.y = _2619.y;
-        surface.color.z = _2619.z;
+        float _2623 = surface.color.w;
+        float4 _2626 = surface.color;
+        float3 _2628 = _2626.xyz + (((glow.xyz * glow.w) * v_values.w) * _2623);
+        surface.color.x = _2628.x;
+        surface.color.y = _2628.y;
+        surface.color.z = _2628.z;
     }
     int param_36 = 512;
     if (has_layer(param_36, layer_flags))
@@ -1402,49 +1403,51 @@ float4 distorted(thread const float2& uv, thread const float& alpha, thread floa
 static inline __attribute__((always_inline))
 void write_sums(thread const float4& color, thread const float3& tint, thread const int& blend, thread const float& additive, constant fleck_constants& constants, texture2d<float> fleck_depth, sampler fleck_depthSmplr, thread float4& gl_FragCoord, thread float3& surface_position, thread spvUnsafeArray<float4, 3>& results)
 {
-    bool _2795 = constants.has_depth > 0.0;
-    bool _2808;
-    if (_2795)
+    bool _2804 = constants.has_depth > 0.0;
+    bool _2817;
+    if (_2804)
     {
-        _2808 = ((gl_FragCoord.z - scene_depth(fleck_depth, fleck_depthSmplr, gl_FragCoord)) * constants.depth_order) > constants.depth_bias;
+        _2817 = ((gl_FragCoord.z - scene_depth(fleck_depth, fleck_depthSmplr, gl_FragCoord)) * constants.depth_order) > constants.depth_bias;
     }
     else
     {
-        _2808 = _2795;
+        _2817 = _2804;
     }
-    if (_2808)
+    if (_2817)
     {
         discard_fragment();
     }
     float3 param = surface_position;
     float relative_depth = (depth_of(param, constants) - constants.oit_nearest) * constants.oit_scale;
     float weight = exp2(3.0 - (6.0 * fast::clamp(relative_depth, 0.0, 1.0)));
-    float3 _2834;
+    float3 _2843;
     if (blend == 1)
     {
-        _2834 = color.xyz;
+        _2843 = color.xyz;
     }
     else
     {
-        _2834 = float3(0.0);
+        _2843 = float3(0.0);
     }
-    float3 light = _2834;
+    float3 light = _2843;
     if (blend == 2)
     {
         light = fast::max(color.xyz - (tint * color.w), float3(0.0));
     }
     light = mix(light, color.xyz, float3(additive));
-    float _2863;
+    float _2872;
     if (blend == 1)
     {
-        _2863 = 0.0;
+        _2872 = 0.0;
     }
     else
     {
-        _2863 = color.w * (1.0 - additive);
+        _2872 = color.w * (1.0 - additive);
     }
-    float coverage = _2863;
-    results[0] = float4((color.xyz - light) * weight, coverage);
+    float coverage = _2872;
+    float3 covering = color.xyz - light;
+    light /= float3(1.0 - (0.5 * coverage));
+    results[0] = float4(covering * weight, coverage);
     results[1] = float4(coverage * weight, coverage, dot(light, float3(weight / 3.0)), 0.0);
     results[2] = float4(light, 0.0);
 }
@@ -1501,31 +1504,45 @@ fragment main0_out main0(main0_in in [[stage_in]], constant fleck_constants& con
     float3 surface_normal;
     int layer_row;
     int layer_flags;
-    Surface _2981 = shade_surface(frame_shifts, fleck_materials, fleck_materialsSmplr, constants, in.v_style, fleck_color, fleck_colorSmplr, in.v_frame_shape, uv_dx, uv_dy, fleck_atlas, fleck_atlasSmplr, in.v_frame_corners, fleck_depth, fleck_depthSmplr, gl_FragCoord, surface_position, surface_normal, gl_FrontFacing, fleck_mask, fleck_maskSmplr, in.v_mask_region, in.v_mask_style, in.v_fades, layer_row, layer_flags, in.v_life, fleck_data_atlas, fleck_data_atlasSmplr, in.v_values, in.v_tint, in.v_cells, in.v_weighted_uv, in.v_normal, in.v_position, in.v_mask_uv);
-    Surface surface = _2981;
-    float4 _2983;
+    bool _3003;
+    if (MESH)
+    {
+        int param = gl_FrontFacing ? 1024 : 512;
+        _3003 = has_flag(param, in.v_style);
+    }
+    else
+    {
+        _3003 = MESH;
+    }
+    if (_3003)
+    {
+        discard_fragment();
+    }
+    Surface _3008 = shade_surface(frame_shifts, fleck_materials, fleck_materialsSmplr, constants, in.v_style, fleck_color, fleck_colorSmplr, in.v_frame_shape, uv_dx, uv_dy, fleck_atlas, fleck_atlasSmplr, in.v_frame_corners, fleck_depth, fleck_depthSmplr, gl_FragCoord, surface_position, surface_normal, gl_FrontFacing, fleck_mask, fleck_maskSmplr, in.v_mask_region, in.v_mask_style, in.v_fades, layer_row, layer_flags, in.v_life, fleck_data_atlas, fleck_data_atlasSmplr, in.v_values, in.v_tint, in.v_cells, in.v_weighted_uv, in.v_normal, in.v_position, in.v_mask_uv);
+    Surface surface = _3008;
+    float4 _3010;
     if (GAME_SHADER)
     {
-        float4 param = surface.color;
-        float4 param_1 = surface.tint;
-        float2 param_2 = surface.uv;
-        _2983 = shaded_by_game(param, param_1, param_2, constants, in.v_style, surface_position, surface_normal, gl_FrontFacing, in.v_custom);
+        float4 param_1 = surface.color;
+        float4 param_2 = surface.tint;
+        float2 param_3 = surface.uv;
+        _3010 = shaded_by_game(param_1, param_2, param_3, constants, in.v_style, surface_position, surface_normal, gl_FrontFacing, in.v_custom);
     }
     else
     {
-        _2983 = surface.color;
+        _3010 = surface.color;
     }
-    float4 color = _2983;
-    float _3001;
+    float4 color = _3010;
+    float _3028;
     if (LAYERED)
     {
-        _3001 = in.v_values.z;
+        _3028 = in.v_values.z;
     }
     else
     {
-        _3001 = 0.0;
+        _3028 = 0.0;
     }
-    float additive = _3001;
+    float additive = _3028;
     if (OVERDRAW)
     {
         results[0] = float4(1.0, 0.0, 0.0, 0.0);
@@ -1534,26 +1551,26 @@ fragment main0_out main0(main0_in in [[stage_in]], constant fleck_constants& con
     {
         if (DISTORT)
         {
-            float2 param_3 = surface.uv;
-            float param_4 = surface.tint.w;
-            results[0] = distorted(param_3, param_4, frame_shifts, constants, in.v_style, fleck_color, fleck_colorSmplr, in.v_frame_shape, uv_dx, uv_dy, fleck_atlas, fleck_atlasSmplr, in.v_frame_corners, gl_FragCoord, in.v_fades, fleck_scene, fleck_sceneSmplr);
+            float2 param_4 = surface.uv;
+            float param_5 = surface.tint.w;
+            results[0] = distorted(param_4, param_5, frame_shifts, constants, in.v_style, fleck_color, fleck_colorSmplr, in.v_frame_shape, uv_dx, uv_dy, fleck_atlas, fleck_atlasSmplr, in.v_frame_corners, gl_FragCoord, in.v_fades, fleck_scene, fleck_sceneSmplr);
         }
         else
         {
             if (OIT)
             {
-                float4 param_5 = color;
-                float3 param_6 = surface.tint.xyz;
-                int param_7 = int(in.v_style.x);
-                float param_8 = additive;
-                write_sums(param_5, param_6, param_7, param_8, constants, fleck_depth, fleck_depthSmplr, gl_FragCoord, surface_position, results);
+                float4 param_6 = color;
+                float3 param_7 = surface.tint.xyz;
+                int param_8 = int(in.v_style.x);
+                float param_9 = additive;
+                write_sums(param_6, param_7, param_8, param_9, constants, fleck_depth, fleck_depthSmplr, gl_FragCoord, surface_position, results);
             }
             else
             {
-                float4 param_9 = color;
-                int param_10 = int(in.v_style.x);
-                float param_11 = additive;
-                write_blended(param_9, param_10, param_11, results);
+                float4 param_10 = color;
+                int param_11 = int(in.v_style.x);
+                float param_12 = additive;
+                write_blended(param_10, param_11, param_12, results);
             }
         }
     }

@@ -14,39 +14,39 @@ struct Corner
 #define FLECK_VARIANT 0
 #endif
 const int VARIANT = FLECK_VARIANT;
-const int _256 = (VARIANT & 2);
-const bool EXTRAS = (_256 != 0);
-const int _390 = (VARIANT & 1);
-const bool MESH = (_390 != 0);
-const int _714 = (VARIANT & 2048);
-const bool VOLUME = (_714 != 0);
-const int _752 = (VARIANT & 256);
-const bool VALUES = (_752 != 0);
-const bool _754 = (!VALUES);
-const bool _782 = (!MESH);
-const bool _1174 = (!MESH);
-const bool _1175 = (EXTRAS && _1174);
-const int _1195 = (VARIANT & 1024);
-const bool LAYERED = (_1195 != 0);
-const int _1257 = (VARIANT & 4);
-const bool RICH = (_1257 != 0);
-const int _1260 = (VARIANT & 512);
-const bool GAME_SHADER = (_1260 != 0);
+const int _261 = (VARIANT & 2);
+const bool EXTRAS = (_261 != 0);
+const int _395 = (VARIANT & 1);
+const bool MESH = (_395 != 0);
+const int _720 = (VARIANT & 2048);
+const bool VOLUME = (_720 != 0);
+const int _758 = (VARIANT & 256);
+const bool VALUES = (_758 != 0);
+const bool _760 = (!VALUES);
+const bool _788 = (!MESH);
+const bool _1217 = (!MESH);
+const bool _1218 = (EXTRAS && _1217);
+const int _1237 = (VARIANT & 1024);
+const bool LAYERED = (_1237 != 0);
+const int _1297 = (VARIANT & 4);
+const bool RICH = (_1297 != 0);
+const int _1299 = (VARIANT & 512);
+const bool GAME_SHADER = (_1299 != 0);
 const bool HAS_NORMAL = (RICH || GAME_SHADER);
-const int _1264 = (VARIANT & 16);
-const bool OIT = (_1264 != 0);
-const bool _1266 = (HAS_NORMAL || OIT);
-const int _1267 = (VARIANT & 32);
-const bool DISTORT = (_1267 != 0);
-const bool HAS_POSITION = (_1266 || DISTORT);
-const bool _1332 = (!MESH);
-const bool _1333 = (VOLUME && _1332);
-const int _1390 = (VARIANT & 8);
-const bool GAME_TEXTURE = (_1390 != 0);
-const int _1392 = (VARIANT & 64);
-const bool OVERDRAW = (_1392 != 0);
-const int _1395 = (VARIANT & 128);
-const bool GAME_MASK = (_1395 != 0);
+const int _1303 = (VARIANT & 16);
+const bool OIT = (_1303 != 0);
+const bool _1305 = (HAS_NORMAL || OIT);
+const int _1306 = (VARIANT & 32);
+const bool DISTORT = (_1306 != 0);
+const bool HAS_POSITION = (_1305 || DISTORT);
+const bool _1371 = (!MESH);
+const bool _1372 = (VOLUME && _1371);
+const int _1444 = (VARIANT & 8);
+const bool GAME_TEXTURE = (_1444 != 0);
+const int _1446 = (VARIANT & 64);
+const bool OVERDRAW = (_1446 != 0);
+const int _1448 = (VARIANT & 128);
+const bool GAME_MASK = (_1448 != 0);
 
 uniform vec4 fleck_constants[51];
 uniform sampler2D fleck_materials;
@@ -57,7 +57,7 @@ layout(location = 6) in uvec4 extra_tail;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 size;
 layout(location = 9) in vec3 mesh_position;
-layout(location = 11) in vec2 mesh_uv;
+layout(location = 11) in vec3 mesh_uv;
 layout(location = 2) in vec4 color;
 layout(location = 12) in vec4 mesh_color;
 layout(location = 10) in vec3 mesh_normal;
@@ -72,8 +72,8 @@ layout(location = 8) in uvec4 values_tail;
 out vec3 v_position;
 out vec3 v_weighted_uv;
 out vec3 v_normal;
-out vec4 v_tint;
 flat out vec2 v_style;
+out vec4 v_tint;
 flat out vec4 v_fades;
 out vec2 v_mask_uv;
 flat out vec4 v_mask_region;
@@ -94,16 +94,16 @@ vec4 material(int texel)
 vec3 normalize_or(vec3 vector, vec3 otherwise)
 {
     float squared = dot(vector, vector);
-    vec3 _136;
+    vec3 _141;
     if (squared > 1.0000000195414813782625560981111e-24)
     {
-        _136 = vector * inversesqrt(squared);
+        _141 = vector * inversesqrt(squared);
     }
     else
     {
-        _136 = otherwise;
+        _141 = otherwise;
     }
-    return _136;
+    return _141;
 }
 
 vec3 toward_eye(vec3 point)
@@ -163,16 +163,16 @@ Corner posed_corner(int form)
     vec2 pivot = placement.xy;
     float min_pixels = placement.z;
     float snap = placement.w;
-    vec3 _366;
+    vec3 _371;
     if (snap > 0.0)
     {
-        _366 = floor((position / vec3(snap)) + vec3(0.5)) * snap;
+        _371 = floor((position / vec3(snap)) + vec3(0.5)) * snap;
     }
     else
     {
-        _366 = position;
+        _371 = position;
     }
-    vec3 centre = _366;
+    vec3 centre = _371;
     int param_1 = form;
     vec3 param_2 = centre;
     mat3 axes = record_axes(param_1, param_2);
@@ -181,18 +181,18 @@ Corner posed_corner(int form)
     Corner corner;
     if (MESH)
     {
-        float _401;
+        float _406;
         if (EXTRAS && (form == 2))
         {
-            _401 = uintBitsToFloat(extra_tail.z);
+            _406 = uintBitsToFloat(extra_tail.z);
         }
         else
         {
-            _401 = 0.0;
+            _406 = 0.0;
         }
-        scale = vec3(size, _401);
+        scale = vec3(size, _406);
         local = mesh_position;
-        corner.uv = mesh_uv;
+        corner.uv = mesh_uv.xy;
         corner.color = color * mesh_color;
         vec3 param_3 = axes * ((mesh_normal * scale.yzx) * scale.zxy);
         vec3 param_4 = axes[2];
@@ -200,17 +200,17 @@ Corner posed_corner(int form)
     }
     else
     {
-        float _448;
+        float _454;
         if (fleck_constants[8].w > 0.0)
         {
             vec3 param_5 = centre;
-            _448 = depth_of(param_5);
+            _454 = depth_of(param_5);
         }
         else
         {
-            _448 = 1.0;
+            _454 = 1.0;
         }
-        float depth = _448;
+        float depth = _454;
         float pixel = (2.0 * depth) / (abs(fleck_constants[5].y) * fleck_constants[10].w);
         vec2 signs = (step(vec2(0.0), size) * 2.0) - vec2(1.0);
         scale = vec3(signs * max(abs(size), vec2(min_pixels * pixel)), 1.0);
@@ -218,16 +218,16 @@ Corner posed_corner(int form)
         corner.color = color;
         local = vec3(corner.uv.x - 0.5, 0.5 - corner.uv.y, 0.0);
         vec3 ball_normal = axes * vec3((local.xy * signs) * 2.0, 0.699999988079071044921875 * fleck_constants[9].w);
-        vec3 _515;
+        vec3 _521;
         if (form == 2)
         {
-            _515 = axes[2];
+            _521 = axes[2];
         }
         else
         {
-            _515 = ball_normal;
+            _521 = ball_normal;
         }
-        corner.normal = _515;
+        corner.normal = _521;
     }
     corner.position = centre + (axes * ((local - vec3(pivot, 0.0)) * scale));
     corner.weight = 1.0;
@@ -240,9 +240,9 @@ vec4 unpack_halves(uvec2 words)
     uvec4 bits = words.xxyy >> uvec4(0u, 16u, 0u, 16u);
     uvec4 magnitude = bits & uvec4(32767u);
     vec4 normal = uintBitsToFloat((magnitude << uvec4(13u)) + uvec4(939524096u));
-    vec4 _216 = vec4(magnitude) / vec4(16777216.0);
-    bvec4 _221 = lessThan(magnitude, uvec4(1024u));
-    vec4 value = vec4(_221.x ? _216.x : normal.x, _221.y ? _216.y : normal.y, _221.z ? _216.z : normal.z, _221.w ? _216.w : normal.w);
+    vec4 _221 = vec4(magnitude) / vec4(16777216.0);
+    bvec4 _226 = lessThan(magnitude, uvec4(1024u));
+    vec4 value = vec4(_226.x ? _221.x : normal.x, _226.y ? _221.y : normal.y, _226.z ? _221.z : normal.z, _226.w ? _221.w : normal.w);
     return uintBitsToFloat(floatBitsToUint(value) | ((bits & uvec4(32768u)) << uvec4(16u)));
 }
 
@@ -255,42 +255,42 @@ Corner segment_corner()
     vec3 end_side = vec3(head.w, unpack_halves(param_1).xy);
     vec2 corner = strip_corner();
     bool far_end = corner.x > 0.5;
-    bvec3 _588 = bvec3(far_end);
-    vec3 offset = vec3(_588.x ? end_side.x : side.x, _588.y ? end_side.y : side.y, _588.z ? end_side.z : side.z) * (1.0 - (2.0 * corner.y));
-    vec3 _597;
+    bvec3 _594 = bvec3(far_end);
+    vec3 offset = vec3(_594.x ? end_side.x : side.x, _594.y ? end_side.y : side.y, _594.z ? end_side.z : side.z) * (1.0 - (2.0 * corner.y));
+    vec3 _603;
     if (far_end)
     {
-        _597 = uintBitsToFloat(extra_head.xyz);
+        _603 = uintBitsToFloat(extra_head.xyz);
     }
     else
     {
-        _597 = position;
+        _603 = position;
     }
-    vec3 middle = _597;
+    vec3 middle = _603;
     float widest = max(length(side), length(end_side));
     vec3 param_2 = offset;
     vec3 param_3 = fleck_constants[10].xyz;
     vec3 param_4 = middle;
-    vec4 _639;
+    vec4 _645;
     if (far_end)
     {
         uvec2 param_5 = extra_tail.zw;
-        _639 = unpack_halves(param_5);
+        _645 = unpack_halves(param_5);
     }
     else
     {
-        _639 = color;
+        _645 = color;
     }
-    float _651;
+    float _657;
     if (widest > 0.0)
     {
-        _651 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
+        _657 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
     }
     else
     {
-        _651 = 1.0;
+        _657 = 1.0;
     }
-    return Corner(middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875), vec2(frame + (corner.x * size.x), corner.y), _639, _651, 1.0);
+    return Corner(middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875), vec2(frame + (corner.x * size.x), corner.y), _645, _657, 1.0);
 }
 
 void select_frames(float shown)
@@ -310,33 +310,33 @@ void select_frames(float shown)
         v_cells = cells;
     }
     v_frame_corners = region.xyxy + (cell.xyxy * cells);
-    float _735;
+    float _741;
     if (frames > 1)
     {
-        _735 = fract(shown);
+        _741 = fract(shown);
     }
     else
     {
-        _735 = 0.0;
+        _741 = 0.0;
     }
-    v_frame_shape = vec4(cell, flipbook.w, _735);
+    v_frame_shape = vec4(cell, flipbook.w, _741);
 }
 
 void pass_values(int form, float layers)
 {
     v_values = vec4(0.0);
     v_life = vec4(0.0, 0.0, 0.0, layers + 0.5);
-    bool _765;
-    if (!_754)
+    bool _771;
+    if (!_760)
     {
         int param = 4;
-        _765 = (int(material(param).z) & 64) == 0;
+        _771 = (int(material(param).z) & 64) == 0;
     }
     else
     {
-        _765 = _754;
+        _771 = _760;
     }
-    if (_765)
+    if (_771)
     {
         return;
     }
@@ -344,50 +344,50 @@ void pass_values(int form, float layers)
     vec4 start = unpack_halves(param_1);
     uvec2 param_2 = values_tail.zw;
     vec4 end = unpack_halves(param_2);
-    bool _785 = _782 && (form == 3);
-    bool _791;
-    if (_785)
+    bool _791 = _788 && (form == 3);
+    bool _797;
+    if (_791)
     {
-        _791 = strip_corner().x > 0.5;
+        _797 = strip_corner().x > 0.5;
     }
     else
     {
-        _791 = _785;
+        _797 = _791;
     }
-    bool far_end = _791;
-    float _793;
+    bool far_end = _797;
+    float _799;
     if (far_end)
     {
-        _793 = end.z;
+        _799 = end.z;
     }
     else
     {
-        _793 = start.z;
+        _799 = start.z;
     }
     uvec2 param_3 = values_head.ww;
-    v_values = vec4(_793, start.w, unpack_halves(param_3).xy);
-    vec2 _813;
+    v_values = vec4(_799, start.w, unpack_halves(param_3).xy);
+    vec2 _819;
     if (far_end)
     {
-        _813 = end.xy;
+        _819 = end.xy;
     }
     else
     {
-        _813 = start.xy;
+        _819 = start.xy;
     }
-    float _826;
+    float _832;
     if (far_end)
     {
-        _826 = end.w;
+        _832 = end.w;
     }
     else
     {
-        _826 = 0.0;
+        _832 = 0.0;
     }
-    vec3 _836 = vec3(_813, uintBitsToFloat(values_head.x) + _826);
-    v_life.x = _836.x;
-    v_life.y = _836.y;
-    v_life.z = _836.z;
+    vec3 _842 = vec3(_819, uintBitsToFloat(values_head.x) + _832);
+    v_life.x = _842.x;
+    v_life.y = _842.y;
+    v_life.z = _842.z;
 }
 
 vec3 covering_corner(vec3 middle, mat3 axes, vec2 corner)
@@ -397,19 +397,19 @@ vec3 covering_corner(vec3 middle, mat3 axes, vec2 corner)
     vec2 high = -limit;
     bool before = false;
     bool behind = false;
-    float _925;
+    float _931;
     for (int i = 0; i < 8; i++)
     {
         vec3 offset = (middle + (axes * ((vec3(float(i & 1), float((i >> 1) & 1), float(i >> 2)) * 2.0) - vec3(1.0)))) - fleck_constants[8].xyz;
         if (fleck_constants[8].w > 0.0)
         {
-            _925 = dot(offset, fleck_constants[11].xyz);
+            _931 = dot(offset, fleck_constants[11].xyz);
         }
         else
         {
-            _925 = 1.0;
+            _931 = 1.0;
         }
-        float depth = _925;
+        float depth = _931;
         vec2 at = vec2(dot(offset, fleck_constants[9].xyz), dot(offset, fleck_constants[10].xyz)) / vec2(max(depth, 9.9999997473787516355514526367188e-05));
         before = before || (depth > 9.9999997473787516355514526367188e-05);
         behind = behind || (depth <= 9.9999997473787516355514526367188e-05);
@@ -418,37 +418,37 @@ vec3 covering_corner(vec3 middle, mat3 axes, vec2 corner)
     }
     if (fleck_constants[8].w > 0.0)
     {
-        vec2 _970;
+        vec2 _976;
         if (behind)
         {
-            _970 = -limit;
+            _976 = -limit;
         }
         else
         {
-            _970 = max(low, -limit);
+            _976 = max(low, -limit);
         }
-        low = _970;
-        vec2 _982;
+        low = _976;
+        vec2 _988;
         if (behind)
         {
-            _982 = limit;
+            _988 = limit;
         }
         else
         {
-            _982 = min(high, limit);
+            _988 = min(high, limit);
         }
-        high = _982;
+        high = _988;
     }
-    vec2 _993;
+    vec2 _999;
     if (before)
     {
-        _993 = mix(low, high, corner);
+        _999 = mix(low, high, corner);
     }
     else
     {
-        _993 = vec2(0.0);
+        _999 = vec2(0.0);
     }
-    vec2 at_1 = _993;
+    vec2 at_1 = _999;
     return ((fleck_constants[8].xyz + fleck_constants[11].xyz) + (fleck_constants[9].xyz * at_1.x)) + (fleck_constants[10].xyz * at_1.y);
 }
 
@@ -464,16 +464,16 @@ vec4 place_decal(vec3 middle, mat3 axes, vec2 corner)
     mat3 param_1 = axes;
     vec2 param_2 = corner;
     v_position = covering_corner(param, param_1, param_2);
-    vec3 _1035;
+    vec3 _1041;
     if (fleck_constants[8].w > 0.0)
     {
-        _1035 = fleck_constants[8].xyz;
+        _1041 = fleck_constants[8].xyz;
     }
     else
     {
-        _1035 = v_position - fleck_constants[11].xyz;
+        _1041 = v_position - fleck_constants[11].xyz;
     }
-    vec3 origin = _1035;
+    vec3 origin = _1041;
     vec3 param_3 = origin;
     vec3 param_4 = middle;
     mat3 param_5 = axes;
@@ -498,8 +498,20 @@ vec4 decal_clip_position(int form, float depth)
     vec3 param_3 = position - (axes * vec3(material(param_2).xy * 2.0, 0.0));
     mat3 param_4 = axes;
     vec2 param_5 = strip_corner();
-    vec4 _1157 = place_decal(param_3, param_4, param_5);
-    return _1157;
+    vec4 _1163 = place_decal(param_3, param_4, param_5);
+    return _1163;
+}
+
+bool choose_faces(int flags, float mirror)
+{
+    bool second = mesh_uv.z > 0.5;
+    if ((flags & 384) == 0)
+    {
+        return !second;
+    }
+    bool draws_front = second == ((flags & 128) != 0);
+    v_style.y += float((draws_front == (mirror >= 0.0)) ? 512 : 1024);
+    return true;
 }
 
 void main()
@@ -511,41 +523,41 @@ void main()
     int form = int(kind.x);
     int param_2 = form;
     Corner corner = posed_corner(param_2);
-    if (_1175 && (form == 3))
+    if (_1218 && (form == 3))
     {
         corner = segment_corner();
     }
-    float _1184;
+    float _1227;
     if (form == 3)
     {
-        _1184 = 0.0;
+        _1227 = 0.0;
     }
     else
     {
-        _1184 = max(frame, 0.0);
+        _1227 = max(frame, 0.0);
     }
-    float param_3 = _1184;
+    float param_3 = _1227;
     select_frames(param_3);
-    bool _1205;
+    bool _1247;
     if (LAYERED)
     {
-        _1205 = (int(kind.z) & 32) != 0;
+        _1247 = (int(kind.z) & 32) != 0;
     }
     else
     {
-        _1205 = LAYERED;
+        _1247 = LAYERED;
     }
-    bool layered = _1205;
-    vec2 _1208;
+    bool layered = _1247;
+    vec2 _1250;
     if (layered)
     {
-        _1208 = corner.uv;
+        _1250 = corner.uv;
     }
     else
     {
-        _1208 = (corner.uv * scroll.xy) + scroll.zw;
+        _1250 = (corner.uv * scroll.xy) + scroll.zw;
     }
-    vec2 uv = _1208;
+    vec2 uv = _1250;
     v_weighted_uv = vec3(uv.x, uv.y * corner.weight, corner.weight);
     v_tint = vec4(clamp(corner.color.xyz, vec3(0.0), vec3(65504.0)) * kind.w, clamp(corner.color.w, 0.0, 1.0));
     v_style = kind.yz + vec2(0.5);
@@ -569,17 +581,17 @@ void main()
     }
     if (GAME_SHADER)
     {
-        vec4 _1301;
+        vec4 _1340;
         if (VALUES)
         {
             uvec2 param_7 = values_tail.xy;
-            _1301 = unpack_halves(param_7);
+            _1340 = unpack_halves(param_7);
         }
         else
         {
-            _1301 = vec4(0.0);
+            _1340 = vec4(0.0);
         }
-        v_custom = _1301;
+        v_custom = _1340;
     }
     if (LAYERED)
     {
@@ -589,17 +601,17 @@ void main()
         pass_values(param_9, param_10);
     }
     vec4 clip = mat4(fleck_constants[4], fleck_constants[5], fleck_constants[6], fleck_constants[7]) * (mat4(fleck_constants[0], fleck_constants[1], fleck_constants[2], fleck_constants[3]) * vec4(corner.position, 1.0));
-    bool _1335 = _1333 && layered;
-    bool _1342;
-    if (_1335)
+    bool _1374 = _1372 && layered;
+    bool _1381;
+    if (_1374)
     {
-        _1342 = fleck_constants[13].x > 0.0;
+        _1381 = fleck_constants[13].x > 0.0;
     }
     else
     {
-        _1342 = _1335;
+        _1381 = _1374;
     }
-    if (_1342)
+    if (_1381)
     {
         int param_11 = 7;
         int param_12 = int(material(param_11).z) + 12;
@@ -608,9 +620,25 @@ void main()
         {
             int param_13 = form;
             float param_14 = decal_depth;
-            vec4 _1362 = decal_clip_position(param_13, param_14);
-            clip = _1362;
+            vec4 _1401 = decal_clip_position(param_13, param_14);
+            clip = _1401;
         }
+    }
+    bool _1413;
+    if (MESH)
+    {
+        int param_15 = int(kind.z);
+        float param_16 = corner.mirror;
+        bool _1411 = choose_faces(param_15, param_16);
+        _1413 = !_1411;
+    }
+    else
+    {
+        _1413 = MESH;
+    }
+    if (_1413)
+    {
+        clip = vec4(2.0, 2.0, 0.0, 1.0);
     }
     gl_Position = vec4(clip.x, clip.y * fleck_constants[18].x, (clip.z * fleck_constants[18].y) + (clip.w * fleck_constants[18].z), clip.w);
 }

@@ -12,39 +12,39 @@ struct Corner
 #define FLECK_VARIANT 0
 #endif
 static const int VARIANT = FLECK_VARIANT;
-static const int _256 = (VARIANT & 2);
-static const bool EXTRAS = (_256 != 0);
-static const int _390 = (VARIANT & 1);
-static const bool MESH = (_390 != 0);
-static const int _714 = (VARIANT & 2048);
-static const bool VOLUME = (_714 != 0);
-static const int _752 = (VARIANT & 256);
-static const bool VALUES = (_752 != 0);
-static const bool _754 = (!VALUES);
-static const bool _782 = (!MESH);
-static const bool _1174 = (!MESH);
-static const bool _1175 = (EXTRAS && _1174);
-static const int _1195 = (VARIANT & 1024);
-static const bool LAYERED = (_1195 != 0);
-static const int _1257 = (VARIANT & 4);
-static const bool RICH = (_1257 != 0);
-static const int _1260 = (VARIANT & 512);
-static const bool GAME_SHADER = (_1260 != 0);
+static const int _261 = (VARIANT & 2);
+static const bool EXTRAS = (_261 != 0);
+static const int _395 = (VARIANT & 1);
+static const bool MESH = (_395 != 0);
+static const int _720 = (VARIANT & 2048);
+static const bool VOLUME = (_720 != 0);
+static const int _758 = (VARIANT & 256);
+static const bool VALUES = (_758 != 0);
+static const bool _760 = (!VALUES);
+static const bool _788 = (!MESH);
+static const bool _1217 = (!MESH);
+static const bool _1218 = (EXTRAS && _1217);
+static const int _1237 = (VARIANT & 1024);
+static const bool LAYERED = (_1237 != 0);
+static const int _1297 = (VARIANT & 4);
+static const bool RICH = (_1297 != 0);
+static const int _1299 = (VARIANT & 512);
+static const bool GAME_SHADER = (_1299 != 0);
 static const bool HAS_NORMAL = (RICH || GAME_SHADER);
-static const int _1264 = (VARIANT & 16);
-static const bool OIT = (_1264 != 0);
-static const bool _1266 = (HAS_NORMAL || OIT);
-static const int _1267 = (VARIANT & 32);
-static const bool DISTORT = (_1267 != 0);
-static const bool HAS_POSITION = (_1266 || DISTORT);
-static const bool _1332 = (!MESH);
-static const bool _1333 = (VOLUME && _1332);
-static const int _1390 = (VARIANT & 8);
-static const bool GAME_TEXTURE = (_1390 != 0);
-static const int _1392 = (VARIANT & 64);
-static const bool OVERDRAW = (_1392 != 0);
-static const int _1395 = (VARIANT & 128);
-static const bool GAME_MASK = (_1395 != 0);
+static const int _1303 = (VARIANT & 16);
+static const bool OIT = (_1303 != 0);
+static const bool _1305 = (HAS_NORMAL || OIT);
+static const int _1306 = (VARIANT & 32);
+static const bool DISTORT = (_1306 != 0);
+static const bool HAS_POSITION = (_1305 || DISTORT);
+static const bool _1371 = (!MESH);
+static const bool _1372 = (VOLUME && _1371);
+static const int _1444 = (VARIANT & 8);
+static const bool GAME_TEXTURE = (_1444 != 0);
+static const int _1446 = (VARIANT & 64);
+static const bool OVERDRAW = (_1446 != 0);
+static const int _1448 = (VARIANT & 128);
+static const bool GAME_MASK = (_1448 != 0);
 
 cbuffer fleck_constants : register(b0, space1)
 {
@@ -87,7 +87,7 @@ static uint4 extra_tail;
 static float3 position;
 static float2 size;
 static float3 mesh_position;
-static float2 mesh_uv;
+static float3 mesh_uv;
 static float4 color;
 static float4 mesh_color;
 static float3 mesh_normal;
@@ -102,8 +102,8 @@ static uint4 values_tail;
 static float3 v_position;
 static float3 v_weighted_uv;
 static float3 v_normal;
-static float4 v_tint;
 static float2 v_style;
+static float4 v_tint;
 static float4 v_fades;
 static float2 v_mask_uv;
 static float4 v_mask_region;
@@ -123,7 +123,7 @@ struct SPIRV_Cross_Input
     uint4 values_tail : TEXCOORD8;
     float3 mesh_position : TEXCOORD9;
     float3 mesh_normal : TEXCOORD10;
-    float2 mesh_uv : TEXCOORD11;
+    float3 mesh_uv : TEXCOORD11;
     float4 mesh_color : TEXCOORD12;
     uint gl_VertexIndex : SV_VertexID;
 };
@@ -162,16 +162,16 @@ float4 material(int texel)
 float3 normalize_or(float3 _vector, float3 otherwise)
 {
     float squared = dot(_vector, _vector);
-    float3 _136;
+    float3 _141;
     if (squared > 1.0000000195414813782625560981111e-24f)
     {
-        _136 = _vector * rsqrt(squared);
+        _141 = _vector * rsqrt(squared);
     }
     else
     {
-        _136 = otherwise;
+        _141 = otherwise;
     }
-    return _136;
+    return _141;
 }
 
 float3 toward_eye(float3 _point)
@@ -231,16 +231,16 @@ Corner posed_corner(int form)
     float2 pivot = placement.xy;
     float min_pixels = placement.z;
     float snap = placement.w;
-    float3 _366;
+    float3 _371;
     if (snap > 0.0f)
     {
-        _366 = floor((position / snap.xxx) + 0.5f.xxx) * snap;
+        _371 = floor((position / snap.xxx) + 0.5f.xxx) * snap;
     }
     else
     {
-        _366 = position;
+        _371 = position;
     }
-    float3 centre = _366;
+    float3 centre = _371;
     int param_1 = form;
     float3 param_2 = centre;
     float3x3 axes = record_axes(param_1, param_2);
@@ -249,18 +249,18 @@ Corner posed_corner(int form)
     Corner corner;
     if (MESH)
     {
-        float _401;
+        float _406;
         if (EXTRAS && (form == 2))
         {
-            _401 = asfloat(extra_tail.z);
+            _406 = asfloat(extra_tail.z);
         }
         else
         {
-            _401 = 0.0f;
+            _406 = 0.0f;
         }
-        scale = float3(size, _401);
+        scale = float3(size, _406);
         local = mesh_position;
-        corner.uv = mesh_uv;
+        corner.uv = mesh_uv.xy;
         corner.color = color * mesh_color;
         float3 param_3 = mul((mesh_normal * scale.yzx) * scale.zxy, axes);
         float3 param_4 = axes[2];
@@ -268,17 +268,17 @@ Corner posed_corner(int form)
     }
     else
     {
-        float _448;
+        float _454;
         if (constants_perspective > 0.0f)
         {
             float3 param_5 = centre;
-            _448 = depth_of(param_5);
+            _454 = depth_of(param_5);
         }
         else
         {
-            _448 = 1.0f;
+            _454 = 1.0f;
         }
-        float depth = _448;
+        float depth = _454;
         float pixel = (2.0f * depth) / (abs(constants_projection[1].y) * constants_height);
         float2 signs = (step(0.0f.xx, size) * 2.0f) - 1.0f.xx;
         scale = float3(signs * max(abs(size), (min_pixels * pixel).xx), 1.0f);
@@ -286,16 +286,16 @@ Corner posed_corner(int form)
         corner.color = color;
         local = float3(corner.uv.x - 0.5f, 0.5f - corner.uv.y, 0.0f);
         float3 ball_normal = mul(float3((local.xy * signs) * 2.0f, 0.699999988079071044921875f * constants_handedness), axes);
-        float3 _515;
+        float3 _521;
         if (form == 2)
         {
-            _515 = axes[2];
+            _521 = axes[2];
         }
         else
         {
-            _515 = ball_normal;
+            _521 = ball_normal;
         }
-        corner.normal = _515;
+        corner.normal = _521;
     }
     corner.position = centre + mul((local - float3(pivot, 0.0f)) * scale, axes);
     corner.weight = 1.0f;
@@ -308,9 +308,9 @@ float4 unpack_halves(uint2 words)
     uint4 bits = words.xxyy >> uint4(0u, 16u, 0u, 16u);
     uint4 magnitude = bits & uint4(32767u, 32767u, 32767u, 32767u);
     float4 normal = asfloat((magnitude << uint4(13u, 13u, 13u, 13u)) + uint4(939524096u, 939524096u, 939524096u, 939524096u));
-    float4 _216 = float4(magnitude) / 16777216.0f.xxxx;
-    bool4 _221 = bool4(magnitude.x < uint4(1024u, 1024u, 1024u, 1024u).x, magnitude.y < uint4(1024u, 1024u, 1024u, 1024u).y, magnitude.z < uint4(1024u, 1024u, 1024u, 1024u).z, magnitude.w < uint4(1024u, 1024u, 1024u, 1024u).w);
-    float4 value = float4(_221.x ? _216.x : normal.x, _221.y ? _216.y : normal.y, _221.z ? _216.z : normal.z, _221.w ? _216.w : normal.w);
+    float4 _221 = float4(magnitude) / 16777216.0f.xxxx;
+    bool4 _226 = bool4(magnitude.x < uint4(1024u, 1024u, 1024u, 1024u).x, magnitude.y < uint4(1024u, 1024u, 1024u, 1024u).y, magnitude.z < uint4(1024u, 1024u, 1024u, 1024u).z, magnitude.w < uint4(1024u, 1024u, 1024u, 1024u).w);
+    float4 value = float4(_226.x ? _221.x : normal.x, _226.y ? _221.y : normal.y, _226.z ? _221.z : normal.z, _226.w ? _221.w : normal.w);
     return asfloat(asuint(value) | ((bits & uint4(32768u, 32768u, 32768u, 32768u)) << uint4(16u, 16u, 16u, 16u)));
 }
 
@@ -323,43 +323,43 @@ Corner segment_corner()
     float3 end_side = float3(head.w, unpack_halves(param_1).xy);
     float2 corner = strip_corner();
     bool far_end = corner.x > 0.5f;
-    bool3 _588 = far_end.xxx;
-    float3 offset = float3(_588.x ? end_side.x : side.x, _588.y ? end_side.y : side.y, _588.z ? end_side.z : side.z) * (1.0f - (2.0f * corner.y));
-    float3 _597;
+    bool3 _594 = far_end.xxx;
+    float3 offset = float3(_594.x ? end_side.x : side.x, _594.y ? end_side.y : side.y, _594.z ? end_side.z : side.z) * (1.0f - (2.0f * corner.y));
+    float3 _603;
     if (far_end)
     {
-        _597 = asfloat(extra_head.xyz);
+        _603 = asfloat(extra_head.xyz);
     }
     else
     {
-        _597 = position;
+        _603 = position;
     }
-    float3 middle = _597;
+    float3 middle = _603;
     float widest = max(length(side), length(end_side));
     float3 param_2 = offset;
     float3 param_3 = constants_up;
     float3 param_4 = middle;
-    float4 _639;
+    float4 _645;
     if (far_end)
     {
         uint2 param_5 = extra_tail.zw;
-        _639 = unpack_halves(param_5);
+        _645 = unpack_halves(param_5);
     }
     else
     {
-        _639 = color;
+        _645 = color;
     }
-    float _651;
+    float _657;
     if (widest > 0.0f)
     {
-        _651 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05f);
+        _657 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05f);
     }
     else
     {
-        _651 = 1.0f;
+        _657 = 1.0f;
     }
-    Corner _662 = { middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875f), float2(frame + (corner.x * size.x), corner.y), _639, _651, 1.0f };
-    return _662;
+    Corner _668 = { middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875f), float2(frame + (corner.x * size.x), corner.y), _645, _657, 1.0f };
+    return _668;
 }
 
 void select_frames(float shown)
@@ -379,33 +379,33 @@ void select_frames(float shown)
         v_cells = cells;
     }
     v_frame_corners = region.xyxy + (cell.xyxy * cells);
-    float _735;
+    float _741;
     if (frames > 1)
     {
-        _735 = frac(shown);
+        _741 = frac(shown);
     }
     else
     {
-        _735 = 0.0f;
+        _741 = 0.0f;
     }
-    v_frame_shape = float4(cell, flipbook.w, _735);
+    v_frame_shape = float4(cell, flipbook.w, _741);
 }
 
 void pass_values(int form, float layers)
 {
     v_values = 0.0f.xxxx;
     v_life = float4(0.0f, 0.0f, 0.0f, layers + 0.5f);
-    bool _765;
-    if (!_754)
+    bool _771;
+    if (!_760)
     {
         int param = 4;
-        _765 = (int(material(param).z) & 64) == 0;
+        _771 = (int(material(param).z) & 64) == 0;
     }
     else
     {
-        _765 = _754;
+        _771 = _760;
     }
-    if (_765)
+    if (_771)
     {
         return;
     }
@@ -413,50 +413,50 @@ void pass_values(int form, float layers)
     float4 start = unpack_halves(param_1);
     uint2 param_2 = values_tail.zw;
     float4 end = unpack_halves(param_2);
-    bool _785 = _782 && (form == 3);
-    bool _791;
-    if (_785)
+    bool _791 = _788 && (form == 3);
+    bool _797;
+    if (_791)
     {
-        _791 = strip_corner().x > 0.5f;
+        _797 = strip_corner().x > 0.5f;
     }
     else
     {
-        _791 = _785;
+        _797 = _791;
     }
-    bool far_end = _791;
-    float _793;
+    bool far_end = _797;
+    float _799;
     if (far_end)
     {
-        _793 = end.z;
+        _799 = end.z;
     }
     else
     {
-        _793 = start.z;
+        _799 = start.z;
     }
     uint2 param_3 = values_head.ww;
-    v_values = float4(_793, start.w, unpack_halves(param_3).xy);
-    float2 _813;
+    v_values = float4(_799, start.w, unpack_halves(param_3).xy);
+    float2 _819;
     if (far_end)
     {
-        _813 = end.xy;
+        _819 = end.xy;
     }
     else
     {
-        _813 = start.xy;
+        _819 = start.xy;
     }
-    float _826;
+    float _832;
     if (far_end)
     {
-        _826 = end.w;
+        _832 = end.w;
     }
     else
     {
-        _826 = 0.0f;
+        _832 = 0.0f;
     }
-    float3 _836 = float3(_813, asfloat(values_head.x) + _826);
-    v_life.x = _836.x;
-    v_life.y = _836.y;
-    v_life.z = _836.z;
+    float3 _842 = float3(_819, asfloat(values_head.x) + _832);
+    v_life.x = _842.x;
+    v_life.y = _842.y;
+    v_life.z = _842.z;
 }
 
 float3 covering_corner(float3 middle, float3x3 axes, float2 corner)
@@ -466,19 +466,19 @@ float3 covering_corner(float3 middle, float3x3 axes, float2 corner)
     float2 high = -limit;
     bool before = false;
     bool behind = false;
-    float _925;
+    float _931;
     for (int i = 0; i < 8; i++)
     {
         float3 offset = (middle + mul((float3(float(i & 1), float((i >> 1) & 1), float(i >> 2)) * 2.0f) - 1.0f.xxx, axes)) - constants_eye;
         if (constants_perspective > 0.0f)
         {
-            _925 = dot(offset, constants_forward);
+            _931 = dot(offset, constants_forward);
         }
         else
         {
-            _925 = 1.0f;
+            _931 = 1.0f;
         }
-        float depth = _925;
+        float depth = _931;
         float2 at = float2(dot(offset, constants_right), dot(offset, constants_up)) / max(depth, 9.9999997473787516355514526367188e-05f).xx;
         before = before || (depth > 9.9999997473787516355514526367188e-05f);
         behind = behind || (depth <= 9.9999997473787516355514526367188e-05f);
@@ -487,37 +487,37 @@ float3 covering_corner(float3 middle, float3x3 axes, float2 corner)
     }
     if (constants_perspective > 0.0f)
     {
-        float2 _970;
+        float2 _976;
         if (behind)
         {
-            _970 = -limit;
+            _976 = -limit;
         }
         else
         {
-            _970 = max(low, -limit);
+            _976 = max(low, -limit);
         }
-        low = _970;
-        float2 _982;
+        low = _976;
+        float2 _988;
         if (behind)
         {
-            _982 = limit;
+            _988 = limit;
         }
         else
         {
-            _982 = min(high, limit);
+            _988 = min(high, limit);
         }
-        high = _982;
+        high = _988;
     }
-    float2 _993;
+    float2 _999;
     if (before)
     {
-        _993 = lerp(low, high, corner);
+        _999 = lerp(low, high, corner);
     }
     else
     {
-        _993 = 0.0f.xx;
+        _999 = 0.0f.xx;
     }
-    float2 at_1 = _993;
+    float2 at_1 = _999;
     return ((constants_eye + constants_forward) + (constants_right * at_1.x)) + (constants_up * at_1.y);
 }
 
@@ -533,16 +533,16 @@ float4 place_decal(float3 middle, float3x3 axes, float2 corner)
     float3x3 param_1 = axes;
     float2 param_2 = corner;
     v_position = covering_corner(param, param_1, param_2);
-    float3 _1035;
+    float3 _1041;
     if (constants_perspective > 0.0f)
     {
-        _1035 = constants_eye;
+        _1041 = constants_eye;
     }
     else
     {
-        _1035 = v_position - constants_forward;
+        _1041 = v_position - constants_forward;
     }
-    float3 origin = _1035;
+    float3 origin = _1041;
     float3 param_3 = origin;
     float3 param_4 = middle;
     float3x3 param_5 = axes;
@@ -567,8 +567,20 @@ float4 decal_clip_position(int form, float depth)
     float3 param_3 = position - mul(float3(material(param_2).xy * 2.0f, 0.0f), axes);
     float3x3 param_4 = axes;
     float2 param_5 = strip_corner();
-    float4 _1157 = place_decal(param_3, param_4, param_5);
-    return _1157;
+    float4 _1163 = place_decal(param_3, param_4, param_5);
+    return _1163;
+}
+
+bool choose_faces(int flags, float mirror)
+{
+    bool second = mesh_uv.z > 0.5f;
+    if ((flags & 384) == 0)
+    {
+        return !second;
+    }
+    bool draws_front = second == ((flags & 128) != 0);
+    v_style.y += float((draws_front == (mirror >= 0.0f)) ? 512 : 1024);
+    return true;
 }
 
 void vert_main()
@@ -580,41 +592,41 @@ void vert_main()
     int form = int(kind.x);
     int param_2 = form;
     Corner corner = posed_corner(param_2);
-    if (_1175 && (form == 3))
+    if (_1218 && (form == 3))
     {
         corner = segment_corner();
     }
-    float _1184;
+    float _1227;
     if (form == 3)
     {
-        _1184 = 0.0f;
+        _1227 = 0.0f;
     }
     else
     {
-        _1184 = max(frame, 0.0f);
+        _1227 = max(frame, 0.0f);
     }
-    float param_3 = _1184;
+    float param_3 = _1227;
     select_frames(param_3);
-    bool _1205;
+    bool _1247;
     if (LAYERED)
     {
-        _1205 = (int(kind.z) & 32) != 0;
+        _1247 = (int(kind.z) & 32) != 0;
     }
     else
     {
-        _1205 = LAYERED;
+        _1247 = LAYERED;
     }
-    bool layered = _1205;
-    float2 _1208;
+    bool layered = _1247;
+    float2 _1250;
     if (layered)
     {
-        _1208 = corner.uv;
+        _1250 = corner.uv;
     }
     else
     {
-        _1208 = (corner.uv * scroll.xy) + scroll.zw;
+        _1250 = (corner.uv * scroll.xy) + scroll.zw;
     }
-    float2 uv = _1208;
+    float2 uv = _1250;
     v_weighted_uv = float3(uv.x, uv.y * corner.weight, corner.weight);
     v_tint = float4(clamp(corner.color.xyz, 0.0f.xxx, 65504.0f.xxx) * kind.w, clamp(corner.color.w, 0.0f, 1.0f));
     v_style = kind.yz + 0.5f.xx;
@@ -638,17 +650,17 @@ void vert_main()
     }
     if (GAME_SHADER)
     {
-        float4 _1301;
+        float4 _1340;
         if (VALUES)
         {
             uint2 param_7 = values_tail.xy;
-            _1301 = unpack_halves(param_7);
+            _1340 = unpack_halves(param_7);
         }
         else
         {
-            _1301 = 0.0f.xxxx;
+            _1340 = 0.0f.xxxx;
         }
-        v_custom = _1301;
+        v_custom = _1340;
     }
     if (LAYERED)
     {
@@ -658,17 +670,17 @@ void vert_main()
         pass_values(param_9, param_10);
     }
     float4 clip = mul(mul(float4(corner.position, 1.0f), constants_view), constants_projection);
-    bool _1335 = _1333 && layered;
-    bool _1342;
-    if (_1335)
+    bool _1374 = _1372 && layered;
+    bool _1381;
+    if (_1374)
     {
-        _1342 = constants_has_depth > 0.0f;
+        _1381 = constants_has_depth > 0.0f;
     }
     else
     {
-        _1342 = _1335;
+        _1381 = _1374;
     }
-    if (_1342)
+    if (_1381)
     {
         int param_11 = 7;
         int param_12 = int(material(param_11).z) + 12;
@@ -677,9 +689,25 @@ void vert_main()
         {
             int param_13 = form;
             float param_14 = decal_depth;
-            float4 _1362 = decal_clip_position(param_13, param_14);
-            clip = _1362;
+            float4 _1401 = decal_clip_position(param_13, param_14);
+            clip = _1401;
         }
+    }
+    bool _1413;
+    if (MESH)
+    {
+        int param_15 = int(kind.z);
+        float param_16 = corner.mirror;
+        bool _1411 = choose_faces(param_15, param_16);
+        _1413 = !_1411;
+    }
+    else
+    {
+        _1413 = MESH;
+    }
+    if (_1413)
+    {
+        clip = float4(2.0f, 2.0f, 0.0f, 1.0f);
     }
     gl_Position = float4(clip.x, clip.y * constants_clip.x, (clip.z * constants_clip.y) + (clip.w * constants_clip.z), clip.w);
 }
@@ -711,8 +739,8 @@ SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)
     stage_output.v_position = v_position;
     stage_output.v_weighted_uv = v_weighted_uv;
     stage_output.v_normal = v_normal;
-    stage_output.v_tint = v_tint;
     stage_output.v_style = v_style;
+    stage_output.v_tint = v_tint;
     stage_output.v_fades = v_fades;
     stage_output.v_mask_uv = v_mask_uv;
     stage_output.v_mask_region = v_mask_region;

@@ -49,39 +49,39 @@ struct fleck_constants
 #define FLECK_VARIANT 0
 #endif
 constant int VARIANT = FLECK_VARIANT;
-constant int _256 = (VARIANT & 2);
-constant bool EXTRAS = (_256 != 0);
-constant int _390 = (VARIANT & 1);
-constant bool MESH = (_390 != 0);
-constant int _714 = (VARIANT & 2048);
-constant bool VOLUME = (_714 != 0);
-constant int _752 = (VARIANT & 256);
-constant bool VALUES = (_752 != 0);
-constant bool _754 = (!VALUES);
-constant bool _782 = (!MESH);
-constant bool _1174 = (!MESH);
-constant bool _1175 = (EXTRAS && _1174);
-constant int _1195 = (VARIANT & 1024);
-constant bool LAYERED = (_1195 != 0);
-constant int _1257 = (VARIANT & 4);
-constant bool RICH = (_1257 != 0);
-constant int _1260 = (VARIANT & 512);
-constant bool GAME_SHADER = (_1260 != 0);
+constant int _261 = (VARIANT & 2);
+constant bool EXTRAS = (_261 != 0);
+constant int _395 = (VARIANT & 1);
+constant bool MESH = (_395 != 0);
+constant int _720 = (VARIANT & 2048);
+constant bool VOLUME = (_720 != 0);
+constant int _758 = (VARIANT & 256);
+constant bool VALUES = (_758 != 0);
+constant bool _760 = (!VALUES);
+constant bool _788 = (!MESH);
+constant bool _1217 = (!MESH);
+constant bool _1218 = (EXTRAS && _1217);
+constant int _1237 = (VARIANT & 1024);
+constant bool LAYERED = (_1237 != 0);
+constant int _1297 = (VARIANT & 4);
+constant bool RICH = (_1297 != 0);
+constant int _1299 = (VARIANT & 512);
+constant bool GAME_SHADER = (_1299 != 0);
 constant bool HAS_NORMAL = (RICH || GAME_SHADER);
-constant int _1264 = (VARIANT & 16);
-constant bool OIT = (_1264 != 0);
-constant bool _1266 = (HAS_NORMAL || OIT);
-constant int _1267 = (VARIANT & 32);
-constant bool DISTORT = (_1267 != 0);
-constant bool HAS_POSITION = (_1266 || DISTORT);
-constant bool _1332 = (!MESH);
-constant bool _1333 = (VOLUME && _1332);
-constant int _1390 = (VARIANT & 8);
-constant bool GAME_TEXTURE = (_1390 != 0);
-constant int _1392 = (VARIANT & 64);
-constant bool OVERDRAW = (_1392 != 0);
-constant int _1395 = (VARIANT & 128);
-constant bool GAME_MASK = (_1395 != 0);
+constant int _1303 = (VARIANT & 16);
+constant bool OIT = (_1303 != 0);
+constant bool _1305 = (HAS_NORMAL || OIT);
+constant int _1306 = (VARIANT & 32);
+constant bool DISTORT = (_1306 != 0);
+constant bool HAS_POSITION = (_1305 || DISTORT);
+constant bool _1371 = (!MESH);
+constant bool _1372 = (VOLUME && _1371);
+constant int _1444 = (VARIANT & 8);
+constant bool GAME_TEXTURE = (_1444 != 0);
+constant int _1446 = (VARIANT & 64);
+constant bool OVERDRAW = (_1446 != 0);
+constant int _1448 = (VARIANT & 128);
+constant bool GAME_MASK = (_1448 != 0);
 
 struct main0_out
 {
@@ -116,7 +116,7 @@ struct main0_in
     uint4 values_tail [[attribute(8)]];
     float3 mesh_position [[attribute(9)]];
     float3 mesh_normal [[attribute(10)]];
-    float2 mesh_uv [[attribute(11)]];
+    float3 mesh_uv [[attribute(11)]];
     float4 mesh_color [[attribute(12)]];
 };
 
@@ -137,16 +137,16 @@ static inline __attribute__((always_inline))
 float3 normalize_or(thread const float3& vector, thread const float3& otherwise)
 {
     float squared = dot(vector, vector);
-    float3 _136;
+    float3 _141;
     if (squared > 1.0000000195414813782625560981111e-24)
     {
-        _136 = vector * rsqrt(squared);
+        _141 = vector * rsqrt(squared);
     }
     else
     {
-        _136 = otherwise;
+        _141 = otherwise;
     }
-    return _136;
+    return _141;
 }
 
 static inline __attribute__((always_inline))
@@ -204,23 +204,23 @@ float2 strip_corner(thread uint& gl_VertexIndex)
 }
 
 static inline __attribute__((always_inline))
-Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sampler fleck_materialsSmplr, constant fleck_constants& constants, thread uint2& rotation_material, thread uint& gl_VertexIndex, thread uint4& extra_head, thread uint4& extra_tail, thread float3& position, thread float2& size, thread float3& mesh_position, thread float2& mesh_uv, thread float4& color, thread float4& mesh_color, thread float3& mesh_normal)
+Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sampler fleck_materialsSmplr, constant fleck_constants& constants, thread uint2& rotation_material, thread uint& gl_VertexIndex, thread uint4& extra_head, thread uint4& extra_tail, thread float3& position, thread float2& size, thread float3& mesh_position, thread float3& mesh_uv, thread float4& color, thread float4& mesh_color, thread float3& mesh_normal)
 {
     int param = 3;
     float4 placement = material(param, fleck_materials, fleck_materialsSmplr, rotation_material);
     float2 pivot = placement.xy;
     float min_pixels = placement.z;
     float snap = placement.w;
-    float3 _366;
+    float3 _371;
     if (snap > 0.0)
     {
-        _366 = floor((position / float3(snap)) + float3(0.5)) * snap;
+        _371 = floor((position / float3(snap)) + float3(0.5)) * snap;
     }
     else
     {
-        _366 = position;
+        _371 = position;
     }
-    float3 centre = _366;
+    float3 centre = _371;
     int param_1 = form;
     float3 param_2 = centre;
     float3x3 axes = record_axes(param_1, param_2, constants, rotation_material, extra_head, extra_tail);
@@ -229,18 +229,18 @@ Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sa
     Corner corner;
     if (MESH)
     {
-        float _401;
+        float _406;
         if (EXTRAS && (form == 2))
         {
-            _401 = as_type<float>(extra_tail.z);
+            _406 = as_type<float>(extra_tail.z);
         }
         else
         {
-            _401 = 0.0;
+            _406 = 0.0;
         }
-        scale = float3(size, _401);
+        scale = float3(size, _406);
         local = mesh_position;
-        corner.uv = mesh_uv;
+        corner.uv = mesh_uv.xy;
         corner.color = color * mesh_color;
         float3 param_3 = axes * ((mesh_normal * scale.yzx) * scale.zxy);
         float3 param_4 = axes[2];
@@ -248,17 +248,17 @@ Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sa
     }
     else
     {
-        float _448;
+        float _454;
         if (constants.perspective > 0.0)
         {
             float3 param_5 = centre;
-            _448 = depth_of(param_5, constants);
+            _454 = depth_of(param_5, constants);
         }
         else
         {
-            _448 = 1.0;
+            _454 = 1.0;
         }
-        float depth = _448;
+        float depth = _454;
         float pixel = (2.0 * depth) / (abs(constants.projection[1].y) * constants.height);
         float2 signs = (step(float2(0.0), size) * 2.0) - float2(1.0);
         scale = float3(signs * fast::max(abs(size), float2(min_pixels * pixel)), 1.0);
@@ -266,16 +266,16 @@ Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sa
         corner.color = color;
         local = float3(corner.uv.x - 0.5, 0.5 - corner.uv.y, 0.0);
         float3 ball_normal = axes * float3((local.xy * signs) * 2.0, 0.699999988079071044921875 * constants.handedness);
-        float3 _515;
+        float3 _521;
         if (form == 2)
         {
-            _515 = axes[2];
+            _521 = axes[2];
         }
         else
         {
-            _515 = ball_normal;
+            _521 = ball_normal;
         }
-        corner.normal = _515;
+        corner.normal = _521;
     }
     corner.position = centre + (axes * ((local - float3(pivot, 0.0)) * scale));
     corner.weight = 1.0;
@@ -304,40 +304,40 @@ Corner segment_corner(constant fleck_constants& constants, thread uint& gl_Verte
     float2 corner = strip_corner(gl_VertexIndex);
     bool far_end = corner.x > 0.5;
     float3 offset = select(side, end_side, bool3(far_end)) * (1.0 - (2.0 * corner.y));
-    float3 _597;
+    float3 _603;
     if (far_end)
     {
-        _597 = as_type<float3>(extra_head.xyz);
+        _603 = as_type<float3>(extra_head.xyz);
     }
     else
     {
-        _597 = position;
+        _603 = position;
     }
-    float3 middle = _597;
+    float3 middle = _603;
     float widest = fast::max(length(side), length(end_side));
     float3 param_2 = offset;
     float3 param_3 = float3(constants.up);
     float3 param_4 = middle;
-    float4 _639;
+    float4 _645;
     if (far_end)
     {
         uint2 param_5 = extra_tail.zw;
-        _639 = unpack_halves(param_5);
+        _645 = unpack_halves(param_5);
     }
     else
     {
-        _639 = color;
+        _645 = color;
     }
-    float _651;
+    float _657;
     if (widest > 0.0)
     {
-        _651 = fast::max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
+        _657 = fast::max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
     }
     else
     {
-        _651 = 1.0;
+        _657 = 1.0;
     }
-    return Corner{ middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4, constants) * 0.699999988079071044921875), float2(frame + (corner.x * size.x), corner.y), _639, _651, 1.0 };
+    return Corner{ middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4, constants) * 0.699999988079071044921875), float2(frame + (corner.x * size.x), corner.y), _645, _657, 1.0 };
 }
 
 static inline __attribute__((always_inline))
@@ -358,16 +358,16 @@ void select_frames(thread const float& shown, texture2d<float> fleck_materials, 
         v_cells = cells;
     }
     v_frame_corners = region.xyxy + (cell.xyxy * cells);
-    float _735;
+    float _741;
     if (frames > 1)
     {
-        _735 = fract(shown);
+        _741 = fract(shown);
     }
     else
     {
-        _735 = 0.0;
+        _741 = 0.0;
     }
-    v_frame_shape = float4(cell, flipbook.w, _735);
+    v_frame_shape = float4(cell, flipbook.w, _741);
 }
 
 static inline __attribute__((always_inline))
@@ -375,17 +375,17 @@ void pass_values(thread const int& form, thread const float& layers, texture2d<f
 {
     v_values = float4(0.0);
     v_life = float4(0.0, 0.0, 0.0, layers + 0.5);
-    bool _765;
-    if (!_754)
+    bool _771;
+    if (!_760)
     {
         int param = 4;
-        _765 = (int(material(param, fleck_materials, fleck_materialsSmplr, rotation_material).z) & 64) == 0;
+        _771 = (int(material(param, fleck_materials, fleck_materialsSmplr, rotation_material).z) & 64) == 0;
     }
     else
     {
-        _765 = _754;
+        _771 = _760;
     }
-    if (_765)
+    if (_771)
     {
         return;
     }
@@ -393,50 +393,50 @@ void pass_values(thread const int& form, thread const float& layers, texture2d<f
     float4 start = unpack_halves(param_1);
     uint2 param_2 = values_tail.zw;
     float4 end = unpack_halves(param_2);
-    bool _785 = _782 && (form == 3);
-    bool _791;
-    if (_785)
+    bool _791 = _788 && (form == 3);
+    bool _797;
+    if (_791)
     {
-        _791 = strip_corner(gl_VertexIndex).x > 0.5;
+        _797 = strip_corner(gl_VertexIndex).x > 0.5;
     }
     else
     {
-        _791 = _785;
+        _797 = _791;
     }
-    bool far_end = _791;
-    float _793;
+    bool far_end = _797;
+    float _799;
     if (far_end)
     {
-        _793 = end.z;
+        _799 = end.z;
     }
     else
     {
-        _793 = start.z;
+        _799 = start.z;
     }
     uint2 param_3 = values_head.ww;
-    v_values = float4(_793, start.w, unpack_halves(param_3).xy);
-    float2 _813;
+    v_values = float4(_799, start.w, unpack_halves(param_3).xy);
+    float2 _819;
     if (far_end)
     {
-        _813 = end.xy;
+        _819 = end.xy;
     }
     else
     {
-        _813 = start.xy;
+        _819 = start.xy;
     }
-    float _826;
+    float _832;
     if (far_end)
     {
-        _826 = end.w;
+        _832 = end.w;
     }
     else
     {
-        _826 = 0.0;
+        _832 = 0.0;
     }
-    float3 _836 = float3(_813, as_type<float>(values_head.x) + _826);
-    v_life.x = _836.x;
-    v_life.y = _836.y;
-    v_life.z = _836.z;
+    float3 _842 = float3(_819, as_type<float>(values_head.x) + _832);
+    v_life.x = _842.x;
+    v_life.y = _842.y;
+    v_life.z = _842.z;
 }
 
 static inline __attribute__((always_inline))
@@ -447,19 +447,19 @@ float3 covering_corner(thread const float3& middle, thread const float3x3& axes,
     float2 high = -limit;
     bool before = false;
     bool behind = false;
-    float _925;
+    float _931;
     for (int i = 0; i < 8; i++)
     {
         float3 offset = (middle + (axes * ((float3(float(i & 1), float((i >> 1) & 1), float(i >> 2)) * 2.0) - float3(1.0)))) - float3(constants.eye);
         if (constants.perspective > 0.0)
         {
-            _925 = dot(offset, float3(constants.forward));
+            _931 = dot(offset, float3(constants.forward));
         }
         else
         {
-            _925 = 1.0;
+            _931 = 1.0;
         }
-        float depth = _925;
+        float depth = _931;
         float2 at = float2(dot(offset, float3(constants.right)), dot(offset, float3(constants.up))) / float2(fast::max(depth, 9.9999997473787516355514526367188e-05));
         before = before || (depth > 9.9999997473787516355514526367188e-05);
         behind = behind || (depth <= 9.9999997473787516355514526367188e-05);
@@ -468,37 +468,37 @@ float3 covering_corner(thread const float3& middle, thread const float3x3& axes,
     }
     if (constants.perspective > 0.0)
     {
-        float2 _970;
+        float2 _976;
         if (behind)
         {
-            _970 = -limit;
+            _976 = -limit;
         }
         else
         {
-            _970 = fast::max(low, -limit);
+            _976 = fast::max(low, -limit);
         }
-        low = _970;
-        float2 _982;
+        low = _976;
+        float2 _988;
         if (behind)
         {
-            _982 = limit;
+            _988 = limit;
         }
         else
         {
-            _982 = fast::min(high, limit);
+            _988 = fast::min(high, limit);
         }
-        high = _982;
+        high = _988;
     }
-    float2 _993;
+    float2 _999;
     if (before)
     {
-        _993 = mix(low, high, corner);
+        _999 = mix(low, high, corner);
     }
     else
     {
-        _993 = float2(0.0);
+        _999 = float2(0.0);
     }
-    float2 at_1 = _993;
+    float2 at_1 = _999;
     return ((float3(constants.eye) + float3(constants.forward)) + (float3(constants.right) * at_1.x)) + (float3(constants.up) * at_1.y);
 }
 
@@ -516,16 +516,16 @@ float4 place_decal(thread const float3& middle, thread const float3x3& axes, thr
     float3x3 param_1 = axes;
     float2 param_2 = corner;
     v_position = covering_corner(param, param_1, param_2, constants);
-    float3 _1035;
+    float3 _1041;
     if (constants.perspective > 0.0)
     {
-        _1035 = float3(constants.eye);
+        _1041 = float3(constants.eye);
     }
     else
     {
-        _1035 = v_position - float3(constants.forward);
+        _1041 = v_position - float3(constants.forward);
     }
-    float3 origin = _1035;
+    float3 origin = _1041;
     float3 param_3 = origin;
     float3 param_4 = middle;
     float3x3 param_5 = axes;
@@ -551,8 +551,21 @@ float4 decal_clip_position(thread const int& form, thread const float& depth, te
     float3 param_3 = position - (axes * float3(material(param_2, fleck_materials, fleck_materialsSmplr, rotation_material).xy * 2.0, 0.0));
     float3x3 param_4 = axes;
     float2 param_5 = strip_corner(gl_VertexIndex);
-    float4 _1157 = place_decal(param_3, param_4, param_5, constants, v_position, v_weighted_uv, v_normal);
-    return _1157;
+    float4 _1163 = place_decal(param_3, param_4, param_5, constants, v_position, v_weighted_uv, v_normal);
+    return _1163;
+}
+
+static inline __attribute__((always_inline))
+bool choose_faces(thread const int& flags, thread const float& mirror, thread float3& mesh_uv, thread float2& v_style)
+{
+    bool second = mesh_uv.z > 0.5;
+    if ((flags & 384) == 0)
+    {
+        return !second;
+    }
+    bool draws_front = second == ((flags & 128) != 0);
+    v_style.y += float((draws_front == (mirror >= 0.0)) ? 512 : 1024);
+    return true;
 }
 
 vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& constants [[buffer(0)]], texture2d<float> fleck_materials [[texture(0)]], sampler fleck_materialsSmplr [[sampler(0)]], uint gl_VertexIndex [[vertex_id]])
@@ -565,41 +578,41 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
     int form = int(kind.x);
     int param_2 = form;
     Corner corner = posed_corner(param_2, fleck_materials, fleck_materialsSmplr, constants, in.rotation_material, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, in.mesh_position, in.mesh_uv, in.color, in.mesh_color, in.mesh_normal);
-    if (_1175 && (form == 3))
+    if (_1218 && (form == 3))
     {
         corner = segment_corner(constants, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, in.color, in.frame);
     }
-    float _1184;
+    float _1227;
     if (form == 3)
     {
-        _1184 = 0.0;
+        _1227 = 0.0;
     }
     else
     {
-        _1184 = fast::max(in.frame, 0.0);
+        _1227 = fast::max(in.frame, 0.0);
     }
-    float param_3 = _1184;
+    float param_3 = _1227;
     select_frames(param_3, fleck_materials, fleck_materialsSmplr, in.rotation_material, out.v_cells, out.v_frame_corners, out.v_frame_shape);
-    bool _1205;
+    bool _1247;
     if (LAYERED)
     {
-        _1205 = (int(kind.z) & 32) != 0;
+        _1247 = (int(kind.z) & 32) != 0;
     }
     else
     {
-        _1205 = LAYERED;
+        _1247 = LAYERED;
     }
-    bool layered = _1205;
-    float2 _1208;
+    bool layered = _1247;
+    float2 _1250;
     if (layered)
     {
-        _1208 = corner.uv;
+        _1250 = corner.uv;
     }
     else
     {
-        _1208 = (corner.uv * scroll.xy) + scroll.zw;
+        _1250 = (corner.uv * scroll.xy) + scroll.zw;
     }
-    float2 uv = _1208;
+    float2 uv = _1250;
     out.v_weighted_uv = float3(uv.x, uv.y * corner.weight, corner.weight);
     out.v_tint = float4(fast::clamp(corner.color.xyz, float3(0.0), float3(65504.0)) * kind.w, fast::clamp(corner.color.w, 0.0, 1.0));
     out.v_style = kind.yz + float2(0.5);
@@ -623,17 +636,17 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
     }
     if (GAME_SHADER)
     {
-        float4 _1301;
+        float4 _1340;
         if (VALUES)
         {
             uint2 param_7 = in.values_tail.xy;
-            _1301 = unpack_halves(param_7);
+            _1340 = unpack_halves(param_7);
         }
         else
         {
-            _1301 = float4(0.0);
+            _1340 = float4(0.0);
         }
-        out.v_custom = _1301;
+        out.v_custom = _1340;
     }
     if (LAYERED)
     {
@@ -643,17 +656,17 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
         pass_values(param_9, param_10, fleck_materials, fleck_materialsSmplr, in.rotation_material, gl_VertexIndex, out.v_values, out.v_life, in.values_head, in.values_tail);
     }
     float4 clip = constants.projection * (constants.view * float4(corner.position, 1.0));
-    bool _1335 = _1333 && layered;
-    bool _1342;
-    if (_1335)
+    bool _1374 = _1372 && layered;
+    bool _1381;
+    if (_1374)
     {
-        _1342 = constants.has_depth > 0.0;
+        _1381 = constants.has_depth > 0.0;
     }
     else
     {
-        _1342 = _1335;
+        _1381 = _1374;
     }
-    if (_1342)
+    if (_1381)
     {
         int param_11 = 7;
         int param_12 = int(material(param_11, fleck_materials, fleck_materialsSmplr, in.rotation_material).z) + 12;
@@ -662,9 +675,25 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
         {
             int param_13 = form;
             float param_14 = decal_depth;
-            float4 _1362 = decal_clip_position(param_13, param_14, fleck_materials, fleck_materialsSmplr, constants, in.rotation_material, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, out.v_position, out.v_weighted_uv, out.v_normal);
-            clip = _1362;
+            float4 _1401 = decal_clip_position(param_13, param_14, fleck_materials, fleck_materialsSmplr, constants, in.rotation_material, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, out.v_position, out.v_weighted_uv, out.v_normal);
+            clip = _1401;
         }
+    }
+    bool _1413;
+    if (MESH)
+    {
+        int param_15 = int(kind.z);
+        float param_16 = corner.mirror;
+        bool _1411 = choose_faces(param_15, param_16, in.mesh_uv, out.v_style);
+        _1413 = !_1411;
+    }
+    else
+    {
+        _1413 = MESH;
+    }
+    if (_1413)
+    {
+        clip = float4(2.0, 2.0, 0.0, 1.0);
     }
     out.gl_Position = float4(clip.x, clip.y * constants.clip.x, (clip.z * constants.clip.y) + (clip.w * constants.clip.z), clip.w);
     return out;

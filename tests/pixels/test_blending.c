@@ -1,5 +1,5 @@
 // Blends, materials, order-independent transparency and the canvas.
-#include "framebuffers.h"
+#include "rig.h"
 
 RIG_TEST(each_blend_follows_its_formula)
 {

@@ -1,72 +1,9 @@
 // Effects all the way to pixels and to plain triangles.
-#include "framebuffers.h"
+#include "scenes.h"
 
-#include "fleck/file.h"
 #include "fleck/instance.h"
 
 #include <stdio.h>
-
-typedef struct scene {
-    fleck_world *world;
-    fleck_view *view;
-    fleck_camera camera;
-    fleck_effect_definition definition;
-} scene;
-
-static scene open_scene(void)
-{
-    fleck_view_definition gamma = fleck_view_defaults();
-    gamma.color_space = FLECK_GAMMA;
-    scene made = {fleck_world_create(NULL, NULL), fleck_view_create(&gamma, NULL),
-                  fleck_camera_defaults(SIDE, SIDE), fleck_effect_defaults()};
-    fleck_camera_look_at(&made.camera, fleck_xyz(0, 0, 10), fleck_xyz(0, 0, 0), fleck_xyz(0, 1, 0));
-    fleck_camera_orthographic(&made.camera, 10, 0, 20);
-    return made;
-}
-
-static void close_scene(scene *made)
-{
-    fleck_view_destroy(made->view);
-    fleck_world_destroy(made->world);
-}
-
-// One burst that lives for a second. `fields` is JSON with single quotes, and may use "quarters".
-static fleck_instance play_burst(scene *made, int count, float z, const char *fields)
-{
-    char text[1024];
-    snprintf(text, sizeof text,
-             "{'color_space': 'gamma', 'emitters': [{'loop': false, 'emission': {'bursts': "
-             "[{'count': %d}]}, %s}]}",
-             count, fields);
-    for (char *quote; (quote = strchr(text, '\''));)
-        *quote = '"';
-    fleck_error error;
-    fleck_description *description =
-        fleck_description_load_memory(text, strlen(text), "test", NULL, &error);
-    if (description)
-        fleck_description_add_image(description, "quarters", quarters_image(16), NULL);
-    fleck_effect *effect =
-        description ? fleck_effect_compile(description, &made->definition, &error) : NULL;
-    if (!effect)
-        fail_msg("%s", error.message);
-    fleck_instance instance = fleck_play(made->world, effect, fleck_at(0, 0, z));
-    fleck_effect_release(effect);
-    fleck_description_destroy(description);
-    return instance;
-}
-
-static void draw_scene(rig *r, scene *made)
-{
-    assert_true(
-        fleck_gl_draw(r->renderer, fleck_view_draw(made->view, made->world, &made->camera)));
-}
-
-static void render_scene(rig *r, scene *made)
-{
-    begin(r);
-    draw_scene(r, made);
-    end(r);
-}
 
 RIG_TEST(fifty_interleaved_effects_take_at_most_four_calls)
 {
@@ -82,9 +19,7 @@ RIG_TEST(fifty_interleaved_effects_take_at_most_four_calls)
     }
     fleck_world_step(made.world, 0.1);
     render_scene(r, &made);
-    fleck_gl_stats stats = {.size = sizeof stats};
-    fleck_gl_measure(r->renderer, &stats);
-    assert_in_range(stats.draw_calls, 1, 4);
+    assert_in_range(measure_renderer(r).draw_calls, 1, 4);
     assert_true(count_lit(r) > 2000);
     close_scene(&made);
 }
@@ -107,11 +42,11 @@ RIG_TEST(each_camera_sorts_one_step_for_itself)
     play_red_and_green(&made, 0);
     uint64_t hash = fleck_world_hash(made.world);
     begin(r);
-    glViewport(0, 0, SIDE / 2, SIDE);
+    set_columns(r, 0, SIDE / 2);
     draw_scene(r, &made);
     fleck_camera_look_at(&made.camera, fleck_xyz(0, 0, -10), fleck_xyz(0, 0, 0),
                          fleck_xyz(0, 1, 0));
-    glViewport(SIDE / 2, 0, SIDE / 2, SIDE);
+    set_columns(r, SIDE / 2, SIDE / 2);
     draw_scene(r, &made);
     end(r);
     assert_pixel(r, 25, 50, 64, 128, 0);
@@ -226,7 +161,7 @@ RIG_TEST(plain_triangles_cover_what_the_shaders_do)
     }
 }
 
-// Each name is that of a quarter of the atlas, whose GL name is at `user`.
+// Each name is that of a quarter of the atlas, whose handle is at `user`.
 static bool resolve_quarter(void *user, const char *name, bool is_mask, fleck_game_texture *texture,
                             fleck_error *error)
 {
@@ -236,7 +171,7 @@ static bool resolve_quarter(void *user, const char *name, bool is_mask, fleck_ga
     for (int i = 0; i < 4; i++)
         if (!strcmp(name, names[i]))
             *texture =
-                (fleck_game_texture){*(GLuint *)user, 32, 32, {i % 2 * 16, i / 2 * 16, 16, 16}};
+                (fleck_game_texture){*(uint64_t *)user, 32, 32, {i % 2 * 16, i / 2 * 16, 16, 16}};
     return true;
 }
 
@@ -255,8 +190,7 @@ RIG_TEST(textures_and_masks_come_from_the_games_atlas)
     };
     enum { COUNT = sizeof cases / sizeof *cases };
 
-    GLuint atlas =
-        make_texture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 32, quarters_image(16)->pixels);
+    uint64_t atlas = make_game_texture(r, quarters_image(16));
     scene made = open_scene();
     made.definition.resolve = resolve_quarter;
     made.definition.resolve_user = &atlas;
@@ -279,16 +213,6 @@ RIG_TEST(textures_and_masks_come_from_the_games_atlas)
     close_scene(&made);
 }
 
-RIG_TEST(a_mask_that_is_no_texture_is_refused)
-{
-    add_quad(r, ORIGIN, 8, WHITE)->mask_texture = 4321;
-    fleck_error error;
-    begin(r);
-    assert_false(try_draw(r, &error));
-    end(r);
-    assert_mentions(error.message, "4321 is no texture");
-}
-
 // A red square stands at y = 1 and a green one at y = -1, and both cover the middle. The game's
 // sprite between them is a blue band across the picture.
 RIG_TEST(the_games_sprite_goes_between_effects_that_are_sorted_by_y)
@@ -309,12 +233,11 @@ RIG_TEST(the_games_sprite_goes_between_effects_that_are_sorted_by_y)
 
     begin(r);
     fleck_view_draw(made.view, made.world, &made.camera);
-    assert_true(fleck_gl_draw(r->renderer, fleck_view_take_behind(made.view, 0, ORIGIN)));
-    glEnable(GL_SCISSOR_TEST);
-    glScissor(0, 45, SIDE, 10);
-    glClearBufferfv(GL_COLOR, 0, (const float[]){0, 0, 1, 1});
-    glDisable(GL_SCISSOR_TEST);
-    assert_true(fleck_gl_draw(r->renderer, fleck_view_take_rest(made.view)));
+    assert_true(draw_list(r, fleck_view_take_behind(made.view, 0, ORIGIN), NULL));
+    add_quad(r, ORIGIN, 10, (fleck_color){0, 0, 1, 1});
+    r->records[0].size[1] = half_of(1);
+    draw(r);
+    assert_true(draw_list(r, fleck_view_take_rest(made.view), NULL));
     end(r);
 
     assert_pixel(r, 30, 30, 255, 0, 0);
@@ -335,7 +258,6 @@ int main(void)
         cmocka_unit_test(a_plain_quad_has_its_corners_and_its_frame),
         RIG_CASE(plain_triangles_cover_what_the_shaders_do),
         RIG_CASE(textures_and_masks_come_from_the_games_atlas),
-        RIG_CASE(a_mask_that_is_no_texture_is_refused),
     };
     return RUN_ON_EACH_API(tests);
 }

@@ -1,5 +1,5 @@
 // One scene gives one picture, in every kind of world and under every convention of the camera.
-#include "framebuffers.h"
+#include "rig.h"
 
 #include "axes.h"
 
@@ -7,8 +7,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { LOWER_LEFT = 0x8CA1, MINUS_ONE_TO_ONE = 0x935E, ZERO_TO_ONE = 0x935F };
 
 #define ONCE(count, x, y)                                                                        \
     "{'loop':false,'emission':{'bursts':[{'count':" #count "}]},'shape':{'position':[" #x "," #y \
@@ -98,15 +96,10 @@ static fleck_camera scene_camera(const game_axes *axes, int kind, lens projectio
     return camera;
 }
 
-// Without clip control, depths from 0 to 1 fill the upper half of the buffer's range.
 static void render_scene(rig *r, const fleck_world *world, const fleck_camera *camera,
                          fleck_transparency transparency)
 {
-    if (is_desktop(r)) {
-        LOAD_GL(void, glClipControl, (GLenum, GLenum));
-        glClipControl(LOWER_LEFT, camera->depth_zero_to_one ? ZERO_TO_ONE : MINUS_ONE_TO_ONE);
-    }
-    glDepthFunc(camera->reversed_depth ? GL_GREATER : GL_LESS);
+    follow_camera(r, camera);
     r->options.toward_sun = fleck_world_upright(world, fleck_gl_defaults().toward_sun);
 
     fleck_view_definition definition = fleck_view_defaults();
@@ -119,7 +112,7 @@ static void render_scene(rig *r, const fleck_world *world, const fleck_camera *c
         fleck_camera pass = *camera;
         pass.min_layer = pass.max_layer = layer;
         const fleck_draw_list *list = fleck_view_draw(view, world, &pass);
-        assert_true(fleck_gl_draw_with(r->renderer, list, &r->options, NULL));
+        assert_true(draw_list(r, list, NULL));
     }
     end(r);
     fleck_view_destroy(view);

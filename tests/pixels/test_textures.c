@@ -1,14 +1,7 @@
 // Textures of awkward sizes, and the game's own.
-#include "framebuffers.h"
+#include "rig.h"
 
 #include <stdlib.h>
-
-static fleck_gl_stats measure(const rig *r)
-{
-    fleck_gl_stats stats = {.size = sizeof stats};
-    fleck_gl_measure(r->renderer, &stats);
-    return stats;
-}
 
 // Red and then green along its longer side. Free its pixels.
 static fleck_image make_strip(int width, int height)
@@ -25,9 +18,8 @@ static fleck_image make_strip(int width, int height)
 
 RIG_TEST(a_texture_past_the_limit_is_scaled_down_with_one_warning)
 {
-    GLint limit;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    fleck_image strip = make_strip(limit * 2 + 6, 2);
+    renew_renderer(r);
+    fleck_image strip = make_strip(max_texture_side(r) * 2 + 6, 2);
     fleck_material *flipbook = add_quad(r, ORIGIN, 4, WHITE);
     flipbook->image = &strip;
     flipbook->columns = flipbook->frames = 2;
@@ -43,12 +35,13 @@ RIG_TEST(a_texture_past_the_limit_is_scaled_down_with_one_warning)
 
     assert_int_equal(r->warning_count, 1);
     assert_mentions(r->warning, "scaled down");
-    assert_int_equal(measure(r).scaled_textures, 1);
+    assert_int_equal(measure_renderer(r).scaled_textures, 1);
     free((void *)strip.pixels);
 }
 
 static void check_strip(rig *r, int width, int height)
 {
+    renew_renderer(r);
     fleck_image strip = make_strip(width, height);
     add_quad(r, ORIGIN, 8, WHITE)->image = &strip;
     render(r);
@@ -56,7 +49,7 @@ static void check_strip(rig *r, int width, int height)
 
     assert_pixel(r, 30, 30, 255, 0, 0);
     assert_pixel(r, 70, 70, 0, 255, 0);
-    assert_int_equal(measure(r).atlas_bytes, width * height * 4);
+    assert_int_equal(measure_renderer(r).atlas_bytes, width * height * 4);
     assert_int_equal(r->warning_count, 0);
 }
 
@@ -86,11 +79,28 @@ RIG_TEST(a_texture_comes_back_after_another_list_has_repacked_the_atlas)
     free((void *)strip.pixels);
 }
 
+RIG_TEST(a_new_texture_uploads_only_itself_and_its_own_mipmaps)
+{
+    renew_renderer(r);
+    fleck_image strip = make_strip(200, 200);
+    add_quad(r, ORIGIN, 8, WHITE)->image = &strip;
+    render(r);
+    free((void *)strip.pixels);
+
+    add_quad(r, ORIGIN, 8, WHITE)->image = quarters_image(8);
+    render(r);
+    assert_pixel(r, 30, 70, 0, 0, 255);
+    const size_t bytes = measure_renderer(r).uploaded_bytes;
+    assert_true(bytes > 16 * 16 * 4 && bytes <= 16 * 16 * 4 * 4 / 3);
+
+    render(r);
+    assert_int_equal(measure_renderer(r).uploaded_bytes, 0);
+}
+
 RIG_TEST(a_games_texture_takes_the_place_of_the_image)
 {
     fleck_material *material = add_quad(r, ORIGIN, 8, (fleck_color){1, 1, 1, 0.5F});
-    material->texture =
-        make_texture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 32, quarters_image(16)->pixels);
+    material->texture = make_game_texture(r, quarters_image(16));
     material->columns = material->rows = 2;
     material->frames = 4;
     r->records[0].frame = 2;
@@ -106,6 +116,7 @@ int main(void)
         RIG_CASE(a_wide_strip_takes_its_own_size),
         RIG_CASE(a_tall_strip_takes_its_own_size),
         RIG_CASE(a_texture_comes_back_after_another_list_has_repacked_the_atlas),
+        RIG_CASE(a_new_texture_uploads_only_itself_and_its_own_mipmaps),
         RIG_CASE(a_games_texture_takes_the_place_of_the_image),
     };
     return RUN_ON_EACH_API(tests);

@@ -126,6 +126,41 @@ RIG_TEST(a_lit_solid_hides_its_far_side)
     fleck_description_destroy(assets);
 }
 
+// A red pane in front and a green one behind, in that order. They face outward, or with `inward`
+// each other.
+static const fleck_mesh *panes_mesh(bool inward)
+{
+    static const fleck_mesh_vertex corners[] = {
+        {.position = {-1, -1, 0.5F}},  {.position = {1, -1, 0.5F}},  {.position = {0, 1, 0.5F}},
+        {.position = {-1, -1, -0.5F}}, {.position = {1, -1, -0.5F}}, {.position = {0, 1, -0.5F}}};
+    static const uint8_t colors[6][4] = {{255, 0, 0, 255}, {255, 0, 0, 255}, {255, 0, 0, 255},
+                                         {0, 255, 0, 255}, {0, 255, 0, 255}, {0, 255, 0, 255}};
+    static const uint32_t indices[2][6] = {{0, 1, 2, 3, 5, 4}, {0, 2, 1, 3, 4, 5}};
+    static const fleck_mesh meshes[2] = {{30, 6, 6, corners, indices[0], colors[0]},
+                                         {31, 6, 6, corners, indices[1], colors[0]}};
+    return &meshes[inward];
+}
+
+RIG_TEST(a_blended_mesh_draws_its_far_side_first)
+{
+    fleck_material *material = add_quad(r, fleck_xyz(-2.5F, 0, 0), 2, (fleck_color){1, 1, 1, 0.5F});
+    fleck_material *light = add_quad(r, fleck_xyz(2.5F, 0, 0), 2, (fleck_color){1, 1, 1, 0.25F});
+    material->form = light->form = FLECK_FORM_POSE;
+    light->blend = FLECK_BLEND_ADDITIVE;
+    r->list.batch_count = 1;
+    r->batches[0].count = 2;
+
+    for (int i = 0; i < 8; i++) {
+        const bool turned = i & 2;
+        material->mesh = light->mesh = panes_mesh(i & 1);
+        r->extras[0].pose.right[0] = turned ? -1 : 1;
+        r->records[0].size[0] = half_of(i & 4 ? -2 : 2);
+        render(r);
+        assert_pixel(r, 25, 50, turned ? 64 : 128, turned ? 128 : 64, 0);
+        assert_pixel(r, 75, 50, 64, 64, 0); // each face once
+    }
+}
+
 RIG_TEST(frames_never_bleed_at_any_size)
 {
     static const int colors[4][3] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {255, 255, 0}};
@@ -213,9 +248,7 @@ RIG_TEST(many_textures_share_one_call_as_the_atlas_grows)
     }
     for (int i = 0; i < COUNT; i++)
         assert_pixel(r, i % 10 * 10 + 5, i / 10 * 10 + 5, i * 2, 255, 255);
-    fleck_gl_stats stats = {.size = sizeof stats};
-    fleck_gl_measure(r->renderer, &stats);
-    assert_int_equal(stats.draw_calls, 1);
+    assert_int_equal(measure_renderer(r).draw_calls, 1);
 }
 
 int main(void)
@@ -229,6 +262,7 @@ int main(void)
         RIG_CASE(a_tapering_segment_keeps_its_middle_straight),
         RIG_CASE(a_mesh_is_posed_and_scaled),
         RIG_CASE(a_lit_solid_hides_its_far_side),
+        RIG_CASE(a_blended_mesh_draws_its_far_side_first),
         RIG_CASE(frames_never_bleed_at_any_size),
         RIG_CASE(a_frame_blends_toward_the_next),
         RIG_CASE(a_small_quad_shows_its_textures_mean),
