@@ -61,7 +61,7 @@ bake_job bake_defaults(const simulation_plan *plan, const char *output)
                     .height = 256,
                     .camera = orbit_defaults(summary.dimensions),
                     .fit_camera = true,
-                    .trim = 0.1F,
+                    .trim = (float)BAKE_DEFAULT_TRIM,
                     .window = CROP_WHOLE,
                     .look = fleck_gl_look_defaults()};
     job.look.color_space = summary.color_space;

@@ -9,6 +9,7 @@
 #include "simulation.h"
 
 #define BAKE_MAX_FRAMES 100000
+#define BAKE_DEFAULT_TRIM 0.1
 
 typedef enum bake_kind { BAKE_UNKNOWN, BAKE_SHEET, BAKE_SEQUENCE, BAKE_GIF, BAKE_WEBP } bake_kind;
 

@@ -8,7 +8,6 @@
 
 #include <SDL.h>
 #include <SDL_opengl.h>
-#include <fontconfig/fontconfig.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +21,7 @@ enum { THUMBNAIL_SIDE = 128 };
         memcpy(&(variable), &address, sizeof(variable)); \
     } while (0)
 
-static unsigned upload(const bitmap *image)
+unsigned texture_of_bitmap(const bitmap *image)
 {
     GL_FUNCTION(generate, glGenTextures);
     GL_FUNCTION(bind, glBindTexture);
@@ -79,7 +78,7 @@ unsigned thumbnail_of_image(const char *name, int size[2])
         size[1] = image->height;
         if (bitmap_create(&small, (size[0] - 1) / step + 1, (size[1] - 1) / step + 1, NULL)) {
             shrink(image, step, &small);
-            texture = upload(&small);
+            texture = texture_of_bitmap(&small);
             free(small.pixels);
         }
     }
@@ -105,6 +104,7 @@ static unsigned draw_thumbnail(frame_renderer *renderer, fleck_effect *effect, i
     simulation_plan plan = simulation_defaults();
     plan.effects = &effect;
     plan.effect_count = 1;
+    plan = simulation_sketch(&plan);
     simulation sim;
     if (!simulation_open(&sim, &plan, NULL))
         return 0;
@@ -122,7 +122,7 @@ static unsigned draw_thumbnail(frame_renderer *renderer, fleck_effect *effect, i
     if (frame_renderer_draw(renderer, sim.world, &camera, &look, FLECK_TRANSPARENCY_SORT, NULL) &&
         bitmap_create(&image, width, height, NULL)) {
         fleck_gl_canvas_read(renderer->canvas, image.pixels);
-        texture = upload(&image);
+        texture = texture_of_bitmap(&image);
         free(image.pixels);
     }
     simulation_close(&sim);
@@ -161,27 +161,4 @@ bool window_save(int width, int height, const fleck_inputs *inputs, const char *
     const bool saved = bitmap_save_png(&image, inputs, path, error);
     free(image.pixels);
     return saved;
-}
-
-bool font_find(const char *family, bool bold, bool exact, fleck_path file)
-{
-    FcPattern *wish = FcPatternBuild(NULL, FC_FAMILY, FcTypeString, family, FC_WEIGHT,
-                                     FcTypeInteger, bold ? FC_WEIGHT_SEMIBOLD : FC_WEIGHT_MEDIUM,
-                                     FC_SCALABLE, FcTypeBool, FcTrue, (char *)NULL);
-    if (!wish)
-        return false;
-    FcConfigSubstitute(NULL, wish, FcMatchPattern);
-    FcDefaultSubstitute(wish);
-    FcResult result;
-    FcPattern *match = FcFontMatch(NULL, wish, &result);
-    FcChar8 *path = NULL, *name = NULL;
-    const bool found = match && FcPatternGetString(match, FC_FILE, 0, &path) == FcResultMatch &&
-                       FcPatternGetString(match, FC_FAMILY, 0, &name) == FcResultMatch &&
-                       (!exact || fleck_same_word((char *)name, family)) &&
-                       fleck_path_ends_with((char *)path, ".ttf .otf .ttc") &&
-                       fleck_path_format(file, "%s", (char *)path) && fleck_file_stamp(file).exists;
-    if (match)
-        FcPatternDestroy(match);
-    FcPatternDestroy(wish);
-    return found;
 }

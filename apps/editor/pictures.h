@@ -1,12 +1,14 @@
-// The GL textures of thumbnails, the window's own picture, and the fonts' files.
+// The GL textures of thumbnails, and the window's own picture.
 #ifndef EDITOR_PICTURES_H
 #define EDITOR_PICTURES_H
 
+#include "common/bitmap.h"
 #include "common/folders.h"
 #include "common/frame_renderer.h"
 #include "common/gallery.h"
 
 // Each gives a texture with its top row first, which lasts as long as the GL context; or 0.
+unsigned texture_of_bitmap(const bitmap *image);
 // Small enough for a thumbnail. `size` gets the image's own.
 unsigned thumbnail_of_image(const char *name, int size[2]);
 // Also gives the effect's `name` and `comment`.
@@ -20,8 +22,5 @@ fleck_gl_look editor_look(fleck_color_space space, const float background[3], bo
 // Saves what has been drawn to the window, before it is swapped.
 bool window_save(int width, int height, const fleck_inputs *inputs, const char *path,
                  fleck_error *error);
-
-// Asks fontconfig. With `exact`, false unless that very family is installed.
-bool font_find(const char *family, bool bold, bool exact, fleck_path file);
 
 #endif

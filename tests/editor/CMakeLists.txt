@@ -1,4 +1,4 @@
-foreach(name document values files)
+foreach(name document values files fields many)
   fleck_test(editor_${name} SOURCES test_${name}.c ../file/scratch.c
              LIBRARIES fleck_editor_model PkgConfig::STB)
 endforeach()

@@ -23,7 +23,9 @@ see 'bake problem'
 xdotool key Return
 settle
 see 'dialog Bake to frames'
-click Cancel
+click Close
+press ctrl+z
+press ctrl+s
 xdotool key ctrl+q
 wait "$editor"
 

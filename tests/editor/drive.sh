@@ -80,6 +80,30 @@ drag() {
     settle
 }
 
+# click_with BUTTON CONTROL: 3 is the right one, and 4 and 5 are the wheel.
+click_with() {
+    hover "${@:2}"
+    xdotool click --delay 0 "$1"
+    settle
+}
+
+# holding KEY COMMAND...
+holding() {
+    xdotool keydown "$1"
+    "${@:2}"
+    xdotool keyup "$1"
+    settle
+}
+
+has_left() { ! is_at "$@"; }
+# moves CONTROL COMMAND...: the command puts the control somewhere else.
+moves() {
+    see "$1"
+    local from=("$x" "$y")
+    "${@:2}"
+    await "$1 to move on: ${*:2}" has_left "$1" "${from[@]}"
+}
+
 press() {
     xdotool key "$@"
     settle
@@ -111,4 +135,42 @@ add_module() {
     click 'Add module'
     see search
     enter "$1"
+}
+
+choose() {
+    click "$1"
+    click "menu $2"
+}
+
+# Has the inspector show only the fields that are called so.
+find_field() {
+    press ctrl+f
+    enter "$1"
+}
+
+# one_step COMMAND...: it adds just one step to the history.
+one_step() {
+    settle
+    see history
+    local next=$((x + 1))
+    "$@"
+    expect_history "$next" "$next"
+}
+
+# Saves, and reads the file into `saved` with no blanks.
+save() {
+    press ctrl+s
+    await 'a saved title' has_title "$1 - Fleck"
+    saved=$(tr -d ' \n' < "$1")
+}
+has() { [[ $saved == *"$1"* ]] || { echo "no $1 in $saved" >&2 && exit 1; }; }
+
+kill_editor() {
+    kill -9 "$editor"
+    wait "$editor" || true
+}
+
+quit() {
+    xdotool key ctrl+q
+    wait "$editor"
 }

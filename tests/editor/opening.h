@@ -4,6 +4,7 @@
 
 #include "file/scratch.h"
 
+#include "editor/model/clip.h"
 #include "editor/model/commands.h"
 #include "editor/model/files.h"
 #include "editor/model/tree.h"
@@ -42,6 +43,43 @@ static inline void set_number(document *doc, const char *path, double value)
 static inline double number_at(const document *doc, const char *path)
 {
     return node_number_at(document_root(doc), path, NAN);
+}
+
+// The node must print as `expected` does, in which single quotes stand for double ones.
+static inline void assert_tree(const fleck_node *node, const char *expected)
+{
+    write_text("expected.txt", expected);
+    const char *text = read_text("expected.txt");
+    fleck_description *scratch = fleck_description_create("", NULL, NULL);
+    fleck_node *parsed = fleck_node_at(fleck_description_root(scratch), "value");
+    assert_true(fleck_node_parse(parsed, text, strlen(text), NULL, NULL));
+    char *wanted = node_print(parsed), *found = node_print(node);
+    assert_non_null(node);
+    assert_string_equal(found, wanted);
+    free(wanted);
+    free(found);
+    fleck_description_destroy(scratch);
+}
+
+static inline void assert_at(const document *doc, const char *path, const char *expected)
+{
+    assert_tree(fleck_node_find(document_root(doc), path), expected);
+}
+
+static inline void assert_sound(document *doc)
+{
+    document_sync(doc, false);
+    assert_string_equal(doc->error.message, "");
+}
+
+// As the clipboard carries it. The clip that is passed in is destroyed.
+static inline fleck_description *through_text(fleck_description *clip)
+{
+    char *text = node_print(fleck_description_root(clip));
+    fleck_description *parsed = clip_parse(text);
+    free(text);
+    fleck_description_destroy(clip);
+    return parsed;
 }
 
 #endif

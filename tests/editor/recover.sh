@@ -7,8 +7,7 @@ cp puff.fleck.json before.json
 start_editor puff.fleck.json --size 1000x720 --time 0.5
 fill 'emitters[0].start.lifetime' 2.75
 await 'the recovery file' grep -rqs 2.75 state/fleck/recovery --include '*.json'
-kill -9 "$editor"
-wait "$editor" || true
+kill_editor
 cmp puff.fleck.json before.json
 
 start_editor puff.fleck.json --size 1000x720 --time 0.5

@@ -9,14 +9,6 @@ cat > old.fleck.json <<'END'
               {"type": "spin", "speed": 9}]}]}
 END
 
-has_left() { ! is_at "$@"; }
-# moves CONTROL COMMAND...: the command puts the control somewhere else.
-moves() {
-    see "$1"
-    local from=("$x" "$y")
-    "${@:2}"
-    await "$1 to move on: ${*:2}" has_left "$1" "${from[@]}"
-}
 # pull BUTTON: a drag over an empty part of the viewport.
 pull() {
     point 60 400
@@ -24,11 +16,6 @@ pull() {
     point 70 405
     point 90 410
     xdotool mouseup "$1"
-    settle
-}
-click_with() {
-    hover "${@:2}"
-    xdotool click --delay 0 "$1"
     settle
 }
 

@@ -67,7 +67,7 @@ TEST(every_module_and_shape_starts_valid_and_all_of_it_undoes)
 {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
         document *doc = document_create(dimensions);
-        emitter_add(doc);
+        emitter_add(doc, EMITTER_STREAM);
         for (int i = 0; fleck_module_table(i); i++) {
             module_add(doc, 0, fleck_module_table(i));
             document_sync(doc, false);
@@ -108,16 +108,18 @@ TEST(a_copy_draws_apart_and_a_paste_brings_its_parameters)
 {
     document *doc = open_text("a.json", rocket), *other = document_create(3);
     module_remove(emitter_at(doc, 0), 2);
-    assert_int_equal(emitter_duplicate(doc, 0), 1);
+    const bool first[FLECK_MAX_EMITTERS] = {true};
+    assert_int_equal(emitters_duplicate(doc, first, NULL), 1);
     assert_true(fabs(signature_at(doc, "rocket") - signature_at(doc, "rocket2")) > 1e-3);
-    assert_true(emitter_rename(doc, emitter_add(doc), "first", NULL));
-    assert_true(emitter_rename(doc, emitter_add(doc), "second", NULL));
+    assert_true(emitter_rename(doc, emitter_add(doc, EMITTER_STREAM), "first", NULL));
+    assert_true(emitter_rename(doc, emitter_add(doc, EMITTER_STREAM), "second", NULL));
     assert_true(fabs(signature_at(doc, "first") - signature_at(doc, "second")) > 1e-3);
-    char *text = emitter_copy(doc, 0);
-    assert_int_equal(emitter_paste(other, "a shopping list", NULL), -1);
-    assert_int_equal(emitter_paste(other, text, NULL), 0);
+    fleck_description *clip = through_text(clip_emitters(doc, first));
+    assert_null(clip_parse("a shopping list"));
+    assert_int_equal(paste_emitters(other, NULL, NULL), -1);
+    assert_int_equal(paste_emitters(other, fleck_description_root(clip), NULL), 0);
     assert_near(signature_at(other, "rocket"), signature_at(doc, "rocket"), 0);
-    free(text);
+    fleck_description_destroy(clip);
     document_destroy(doc);
     document_destroy(other);
 }

@@ -2,6 +2,7 @@
 #include "opening.h"
 
 #include "editor/model/autosave.h"
+#include "fleck/draw.h"
 
 #include <unistd.h>
 
@@ -249,6 +250,43 @@ TEST(backups_rotate_every_five_minutes_of_change)
     document_destroy(doc);
 }
 
+TEST(a_backup_holds_its_materials_and_one_of_the_first_release_opens_too)
+{
+    write_png("dot.png", 2, 2, 0xffffffff);
+    write_text("hot.json", "{'texture': 'dot.png', 'emissive': 2}");
+    document *doc = open_text("a.json", "{'emitters': [{'render': {'material': 'hot.json'}}]}");
+    fleck_path path;
+    fleck_path_absolute("hot.json", path);
+    fleck_node_set_number(document_material(doc, path), "emissive", 5);
+    assert_true(document_write_backup(doc, "new.fleck.json", NULL));
+    assert_true(fleck_node_save(document_root(doc), "old.fleck.json", NULL)); // as 0.1 wrote them
+    document_destroy(doc);
+
+    write_text("hot.json", "{'texture': 'dot.png', 'emissive': 9}");
+    for (int old = 0; old < 2; old++) {
+        doc = document_open(old ? "old.fleck.json" : "new.fleck.json", true, NULL);
+        assert_true(doc && document_save(doc, "back.json", NULL));
+        assert_null(fleck_node_find(document_root(doc), "editor"));
+        document_destroy(doc);
+        fleck_effect *effect = fleck_effect_load("back.json", NULL, NULL);
+        assert_near(fleck_effect_material(effect, 0)->emissive, old ? 9 : 5, 0);
+        assert_int_equal(fleck_effect_material(effect, 0)->image->width, 2);
+        fleck_effect_release(effect);
+    }
+    assert_holds(read_text("hot.json"), "9");
+}
+
+TEST(what_an_import_warns_of_is_saved_with_it)
+{
+    document *doc = open_text("a.pex", "<particleEmitterConfig><texture name='lost.png'/>"
+                                       "<maxParticles value='9'/></particleEmitterConfig>");
+    assert_true(document_save(doc, "a.json", NULL));
+    document_destroy(doc);
+    doc = document_open("a.json", false, NULL);
+    assert_holds(node_text_at(document_root(doc), IMPORT_WARNINGS "[0]", ""), "lost.png");
+    document_destroy(doc);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +302,8 @@ int main(void)
         EDITOR_CASE(a_material_is_saved_only_with_its_effect),
         EDITOR_CASE(work_is_offered_only_once_its_editor_is_gone),
         EDITOR_CASE(backups_rotate_every_five_minutes_of_change),
+        EDITOR_CASE(a_backup_holds_its_materials_and_one_of_the_first_release_opens_too),
+        EDITOR_CASE(what_an_import_warns_of_is_saved_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

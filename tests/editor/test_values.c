@@ -1,6 +1,7 @@
 // Curves, colours, the forms of values, and the handles.
 #include "opening.h"
 
+#include "core/base/maths.h"
 #include "editor/model/curve.h"
 #include "editor/model/gizmo.h"
 #include "editor/model/preview.h"
@@ -97,7 +98,7 @@ TEST(each_form_turns_into_each_other_and_keeps_its_factor)
     for (int k = 0; k < 3; k++) {
         const value_type type = {kinds[k].kind, {1, 1, 1, 1}, FLECK_LINEAR};
         fleck_node *value = fleck_node_at(emitter_at(doc, 0), kinds[k].path);
-        value_set_times(value, &type, "n");
+        value_add_factor(value, &type, "n");
         for (int pair = 0; pair < kinds[k].count * kinds[k].count; pair++) {
             const value_form to = kinds[k].forms[pair % kinds[k].count];
             value_convert(value, &type, kinds[k].forms[pair / kinds[k].count], kinds[k].parameter);
@@ -126,7 +127,10 @@ TEST(a_handle_sits_on_the_turned_and_scaled_face_of_a_box)
         open_text("a.json", "{'emitters': [{'shape': {'type': 'box', 'size': [2, 1, 1],"
                             " 'rotation': [0, 0, 90], 'scale': 3, 'position': [5, 0]}}]}");
     fleck_node *shape = fleck_node_find(emitter_at(doc, 0), "shape");
-    const gizmo subject = {.holder = emitter_field("shape"), .object = shape, .line = ignore_line};
+    const gizmo subject = {.holder = emitter_field("shape"),
+                           .object = shape,
+                           .space = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}},
+                           .line = ignore_line};
     gizmo_handle handles[MAX_HANDLES];
     assert_int_equal(gizmo_handles(&subject, TOOL_SIZE, 1, handles), 3);
     assert_near(handles[0].position.x, 5, 1e-5);
@@ -138,6 +142,46 @@ TEST(a_handle_sits_on_the_turned_and_scaled_face_of_a_box)
     document_destroy(doc);
 }
 
+TEST(a_mesh_has_its_handles_where_the_engine_draws_its_rim)
+{
+    document *doc = open_text(
+        "a.json",
+        "{'scale': 2, 'emitters': [{'emission': {'bursts': [{'count': 1}]},"
+        " 'shape': {'position': [1, 0, 0]},"
+        " 'start': {'size': 1.5, 'rotation': 20, 'orientation': [-55, 10, -22]},"
+        " 'render': {'type': 'mesh', 'facing': 'none', 'mesh': {'shape': 'ring', 'arc': 200,"
+        " 'radius': 3, 'inner_radius': 1, 'segments': 4}}}]}");
+    const fleck_node *emitter = emitter_at(doc, 0), *render = fleck_node_find(emitter, "render");
+    const gizmo shape = {.holder = emitter_field("shape"),
+                         .object = fleck_node_find(emitter, "shape"),
+                         .space = {{2, 0, 0}, {0, 2, 0}, {0, 0, 2}, {0, 0, 0}}};
+    const gizmo mesh = {.holder = table_field(emitter_field("render")->table, "mesh"),
+                        .object = fleck_node_find(render, "mesh"),
+                        .space = gizmo_particle_space(&shape, emitter, render, NULL)};
+    gizmo_handle handles[MAX_HANDLES];
+    assert_int_equal(gizmo_handles(&mesh, TOOL_MOVE, 1, handles), 3);
+
+    preview play = preview_defaults();
+    preview_follow(&play, doc);
+    preview_seek(&play, 0.1);
+    fleck_view_definition definition = fleck_view_defaults();
+    definition.cull = false;
+    fleck_view *view = fleck_view_create(&definition, NULL);
+    const fleck_camera camera = fleck_camera_defaults(64, 64);
+    fleck_view_draw(view, play.sim.world, &camera);
+    const fleck_triangles *drawn = fleck_view_triangles(view);
+    for (int i = 0; i < 3; i++) {
+        float nearest = 1e9F;
+        for (size_t k = 0; k < drawn->vertex_count; k++)
+            nearest = fminf(nearest, vec3_length(vec3_sub(vec3_of(drawn->vertices[k].position),
+                                                          handles[i].position)));
+        assert_near(nearest, 0, 0.01);
+    }
+    fleck_view_destroy(view);
+    preview_release(&play);
+    document_destroy(doc);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +190,7 @@ int main(void)
         EDITOR_CASE(colours_are_written_as_hex_unless_they_are_brighter_than_white),
         EDITOR_CASE(each_form_turns_into_each_other_and_keeps_its_factor),
         EDITOR_CASE(a_handle_sits_on_the_turned_and_scaled_face_of_a_box),
+        EDITOR_CASE(a_mesh_has_its_handles_where_the_engine_draws_its_rim),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

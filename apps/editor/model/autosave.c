@@ -75,7 +75,7 @@ static bool write_backup(const document *doc, fleck_error *error)
         return false;
     // Written before any is dropped, so that a full disk costs no backup.
     fleck_path_format(newer, "%s/0" EFFECT_SUFFIX, folder);
-    if (!output_write_json(NULL, newer, document_root(doc), error))
+    if (!document_write_backup(doc, newer, error))
         return false;
     for (int number = BACKUP_COUNT; number > 0; number--) {
         fleck_path_format(newer, "%s/%d" EFFECT_SUFFIX, folder, number - 1);

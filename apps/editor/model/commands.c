@@ -2,6 +2,7 @@
 
 #include "fleck/file.h"
 #include "tree.h"
+#include "values.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +30,7 @@ const char *emitter_name(const document *doc, int index)
     return node_text_at(emitter_at(doc, index), "name", "");
 }
 
-static int find_emitter(const document *doc, const char *name)
+int emitter_find(const document *doc, const char *name)
 {
     for (int i = 0; i < emitter_count(doc); i++)
         if (!strcmp(emitter_name(doc, i), name))
@@ -43,21 +44,10 @@ static bool is_name_or_seed(const document *doc, const char *name)
     for (int i = 0; i < emitter_count(doc); i++)
         if (!strcmp(node_text_at(emitter_at(doc, i), "seed", ""), name))
             return true;
-    return find_emitter(doc, name) >= 0;
+    return emitter_find(doc, name) >= 0;
 }
 
-static void lay_over(fleck_node *object, const char *json)
-{
-    fleck_description *scratch = fleck_description_load_memory(json, strlen(json), "", NULL, NULL);
-    const fleck_node *root = fleck_description_root(scratch);
-    for (int i = 0; i < fleck_node_count(root); i++)
-        fleck_node_set_copy(object, fleck_node_key(fleck_node_child(root, i)),
-                            fleck_node_child(root, i));
-    fleck_description_destroy(scratch);
-}
-
-// Appends a copy of `source`, which may be NULL, under the first free name that begins so.
-static int append_emitter(document *doc, const fleck_node *source, const char *wish)
+int emitter_append(document *doc, const fleck_node *source, const char *wish)
 {
     const int index = emitter_count(doc);
     if (index >= FLECK_MAX_EMITTERS)
@@ -77,91 +67,42 @@ static int append_emitter(document *doc, const fleck_node *source, const char *w
     return fleck_node_set_text(emitter, "name", name) ? index : -1;
 }
 
-int emitter_add(document *doc)
+// Written for 3D, where a unit is a metre.
+static const char *const emitter_starters[][2] = {
+    [EMITTER_STREAM] = {"emitter",
+                        "{\"emission\": {\"rate\": 30},"
+                        " \"shape\": {\"type\": \"cone\", \"radius\": 0.2},"
+                        " \"start\": {\"lifetime\": 1.5, \"speed\": 1.5, \"size\": 0.3}}"},
+    [EMITTER_BURST] = {"burst", "{\"loop\": false, \"emission\": {\"bursts\": [{\"count\": 40}]},"
+                                " \"start\": {\"lifetime\": {\"min\": 0.3, \"max\": 0.7},"
+                                " \"speed\": {\"min\": 1, \"max\": 3}, \"size\": 0.12}}"},
+    [EMITTER_MESH] = {"mesh", "{\"loop\": false, \"duration\": 0.1, \"space\": \"local\","
+                              " \"emission\": {\"bursts\": [{\"count\": 1}]},"
+                              " \"start\": {\"lifetime\": 0.6, \"size\": 1},"
+                              " \"render\": {\"type\": \"mesh\", \"facing\": \"none\","
+                              " \"mesh\": {\"shape\": \"ring\", \"inner_radius\": 0.5}}}"},
+};
+
+// A 2D effect counts in pixels, a hundred to the metre.
+static void fit_lengths(const document *doc, fleck_node *emitter)
 {
-    const int index = append_emitter(doc, NULL, "emitter");
-    lay_over(
-        emitter_at(doc, index),
-        document_flat(doc)
-            ? "{\"emission\": {\"rate\": 30}, \"shape\": {\"type\": \"cone\", \"radius\": 20},"
-              " \"start\": {\"lifetime\": 1.5, \"speed\": 150, \"size\": 30}}"
-            : "{\"emission\": {\"rate\": 30}, \"shape\": {\"type\": \"cone\", \"radius\": 0.2},"
-              " \"start\": {\"lifetime\": 1.5, \"speed\": 1.5, \"size\": 0.3}}");
+    static const char *const lengths[] = {"shape.radius", "start.speed", "start.size"};
+    for (int i = 0; document_flat(doc) && i < FLECK_COUNT_OF(lengths); i++)
+        value_scale(fleck_node_find(emitter, lengths[i]), (double[]){100, 100, 100, 1}, NULL,
+                    FLECK_GAMMA);
+}
+
+static int add_starter(document *doc, const char *name, const char *json)
+{
+    const int index = emitter_append(doc, NULL, name);
+    node_lay_over(emitter_at(doc, index), json);
+    fit_lengths(doc, emitter_at(doc, index));
     return index;
 }
 
-int emitter_duplicate(document *doc, int index)
+int emitter_add(document *doc, emitter_kind kind)
 {
-    const fleck_node *source = emitter_at(doc, index);
-    const int copy = source ? append_emitter(doc, source, emitter_name(doc, index)) : -1;
-    if (copy < 0)
-        return -1;
-    fleck_node_reorder(emitter_at(doc, copy), index + 1);
-    return index + 1;
-}
-
-// Counts the values that name a parameter or an attribute, and renames them if `to` is not NULL.
-static int visit_uses(fleck_node *node, const char *name, const char *to)
-{
-    const char *key = fleck_node_key(node);
-    if (key && (!strcmp(key, "parameter") || !strcmp(key, "times")) &&
-        !strcmp(fleck_node_text(node, ""), name)) {
-        if (to)
-            fleck_node_set_text(node, "", to);
-        return 1;
-    }
-    int uses = 0;
-    for (int i = 0; i < fleck_node_count(node); i++)
-        uses += visit_uses(fleck_node_child(node, i), name, to);
-    return uses;
-}
-
-// Gives the effect `to` the parameters of `from` that an emitter uses and `to` lacks.
-static void bring_parameters(fleck_node *to, const fleck_node *from, fleck_node *emitter)
-{
-    const fleck_node *parameters = fleck_node_find(from, "parameters");
-    for (int i = 0; i < fleck_node_count(parameters); i++) {
-        const fleck_node *parameter = fleck_node_child(parameters, i);
-        const char *name = fleck_node_key(parameter);
-        if (name && visit_uses(emitter, name, NULL) &&
-            !node_member(fleck_node_find(to, "parameters"), name))
-            fleck_node_set_copy(fleck_node_add(fleck_node_at(to, "parameters"), name), "",
-                                parameter);
-    }
-}
-
-char *emitter_copy(const document *doc, int index)
-{
-    fleck_description *scratch = fleck_description_create("", NULL, NULL);
-    fleck_node *root = fleck_description_root(scratch), *emitter = emitter_at(doc, index);
-    bring_parameters(root, document_root(doc), emitter);
-    char *text =
-        emitter && fleck_node_set_copy(root, "emitters[+]", emitter) ? node_print(root) : NULL;
-    fleck_description_destroy(scratch);
-    return text;
-}
-
-int emitter_paste(document *doc, const char *text, fleck_error *error)
-{
-    fleck_description *pasted = fleck_description_load_memory(text, strlen(text), "", NULL, NULL);
-    if (pasted)
-        fleck_description_tidy(pasted, NULL);
-    const fleck_node *root = fleck_description_root(pasted);
-    const fleck_node *emitters = fleck_node_find(root, "emitters");
-    int index = -1;
-    for (int i = 0; i < items_count(emitters); i++) {
-        fleck_node *emitter = items_at(emitters, i);
-        if (fleck_node_kind_of(emitter) != FLECK_NODE_OBJECT)
-            continue;
-        bring_parameters(document_root(doc), root, emitter);
-        index = append_emitter(doc, emitter, node_text_at(emitter, "name", "emitter"));
-    }
-    if (index < 0)
-        fleck_fail(error, FLECK_ERROR_INVALID, NULL, NULL, "%s",
-                   emitter_count(doc) < FLECK_MAX_EMITTERS ? "the clipboard holds no emitter"
-                                                           : "the effect has no room for more");
-    fleck_description_destroy(pasted);
-    return index;
+    return add_starter(doc, emitter_starters[kind][0], emitter_starters[kind][1]);
 }
 
 typedef struct renaming {
@@ -183,7 +124,7 @@ bool emitter_rename(document *doc, int index, const char *name, fleck_error *err
         return true;
     if (!*name)
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL, "an emitter needs a name");
-    if (find_emitter(doc, name) >= 0)
+    if (emitter_find(doc, name) >= 0)
         return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
                           "another emitter is called \"%s\"", name);
     if (!fleck_node_find(emitter, "seed"))
@@ -197,19 +138,26 @@ bool emitter_rename(document *doc, int index, const char *name, fleck_error *err
     return true;
 }
 
+// Removes the modules that spawn into an emitter, or with a name that ends in "/" into any of an
+// inner effect's.
+static void remove_spawns(document *doc, const char *name)
+{
+    for (int i = 0; i < emitter_count(doc); i++) {
+        const fleck_node *modules = fleck_node_find(emitter_at(doc, i), "modules");
+        for (int k = fleck_node_count(modules) - 1; k >= 0; k--) {
+            const char *target = node_text_at(fleck_node_child(modules, k), "emitter", NULL);
+            if (target && name_covers(name, target))
+                module_remove(emitter_at(doc, i), k);
+        }
+    }
+}
+
 void emitter_remove(document *doc, int index)
 {
     const char *name = emitter_name(doc, index);
     if (!emitter_at(doc, index))
         return;
-    for (int i = 0; i < emitter_count(doc); i++) {
-        const fleck_node *modules = fleck_node_find(emitter_at(doc, i), "modules");
-        for (int k = fleck_node_count(modules) - 1; k >= 0; k--) {
-            const char *target = node_text_at(fleck_node_child(modules, k), "emitter", NULL);
-            if (target && !strcmp(target, name))
-                module_remove(emitter_at(doc, i), k);
-        }
-    }
+    remove_spawns(doc, name);
     fleck_node_remove(node_member(document_notes(doc, "muted"), name));
     fleck_node_remove(node_member(document_notes(doc, "solo"), name));
     fleck_node_remove(emitter_at(doc, index));
@@ -278,6 +226,7 @@ static const char *module_starter(const char *type, bool flat)
         {"noise", "{\"strength\": 0.5}", "{\"strength\": 50, \"frequency\": 0.01}"},
         {"kill", "{\"outside\": {\"min\": [-5, -5, -5], \"max\": [5, 5, 5]}}",
          "{\"outside\": {\"min\": [-500, -500, -1], \"max\": [500, 500, 1]}}"},
+        {"spawn", "{\"count\": 8}"},
         {"drag", "{\"coefficient\": 1}"},
         {"orbit", "{\"speed\": 90}"},
         {"spin", "{\"speed\": 90}"},
@@ -292,11 +241,10 @@ static const char *module_starter(const char *type, bool flat)
 // The children of a new `spawn` get an emitter of their own, which makes none by itself.
 static void add_child_emitter(document *doc, fleck_node *reference)
 {
-    const int child = emitter_add(doc);
-    if (child < 0)
-        return;
-    fleck_node_remove(fleck_node_find(emitter_at(doc, child), "emission"));
-    fleck_node_set_text(reference, "", emitter_name(doc, child));
+    const int child = add_starter(doc, "children",
+                                  "{\"start\": {\"lifetime\": 0.6, \"speed\": 1, \"size\": 0.12}}");
+    if (child >= 0)
+        fleck_node_set_text(reference, "", emitter_name(doc, child));
 }
 
 int module_add(document *doc, int emitter, const fleck_table *type)
@@ -304,7 +252,7 @@ int module_add(document *doc, int emitter, const fleck_table *type)
     fleck_node *modules = pin_seeds(emitter_at(doc, emitter));
     fleck_node *module = fleck_node_at(modules, "[+]");
     fleck_node_set_text(module, "type", type->name);
-    lay_over(module, module_starter(type->name, document_flat(doc)));
+    node_lay_over(module, module_starter(type->name, document_flat(doc)));
     table_start(type, module, document_flat(doc));
     for (int i = 0; i < type->field_count; i++)
         if (module && type->fields[i].kind == FLECK_FIELD_EMITTER)
@@ -314,14 +262,23 @@ int module_add(document *doc, int emitter, const fleck_table *type)
     return fleck_node_count(modules) - 1;
 }
 
-int module_duplicate(fleck_node *emitter, int index)
+int module_append(fleck_node *emitter, const fleck_node *source)
 {
     fleck_node *modules = pin_seeds(emitter);
-    fleck_node *copy = fleck_node_set_copy(modules, "[+]", fleck_node_child(modules, index));
+    fleck_node *copy = fleck_node_set_copy(modules, "[+]", source);
     seed_anew(modules, copy);
-    fleck_node_reorder(copy, index + 1);
     unpin_seeds(modules);
-    return copy ? index + 1 : -1;
+    return copy ? fleck_node_count(modules) - 1 : -1;
+}
+
+int module_duplicate(fleck_node *emitter, int index)
+{
+    const int copy =
+        module_append(emitter, fleck_node_child(items_as_list(emitter, "modules"), index));
+    if (copy < 0)
+        return -1;
+    module_move(emitter, copy, index + 1);
+    return index + 1;
 }
 
 void module_move(fleck_node *emitter, int index, int to)
@@ -356,6 +313,58 @@ void shape_set_type(fleck_node *emitter, const fleck_table *type, bool flat)
     table_start(type, shape, flat);
 }
 
+int render_add(fleck_node *emitter, const char *json)
+{
+    // Left out, it is one plain quad, which stays.
+    if (!fleck_node_find(emitter, "render"))
+        fleck_node_set_empty(emitter, "render", FLECK_NODE_OBJECT);
+    fleck_node *renders = items_as_list(emitter, "render");
+    node_lay_over(fleck_node_set_empty(renders, "[+]", FLECK_NODE_OBJECT), json);
+    return fleck_node_count(renders) - 1;
+}
+
+void mesh_set_shape(fleck_node *owner, const char *path, const char *shape)
+{
+    const fleck_table *table = fleck_mesh_table();
+    fleck_node *mesh = fleck_node_at(owner, path);
+    if (fleck_node_kind_of(mesh) != FLECK_NODE_OBJECT)
+        fleck_node_set_empty(mesh, "", FLECK_NODE_OBJECT);
+    fleck_node_set_text(mesh, "shape", shape);
+
+    for (int i = 0; i < table->field_count; i++)
+        if (!field_applies(table, &table->fields[i], mesh, false))
+            fleck_node_remove(fleck_node_find(mesh, table->fields[i].name));
+    if (!strcmp(shape, "ring") && !fleck_node_find(mesh, "inner_radius"))
+        fleck_node_set_number(mesh, "inner_radius", node_number_at(mesh, "radius", 1) / 2);
+}
+
+int part_add(document *doc, const char *path, fleck_error *error)
+{
+    fleck_path absolute;
+    fleck_path_absolute(path, absolute);
+    if (!strcmp(absolute, doc->path)) {
+        fleck_fail(error, FLECK_ERROR_INVALID, path, NULL, "an effect cannot hold itself");
+        return -1;
+    }
+
+    document_sync(doc, false);
+    fleck_node *parts = items_as_list(document_root(doc), "effects");
+    const int index = fleck_node_count(parts);
+    fleck_node_set_text(parts, "[+].file", absolute);
+    return document_keep_if_sound(doc, error) ? index : -1;
+}
+
+void part_remove(document *doc, int index)
+{
+    fleck_node *parts = items_as_list(document_root(doc), "effects");
+    for (int i = 0; i < doc->outline.count; i++) {
+        const outline_row *row = &doc->outline.rows[i];
+        if (row->file && row->depth == 0 && row->part == index)
+            remove_spawns(doc, row->name);
+    }
+    fleck_node_remove(fleck_node_count(parts) > 1 ? fleck_node_child(parts, index) : parts);
+}
+
 bool document_remove_fault(document *doc)
 {
     const char *place = doc->error.place, *cause = document_fault(doc, place);
@@ -370,24 +379,4 @@ bool document_remove_fault(document *doc)
         return false; // the whole effect, or a whole emitter
     fleck_node_remove(node);
     return node != NULL;
-}
-
-fleck_node *named_add(fleck_node *owner, const char *path, const char *stem)
-{
-    fleck_node *object = fleck_node_at(owner, path);
-    char name[NAME_BYTES];
-    snprintf(name, sizeof name, "%s", stem);
-    for (int number = 2; node_member(object, name); number++)
-        snprintf(name, sizeof name, "%s%d", stem, number);
-    return fleck_node_add(object, name);
-}
-
-bool named_rename(fleck_node *scope, const fleck_node *object, int index, const char *name)
-{
-    fleck_node *member = fleck_node_child(object, index);
-    if (!*name || !fleck_node_key(member) || node_member(object, name))
-        return false;
-    visit_uses(scope, fleck_node_key(member), name);
-    fleck_node_rename(member, name);
-    return true;
 }

@@ -135,6 +135,37 @@ void curve_write(fleck_node *node, const curve *line)
     write_keys(node, "curve", line);
 }
 
+bool curve_has_multiplier(const fleck_node *node)
+{
+    return fleck_node_find(node, "curve") && node_number_at(node, "from", 1) == 0 &&
+           fleck_node_kind_of(fleck_node_find(node, "to")) == FLECK_NODE_NUMBER;
+}
+
+double curve_multiplier(const fleck_node *node)
+{
+    return curve_has_multiplier(node) ? node_number_at(node, "to", 1) : 1;
+}
+
+void curve_set_multiplier(fleck_node *node, double multiplier)
+{
+    if (multiplier == 1) {
+        fleck_node_remove(fleck_node_find(node, "from"));
+        fleck_node_remove(fleck_node_find(node, "to"));
+    } else {
+        fleck_node_set_number(node, "from", 0);
+        fleck_node_set_number(node, "to", multiplier);
+    }
+}
+
+void curve_rescale(curve *line, double factor)
+{
+    for (curve_key *key = line->keys; key < line->keys + line->count; key++) {
+        key->y[0] = fleck_number_round(key->y[0] * factor, 9) + 0.0;
+        key->slope_in = fleck_number_round(key->slope_in * factor, 9) + 0.0;
+        key->slope_out = fleck_number_round(key->slope_out * factor, 9) + 0.0;
+    }
+}
+
 void gradient_read(const fleck_node *node, fleck_color_space space, gradient *ramp)
 {
     const fleck_node *colors = fleck_node_find(node, "colors");
@@ -234,6 +265,50 @@ void curve_remove(curve *line, int index)
             (size_t)(line->count - index) * sizeof line->keys[0]);
 }
 
+void curve_limit_shift(const curve *line, double low, double high, double shift[2])
+{
+    for (const curve_key *key = line->keys; key < line->keys + line->count; key++) {
+        if (!key->selected)
+            continue;
+        shift[0] = FLECK_CLAMP(shift[0], -key->x, 1 - key->x);
+        shift[1] = FLECK_CLAMP(shift[1], low - key->y[0], high - key->y[0]);
+    }
+}
+
+// Without what adding in binary leaves in the last digits.
+static double shifted(double value, double shift)
+{
+    return shift == 0 ? value : round((value + shift) * 1e9) / 1e9 + 0.0;
+}
+
+int curve_shift_selected(curve *line, int index, const double shift[2])
+{
+    for (curve_key *key = line->keys; key < line->keys + line->count; key++) {
+        if (key->selected) {
+            key->x = shifted(key->x, shift[0]);
+            key->y[0] = shifted(key->y[0], shift[1]);
+        }
+    }
+
+    for (int i = 1; i < line->count; i++) {
+        for (int k = i; k > 0 && line->keys[k - 1].x > line->keys[k].x; k--) {
+            const curve_key later = line->keys[k - 1];
+            line->keys[k - 1] = line->keys[k];
+            line->keys[k] = later;
+            if (index == k || index == k - 1)
+                index = index == k ? k - 1 : k;
+        }
+    }
+    return index;
+}
+
+void curve_remove_selected(curve *line)
+{
+    for (int i = line->count - 1; i >= 0; i--)
+        if (line->keys[i].selected)
+            curve_remove(line, i);
+}
+
 const char *curve_preset(int index, double height, curve *line)
 {
     static const struct {
@@ -257,8 +332,8 @@ const char *curve_preset(int index, double height, curve *line)
     line->count = presets[index].count;
     for (int i = 0; i < line->count; i++) {
         const double *key = presets[index].keys[i], slope = fleck_number_round(key[2] * height, 6);
-        line->keys[i] =
-            (curve_key){key[0], {key[1] * height}, slope, slope, line->style == CURVE_SMOOTH};
+        line->keys[i] = (curve_key){key[0], {key[1] * height},           slope,
+                                    slope,  line->style == CURVE_SMOOTH, false};
     }
     return presets[index].name;
 }

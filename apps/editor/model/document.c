@@ -42,6 +42,7 @@ void document_destroy(document *doc)
     fleck_description_destroy(doc->work);
     fleck_description_destroy(doc->notes);
     fleck_description_destroy(doc->assets);
+    outline_release(&doc->outline);
     string_list_release(&doc->history);
     fleck_inputs_release(&doc->inputs);
     free(doc->text);
@@ -57,6 +58,12 @@ fleck_node *document_root(const document *doc)
 bool document_flat(const document *doc)
 {
     return node_number_at(document_root(doc), "dimensions", 3) == 2;
+}
+
+fleck_color_space document_color_space(const document *doc)
+{
+    return (fleck_color_space)field_choice(table_field(fleck_effect_table(), "color_space"),
+                                           document_root(doc), document_flat(doc));
 }
 
 bool document_modified(const document *doc)
@@ -165,20 +172,9 @@ static uint64_t stamp_assets(const document *doc)
     return hash;
 }
 
-// Returns whether any emitter was hidden.
-static bool hide_emitters(const document *doc, fleck_node *emitters)
+static bool hides_emitter(const void *doc, const char *emitter)
 {
-    bool any = false;
-    for (int i = 0; i < fleck_node_count(emitters); i++) {
-        fleck_node *emitter = fleck_node_child(emitters, i);
-        if (!document_hides(doc, node_text_at(emitter, "name", "")))
-            continue;
-        fleck_node_set_empty(emitter, "render", FLECK_NODE_OBJECT);
-        fleck_node_set_text(emitter, "render.type", "none");
-        fleck_node_remove(fleck_node_find(emitter, "light"));
-        any = true;
-    }
-    return any;
+    return document_hides(doc, emitter);
 }
 
 void document_compile(document *doc)
@@ -195,6 +191,7 @@ void document_compile(document *doc)
                             fields);
     }
 
+    outline_build(&doc->outline, document_root(doc));
     fleck_node_remove(document_notes(doc, "warnings"));
     fleck_effect_definition definition = fleck_effect_defaults();
     definition.fetch = fleck_fetch_file;
@@ -216,9 +213,30 @@ void document_compile(document *doc)
     fleck_effect_release(doc->effect);
     fleck_effect_release(doc->shown);
     doc->effect = effect;
-    doc->shown = hide_emitters(doc, emitters) ? fleck_effect_compile(doc->assets, NULL, &doc->error)
-                                              : fleck_effect_retain(effect);
     doc->generation++;
+    if (!outline_hide(&doc->outline, doc->assets, hides_emitter, doc)) {
+        doc->shown = fleck_effect_retain(effect);
+        return;
+    }
+
+    const uint64_t stamps_shown = stamp_assets(doc);
+    definition.warn = NULL;
+    doc->shown = fleck_effect_compile(doc->assets, &definition, &doc->error);
+    outline_unhide(doc->assets);
+    doc->asset_stamps += stamp_assets(doc) - stamps_shown;
+}
+
+bool document_keep_if_sound(document *doc, fleck_error *error)
+{
+    const bool was_sound = doc->error.status == FLECK_OK;
+    document_compile(doc);
+    if (!was_sound || doc->error.status == FLECK_OK || !doc->text)
+        return true;
+
+    fleck_fail(error, doc->error.status, NULL, NULL, "%s", document_fault(doc, ""));
+    fleck_node_parse(work_of(doc), doc->text, strlen(doc->text), NULL, NULL);
+    document_compile(doc);
+    return false;
 }
 
 static void apply_change(document *doc)
@@ -314,13 +332,25 @@ void document_mark(document *doc, const char *kind, const char *emitter, bool ma
     document_compile(doc);
 }
 
+// Whether the emitter has a mark, or lies in an effect that has. With no name, whether any row has.
+static bool is_under_mark(const document *doc, const char *kind, const char *emitter)
+{
+    if (!fleck_node_count(document_notes(doc, kind)))
+        return false;
+
+    for (int i = 0; i < doc->outline.count; i++) {
+        const char *name = doc->outline.rows[i].name;
+        if ((!emitter || name_covers(name, emitter)) && document_marked(doc, kind, name))
+            return true;
+    }
+    return false;
+}
+
 bool document_hides(const document *doc, const char *emitter)
 {
-    const fleck_node *emitters = fleck_node_find(document_root(doc), "emitters");
-    for (int i = 0; i < fleck_node_count(emitters); i++)
-        if (document_marked(doc, "solo", node_text_at(fleck_node_child(emitters, i), "name", "")))
-            return !document_marked(doc, "solo", emitter);
-    return document_marked(doc, "muted", emitter);
+    if (is_under_mark(doc, "solo", NULL))
+        return !is_under_mark(doc, "solo", emitter);
+    return is_under_mark(doc, "muted", emitter);
 }
 
 void document_refresh_assets(document *doc)
@@ -344,6 +374,7 @@ void document_refresh_assets(document *doc)
         fleck_description_destroy(doc->assets);
         doc->assets = NULL;
         doc->asset_stamps = 0;
+        outline_release(&doc->outline);
     }
     tree_visit(document_root(doc), fleck_effect_table(), gather_material, doc);
     document_compile(doc);

@@ -9,6 +9,7 @@
 #include "common/folders.h"
 #include "common/gallery.h"
 #include "fleck/effect.h"
+#include "outline.h"
 
 typedef struct document {
     fleck_path path;   // absolute; empty until the effect has a file
@@ -26,6 +27,8 @@ typedef struct document {
     // have emitters' names as keys, and "warnings" has places as keys.
     fleck_description *notes;
 
+    struct outline outline; // of the tree as it was last compiled, with or without a fault
+
     fleck_description *assets; // what is compiled; it keeps the textures and meshes
     uint64_t asset_stamps;
     // The assets that it has used, and the files that it was imported from. Not its own file.
@@ -40,6 +43,7 @@ void document_destroy(document *doc);
 
 fleck_node *document_root(const document *doc);
 bool document_flat(const document *doc);
+fleck_color_space document_color_space(const document *doc);
 bool document_modified(const document *doc);
 // The fields of a material that the effect uses, to be edited in place; or NULL.
 fleck_node *document_material(const document *doc, const char *path);
@@ -51,6 +55,9 @@ const char *document_fault(const document *doc, const char *place);
 // Takes in what was changed. While a `gesture` lasts its changes gather into one step.
 void document_sync(document *doc, bool gesture);
 void document_compile(document *doc);
+// Takes back all that was changed since the last sync, if that has brought in a fault. Then no node
+// of the tree is valid any more.
+bool document_keep_if_sound(document *doc, fleck_error *error);
 // Makes the work as it stands the first step of the history.
 void document_begin_history(document *doc);
 void document_mark_saved(document *doc);
@@ -60,7 +67,8 @@ bool document_can_redo(const document *doc);
 void document_undo(document *doc);
 void document_redo(document *doc);
 
-// `kind` is "muted" or "solo". A hidden emitter still runs and spawns; it is only not drawn.
+// `kind` is "muted" or "solo", and the name is a row's of the outline. A hidden emitter still runs
+// and spawns; it is only not drawn.
 bool document_marked(const document *doc, const char *kind, const char *emitter);
 void document_mark(document *doc, const char *kind, const char *emitter, bool marked);
 bool document_hides(const document *doc, const char *emitter);

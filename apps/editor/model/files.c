@@ -49,9 +49,42 @@ static bool read_tree(document *doc, const char *path, fleck_error *error)
     return effect;
 }
 
+#define BACKED_UP_MATERIALS "editor.materials"
+
 static void note_import(void *user, const char *place, const char *message)
 {
-    fleck_node_set_text(fleck_node_add(document_notes(user, "imported"), place), "", message);
+    fleck_path line;
+    fleck_path_format(line, "%s%s%s", place, *place ? ": " : "", message);
+    fleck_node_set_text(document_notes(user, "imported"), "lines[+]", line);
+}
+
+bool document_write_backup(const document *doc, const char *path, fleck_error *error)
+{
+    const fleck_node *materials = fleck_node_find(fleck_description_root(doc->work), "materials");
+    fleck_description *backup = fleck_description_create(path, NULL, error);
+    fleck_node *root = fleck_node_set_copy(fleck_description_root(backup), "", document_root(doc));
+    if (fleck_node_count(materials))
+        fleck_node_set_copy(root, BACKED_UP_MATERIALS, materials);
+
+    const bool written = backup && fleck_description_intact(backup, error) &&
+                         output_write_json(NULL, path, root, error);
+    fleck_description_destroy(backup);
+    return written;
+}
+
+static void restore_materials(fleck_description *source)
+{
+    fleck_node *root = fleck_description_root(source);
+    fleck_node *materials = fleck_node_find(root, BACKED_UP_MATERIALS);
+    for (int i = 0; i < fleck_node_count(materials); i++) {
+        const fleck_node *fields = fleck_node_child(materials, i);
+        if (fleck_node_key(fields))
+            fleck_node_set_copy(fleck_description_add_material(source, fleck_node_key(fields)), "",
+                                fields);
+    }
+
+    fleck_node *editor = fleck_node_find(root, "editor");
+    fleck_node_remove(materials && fleck_node_count(editor) == 1 ? editor : materials);
 }
 
 // The assets of a copy wait as files in the state folder, where recovery finds them too.
@@ -63,6 +96,7 @@ static bool read_copy(document *doc, const char *path, fleck_error *error)
     fleck_inputs *previous = fleck_inputs_track(&doc->inputs);
     fleck_description *source = fleck_description_import(path, &definition, error);
     if (source) {
+        restore_materials(source);
         definition = fleck_file_definition(NULL);
         fleck_effect_release(fleck_effect_compile(source, &definition, NULL));
     }
@@ -80,6 +114,10 @@ static bool read_copy(document *doc, const char *path, fleck_error *error)
         fleck_system_remove(folder); // if there were no assets
     }
     fleck_description_destroy(source);
+
+    const fleck_node *warnings = fleck_node_find(document_notes(doc, "imported"), "lines");
+    if (read && warnings)
+        fleck_node_set_copy(document_root(doc), IMPORT_WARNINGS, warnings);
     return read;
 }
 

@@ -1,4 +1,5 @@
-// The outlines of shapes, colliders and forces, and the handles that change them.
+// The outlines of shapes, colliders, forces, meshes and inner effects, and the handles that change
+// them.
 #ifndef EDITOR_GIZMO_H
 #define EDITOR_GIZMO_H
 
@@ -12,31 +13,47 @@ typedef struct gizmo_handle {
     fleck_vec3 position, direction;
     double gain;
     const fleck_field *field;
-    int part; // of a vector, or -1
-    int axis; // gives the colour; -1 for none
+    int part;        // of a vector, or -1
+    int axis;        // gives the colour; -1 for none
+    gizmo_tool tool; // gives its look
+    char path[32];   // of the value in the subject, such as "radius" or "points[2]"
 } gizmo_handle;
 
 // `axis` is that of the handle that the line belongs to, or -1 for the outline.
 typedef void gizmo_line_function(void *user, fleck_vec3 from, fleck_vec3 to, int axis);
 
-// A shape or a module.
+// Three axes and an origin, in the world.
+typedef struct gizmo_space {
+    fleck_vec3 x, y, z, origin;
+} gizmo_space;
+
+// A shape, a module, a mesh of numbers, or an inner effect.
 typedef struct gizmo {
-    const fleck_field *holder; // the emitter's field `shape` or `modules`
+    const fleck_field *holder; // the field `shape`, `modules`, `mesh` or `effects`
     const fleck_node *object;  // NULL for a shape that is left out
     const fleck_node *parameters;
     bool flat;
-    fleck_vec3 instance; // where that stands
+    gizmo_space space; // that the subject's numbers are in
+    int point;         // of a list, which the arms move; or -1 for the whole
     gizmo_line_function *line;
     void *user;
 } gizmo;
 
-enum { MAX_HANDLES = 8 };
+enum { MAX_HANDLES = 16 };
 
+// The space of the mesh of a shape, or of a render at the moment of birth. Both subjects are the
+// emitter's shape.
+gizmo_space gizmo_shape_space(const gizmo *shape);
+gizmo_space gizmo_particle_space(const gizmo *shape, const fleck_node *emitter,
+                                 const fleck_node *render, const orbit *camera);
+
+// False past the last of the subject's list of points.
+bool gizmo_point(const gizmo *subject, int index, fleck_vec3 *position);
 // False if it has no position to show.
 bool gizmo_center(const gizmo *subject, fleck_vec3 *center);
 void gizmo_outline(const gizmo *subject);
 // Draws the tool's arms and rings, `reach` long, and returns how many handles there are. A value
-// that is not a plain number has none.
+// that is not a plain number has none. Meshes and kill boxes have theirs under any tool.
 int gizmo_handles(const gizmo *subject, gizmo_tool tool, float reach,
                   gizmo_handle handles[MAX_HANDLES]);
 

@@ -18,7 +18,7 @@ fleck_description *settings_load(void)
 }
 
 // Settings are a convenience: failing to store them is not worth stopping the artist for.
-static void store_and_destroy(fleck_description *settings)
+void settings_store_and_destroy(fleck_description *settings)
 {
     if (settings)
         output_write_json(NULL, fleck_description_name(settings), fleck_description_root(settings),
@@ -30,7 +30,7 @@ void settings_store(const char *key, double value)
 {
     fleck_description *settings = settings_load();
     fleck_node_set_number(fleck_description_root(settings), key, value);
-    store_and_destroy(settings);
+    settings_store_and_destroy(settings);
 }
 
 void settings_add_recent(const char *path)
@@ -43,5 +43,5 @@ void settings_add_recent(const char *path)
     fleck_node_reorder(fleck_node_set_text(recent, "[+]", path), 0);
     while (fleck_node_count(recent) > RECENT_COUNT)
         fleck_node_remove(fleck_node_child(recent, RECENT_COUNT));
-    store_and_destroy(settings);
+    settings_store_and_destroy(settings);
 }

@@ -30,9 +30,14 @@ const fleck_table *type_table(const fleck_field *field, const fleck_node *object
     }
 }
 
+const fleck_table *emitter_table(void)
+{
+    return table_field(fleck_effect_table(), "emitters")->table;
+}
+
 const fleck_field *emitter_field(const char *name)
 {
-    return table_field(table_field(fleck_effect_table(), "emitters")->table, name);
+    return table_field(emitter_table(), name);
 }
 
 const char *node_text_at(const fleck_node *node, const char *path, const char *otherwise)
@@ -78,6 +83,16 @@ bool node_equals(const fleck_node *a, const fleck_node *b)
     return equal;
 }
 
+void node_lay_over(fleck_node *object, const char *json)
+{
+    fleck_description *scratch = fleck_description_load_memory(json, strlen(json), "", NULL, NULL);
+    const fleck_node *root = fleck_description_root(scratch);
+    for (int i = 0; i < fleck_node_count(root); i++)
+        fleck_node_set_copy(object, fleck_node_key(fleck_node_child(root, i)),
+                            fleck_node_child(root, i));
+    fleck_description_destroy(scratch);
+}
+
 int items_count(const fleck_node *items)
 {
     return fleck_node_kind_of(items) == FLECK_NODE_OBJECT ? 1 : fleck_node_count(items);
@@ -107,6 +122,12 @@ fleck_node *items_as_list(fleck_node *node, const char *path)
 const double *field_initial(const fleck_field *field, bool flat)
 {
     return flat && (field->flags & FLECK_FLAG_DEFAULT_2D) ? field->initial_2d : field->initial;
+}
+
+double field_hold(const fleck_field *field, double value)
+{
+    value = field->flags & FLECK_FLAG_HAS_MIN ? FLECK_MAX(value, field->min) : value;
+    return field->flags & FLECK_FLAG_HAS_MAX ? FLECK_MIN(value, field->max) : value;
 }
 
 int field_choice(const fleck_field *field, const fleck_node *object, bool flat)
@@ -139,6 +160,59 @@ bool field_applies(const fleck_table *table, const fleck_field *field, const fle
     return false;
 }
 
+bool field_write_default(const fleck_field *field, fleck_node *node, const char *path, bool flat)
+{
+    const double *initial = field_initial(field, flat);
+    if (field->flags & (FLECK_FLAG_OPTIONAL | FLECK_FLAG_REQUIRED))
+        return false;
+
+    switch (field->kind) {
+    case FLECK_FIELD_BOOL:
+        return fleck_node_set_bool(node, path, initial[0] != 0);
+    case FLECK_FIELD_INTEGER:
+    case FLECK_FIELD_NUMBER:
+    case FLECK_FIELD_SCALAR:
+    case FLECK_FIELD_SIZE:
+        return fleck_node_set_number(node, path, initial[0]);
+    case FLECK_FIELD_NUMBERS:
+    case FLECK_FIELD_VECTOR:
+        return fleck_node_set_numbers(node, path, initial, field->count ? field->count : 3);
+    case FLECK_FIELD_COLOR:
+        return fleck_node_set_numbers(node, path, initial, 4);
+    case FLECK_FIELD_CHOICE:
+        return fleck_node_set_text(node, path, field->choices[(int)initial[0]]);
+    case FLECK_FIELD_GROUP:
+    case FLECK_FIELD_SHAPE:
+    case FLECK_FIELD_LIST:
+        return fleck_node_set_empty(node, path, FLECK_NODE_OBJECT);
+    default:
+        return field->initial_text && fleck_node_set_text(node, path, field->initial_text);
+    }
+}
+
+// What has no effect at its default starts with values that show what it is for.
+static const char *field_starter(const char *name)
+{
+    static const char *const starters[][2] = {
+        {"erosion", "{\"curve\": [[0, 0], [0.3, 0.1], [1, 1]]}"},
+        {"ramp", "{\"colors\": [[0, \"#8a1405\"], [0.5, \"#ff7a1c\"], [1, \"#fff0b0\"]]}"},
+        {"glow", "{\"colors\": [[0, \"#000000\"], [0.5, \"#ff4a10\"], [1, \"#fff0b0\"]]}"},
+        {"edge", "{\"color\": [4, 1.2, 0.2]}"},
+        {"fresnel", "{\"color\": {\"alphas\": [[0, 0.05], [1, 1]]}}"},
+        {"warp", "{\"texture\": \"builtin:ripples\", \"uv_scroll\": [0, 0.3]}"},
+        {"detail", "{\"texture\": \"builtin:clouds\", \"uv_scroll\": [0.5, 0]}"},
+        {"normal_map", "{\"texture\": \"builtin:billow_normal\"}"},
+        {"motion_vectors", "{\"texture\": \"builtin:billow_motion\"}"},
+        {"six_way", "{\"positive\": \"builtin:billow_positive\","
+                    " \"negative\": \"builtin:billow_negative\"}"},
+        {"top_radius", "0.5"},
+    };
+    for (int i = 0; i < FLECK_COUNT_OF(starters); i++)
+        if (!strcmp(starters[i][0], name))
+            return starters[i][1];
+    return NULL;
+}
+
 void table_start(const fleck_table *table, fleck_node *object, bool flat)
 {
     for (int i = 0; i < table->field_count; i++) {
@@ -152,6 +226,12 @@ void field_start(const fleck_field *field, fleck_node *node, const char *path, b
 {
     const double *initial = field_initial(field, flat);
     const double reach = flat ? 100 : 1, corner = strcmp(field->name, "min") ? reach : -reach;
+    const char *starter = field->flags & FLECK_FLAG_OPTIONAL ? field_starter(field->name) : NULL;
+    if (starter) {
+        fleck_node_parse(fleck_node_at(node, path), starter, strlen(starter), NULL, NULL);
+        return;
+    }
+
     switch (field->kind) {
     case FLECK_FIELD_GROUP:
         table_start(field->table, fleck_node_set_empty(node, path, FLECK_NODE_OBJECT), flat);
@@ -163,6 +243,12 @@ void field_start(const fleck_field *field, fleck_node *node, const char *path, b
             fleck_node_set_numbers(node, path, (double[]){0, 1, 0}, 3);
         else
             fleck_node_set_numbers(node, path, initial, 3);
+        break;
+    case FLECK_FIELD_COLOR:
+        fleck_node_set_text(node, path, "#ffffff");
+        break;
+    case FLECK_FIELD_CHOICE:
+        fleck_node_set_text(node, path, field->choices[(int)initial[0]]);
         break;
     case FLECK_FIELD_POINTS:
         node = fleck_node_set_empty(node, path, FLECK_NODE_LIST);

@@ -8,6 +8,7 @@
 const fleck_field *table_field(const fleck_table *table, const char *name);
 // The table of a shape's or a module's own type; `field` is the one that holds it.
 const fleck_table *type_table(const fleck_field *field, const fleck_node *object);
+const fleck_table *emitter_table(void);
 const fleck_field *emitter_field(const char *name);
 
 const char *node_text_at(const fleck_node *node, const char *path, const char *otherwise);
@@ -18,6 +19,9 @@ bool node_equals(const fleck_node *a, const fleck_node *b);
 // As JSON, to be freed; NULL if memory runs out.
 char *node_print(const fleck_node *node);
 
+// Sets the members of a JSON object in `object`.
+void node_lay_over(fleck_node *object, const char *json);
+
 // Where a list is expected, a lone object is a list of one.
 int items_count(const fleck_node *items);
 fleck_node *items_at(const fleck_node *items, int index);
@@ -25,11 +29,15 @@ fleck_node *items_at(const fleck_node *items, int index);
 fleck_node *items_as_list(fleck_node *node, const char *path);
 
 const double *field_initial(const fleck_field *field, bool flat);
+// The nearest number in the field's range.
+double field_hold(const fleck_field *field, double value);
 // The index of the choice that `object` makes, or else of the default.
 int field_choice(const fleck_field *field, const fleck_node *object, bool flat);
 // Whether a field's `when` holds among its siblings.
 bool field_applies(const fleck_table *table, const fleck_field *field, const fleck_node *object,
                    bool flat);
+// Writes what a field is while it is left out. False for one that has no such value.
+bool field_write_default(const fleck_field *field, fleck_node *node, const char *path, bool flat);
 // Writes a first value, for a field that is required or has just been switched on.
 void field_start(const fleck_field *field, fleck_node *node, const char *path, bool flat);
 void table_start(const fleck_table *table, fleck_node *object, bool flat);

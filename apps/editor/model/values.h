@@ -16,6 +16,7 @@ typedef enum value_form {
     FORM_FROM_TO,
     FORM_PICK,
     FORM_SAMPLE,
+    FORM_EXPRESSION,
     FORM_PARAMETER,
 } value_form;
 
@@ -35,9 +36,24 @@ bool value_is_vector(const fleck_node *value, const fleck_node *parameters);
 void value_convert(fleck_node *value, const value_type *type, value_form form,
                    const char *parameter);
 
-// Multiplies by a parameter or an attribute; NULL takes that away.
-void value_set_times(fleck_node *value, const value_type *type, const char *name);
+// A factor is a parameter or an attribute that multiplies a value. Each has a layer of its own:
+// {"value": {"value": 2, "times": "heat"}, "times": "mass"}.
+bool value_has_factor(const fleck_node *value, const char *name);
+void value_add_factor(fleck_node *value, const value_type *type, const char *name);
+void value_remove_factor(fleck_node *value, const char *name);
+// Takes away a layer that carries nothing.
+void value_unwrap(fleck_node *value);
 
+// Multiplies each axis or channel, in any form. A number is multiplied by the first.
+void value_scale(fleck_node *value, const double factors[4], const fleck_node *parameters,
+                 fleck_color_space space);
+// The one number that stands best for a scalar.
+double value_typical(const fleck_node *value, const fleck_node *parameters);
+
+// A parameter's value, within the object that may hold its limits.
+fleck_node *parameter_value(const fleck_node *parameter);
+// Sets "min", "max" or "help", whose node is returned; the parameter becomes an object for it.
+fleck_node *parameter_describe(fleck_node *parameter, const char *key);
 value_kind parameter_kind(const fleck_node *parameter);
 
 #endif

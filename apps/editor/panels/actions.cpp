@@ -1,4 +1,5 @@
 #include "actions.h"
+#include "clipboard.h"
 #include "editor_state.h"
 
 namespace
@@ -8,17 +9,34 @@ constexpr const char *effect_suffixes = ".json .pex .plist .p .tscn .prefab .fle
 
 bool has_emitter(const Editor &editor)
 {
-    return editor.selected >= 0;
+    return editor.selected.lead >= 0;
+}
+
+bool has_selection(const Editor &editor)
+{
+    return editor.selected.lead >= 0 || editor.part >= 0;
 }
 
 void choose_effect(Editor &editor, const std::string &folder, bool as_copy)
 {
-    after_prompt(editor, [&editor, folder, as_copy] {
-        browse(
-            editor, as_copy ? "Open a backup (1 is the newest)" : "Open an effect", effect_suffixes,
-            "", [&editor, as_copy](const std::string &path) { open_effect(editor, path, as_copy); },
-            folder);
-    });
+    browse(
+        editor, as_copy ? "Open a backup (1 is the newest)" : "Open an effect", effect_suffixes, "",
+        [&editor, as_copy](const std::string &path) { open_effect(editor, path, as_copy); },
+        folder);
+}
+
+void choose_part(Editor &editor)
+{
+    browse(editor, "Add an effect inside this one", ".json", "",
+           [&editor](const std::string &path) {
+               fleck_error error;
+               const bool was_empty = !editor.doc->effect;
+               const int index = part_add(editor.doc, path.c_str(), &error);
+               if (index < 0)
+                   return show_message(editor, "The effect was not added", error.message);
+               select_part(editor, index);
+               editor.view.wants_framing = editor.view.wants_framing || was_empty;
+           });
 }
 
 void choose_backup(Editor &editor)
@@ -31,32 +49,57 @@ void choose_backup(Editor &editor)
         show_message(editor, "There are no backups", error.message);
 }
 
-void select_added(Editor &editor, int index)
+void duplicate(Editor &editor)
 {
-    if (index < 0)
-        show_status(editor, format("An effect has at most %d emitters.", FLECK_MAX_EMITTERS));
-    else
-        select_emitter(editor, index);
-}
-
-void copy(Editor &editor)
-{
-    char *text = emitter_copy(editor.doc, editor.selected);
-    if (text && SDL_SetClipboardText(text) == 0)
-        show_status(editor, format("Copied %s.", emitter_name(editor.doc, editor.selected)));
-    free(text);
-}
-
-void paste(Editor &editor)
-{
-    char *text = SDL_GetClipboardText();
+    const int before = emitter_count(editor.doc);
     fleck_error error;
-    const int index = emitter_paste(editor.doc, text ? text : "", &error);
-    SDL_free(text);
-    if (index < 0)
-        show_status(editor, caption(error.message) + ".");
-    else
-        select_emitter(editor, index);
+    const int first = emitters_duplicate(editor.doc, editor.selected.chosen, &error);
+    if (first < 0)
+        return show_error(editor, error);
+
+    const int count =
+        std::min(selection_count(&editor.selected), emitter_count(editor.doc) - before);
+    select_emitter(editor, first);
+    for (int i = 1; i < count; i++)
+        selection_toggle(&editor.selected, first + i);
+}
+
+void remove_selected(Editor &editor)
+{
+    if (editor.part >= 0)
+        part_remove(editor.doc, editor.part);
+    for (int i = FLECK_MAX_EMITTERS - 1; i >= 0; i--)
+        if (editor.selected.chosen[i])
+            emitter_remove(editor.doc, i);
+    select_emitter(editor, editor.selected.lead);
+}
+
+void select_all(Editor &editor)
+{
+    select_emitter(editor, std::max(editor.selected.lead, 0));
+    std::fill_n(editor.selected.chosen, std::min(emitter_count(editor.doc), FLECK_MAX_EMITTERS),
+                true);
+}
+
+// `end` is 0 for the start of the range. The other end keeps clear of it.
+template <int end> void mark_loop(Editor &editor)
+{
+    preview &play = editor.play;
+    const double time = std::round(play.sim.time / PREVIEW_STEP) * PREVIEW_STEP;
+    play.loop[end] = time;
+    if (!preview_loops(&play) && end == 0)
+        play.loop[1] = (std::floor(time / editor.page_length) + 1) * editor.page_length;
+    else if (!preview_loops(&play))
+        play.loop[0] = 0;
+}
+
+// Over what the timeline shows.
+void toggle_loop(Editor &editor)
+{
+    preview &play = editor.play;
+    const bool zoomed = editor.zoomed_length > 0, looped = preview_loops(&play);
+    play.loop[0] = zoomed && !looped ? editor.zoomed_start : 0;
+    play.loop[1] = looped ? 0 : play.loop[0] + (zoomed ? editor.zoomed_length : editor.page_length);
 }
 
 void step(Editor &editor, double steps)
@@ -106,18 +149,6 @@ template <int tool> Action tool_action(const char *label, const char *shortcut)
             [](const Editor &e) { return e.view.tool == tool; }};
 }
 
-void report_import(Editor &editor)
-{
-    const fleck_node *notes = document_notes(editor.doc, "imported");
-    std::string report;
-    for (int i = 0; i < fleck_node_count(notes); i++) {
-        const fleck_node *loss = fleck_node_child(notes, i);
-        report += format("%s: %s\n", fleck_node_key(loss), fleck_node_text(loss, ""));
-    }
-    if (!report.empty())
-        show_message(editor, "Imported, with these differences", report);
-}
-
 void save_to(Editor &editor, const std::string &path, const std::function<void()> &then)
 {
     fleck_error error;
@@ -147,21 +178,29 @@ const std::vector<Action> &actions()
         {"File", "Save as...", "Ctrl+Shift+S", [](Editor &e) { save(e, true); }},
         {"File", "Bake...", "Ctrl+B", open_bake_dialog,
          [](const Editor &e) { return e.doc->effect != nullptr; }},
-        {"File", "-Quit", "Ctrl+Q", [](Editor &e) { after_prompt(e, [&e] { e.quit = true; }); }},
+        {"File", "Warnings...", "", [](Editor &e) { e.dialog = Dialog::Warnings; }},
+        {"File", "-Next tab", "Ctrl+Tab",
+         [](Editor &e) { show_tab(e, (e.front + 1) % e.tabs.size()); },
+         [](const Editor &e) { return e.tabs.size() > 1; }},
+        {"", "Previous tab", "Ctrl+Shift+Tab",
+         [](Editor &e) { show_tab(e, (e.front + e.tabs.size() - 1) % e.tabs.size()); }},
+        {"File", "Close", "Ctrl+W", close_tab},
+        {"File", "Quit", "Ctrl+Q", close_editor},
         {"Edit", "Undo", "Ctrl+Z", [](Editor &e) { document_undo(e.doc); },
          [](const Editor &e) { return document_can_undo(e.doc); }},
         {"Edit", "Redo", "Ctrl+Shift+Z", [](Editor &e) { document_redo(e.doc); },
          [](const Editor &e) { return document_can_redo(e.doc); }},
         {"", "Redo, too", "Ctrl+Y", [](Editor &e) { document_redo(e.doc); }},
-        {"Emitter", "Add emitter", "Ctrl+E",
-         [](Editor &e) { select_added(e, emitter_add(e.doc)); }},
-        {"Emitter", "Duplicate", "Ctrl+D",
-         [](Editor &e) { select_added(e, emitter_duplicate(e.doc, e.selected)); }, has_emitter},
+        {"Edit", "-Find a field", "Ctrl+F", [](Editor &e) { e.wants_filter = true; }},
+        {"Emitter", "Add emitter", "Ctrl+E", [](Editor &e) { add_emitter(e, EMITTER_STREAM); }},
+        {"Emitter", "Add an effect inside...", "", choose_part},
+        {"Emitter", "-Duplicate", "Ctrl+D", duplicate, has_emitter},
         {"Emitter", "Rename", "F2", [](Editor &e) { e.wants_name = true; }, has_emitter},
-        {"Emitter", "-Copy", "Ctrl+C", copy, has_emitter},
-        {"Emitter", "Paste", "Ctrl+V", paste},
-        {"Emitter", "-Delete", "Delete", [](Editor &e) { emitter_remove(e.doc, e.selected); },
-         has_emitter},
+        {"Emitter", "Select all", "Ctrl+A", select_all},
+        {"Emitter", "-Copy", "Ctrl+C", [](Editor &e) { copy_target(e, e.pointed); }},
+        {"Emitter", "Paste", "Ctrl+V", [](Editor &e) { paste_at(e, e.pointed); }},
+        {"Emitter", "Save as a preset...", "", [](Editor &e) { name_preset(e, {}); }, has_emitter},
+        {"Emitter", "-Delete", "Delete", remove_selected, has_selection},
         {"View", "Frame the effect", "F", [](Editor &e) { e.view.wants_framing = true; }},
         {"View", "2D view", "2", toggle_flat,
          [](const Editor &e) { return e.view.camera.ortho_height > 0; }},
@@ -178,9 +217,13 @@ const std::vector<Action> &actions()
          [](const Editor &e) { return e.play.circle_radius > 0; }},
         {"View", "Put it back at the origin", "Shift+T", recenter},
         {"Play", "Play or pause", "Space", [](Editor &e) { e.play.playing = !e.play.playing; }},
-        {"Play", "Restart", "Home", [](Editor &e) { preview_seek(&e.play, 0); }},
+        {"Play", "Restart", "Home", [](Editor &e) { preview_seek(&e.play, e.play.loop[0]); }},
         {"Play", "Step back", "Left", [](Editor &e) { step(e, -1); }},
         {"Play", "Step forward", "Right", [](Editor &e) { step(e, 1); }},
+        {"Play", "-Loop a range", "L", toggle_loop},
+        {"Play", "Loop from here", "[", mark_loop<0>},
+        {"Play", "Loop to here", "]", mark_loop<1>},
+        {"Play", "Show all of the time", "", [](Editor &e) { e.zoomed_length = 0; }},
         {"Help", "Shortcuts", "F1", [](Editor &e) { e.dialog = Dialog::Shortcuts; }},
     };
     return all;
@@ -215,42 +258,12 @@ orbit first_camera(int dimensions)
     return camera;
 }
 
-void set_document(Editor &editor, document *doc)
-{
-    document_destroy(editor.doc);
-    editor.doc = doc;
-    preview_close(&editor.play);
-    editor.play = preview_defaults();
-    editor.view.camera = first_camera(document_flat(doc) ? 2 : 3);
-    editor.view.bloom = !document_flat(doc);
-    editor.view.wants_framing = true;
-    editor.view.drawn_hash = 0;
-    editor.baking = {};
-    editor.keys = {};
-    editor.split.clear();
-    editor.conflict = false;
-    editor.dialog = Dialog::None;
-    select_emitter(editor, 0);
-    if (doc->stamp.exists && !editor.options.screenshot)
-        settings_add_recent(doc->path);
-    report_import(editor);
-}
-
 void after_prompt(Editor &editor, const std::function<void()> &then)
 {
     if (!document_modified(editor.doc))
         return then();
     editor.after_saving = then;
     editor.dialog = Dialog::Unsaved;
-}
-
-void open_effect(Editor &editor, const std::string &path, bool as_copy)
-{
-    fleck_error error;
-    if (document *doc = document_open(path.c_str(), as_copy, &error))
-        set_document(editor, doc);
-    else
-        show_message(editor, "The file was not opened", error.message);
 }
 
 void save(Editor &editor, bool choose_name, const std::function<void()> &then)
@@ -266,22 +279,53 @@ void take_drop(Editor &editor, const std::string &path)
     fleck_asset_kind kind;
     fleck_error error;
     if (!file_is_asset(path.c_str(), &kind))
-        return after_prompt(editor, [&editor, path] { open_effect(editor, path, false); });
-    if (editor.selected < 0)
-        select_emitter(editor, emitter_count(editor.doc) ? 0 : emitter_add(editor.doc));
+        return open_effect(editor, path, false);
+    if (editor.selected.lead < 0)
+        select_emitter(editor,
+                       emitter_count(editor.doc) ? 0 : emitter_add(editor.doc, EMITTER_STREAM));
     editor.dialog = Dialog::None;
-    if (!emitter_take_asset(emitter_at(editor.doc, editor.selected), kind, path.c_str(), &error))
+    if (!emitter_take_asset(emitter_at(editor.doc, editor.selected.lead), kind, path.c_str(),
+                            &error))
         return show_message(editor, "The file was not used", error.message);
-    editor.reveal = format("emitters[%d].render", editor.selected);
-    show_status(editor, format("%s now uses %s", emitter_name(editor.doc, editor.selected),
+    editor.reveal = format("emitters[%d].render", editor.selected.lead);
+    show_status(editor, format("%s now uses %s", emitter_name(editor.doc, editor.selected.lead),
                                fleck_path_file_name(path.c_str())));
 }
 
 void select_emitter(Editor &editor, int index)
 {
-    if (index != editor.selected)
-        editor.module = -1;
-    editor.selected = std::min(index, emitter_count(editor.doc) - 1);
+    if (index != editor.selected.lead)
+        editor.module = editor.point = -1;
+    editor.part = -1;
+    selection_set(&editor.selected, std::min(index, emitter_count(editor.doc) - 1));
+}
+
+void click_emitter(Editor &editor, int index)
+{
+    const ImGuiIO &io = ImGui::GetIO();
+    if (!io.KeyCtrl && !io.KeyShift)
+        return select_emitter(editor, index);
+
+    if (io.KeyCtrl)
+        selection_toggle(&editor.selected, index);
+    else
+        selection_extend(&editor.selected, editor.doc, index);
+    editor.part = editor.module = editor.point = -1;
+}
+
+void select_part(Editor &editor, int index)
+{
+    select_emitter(editor, -1);
+    editor.part = index;
+}
+
+void add_emitter(Editor &editor, emitter_kind kind)
+{
+    const int index = emitter_add(editor.doc, kind);
+    if (index < 0)
+        show_status(editor, format("An effect has at most %d emitters.", FLECK_MAX_EMITTERS));
+    else
+        select_emitter(editor, index);
 }
 
 void show_status(Editor &editor, const std::string &status)
@@ -302,9 +346,19 @@ void show_message(Editor &editor, const std::string &title, const std::string &m
     editor.dialog = Dialog::Message;
 }
 
-std::string document_title(const Editor &editor)
+void show_error(Editor &editor, const fleck_error &error)
 {
-    return *editor.doc->path ? fleck_path_file_name(editor.doc->path) : "Untitled";
+    std::string words = error.message;
+    words[0] = static_cast<char>(SDL_toupper(words[0]));
+    show_status(editor, words + ".");
+}
+
+std::string document_title(const Tab &tab)
+{
+    if (*tab.doc->path)
+        return fleck_path_file_name(tab.doc->path);
+    const std::string name = node_text_at(document_root(tab.doc), "name", "");
+    return name.empty() ? "Untitled" : name;
 }
 
 std::string document_stem(const Editor &editor)
@@ -332,9 +386,17 @@ std::vector<std::string> recent_files()
     return paths;
 }
 
-fleck_color_space color_space_of(const Editor &editor)
+std::vector<std::string> warnings_of(const Editor &editor, bool of_import)
 {
-    return static_cast<fleck_color_space>(
-        field_choice(table_field(fleck_effect_table(), "color_space"), document_root(editor.doc),
-                     document_flat(editor.doc)));
+    const fleck_node *list = of_import ? fleck_node_find(document_root(editor.doc), IMPORT_WARNINGS)
+                                       : document_notes(editor.doc, "warnings");
+    std::vector<std::string> lines;
+    for (int i = 0; i < fleck_node_count(list); i++) {
+        const fleck_node *line = fleck_node_child(list, i);
+        const std::string place = fleck_node_key(line) ? fleck_node_key(line) : "";
+        lines.push_back(place + (place.empty() ? "" : ": ") + fleck_node_text(line, ""));
+    }
+    if (!of_import)
+        lines.insert(lines.end(), editor.gpu_warnings.begin(), editor.gpu_warnings.end());
+    return lines;
 }

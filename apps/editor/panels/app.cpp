@@ -56,6 +56,7 @@ void size_window(Editor &editor)
     editor.scale = chosen > 0 ? std::clamp(static_cast<float>(chosen), 0.5F, 4.F)
                               : display_scale(editor.screen);
     SDL_Rect room;
+    SDL_SetWindowMinimumSize(editor.screen.handle, 640, 420);
     if (editor.options.width || SDL_GetDisplayUsableBounds(0, &room) != 0)
         return;
     SDL_SetWindowSize(editor.screen.handle, std::min(room.w, static_cast<int>(1500 * editor.scale)),
@@ -77,15 +78,17 @@ void panel(Editor &editor, const char *name, ImVec2 min, ImVec2 max, ImU32 color
 // Returns where it stands.
 float splitter(Editor &editor, ImVec2 size, float top, float bottom)
 {
-    const float x = size.x - px(editor.inspector_width);
+    // A small window narrows the inspector, and leaves the width that was chosen for a larger one.
+    const auto held = [&](float width) {
+        return std::max(std::min(width, size.x / editor.scale - 480), 300.F);
+    };
+    const float x = size.x - px(held(editor.inspector_width));
     ImGui::GetWindowDrawList()->AddRectFilled({x - px(5), top}, {x, bottom}, theme::chrome);
     ImGui::SetCursorScreenPos({x - px(5), top});
     ImGui::InvisibleButton("splitter", {px(5), std::max(bottom - top, 1.F)});
     record_control("splitter");
     if (ImGui::IsItemActive())
-        editor.inspector_width = (size.x - ImGui::GetMousePos().x - px(2)) / editor.scale;
-    editor.inspector_width =
-        std::max(std::min(editor.inspector_width, size.x / editor.scale - 560), 340.F);
+        editor.inspector_width = held((size.x - ImGui::GetMousePos().x - px(2)) / editor.scale);
     if (ImGui::IsItemActive() || ImGui::IsItemHovered()) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
         ImGui::GetWindowDrawList()->AddRectFilled({x - px(3), top}, {x - px(1), bottom},
@@ -97,9 +100,18 @@ float splitter(Editor &editor, ImVec2 size, float top, float bottom)
 // Takes the document's changes to the preview.
 void update_preview(Editor &editor)
 {
-    document_sync(editor.doc, ImGui::IsAnyItemActive());
-    preview_follow(&editor.play, editor.doc);
-    select_emitter(editor, editor.selected);
+    selection_sync(&editor.selected, editor.doc, ImGui::IsAnyItemActive(),
+                   std::exchange(editor.drags_offset, false));
+    if (editor.part >= items_count(fleck_node_find(document_root(editor.doc), "effects")))
+        editor.part = -1;
+
+    preview &play = editor.play;
+    play.compute = editor.compute;
+    if (play.effect != editor.doc->shown)
+        editor.gpu_warnings.clear();
+    if (std::exchange(play.floor, editor.set.floor) != editor.set.floor)
+        preview_seek(&play, play.sim.time);
+    preview_follow(&play, editor.doc);
 }
 
 void lay_out(Editor &editor)
@@ -117,9 +129,14 @@ void lay_out(Editor &editor)
     if (editor.escape_pressed && editor.dialog == Dialog::None &&
         ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
         ImGui::ClosePopupToLevel(0, true);
-    const float top = px(38), bottom = size.y - px(24), tracks = bottom - timeline_height(editor);
+    editor.pointed = {};
+    editor.thumbnail_seconds = 0;
+    const float menus = px(38), top = menus + (tabs_need_row(editor) ? px(30) : 0);
+    const float bottom = size.y - px(24), tracks = bottom - timeline_height(editor);
     const float edge = splitter(editor, size, top, bottom), right = edge - px(5);
-    panel(editor, "menus", {0, 0}, {size.x, top}, theme::chrome, menu_bar);
+    panel(editor, "menus", {0, 0}, {size.x, menus}, theme::chrome, menu_bar);
+    if (top > menus)
+        panel(editor, "tabs", {0, menus}, {size.x, top}, theme::chrome, tab_row);
     panel(editor, "inspector", {edge, top}, {size.x, bottom}, theme::panel, inspector);
     panel(editor, "timeline", {0, tracks}, {right, bottom}, theme::panel, timeline);
     update_preview(editor); // so that an edit shows in this very frame
@@ -131,13 +148,26 @@ void lay_out(Editor &editor)
         run_action(editor, "Delete");
 }
 
+void save_in_passing(Editor &editor, double now)
+{
+    bool all_kept = true;
+    for (size_t i = 0; i < editor.tabs.size(); i++) {
+        Tab &tab = tab_at(editor, i);
+        fleck_error error = {};
+        if (!autosave_tick(&tab.saver, tab.doc, now, &error))
+            editor.autosave_error = error.message;
+        all_kept = all_kept && error.status == FLECK_OK &&
+                   (tab.saver.holds_work || !document_modified(tab.doc));
+    }
+    if (all_kept)
+        editor.autosave_error.clear();
+
+    if (!ImGui::IsAnyItemActive() && std::exchange(editor.stage_unstored, false))
+        stage_store(&editor.set);
+}
+
 void watch_files(Editor &editor, double now)
 {
-    fleck_error error = {};
-    if (!autosave_tick(&editor.saver, editor.doc, now, &error))
-        editor.autosave_error = error.message;
-    else if (editor.saver.holds_work || !document_modified(editor.doc))
-        editor.autosave_error.clear();
     // A dialog or a drag holds on to nodes that a reload would replace.
     if (now - editor.polled_time < poll_seconds || editor.dialog != Dialog::None ||
         ImGui::IsAnyItemActive())
@@ -181,6 +211,8 @@ void draw_window(Editor &editor)
     if (editor.dialog == Dialog::Gallery)
         draw_gallery_thumbnail(editor);
     ImGui_ImplOpenGL3_NewFrame();
+    if (load_wanted_letters())
+        editor.busy_frames = settling_frames;
     ImGui_ImplSDL2_NewFrame();
     apply_input(editor);
     ImGui::NewFrame();
@@ -211,7 +243,7 @@ void open_richest_curve(Editor &editor)
                 if (keys <= max_count || !fleck_node_key(value))
                     continue;
                 max_count = keys;
-                editor.selected = emitter;
+                select_emitter(editor, emitter);
                 editor.keys.place = (modules[i] / fleck_node_key(value)).place;
                 editor.keys.key = 1;
                 editor.reveal = modules[i].place;
@@ -240,8 +272,7 @@ void run_loop(Editor &editor)
     while (!editor.quit) {
         const double start = clock_seconds();
         run_frame(editor);
-        if (editor.baking.running)
-            run_bake(editor);
+        run_bake(editor);
         if (editor.wanted_scale > 0) {
             close_interface();
             editor.scale = std::exchange(editor.wanted_scale, 0.F);
@@ -249,7 +280,8 @@ void run_loop(Editor &editor)
         }
         // With nothing moving it wakes only for input, tooltips and the files that it watches.
         const bool moving = editor.busy_frames > 0 || has_thumbnails_to_draw(editor) ||
-                            (editor.play.playing && editor.play.effect);
+                            (editor.play.playing && editor.play.effect) ||
+                            editor.dialog == Dialog::Bake;
         const double rest = (moving ? 1.0 / 125 : 0.2) - (clock_seconds() - start);
         if (rest > 0.001)
             SDL_WaitEventTimeout(nullptr, static_cast<int>(rest * 1000));
@@ -280,16 +312,29 @@ bool check_outputs(const editor_options &options, const document *doc, fleck_err
     return true;
 }
 
+void note_gpu_warning(void *user, const char * /*effect*/, const char *message)
+{
+    static_cast<Editor *>(user)->gpu_warnings.insert(message);
+}
+
+bool attach_gpu(Editor &editor, fleck_error *error)
+{
+    const simulation_plan plan = simulation_defaults();
+    fleck_compute_definition definition = gpu_definition(&plan, GPU_RUNS_FREE);
+    definition.warn = note_gpu_warning;
+    definition.warn_user = &editor;
+    editor.compute = gpu_create(&editor.renderer, definition, error);
+    return editor.compute != nullptr;
+}
+
 void start_playing(Editor &editor)
 {
     const editor_options &options = editor.options;
-    preview_follow(&editor.play, editor.doc);
+    update_preview(editor);
     if (options.time >= 0 || (options.screenshot && editor.play.effect)) {
         const double time =
             options.time >= 0 ? options.time : simulation_preview_time(&editor.play.sim.plan);
-        // The last step is taken apart, so that there is a time to show for it.
-        preview_seek(&editor.play, editor.play.effect ? time - PREVIEW_STEP : time);
-        preview_advance(&editor.play, std::min(time, PREVIEW_STEP));
+        preview_seek(&editor.play, time);
         editor.play.playing = false;
     }
     if (!options.file)
@@ -309,11 +354,15 @@ void run_frame(Editor &editor)
     editor.frame_time = now;
     draw_window(editor);
     SDL_GL_SwapWindow(editor.screen.handle);
+    if (editor.thumbnail_seconds > 0)
+        editor.busy_frames = std::max(editor.busy_frames, 2);
     write_map(editor);
     for (const std::function<void()> &edit : std::exchange(editor.deferred, {})) {
         edit();
         editor.busy_frames = settling_frames;
     }
+    update_preview(editor);
+    save_in_passing(editor, now);
     watch_files(editor, now);
     update_preview(editor);
     show_title(editor);
@@ -332,10 +381,15 @@ bool editor_run(const editor_options *options, fleck_error *error)
         return false;
     }
 
-    set_document(editor, doc);
+    open_document(editor, doc);
+    editor.set = stage_load();
+    editor.set_scenery = scenery_create();
+    load_stage(editor);
+    SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
     bool done = window_open(&editor.screen, "Fleck", options->width ? options->width : 1280,
                             options->width ? options->height : 720, error);
-    done = done && frame_renderer_open(&editor.renderer, SDL_GL_GetProcAddress, error);
+    done = done && frame_renderer_open(&editor.renderer, SDL_GL_GetProcAddress, error) &&
+           attach_gpu(editor, error);
     if (done) {
         size_window(editor);
         SDL_PumpEvents();
@@ -348,10 +402,13 @@ bool editor_run(const editor_options *options, fleck_error *error)
         close_interface();
     }
 
+    for (size_t i = 0; i < editor.tabs.size(); i++)
+        release_tab(tab_at(editor, i));
+    cost_release(&editor.frame_cost);
+    fleck_compute_destroy(editor.compute);
+    scenery_destroy(editor.set_scenery);
+    frame_renderer_close(&editor.side_renderer);
     frame_renderer_close(&editor.renderer);
     window_close(&editor.screen);
-    preview_close(&editor.play);
-    autosave_close(&editor.saver);
-    document_destroy(editor.doc);
     return done;
 }

@@ -13,9 +13,7 @@ void recent_items(Editor &editor)
         ImGui::Separator();
     for (const std::string &path : recent) {
         if (menu_item(fleck_path_file_name(path.c_str())))
-            editor.deferred.emplace_back([&editor, path] {
-                after_prompt(editor, [&editor, path] { open_effect(editor, path, false); });
-            });
+            editor.deferred.emplace_back([&editor, path] { open_effect(editor, path, false); });
         tooltip(path);
     }
 }
@@ -50,6 +48,7 @@ void menu(Editor &editor, const char *name)
         ImGui::GetWindowDrawList()->AddRectFilled(at, at + size, theme::raised, px(5));
     draw_text(at + ImVec2(px(9), px(5)), FLT_MAX, theme::text, name);
     ImGui::SetNextWindowPos(at + ImVec2(0, size.y + px(3)));
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y - px(44)});
     if (ImGui::BeginPopup(name)) {
         for (const Action &action : actions())
             if (!strcmp(action.menu, name))
@@ -96,15 +95,55 @@ void fault_banner(Editor &editor, ImVec2 &bottom_left, float width)
     const std::string cause = document_fault(editor.doc, place.c_str());
     const int pressed = banner("fault", bottom_left, width, theme::danger,
                                place + (place.empty() ? "" : ": ") + cause, {"Show", "Remove it"});
-    const std::string prefix = "emitters[";
+    const auto index_in = [&](const std::string &list) {
+        return place.rfind(list, 0) == 0
+                   ? static_cast<int>(strtol(&place[list.size()], nullptr, 10))
+                   : -1;
+    };
     if (pressed == 0) {
-        select_emitter(editor, place.rfind(prefix, 0) == 0
-                                   ? static_cast<int>(strtol(&place[prefix.size()], nullptr, 10))
-                                   : -1);
+        select_emitter(editor, index_in("emitters["));
+        editor.part = index_in("effects[");
+        editor.filter.clear();
         editor.reveal = place;
     }
     if (pressed == 1 && !document_remove_fault(editor.doc))
         show_status(editor, "This fault is not one value that can be removed.");
+}
+
+// These two end at `end`, and return where they begin.
+float draw_cost(const Editor &editor, ImVec2 end)
+{
+    const cost &frame = editor.frame_cost;
+    std::string words =
+        count_text(frame.particles) + " particles  ·  " +
+        seconds_text(frame.step_seconds + frame.list_seconds) + " a frame  ·  " +
+        format(frame.draw_calls == 1 ? "%d draw call" : "%d draw calls", frame.draw_calls);
+    if (!std::isnan(frame.overdraw))
+        words += format("  ·  overdraw %.2f×", frame.overdraw);
+    draw_text_right(end, theme::soft, words);
+    if (control_map())
+        *control_map() += format("cost\t%zu\t%d\n", frame.particles, frame.draw_calls);
+    // Wide enough for any digits, so that what stands beside it keeps still.
+    return end.x - std::max(ImGui::CalcTextSize(words.c_str()).x + px(12), px(440));
+}
+
+float warnings_button(Editor &editor, ImVec2 end)
+{
+    const size_t count = warnings_of(editor, true).size() + warnings_of(editor, false).size();
+    if (!count)
+        return end.x;
+
+    const std::string words = format(count == 1 ? "%zu warning" : "%zu warnings", count);
+    const ImVec2 size(ImGui::CalcTextSize(words.c_str()).x + px(24), px(18));
+    const ImVec2 at(end.x - size.x, end.y);
+    ImGui::SetCursorScreenPos(at);
+    if (ImGui::InvisibleButton("warnings", size))
+        run_action(editor, "Warnings...");
+    record_control("warnings");
+    const ImU32 color = ImGui::IsItemHovered() ? theme::text : theme::warning;
+    draw_icon(icon::warning, at + ImVec2(px(7), px(8)), color, 11);
+    draw_text(at + ImVec2(px(18), 0), FLT_MAX, color, words);
+    return at.x;
 }
 
 } // namespace
@@ -128,14 +167,10 @@ void menu_bar(Editor &editor)
     ImGui::SetCursorPos({px(82), px(6)});
     for (const char *name : {"File", "Edit", "Emitter", "View", "Play", "Help"})
         menu(editor, name);
-    const std::string title = document_title(editor);
-    const float width = std::min(ImGui::CalcTextSize(title.c_str()).x, size.x / 4);
-    const float left = std::max((size.x - width) / 2, ImGui::GetCursorPosX() + px(16));
-    draw_text(at + ImVec2(left, px(11)), width + 1, theme::soft, title);
     const bool modified = document_modified(editor.doc);
-    if (modified)
-        ImGui::GetWindowDrawList()->AddCircleFilled(at + ImVec2(left + width + px(10), size.y / 2),
-                                                    px(3), theme::accent);
+    const float left = px(400), room = size.x - px(620);
+    if (!tabs_need_row(editor) && room > px(80))
+        draw_tabs(editor, at + ImVec2(left, px(6)), {room, px(26)});
     ImGui::SetCursorPos({size.x - px(216), px(6)});
     for (const auto &[symbol, label] : {std::pair{icon::reset, "Undo"}, {icon::redo, "Redo"}}) {
         ImGui::BeginDisabled(!find_action(label).state(editor));
@@ -157,17 +192,22 @@ void status_bar(Editor &editor)
     const ImVec2 at = ImGui::GetWindowPos() + ImVec2(px(12), px(4));
     const float width = ImGui::GetWindowWidth() - px(24);
     const bool fresh = !editor.status.empty() && clock_seconds() - editor.status_time < 6;
-    draw_text(at, width - px(220), fresh ? theme::text : theme::faint,
-              fresh ? editor.status : editor.hint);
+    // In a narrow window a message has the whole bar.
+    float right = at.x + width;
+    if (editor.play.sim.world && (!fresh || width > px(900)))
+        right = draw_cost(editor, {right, at.y});
+    if (!fresh || width > px(900))
+        right = warnings_button(editor, {right, at.y});
+    if (right - at.x > px(120))
+        draw_text(at, right - at.x - px(8), fresh ? theme::text : theme::faint,
+                  fresh ? editor.status : editor.hint);
     editor.hint.clear();
-    if (editor.play.sim.world)
-        draw_text_right(at + ImVec2(width, 0), theme::faint,
-                        count_text(simulation_measure(&editor.play.sim).particles) + " particles");
 }
 
 void banners(Editor &editor, ImVec2 bottom_left, float width)
 {
-    if (editor.doc->error.status != FLECK_OK)
+    // An expression that is half typed says for itself what it lacks.
+    if (editor.doc->error.status != FLECK_OK && editor.expression.place.empty())
         fault_banner(editor, bottom_left, width);
     if (!editor.autosave_error.empty() &&
         banner("unprotected", bottom_left, width, theme::warning,

@@ -1,11 +1,12 @@
 // One curve, or the band between two.
 #include "actions.h"
+#include "clipboard.h"
 #include "editor_state.h"
 
 namespace
 {
 
-enum { GRIP_NONE, GRIP_KEY, GRIP_SLOPE_IN, GRIP_SLOPE_OUT };
+enum { GRIP_NONE, GRIP_KEY, GRIP_SLOPE_IN, GRIP_SLOPE_OUT, GRIP_BOX };
 constexpr ImU32 track_colors[2] = {theme::accent, theme::blue};
 
 // A part of the curves' plane, laid on a rectangle of the screen.
@@ -137,18 +138,67 @@ int pick(KeyEditing &keys, const Plot &plot, const std::vector<curve> &lines)
     return GRIP_NONE;
 }
 
-void drag(KeyEditing &keys, const Plot &plot, curve &line, const Limits &limits)
+void select_only(const KeyEditing &keys, std::vector<curve> &lines)
+{
+    for (curve &line : lines)
+        for (int i = 0; i < line.count; i++)
+            line.keys[i].selected = &line == &lines[keys.track] && i == keys.key;
+}
+
+// The key whose numbers are shown is always one of those selected.
+void hold_selection(KeyEditing &keys, std::vector<curve> &lines)
+{
+    keys.track = std::min(keys.track, static_cast<int>(lines.size()) - 1);
+    keys.key = std::min(keys.key, lines[keys.track].count - 1);
+    for (size_t k = 0; k < lines.size(); k++) {
+        for (int i = 0; i < lines[k].count && !lines[keys.track].keys[keys.key].selected; i++) {
+            if (lines[k].keys[i].selected) {
+                keys.track = static_cast<int>(k);
+                keys.key = i;
+            }
+        }
+    }
+    lines[keys.track].keys[keys.key].selected = true;
+}
+
+// Takes the shown key there, and the other selected ones along.
+void move_keys(KeyEditing &keys, std::vector<curve> &lines, const Limits &limits, double x,
+               double y)
+{
+    const curve_key &key = lines[keys.track].keys[keys.key];
+    double shift[2] = {x - key.x, y - key.y[0]};
+    for (const curve &line : lines)
+        curve_limit_shift(&line, limits.min, limits.max, shift);
+    for (curve &line : lines) {
+        const int index = curve_shift_selected(&line, keys.key, shift);
+        if (&line == &lines[keys.track])
+            keys.key = index;
+    }
+}
+
+void select_in_box(KeyEditing &keys, const Plot &plot, std::vector<curve> &lines)
+{
+    const ImGuiIO &io = ImGui::GetIO();
+    const ImRect box(ImMin(io.MouseClickedPos[0], io.MousePos),
+                     ImMax(io.MouseClickedPos[0], io.MousePos));
+    for (curve &line : lines)
+        for (curve_key *key = line.keys; key < line.keys + line.count; key++)
+            key->selected =
+                (key->selected && io.KeyShift) || box.Contains(plot.at(key->x, key->y[0]));
+    hold_selection(keys, lines);
+}
+
+void drag(KeyEditing &keys, const Plot &plot, std::vector<curve> &lines, const Limits &limits)
 {
     const ImVec2 pointer = ImGui::GetMousePos();
     const double coarse = ImGui::GetIO().KeyCtrl ? 10 : 1;
+    if (keys.grip == GRIP_KEY)
+        return move_keys(keys, lines, limits,
+                         round_within(plot.x_of(pointer), (plot.right - plot.left) * coarse),
+                         round_within(plot.y_of(pointer), (plot.high - plot.low) * coarse));
+
+    curve &line = lines[keys.track];
     curve_key &key = line.keys[keys.key];
-    if (keys.grip == GRIP_KEY) {
-        key.y[0] = std::clamp(round_within(plot.y_of(pointer), (plot.high - plot.low) * coarse),
-                              limits.min, limits.max);
-        keys.key = curve_move(&line, keys.key,
-                              round_within(plot.x_of(pointer), (plot.right - plot.left) * coarse));
-        return;
-    }
     const bool out = keys.grip == GRIP_SLOPE_OUT;
     const double run = plot.x_of(pointer) - key.x, least = (plot.right - plot.left) / 200;
     const double slope = round_within((plot.y_of(pointer) - key.y[0]) /
@@ -190,7 +240,47 @@ void zoom_and_pan(KeyEditing &keys, const Plot &plot)
     }
 }
 
-// Returns whether the selected track was changed.
+// On a key or a slope, on a line, or on nothing. Returns whether a key was added.
+bool press_plot(KeyEditing &keys, const Plot &plot, std::vector<curve> &lines, const Limits &limits)
+{
+    keys.grip = pick(keys, plot, lines);
+    bool &selected = lines[keys.track].keys[keys.key].selected;
+    if (keys.grip == GRIP_KEY && ImGui::GetIO().KeyShift) {
+        selected = !selected;
+        keys.grip = selected ? GRIP_KEY : GRIP_NONE;
+        return false;
+    }
+    if (!selected)
+        select_only(keys, lines);
+    if (keys.grip)
+        return false;
+
+    const double x = round_within(plot.x_of(ImGui::GetMousePos()), plot.right - plot.left);
+    bool on_line = false;
+    for (size_t k = 0; k < lines.size(); k++) {
+        if (is_near(plot.at(x, curve_at(&lines[k], 0, x)))) {
+            on_line = true;
+            keys.track = static_cast<int>(k);
+        }
+    }
+    const bool adds = on_line || ImGui::IsMouseDoubleClicked(0);
+    const int added = adds ? curve_insert(&lines[keys.track], x) : -1;
+    keys.grip = added < 0 ? GRIP_BOX : GRIP_KEY;
+    keys.key = added < 0 ? keys.key : added;
+    if (added >= 0 || !ImGui::GetIO().KeyShift)
+        select_only(keys, lines);
+    if (added >= 0 && !on_line)
+        drag(keys, plot, lines, limits);
+    return added >= 0;
+}
+
+void remove_keys(std::vector<curve> &lines)
+{
+    for (curve &line : lines)
+        curve_remove_selected(&line);
+}
+
+// Returns whether any track was changed.
 bool edit_plot(Editor &editor, const Plot &plot, std::vector<curve> &lines, const Limits &limits)
 {
     KeyEditing &keys = editor.keys;
@@ -198,35 +288,23 @@ bool edit_plot(Editor &editor, const Plot &plot, std::vector<curve> &lines, cons
     zoom_and_pan(keys, plot);
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
         keys.grip = GRIP_NONE;
-    if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-        keys.grip = pick(keys, plot, lines);
-        const double x = round_within(plot.x_of(ImGui::GetMousePos()), plot.right - plot.left);
-        bool on_line = false;
-        for (size_t k = 0; k < lines.size(); k++) {
-            if (!keys.grip && is_near(plot.at(x, curve_at(&lines[k], 0, x)))) {
-                on_line = true;
-                keys.track = static_cast<int>(k);
-            }
-        }
-        const bool adds = !keys.grip && (on_line || ImGui::IsMouseDoubleClicked(0));
-        const int added = adds ? curve_insert(&lines[keys.track], x) : -1;
-        if (added >= 0) {
-            keys.key = added;
-            keys.grip = GRIP_KEY;
-            if (!on_line)
-                drag(keys, plot, lines[keys.track], limits);
-            return true;
-        }
-    }
+    if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+        return press_plot(keys, plot, lines, limits);
     if (keys.grip && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(3))) {
-        drag(keys, plot, lines[keys.track], limits);
-        return true;
+        if (keys.grip == GRIP_BOX)
+            select_in_box(keys, plot, lines);
+        else
+            drag(keys, plot, lines, limits);
+        return keys.grip != GRIP_BOX;
     }
+
     const int struck = hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Right)
                            ? pick(keys, plot, lines)
                            : GRIP_NONE;
+    if (struck == GRIP_KEY && !lines[keys.track].keys[keys.key].selected)
+        select_only(keys, lines);
     if (struck == GRIP_KEY || (hovered && editor.delete_pressed))
-        curve_remove(&lines[keys.track], keys.key);
+        remove_keys(lines);
     else if (struck)
         lines[keys.track].keys[keys.key].sloped = false;
     return struck || (hovered && editor.delete_pressed);
@@ -238,9 +316,10 @@ void draw_keys(const KeyEditing &keys, const Plot &plot, const std::vector<curve
     for (size_t k = 0; k < lines.size(); k++) {
         for (int i = 0; i < lines[k].count; i++) {
             const ImVec2 at = plot.at(lines[k].keys[i].x, lines[k].keys[i].y[0]);
-            const bool selected = static_cast<int>(k) == keys.track && i == keys.key;
+            const bool selected = lines[k].keys[i].selected;
+            const bool shown = static_cast<int>(k) == keys.track && i == keys.key;
             for (const bool out : {false, true}) {
-                if (selected && has_knob(lines[k], i, out)) {
+                if (shown && has_knob(lines[k], i, out)) {
                     const ImVec2 knob = slope_knob(plot, lines[k], i, out);
                     list->AddLine(at, knob, theme::soft);
                     list->AddCircleFilled(knob, px(3), theme::text);
@@ -253,6 +332,11 @@ void draw_keys(const KeyEditing &keys, const Plot &plot, const std::vector<curve
             record_control_at(format(k ? "upper key %d" : "key %d", i), at);
         }
     }
+    if (keys.grip == GRIP_BOX) {
+        const ImVec2 from = ImGui::GetIO().MouseClickedPos[0], to = ImGui::GetMousePos();
+        list->AddRectFilled(ImMin(from, to), ImMax(from, to), theme::faded(theme::blue, 30));
+        list->AddRect(ImMin(from, to), ImMax(from, to), theme::faded(theme::blue, 160));
+    }
 }
 
 bool preset_buttons(curve &line, double height)
@@ -261,7 +345,8 @@ bool preset_buttons(curve &line, double height)
     curve preset;
     while (curve_preset(count, 1, &preset))
         count++;
-    const ImVec2 size((row_width() + px(4)) / static_cast<float>(count) - px(4), px(22));
+    const ImVec2 size((row_width() - px(20)) / static_cast<float>(count) - px(4),
+                      ImGui::GetFrameHeight());
     bool changed = false;
     for (int i = 0; const char *name = curve_preset(i, 1, &preset); i++) {
         if (i)
@@ -278,39 +363,61 @@ bool preset_buttons(curve &line, double height)
     return changed;
 }
 
-bool key_controls(KeyEditing &keys, curve &line, const Limits &limits, const char *unit)
+bool key_controls(KeyEditing &keys, std::vector<curve> &lines, const Limits &limits,
+                  const char *unit)
 {
-    const float box = (row_width() - px(156 + 52)) / 2;
-    bool changed = style_switch(&line.style, px(156));
+    const float styles = style_switch_width(), box = (row_width() - styles - px(56)) / 2;
+    curve &line = lines[keys.track];
+    bool changed = style_switch(&line.style, styles);
+    double x = line.keys[keys.key].x, y = line.keys[keys.key].y[0];
     ImGui::SameLine();
-    double x = line.keys[keys.key].x;
-    if (number_box("key x", &x, {0, 1}, nullptr, box - px(2), theme::axes[0])) {
-        keys.key = curve_move(&line, keys.key, x);
-        changed = true;
-    }
+    bool moved = number_box("key x", &x, {0, 1}, nullptr, box, theme::axes[0]);
     ImGui::SameLine();
-    changed |=
-        number_box("key y", &line.keys[keys.key].y[0], limits, unit, box - px(2), theme::axes[1]);
+    moved |= number_box("key y", &y, limits, unit, box, theme::axes[1]);
+    if (moved)
+        move_keys(keys, lines, limits, x, y);
     ImGui::SameLine();
-    if (icon_button(icon::trash, "Delete the key", false, nullptr, 20)) {
-        curve_remove(&line, keys.key);
+    if (icon_button(icon::trash, "Delete the key", false, "Delete the selected keys", 20)) {
+        remove_keys(lines);
         changed = true;
     }
     ImGui::SameLine();
     if (icon_button(icon::size, "Fit", false, "Fit the view. Ctrl and the wheel zoom.", 20))
         keys.fitted = true;
-    return changed;
+    return changed || moved;
 }
 
 } // namespace
 
+float style_switch_width()
+{
+    return px(row_width() < px(320) ? 84 : 156);
+}
+
 bool style_switch(curve_style *style, float width)
 {
     static const char *const labels[] = {"Linear", "Smooth", "Step", nullptr};
-    int chosen = *style;
-    const bool changed = segments(labels, &chosen, width);
+    const int before = *style;
+    int chosen = before;
+    if (width >= px(156)) {
+        segments(labels, &chosen, width);
+    } else if (begin_choice("style", labels[chosen], width)) {
+        for (int i = 0; labels[i]; i++)
+            if (menu_item(labels[i], i == before))
+                chosen = i;
+        ImGui::EndPopup();
+    }
     *style = static_cast<curve_style>(chosen);
-    return changed;
+    return chosen != before;
+}
+
+void draw_curve_preview(const fleck_node *value, ImVec2 min, ImVec2 max)
+{
+    std::vector<curve> lines(1);
+    curve_read(value, lines.data());
+    Plot plot = {ImFloor(min), max, 0, 1, 0, 1};
+    fit(lines, &plot.low, &plot.high);
+    draw_lines(plot, lines, px(1));
 }
 
 void toggle_keys(Editor &editor, const std::string &place)
@@ -345,11 +452,11 @@ void curve_editor(Editor &editor, const std::vector<NodeRef> &tracks, const flec
     if (keys.place != tracks[0].place)
         return;
     std::vector<curve> lines = read_tracks(tracks);
-    const auto hold_selection = [&] {
-        keys.track = std::min(keys.track, static_cast<int>(lines.size()) - 1);
-        keys.key = std::min(keys.key, lines[keys.track].count - 1);
-    };
-    hold_selection();
+    for (size_t k = 0; k < lines.size(); k++)
+        for (int i = 0; i < lines[k].count; i++)
+            lines[k].keys[i].selected = keys.selected[k][i];
+    hold_selection(keys, lines);
+
     // The view holds still under a drag.
     if (keys.fitted && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
         fit(lines, &keys.low, &keys.high);
@@ -369,26 +476,37 @@ void curve_editor(Editor &editor, const std::vector<NodeRef> &tracks, const flec
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
     record_control("plot");
     if (ImGui::IsItemHovered())
-        show_hint(editor,
-                  "Click the curve to add a key  ·  Right-click deletes  ·  Ctrl snaps  ·  Shift "
-                  "breaks a slope  ·  Ctrl+wheel zooms");
+        show_hint(
+            editor,
+            "Click the curve to add a key  ·  Drag a box or Shift+click to select several  ·  "
+            "Right-click deletes  ·  Ctrl snaps");
     bool changed = edit_plot(editor, plot, lines, limits);
-    hold_selection();
+    hold_selection(keys, lines);
     ImGui::GetWindowDrawList()->AddRectFilled(at, at + size, theme::well, px(5));
     ImGui::PushClipRect(at, at + size, true);
     draw_grid(plot, at, at + size);
     draw_lines(plot, lines, px(2));
     draw_keys(keys, plot, lines);
     ImGui::PopClipRect();
+    changed |= key_controls(keys, lines, limits, field.unit);
     curve &line = lines[keys.track];
-    changed |= key_controls(keys, line, limits, field.unit);
     double peak = 0;
     for (int i = 0; i < line.count; i++)
         peak = std::fabs(line.keys[i].y[0]) > std::fabs(peak) ? line.keys[i].y[0] : peak;
     changed |= preset_buttons(line, peak != 0 ? peak : 1);
+    if (field.name) {
+        ImGui::SameLine();
+        presets_button(editor, target_of(editor, tracks[keys.track], field));
+    }
     end_keys(keys, at.y);
-    if (changed)
-        curve_write(tracks[keys.track].node(), &line);
+
+    for (size_t k = 0; k < lines.size(); k++) {
+        keys.selected[k].reset();
+        for (int i = 0; i < lines[k].count; i++)
+            keys.selected[k][i] = lines[k].keys[i].selected;
+        if (changed)
+            curve_write(tracks[k].node(), &lines[k]);
+    }
 }
 
 // Holds its row under the pointer though another editor has closed above, and shows all of it.

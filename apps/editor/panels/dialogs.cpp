@@ -9,6 +9,12 @@ namespace
 
 constexpr float tile_width = 164, tile_height = 112;
 
+// What a dialog has room for between its title and its buttons.
+float body_height()
+{
+    return std::max(ImGui::GetIO().DisplaySize.y - px(150), px(120));
+}
+
 void enter_folder(Browser &browser, const std::string &folder)
 {
     fleck_path absolute;
@@ -61,7 +67,7 @@ std::string browser_entries(Editor &editor, float width)
     Browser &browser = editor.browser;
     std::string opened;
     ImGui::PushStyleColor(ImGuiCol_ChildBg, theme::well);
-    ImGui::BeginChild("entries", {width, std::min(px(300), ImGui::GetIO().DisplaySize.y * 0.45F)});
+    ImGui::BeginChild("entries", {width, std::min(px(300), body_height() - px(80))});
     ImGui::PopStyleColor();
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(browser.entries.size()));
@@ -98,7 +104,7 @@ std::string browser_entries(Editor &editor, float width)
 void browser_dialog(Editor &editor)
 {
     Browser &browser = editor.browser;
-    const float width = px(560);
+    const float width = dialog_width(560);
     dialog_title(browser.title, width);
     if (icon_button(icon::up, "Parent folder"))
         enter_folder(browser, browser.folder + "/..");
@@ -172,18 +178,14 @@ void gallery_dialog(Editor &editor)
     for (int i = 0; i < 2; i++) {
         if (gallery_tile({"", i ? "Empty 2D" : "Empty 3D", "", 0}, i, columns))
             editor.deferred.emplace_back([&editor, i] {
-                after_prompt(editor, [&editor, i] {
-                    if (document *doc = document_create(3 - i))
-                        set_document(editor, doc);
-                });
+                if (document *doc = document_create(3 - i))
+                    open_document(editor, doc);
             });
     }
     for (size_t i = 0; i < editor.gallery.size(); i++) {
         const std::string path = editor.gallery[i].path;
         if (gallery_tile(editor.gallery[i], static_cast<int>(i) + 2, columns))
-            editor.deferred.emplace_back([&editor, path] {
-                after_prompt(editor, [&editor, path] { open_effect(editor, path, true); });
-            });
+            editor.deferred.emplace_back([&editor, path] { open_effect(editor, path, true); });
     }
     ImGui::EndChild();
     const int pressed = dialog_buttons(editor, {"Close", "Open a file..."});
@@ -207,6 +209,29 @@ void unsaved_dialog(Editor &editor)
             [&editor, then = editor.after_saving] { save(editor, false, then); });
 }
 
+// Each tab of an editor that died has left a file, so the next is offered in turn.
+void settle_recovery(Editor &editor, bool recovers)
+{
+    const std::string settled = editor.recovery.file;
+    fleck_error error;
+    autosave saver = {};
+    if (!recovers) {
+        recovery_discard(&editor.recovery);
+    } else if (document *doc = recovery_open(&editor.recovery, &saver, &error)) {
+        open_document(editor, doc);
+        editor.saver = saver;
+    } else {
+        return show_message(editor, "The work was not recovered", error.message);
+    }
+
+    if (recovery_find("", &editor.recovery) && editor.recovery.file != settled)
+        editor.dialog = Dialog::Recover;
+    else
+        editor.dialog = recovers || editor.options.file || editor.doc->outline.count
+                            ? Dialog::None
+                            : Dialog::Gallery;
+}
+
 void recover_dialog(Editor &editor)
 {
     const auto seconds = static_cast<time_t>(editor.recovery.seconds);
@@ -219,27 +244,73 @@ void recover_dialog(Editor &editor)
                      *editor.recovery.effect ? editor.recovery.effect : "an untitled effect", when),
               px(440));
     const int pressed = dialog_buttons(editor, {"Not now", "Discard it", "Recover"});
-    if (pressed >= 0)
-        editor.dialog = editor.options.file ? Dialog::None : Dialog::Gallery;
-    if (pressed == 1)
-        recovery_discard(&editor.recovery);
-    if (pressed == 2)
-        editor.deferred.emplace_back([&editor] {
-            fleck_error error;
-            if (document *doc = recovery_open(&editor.recovery, &editor.saver, &error))
-                set_document(editor, doc);
-            else
-                show_message(editor, "The work was not recovered", error.message);
-        });
+    if (pressed == 0)
+        editor.dialog =
+            editor.options.file || editor.doc->outline.count ? Dialog::None : Dialog::Gallery;
+    if (pressed > 0)
+        editor.deferred.emplace_back([&editor, pressed] { settle_recovery(editor, pressed == 2); });
+}
+
+void warnings_dialog(Editor &editor)
+{
+    const float width = dialog_width(560);
+    const std::vector<std::string> lists[] = {warnings_of(editor, true),
+                                              warnings_of(editor, false)};
+    const char *const titles[] = {"Imported, with these differences", "Valid, but surprising"};
+    float height = px(24);
+    for (const std::vector<std::string> &lines : lists)
+        for (const std::string &line : lines)
+            height += ImGui::CalcTextSize(line.c_str(), nullptr, false, width - px(14)).y + px(4) +
+                      (&line == &lines.front() ? px(24) : 0);
+
+    dialog_title("Warnings", width);
+    ImGui::BeginChild("warnings", {width, std::min(height, body_height())});
+    for (int i = 0; i < 2; i++) {
+        if (!lists[i].empty())
+            paragraph(theme::text, titles[i]);
+        for (const std::string &line : lists[i])
+            paragraph(theme::soft, line, width - px(14));
+    }
+    if (lists[0].empty() && lists[1].empty())
+        paragraph(theme::soft, "There are none.");
+    ImGui::EndChild();
+
+    // Escape presses the first button, and should forget nothing.
+    const bool escaped = std::exchange(editor.escape_pressed, false);
+    const int pressed = lists[0].empty() ? dialog_buttons(editor, {"OK"})
+                                         : dialog_buttons(editor, {"Forget the import's", "OK"});
+    if (pressed == 0 && !lists[0].empty())
+        defer_removal(editor, {document_root(editor.doc), IMPORT_WARNINGS, ""});
+    if (pressed >= 0 || escaped)
+        editor.dialog = Dialog::None;
+}
+
+void name_dialog(Editor &editor)
+{
+    Naming &naming = editor.naming;
+    const float width = dialog_width(360);
+    dialog_title("Save as a preset", width);
+    if (std::exchange(naming.fresh, false))
+        ImGui::SetKeyboardFocusHere();
+    text_box("preset name", &naming.name, width, "Its name", true);
+    if (!naming.problem.empty())
+        paragraph(theme::danger, naming.problem, width);
+
+    const int pressed = dialog_buttons(editor, {"Cancel", "Save preset"});
+    fleck_error error;
+    if (pressed == 1 && !presets_store(naming.name.c_str(), root_of(naming.clip), &error))
+        naming.problem = error.message;
+    else if (pressed >= 0)
+        editor.dialog = Dialog::None;
 }
 
 void message_dialog(Editor &editor)
 {
-    const float width = px(480);
+    const float width = dialog_width(480);
     const float height =
         ImGui::CalcTextSize(editor.message.c_str(), nullptr, false, width - px(14)).y;
     dialog_title(editor.message_title, width);
-    ImGui::BeginChild("message", {width, std::min(height + px(4), px(320))});
+    ImGui::BeginChild("message", {width, std::min(height + px(4), body_height())});
     paragraph(theme::soft, editor.message, width - px(14));
     ImGui::EndChild();
     if (dialog_buttons(editor, {"OK"}) == 0)
@@ -248,25 +319,34 @@ void message_dialog(Editor &editor)
 
 void shortcuts_dialog(Editor &editor)
 {
-    constexpr int rows = 16;
-    dialog_title("Shortcuts", px(580));
+    const auto is_listed = [](const Action &action) { return *action.shortcut && *action.menu; };
+    const auto rows = (std::count_if(actions().begin(), actions().end(), is_listed) + 1) / 2;
+    const float width = dialog_width(580), height = px(22) * static_cast<float>(rows);
+    dialog_title("Shortcuts", width);
+    ImGui::BeginChild("shortcuts", {width, std::min(height, body_height())});
     const ImVec2 start = ImGui::GetCursorScreenPos();
     int count = 0;
     for (const Action &action : actions()) {
-        if (!*action.shortcut || !*action.menu)
+        if (!is_listed(action))
             continue;
-        const int column = count / rows, row = count++ % rows;
-        const ImVec2 at =
-            start + ImVec2(px(310) * static_cast<float>(column), px(22) * static_cast<float>(row));
+        const auto column = count / rows, row = count++ % rows;
+        const ImVec2 at = start + ImVec2((width / 2 + px(8)) * static_cast<float>(column),
+                                         px(22) * static_cast<float>(row));
         draw_text(at, px(180), theme::soft, action.label + (*action.label == '-'));
-        draw_text_right(at + ImVec2(px(270), 0), theme::text, action.shortcut);
+        draw_text_right(at + ImVec2(width / 2 - px(24), 0), theme::text, action.shortcut);
     }
-    ImGui::Dummy({1, px(22) * rows});
+    ImGui::Dummy({1, height - px(4)});
+    ImGui::EndChild();
     if (dialog_buttons(editor, {"OK"}) == 0)
         editor.dialog = Dialog::None;
 }
 
 } // namespace
+
+float dialog_width(float width)
+{
+    return std::min(px(width), ImGui::GetIO().DisplaySize.x - px(60));
+}
 
 void dialog_title(const std::string &title, float width)
 {
@@ -375,6 +455,12 @@ void dialogs(Editor &editor)
         break;
     case Dialog::Shortcuts:
         shortcuts_dialog(editor);
+        break;
+    case Dialog::Warnings:
+        warnings_dialog(editor);
+        break;
+    case Dialog::Name:
+        name_dialog(editor);
         break;
     case Dialog::None:
         break;

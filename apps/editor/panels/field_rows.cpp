@@ -1,27 +1,23 @@
 // A row for each field of a table, by its kind.
 #include "actions.h"
+#include "clipboard.h"
 #include "editor_state.h"
 
 namespace
 {
 
-bool is_among(const std::string &word, const std::string &words)
-{
-    return (" " + words + " ").find(" " + word + " ") != std::string::npos;
-}
-
 // Fields that most effects leave alone wait behind "More" until they are set.
 bool is_rare(const fleck_table &table, const fleck_field &field)
 {
     static const std::map<std::string, std::string> rare = {
-        {"emitter", "capacity inherit_velocity"},
+        {"emitter", "capacity inherit_velocity thin min_quality"},
         {"emission", "jitter"},
+        {"mesh", "segments"},
         {"start", "velocity align orientation spin_axis random_axis age"},
-        {"shape", "scale direction spread randomize"},
-        {"material",
-         "filter lit uv_scale uv_scroll mask erosion_softness distortion soft near_fade"},
-        {"render", "filter lit uv_scale uv_scroll mask erosion_softness distortion soft near_fade "
-                   "sort layer pivot flip region region_pixels snap min_pixels"},
+        {"shape", "scale direction spread randomize swirl swirl_axis"},
+        {"material", "filter"},
+        {"render",
+         "filter additive pivot flip region region_pixels snap min_pixels turn_with_instance"},
     };
     const auto found = rare.find(table.name);
     return found != rare.end() && is_among(field.name, found->second);
@@ -44,7 +40,14 @@ void choice_row(Editor &editor, const NodeRef &object, const fleck_field &field)
     const NodeRef ref = object / field.name;
     const int chosen = field_choice(&field, object.node(), document_flat(editor.doc));
     const float width = begin_row(editor, ref, caption(field.name), &field);
-    if (begin_choice(ref.place, caption(field.choices[chosen]), width)) {
+    if (!strcmp(field.name, "simulation")) {
+        static const char *const labels[] = {"CPU", "GPU", nullptr};
+        int device = chosen;
+        if (segments(labels, &device, width))
+            fleck_node_set_text(ref.make(), "", field.choices[device]);
+        for (const std::string &warning : device ? editor.gpu_warnings : std::set<std::string>())
+            paragraph(theme::warning, warning);
+    } else if (begin_choice(ref.place, caption(field.choices[chosen]), width)) {
         for (int i = 0; field.choices[i]; i++) {
             if (!menu_item(caption(field.choices[i]), i == chosen))
                 continue;
@@ -65,10 +68,15 @@ void emitter_choice(Editor &editor, const NodeRef &ref, float width)
         return;
     for (int i = 0; i < emitter_count(editor.doc); i++) {
         const char *name = emitter_name(editor.doc, i);
-        if (i != editor.selected && menu_item(name, chosen == name))
+        if (i != editor.selected.lead && menu_item(name, chosen == name))
             fleck_node_set_text(ref.make(), "", name);
     }
     ImGui::EndPopup();
+}
+
+const char *unit_of(const fleck_field &field)
+{
+    return !field.unit && is_among(field.name, "scale speed") ? "×" : field.unit;
 }
 
 void plain_row(Editor &editor, const NodeRef &ref, const fleck_field &field)
@@ -92,7 +100,7 @@ void plain_row(Editor &editor, const NodeRef &ref, const fleck_field &field)
             defer_removal(editor, ref);
         else if (edited)
             fleck_node_set_text(ref.make(), "", words.c_str());
-    } else if (number_box(ref.place, &number, limits_of(editor, field), field.unit, width)) {
+    } else if (number_box(ref.place, &number, limits_of(editor, field), unit_of(field), width)) {
         fleck_node_set_number(ref.make(), "", number);
     }
     end_row(editor, ref);
@@ -123,10 +131,35 @@ void group_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
     ImGui::Unindent(px(12));
 }
 
-// A list of small objects as a table, with a column for each field.
+void option_items(const NodeRef &item, const fleck_field &field)
+{
+    const NodeRef ref = item / field.name;
+    ImGui::Separator();
+    for (int i = 0; field.choices && field.choices[i]; i++) {
+        if (menu_item(caption(field.name) + ": " + field.choices[i],
+                      i == field_choice(&field, item.node(), false)))
+            fleck_node_set_text(ref.make(), "", field.choices[i]);
+        tooltip(field.help);
+    }
+    if (field.kind != FLECK_FIELD_BOOL)
+        return;
+
+    const bool on = fleck_node_number(ref.node(), field.initial[0]) != 0;
+    if (menu_item(caption(field.name), on))
+        fleck_node_set_bool(ref.make(), "", !on);
+    tooltip(field.help);
+}
+
+// A list of small objects as a table, with a column for each number. The rest is in each one's
+// menu.
 void list_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
-    const fleck_table &table = *field.table;
+    fleck_table table = *field.table;
+    const auto is_number = [](const fleck_field &part) {
+        return part.kind != FLECK_FIELD_BOOL && part.kind != FLECK_FIELD_CHOICE;
+    };
+    table.field_count = static_cast<int>(
+        std::find_if_not(table.fields, table.fields + table.field_count, is_number) - table.fields);
     const int count = items_count(ref.node());
     const float gap = px(4);
     const float column = (row_width() - px(20)) / static_cast<float>(table.field_count) - gap;
@@ -170,6 +203,9 @@ void list_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
                 if (part.kind == FLECK_FIELD_SCALAR && menu_item(format("Vary the %s", part.name)))
                     value_convert((item / part.name).make(), &type, FORM_RANGE, nullptr);
             }
+            for (int k = table.field_count; k < field.table->field_count; k++)
+                option_items(item, field.table->fields[k]);
+            ImGui::Separator();
             if (menu_item("Delete"))
                 defer_removal(editor, item);
             ImGui::EndPopup();
@@ -189,11 +225,15 @@ void list_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
 void point_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
     const int count = fleck_node_count(ref.node());
+    fleck_field point = field;
+    point.kind = FLECK_FIELD_VECTOR;
     ImGuiListClipper clipper;
     clipper.Begin(count);
     while (clipper.Step()) {
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; i++) {
-            const float width = begin_row(editor, ref[i], format("Point %d", i + 1), &field, false);
+            const float width = begin_row(editor, ref[i], format("Point %d", i + 1), &point, false);
+            if (ImGui::IsItemClicked())
+                editor.point = i;
             numbers_box(ref[i], 3, field.initial, limits_of(editor, field), width);
             ImGui::SameLine();
             if (icon_button(icon::close, ref[i].place + " delete", false, "Delete", 20))
@@ -201,57 +241,72 @@ void point_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
         }
     }
     end_row(editor, ref);
-    if (add_button(ref.place + " add", "Add point"))
-        fleck_node_set_numbers(ref.make(), "[+]", field.initial, 3);
+    if (add_button(ref.place + " add", "Add point")) {
+        // A step on from the last, as that was from the one before.
+        double next[3];
+        for (int i = 0; i < 3; i++)
+            next[i] =
+                fleck_number_round(2 * fleck_node_number(ref[std::max(count - 1, 0)][i].node(), 0) -
+                                       fleck_node_number(ref[std::max(count - 2, 0)][i].node(), 0),
+                                   9);
+        fleck_node_set_numbers(ref.make(), "[+]", next, 3);
+        editor.point = count;
+    }
 }
 
-// The effect's parameters or an emitter's attributes.
-void named_rows(Editor &editor, const NodeRef &owner, const fleck_field &field)
+// Up to so many scalars, each with a form of its own.
+void scalar_rows(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
-    const NodeRef ref = owner / field.name;
-    const bool parameters = field.kind == FLECK_FIELD_PARAMETERS;
-    for (int i = 0; i < fleck_node_count(ref.node()); i++) {
-        fleck_node *member = fleck_node_child(ref.node(), i);
-        std::string name = fleck_node_key(member) ? fleck_node_key(member) : "comment";
-        if (name == "comment")
-            continue;
-        const NodeRef value = {member, "", ref.place + "." + name};
-        const ImVec2 start = ImGui::GetCursorScreenPos();
-        if (text_box(ref[i].place + " name", &name, ImGui::GetWindowWidth() * 0.36F - px(50)) &&
-            name != fleck_node_key(member) &&
-            !named_rename(owner.node(), ref.node(), i, name.c_str()))
-            show_status(editor, "That name is empty or taken.");
-        ImGui::SameLine();
-        if (icon_button(icon::close, value.place + " delete", false, "Delete", 20))
-            defer_removal(editor, value);
-        ImGui::SetCursorScreenPos(start);
-        constexpr fleck_field_kind kinds[] = {FLECK_FIELD_SCALAR, FLECK_FIELD_VECTOR,
-                                              FLECK_FIELD_COLOR};
-        fleck_field own = {};
-        own.name = field.name;
-        own.kind = kinds[parameters ? parameter_kind(member) : VALUE_SCALAR];
-        own.flags = parameters ? FIELD_PLAIN : 0;
-        value_row(editor, value, "", own, false);
-    }
-    if (add_button(ref.place + " add", parameters ? "Add parameter" : "Add attribute")) {
-        if (parameters)
-            ImGui::OpenPopup("parameter");
-        else
-            fleck_node_set_number(named_add(owner.make(), field.name, "mass"), "", 1);
-    }
-    if (ImGui::BeginPopup("parameter")) {
-        constexpr double up[3] = {0, 1, 0};
-        if (menu_item("Number"))
-            fleck_node_set_number(named_add(owner.make(), field.name, "amount"), "", 1);
-        if (menu_item("Vector"))
-            fleck_node_set_numbers(named_add(owner.make(), field.name, "target"), "", up, 3);
-        if (menu_item("Color"))
-            fleck_node_set_text(named_add(owner.make(), field.name, "tint"), "", "#ffffff");
-        ImGui::EndPopup();
-    }
+    const int count = fleck_node_count(ref.node());
+    fleck_field item = field;
+    item.kind = FLECK_FIELD_SCALAR;
+    item.flags &= ~static_cast<unsigned>(FLECK_FLAG_OPTIONAL);
+    for (int i = 0; i < count; i++)
+        value_row(editor, ref[i], caption(field.name) + format(" %d", i + 1), item, i + 1 == count);
+    if (count < field.count &&
+        add_button(ref.place + " add", format("Add a %s value", field.name).c_str()))
+        fleck_node_set_number(ref.make(), "[+]", 0);
+}
+
+// A search finds a field that has no use as its siblings are set, and says what it needs.
+void unused_row(const fleck_field &field)
+{
+    std::string need = field.when;
+    need.replace(need.find('='), 1, ": ");
+    for (size_t bar = need.find('|'); bar != std::string::npos; bar = need.find('|'))
+        need.replace(bar, 1, " or ");
+    const float width = begin_plain_row(caption(field.name), field.help);
+    draw_text(ImGui::GetCursorScreenPos() + ImGui::GetStyle().FramePadding, width, theme::faint,
+              "Needs " + need);
+    ImGui::Dummy({width, ImGui::GetFrameHeight()});
+}
+
+// A group that is found by its own name shows all of its fields.
+void found_row(Editor &editor, const NodeRef &object, const fleck_field &field)
+{
+    const std::string filter = editor.filter;
+    if (search_names_field(&field, filter.c_str()))
+        editor.filter.clear();
+    field_row(editor, object, field);
+    editor.filter = filter;
+}
+
+float label_edge()
+{
+    return ImGui::GetWindowPos().x + std::round(ImGui::GetWindowWidth() * 0.36F);
 }
 
 } // namespace
+
+bool is_among(const std::string &word, const std::string &words)
+{
+    return (" " + words + " ").find(" " + word + " ") != std::string::npos;
+}
+
+bool is_within(const std::string &place, const std::string &outer)
+{
+    return place.rfind(outer, 0) == 0 && strchr(".[", place[outer.size()]);
+}
 
 fleck_node *NodeRef::node() const
 {
@@ -276,6 +331,12 @@ NodeRef NodeRef::operator[](int index) const
 NodeRef emitter_ref(const Editor &editor, int index)
 {
     return (NodeRef{document_root(editor.doc), "", ""} / "emitters")[index];
+}
+
+NodeRef part_ref(const Editor &editor, int index)
+{
+    const NodeRef parts = NodeRef{document_root(editor.doc), "", ""} / "effects";
+    return fleck_node_kind_of(parts.node()) == FLECK_NODE_OBJECT ? parts : parts[index];
 }
 
 float row_width()
@@ -308,13 +369,23 @@ float begin_row(Editor &editor, const NodeRef &ref, const std::string &label,
                 const fleck_field *field, bool resets)
 {
     const ImVec2 at = ImGui::GetCursorScreenPos();
-    const float edge = ImGui::GetWindowPos().x + std::round(ImGui::GetWindowWidth() * 0.36F);
+    const float edge = label_edge();
     const float right = at.x + row_width() - px(24), height = ImGui::GetFrameHeight();
     const bool set = ref.node() != nullptr;
     resets = resets && set && !(field && (field->flags & FLECK_FLAG_REQUIRED));
-    const bool offers = resets &&
-                        ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
-                        ImGui::IsMouseHoveringRect(at, {right, at.y + height});
+    const bool hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+                         ImGui::IsMouseHoveringRect(at, {right + px(24), at.y + height});
+    const bool offers = resets && hovered;
+    if (hovered && field) {
+        editor.pointed = target_of(editor, ref, *field);
+        editor.wants_context = ImGui::IsMouseReleased(ImGuiMouseButton_Right);
+    }
+    if (selection_differs(&editor.selected, editor.doc, ref.place.c_str())) {
+        const ImVec2 dot = at + ImVec2(-px(6), height / 2);
+        ImGui::GetWindowDrawList()->AddCircleFilled(dot, px(2) + 0.5F, theme::accent);
+        record_control_at(ref.place + " differs", dot);
+    }
+
     const float room = std::max(edge - at.x - px(offers ? 22 : 4), 1.F);
     if (!label.empty()) {
         const bool faulty = ref.root && document_fault(editor.doc, ref.place.c_str());
@@ -324,6 +395,7 @@ float begin_row(Editor &editor, const NodeRef &ref, const std::string &label,
                          : theme::soft,
                   label);
         ImGui::InvisibleButton((ref.place + " label").c_str(), {room, height});
+        record_control(ref.place + " label");
         if (field && field->help)
             tooltip(field->help, describe(*field));
     }
@@ -334,6 +406,18 @@ float begin_row(Editor &editor, const NodeRef &ref, const std::string &label,
     }
     ImGui::SetCursorScreenPos({edge, at.y});
     return std::max(right - edge, px(60));
+}
+
+float begin_plain_row(const std::string &label, const std::string &help, bool bright)
+{
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float room = std::max(label_edge() - at.x - px(4), 1.F),
+                right = at.x + row_width() - px(24);
+    draw_text(at + ImVec2(0, px(4)), room, bright ? theme::blue : theme::soft, label);
+    ImGui::InvisibleButton((label + " plain label").c_str(), {room, ImGui::GetFrameHeight()});
+    tooltip(help);
+    ImGui::SetCursorScreenPos({label_edge(), at.y});
+    return std::max(right - label_edge(), px(60));
 }
 
 void end_row(const Editor &editor, const NodeRef &ref)
@@ -416,9 +500,11 @@ void field_row(Editor &editor, const NodeRef &object, const fleck_field &field)
     case FLECK_FIELD_PARAMETERS:
     case FLECK_FIELD_ATTRIBUTES:
         return named_rows(editor, object, field);
+    case FLECK_FIELD_SCALARS:
+        return scalar_rows(editor, ref, field);
     case FLECK_FIELD_SHAPE:
     case FLECK_FIELD_MODULES:
-    case FLECK_FIELD_SCALARS:
+    case FLECK_FIELD_EFFECT:
     case FLECK_FIELD_FREE:
         return;
     default:
@@ -438,10 +524,21 @@ void table_rows(Editor &editor, const NodeRef &object, const fleck_table &table,
     for (int i = 0; i < table.field_count; i++) {
         const fleck_field &field = table.fields[i];
         const NodeRef ref = object / field.name;
-        if ((wanted && !wanted(field)) ||
-            (!field_applies(&table, &field, object.node(), document_flat(editor.doc)) &&
-             !document_fault(editor.doc, ref.place.c_str())))
+        if ((wanted && !wanted(field)) || field.kind == FLECK_FIELD_FREE)
             continue;
+
+        const bool applies =
+            field_applies(&table, &field, object.node(), document_flat(editor.doc)) ||
+            document_fault(editor.doc, ref.place.c_str());
+        if (!editor.filter.empty() && search_finds_field(&field, editor.filter.c_str())) {
+            if (applies)
+                found_row(editor, object, field);
+            else
+                unused_row(field);
+        }
+        if (!applies || !editor.filter.empty())
+            continue;
+
         if (field.kind == FLECK_FIELD_SEED || (is_rare(table, field) && (open || !ref.node())))
             rare.push_back(&field);
         else

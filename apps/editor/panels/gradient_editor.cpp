@@ -1,18 +1,12 @@
 // Colours and gradients. A gradient's alpha markers stand above it, and its colours below.
 #include "actions.h"
+#include "clipboard.h"
 #include "editor_state.h"
 
 namespace
 {
 
 enum { TRACK_COLORS, TRACK_ALPHAS };
-
-ImU32 shown_color(fleck_color color, fleck_color_space space)
-{
-    const swatch shown = swatch_of(color, space);
-    return ImGui::ColorConvertFloat4ToU32(
-        {shown.rgba[0], shown.rgba[1], shown.rgba[2], shown.rgba[3]});
-}
 
 void draw_gradient(const gradient &ramp, fleck_color_space space, ImVec2 min, ImVec2 max)
 {
@@ -94,7 +88,7 @@ bool marker_strip(Editor &editor, curve &line, int track, float left, float righ
         list->AddRectFilled(
             center - half + ImVec2(px(2), px(2)), center + half - ImVec2(px(2), px(2)),
             shown_color(color_of(line.keys[i], track),
-                        track == TRACK_ALPHAS ? FLECK_GAMMA : color_space_of(editor)),
+                        track == TRACK_ALPHAS ? FLECK_GAMMA : document_color_space(editor.doc)),
             px(2));
         record_control_at(format("%s marker %d", name, i), center);
     }
@@ -108,8 +102,8 @@ bool marker_controls(Editor &editor, gradient &ramp)
     KeyEditing &keys = editor.keys;
     curve &line = keys.track == TRACK_ALPHAS ? ramp.alphas : ramp.colors;
     keys.key = std::min(keys.key, line.count - 1);
-    const float box = (row_width() - px(156 + 32)) / 2;
-    bool changed = style_switch(&ramp.alphas.style, px(156));
+    const float box = (row_width() - style_switch_width() - px(32)) / 2;
+    bool changed = style_switch(&ramp.alphas.style, style_switch_width());
     ramp.colors.style = ramp.alphas.style;
     ImGui::SameLine();
     double x = line.keys[keys.key].x;
@@ -122,8 +116,9 @@ bool marker_controls(Editor &editor, gradient &ramp)
     fleck_color color = color_of(key, keys.track);
     if (keys.track == TRACK_ALPHAS) {
         changed |= number_box("marker alpha", &key.y[0], {0, 1}, "α", box + px(14));
-    } else if (color_box("marker color", &color, color_space_of(editor), false, box + px(14))) {
-        key = {key.x, {color.r, color.g, color.b}, 0, 0, false};
+    } else if (color_box("marker color", &color, document_color_space(editor.doc), false,
+                         box + px(14))) {
+        key = {key.x, {color.r, color.g, color.b}, 0, 0, false, false};
         changed = true;
     }
     ImGui::SameLine();
@@ -140,7 +135,8 @@ bool preset_buttons(gradient &ramp, fleck_color_space space)
     int count = 0;
     while (gradient_preset(count, space, &preset))
         count++;
-    const ImVec2 size((row_width() + px(4)) / static_cast<float>(count) - px(4), px(16));
+    const ImVec2 size((row_width() - px(20)) / static_cast<float>(count) - px(4),
+                      ImGui::GetFrameHeight());
     bool changed = false;
     for (int i = 0; const char *name = gradient_preset(i, space, &preset); i++) {
         if (i)
@@ -160,6 +156,20 @@ bool preset_buttons(gradient &ramp, fleck_color_space space)
 }
 
 } // namespace
+
+ImU32 shown_color(fleck_color color, fleck_color_space space)
+{
+    const swatch shown = swatch_of(color, space);
+    return ImGui::ColorConvertFloat4ToU32(
+        {shown.rgba[0], shown.rgba[1], shown.rgba[2], shown.rgba[3]});
+}
+
+void draw_gradient_preview(const fleck_node *value, fleck_color_space space, ImVec2 min, ImVec2 max)
+{
+    gradient ramp;
+    gradient_read(value, space, &ramp);
+    draw_gradient(ramp, space, min, max);
+}
 
 bool color_box(const std::string &name, fleck_color *color, fleck_color_space space, bool alpha,
                float width)
@@ -215,21 +225,19 @@ void gradient_box(Editor &editor, const NodeRef &ref, float width)
     if (ImGui::InvisibleButton(ref.place.c_str(), size))
         toggle_keys(editor, ref.place);
     record_control(ref.place);
-    gradient ramp;
-    gradient_read(ref.node(), color_space_of(editor), &ramp);
     ImDrawList *list = ImGui::GetWindowDrawList();
     list->AddRectFilled(at, at + size, ImGui::IsItemHovered() ? theme::hover : theme::well, px(4));
-    draw_gradient(ramp, color_space_of(editor), at + ImVec2(px(3), px(3)),
-                  at + size - ImVec2(px(3), px(3)));
+    draw_gradient_preview(ref.node(), document_color_space(editor.doc), at + ImVec2(px(3), px(3)),
+                          at + size - ImVec2(px(3), px(3)));
     if (editor.keys.place == ref.place)
         list->AddRect(at, at + size, theme::faded(theme::accent, 130), px(4));
 }
 
-void gradient_editor(Editor &editor, const NodeRef &ref)
+void gradient_editor(Editor &editor, const NodeRef &ref, const fleck_field &field)
 {
     if (editor.keys.place != ref.place)
         return;
-    const fleck_color_space space = color_space_of(editor);
+    const fleck_color_space space = document_color_space(editor.doc);
     gradient ramp;
     gradient_read(ref.node(), space, &ramp);
     const float left = ImGui::GetCursorScreenPos().x + px(8), right = left + row_width() - px(16);
@@ -240,6 +248,8 @@ void gradient_editor(Editor &editor, const NodeRef &ref)
     changed |= marker_strip(editor, ramp.colors, TRACK_COLORS, left, right);
     changed |= marker_controls(editor, ramp);
     changed |= preset_buttons(ramp, space);
+    ImGui::SameLine();
+    presets_button(editor, target_of(editor, ref, field));
     end_keys(editor.keys, top);
     if (changed)
         gradient_write(ref.node(), space, &ramp);

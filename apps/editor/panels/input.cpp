@@ -10,6 +10,25 @@
 namespace
 {
 
+// Under a layout with no Latin letters, a key stands for the one in its place on an American
+// keyboard.
+void give_latin_key(SDL_Event &event)
+{
+    SDL_Keysym &key = event.key.keysym;
+    if ((event.type != SDL_KEYDOWN && event.type != SDL_KEYUP) ||
+        (key.sym != SDLK_UNKNOWN && key.sym < 0x80) || (key.sym & SDLK_SCANCODE_MASK))
+        return;
+
+    if (key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z)
+        key.sym = SDLK_a + (key.scancode - SDL_SCANCODE_A);
+    else if (key.scancode == SDL_SCANCODE_LEFTBRACKET)
+        key.sym = SDLK_LEFTBRACKET;
+    else if (key.scancode == SDL_SCANCODE_RIGHTBRACKET)
+        key.sym = SDLK_RIGHTBRACKET;
+    else if (key.scancode == SDL_SCANCODE_2)
+        key.sym = SDLK_2;
+}
+
 bool is_typing(const SDL_Event &event)
 {
     const SDL_Keysym &key = event.key.keysym;
@@ -41,10 +60,10 @@ void press_key(Editor &editor, const SDL_KeyboardEvent &event)
         return;
     }
     for (const Action &action : actions()) {
-        const bool of_file = !strcmp(action.menu, "File");
+        const bool while_typing = !strcmp(action.menu, "File") || shortcut == "Ctrl+F";
         const bool repeats =
             key == SDLK_LEFT || key == SDLK_RIGHT || key == SDLK_z || key == SDLK_y;
-        if (shortcut != action.shortcut || (typing && !of_file) || (event.repeat && !repeats))
+        if (shortcut != action.shortcut || (typing && !while_typing) || (event.repeat && !repeats))
             continue;
         editor.ends_typing = typing; // so that what was typed is part of what is saved
         run_action(editor, action.label + (*action.label == '-'));
@@ -66,7 +85,8 @@ void take_event(Editor &editor, const SDL_Event &event)
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         if (event.type == SDL_MOUSEBUTTONDOWN && !ImGui::IsAnyMouseDown())
-            document_sync(editor.doc, false); // a new gesture, even if a text box is still active
+            // A new gesture, even if a text box is still active.
+            selection_sync(&editor.selected, editor.doc, false, false);
         if (event.button.button <= SDL_BUTTON_RIGHT) {
             constexpr int indices[] = {0, ImGuiMouseButton_Left, ImGuiMouseButton_Middle,
                                        ImGuiMouseButton_Right};
@@ -99,10 +119,12 @@ bool read_input(Editor &editor)
     bool any = false;
     SDL_Event event;
     while (SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) == 1) {
+        give_latin_key(event);
         const bool alone = needs_own_frame(event);
         if (alone && any)
             break;
         SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
+        give_latin_key(event);
         take_event(editor, event);
         any = any || event.type != SDL_POLLSENTINEL;
         if (alone)

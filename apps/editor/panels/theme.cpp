@@ -1,10 +1,25 @@
+#include "backend.h"
 #include "editor_state.h"
 
 namespace
 {
 
-enum { FONT_TEXT, FONT_TITLE, FONT_ICONS };
 constexpr float text_size = 15;
+constexpr bool loads_letters_itself = IMGUI_VERSION_NUM >= 19200;
+
+// The fonts' sizes and letters, which outlive a context. ImGui points into `ranges`.
+struct Lettering {
+    float pixels = text_size;
+    std::set<ImWchar> wanted;
+    size_t loaded = 0;
+    std::vector<ImWchar> ranges;
+};
+
+Lettering &lettering()
+{
+    static Lettering letters;
+    return letters;
+}
 
 ImFont *font(int index)
 {
@@ -12,23 +27,56 @@ ImFont *font(int index)
     return index < fonts.Size ? fonts[index] : nullptr;
 }
 
-void load_fonts(float pixels)
+// Latin, Greek, Cyrillic, punctuation, arrows and signs.
+constexpr ImWchar usual_letters[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x2026, 0x2190, 0x2265};
+
+bool is_usual(unsigned letter)
 {
-    // Latin, Greek, Cyrillic, punctuation, arrows and signs.
-    static const ImWchar letters[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x2026, 0x2190, 0x2265, 0};
+    for (int i = 0; i < IM_ARRAYSIZE(usual_letters); i += 2)
+        if (letter >= usual_letters[i] && letter <= usual_letters[i + 1])
+            return true;
+    return false;
+}
+
+void merge_fallbacks(const Lettering &letters)
+{
+    ImFontConfig config;
+    config.MergeMode = true;
+    config.OversampleH = 2;
+    std::set<std::string> merged;
+    for (const font_role role : {FONT_JAPANESE, FONT_CHINESE, FONT_KOREAN}) {
+        // Their lines are taller for letters of the same size.
+        fleck_path file;
+        if (font_find(role, file) && merged.insert(file).second)
+            ImGui::GetIO().Fonts->AddFontFromFileTTF(file, std::round(letters.pixels * 1.2F),
+                                                     &config, letters.ranges.data());
+    }
+}
+
+void load_fonts()
+{
     static const ImWchar icons[] = {0xF000, 0xF2FF, 0};
+    Lettering &letters = lettering();
+    letters.ranges.assign(std::begin(usual_letters), std::end(usual_letters));
+    for (const ImWchar letter : letters.wanted)
+        letters.ranges.insert(letters.ranges.end(), 2, letter);
+    letters.ranges.push_back(0);
+    letters.loaded = letters.wanted.size();
+
     ImFontAtlas *atlas = ImGui::GetIO().Fonts;
     ImFontConfig config;
     config.OversampleH = 2;
+    config.SizePixels = letters.pixels;
     fleck_path file;
-    for (const bool bold : {false, true}) {
-        config.SizePixels = pixels;
-        if (!(font_find("Inter", bold, true, file) || font_find("sans-serif", bold, false, file)) ||
-            !atlas->AddFontFromFileTTF(file, pixels, &config, letters))
+    for (const font_role role : {FONT_TEXT, FONT_TITLE}) {
+        if (!font_find(role, file) ||
+            !atlas->AddFontFromFileTTF(file, letters.pixels, &config, letters.ranges.data()))
             atlas->AddFontDefault(&config);
+        if (loads_letters_itself || !letters.wanted.empty())
+            merge_fallbacks(letters);
     }
-    if (font_find("FontAwesome", false, true, file))
-        atlas->AddFontFromFileTTF(file, pixels, &config, icons);
+    if (font_find(FONT_ICONS, file))
+        atlas->AddFontFromFileTTF(file, letters.pixels, &config, icons);
 }
 
 void set_colors(ImGuiStyle &style)
@@ -80,12 +128,10 @@ void theme_apply(float scale, float density)
     io.ConfigInputTrickleEventQueue = false;
 #endif
 #if IMGUI_VERSION_NUM < 19200
-    load_fonts(std::round(text_size * scale) * density);
     io.FontGlobalScale = 1 / density;
-#else
-    (void)density; // fonts follow the framebuffer by themselves
-    load_fonts(std::round(text_size * scale));
 #endif
+    lettering().pixels = std::round(text_size * scale) * (loads_letters_itself ? 1 : density);
+    load_fonts();
     ImGuiStyle &style = ImGui::GetStyle();
     style.WindowPadding = {10, 10};
     style.FramePadding = {7, 4};
@@ -96,6 +142,29 @@ void theme_apply(float scale, float density)
     style.ScrollbarSize = 10;
     style.ScaleAllSizes(scale);
     set_colors(style);
+}
+
+void want_letters(const char *text)
+{
+    while (!loads_letters_itself && *text) {
+        unsigned letter = static_cast<unsigned char>(*text);
+        text += letter < 0x80 ? 1 : std::max(ImTextCharFromUtf8(&letter, text, nullptr), 1);
+        if (letter >= 0x80 && letter < IM_UNICODE_CODEPOINT_INVALID && !is_usual(letter))
+            lettering().wanted.insert(static_cast<ImWchar>(letter));
+    }
+}
+
+bool load_wanted_letters()
+{
+    if (lettering().loaded == lettering().wanted.size())
+        return false;
+#if IMGUI_VERSION_NUM < 19200
+    ImGui::GetIO().Fonts->Clear();
+    load_fonts();
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
+    return true;
 }
 
 float px(float length)
@@ -114,6 +183,7 @@ void draw_icon(Icon symbol, ImVec2 center, ImU32 color, float size)
 
 void draw_title(ImVec2 at, ImU32 color, const std::string &words, float size)
 {
+    want_letters(words.c_str());
     ImGui::GetWindowDrawList()->AddText(font(FONT_TITLE), px(size), at, color, words.c_str());
 }
 

@@ -36,28 +36,49 @@ std::vector<std::string> names_in(const fleck_node *object, value_kind kind, boo
     return names;
 }
 
+NodeRef core_of(NodeRef ref)
+{
+    while ((ref / "value").node())
+        ref = ref / "value";
+    return ref;
+}
+
+bool takes_form(const fleck_field &field, value_form form)
+{
+    if (field.flags & FIELD_SETTING)
+        return form == FORM_CONSTANT;
+    if (field.flags & FLECK_FLAG_RAMP)
+        return form == FORM_CONSTANT || form == FORM_CURVE;
+    return !(field.flags & FLECK_FLAG_UNIFORM) || form == FORM_CONSTANT || form == FORM_PARTS ||
+           form == FORM_EXPRESSION;
+}
+
 void form_items(Editor &editor, const Value &value)
 {
     static const char *const labels[3][FORM_PARAMETER] = {
         {"Constant", "Random between two", "Curve", "Random between two curves", nullptr,
-         "From one to another"},
+         "From one to another", nullptr, nullptr, "Expression"},
         {"Constant", "Random between two", nullptr, nullptr, "Each axis by itself"},
         {"Color", "Random between two", "Gradient", "Random between two gradients", nullptr,
          nullptr, "Random from a list", "Random from a gradient"}};
-    const bool uniform = value.field.flags & FLECK_FLAG_UNIFORM;
     for (int i = 0; i < FORM_PARAMETER; i++) {
         const auto form = static_cast<value_form>(i);
         const char *label = labels[value.type.kind][form];
-        if (!label || (uniform && form != FORM_CONSTANT && form != FORM_PARTS) ||
-            !menu_item(label, form == value.form) || form == value.form)
+        if (!label || !takes_form(value.field, form) || !menu_item(label, form == value.form) ||
+            form == value.form)
             continue;
+
         value_convert(value.ref.make(), &value.type, form, nullptr);
+        const NodeRef core = core_of(value.ref);
+        if (value.type.kind == VALUE_VECTOR && value.field.count == 2)
+            for (const NodeRef &list : {core, core / "min", core / "max"})
+                fleck_node_remove(list[2].node());
         editor.split.erase(value.ref.place);
         if (form == FORM_PARTS)
             editor.split.insert(value.ref.place);
         editor.keys = {};
         if (form == FORM_CURVE || form == FORM_TWO_CURVES)
-            toggle_keys(editor, form == FORM_CURVE ? value.ref.place : (value.ref / "min").place);
+            toggle_keys(editor, form == FORM_CURVE ? core.place : (core / "min").place);
     }
     if (value.field.kind == FLECK_FIELD_SIZE && value.depth == 0) {
         const bool apart = value.type.kind == VALUE_VECTOR;
@@ -70,24 +91,34 @@ void form_items(Editor &editor, const Value &value)
 
 void parameter_items(const Editor &editor, const Value &value)
 {
+    if (value.field.flags & FLECK_FLAG_RAMP)
+        return;
+
     const std::string current = node_text_at(value.core.node(), "parameter", "");
-    const std::string times = node_text_at(value.ref.node(), "times", "");
     std::vector<std::string> factors =
         names_in(parameters_of(editor), VALUE_SCALAR, value.type.kind == VALUE_COLOR);
     if (!(value.field.flags & FLECK_FLAG_UNIFORM))
         for (const std::string &name :
-             names_in(fleck_node_find(emitter_at(editor.doc, editor.selected), "attributes"),
+             names_in(fleck_node_find(emitter_at(editor.doc, editor.selected.lead), "attributes"),
                       VALUE_SCALAR, true))
             factors.push_back(name);
+    if (value.field.flags & FIELD_SETTING)
+        factors.clear();
     const std::vector<std::string> stand_ins = names_in(parameters_of(editor), value.type.kind);
     if (!stand_ins.empty() || !factors.empty())
         ImGui::Separator();
     for (const std::string &name : stand_ins)
         if (menu_item("Parameter " + name, name == current))
             value_convert(value.ref.make(), &value.type, FORM_PARAMETER, name.c_str());
-    for (const std::string &name : factors)
-        if (menu_item("Multiply by " + name, name == times))
-            value_set_times(value.ref.make(), &value.type, name == times ? nullptr : name.c_str());
+    for (const std::string &name : factors) {
+        const bool has = value_has_factor(value.ref.node(), name.c_str());
+        if (!menu_item("Multiply by " + name, has))
+            continue;
+        if (has)
+            value_remove_factor(value.ref.node(), name.c_str());
+        else
+            value_add_factor(value.ref.make(), &value.type, name.c_str());
+    }
 }
 
 bool follows_speed(const NodeRef &core)
@@ -99,14 +130,15 @@ void form_menu(Editor &editor, const Value &value)
 {
     const std::string name = value.ref.place + " form";
     ImGui::SameLine();
-    if (icon_button(icon::open, name, false, "Constant, random, curve or parameter", 20))
+    if (icon_button(icon::open, name, false, "Constant, random, curve, expression or parameter",
+                    20))
         ImGui::OpenPopup(name.c_str());
     if (!ImGui::BeginPopup(name.c_str()))
         return;
     form_items(editor, value);
     const bool by_speed = follows_speed(value.core);
     if ((value.form == FORM_CURVE || value.form == FORM_FROM_TO) &&
-        menu_item("Follow the speed", by_speed)) {
+        !(value.field.flags & FLECK_FLAG_RAMP) && menu_item("Follow the speed", by_speed)) {
         const double range[2] = {0, document_flat(editor.doc) ? 500.0 : 5.0};
         fleck_node_remove((value.core / "by").node());
         fleck_node_remove((value.core / "range").node());
@@ -123,7 +155,8 @@ void constant_box(const Editor &editor, const Value &value, const NodeRef &ref, 
 {
     const double *initial = value.type.initial;
     if (value.type.kind == VALUE_VECTOR) {
-        numbers_box(ref, 3, initial, limits_of(editor, value.field), width);
+        numbers_box(ref, value.field.count == 2 ? 2 : 3, initial, limits_of(editor, value.field),
+                    width);
     } else if (value.type.kind == VALUE_COLOR) {
         const auto part = [initial](int i) { return static_cast<float>(initial[i]); };
         fleck_color color =
@@ -162,6 +195,26 @@ std::vector<NodeRef> tracks_of(const Value &value)
     return value.form == FORM_CURVE ? std::vector<NodeRef>{value.core} : std::vector<NodeRef>{};
 }
 
+void multiplier_box(const Editor &editor, const Value &value, float width)
+{
+    const std::vector<NodeRef> tracks = tracks_of(value);
+    const double before = curve_multiplier(tracks.back().node());
+    double multiplier = before;
+    Limits limits = limits_of(editor, value.field);
+    limits.grain = 1;
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    // Two curves that differ in it keep their ratio.
+    if (number_box(value.ref.place + " multiplier", &multiplier, limits, nullptr, width)) {
+        for (const NodeRef &track : tracks) {
+            const double ratio = before != 0 ? curve_multiplier(track.node()) / before : 1;
+            curve_set_multiplier(track.node(), fleck_number_round(multiplier * ratio, 9));
+        }
+    }
+    if (!ImGui::IsItemActive() && format("%.6g", multiplier).size() < 5)
+        draw_text(at + ImVec2(px(4), px(4)), FLT_MAX, theme::faint, "×");
+    tooltip("Multiplies the curve, which keeps its shape.");
+}
+
 void value_box(Editor &editor, const Value &value, float width)
 {
     static const char *const summaries[] = {"",
@@ -172,19 +225,18 @@ void value_box(Editor &editor, const Value &value, float width)
                                             "From one to another",
                                             "Random from a list",
                                             "Random from a gradient",
+                                            "Expression",
                                             "Parameter "};
-    if (const char *written = node_text_at(value.core.node(), "expr", nullptr)) {
-        std::string text = written;
-        if (text_box(value.core.place + ".expr", &text, width))
-            fleck_node_set_text(value.core.node(), "expr", text.c_str());
-    } else if (value.form == FORM_CONSTANT) {
+    if (value.form == FORM_CONSTANT) {
         constant_box(editor, value, value.core, width);
     } else if (is_simple_range(value)) {
         constant_box(editor, value, value.core / "min", (width - px(4)) / 2);
         ImGui::SameLine();
         constant_box(editor, value, value.core / "max", (width - px(4)) / 2);
     } else if (!tracks_of(value).empty()) {
-        curve_box(editor, tracks_of(value), width);
+        curve_box(editor, tracks_of(value), width - px(58));
+        ImGui::SameLine();
+        multiplier_box(editor, value, px(54));
     } else if (value.form == FORM_CURVE && value.type.kind == VALUE_COLOR) {
         gradient_box(editor, value.core, width);
     } else {
@@ -213,6 +265,8 @@ void part_rows(Editor &editor, const Value &value)
             curve_box(editor, {easing}, begin_row(editor, easing, "Easing", nullptr, false));
             curve_editor(editor, {easing}, fleck_field{});
         }
+    } else if (value.form == FORM_EXPRESSION) {
+        expression_box(editor, value.core, value.field, row_width());
     } else if (value.form == FORM_SAMPLE) {
         part(value.core / "sample", "Gradient");
     } else if (value.form == FORM_PICK) {
@@ -223,7 +277,9 @@ void part_rows(Editor &editor, const Value &value)
         if (add_button(list.place + " add", "Add color"))
             fleck_node_set_text(list.node(), "[+]", "#ffffff");
     } else if (value.form == FORM_PARTS) {
-        const char *letters = value.type.kind == VALUE_COLOR ? "RGBA" : "XYZ?";
+        const char *letters = value.type.kind == VALUE_COLOR ? "RGBA"
+                              : value.field.count == 2       ? "UV??"
+                                                             : "XYZ?";
         for (int i = 0; i < std::min(fleck_node_count(value.core.node()), 4); i++)
             draw_value(editor, value.core[i], std::string(1, letters[i]), value.field,
                        {VALUE_SCALAR, {value.type.initial[i]}, value.type.space}, value.depth + 1,
@@ -240,11 +296,21 @@ void modifier_rows(Editor &editor, const Value &value)
             numbers_box(pair, 2, unit_range, {},
                         begin_row(editor, pair, *key == 'r' ? "Over speeds" : "Clamp", nullptr));
     }
-    if (const char *times = node_text_at(value.ref.node(), "times", nullptr)) {
-        const float width = begin_row(editor, value.ref / "times", "Times", nullptr);
+    for (NodeRef layer = value.ref; layer.node(); layer = layer / "value") {
+        const char *times = node_text_at(layer.node(), "times", nullptr);
+        if (!times)
+            continue;
+
+        const std::string name = value.ref.place + " times " + times;
+        const float width = begin_row(editor, layer / "times", "Times", nullptr, false);
         draw_text(ImGui::GetCursorScreenPos() + ImGui::GetStyle().FramePadding, width, theme::blue,
                   times);
         ImGui::Dummy({width, ImGui::GetFrameHeight()});
+        ImGui::SameLine();
+        if (icon_button(icon::close, name, false, "Take this factor away", 20))
+            editor.deferred.emplace_back([ref = value.ref, factor = std::string(times)] {
+                value_remove_factor(ref.node(), factor.c_str());
+            });
     }
 }
 
@@ -254,9 +320,7 @@ Value read_value(const Editor &editor, const NodeRef &ref, const fleck_field &fi
     if (field.kind == FLECK_FIELD_SIZE && depth == 0)
         type.kind =
             value_is_vector(ref.node(), parameters_of(editor)) ? VALUE_VECTOR : VALUE_SCALAR;
-    Value value = {ref, ref, field, type, value_form_of(ref.node()), depth};
-    while ((value.core / "value").node())
-        value.core = value.core / "value";
+    Value value = {ref, core_of(ref), field, type, value_form_of(ref.node()), depth};
     if (value.form == FORM_CONSTANT && type.kind == VALUE_VECTOR && ref.node() &&
         editor.split.count(ref.place))
         value.form = FORM_PARTS;
@@ -267,14 +331,19 @@ void draw_value(Editor &editor, const NodeRef &ref, const std::string &label,
                 const fleck_field &field, value_type type, int depth, bool resets)
 {
     const Value before = read_value(editor, ref, field, type, depth);
-    value_box(editor, before, begin_row(editor, ref, label, &field, resets));
+    fleck_field own = field; // an axis is a scalar, to copy and to paste
+    if (depth > 0 && type.kind != VALUE_COLOR) {
+        own.kind = type.kind == VALUE_SCALAR ? FLECK_FIELD_SCALAR : FLECK_FIELD_VECTOR;
+        own.flags &= ~static_cast<unsigned>(FLECK_FLAG_REQUIRED);
+    }
+    value_box(editor, before, begin_row(editor, ref, label, &own, resets));
     if (!(field.flags & FIELD_PLAIN))
         form_menu(editor, before);
     const Value value = read_value(editor, ref, field, type, depth); // the menu may have changed it
     if (!tracks_of(value).empty())
-        curve_editor(editor, tracks_of(value), field);
+        curve_editor(editor, tracks_of(value), own);
     else if (value.form == FORM_CURVE && value.type.kind == VALUE_COLOR)
-        gradient_editor(editor, value.core);
+        gradient_editor(editor, value.core, field);
     ImGui::Indent(px(12));
     part_rows(editor, value);
     modifier_rows(editor, value);
@@ -283,16 +352,26 @@ void draw_value(Editor &editor, const NodeRef &ref, const std::string &label,
         end_row(editor, ref);
 }
 
-} // namespace
-
-void value_row(Editor &editor, const NodeRef &ref, const std::string &label,
-               const fleck_field &field, bool resets)
+value_type type_of(const Editor &editor, const fleck_field &field)
 {
     value_type type = {field.kind == FLECK_FIELD_COLOR    ? VALUE_COLOR
                        : field.kind == FLECK_FIELD_VECTOR ? VALUE_VECTOR
                                                           : VALUE_SCALAR,
                        {},
-                       color_space_of(editor)};
+                       document_color_space(editor.doc)};
     std::copy_n(field_initial(&field, document_flat(editor.doc)), 4, type.initial);
-    draw_value(editor, ref, label, field, type, 0, resets);
+    return type;
+}
+
+} // namespace
+
+void value_row(Editor &editor, const NodeRef &ref, const std::string &label,
+               const fleck_field &field, bool resets)
+{
+    draw_value(editor, ref, label, field, type_of(editor, field), 0, resets);
+}
+
+void form_button(Editor &editor, const NodeRef &ref, const fleck_field &field)
+{
+    form_menu(editor, read_value(editor, ref, field, type_of(editor, field), 0));
 }

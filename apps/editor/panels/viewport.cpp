@@ -3,82 +3,58 @@
 #include "editor_state.h"
 #include "panels.h"
 
-#include "backdrop.h"
-
 namespace
 {
 
-// Lays lines of the world on the viewport.
-struct Overlay {
-    fleck_camera camera;
-    ImVec2 corner;
-    ImU32 color = 0;
-
-    bool project(fleck_vec3 from, fleck_vec3 to, ImVec2 *start, ImVec2 *end) const
-    {
-        float pixels[2][2];
-        if (!project_line(&camera, from, to, pixels))
-            return false;
-        *start = corner + ImVec2(pixels[0][0], pixels[0][1]);
-        *end = corner + ImVec2(pixels[1][0], pixels[1][1]);
-        return true;
-    }
-};
-
-void draw_line(void *user, fleck_vec3 from, fleck_vec3 to, int axis)
-{
-    const auto &overlay = *static_cast<const Overlay *>(user);
-    ImVec2 start, end;
-    if (overlay.project(from, to, &start, &end))
-        ImGui::GetWindowDrawList()->AddLine(
-            start, end, axis < 0 ? overlay.color : theme::axes[axis], axis < 0 ? px(1) : px(2));
-}
+const ImVec2 far_size(224, 126);
 
 bool is_flat(const View &view)
 {
     return view.camera.ortho_height > 0;
 }
 
-// Squares of a round size about the camera's target, which fade with distance.
-std::vector<fleck_record> grid_lines(const View &view, const fleck_camera &camera,
-                                     fleck_color_space space)
+// Returns the picture, or 0.
+unsigned draw_scene(Editor &editor, frame_renderer *renderer, const orbit &eye,
+                    const fleck_camera &camera, bool grid)
 {
-    std::vector<fleck_record> lines;
-    constexpr int reach = 14;
-    const bool flat = is_flat(view);
-    const auto step = static_cast<float>(round_step(orbit_span(&view.camera) / 9));
-    const fleck_vec3 target = view.camera.target;
-    const float middle[2] = {std::round(target.x / step),
-                             std::round((flat ? target.y : target.z) / step)};
-    const bool light = view.background[1] > 0.5F;
-    const auto point = [&](const float cell[2]) {
-        return fleck_xyz(cell[0] * step, flat ? cell[1] * step : 0, flat ? 0 : cell[1] * step);
-    };
-    for (int along = 0; along < 2; along++) {
-        for (int line = -reach; line <= reach; line++) {
-            for (int piece = -reach; piece < reach; piece++) {
-                float from[2], to[2];
-                const int across = 1 - along;
-                from[across] = middle[across] + static_cast<float>(line);
-                to[across] = from[across];
-                from[along] = middle[along] + static_cast<float>(piece);
-                to[along] = from[along] + 1;
-                const double near = flat ? 0.7 : 1 - std::hypot(line, piece + 0.5) / reach;
-                const bool axis = from[across] == 0;
-                const ImU32 color = axis ? theme::axes[along && !flat ? 2 : along]
-                                         : theme::rgb(light ? 0 : 0xc8d2ff);
-                // Mixed here as sRGB values, so that it is as faint in either colour space.
-                const ImVec4 ground(view.background[0], view.background[1], view.background[2], 1);
-                const ImVec4 mix = ImLerp(ground, ImGui::ColorConvertU32ToFloat4(color),
-                                          static_cast<float>(near * (axis ? 0.31 : 0.1)));
-                float ends[2][2];
-                if (near > 0 && project_line(&camera, point(from), point(to), ends))
-                    lines.push_back(
-                        backdrop_line(ends, swatch_color({{mix.x, mix.y, mix.z, 1}, 1}, space)));
-            }
-        }
+    fleck_gl_look look = viewport_look(editor);
+    const scenery_view view = {&eye, &camera, look.color_space, document_flat(editor.doc), grid};
+    const sunlight sun = stage_sunlight(&editor.set);
+    look.overdraw = editor.view.overdraw;
+    if (look.overdraw) {
+        look.bloom = 0;
+        look.tone_map = false;
+    } else {
+        scenery_set_up(editor.set_scenery, &editor.set, &view, renderer);
     }
-    return lines;
+
+    fleck_error error;
+    renderer->sun = &sun;
+    const bool drawn = frame_renderer_draw(renderer, editor.play.sim.world, &camera, &look,
+                                           FLECK_TRANSPARENCY_SORT, &error);
+    renderer->sun = nullptr;
+    std::fill_n(renderer->backdrops, MAX_BACKDROPS, nullptr);
+    if (!drawn)
+        show_status(editor, error.message);
+    return drawn ? fleck_gl_canvas_end(renderer->canvas) : 0;
+}
+
+// The middle of the distant viewer's screen, pixel for pixel.
+unsigned draw_from_afar(Editor &editor)
+{
+    frame_renderer *renderer = side_renderer(editor, nullptr);
+    if (!renderer || editor.dialog == Dialog::Bake)
+        return 0;
+
+    orbit eye = preview_viewer(&editor.play);
+    eye.target = editor.view.camera.target;
+    eye.yaw_degrees = editor.view.camera.yaw_degrees;
+    fleck_camera camera = orbit_camera(&eye, 1920, 1080);
+    const ImVec2 half = far_size / ImVec2(1920, 1080) * 0.5F;
+    crop_camera({0.5F - half.x, 0.5F - half.y, 0.5F + half.x, 0.5F + half.y}, &camera);
+    camera.width = static_cast<int>(far_size.x);
+    camera.height = static_cast<int>(far_size.y);
+    return draw_scene(editor, renderer, eye, camera, false);
 }
 
 void draw_effect(Editor &editor, ImVec2 size)
@@ -87,149 +63,45 @@ void draw_effect(Editor &editor, ImVec2 size)
     const ImVec2 pixels = size * ImGui::GetIO().DisplayFramebufferScale;
     const fleck_camera camera =
         orbit_camera(&view.camera, static_cast<int>(pixels.x), static_cast<int>(pixels.y));
-    fleck_gl_look look = editor_look(fleck_effect_about(editor.play.effect)->color_space,
-                                     view.background, view.bloom && !view.overdraw);
-    look.overdraw = view.overdraw;
     // A paused effect is painted only when something has changed.
-    const double facts[] = {static_cast<double>(editor.play.revision),
-                            pixels.x,
-                            pixels.y,
-                            look.bloom,
-                            view.overdraw ? 1.0 : 0.0,
-                            view.grid ? 1.0 : 0.0,
-                            static_cast<double>(editor.thumbnails_drawn)};
-    uint64_t hash = fleck_hash_bytes(0, facts, sizeof facts);
-    hash = fleck_hash_bytes(hash, &view.camera, sizeof view.camera);
-    hash = fleck_hash_bytes(hash, view.background, sizeof view.background);
-    if (hash == view.drawn_hash)
+    const unsigned facts[] = {editor.play.revision,
+                              editor.stage_revision,
+                              static_cast<unsigned>(camera.width),
+                              static_cast<unsigned>(camera.height),
+                              view.bloom,
+                              view.overdraw,
+                              view.grid,
+                              static_cast<unsigned>(editor.thumbnails_drawn)};
+    const uint64_t hash = fleck_hash_bytes(fleck_hash_bytes(0, facts, sizeof facts), &view.camera,
+                                           sizeof view.camera);
+    if (std::exchange(view.drawn_hash, hash) == hash)
         return;
-    view.drawn_hash = hash;
-    const std::vector<fleck_record> lines = grid_lines(view, camera, look.color_space);
-    fleck_batch batch;
-    const fleck_draw_list grid =
-        backdrop_list(lines.data(), lines.size(), &batch, &camera, look.color_space);
-    editor.renderer.backdrops[0] = view.grid && !view.overdraw ? &grid : nullptr;
-    fleck_error error;
-    const bool drawn_hash = frame_renderer_draw(&editor.renderer, editor.play.sim.world, &camera,
-                                                &look, FLECK_TRANSPARENCY_SORT, &error);
-    editor.renderer.backdrops[0] = nullptr;
-    view.texture = drawn_hash ? fleck_gl_canvas_end(editor.renderer.canvas) : 0;
-    if (!drawn_hash)
-        show_status(editor, error.message);
+
+    view.texture = draw_scene(editor, &editor.renderer, view.camera, camera, view.grid);
+    view.far_texture = editor.play.distance > 0 ? draw_from_afar(editor) : 0;
+    // Seldom enough to be read, and to cost little itself.
+    if (!editor.play.playing || clock_seconds() - editor.cost_time > 0.3) {
+        cost_measure(&editor.frame_cost, &editor.play, &camera);
+        editor.cost_time = clock_seconds();
+    }
 }
 
-NodeRef subject_ref(const Editor &editor, int module)
+void far_inset(const Editor &editor, ImVec2 bottom_right)
 {
-    const NodeRef emitter = emitter_ref(editor, editor.selected);
-    return module < 0 ? emitter / "shape" : (emitter / "modules")[module];
-}
+    const fleck_instance_stats stats = preview_instance(&editor.play);
+    const ImVec2 at = bottom_right - far_size;
+    std::string state = format("%.0f%% of its births", 100 * stats.detail * editor.play.quality);
+    if (stats.asleep || !stats.effect)
+        state = stats.effect ? "asleep" : "ended";
 
-gizmo gizmo_of(const Editor &editor, int module, Overlay *overlay)
-{
-    return {emitter_field(module < 0 ? "shape" : "modules"),
-            subject_ref(editor, module).node(),
-            fleck_node_find(document_root(editor.doc), "parameters"),
-            document_flat(editor.doc),
-            preview_position(&editor.play),
-            draw_line,
-            overlay};
-}
-
-bool is_pointed_at(ImVec2 point)
-{
-    return ImGui::IsItemHovered() && ImLengthSqr(point - ImGui::GetMousePos()) < px(11) * px(11);
-}
-
-// Returns whether one is being dragged.
-bool draw_handles(Editor &editor, const gizmo &subject, const Overlay &overlay)
-{
-    View &view = editor.view;
-    gizmo_handle handles[MAX_HANDLES];
-    const float reach =
-        orbit_span(&view.camera) * px(70) / static_cast<float>(overlay.camera.height);
-    const int count = gizmo_handles(&subject, static_cast<gizmo_tool>(view.tool), reach, handles);
     ImDrawList *list = ImGui::GetWindowDrawList();
-    for (int i = 0; i < count; i++) {
-        const gizmo_handle &handle = handles[i];
-        const fleck_vec3 place = handle.position, direction = handle.direction;
-        const float probe = reach / 4;
-        ImVec2 at, ahead;
-        if (!overlay.project(place,
-                             {place.x + direction.x * probe, place.y + direction.y * probe,
-                              place.z + direction.z * probe},
-                             &at, &ahead) ||
-            (ImLengthSqr(ahead - at) < 4 && view.handle != i))
-            continue; // seen end on, the least motion would throw it far
-        if (view.handle < 0 && is_pointed_at(at) && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-            view.handle = i;
-            view.handle_start = handle_value(&subject, &handle);
-            view.handle_direction = (ahead - at) / static_cast<float>(probe * handle.gain);
-        }
-        const bool lit = view.handle == i || is_pointed_at(at);
-        const ImU32 color = lit               ? theme::text
-                            : handle.axis < 0 ? theme::accent
-                                              : theme::axes[handle.axis];
-        const ImVec2 along = (ahead - at) * (px(6) * ImInvLength(ahead - at, 0));
-        const ImVec2 across(-along.y, along.x);
-        if (view.tool == TOOL_MOVE)
-            list->AddTriangleFilled(at + along * 1.4F, at - along + across, at - along - across,
-                                    color);
-        else if (view.tool == TOOL_TURN)
-            list->AddCircleFilled(at, px(6), color);
-        else
-            list->AddRectFilled(at - ImVec2(px(5), px(5)), at + ImVec2(px(5), px(5)), color, px(2));
-        record_control_at(format("handle %s %d", handle.field->name, std::max(handle.part, 0)), at);
-        if (lit)
-            draw_text(at + ImVec2(px(12), -px(22)), FLT_MAX, theme::text,
-                      format("%s %.4g", caption(handle.field->name).c_str(),
-                             handle_value(&subject, &handle)));
-    }
-    if (view.handle < 0 || view.handle >= count)
-        return false;
-    if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) {
-        const double shift = ImDot(ImGui::GetMouseDragDelta(0, 1), view.handle_direction) /
-                             ImLengthSqr(view.handle_direction);
-        const double span =
-            ImInvLength(view.handle_direction, 1) * (ImGui::GetIO().KeyCtrl ? 3000.F : 300.F);
-        handle_set(&subject, subject_ref(editor, editor.module).make(), &handles[view.handle],
-                   round_within(view.handle_start + shift, span));
-    }
-    return true;
-}
-
-// The selected emitter's shape and modules. Returns whether a handle is being dragged.
-bool draw_gizmos(Editor &editor, Overlay overlay)
-{
-    const int modules =
-        fleck_node_count(fleck_node_find(emitter_at(editor.doc, editor.selected), "modules"));
-    fleck_vec3 center;
-    const gizmo wished = gizmo_of(editor, editor.module < modules ? editor.module : -1, &overlay);
-    if (editor.module >= modules || !gizmo_center(&wished, &center))
-        editor.module = -1;
-    int clicked = editor.module;
-    bool on_active = false;
-    for (int module = -1; module < modules; module++) {
-        const gizmo subject = gizmo_of(editor, module, &overlay);
-        if (node_number_at(subject.object, "enabled", 1) == 0)
-            continue;
-        const bool active = module == editor.module;
-        overlay.color = theme::faded(module < 0 ? theme::blue : theme::axes[1], active ? 170 : 80);
-        gizmo_outline(&subject);
-        ImVec2 at;
-        if (!gizmo_center(&subject, &center) || !overlay.project(center, center, &at, &at))
-            continue;
-        ImGui::GetWindowDrawList()->AddCircleFilled(at, px(is_pointed_at(at) ? 5 : 3),
-                                                    theme::faded(overlay.color, 230));
-        if (is_pointed_at(at) && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-            on_active = on_active || active;
-            clicked = module;
-        }
-    }
-    const bool dragging = editor.view.tool != TOOL_DRAG &&
-                          draw_handles(editor, gizmo_of(editor, editor.module, &overlay), overlay);
-    if (!dragging && !on_active)
-        editor.module = clicked;
-    return dragging;
+    list->AddRectFilled(at - ImVec2(1, px(22)), bottom_right + ImVec2(1, 1), theme::raised, px(4),
+                        ImDrawFlags_RoundCornersTop);
+    if (editor.view.far_texture && editor.dialog != Dialog::Bake)
+        list->AddImage(texture_id(editor.view.far_texture), at, bottom_right, {0, 1}, {1, 0});
+    draw_text(at + ImVec2(px(7), -px(19)), far_size.x - px(10), theme::text,
+              format("At %g: ", editor.play.distance) + state);
+    record_control_at(stats.asleep ? "far view asleep" : "far view", at);
 }
 
 void steer(Editor &editor, float height)
@@ -263,39 +135,61 @@ void tool_buttons(Editor &editor, const std::vector<std::pair<Icon, const char *
     }
 }
 
-void background_button(View &view)
+// A button that opens rows below it, which stay open while they are used.
+void popup_button(Editor &editor, Icon symbol, const char *name, bool on, const char *tip,
+                  void (*rows)(Editor &))
 {
-    if (icon_button(icon::drop, "Background", false, nullptr, 28))
-        ImGui::OpenPopup("background");
-    if (!ImGui::BeginPopup("background"))
-        return;
-    ImGui::SetNextItemWidth(px(200));
-    ImGui::ColorPicker3("##background", view.background,
-                        ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
-                            ImGuiColorEditFlags_DisplayHex);
-    ImGui::EndPopup();
+    if (icon_button(symbol, name, on, tip, 28))
+        ImGui::OpenPopup(name);
+    const ImVec2 corner = ImGui::GetItemRectMax() + ImVec2(px(4), px(8));
+    const float width = px(360), room = ImGui::GetIO().DisplaySize.y - corner.y - px(8);
+    ImGui::SetNextWindowPos({std::max(corner.x - width, px(8)), corner.y});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(px(4), px(4)));
+    if (ImGui::BeginPopup(name)) {
+        rows(editor);
+        ImGui::EndPopup();
+    }
+    ImGui::PopStyleVar();
+    ImGui::SameLine();
 }
 
-void toolbars(Editor &editor, ImVec2 top_right)
+void all_trial_rows(Editor &editor)
+{
+    trial_rows(editor);
+    detail_trial_rows(editor);
+}
+
+// What the View menu has too is left out where there is no room.
+void toolbars(Editor &editor, ImVec2 top_right, float room)
 {
     static const char *const projections[] = {"3D", "2D", nullptr};
     const float pitch = px(28) + px(2), side = px(28) + 2 * px(4);
-    const float width = 7 * pitch + px(70) + 2 * px(4);
+    const float whole = 8 * pitch + px(70) + 2 * px(4);
+    const bool roomy = whole <= room;
+    const float width = roomy ? whole : 2 * pitch + px(6);
     begin_float("view", top_right - ImVec2(width, 0), {width, side});
-    tool_buttons(editor,
-                 {{icon::frame, "Frame the effect"},
-                  {icon::grid, "Grid"},
-                  {icon::outline, "Shapes and handles"},
-                  {icon::bounds, "Bounds"},
-                  {icon::bloom, "Bloom"},
-                  {icon::overdraw, "Overdraw"}},
-                 true);
-    background_button(editor.view);
-    ImGui::SetCursorPos({7 * pitch + px(2), px(2)});
+    if (roomy)
+        tool_buttons(editor,
+                     {{icon::frame, "Frame the effect"},
+                      {icon::grid, "Grid"},
+                      {icon::outline, "Shapes and handles"},
+                      {icon::bounds, "Bounds"},
+                      {icon::bloom, "Bloom"},
+                      {icon::overdraw, "Overdraw"}},
+                     true);
+    popup_button(editor, icon::stage, "Stage", false, "The stage: sky, floor, figure and sun",
+                 stage_rows);
+    popup_button(editor, icon::game, "Try", has_trials(editor),
+                 "Try parameters, quality and distance, as a game would set them", all_trial_rows);
     int flat = is_flat(editor.view);
-    if (segments(projections, &flat, px(66)))
-        run_action(editor, "2D view");
+    if (roomy) {
+        ImGui::SetCursorPos({8 * pitch + px(2), px(2)});
+        if (segments(projections, &flat, px(66)))
+            run_action(editor, "2D view");
+    }
     end_float();
+
     begin_float("tools", top_right + ImVec2(-side, side + px(8)), {side, 4 * pitch + side});
     tool_buttons(editor,
                  {{icon::move, "Move"},
@@ -309,7 +203,7 @@ void toolbars(Editor &editor, ImVec2 top_right)
 
 void empty_state(Editor &editor, ImVec2 center)
 {
-    const ImVec2 size(px(300), px(124)), at = ImFloor(center - size * 0.5F);
+    const ImVec2 size(px(274), px(124)), at = ImFloor(center - size * 0.5F);
     begin_float("empty", at, size);
     draw_title(at + ImVec2(px(20), px(18)), theme::text, "An empty effect");
     draw_text(at + ImVec2(px(20), px(42)), size.x, theme::soft,
@@ -325,6 +219,19 @@ void empty_state(Editor &editor, ImVec2 center)
 
 } // namespace
 
+fleck_gl_look viewport_look(const Editor &editor)
+{
+    return editor_look(fleck_effect_about(editor.play.effect)->color_space, editor.set.color,
+                       editor.view.bloom);
+}
+
+frame_renderer *side_renderer(Editor &editor, fleck_error *error)
+{
+    frame_renderer *renderer = &editor.side_renderer;
+    return renderer->gl || frame_renderer_open(renderer, SDL_GL_GetProcAddress, error) ? renderer
+                                                                                       : nullptr;
+}
+
 void viewport(Editor &editor)
 {
     View &view = editor.view;
@@ -339,6 +246,7 @@ void viewport(Editor &editor)
     if (view.wants_framing && editor.play.effect) {
         preview_frame(&editor.play, width, height, &view.camera);
         view.wants_framing = false;
+        view.framed_span = orbit_span(&view.camera);
     }
     ImDrawList *list = ImGui::GetWindowDrawList();
 
@@ -348,20 +256,25 @@ void viewport(Editor &editor)
         list->AddImage(texture_id(view.texture), at, at + size, {0, 1}, {1, 0});
     else
         list->AddRectFilled(at, at + size,
-                            ImColor(view.background[0], view.background[1], view.background[2]));
+                            ImColor(editor.set.color[0], editor.set.color[1], editor.set.color[2]));
     Overlay overlay = {orbit_camera(&view.camera, width, height), at,
                        theme::faded(theme::warning, 130)};
     fleck_box box;
     if (view.bounds && editor.play.sim.world &&
         fleck_instance_bounds(editor.play.sim.world, simulation_first(&editor.play.sim), -1, &box))
-        box_outline(box, draw_line, &overlay);
+        box_outline(box, draw_overlay_line, &overlay);
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
         view.handle = -1;
-    if (!(view.outlines && editor.selected >= 0 && draw_gizmos(editor, overlay)))
+    if (!(view.outlines && draw_gizmos(editor, overlay)))
         steer(editor, size.y);
-    emitter_list(editor, at + ImVec2(px(10), px(10)), size.y - px(70));
-    toolbars(editor, at + ImVec2(size.x - px(10), px(10)));
-    if (!emitter_count(editor.doc))
-        empty_state(editor, at + size * 0.5F);
+    if (editor.play.distance > 0 && editor.play.sim.world)
+        far_inset(editor, at + size - ImVec2(px(size.y < px(400) ? 56 : 10), px(10)));
+
+    const ImVec2 tree_room(std::max(size.x * 0.45F, std::min(px(224), size.x - px(96))),
+                           size.y - px(70));
+    const float tree = emitter_tree(editor, at + ImVec2(px(10), px(10)), tree_room);
+    toolbars(editor, at + ImVec2(size.x - px(10), px(10)), size.x - tree - px(28));
+    if (!editor.doc->outline.count)
+        empty_state(editor, at + ImVec2(size.x - px(40), size.y + px(30)) * 0.5F);
     banners(editor, at + ImVec2(px(10), size.y - px(10)), size.x - px(20));
 }

@@ -5,6 +5,8 @@ std::string caption(const char *name)
 {
     std::string words = name;
     std::replace(words.begin(), words.end(), '_', ' ');
+    if (words == "cpu" || words == "gpu")
+        return words == "cpu" ? "CPU" : "GPU";
     if (words == "uv" || words.rfind("uv ", 0) == 0)
         words[1] = 'V';
     if (!words.empty() && words[0] >= 'a' && words[0] <= 'z')
@@ -36,6 +38,7 @@ void record_control(const std::string &name)
 void draw_text(ImVec2 at, float width, ImU32 color, const std::string &words)
 {
     std::string shown = words.substr(0, words.find('\n'));
+    want_letters(shown.c_str());
     if (ImGui::CalcTextSize(shown.c_str()).x > width) {
         const char *end = nullptr;
         ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), std::max(width - px(12), 1.F), 0,
@@ -53,6 +56,7 @@ void draw_text_right(ImVec2 end, ImU32 color, const std::string &words)
 
 void paragraph(ImU32 color, const std::string &words, float width)
 {
+    want_letters(words.c_str());
     ImGui::PushStyleColor(ImGuiCol_Text, color);
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() +
                            (width > 0 ? width : ImGui::GetContentRegionAvail().x - px(8)));
@@ -186,27 +190,69 @@ bool segments(const char *const *labels, int *chosen, float width)
     return *chosen != before;
 }
 
-bool number_box(const std::string &name, double *value, const Limits &limits, const char *unit,
-                float width, ImU32 mark)
+namespace
 {
-    const double span = std::max(std::fabs(*value), limits.grain), before = *value;
+
+void drag_number(double *value, const Limits &limits)
+{
+    const double span = std::max(std::fabs(*value), limits.grain);
     const double pace = limits.whole ? std::max(span * 0.01, 0.1) : span * 0.01;
-    const bool typing = ImGui::GetIO().WantTextInput;
-    ImGui::PushID(name.c_str());
-    ImGui::SetNextItemWidth(width);
-    bool changed;
     if (limits.whole) {
         const int min = static_cast<int>(limits.min), max = static_cast<int>(limits.max);
         int whole = static_cast<int>(std::clamp(*value, -2e9, 2e9));
-        changed = ImGui::DragInt("##n", &whole, static_cast<float>(pace), min, max, "%d",
-                                 ImGuiSliderFlags_AlwaysClamp);
-        *value = changed ? whole : *value;
+        if (ImGui::DragInt("##n", &whole, static_cast<float>(pace), min, max, "%d",
+                           ImGuiSliderFlags_AlwaysClamp))
+            *value = whole;
+    } else if (ImGui::DragScalar("##n", ImGuiDataType_Double, value, static_cast<float>(pace),
+                                 &limits.min, &limits.max, "%.6g",
+                                 ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat)) {
+        *value = std::clamp(round_within(*value, span), limits.min, limits.max);
+    }
+}
+
+// Takes over from a drag that has turned into a text box. While the text is no sum, the value is
+// that from which the typing began.
+void type_number(double *value, double start, const Limits &limits, float width)
+{
+    const ImGuiID id = ImGui::GetID("##n");
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const ImRect frame(at, at + ImVec2(width, ImGui::GetFrameHeight()));
+    const std::string initial = format(limits.whole ? "%.0f" : "%.6g", start);
+    char text[128];
+    ImStrncpy(text, format(limits.whole ? "%.0f" : "%.6g", *value).c_str(), sizeof text);
+    ImGui::ItemSize(frame, ImGui::GetStyle().FramePadding.y);
+    ImGui::ItemAdd(frame, id, &frame, ImGuiItemFlags_Inputable);
+    ImGui::TempInputText(frame, id, "##n", text, sizeof text, ImGuiInputTextFlags_AutoSelectAll);
+
+    const ImGuiInputTextState *state = ImGui::GetInputTextState(id);
+    const char *typed = state ? state->TextA.Data : text;
+    double result = start;
+    if (typed != initial && arithmetic_evaluate(typed, start, &result))
+        result = std::clamp(limits.whole ? std::round(result) : result, limits.min, limits.max);
+    else if (typed != initial)
+        ImGui::GetWindowDrawList()->AddRect(frame.Min, frame.Max, theme::danger, px(4));
+    *value = result;
+}
+
+} // namespace
+
+bool number_box(const std::string &name, double *value, const Limits &limits, const char *unit,
+                float width, ImU32 mark)
+{
+    static double typing_start; // only one box has the keys at a time
+    const double before = *value;
+    const bool typing = ImGui::GetIO().WantTextInput;
+    ImGui::PushID(name.c_str());
+    if (ImGui::TempInputIsActive(ImGui::GetID("##n"))) {
+        type_number(value, typing_start, limits, width);
     } else {
-        changed = ImGui::DragScalar(
-            "##n", ImGuiDataType_Double, value, static_cast<float>(pace), &limits.min, &limits.max,
-            "%.6g", ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
-        if (changed && !typing)
-            *value = std::clamp(round_within(*value, span), limits.min, limits.max);
+        ImGui::SetNextItemWidth(width);
+        double dragged = before;
+        drag_number(&dragged, limits);
+        if (ImGui::TempInputIsActive(ImGui::GetID("##n")))
+            typing_start = before;
+        else if (ImGui::IsItemActive())
+            *value = dragged;
     }
     ImGui::PopID();
     record_control(name);
@@ -221,7 +267,47 @@ bool number_box(const std::string &name, double *value, const Limits &limits, co
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (!std::isfinite(*value))
         *value = before;
-    return changed && *value != before;
+    return *value != before;
+}
+
+bool slider(const std::string &name, double *value, double min, double max, const Limits &limits,
+            const char *unit, float width, const std::function<ImU32(double)> &paint)
+{
+    const double before = *value;
+    const float box = std::min(px(62), width / 2), knob = px(6);
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const ImVec2 size(width - box - px(4), ImGui::GetFrameHeight());
+    const float left = at.x + knob, right = at.x + size.x - knob, middle = at.y + size.y / 2;
+    ImGui::InvisibleButton((name + " slider").c_str(), size);
+    record_control(name + " slider");
+    if (ImGui::IsItemActive()) {
+        const double fraction = ImSaturate((ImGui::GetMousePos().x - left) / (right - left));
+        *value = std::clamp(round_within(min + (max - min) * fraction, max - min), min, max);
+    }
+
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    const double fraction = max > min ? std::clamp((*value - min) / (max - min), 0.0, 1.0) : 0;
+    const float x = ImLerp(left, right, static_cast<float>(fraction));
+    constexpr int pieces = 36;
+    for (int i = 0; paint && i < pieces; i++) {
+        const float from = static_cast<float>(i) / pieces, to = static_cast<float>(i + 1) / pieces;
+        const ImU32 first = paint(min + (max - min) * from), last = paint(min + (max - min) * to);
+        list->AddRectFilledMultiColor({ImLerp(left, right, from), middle - px(4)},
+                                      {ImLerp(left, right, to), middle + px(4)}, first, last, last,
+                                      first);
+    }
+    if (!paint) {
+        list->AddRectFilled({left, middle - px(2)}, {right, middle + px(2)}, theme::well, px(2));
+        list->AddRectFilled({left, middle - px(2)}, {x, middle + px(2)}, theme::accent, px(2));
+    }
+    list->AddCircleFilled({x, middle}, knob + 1, theme::card);
+    list->AddCircleFilled({x, middle}, knob,
+                          ImGui::IsItemHovered() || ImGui::IsItemActive() ? IM_COL32_WHITE
+                                                                          : theme::text);
+
+    ImGui::SameLine(0, px(4));
+    number_box(name, value, limits, unit, box);
+    return *value != before;
 }
 
 bool text_box(const std::string &name, std::string *words, float width, const char *hint, bool live)
@@ -236,6 +322,7 @@ bool text_box(const std::string &name, std::string *words, float width, const ch
     const ImGuiInputTextState *state = ImGui::GetInputTextState(ImGui::GetID("##t"));
     ImGui::PopID();
     record_control(name);
+    want_letters(buffer.c_str());
     const bool done = live ? changed : ImGui::IsItemDeactivatedAfterEdit();
     if (done)
         *words = !changed && state ? state->TextA.Data : buffer.c_str();

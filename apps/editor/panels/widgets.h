@@ -7,6 +7,7 @@
 #include <imgui_internal.h>
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 namespace theme
@@ -48,13 +49,20 @@ constexpr Icon add = {"\uf067", "+"}, close = {"\uf00d", "x"}, more = {"\uf141",
                home = {"\uf015", "~"}, warning = {"\uf071", "!"}, check = {"\uf00c", "x"},
                settings = {"\uf1de", ""}, start = {"\uf005", ""}, emission = {"\uf0e7", ""},
                render = {"\uf1fc", ""}, magic = {"\uf0d0", ""}, game = {"\uf11b", ""},
-               trash = {"\uf014", "x"}, flame = {"\uf06d", "*"}, drop = {"\uf043", "Bg"};
+               trash = {"\uf014", "x"}, flame = {"\uf06d", "*"}, stage = {"\uf03e", "St"},
+               search = {"\uf002", ""}, bookmark = {"\uf02e", "P"}, loop = {"\uf079", "L"},
+               effect = {"\uf1b3", "E"}, gauge = {"\uf0e4", ""}, levels = {"\uf012", ""},
+               edit = {"\uf08e", ">"}, zoom_out = {"\uf010", "-"};
 }
 
 // theme.cpp
 
 // Loads the fonts and sets the style of a new context. `density` is the pixels to a point.
 void theme_apply(float scale, float density);
+// Only the letters that have been shown are in the fonts. The first notes a text's, and the second
+// adds those that are new, between frames, and says whether there were any.
+void want_letters(const char *text);
+bool load_wanted_letters();
 // A length that was designed at a scale of 1.
 float px(float length);
 void draw_icon(Icon symbol, ImVec2 center, ImU32 color, float size = 13);
@@ -104,9 +112,12 @@ struct Limits {
     bool whole = false;
 };
 
-// Drag it, or click and type. `mark` is the colour of a line at its left, or 0.
+// Drag it, or click and type a number or a sum. `mark` is the colour of a line at its left, or 0.
 bool number_box(const std::string &name, double *value, const Limits &limits, const char *unit,
                 float width, ImU32 mark = 0);
+// A bar from `min` to `max`, with a number box beside it. `paint` gives its colour along the way.
+bool slider(const std::string &name, double *value, double min, double max, const Limits &limits,
+            const char *unit, float width, const std::function<ImU32(double)> &paint = nullptr);
 // True when an edit is finished; `live`, at every key.
 bool text_box(const std::string &name, std::string *words, float width, const char *hint = "",
               bool live = false);
