@@ -16,3 +16,5 @@ if(FLECK_IMPORT)
   fleck_target(fleck_bench_loading)
   target_link_libraries(fleck_bench_loading PRIVATE fleck::import m)
 endif()
+
+add_subdirectory(renderers)

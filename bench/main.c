@@ -1,12 +1,18 @@
 #include "bench.h"
 
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+
+extern char **environ;
 
 static const char USAGE[] =
-    "usage: fleck_bench [--game] [--widest] [--compare] [--rounds N] [--only WORD] [--chart "
+    "usage: fleck_bench [--game] [--renderers] [--widest] [--compare] [--rounds N] [--only WORD] "
+    "[--chart "
     "OUT.svg]\n"
     "  --game      only a game's scenes, beside release 0.1: the level, crowds, fixed step, flock\n"
+    "  --renderers only what the renderers cost\n"
     "  --widest    run those on the widest instruction set, and not on AVX2\n"
     "  --compare   also run LÖVE and Godot\n"
     "  --rounds N  how often each trial runs, in turn with the others (5)\n"
@@ -49,16 +55,40 @@ static trial trials[] = {
     {.name = "flock 50k", SCENE("flock"), .scale = 10, .evolves = true},
 };
 
+// False if one could not be run; it says why itself.
+static bool run_renderer_rows(void)
+{
+    static const char *const programs[] = {
+#include "renderers.inc"
+        NULL};
+    puts("| renderer | list | records | batches | CPU | ÷ (3 ns a record + 2 µs a batch) | GPU "
+         "|\n|---|---|---|---|---|---|---|");
+    fflush(stdout);
+
+    for (const char *const *program = programs; *program; program++) {
+        pid_t child;
+        int status;
+        if (posix_spawn(&child, *program, NULL, NULL, (char *[]){(char *)*program, NULL},
+                        environ) ||
+            waitpid(child, &status, 0) < 0 || status)
+            return false;
+    }
+    puts("");
+    return true;
+}
+
 int main(int count, char **words)
 {
     const char *only = "", *chart = NULL;
-    bool compare = false, game_only = false, widest = false;
+    bool compare = false, game_only = false, widest = false, renderers_only = false;
     long rounds = 5;
     for (int i = 1; i < count; i++) {
         if (!strcmp(words[i], "--compare"))
             compare = true;
         else if (!strcmp(words[i], "--game"))
             game_only = true;
+        else if (!strcmp(words[i], "--renderers"))
+            renderers_only = true;
         else if (!strcmp(words[i], "--widest"))
             widest = true;
         else if (i + 1 < count && !strcmp(words[i], "--only"))
@@ -74,6 +104,8 @@ int main(int count, char **words)
         }
     }
 
+    if (renderers_only)
+        return !run_renderer_rows();
     if (!run_game_rows(only, rounds, widest))
         return 1;
     if (game_only)
@@ -89,5 +121,7 @@ int main(int count, char **words)
         }
     }
     print_report(trials, FLECK_COUNT_OF(trials));
+    if (!*only && !run_renderer_rows())
+        return 1;
     return chart && !write_chart(trials, FLECK_COUNT_OF(trials), chart);
 }

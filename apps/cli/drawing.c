@@ -90,6 +90,8 @@ int with_headless_renderer(renderer_kind kind, headless_function *work, void *us
     bool done = kind == RENDERER_GL ? headless_open(&context, false, &error) &&
                                           frame_renderer_open(&renderer, headless_loader, &error)
                                     : frame_renderer_open_offscreen(&renderer, kind, &error);
+    if (!done && kind != RENDERER_GL && error.status == FLECK_ERROR_UNSUPPORTED)
+        return fail_usage("%s", error.message);
     done = done && work(&renderer, user, &error);
 
     frame_renderer_close(&renderer);

@@ -23,18 +23,6 @@ static offscreen *open_sdl_module(fleck_error *error)
 }
 #endif
 
-bool read_device_choice(bool *software, fleck_error *error)
-{
-    const char *choice = getenv("FLECK_DEVICE");
-    *software = choice && !strcmp(choice, "software");
-    return *software || !choice || !*choice ||
-           fleck_fail(
-               error, FLECK_ERROR_ARGUMENT, "FLECK_DEVICE", NULL,
-               "\"%.40s\" is no device; set it to \"software\", or leave it out to get a GPU "
-               "where there is one",
-               choice);
-}
-
 static offscreen *refuse(const char *name, const char *package, fleck_error *error)
 {
     fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,

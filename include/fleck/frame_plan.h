@@ -218,6 +218,9 @@ FLECK_INLINE_API const fleck_plan_step *fleck_frame_step(const fleck_frame_plan 
     return (const fleck_plan_step *)((const char *)plan->steps + (size_t)index * plan->step_stride);
 }
 
+// A memcpy for mapped memory that the CPU will not read: a large copy goes past the caches.
+FLECK_API void fleck_copy_to_device(void *mapped, const void *data, size_t bytes);
+
 // The planner
 
 typedef struct fleck_planner fleck_planner;

@@ -29,5 +29,5 @@ endforeach()
 
 fleck_library(render ${shader_sets}
   atlas.c code.c constants.c distortion.c draw.c exports.c game_shaders.c layers.c materials.c meshes.c
-  passes.c picture.c pipelines.c planner.c prepare.c spirv.c texels.c uploads.c)
+  passes.c picture.c pipelines.c planner.c prepare.c records.c spirv.c texels.c uploads.c)
 target_link_libraries(fleck_render PUBLIC fleck::core PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:m>)

@@ -2,7 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/base/support.h"
-#include "halves.h"
+#include "records.h"
 
 #include <float.h>
 #include <string.h>
@@ -85,29 +85,18 @@ void fleck_constants_fill(draw_constants *constants, const fleck_draw_list *list
 void fleck_constants_fit_oit(draw_constants *constants, const fleck_draw_list *list, int first,
                              int end)
 {
-    float nearest = FLT_MAX, farthest = -FLT_MAX;
-
+    depth_span all = {FLT_MAX, -FLT_MAX};
     for (int index = first; index < end; index++) {
         const fleck_batch *batch = fleck_list_batch(list, index);
         if (batch->gpu) {
-            nearest = FLECK_MIN(fleck_list_gpu_records(list, batch)->nearest, nearest);
-            farthest = FLECK_MAX(fleck_list_gpu_records(list, batch)->farthest, farthest);
+            all.nearest = FLECK_MIN(fleck_list_gpu_records(list, batch)->nearest, all.nearest);
+            all.farthest = FLECK_MAX(fleck_list_gpu_records(list, batch)->farthest, all.farthest);
         }
-        for (size_t i = 0; i < batch->count; i++) {
-            const fleck_record *record = fleck_list_record(list, batch->first + i);
-            float depth = vec3_dot(vec3_sub(vec3_of(record->position), list->eye), list->forward);
-            float radius = half_magnitude(record->size[0]) / 2;
-            if (batch->extras &&
-                fleck_list_material(list, record->material)->form == FLECK_FORM_SEGMENT)
-                radius = 0;
-            nearest = FLECK_MIN(depth - radius, nearest);
-            farthest = FLECK_MAX(depth + radius, farthest);
-        }
+        fleck_span_batch(&all, list, batch);
     }
 
-    if (list->perspective)
-        nearest = FLECK_MAX(nearest, 0.0F);
-    float span = farthest - nearest;
+    const float nearest = list->perspective ? FLECK_MAX(all.nearest, 0.0F) : all.nearest;
+    const float span = all.farthest - nearest;
     constants->oit_nearest = nearest;
-    constants->oit_scale = span > fabsf(farthest) * 1e-4F ? 1 / span : 0;
+    constants->oit_scale = span > fabsf(all.farthest) * 1e-4F ? 1 / span : 0;
 }

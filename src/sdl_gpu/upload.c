@@ -198,8 +198,8 @@ static bool stage_frame(upload_state *state)
     if (!mapped)
         return false;
     for (int i = 0; i < FLECK_COUNT_OF(plan->streams); i++)
-        if (plan->streams[i].bytes)
-            memcpy(mapped + run->stream_offsets[i], plan->streams[i].data, plan->streams[i].bytes);
+        fleck_copy_to_device(mapped + run->stream_offsets[i], plan->streams[i].data,
+                             plan->streams[i].bytes);
     memcpy(mapped + stream_bytes, plan->table, table_bytes);
 
     state->frame = renderer->transfers[size_class];

@@ -41,7 +41,7 @@ static bool copy_in(vk_run *run, const void *data, size_t bytes, vk_span *span)
 
     void *mapped = reserve(run, bytes, span);
     if (mapped)
-        memcpy(mapped, data, bytes);
+        fleck_copy_to_device(mapped, data, bytes);
     return mapped != NULL;
 }
 

@@ -10,6 +10,13 @@ add_dependencies(cli_shell fleck)
 foreach(name simulating profile pictures outputs play banks)
   fleck_test(cli_${name} SOURCES test_${name}.c LIBRARIES cli_shell)
 endforeach()
+# A Vulkan driver that is unloaded leaves memory behind.
+if(TARGET fleck_vulkan AND NOT FLECK_SANITIZE)
+  target_compile_definitions(test_cli_pictures PRIVATE FLECK_HAS_VULKAN)
+endif()
+if(TARGET fleck_sdl_module)
+  target_compile_definitions(test_cli_pictures PRIVATE FLECK_HAS_SDL_MODULE)
+endif()
 
 # D-Bus, which SDL opens, and Mesa's unloaded driver leave memory behind in a window's process.
 set_property(TEST cli_play APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -213,10 +213,44 @@ TEST(animations_decode_to_their_frames)
     assert_near(pixel_at(first, 4, 20)[1], 128, 2);
 }
 
+TEST(each_renderer_makes_the_same_pictures)
+{
+    static const char *const renderers[] = {
+#ifdef FLECK_HAS_VULKAN
+        "vulkan",
+#endif
+#ifdef FLECK_HAS_SDL_MODULE
+        "sdl",
+#endif
+        "gl"};
+    write_puff();
+    expect(0, "fleck bake e.fleck.json --frames 4 --start 1" CAMERA "-o plain.png");
+    assert_true(count_covered(read_png("plain.png")) > 100);
+
+    for (size_t i = 0; i < sizeof renderers / sizeof *renderers; i++) {
+        char line[256];
+        snprintf(line, sizeof line,
+                 "fleck bake e.fleck.json --frames 4 --start 1" CAMERA "-o other.png --renderer %s",
+                 renderers[i]);
+        expect(0, line);
+        assert_near(alpha_difference(read_png("plain.png"), read_png("other.png")), 0, 0.5);
+        snprintf(line, sizeof line,
+                 "fleck profile e.fleck.json --frames 1 --brief --json --renderer %s",
+                 renderers[i]);
+        assert_non_null(strstr(expect(0, line), "\"draw_calls\": 1"));
+    }
+
+    expect_message(2, "VK_ICD_FILENAMES=/none fleck render e.fleck.json --renderer vulkan -o a.png",
+                   "Vulkan");
+    expect_message(2, "VK_ICD_FILENAMES=/none fleck render e.fleck.json --renderer sdl -o a.png",
+                   "SDL");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SHELL_CASE(cameras_put_a_particle_where_it_belongs),
+        SHELL_CASE(each_renderer_makes_the_same_pictures),
         SHELL_CASE(framing_shows_something_of_any_effect),
         SHELL_CASE(a_sheet_holds_its_frames_by_rows_and_an_atlas_names_them),
         SHELL_CASE(a_bake_is_refused_before_it_harms_anything),

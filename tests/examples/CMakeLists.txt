@@ -27,6 +27,7 @@ example_is_played(fire dummy SDL_RenderCopyF)
 example_is_played(flame dummy)
 example_is_played(bubbles dummy)
 example_is_played(level offscreen fleck_view_draw)
+example_is_played(fog offscreen)
 example_is_played(scene offscreen jobs_enqueue)
 fleck_test(example_sdl SOURCES test_sdl.c LIBRARIES fleck::core PkgConfig::SDL2)
 
@@ -40,3 +41,12 @@ endif()
 add_test(NAME example_love COMMAND bash ${PROJECT_SOURCE_DIR}/tests/editor/on_display.sh
          ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/love.sh)
 set_tests_properties(example_love PROPERTIES TIMEOUT 300)
+
+foreach(name vulkan sdl3)
+  if(TARGET example_${name})
+    add_test(NAME example_${name}_window COMMAND bash ${PROJECT_SOURCE_DIR}/tests/editor/on_display.sh
+             ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/campfire.sh)
+    set_tests_properties(example_${name}_window PROPERTIES TIMEOUT 300 ENVIRONMENT
+      "EXAMPLE=$<TARGET_FILE:example_${name}>;VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation")
+  endif()
+endforeach()

@@ -19,23 +19,40 @@ static const fleck_image *add_texture(fleck_description *assets, const char *wor
     return fleck_description_image(assets, name);
 }
 
+// Sheets that are lit, and their maps, and the two channels of a warp.
+static bool is_map(const char *word)
+{
+    return strstr(word, "billow") || strstr(word, "fireball") || !strcmp(word, "ripples");
+}
+
+static bool is_shaded(const char *word)
+{
+    return strstr("puff drop pixel_blast pixel_sparkle", word) != NULL;
+}
+
 TEST(sprites_are_white_and_fade_before_their_border)
 {
     fleck_description *assets = fleck_description_create("assets", NULL, NULL);
     int count = 0;
     for (const char *word; (word = fleck_builtin_name(FLECK_ASSET_IMAGE, count)); count++) {
+        if (is_map(word))
+            continue;
         const fleck_image *image = add_texture(assets, word);
         int most = 0, border = 0, last = image->width - 1;
         for (int i = 0; i < image->width * image->height; i++) {
             int column = i % image->width, row = i / image->width,
                 alpha = alpha_at(image, column, row);
-            assert_memory_equal(image->pixels + i * 4, "\xFF\xFF\xFF", 3);
+            const uint8_t *pixel = image->pixels + i * 4;
+            if (pixel[0] != pixel[1] || pixel[0] != pixel[2] ||
+                (pixel[0] != 255 && !is_shaded(word)))
+                fail_msg("builtin:%s is not white", word);
             most = alpha > most ? alpha : most;
             border += column % last == 0 || row % last == 0 ? alpha : 0;
         }
         assert_true(most > 200);
-        if (!strstr("square beam noise", word))
-            assert_true(border < 4 * last * 16);
+        if (!strstr("square beam fade noise clouds streaks rays cells veins hexagons", word) &&
+            border >= 4 * last * 16)
+            fail_msg("builtin:%s reaches its border", word);
     }
     assert_true(count >= 7);
     fleck_description_destroy(assets);

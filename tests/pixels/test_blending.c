@@ -67,6 +67,30 @@ RIG_TEST(unsorted_panes_mix_the_same_in_either_order)
     }
 }
 
+// So many that their depths are found four at a time, and they are copied past the caches.
+RIG_TEST(a_large_list_weighs_and_draws_as_a_small_one)
+{
+    enum { COUNT = 4099 };
+    static fleck_record records[COUNT];
+    r->list.transparency = FLECK_TRANSPARENCY_OIT;
+    add_quad(r, ORIGIN, 0, (fleck_color){0, 0, 0, 0});
+    add_quad(r, fleck_xyz(0, 0, 2), 4, (fleck_color){1, 0, 0, 0.5F});
+    add_quad(r, ORIGIN, 4, (fleck_color){0, 1, 0, 0.5F});
+    add_quad(r, fleck_xyz(4, 4, 0), 1, WHITE);
+    for (int i = 0; i < COUNT; i++)
+        records[i] = r->records[0];
+    records[1001] = r->records[1];
+    records[3003] = r->records[2];
+    records[COUNT - 1] = r->records[3];
+
+    r->list.records = records;
+    r->list.record_count = r->batches[0].count = COUNT;
+    r->list.batch_count = 1;
+    render(r);
+    assert_pixel(r, 50, 50, 153, 38, 0);
+    assert_pixel(r, 90, 10, 255, 255, 255);
+}
+
 RIG_TEST(unsorted_layers_keep_their_order)
 {
     r->list.transparency = FLECK_TRANSPARENCY_OIT;
@@ -187,6 +211,7 @@ int main(void)
         RIG_CASE(textures_are_premultiplied_in_the_colour_space),
         RIG_CASE(light_on_a_transparent_picture_gets_the_least_alpha),
         RIG_CASE(unsorted_panes_mix_the_same_in_either_order),
+        RIG_CASE(a_large_list_weighs_and_draws_as_a_small_one),
         RIG_CASE(unsorted_layers_keep_their_order),
         RIG_CASE(opaque_particles_hide_what_is_behind),
         RIG_CASE(a_mask_erodes),

@@ -1,0 +1,20 @@
+# A program for each back end, since SDL3 cannot share one with SDL2. fleck_bench runs them.
+function(bench_renderer name library)
+  if(NOT TARGET ${library})
+    return()
+  endif()
+  add_executable(fleck_bench_${name} main.c with_${name}.c)
+  fleck_target(fleck_bench_${name})
+  target_link_libraries(fleck_bench_${name} PRIVATE ${library} fleck::file m)
+  add_dependencies(fleck_bench fleck_bench_${name})
+  set_property(TARGET fleck_bench APPEND PROPERTY RENDERERS "\"$<TARGET_FILE:fleck_bench_${name}>\",")
+endfunction()
+
+bench_renderer(gl fleck_common)
+bench_renderer(vulkan fleck_offscreen_vulkan)
+bench_renderer(sdl fleck_offscreen_sdl)
+
+get_property(programs TARGET fleck_bench PROPERTY RENDERERS)
+list(JOIN programs "\n" programs)
+file(GENERATE OUTPUT renderers.inc CONTENT "${programs}\n")
+target_include_directories(fleck_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
