@@ -18,3 +18,11 @@ if(FLECK_IMPORT)
 endif()
 
 add_subdirectory(renderers)
+
+# It uses compute's own calls, which a shared library hides.
+if(TARGET fleck_common AND NOT BUILD_SHARED_LIBS)
+  add_executable(fleck_bench_gpu gpu/main.c gpu/measure.c)
+  fleck_target(fleck_bench_gpu)
+  target_compile_definitions(fleck_bench_gpu PRIVATE FLECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(fleck_bench_gpu PRIVATE fleck_common)
+endif()

@@ -68,6 +68,7 @@ static bool render_with(frame_renderer *renderer, void *user, fleck_error *error
 {
     render_state *state = user;
     simulation_plan *plan = &state->job.plan;
+    renderer->view_definition.trail_tolerance = 0; // as in a bake
     plan->compute = gpu_create(renderer, gpu_definition(plan, GPU_WAITS), error);
     const bool saved = plan->compute && draw_and_save(state, renderer, error);
     simulation_close(&state->sim);

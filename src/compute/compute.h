@@ -3,7 +3,7 @@
 #define FLECK_COMPUTE_INTERNAL_H
 
 #include "device.h"
-#include "kernels/record.h"
+#include "kernels/layout.h"
 
 #include "core/base/support.h"
 

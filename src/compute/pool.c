@@ -3,18 +3,6 @@
 
 static const char PAST_THE_LIMIT[] = "limit", OUT_OF_MEMORY[] = "memory";
 
-// Whether the picture depends on the order in which the emitter's particles lie.
-static bool needs_order(const fleck_emitter *emitter)
-{
-    for (int i = 0; i < emitter->renders.count; i++) {
-        const fleck_render *render = emitter_render(emitter, i);
-        if (render->type != FLECK_UNSEEN && render->blend != FLECK_BLEND_ADDITIVE &&
-            render->sort != FLECK_UNSORTED)
-            return true;
-    }
-    return false;
-}
-
 static uint32_t take_words(uint64_t *used, uint64_t words)
 {
     *used += words;
@@ -25,8 +13,9 @@ static uint32_t take_words(uint64_t *used, uint64_t words)
 static fleck_pool_layout lay_out(const fleck_gpu_world *side, const fleck_emitter *emitter,
                                  int width, uint32_t slots)
 {
-    fleck_pool_layout layout = {
-        .slots = slots, .stride = whole_groups(slots + 1), .ordered = needs_order(emitter)};
+    fleck_pool_layout layout = {.slots = slots,
+                                .stride = whole_groups(slots + 1),
+                                .ordered = emitter->plan.needs & FLECK_NEEDS_ORDER};
     layout.lingers = emitter->plan.ring_size || side->world->definition.fixed_step > 0;
     layout.columns = (uint32_t)width + layout.lingers;
 

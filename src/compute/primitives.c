@@ -1,5 +1,6 @@
 // Clearing, running sums and sorting, of words that stay on the GPU.
 #include "compute.h"
+#include "kernels/record.h"
 
 #define SUM_TILE 1024
 // One workgroup sums so many words sooner than three dispatches do.

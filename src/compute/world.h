@@ -3,6 +3,7 @@
 #define FLECK_COMPUTE_WORLD_H
 
 #include "compute.h"
+#include "kernels/record.h"
 
 #include "core/world/world.h"
 
