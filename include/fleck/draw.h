@@ -241,7 +241,7 @@ typedef struct fleck_batch {
 typedef struct fleck_gpu_records {
     uint64_t records, extras, values; // the last two are 0 if the batch has none
     // An indirect draw: the indices of the batch's mesh, or 4 for a quad's strip; the number of
-    // records; and three zeros.
+    // records; and three zeros. A second follows, with twice the indices.
     uint64_t command;
     int first_material, last_material; // all of theirs are between these
     float nearest, farthest;           // their depths, as far as the CPU has heard

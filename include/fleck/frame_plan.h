@@ -158,6 +158,7 @@ typedef struct fleck_plan_step {
     size_t first, count;
     // Not NULL: the streams and the number of instances are these, and `count` is 1.
     const fleck_gpu_records *gpu;
+    size_t command_offset; // the bytes before its indirect draw
 } fleck_plan_step;
 
 // A texture array of RGBA8 with mipmaps. That of FLECK_LINEAR has an sRGB format.

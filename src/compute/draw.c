@@ -3,8 +3,8 @@
 
 // A view that has not drawn for so many steps loses its buffers.
 #define IDLE_STEPS 120
-// The work buffer begins with the indirect draw.
-#define COMMAND_WORDS 8
+// The work buffer begins with the two indirect draws.
+#define COMMAND_WORDS 12
 
 static const char CUT[] = "cut", UNDRAWN[] = "undrawn";
 

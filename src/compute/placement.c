@@ -65,8 +65,20 @@ static const char *obstacle_in_world(const fleck_gpu_world *side, const fleck_em
 }
 
 typedef struct verdict {
-    char cause[200]; // empty if nothing keeps it on the CPU
+    char cause[240]; // empty if nothing keeps it on the CPU
 } verdict;
+
+bool fleck_is_too_many(const fleck_emitter *emitter, const float *parameters, uint32_t most,
+                       char *cause, size_t size)
+{
+    const double peak = fmin(fleck_expected_peak(emitter, parameters),
+                             emitter->capacity ? emitter->capacity : FLECK_MAX_PARTICLES);
+    if (peak > most)
+        snprintf(cause, size,
+                 "its %.0f particles are more than the %u that one of the device's buffers holds",
+                 peak, (unsigned)most);
+    return peak > most;
+}
 
 static void judge_emitter(const fleck_gpu_world *side, const fleck_instance_state *instance,
                           const fleck_emitter *emitter, verdict *found)
@@ -101,19 +113,13 @@ static void judge_emitter(const fleck_gpu_world *side, const fleck_instance_stat
         if (rival)
             snprintf(found->cause, sizeof found->cause,
                      "it is sorted together with \"%.64s\", which has another mesh, blend, texture "
-                     "of the game's or shader",
+                     "of the game's or shader; give one of them another `layer`",
                      rival->name);
     }
 
-    double peak = fleck_expected_peak(emitter, instance->parameters);
-    peak = emitter->capacity ? FLECK_MIN(peak, emitter->capacity)
-                             : FLECK_MIN(peak, FLECK_MAX_PARTICLES);
     const uint32_t most =
         fleck_max_slots(side, emitter, bit_count(plan->columns) + plan->extra_columns);
-    if (peak > most)
-        snprintf(found->cause, sizeof found->cause,
-                 "its %.0f particles are more than the %u that one of the device's buffers holds",
-                 peak, (unsigned)most);
+    fleck_is_too_many(emitter, instance->parameters, most, found->cause, sizeof found->cause);
 }
 
 // A child cannot be on the CPU if its parent is not: the CPU would have to wait for its births.

@@ -209,10 +209,16 @@ void fleck_reserve_slots(fleck_gpu_world *side, fleck_gpu_pool *pool, double wan
     const fleck_emitter *emitter = pool->emitter;
     const fleck_store *store = &pool->state->live;
     const uint32_t slots = pool->layout.slots;
-    if (wanted <= slots || !can_compute(side->compute))
+    if (wanted <= slots || pool->failed || !can_compute(side->compute))
         return;
 
     const uint32_t most = fleck_max_slots(side, emitter, store->width);
+    char *fault = side->compute->fault;
+    if (fleck_is_too_many(emitter, pool->uniforms->parameters, most, fault,
+                          sizeof side->compute->fault)) {
+        fleck_fail_pool(side, pool);
+        return;
+    }
     if (wanted > most)
         fleck_give_notice(side->compute, pool->effect, emitter, PAST_THE_LIMIT,
                           "may need more than the %u particles that one of the device's buffers "

@@ -147,6 +147,9 @@ void fleck_leave_gpu(fleck_gpu_world *side);
 // placement.c
 
 void fleck_place_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance);
+// Whether the emitter is expected to need more than `most` slots. If so, it writes that as a cause.
+bool fleck_is_too_many(const fleck_emitter *emitter, const float *parameters, uint32_t most,
+                       char *cause, size_t size);
 // Has the pool go to the CPU at the end of the step, for the compute's `fault`.
 void fleck_fail_pool(fleck_gpu_world *side, fleck_gpu_pool *pool);
 // Takes to the CPU what can no longer be on the GPU.

@@ -72,7 +72,8 @@ static void draw_indirect(fleck_gl *renderer, const fleck_plan_step *step, const
     gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, (GLuint)gpu->command);
     if (mesh) {
         gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->indices);
-        gl->DrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        gl->DrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (const void *)step->command_offset);
     } else {
         gl->DrawArraysIndirect(GL_TRIANGLE_STRIP, NULL);
     }

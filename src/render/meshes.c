@@ -80,16 +80,6 @@ void fleck_order_faces(fleck_planner *planner)
             uses[i].far_side_first =
                 order_shows(fleck_list_material(list, i), &slots[uses[i].mesh]);
 
-    // An indirect draw has its own count of indices, which is that of one copy.
-    for (int i = 0; list->gpu_count && i < list->batch_count; i++) {
-        const fleck_batch *batch = fleck_list_batch(list, i);
-        if (!batch->gpu)
-            continue;
-        const fleck_gpu_records *gpu = fleck_list_gpu_records(list, batch);
-        for (int material = gpu->first_material; material <= gpu->last_material; material++)
-            uses[material].far_side_first = false;
-    }
-
     for (int i = 0; i < COUNT_IN(planner->meshes, mesh_slot); i++)
         slots[i].draws_twice = false;
     for (int i = 0; i < list->material_count; i++)

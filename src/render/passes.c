@@ -127,8 +127,10 @@ static bool draw_batch(pass_state *state, int index, fleck_plan_image target,
             "particles on the GPU were left out, since this renderer cannot read their records");
     }
 
-    if (step.mesh >= 0 && ((const mesh_slot *)state->planner->meshes.data)[step.mesh].draws_twice)
+    if (step.mesh >= 0 && ((const mesh_slot *)state->planner->meshes.data)[step.mesh].draws_twice) {
         step.index_count *= 2;
+        step.command_offset = 5 * sizeof(uint32_t);
+    }
     if (step.pipeline.writes_depth)
         state->depth_written = true;
     return !step.count || add_draw(state, &step);

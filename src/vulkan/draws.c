@@ -81,6 +81,7 @@ static void find_geometry(vk_run *run, const fleck_plan_step *step)
     draw->instance_count = (uint32_t)step->count;
     const fleck_gpu_records *gpu = step->gpu;
     draw->command = buffer_of_handle(gpu ? gpu->command : 0);
+    draw->command_offset = step->command_offset;
     if (!particles)
         return;
 
@@ -162,7 +163,7 @@ void fleck_vk_record_draw(const fleck_vulkan *renderer, VkCommandBuffer commands
         vk->CmdBindIndexBuffer(commands, draw->buffers[FLECK_STREAM_VERTICES], draw->index_offset,
                                VK_INDEX_TYPE_UINT32);
     if (draw->command && draw->index_count)
-        vk->CmdDrawIndexedIndirect(commands, draw->command, 0, 1, 0);
+        vk->CmdDrawIndexedIndirect(commands, draw->command, draw->command_offset, 1, 0);
     else if (draw->command)
         vk->CmdDrawIndirect(commands, draw->command, 0, 1, 0);
     else if (draw->index_count)

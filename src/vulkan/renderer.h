@@ -40,6 +40,7 @@ typedef struct vk_draw {
     uint32_t index_count;      // or else:
     uint32_t vertex_count, instance_count;
     VkBuffer command; // not null: it has the counts
+    VkDeviceSize command_offset;
 } vk_draw;
 
 // What one frame in flight owns.

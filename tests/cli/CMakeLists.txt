@@ -7,7 +7,7 @@ target_compile_definitions(cli_shell PRIVATE FLECK_COMMAND_DIR="$<TARGET_FILE_DI
 target_link_libraries(cli_shell PUBLIC PkgConfig::TEST_PICTURES PkgConfig::CMOCKA)
 add_dependencies(cli_shell fleck)
 
-foreach(name simulating profile pictures outputs play banks)
+foreach(name simulating profile pictures outputs play banks gpu)
   fleck_test(cli_${name} SOURCES test_${name}.c LIBRARIES cli_shell)
 endforeach()
 # A Vulkan driver that is unloaded leaves memory behind.
@@ -19,4 +19,4 @@ if(TARGET fleck_sdl_module)
 endif()
 
 # D-Bus, which SDL opens, and Mesa's unloaded driver leave memory behind in a window's process.
-set_property(TEST cli_play APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST cli_play cli_gpu APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

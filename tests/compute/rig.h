@@ -6,11 +6,12 @@
 
 #include "fleck/compute.h"
 
-typedef enum test_api { TEST_GL, TEST_ES } test_api;
+typedef enum test_api { TEST_GL, TEST_ES, TEST_VULKAN } test_api;
 
 // The one device that is open, its compute, and what that has warned of.
 typedef struct test_device {
     fleck_compute *compute;
+    void *offscreen; // with Vulkan
     char warnings[2000];
     int warning_count;
 } test_device;
@@ -20,7 +21,7 @@ extern test_device device;
 // `definition` may be NULL, for one that takes all emitters.
 void open_device(test_api api, const fleck_compute_definition *definition);
 void close_device(void);
-// For cmocka: OpenGL around a group of tests.
+// For cmocka: OpenGL around a group of tests. The second closes any API.
 int open_gl(void **state);
 int close_gl(void **state);
 fleck_compute_stats device_stats(void);
@@ -60,6 +61,15 @@ drawn_records read_records(const scene *stage, const fleck_camera *camera);
 void free_records(drawn_records *drawn);
 // That both draw the same records in the same order. Returns how many.
 size_t assert_same_records(twins *pair, const fleck_camera *camera, double tolerance);
+// That the device's renderer makes the same picture of both, and nothing has been warned of.
+void assert_same_picture(twins *pair, fleck_transparency transparency);
+
+#define CLOUD                                                                                    \
+    "'shape':{'type':'sphere','radius':3},'start':{'lifetime':{'min':0.3,'max':0.8},'speed':1,'" \
+    "size':0.3}"
+// Quads whose materials have values for each particle, opaque meshes, and translucent ones.
+extern const char QUADS_AND_MESHES[];
+
 // Sees 60° from a position toward the origin.
 fleck_camera camera_at(float x, float y, float z);
 

@@ -9,9 +9,10 @@
     "'name':'water','simulation':'gpu'," FLOW( \
         rate) "'start':{'lifetime':{'min':0.5,'max':1},'speed':3},'modules':[" GRAVITY "]"
 
-static void check_api(test_api api)
+TEST(opengl_es_3_1_runs_and_draws_the_same)
 {
-    open_device(api, NULL);
+    setenv("MESA_GLES_VERSION_OVERRIDE", "3.1", 1);
+    open_device(TEST_ES, NULL);
     twins pair = twins_of("{'emitters':[{" FLOW(
         100) "'shape':{'type':'mesh','file':'builtin:cube','position':[0,1,0]},"
              "'start':{'lifetime':{'min':0.2,'max':0.6},'speed':2},'modules':[" GRAVITY
@@ -24,13 +25,12 @@ static void check_api(test_api api)
     assert_same_particles(&pair, 0, 1e-3);
     assert_true(assert_same_records(&pair, &camera, 1e-3) > 100);
     twins_end(&pair);
-    close_device();
-}
 
-TEST(opengl_es_3_1_runs_the_same)
-{
-    setenv("MESA_GLES_VERSION_OVERRIDE", "3.1", 1);
-    check_api(TEST_ES);
+    pair = twins_of("%s", QUADS_AND_MESHES);
+    run_twins(&pair, 1, 0, 0);
+    assert_same_picture(&pair, FLECK_TRANSPARENCY_SORT);
+    twins_end(&pair);
+    close_device();
 }
 
 TEST(only_emitters_that_ask_go_and_their_children_with_them)
@@ -97,6 +97,18 @@ TEST(a_pool_past_the_devices_limit_is_refused_by_name)
     assert_false(emitter_stats(&stage, 0).on_gpu);
     assert_non_null(
         strstr(device.warnings, "\"water\" runs on the CPU: its 75000 particles are more than"));
+    scene_end(&stage);
+
+    // And so is one that a parameter takes past it, with no birth lost.
+    stage = gpu_scene_in(
+        NULL, effect_of("{'parameters':{'n':1},'emitters':[{'name':'water','start':{'lifetime':1},"
+                        "'emission':{'rate':{'value':1000,'times':'n'}}}]}"));
+    assert_true(emitter_stats(&stage, 0).on_gpu);
+    fleck_instance_set_number(stage.world, stage.instance, "n", 100);
+    step_world(stage.world, 0.5);
+    assert_int_equal(emitter_stats(&stage, 0).particles, 50000);
+    assert_int_equal(device.warning_count, 1);
+    assert_non_null(strstr(device.warnings, "\"water\" runs on the CPU: its 100000 particles"));
     scene_end(&stage);
     close_device();
 }
@@ -192,7 +204,7 @@ TEST(memory_may_run_out_at_any_allocation)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(opengl_es_3_1_runs_the_same),
+        cmocka_unit_test(opengl_es_3_1_runs_and_draws_the_same),
         cmocka_unit_test(only_emitters_that_ask_go_and_their_children_with_them),
         cmocka_unit_test(the_games_bindings_are_left_as_they_were),
         cmocka_unit_test(past_the_memory_cap_births_are_shed_and_counted),

@@ -1,12 +1,6 @@
 // The GPU's records, beside those that the CPU draws of the same effect.
 #include "rig.h"
 
-#include "common/headless.h"
-
-#define CLOUD                                                                                    \
-    "'shape':{'type':'sphere','radius':3},'start':{'lifetime':{'min':0.3,'max':0.8},'speed':1,'" \
-    "size':0.3}"
-
 TEST(a_sorted_cloud_has_the_cpus_order)
 {
     twins pair =
@@ -107,52 +101,12 @@ TEST(between_fixed_steps_particles_are_drawn_where_they_were)
     twins_end(&pair);
 }
 
-enum { SIDE = 96 };
-
-static void take_picture(fleck_gl *renderer, const scene *stage, fleck_transparency transparency,
-                         uint8_t pixels[SIDE * SIDE * 4])
-{
-    fleck_view_definition definition = fleck_view_defaults();
-    definition.transparency = transparency;
-    fleck_view *view = fleck_view_create(&definition, NULL);
-    fleck_gl_canvas *canvas = fleck_gl_canvas_create(renderer, NULL);
-    const fleck_camera camera = camera_at(2, 3, 9);
-    fleck_error error;
-
-    fleck_compute_wait(stage->world);
-    assert_true(fleck_gl_canvas_begin(canvas, SIDE, SIDE, NULL, &error));
-    if (!fleck_gl_draw_with(renderer, fleck_view_draw(view, stage->world, &camera), NULL, &error))
-        fail_msg("%s", error.message);
-    fleck_gl_canvas_end(canvas);
-    fleck_gl_canvas_read(canvas, pixels);
-    fleck_gl_canvas_destroy(canvas);
-    fleck_view_destroy(view);
-}
-
 TEST(quads_meshes_and_values_make_the_same_picture_sorted_and_with_oit)
 {
-    twins pair = twins_of(
-        "{'emitters':[{" FLOW(400) CLOUD ",'render':{'erosion':{'curve':[[0,0],[1,0.8]]}}},"
-                                         "{" FLOW(90) CLOUD
-        ",'render':{'type':'mesh','mesh':'builtin:cube','blend':'opaque','lit':true}}]}");
+    twins pair = twins_of("%s", QUADS_AND_MESHES);
     run_twins(&pair, 1, 0, 0);
-    fleck_gl *renderer = fleck_gl_create(headless_loader, NULL, NULL);
-    for (fleck_transparency kind = FLECK_TRANSPARENCY_SORT; kind <= FLECK_TRANSPARENCY_OIT;
-         kind++) {
-        static uint8_t expected[SIDE * SIDE * 4], found[SIDE * SIDE * 4];
-        take_picture(renderer, &pair.cpu, kind, expected);
-        take_picture(renderer, &pair.gpu, kind, found);
-        int covered = 0, different = 0;
-        for (int i = 0; i < SIDE * SIDE * 4; i += 4) {
-            covered += expected[i + 3] > 8;
-            different += abs(found[i + 3] - expected[i + 3]) > 8 ||
-                         abs(found[i] - expected[i]) * expected[i + 3] > 8 * 255;
-        }
-        assert_true(covered > 400);
-        assert_in_range(different, 0, covered / 100);
-    }
-    assert_int_equal(device.warning_count, 0);
-    fleck_gl_destroy(renderer);
+    assert_same_picture(&pair, FLECK_TRANSPARENCY_SORT);
+    assert_same_picture(&pair, FLECK_TRANSPARENCY_OIT);
     twins_end(&pair);
 }
 

@@ -2,6 +2,16 @@
 
 #include "compute/world.h"
 
+const char QUADS_AND_MESHES[] =
+    "{'emitters':[{" FLOW(400) CLOUD ",'render':{'erosion':{'curve':[[0,0],[1,0.8]]},"
+                                     "'uv_offset':[{'expr':'0.3 * sin(9 * age + x)'},0]}},"
+                                     "{" FLOW(90) CLOUD
+    ",'render':{'type':'mesh','mesh':'builtin:cube','blend':'opaque','lit':true}},"
+    "{" BURST(
+        1) "'start':{'lifetime':9,'size':5},'render':{'type':'mesh','mesh':'builtin:sphere','layer'"
+           ":1,"
+           "'texture':'builtin:noise','ramp':{'colors':[[0.3,'#ff0000c0'],[0.7,'#0000ffc0']]}}}]}";
+
 scene gpu_scene_in(const fleck_world_definition *definition, fleck_effect *effect)
 {
     scene stage = {.effect = effect,

@@ -204,7 +204,9 @@ void fleck_record_command(fleck_tape *tape, const fleck_draw_group *group, uint3
                                 wide_select(mask_splat(group->sorted), counted,
                                             bits_sub(bits_splat(group->candidates), counted)),
                                 zero, zero, zero};
-    for (uint32_t i = 0; i < 5; i++)
+    for (uint32_t i = 0; i < 5; i++) {
         buffer_store(FLECK_WORK_BUFFER, bits_splat(i), words[i]);
+        buffer_store(FLECK_WORK_BUFFER, bits_splat(5 + i), i ? words[i] : bits_splat(2 * indices));
+    }
     end_if();
 }

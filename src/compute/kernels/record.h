@@ -128,7 +128,7 @@ void fleck_record_drawing(fleck_tape *tape, const fleck_subject *subject,
 // their places in one of the streams.
 void fleck_record_merging(fleck_tape *tape, const fleck_draw_group *group, uint32_t first_candidate,
                           uint32_t count);
-// One thread: writes an indirect draw at the start of the work buffer. `total` is the word there
+// One thread: writes the indirect draws at the start of the work buffer. `total` is the word there
 // that counts the hidden, or if the group is sorted the shown.
 void fleck_record_command(fleck_tape *tape, const fleck_draw_group *group, uint32_t total,
                           uint32_t indices);
