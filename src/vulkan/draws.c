@@ -104,8 +104,7 @@ static void find_geometry(vk_run *run, const fleck_plan_step *step)
         FLECK_ASSERT(step->mesh < COUNT_IN(run->renderer->meshes, vk_mesh));
         const vk_mesh *mesh = (const vk_mesh *)run->renderer->meshes.data + step->mesh;
         draw->buffers[FLECK_STREAM_VERTICES] = mesh->buffer.buffer;
-        draw->offsets[FLECK_STREAM_VERTICES] = 0;
-        draw->index_offset = mesh->index_offset;
+        draw->offsets[FLECK_STREAM_VERTICES] = mesh->vertex_offset;
     }
 }
 
@@ -160,7 +159,7 @@ void fleck_vk_record_draw(const fleck_vulkan *renderer, VkCommandBuffer commands
     *bound = *draw;
 
     if (draw->index_count)
-        vk->CmdBindIndexBuffer(commands, draw->buffers[FLECK_STREAM_VERTICES], draw->index_offset,
+        vk->CmdBindIndexBuffer(commands, draw->buffers[FLECK_STREAM_VERTICES], 0,
                                VK_INDEX_TYPE_UINT32);
     if (draw->command && draw->index_count)
         vk->CmdDrawIndexedIndirect(commands, draw->command, draw->command_offset, 1, 0);

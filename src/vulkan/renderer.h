@@ -26,7 +26,7 @@ typedef struct vk_pipeline_key {
 
 typedef struct vk_mesh {
     vk_resource buffer;
-    VkDeviceSize index_offset;
+    VkDeviceSize vertex_offset; // after the indices
 } vk_mesh;
 
 // All that recording one draw needs.
@@ -36,8 +36,7 @@ typedef struct vk_draw {
     uint32_t stream_count;
     VkBuffer buffers[FLECK_STREAM_COUNT];
     VkDeviceSize offsets[FLECK_STREAM_COUNT];
-    VkDeviceSize index_offset; // in the buffer of vertices
-    uint32_t index_count;      // or else:
+    uint32_t index_count; // or else:
     uint32_t vertex_count, instance_count;
     VkBuffer command; // not null: it has the counts
     VkDeviceSize command_offset;

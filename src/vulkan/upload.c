@@ -127,21 +127,23 @@ static bool upload_mesh(vk_run *run, const fleck_mesh_upload *upload, vk_span da
     if (!upload->vertex_bytes)
         return true;
 
-    const VkBufferCopy region = {data.offset + upload->offset, 0,
-                                 upload->vertex_bytes + upload->index_bytes};
+    // The indices come first: in an indirect draw, Mesa 22's lavapipe reads them from offset 0.
+    const VkDeviceSize from = data.offset + upload->offset;
+    const VkBufferCopy regions[] = {{from + upload->vertex_bytes, 0, upload->index_bytes},
+                                    {from, upload->index_bytes, upload->vertex_bytes}};
     const VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                      VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                                      VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
-    if (!fleck_vk_make_buffer(&renderer->heap, &mesh->buffer, region.size, usage, false,
-                              run->error))
+    if (!fleck_vk_make_buffer(&renderer->heap, &mesh->buffer,
+                              upload->vertex_bytes + upload->index_bytes, usage, false, run->error))
         return false;
-    mesh->index_offset = upload->vertex_bytes;
+    mesh->vertex_offset = upload->index_bytes;
 
     const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                      .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                      .dstAccessMask = VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT |
                                                       VK_ACCESS_INDEX_READ_BIT};
-    renderer->vk.CmdCopyBuffer(run->commands, data.buffer, mesh->buffer.buffer, 1, &region);
+    renderer->vk.CmdCopyBuffer(run->commands, data.buffer, mesh->buffer.buffer, 2, regions);
     renderer->vk.CmdPipelineBarrier(run->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                                     VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &barrier, 0, NULL, 0,
                                     NULL);
