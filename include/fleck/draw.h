@@ -1,5 +1,5 @@
 // A view turns a world into a draw list for one camera: records in drawing order, cut into
-// batches. Drawing only reads the world. docs/rendering.md shows how to write a back end.
+// batches. Drawing only reads the world. docs/back-ends.md shows how to write a back end.
 #ifndef FLECK_DRAW_H
 #define FLECK_DRAW_H
 

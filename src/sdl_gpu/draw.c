@@ -49,10 +49,11 @@ static bool open_run(gpu_run *run, bool has_subject, const fleck_sdl_gpu_target 
 {
     if (run->renderer)
         run->renderer->staged.plan = NULL;
-    if (!run->renderer || !run->commands || !has_subject || !target)
-        return fleck_fail(
-            run->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
-            "this call needs a renderer, a command buffer, something to draw and a target");
+    if (!run->renderer || !run->commands || !has_subject || !target) {
+        fleck_fail(run->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                   "this call needs a renderer, a command buffer, something to draw and a target");
+        return false;
+    }
 
     run->target = fleck_sdl_gpu_target_defaults(0, 0);
     run->options = fleck_sdl_gpu_options_defaults();

@@ -46,10 +46,11 @@ static VkRect2D or_whole(VkRect2D rect, VkExtent2D extent)
 static bool open_run(vk_run *run, bool has_subject, const fleck_vulkan_target *target,
                      const fleck_vulkan_options *options, bool needs_images)
 {
-    if (!run->renderer || !run->commands || !has_subject || !target)
-        return fleck_fail(
-            run->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
-            "this call needs a renderer, a command buffer, something to draw and a target");
+    if (!run->renderer || !run->commands || !has_subject || !target) {
+        fleck_fail(run->error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                   "this call needs a renderer, a command buffer, something to draw and a target");
+        return false;
+    }
 
     run->target = fleck_vulkan_target_defaults(0, 0);
     run->options = fleck_vulkan_options_defaults();

@@ -20,11 +20,14 @@ echo '{"parameters": {"density": 1}, "emitters": [{"emission": {"rate": 9}}]}' |
 "$fleck" check "$work"/*.json
 
 # The whole programs of game.md are built and run with the packages.
-for fragment in "$work"/{README,2d,coordinates,assets,geometry,levels,rendering,saves}.md.*.c; do
+for fragment in "$work"/{README,2d,coordinates,assets,geometry,levels,rendering,saves}.md.*.c \
+  "$work"/{back-ends,shaders,vulkan}.md.*.c; do
   cat >"$work/whole.c" <<C
 #include <fleck/file.h>
 #include <fleck/fleck.h>
+#include <fleck/frame_plan.h>
 #include <fleck/gl.h>
+#include <fleck/vulkan.h>
 #include <math.h>
 extern void *SDL_GL_GetProcAddress(const char *);
 extern fleck_error error;
@@ -52,6 +55,16 @@ extern int effect_count, contact_count;
 extern fleck_instance burning, sparks;
 extern fleck_transform character_transform;
 extern float heights[];
+extern fleck_planner *planner;
+extern fleck_plan_target plan_target;
+extern bool upload(const fleck_frame_plan *), run_step(const fleck_frame_plan *, const fleck_plan_step *);
+extern VkInstance instance;
+extern VkPhysicalDevice physical_device;
+extern VkDevice device;
+extern VkCommandBuffer commands;
+extern VkRenderPass render_pass;
+extern fleck_vulkan *vulkan;
+extern fleck_vulkan_attachment color, depth;
 void fragment(void) {
 $(cat "$fragment")
 }

@@ -27,7 +27,8 @@ static bool is_map(const char *word)
 
 static bool is_shaded(const char *word)
 {
-    return strstr("puff drop pixel_blast pixel_sparkle", word) != NULL;
+    return strstr("puff drop pixel_blast pixel_sparkle clouds streaks rays cells veins hexagons",
+                  word) != NULL;
 }
 
 TEST(sprites_are_white_and_fade_before_their_border)

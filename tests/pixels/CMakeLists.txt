@@ -77,6 +77,11 @@ foreach(api vulkan sdl)
 endforeach()
 
 if(TARGET vulkan_rig)
+  configure_file(green.frag . COPYONLY)
+  add_test(NAME shader_compiles_ahead COMMAND ${PROJECT_SOURCE_DIR}/src/render/shaders/generate.sh green.frag)
+  set_tests_properties(shader_compiles_ahead PROPERTIES FIXTURES_SETUP green_shader)
+  set_tests_properties(vulkan_guest PROPERTIES FIXTURES_REQUIRED green_shader)
+
   add_test(NAME vulkan_layer_objects COMMAND test_vulkan_guest --hazard)
   validate_on(vulkan_layer_objects "${LAVAPIPE_ICD}")
   set_tests_properties(vulkan_layer_objects PROPERTIES FAIL_REGULAR_EXPRESSION "FAILED"

@@ -2,6 +2,7 @@
 #include "offscreen/with_vulkan.h"
 #include "rig.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 // The call that brings `countdown` to 0 fails. The validation layer names any object that leaks.
@@ -55,10 +56,15 @@ static VkResult failing_CreateGraphicsPipelines(VkDevice device, VkPipelineCache
                    : vkCreateGraphicsPipelines(device, cache, count, infos, callbacks, pipelines);
 }
 
+static void forbidden(void)
+{
+    fail_msg("%s", "the renderer has submitted or waited");
+}
+
 static PFN_vkVoidFunction find_device_function(VkDevice device, const char *name)
 {
-    // With none of these, it can neither submit nor wait.
-    assert_true(!strstr(name, "Wait") && !strstr(name, "Queue") && !strstr(name, "Fence"));
+    if (strstr(name, "Wait") || strstr(name, "Queue") || strstr(name, "Fence"))
+        return forbidden;
 
 #define ENTRY(function)                                        \
     {                                                          \
@@ -174,6 +180,35 @@ RIG_TEST(the_games_allocator_and_pipeline_cache_are_used)
     assert_int_equal(game.memories, 0);
     assert_int_equal(game.blocks, 0);
     vkDestroyPipelineCache(game.gpu->device, game.cache, NULL);
+}
+
+RIG_TEST(with_no_compiler_a_shader_must_be_compiled_ahead)
+{
+    static uint32_t code[1 << 17];
+    const fleck_vulkan_definition definition = watched_definition(r);
+    fleck_vulkan *renderer = fleck_vulkan_create(&definition, NULL);
+    fleck_error error;
+    fleck_shader shader =
+        fleck_shader_defaults(NULL, "vec4 fleck_hook(fleck_fragment f) { return f.color; }");
+    assert_false(fleck_vulkan_set_shader(renderer, &shader, &error));
+    assert_mentions(error.message, "has no compiler");
+
+    shader = (fleck_shader){sizeof shader, .code = code, .code_bytes = 64};
+    assert_false(fleck_vulkan_set_shader(renderer, &shader, &error));
+    assert_mentions(error.message, "not SPIR-V");
+
+    FILE *file = fopen("green.frag.spv", "rb");
+    assert_non_null(file);
+    shader.code_bytes = fread(code, 1, sizeof code, file);
+    fclose(file);
+    assert_true(fleck_vulkan_set_shader(renderer, &shader, NULL));
+
+    add_quad(r, ORIGIN, 4, WHITE);
+    begin(r);
+    assert_true(draw_with(r, renderer, NULL));
+    end(r);
+    assert_pixel(r, 50, 50, 0, 255, 0);
+    fleck_vulkan_destroy(renderer);
 }
 
 // Each frame has a texture of its own, so the atlas is made again while others are in flight.
@@ -327,6 +362,7 @@ int main(int count, char **words)
 
     const struct CMUnitTest tests[] = {
         RIG_CASE(the_games_allocator_and_pipeline_cache_are_used),
+        RIG_CASE(with_no_compiler_a_shader_must_be_compiled_ahead),
         RIG_CASE(any_number_of_frames_may_be_in_flight),
         RIG_CASE(any_allocation_may_fail_and_nothing_leaks),
         RIG_CASE(the_device_may_be_lost_at_any_call_and_nothing_leaks),

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Writes the shaders as SPIR-V, GLSL 3.30, ESSL 3.00, MSL and HLSL, with glslang and SPIRV-Cross.
-#   generate.sh           into generated/
-#   generate.sh --check   fails if that is out of date
+#   generate.sh             into generated/
+#   generate.sh --check     fails if that is out of date
+#   generate.sh FILE.frag   a game's shader, as FILE.frag.spv, .metal and .hlsl
 set -euo pipefail
-cd "$(dirname "$0")"
+here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 out=$work/generated
@@ -20,20 +21,32 @@ metal='/VARIANT_tmp \[\[function_constant/c #ifndef FLECK_VARIANT\n#define FLECK
 s/= is_function_constant_defined\(VARIANT_tmp\).*/= FLECK_VARIANT;/
 s/.*results_[12].*/#if FLECK_VARIANT \& 16\n&\n#endif/'
 
-for shader in particle.vert particle.frag screen.vert screen.frag; do
-  glslangValidator --quiet -V -g0 "$shader" -o "$out/$shader.spv"
-  glslangValidator --quiet -V -DOUTPUTS=3 "$shader" -o "$work/named.spv"
+# translate SOURCE STEM: writes STEM.spv, STEM.metal and STEM.hlsl, and leaves named.spv.
+translate() {
+  glslangValidator --quiet -V -g0 -I"$here" "$1" -o "$2.spv"
+  glslangValidator --quiet -V -DOUTPUTS=3 -I"$here" "$1" -o "$work/named.spv"
+  spirv-cross "$work/named.spv" --msl --msl-decoration-binding | sed -E -e "$metal" >"$2.metal"
+  spirv-cross "$work/named.spv" --hlsl --shader-model 51 | sed -E -e "$common" >"$2.hlsl"
 
+  # glslang reads HLSL too, which is all the check that it gets here.
+  glslangValidator --quiet -V -D -e main -S "${1##*.}" "$2.hlsl" -o "$work/hlsl.spv"
+}
+
+if [[ ${1:-} == *.frag ]]; then
+  translate "$1" "$1"
+  exit
+elif [[ -n ${1:-} && $1 != --check ]]; then
+  echo "usage: generate.sh [--check | FILE.frag]" >&2
+  exit 2
+fi
+
+cd "$here"
+for shader in particle.vert particle.frag screen.vert screen.frag; do
+  translate "$shader" "$out/$shader"
   gl=(spirv-cross "$work/named.spv" --no-420pack-extension --flatten-ubo)
   "${gl[@]}" --version 330 --no-es | sed -E -e "$common" -e "$open_to_game" >"$out/$shader.glsl"
   "${gl[@]}" --version 300 --es | sed -E -e "$common" -e "$open_to_game" \
     -e 's/^flat //; s/^precision mediump/precision highp/' >"$out/$shader.essl"
-  spirv-cross "$work/named.spv" --msl --msl-decoration-binding |
-    sed -E -e "$metal" >"$out/$shader.metal"
-  spirv-cross "$work/named.spv" --hlsl --shader-model 51 | sed -E -e "$common" >"$out/$shader.hlsl"
-
-  # glslang reads HLSL too, which is all the check that it gets here.
-  glslangValidator --quiet -V -D -e main -S "${shader#*.}" "$out/$shader.hlsl" -o "$work/hlsl.spv"
 done
 glslangValidator --quiet -V -g0 samples.frag -o "$out/samples.frag.spv"
 
