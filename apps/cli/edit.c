@@ -9,6 +9,7 @@ typedef struct edit_options {
     const char *screenshot, *map;
     int size[2], scale;
     double time;
+    bool gpu;
 } edit_options;
 
 #ifdef FLECK_HAS_EDITOR
@@ -22,6 +23,7 @@ static int run(word_list files, const void *values)
     const editor_options chosen = {.file = files.count ? files.words[0] : NULL,
                                    .screenshot = options->screenshot,
                                    .map = options->map,
+                                   .all_on_gpu = options->gpu,
                                    .width = options->size[0],
                                    .height = options->size[1],
                                    .scale = options->scale / 100.0,
@@ -43,6 +45,7 @@ static const option option_table[] = {
     {"--scale", "PERCENT", "of the interface (by the display)", STORE(INTEGER, edit_options, scale),
      .min = 50, .max = 400},
     {"--time", "S", "start paused at this moment", STORE(NUMBER, edit_options, time), .max = 1e6},
+    {"--gpu", NULL, "as if every emitter asked for the GPU", STORE(FLAG, edit_options, gpu)},
     {"--screenshot", "OUT.png", "save a picture of the window, and end",
      STORE(TEXT, edit_options, screenshot)},
     {"--map", "FILE", "keep the position of each control there, for scripts",

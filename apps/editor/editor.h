@@ -15,6 +15,7 @@ typedef struct editor_options {
     int width, height;      // 0 to suit the display
     double scale;           // of the interface; 0 to suit the display
     double time;            // at which to start, paused; negative to play from the start
+    bool all_on_gpu;        // as if every emitter asked for it
 } editor_options;
 
 bool editor_run(const editor_options *options, fleck_error *error);

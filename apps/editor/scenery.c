@@ -217,7 +217,7 @@ static void build_floor(layer *part, const stage *set, const scenery_view *view)
     begin_layer(part, view, &white, true);
     const orbit *camera = view->orbit;
     const float side = fminf(300 * orbit_span(camera), 60000);
-    const fleck_color color = color_of(0x74777c, 1, view->space);
+    const fleck_color color = color_of(0x5a5d62, 1, view->space);
     if (set->floor && camera->ortho_height > 0 && camera->pitch_degrees == 0) {
         // Seen edge on, it is a wall that reaches up to it.
         const float depth = fminf(4 * camera->ortho_height + fabsf(camera->target.y), 60000);

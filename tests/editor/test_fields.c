@@ -277,7 +277,7 @@ TEST(bake_settings_move_with_the_effect_and_bad_ones_are_held)
     doc = document_open("there/b.json", false, NULL);
     settings = bake_settings_read(doc, "b", &camera);
     assert_near(settings.frames, 12, 0);
-    assert_holds(settings.output, "there/a.png");
+    assert_holds(settings.output, "there/a_baked.png");
     document_destroy(doc);
 }
 

@@ -88,13 +88,18 @@ static double read_sum(calculator *reader)
     return continue_sum(reader, continue_product(reader, read_power(reader)));
 }
 
+bool arithmetic_goes_on(const char *text)
+{
+    text += strspn(text, " \t");
+    return text[0] == '*' || text[0] == '/' || (text[0] && text[1] == '=');
+}
+
 bool arithmetic_evaluate(const char *text, double current, double *result)
 {
-    calculator reader = {text + strspn(text, " \t"), 0};
-    const char first = reader.at[0];
-    const bool goes_on = first == '*' || first == '/' || (first && reader.at[1] == '=');
-    const double value =
-        goes_on ? continue_sum(&reader, continue_product(&reader, current)) : read_sum(&reader);
+    calculator reader = {text, 0};
+    const double value = arithmetic_goes_on(text)
+                             ? continue_sum(&reader, continue_product(&reader, current))
+                             : read_sum(&reader);
     if (!isfinite(value) || reader.at[strspn(reader.at, " \t")])
         return false;
 

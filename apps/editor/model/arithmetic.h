@@ -7,5 +7,6 @@
 // Numbers, with a point or a comma, and + - * / ^ ( ). A text that begins with * or /, or with +=
 // or -=, goes on from `current`. False unless all of it makes a finite number.
 bool arithmetic_evaluate(const char *text, double current, double *result);
+bool arithmetic_goes_on(const char *text);
 
 #endif

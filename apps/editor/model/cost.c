@@ -19,8 +19,7 @@ void cost_measure(cost *frame, const preview *play, const fleck_camera *camera)
     frame->list_seconds = clock_seconds() - start;
     frame->step_seconds = play->step_seconds;
     frame->draw_calls = list->batch_count;
-    const bool countable = list->record_count <= MAX_MEASURED_RECORDS &&
-                           !fleck_effect_about(play->effect)->asks_for_gpu;
+    const bool countable = list->record_count <= MAX_MEASURED_RECORDS && !list->gpu_count;
     frame->overdraw = countable ? measure_overdraw(frame->view, list) : NAN;
 
     const fleck_world_stats stats = simulation_measure(&play->sim);

@@ -322,9 +322,12 @@ bool gizmo_point(const gizmo *subject, int index, fleck_vec3 *position)
 
 bool gizmo_center(const gizmo *subject, fleck_vec3 *center)
 {
-    *center = line_writer_of(subject).frame.origin;
-    return field_of(subject, "position") || field_of(subject, "size") ||
-           field_of(subject, "inside") || field_of(subject, "outside");
+    const fleck_node *box = fleck_node_find(subject->object, "outside");
+    box = box ? box : fleck_node_find(subject->object, "inside");
+    const fleck_affine frame = line_writer_of(subject).frame;
+    *center = affine_point(&frame, vec3_mix(vector_at(subject, fleck_node_find(box, "min")),
+                                            vector_at(subject, fleck_node_find(box, "max")), 0.5F));
+    return field_of(subject, "position") || field_of(subject, "size") || box;
 }
 
 // By the names of its fields, so that a new shape or module with a radius or a size has one too.

@@ -148,6 +148,8 @@ void preview_seek(preview *play, double seconds)
 {
     const simulation_plan plan = preview_plan(play);
     play->revision++;
+    if (!play->playing)
+        play->step_seconds = 0;
     seconds = fmax(seconds, 0);
     simulation_close(&play->sim);
     if (!play->effect || !simulation_open(&play->sim, &plan, NULL)) {
@@ -243,5 +245,5 @@ void preview_frame(const preview *play, int width, int height, orbit *camera)
     const simulation_plan plan = preview_plan(play);
     framing_fit_plan(&plan, width, height, camera);
     camera->target = vec3_add(camera->target, play->position);
-    orbit_zoom(camera, play->circle_radius > 0 ? -3 : 0.6F);
+    orbit_zoom(camera, play->circle_radius > 0 ? -3 : -0.8F);
 }

@@ -79,11 +79,15 @@ static const char *other_names(const char *name)
     return NULL;
 }
 
+bool search_names(const char *name, const char *query)
+{
+    return search_mentions(name, query) || search_mentions(other_names(name), query);
+}
+
 bool search_names_field(const fleck_field *field, const char *query)
 {
     // A few letters begin some word of nearly any help.
-    return search_mentions(field->name, query) ||
-           search_mentions(other_names(field->name), query) ||
+    return search_names(field->name, query) ||
            (strlen(query) > 5 && !field->table && search_mentions(field->help, query));
 }
 

@@ -6,6 +6,8 @@
 
 // Whether a word of `text` begins as the query does. Case, spaces, "-" and "_" do not count.
 bool search_mentions(const char *text, const char *query);
+// The same for the name of a module or a field, or any of its other names.
+bool search_names(const char *name, const char *query);
 // Whether the field, or one within it, is wanted.
 bool search_finds_field(const fleck_field *field, const char *query);
 // The same, but not by those within it.

@@ -1,5 +1,6 @@
 #include "selection.h"
 
+#include "arithmetic.h"
 #include "commands.h"
 #include "names.h"
 #include "tree.h"
@@ -69,7 +70,9 @@ void selection_extend(selection *emitters, const document *doc, int index)
 typedef struct spread {
     const fleck_node *lead;
     fleck_node *emitter;
-    bool flat, by_offset;
+    const document *doc;
+    bool flat;
+    selection_change how;
 } spread;
 
 // The same object in the lead before and after, and in the other emitter.
@@ -83,7 +86,8 @@ static void spread_table(const spread *change, const fleck_table *table, const f
 
 static bool is_plain(const fleck_node *number)
 {
-    return fleck_node_kind_of(number) == FLECK_NODE_NUMBER || !number;
+    const fleck_node_kind kind = fleck_node_kind_of(number);
+    return kind == FLECK_NODE_NUMBER || kind == FLECK_NODE_NULL;
 }
 
 static bool is_list(const fleck_node *list)
@@ -91,11 +95,35 @@ static bool is_list(const fleck_node *list)
     return fleck_node_kind_of(list) == FLECK_NODE_LIST || !list;
 }
 
+// A product suits a value of any form, and any other sum only a number.
+static void operate(const spread *change, const fleck_field *field, double initial,
+                    fleck_node *value)
+{
+    const char *operation = change->how.operation;
+    double result, of_zero;
+    if (is_plain(value)) {
+        if (arithmetic_evaluate(operation, fleck_node_number(value, initial), &result))
+            fleck_node_set_number(
+                value, "",
+                field_hold(field, field->kind == FLECK_FIELD_INTEGER ? round(result) : result));
+    } else if (arithmetic_evaluate(operation, 0, &of_zero) && of_zero == 0 &&
+               arithmetic_evaluate(operation, 1, &result)) {
+        value_scale(value, (double[]){result, result, result, 1},
+                    fleck_node_find(document_root(change->doc), "parameters"),
+                    document_color_space(change->doc));
+    }
+}
+
 static void spread_whole(const spread *change, const fleck_field *field, double initial,
                          counterparts values)
 {
-    if (change->by_offset && is_plain(values.before) && is_plain(values.after) &&
-        (is_plain(values.other) || fleck_node_kind_of(values.other) == FLECK_NODE_NULL)) {
+    const bool of_number = is_plain(values.before) && is_plain(values.after);
+    if (change->how.operation) {
+        if (of_number)
+            operate(change, field, initial, values.other);
+        return;
+    }
+    if (change->how.by_offset && of_number && is_plain(values.other)) {
         const double offset =
             fleck_node_number(values.after, initial) - fleck_node_number(values.before, initial);
         const double moved = round((fleck_node_number(values.other, initial) + offset) * 1e9) / 1e9;
@@ -303,7 +331,7 @@ static void spread_table(const spread *change, const fleck_table *table, const f
     }
 }
 
-void selection_sync(selection *emitters, document *doc, bool gesture, bool by_offset)
+void selection_sync(selection *emitters, document *doc, bool gesture, selection_change how)
 {
     // Undo and reloading make a revision of their own, after which an index may be another's.
     const bool is_current = emitters->revision == doc->revision;
@@ -316,7 +344,7 @@ void selection_sync(selection *emitters, document *doc, bool gesture, bool by_of
     if (before && is_current &&
         node_equals(fleck_node_find(before, "name"), fleck_node_find(lead, "name"))) {
         for (int i = 0; i < FLECK_MIN(emitter_count(doc), FLECK_MAX_EMITTERS); i++) {
-            const spread change = {lead, emitter_at(doc, i), document_flat(doc), by_offset};
+            const spread change = {lead, emitter_at(doc, i), doc, document_flat(doc), how};
             if (emitters->chosen[i] && i != emitters->lead)
                 spread_table(&change, emitter_table(), NULL,
                              (counterparts){before, lead, change.emitter});
@@ -350,14 +378,33 @@ static const fleck_node *counterpart_at(const fleck_node *lead, const fleck_node
     return fleck_node_find(items_at(items, index), *rest ? rest + 1 : "");
 }
 
-bool selection_differs(const selection *emitters, const document *doc, const char *place)
+// The part of a place that lies within the lead; NULL if it does not, or the lead is alone.
+static const char *within_lead(const selection *emitters, const char *place)
 {
     char prefix[32];
     snprintf(prefix, sizeof prefix, "emitters[%d].", emitters->lead);
-    if (!emitters->before || strncmp(place, prefix, strlen(prefix)) != 0)
+    return emitters->before && !strncmp(place, prefix, strlen(prefix)) ? place + strlen(prefix)
+                                                                       : NULL;
+}
+
+void selection_unify(selection *emitters, document *doc, const char *place)
+{
+    const char *path = within_lead(emitters, place);
+    if (!path)
+        return;
+
+    // As if the lead had just changed from something that no field holds.
+    fleck_node_set_text(fleck_description_root(emitters->before), path, "\n");
+    selection_sync(emitters, doc, false, (selection_change){0});
+    selection_release(emitters);
+}
+
+bool selection_differs(const selection *emitters, const document *doc, const char *place)
+{
+    const char *path = within_lead(emitters, place);
+    if (!path)
         return false;
 
-    const char *path = place + strlen(prefix);
     const fleck_node *lead = emitter_at(doc, emitters->lead);
     for (int i = 0; i < FLECK_MAX_EMITTERS; i++)
         if (emitters->chosen[i] && !node_equals(fleck_node_find(lead, path),

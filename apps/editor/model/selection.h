@@ -27,9 +27,16 @@ void selection_toggle(selection *emitters, int index);
 void selection_extend(selection *emitters, const document *doc, int index);
 int selection_count(const selection *emitters);
 
-// Stands for document_sync. The rest get the lead's new values; or with `by_offset` they move by as
-// much as its numbers did, as under a handle.
-void selection_sync(selection *emitters, document *doc, bool gesture, bool by_offset);
+// How the lead's numbers were changed. All zeros gives the rest the lead's new values.
+typedef struct selection_change {
+    bool by_offset;        // the rest move by as much, as under a handle
+    const char *operation; // or NULL; a sum such as "*2", which goes on from each one's own
+} selection_change;
+
+// Stands for document_sync.
+void selection_sync(selection *emitters, document *doc, bool gesture, selection_change how);
+// Gives the rest what the lead has at a place.
+void selection_unify(selection *emitters, document *doc, const char *place);
 
 // Whether another of them has something else at a place of the lead's, such as
 // "emitters[2].modules[0].scale". Modules are matched by their type.

@@ -100,8 +100,10 @@ float splitter(Editor &editor, ImVec2 size, float top, float bottom)
 // Takes the document's changes to the preview.
 void update_preview(Editor &editor)
 {
+    const std::string operation = take_typed_operation();
     selection_sync(&editor.selected, editor.doc, ImGui::IsAnyItemActive(),
-                   std::exchange(editor.drags_offset, false));
+                   {std::exchange(editor.drags_offset, false),
+                    operation.empty() ? nullptr : operation.c_str()});
     if (editor.part >= items_count(fleck_node_find(document_root(editor.doc), "effects")))
         editor.part = -1;
 
@@ -319,7 +321,8 @@ void note_gpu_warning(void *user, const char * /*effect*/, const char *message)
 
 bool attach_gpu(Editor &editor, fleck_error *error)
 {
-    const simulation_plan plan = simulation_defaults();
+    simulation_plan plan = simulation_defaults();
+    plan.all_on_gpu = editor.options.all_on_gpu;
     fleck_compute_definition definition = gpu_definition(&plan, GPU_RUNS_FREE);
     definition.warn = note_gpu_warning;
     definition.warn_user = &editor;

@@ -138,6 +138,8 @@ void draw_preview(Baking &baking, float side)
     const ImVec2 corner = at + (ImVec2(side, side) - cell * cells) * 0.5F;
     if (count)
         draw_checker(corner, corner + cell * cells);
+    else if (baking.previewing)
+        draw_text(at + ImVec2(px(10), px(8)), side, theme::faint, "Framing...");
     for (int i = 0; i < (baking.shows_sheet ? count : std::min(count, 1)); i++) {
         const int playing =
             baking.previewing
@@ -288,7 +290,7 @@ void bake_dialog(Editor &editor)
     if (ImGui::GetIO().WantTextInput) // these keys are the text box's
         editor.enter_pressed = editor.escape_pressed = false;
 
-    const float height = std::min(px(352), ImGui::GetIO().DisplaySize.y - px(170));
+    const float height = std::min(px(380), ImGui::GetIO().DisplaySize.y - px(170));
     const float side = std::min(height - px(52), width - px(380));
     ImGui::BeginGroup();
     draw_preview(baking, side);
@@ -339,6 +341,7 @@ void run_bake(Editor &editor)
     fleck_effect *effect = fleck_effect_retain(editor.play.effect);
     simulation_plan plan = preview_plan(&editor.play);
     plan.effects = &effect;
+    plan.all_on_gpu = editor.options.all_on_gpu;
     plan.settings = trial_texts.data();
 
     bake_job job = bake_settings_job(&settings, &plan, &editor.view.camera);

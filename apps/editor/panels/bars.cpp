@@ -115,7 +115,8 @@ float draw_cost(const Editor &editor, ImVec2 end)
 {
     const cost &frame = editor.frame_cost;
     std::string words =
-        count_text(frame.particles) + " particles  ·  " +
+        count_text(frame.particles) +
+        (frame.particles == 1 ? " particle  ·  " : " particles  ·  ") +
         seconds_text(frame.step_seconds + frame.list_seconds) + " a frame  ·  " +
         format(frame.draw_calls == 1 ? "%d draw call" : "%d draw calls", frame.draw_calls);
     if (!std::isnan(frame.overdraw))

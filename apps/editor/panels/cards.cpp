@@ -84,8 +84,10 @@ ImRect draw_card(Editor &editor, const Card &card, const std::function<void()> &
 {
     ImDrawList *list = ImGui::GetWindowDrawList();
     const ImVec2 at = ImGui::GetCursorScreenPos();
+    const char *query = editor.filter.c_str();
     const bool whole =
-        editor.filter.empty() || search_mentions(card.title.c_str(), editor.filter.c_str());
+        !*query || search_mentions(card.title.c_str(), query) ||
+        (card.enabled && card.tables[0] && search_names(card.tables[0]->name, query));
     if (!whole && !holds_wanted_field(editor, card))
         return {at, at};
 

@@ -164,6 +164,12 @@ void clip_items(Editor &editor, const Target &target)
         later(copy_target);
     if (menu_item("Paste", false, "Ctrl+V", takes(target, root_of(editor.clipboard))))
         later(paste_at);
+    if (target.module < 0 &&
+        selection_differs(&editor.selected, editor.doc, target.ref.place.c_str()) &&
+        menu_item("Give this to all selected"))
+        editor.deferred.emplace_back([&editor, place = target.ref.place] {
+            selection_unify(&editor.selected, editor.doc, place.c_str());
+        });
     if (menu_item("Save as a preset..."))
         later(name_preset);
     if (target.module < 0)

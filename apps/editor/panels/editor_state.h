@@ -24,6 +24,7 @@ struct Tab {
     autosave saver = {};
     preview play = preview_defaults();
     View view;
+    bool cramped = false;  // the viewport has no room for both the tree and the effect
     bool conflict = false; // the file has changed on disk under unsaved work
 
     // With no emitter and no part, the inspector shows the effect's own settings.

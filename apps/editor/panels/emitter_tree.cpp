@@ -235,6 +235,13 @@ float emitter_tree(Editor &editor, ImVec2 at, ImVec2 max_size)
 {
     std::string name = node_text_at(document_root(editor.doc), "name", "");
     name = name.empty() ? "Effect" : name;
+    const bool cramped = ImGui::GetWindowWidth() < px(440);
+    const bool has_changed = std::exchange(editor.cramped, cramped) != cramped;
+    if (has_changed && cramped)
+        editor.folded.insert(whole_tree);
+    else if (has_changed)
+        editor.folded.erase(whole_tree);
+
     std::vector<const outline_row *> rows;
     if (!editor.folded.count(whole_tree))
         rows = unfolded_rows(editor);

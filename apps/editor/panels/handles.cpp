@@ -152,7 +152,8 @@ void draw_handles(Editor &editor, const Subject &subject, int first, const Overl
 // Outlines the shape and the modules, and gives the module and the point whose dots were clicked.
 void draw_outlines(const Editor &editor, Overlay &overlay, int modules, int *module, int *point)
 {
-    bool on_active = false;
+    bool passed = false; // of dots in one place, a click goes on to that after the active one
+    bool chosen = false;
     for (int i = -1; i < modules; i++) {
         const gizmo subject = module_subject(editor, i, &overlay).shown;
         if (node_number_at(subject.object, "enabled", 1) == 0)
@@ -163,10 +164,13 @@ void draw_outlines(const Editor &editor, Overlay &overlay, int modules, int *mod
         overlay.color = theme::faded(i < 0 ? theme::blue : theme::axes[1], active ? 170 : 80);
         gizmo_outline(&subject);
         if (gizmo_center(&subject, &position) &&
-            draw_dot(overlay, position, format("dot %d", i), 3) && !on_active) {
-            on_active = active;
-            *module = i;
-            *point = -1;
+            draw_dot(overlay, position, format("dot %d", i), 3)) {
+            if (!chosen || passed) {
+                *module = i;
+                *point = -1;
+            }
+            chosen = true;
+            passed = active;
         }
         for (int k = 0; gizmo_point(&subject, k, &position); k++) {
             if (draw_dot(overlay, position, format("point %d", k), 4)) {

@@ -86,7 +86,7 @@ void take_event(Editor &editor, const SDL_Event &event)
     case SDL_MOUSEBUTTONUP:
         if (event.type == SDL_MOUSEBUTTONDOWN && !ImGui::IsAnyMouseDown())
             // A new gesture, even if a text box is still active.
-            selection_sync(&editor.selected, editor.doc, false, false);
+            selection_sync(&editor.selected, editor.doc, false, {});
         if (event.button.button <= SDL_BUTTON_RIGHT) {
             constexpr int indices[] = {0, ImGuiMouseButton_Left, ImGuiMouseButton_Middle,
                                        ImGuiMouseButton_Right};

@@ -111,7 +111,10 @@ void inspector(Editor &editor)
 
     editor.expression.seen = false;
     ImGui::SetCursorPos({px(8), px(41)});
-    ImGui::BeginChild("cards", {-px(2), -px(of_emitter ? 42 : 4)}, false,
+    ImGui::BeginChild(of_emitter        ? "emitter"
+                      : editor.part < 0 ? "effect"
+                                        : "part",
+                      {-px(2), -px(of_emitter ? 42 : 4)}, false,
                       ImGuiWindowFlags_AlwaysVerticalScrollbar);
     record_control_at("inspector",
                       ImGui::GetWindowPos() + ImVec2(px(4), ImGui::GetWindowHeight() / 2));

@@ -96,7 +96,7 @@ void show_tab(Editor &editor, size_t index)
     if (index == editor.front || index >= editor.tabs.size())
         return;
 
-    selection_sync(&editor.selected, editor.doc, false, false);
+    selection_sync(&editor.selected, editor.doc, false, {});
     preview_close(&editor.play);
     swap_front(editor);
     bring_forward(editor, index);

@@ -42,7 +42,7 @@ void transport(Editor &editor)
     draw_title(ImGui::GetCursorScreenPos() + ImVec2(px(10), px(5)), theme::text,
                format("%.2f s", play.sim.time));
     ImGui::SetCursorPos({px(184), px(7)});
-    if (begin_choice("speed", format("%g×", play.speed), px(66))) {
+    if (begin_choice("playback speed", format("%g×", play.speed), px(66))) {
         for (const double speed : {0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
             if (menu_item(format("%g×", speed), speed == play.speed))
                 play.speed = speed;

@@ -348,7 +348,8 @@ void draw_value(Editor &editor, const NodeRef &ref, const std::string &label,
     part_rows(editor, value);
     modifier_rows(editor, value);
     ImGui::Unindent(px(12));
-    if (depth == 0)
+    // While an expression is typed, its fault stands with its completions.
+    if (depth == 0 && !is_within(editor.expression.place, ref.place))
         end_row(editor, ref);
 }
 

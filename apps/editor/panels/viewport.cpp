@@ -143,7 +143,9 @@ void popup_button(Editor &editor, Icon symbol, const char *name, bool on, const 
         ImGui::OpenPopup(name);
     const ImVec2 corner = ImGui::GetItemRectMax() + ImVec2(px(4), px(8));
     const float width = px(360), room = ImGui::GetIO().DisplaySize.y - corner.y - px(8);
-    ImGui::SetNextWindowPos({std::max(corner.x - width, px(8)), corner.y});
+    // Toward the inspector, so that it hides little of the effect.
+    const float left = std::min(corner.x - px(36), ImGui::GetIO().DisplaySize.x - width - px(8));
+    ImGui::SetNextWindowPos({std::max(left, 0.F), corner.y});
     ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(px(4), px(4)));
     if (ImGui::BeginPopup(name)) {
@@ -184,6 +186,7 @@ void toolbars(Editor &editor, ImVec2 top_right, float room)
                  "Try parameters, quality and distance, as a game would set them", all_trial_rows);
     int flat = is_flat(editor.view);
     if (roomy) {
+        ImGui::NewLine();
         ImGui::SetCursorPos({8 * pitch + px(2), px(2)});
         if (segments(projections, &flat, px(66)))
             run_action(editor, "2D view");
@@ -270,8 +273,7 @@ void viewport(Editor &editor)
     if (editor.play.distance > 0 && editor.play.sim.world)
         far_inset(editor, at + size - ImVec2(px(size.y < px(400) ? 56 : 10), px(10)));
 
-    const ImVec2 tree_room(std::max(size.x * 0.45F, std::min(px(224), size.x - px(96))),
-                           size.y - px(70));
+    const ImVec2 tree_room(std::min(size.x - px(96), px(440)), size.y - px(70));
     const float tree = emitter_tree(editor, at + ImVec2(px(10), px(10)), tree_room);
     toolbars(editor, at + ImVec2(size.x - px(10), px(10)), size.x - tree - px(28));
     if (!editor.doc->outline.count)

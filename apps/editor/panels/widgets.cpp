@@ -193,6 +193,24 @@ bool segments(const char *const *labels, int *chosen, float width)
 namespace
 {
 
+// Only one number box has the keys at a time.
+struct NumberTyping {
+    double start = 0;
+    ImGuiID id = 0;
+    std::string pending, applied; // an operation waits until the typing ends
+};
+
+NumberTyping &number_typing()
+{
+    static NumberTyping typing;
+    return typing;
+}
+
+double held(double value, const Limits &limits)
+{
+    return std::clamp(limits.whole ? std::round(value) : value, limits.min, limits.max);
+}
+
 void drag_number(double *value, const Limits &limits)
 {
     const double span = std::max(std::fabs(*value), limits.grain);
@@ -212,8 +230,10 @@ void drag_number(double *value, const Limits &limits)
 
 // Takes over from a drag that has turned into a text box. While the text is no sum, the value is
 // that from which the typing began.
-void type_number(double *value, double start, const Limits &limits, float width)
+void type_number(double *value, const Limits &limits, float width)
 {
+    NumberTyping &typing = number_typing();
+    const double start = typing.start;
     const ImGuiID id = ImGui::GetID("##n");
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const ImRect frame(at, at + ImVec2(width, ImGui::GetFrameHeight()));
@@ -227,11 +247,15 @@ void type_number(double *value, double start, const Limits &limits, float width)
     const ImGuiInputTextState *state = ImGui::GetInputTextState(id);
     const char *typed = state ? state->TextA.Data : text;
     double result = start;
-    if (typed != initial && arithmetic_evaluate(typed, start, &result))
-        result = std::clamp(limits.whole ? std::round(result) : result, limits.min, limits.max);
-    else if (typed != initial)
+    const bool sound = arithmetic_evaluate(typed, start, &result);
+    if (!sound)
         ImGui::GetWindowDrawList()->AddRect(frame.Min, frame.Max, theme::danger, px(4));
-    *value = result;
+    const bool waits = sound && arithmetic_goes_on(typed);
+    if (waits || typing.id == id) {
+        typing.id = id;
+        typing.pending = waits ? typed : "";
+    }
+    *value = sound && typed != initial && !waits ? held(result, limits) : start;
 }
 
 } // namespace
@@ -239,20 +263,28 @@ void type_number(double *value, double start, const Limits &limits, float width)
 bool number_box(const std::string &name, double *value, const Limits &limits, const char *unit,
                 float width, ImU32 mark)
 {
-    static double typing_start; // only one box has the keys at a time
+    NumberTyping &state = number_typing();
     const double before = *value;
     const bool typing = ImGui::GetIO().WantTextInput;
     ImGui::PushID(name.c_str());
-    if (ImGui::TempInputIsActive(ImGui::GetID("##n"))) {
-        type_number(value, typing_start, limits, width);
+    const ImGuiID id = ImGui::GetID("##n");
+    if (ImGui::TempInputIsActive(id)) {
+        type_number(value, limits, width);
     } else {
         ImGui::SetNextItemWidth(width);
         double dragged = before;
         drag_number(&dragged, limits);
-        if (ImGui::TempInputIsActive(ImGui::GetID("##n")))
-            typing_start = before;
+        if (ImGui::TempInputIsActive(id))
+            state.start = before;
         else if (ImGui::IsItemActive())
             *value = dragged;
+    }
+
+    double result;
+    if (state.id == id && !ImGui::TempInputIsActive(id) &&
+        arithmetic_evaluate(state.pending.c_str(), before, &result)) {
+        *value = held(result, limits);
+        state.applied = std::exchange(state.pending, "");
     }
     ImGui::PopID();
     record_control(name);
@@ -268,6 +300,11 @@ bool number_box(const std::string &name, double *value, const Limits &limits, co
     if (!std::isfinite(*value))
         *value = before;
     return *value != before;
+}
+
+std::string take_typed_operation()
+{
+    return std::exchange(number_typing().applied, "");
 }
 
 bool slider(const std::string &name, double *value, double min, double max, const Limits &limits,

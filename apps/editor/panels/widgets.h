@@ -115,6 +115,8 @@ struct Limits {
 // Drag it, or click and type a number or a sum. `mark` is the colour of a line at its left, or 0.
 bool number_box(const std::string &name, double *value, const Limits &limits, const char *unit,
                 float width, ImU32 mark = 0);
+// What a number box has just applied, if that goes on from its value, as "*2" does; or "".
+std::string take_typed_operation();
 // A bar from `min` to `max`, with a number box beside it. `paint` gives its colour along the way.
 bool slider(const std::string &name, double *value, double min, double max, const Limits &limits,
             const char *unit, float width, const std::function<ImU32(double)> &paint = nullptr);

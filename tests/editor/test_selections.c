@@ -22,14 +22,14 @@ static selection select_pair(document *doc)
     selection both = {0};
     selection_set(&both, 1);
     selection_toggle(&both, 0);
-    selection_sync(&both, doc, false, false);
+    selection_sync(&both, doc, false, (selection_change){0});
     return both;
 }
 
 static void edit(selection *emitters, document *doc, const char *path, double value, bool by_offset)
 {
     fleck_node_set_number(emitter_at(doc, emitters->lead), path, value);
-    selection_sync(emitters, doc, false, by_offset);
+    selection_sync(emitters, doc, false, (selection_change){.by_offset = by_offset});
 }
 
 TEST(only_what_is_changed_goes_to_the_other_selected_emitters)
@@ -55,23 +55,40 @@ TEST(only_what_is_changed_goes_to_the_other_selected_emitters)
     document_destroy(doc);
 }
 
+TEST(a_typed_product_goes_on_from_each_and_a_field_can_be_made_the_same)
+{
+    document *doc = open_text("a.json", pair);
+    selection all = select_pair(doc);
+    selection_add(&all, 2);
+    selection_sync(&all, doc, false, (selection_change){0});
+    fleck_node_set_number(emitter_at(doc, 2), "start.lifetime", 2);
+    selection_sync(&all, doc, false, (selection_change){.operation = "*2"});
+    assert_at(doc, "emitters[1].start.lifetime", "{'min': 1, 'max': 18}");
+
+    selection_unify(&all, doc, "emitters[2].start.speed");
+    assert_at(doc, "emitters[0].start", "{'lifetime': {'min': 2, 'max': 4}, 'speed': 8}");
+    assert_int_equal(doc->step, 2);
+    selection_release(&all);
+    document_destroy(doc);
+}
+
 TEST(modules_come_and_go_in_all_and_undo_is_not_carried_over)
 {
     document *doc = open_text("a.json", pair);
     selection both = select_pair(doc);
     module_move(emitter_at(doc, 0), 0, 1);
-    selection_sync(&both, doc, false, false);
+    selection_sync(&both, doc, false, (selection_change){0});
     assert_near(number_at(doc, "emitters[1].modules[0].coefficient"), 2, 0);
     module_remove(emitter_at(doc, 0), 0);
-    selection_sync(&both, doc, false, false);
+    selection_sync(&both, doc, false, (selection_change){0});
     module_duplicate(emitter_at(doc, 0), 0);
-    selection_sync(&both, doc, false, false);
+    selection_sync(&both, doc, false, (selection_change){0});
     assert_at(doc, "emitters[1].modules", "[{'type': 'spin', 'speed': 1}]");
 
     edit(&both, doc, "start.speed", 1, false);
     while (document_can_undo(doc)) {
         document_undo(doc);
-        selection_sync(&both, doc, false, false);
+        selection_sync(&both, doc, false, (selection_change){0});
     }
     assert_false(document_modified(doc));
     selection_release(&both);
@@ -263,6 +280,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         EDITOR_CASE(only_what_is_changed_goes_to_the_other_selected_emitters),
+        EDITOR_CASE(a_typed_product_goes_on_from_each_and_a_field_can_be_made_the_same),
         EDITOR_CASE(modules_come_and_go_in_all_and_undo_is_not_carried_over),
         EDITOR_CASE(an_emitter_brings_its_sub_emitters_and_the_copies_spawn_into_each_other),
         EDITOR_CASE(a_module_brings_what_it_names_to_another_effect),
