@@ -122,6 +122,10 @@ TEST(what_cannot_go_runs_on_the_cpu_and_says_why_once)
     check_stays("'name':'kept'," FLOW(50) "'light':{'count':1}", "lights");
     check_stays("'name':'kept'," FLOW(50) "'render':{'type':'ribbon'}", "ribbon");
     check_stays("'name':'kept','emission':{'bursts':[{'count':9,'top_up':true}]}", "tops up");
+    check_stays("{'emitters':[{" FLOW(
+                    9) "'modules':[{'type':'spawn','emitter':'kept','on':'birth','follow':true}]},"
+                       "{'name':'kept'}]}",
+                "follow their parents");
     check_stays(
         "{'emitters':[{'name':'kept'," FLOW(50) "'modules':[{'type':'spawn','emitter':'band'}]},{'"
                                                 "name':'band','render':{'type':'ribbon'}}]}",
@@ -129,6 +133,64 @@ TEST(what_cannot_go_runs_on_the_cpu_and_says_why_once)
     check_stays("{'emitters':[{'name':'kept'," FLOW(50) "'render':{}},{'name':'dark'," FLOW(
                     9) "'render':{'blend':'multiply'}}]}",
                 "together with \"dark\"");
+}
+
+static void widen(const fleck_block *block, void *user)
+{
+    (void)user;
+    for (int i = 0; i < block->count; i++)
+        block->size[0][i] = 7;
+}
+
+static void trace_nothing(void *calls, const fleck_segments *segments)
+{
+    (void)segments;
+    ++*(int *)calls;
+}
+
+TEST(a_games_module_and_its_trace_function_keep_only_their_emitters_on_the_cpu)
+{
+    const fleck_module module = {.size = sizeof module,
+                                 .table = {.name = "widen"},
+                                 .stage = FLECK_STAGE_BIRTH,
+                                 .writes = FLECK_WRITES_SIZE,
+                                 .run = widen};
+    fleck_effect_definition compiling = fleck_effect_defaults();
+    compiling.modules = (const fleck_module *[]){&module};
+    compiling.module_count = 1;
+    int traces = 0;
+    fleck_world_definition definition = fleck_world_defaults();
+    definition.trace = trace_nothing;
+    definition.trace_user = &traces;
+
+    scene stage = gpu_scene_in(
+        &definition,
+        try_effect(&compiling, NULL,
+                   "{'emitters':[{" FLOW(50) "'modules':[{'type':'widen'}]},"
+                                             "{" FLOW(50) "'start':{'speed':1},'modules':[{'type':'"
+                                                          "collide','shape':'scene'}]},{" FLOW(50)
+                                                              SPRAY "}]}"));
+    step_world(stage.world, 0.2);
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(emitter_stats(&stage, i).on_gpu, i == 2);
+    assert_true(look(&stage, 0) > 0 && stage.particles[0].size.x == 7 && traces > 0);
+    assert_int_equal(device.warning_count, 2);
+    assert_true(strstr(device.warnings, "a module of the game's") &&
+                strstr(device.warnings, "trace function"));
+    scene_end(&stage);
+}
+
+TEST(a_hot_reload_goes_on_with_the_new_effect)
+{
+    twins pair = twins_of(FLOW(700) SPRAY);
+    fleck_effect *denser = effect_of(FLOW(1400) SPRAY);
+    run_twins(&pair, 0.5, 0, 0);
+    FOR_TWINS(stage, pair)
+        assert_true(fleck_world_replace_effect(stage->world, stage->effect, denser, NULL));
+    run_twins(&pair, 0.3, 0, 0);
+    assert_in_range(assert_same_particles(&pair, 0, 1e-4), 580, 680);
+    fleck_effect_release(denser);
+    twins_end(&pair);
 }
 
 TEST(a_camera_that_sorts_by_y_and_detaching_take_it_to_the_cpu_at_its_time)
@@ -219,6 +281,8 @@ int main(void)
         cmocka_unit_test(seeking_long_steps_and_a_shifted_origin_agree),
         cmocka_unit_test(a_snapshot_brings_it_back_at_its_time_and_its_cpu_emitters_exactly),
         cmocka_unit_test(what_cannot_go_runs_on_the_cpu_and_says_why_once),
+        cmocka_unit_test(a_games_module_and_its_trace_function_keep_only_their_emitters_on_the_cpu),
+        cmocka_unit_test(a_hot_reload_goes_on_with_the_new_effect),
         cmocka_unit_test(a_camera_that_sorts_by_y_and_detaching_take_it_to_the_cpu_at_its_time),
         cmocka_unit_test(threads_leave_the_gpu_to_the_one_that_steps),
         cmocka_unit_test(particles_bounce_off_the_depth_buffer_and_fall_past_its_edge),

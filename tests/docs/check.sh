@@ -21,8 +21,9 @@ echo '{"parameters": {"density": 1}, "emitters": [{"emission": {"rate": 9}}]}' |
 
 # The whole programs of game.md are built and run with the packages.
 for fragment in "$work"/{README,2d,coordinates,assets,geometry,levels,rendering,saves}.md.*.c \
-  "$work"/{back-ends,shaders,vulkan}.md.*.c; do
+  "$work"/{back-ends,gpu,shaders,vulkan}.md.*.c; do
   cat >"$work/whole.c" <<C
+#include <fleck/compute.h>
 #include <fleck/file.h>
 #include <fleck/fleck.h>
 #include <fleck/frame_plan.h>
@@ -65,6 +66,7 @@ extern VkCommandBuffer commands;
 extern VkRenderPass render_pass;
 extern fleck_vulkan *vulkan;
 extern fleck_vulkan_attachment color, depth;
+extern unsigned depth_texture;
 void fragment(void) {
 $(cat "$fragment")
 }
