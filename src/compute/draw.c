@@ -82,13 +82,12 @@ static bool reserve_group(group_work *work)
     const fleck_gpu_group *group = work->group;
     fleck_draw_group *layout = &work->layout;
     work->has_stream[0] = true;
-    for (int i = group->part_count - 1; i >= 0; i--) {
+    for (int i = 0; i < group->part_count; i++) {
         const fleck_gpu_part *part = &group->parts[i];
         const fleck_material *material = part->source ? &part->source->render->plan.material : NULL;
         layout->candidates += candidates_of(part);
         work->has_stream[1] |= material ? material->form != FLECK_FORM_CAMERA : part->extras;
         work->has_stream[2] |= material ? material->has_values : part->values;
-        work->first = part->source ? part->source : work->first;
     }
 
     const uint32_t words = layout->candidates / 32;
@@ -253,10 +252,14 @@ static bool find_places(const group_work *work)
 
 bool fleck_draw_on_gpu(fleck_gpu *gpu, const fleck_gpu_group *group, fleck_gpu_records *records)
 {
-    group_work work = {.side = (fleck_gpu_world *)gpu, .group = group};
+    const fleck_gpu_part *first = group->parts;
+    while (!first->source)
+        first++;
+    FLECK_ASSERT(first < group->parts + group->part_count);
+
+    group_work work = {.side = (fleck_gpu_world *)gpu, .group = group, .first = first->source};
     fleck_compute *compute = work.side->compute;
     const bool reserved = reserve_group(&work);
-    FLECK_ASSERT(work.first);
     const fleck_effect *effect = work.first->effect;
     const fleck_emitter *emitter = work.first->state->emitter;
     if (!reserved && can_compute(compute))

@@ -206,6 +206,9 @@ void fleck_shift_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance, fleck_em
 {
     fleck_gpu_world *side = (fleck_gpu_world *)gpu;
     fleck_gpu_pool *pool = visit_pool(state, &instance->uniforms);
+    if (!pool)
+        return;
+
     // What is on its way back tells of the old origin.
     memset(pool->questions, 0, sizeof pool->questions);
     pool->bounds = state->bounds;

@@ -2,6 +2,7 @@
 
 #include "common/gpu.h"
 #include "common/headless.h"
+#include "compute/compute.h"
 
 #include <stdio.h>
 
@@ -63,6 +64,33 @@ fleck_compute_stats device_stats(void)
     fleck_compute_stats stats = {.size = sizeof stats};
     fleck_compute_measure(device.compute, &stats);
     return stats;
+}
+
+void check_rows_of_workgroups(void)
+{
+    enum { WORDS = 32768 * FLECK_GROUP_THREADS + 1000 };
+    const size_t bytes = (WORDS + 1) * sizeof(uint32_t);
+    uint32_t *words = malloc(bytes);
+    assert_non_null(words);
+    fleck_compute *compute = device.compute;
+    fleck_device *gpu = compute->device;
+    fleck_device_buffer buffer, readable;
+    assert_true(fleck_create_buffer(compute, &buffer, WORDS + 1, false));
+    assert_true(fleck_create_buffer(compute, &readable, WORDS + 1, true));
+
+    gpu->calls->write(gpu, &buffer, 0, memset(words, 1, bytes), bytes);
+    assert_true(fleck_clear_words(compute, &buffer, 0, WORDS));
+    fleck_copy_words(compute, &buffer, 0, &readable, 0, WORDS + 1);
+    gpu->calls->fence(gpu, &readable);
+    assert_true(gpu->calls->read(gpu, &readable, 0, words, bytes, true));
+
+    size_t cleared = 0;
+    while (cleared <= WORDS && !words[cleared])
+        cleared++;
+    assert_int_equal(cleared, WORDS);
+    fleck_destroy_buffer(compute, &buffer);
+    fleck_destroy_buffer(compute, &readable);
+    free(words);
 }
 
 enum { SIDE = 96 };

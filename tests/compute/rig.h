@@ -25,16 +25,18 @@ void close_device(void);
 int open_gl(void **state);
 int close_gl(void **state);
 fleck_compute_stats device_stats(void);
+// That a dispatch of over four million threads, which is folded into rows, runs each of them.
+void check_rows_of_workgroups(void);
 
 typedef struct twins {
     scene cpu, gpu;
 } twins;
 
 // Runs a statement for each of the two, as `stage`.
-#define FOR_TWINS(stage, pair)                          \
-    for (scene *stage = &(pair).cpu; stage;             \
-         (stage) = (stage) == &(pair).cpu ? &(pair).gpu \
-                                          : NULL) // NOLINT(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_TWINS(stage, pair) \
+    for (scene *stage = &(pair).cpu; stage; stage = stage == &(pair).cpu ? &(pair).gpu : NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // These take the effect's reference, and forget the warnings so far. `definition` may be NULL.
 scene gpu_scene_in(const fleck_world_definition *definition, fleck_effect *effect);

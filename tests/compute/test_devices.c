@@ -47,6 +47,13 @@ TEST(only_emitters_that_ask_go_and_their_children_with_them)
     close_device();
 }
 
+TEST(a_large_dispatch_reaches_every_thread)
+{
+    open_device(TEST_GL, NULL);
+    check_rows_of_workgroups();
+    close_device();
+}
+
 TEST(the_games_bindings_are_left_as_they_were)
 {
     open_device(TEST_GL, NULL);
@@ -206,6 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opengl_es_3_1_runs_and_draws_the_same),
         cmocka_unit_test(only_emitters_that_ask_go_and_their_children_with_them),
+        cmocka_unit_test(a_large_dispatch_reaches_every_thread),
         cmocka_unit_test(the_games_bindings_are_left_as_they_were),
         cmocka_unit_test(past_the_memory_cap_births_are_shed_and_counted),
         cmocka_unit_test(a_pool_past_the_devices_limit_is_refused_by_name),

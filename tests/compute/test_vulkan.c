@@ -28,12 +28,17 @@ TEST(loops_branches_children_and_events_give_the_cpus_particles)
     assert_same_particles(&pair, 0, 1e-3);
     assert_true(assert_same_particles(&pair, 1, 1e-3) > 100);
 
-    // One step of more submissions than may be under way.
+    // More submissions than may be under way at once.
     FOR_TWINS(stage, pair)
         for (int i = 0; i < 80; i++)
             fleck_instance_seek(stage->world, stage->instance, 0.05);
     assert_same_particles(&pair, 0, 1e-3);
     twins_end(&pair);
+}
+
+TEST(a_large_dispatch_reaches_every_thread)
+{
+    check_rows_of_workgroups();
 }
 
 TEST(indirect_draws_make_the_cpus_picture)
@@ -140,6 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loops_branches_children_and_events_give_the_cpus_particles),
+        cmocka_unit_test(a_large_dispatch_reaches_every_thread),
         cmocka_unit_test(indirect_draws_make_the_cpus_picture),
         cmocka_unit_test(particles_bounce_off_an_image_of_depth),
         cmocka_unit_test(a_full_device_sheds_births_and_a_lost_one_has_all_its_memory_freed),

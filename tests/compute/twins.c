@@ -175,7 +175,7 @@ size_t assert_same_records(twins *pair, const fleck_camera *camera, double toler
         fail_msg("the GPU drew nothing: %s", device.warnings);
     assert_int_equal(gpu.count, cpu.count);
 
-    for (size_t i = 0; i < cpu.count; i++) {
+    for (size_t i = 0; i < cpu.count && i < gpu.count; i++) {
         const fleck_record *expected = &cpu.records[i], *actual = &gpu.records[i];
         for (int axis = 0; axis < 3; axis++)
             assert_near(actual->position[axis], expected->position[axis], tolerance);

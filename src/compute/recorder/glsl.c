@@ -7,8 +7,8 @@
 // In a form, $f, $u and $b are the next input as a float, a word or a mask, and $s is the next in
 // the type of the result. $F and $G are the first and the second again. @ is the buffer.
 static const char *const forms[FLECK_TAPE_OPERATIONS] = {
-    [FLECK_TAPE_THREAD] = "gl_GlobalInvocationID.x + "
-                          "gl_WorkGroupID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x",
+    [FLECK_TAPE_THREAD] = ("gl_GlobalInvocationID.x + "
+                           "gl_WorkGroupID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x"),
     [FLECK_TAPE_ADD] = "$f + $f",
     [FLECK_TAPE_SUBTRACT] = "$f - $f",
     [FLECK_TAPE_MULTIPLY] = "$f * $f",
