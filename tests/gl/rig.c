@@ -3,17 +3,36 @@
 enum { LOWER_LEFT = 0x8CA1, MINUS_ONE_TO_ONE = 0x935E, ZERO_TO_ONE = 0x935F };
 
 static context_api current_api;
+static bool renews_each_test;
+static struct {
+    fleck_gl *renderer;
+    fleck_gl_canvas *canvas;
+} kept;
 
-int rig_run(const struct CMUnitTest *tests, size_t count)
+static bool close_context(void)
+{
+    fleck_gl_canvas_destroy(kept.canvas);
+    fleck_gl_destroy(kept.renderer);
+    memset(&kept, 0, sizeof kept);
+
+    GLenum code = glGetError();
+    context_close();
+    return code == GL_NO_ERROR;
+}
+
+int rig_run(const struct CMUnitTest *tests, size_t count, bool renews)
 {
     static const char *const names[API_COUNT] = {"GL core", "GL compatibility", "ES 3", "WebGL 2"};
     int failures = 0;
+    renews_each_test = renews;
 
     for (current_api = 0; current_api < API_COUNT; current_api++) {
         if (!context_supports(current_api))
             continue;
         print_message("On %s:\n", names[current_api]);
         failures += _cmocka_run_group_tests(names[current_api], tests, count, NULL, NULL);
+        if (kept.canvas && !close_context())
+            failures++;
     }
     return failures;
 }
@@ -60,31 +79,31 @@ void end(rig *r)
 
 bool open_renderer(rig *r)
 {
-    if (!context_open(current_api))
-        return false;
-
-    fleck_error error;
-    r->api = (int)current_api;
-    r->renderer = fleck_gl_create(context_loader, NULL, &error);
-    r->canvas = r->renderer ? fleck_gl_canvas_create(r->renderer, &error) : NULL;
-    if (!r->canvas)
+    fleck_error error = {.message = "there is no context"};
+    if (!kept.canvas && context_open(current_api)) {
+        kept.renderer = fleck_gl_create(context_loader, NULL, &error);
+        kept.canvas = kept.renderer ? fleck_gl_canvas_create(kept.renderer, &error) : NULL;
+    }
+    if (!kept.canvas)
         print_error("%s\n", error.message);
+
+    r->api = (int)current_api;
+    r->renderer = kept.renderer;
+    r->canvas = kept.canvas;
     return r->canvas != NULL;
 }
 
+// A test may have replaced the renderer or the canvas.
 bool close_renderer(rig *r)
 {
-    fleck_gl_canvas_destroy(r->canvas);
-    fleck_gl_destroy(r->renderer);
-
-    GLenum code = glGetError();
-    context_close();
-    return code == GL_NO_ERROR;
+    kept.renderer = r->renderer;
+    kept.canvas = r->canvas;
+    return renews_each_test ? close_context() : glGetError() == GL_NO_ERROR;
 }
 
 void renew_renderer(rig *r)
 {
-    assert_int_equal(measure_renderer(r).atlas_bytes, 0);
+    assert_true(close_context() && open_renderer(r));
 }
 
 // Without clip control, depths from 0 to 1 fill the upper half of the buffer's range.

@@ -2,6 +2,8 @@
 #ifndef RIG_H
 #define RIG_H
 
+#define RIG_RENEWS true
+
 #include "context.h"
 #include "pixels/rig.h"
 

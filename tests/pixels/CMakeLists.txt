@@ -34,6 +34,8 @@ function(validate_on test driver)
   set(environment VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
       VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
       GALLIVM_PERF=nopt) # most of a test's time goes to compiling
+  # A driver that is unloaded leaves memory behind. The guests' tests count the renderers' own.
+  list(APPEND environment ASAN_OPTIONS=detect_leaks=0)
   if(driver)
     list(APPEND environment VK_ICD_FILENAMES=${driver})
   endif()

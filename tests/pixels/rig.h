@@ -48,8 +48,13 @@ int rig_set_up(void **state);
 int rig_tear_down(void **state);
 
 // Runs the tests on the back end; with OpenGL, on each kind of context that there is here.
-#define RUN_ON_EACH_API(tests) rig_run(tests, sizeof(tests) / sizeof *(tests))
-int rig_run(const struct CMUnitTest *tests, size_t count);
+// Compiling is slow, so they share a renderer unless RIG_RENEWS is true. So two images that differ
+// must have different ids in all of a program.
+#ifndef RIG_RENEWS
+#define RIG_RENEWS false
+#endif
+#define RUN_ON_EACH_API(tests) rig_run(tests, sizeof(tests) / sizeof *(tests), RIG_RENEWS)
+int rig_run(const struct CMUnitTest *tests, size_t count, bool renews);
 
 // Red and green above blue and yellow, each a square of `cell` texels, up to 64.
 const fleck_image *quarters_image(int cell);
@@ -88,8 +93,7 @@ void render(rig *r); // begins the picture, draws, and ends it
 
 bool open_renderer(rig *r);
 bool close_renderer(rig *r); // false if the API has complained
-// Call it first for a renderer that has drawn nothing. Some keep theirs from test to test, since
-// compiling is slow, so two images that differ must have different ids in all of a program.
+// Call it first, for a renderer that has drawn nothing.
 void renew_renderer(rig *r);
 
 void begin(rig *r);

@@ -11,8 +11,9 @@
 static offscreen *kept;
 static bool reversed_depth;
 
-int rig_run(const struct CMUnitTest *tests, size_t count)
+int rig_run(const struct CMUnitTest *tests, size_t count, bool renews)
 {
+    assert_false(renews);
     const int failures = _cmocka_run_group_tests("offscreen", tests, count, NULL, NULL);
     if (kept)
         kept->close(kept);
