@@ -276,6 +276,26 @@ TEST(a_backup_holds_its_materials_and_one_of_the_first_release_opens_too)
     assert_holds(read_text("hot.json"), "9");
 }
 
+TEST(a_copy_is_saved_with_the_effects_inside_it)
+{
+    write_png("theirs/parts/dot.png", 2, 2, 0xffffffff);
+    write_text("theirs/parts/look.json", "{'texture': 'dot.png'}");
+    write_text("theirs/parts/in.json", "{'emitters': [{'render': {'material': 'look.json'}}]}");
+    write_text("theirs/a.json",
+               "{'effects': [{'file': 'parts/in.json'}, {'file': 'parts/in.json'}]}");
+    write_text("mine/keep", "");
+    document *doc = document_open("theirs/a.json", true, NULL);
+    assert_true(doc && document_save(doc, "mine/a.json", NULL));
+    document_destroy(doc);
+
+    assert_true(fleck_system_rename("state", "gone") && fleck_system_rename("theirs", "lost"));
+    fleck_effect *effect = fleck_effect_load("mine/a.json", NULL, NULL);
+    assert_non_null(effect);
+    assert_int_equal(fleck_effect_find_emitter(effect, "in2/emitter1"), 1);
+    assert_int_equal(fleck_effect_material(effect, 1)->image->width, 2);
+    fleck_effect_release(effect);
+}
+
 TEST(what_an_import_warns_of_is_saved_with_it)
 {
     document *doc = open_text("a.pex", "<particleEmitterConfig><texture name='lost.png'/>"
@@ -303,6 +323,7 @@ int main(void)
         EDITOR_CASE(work_is_offered_only_once_its_editor_is_gone),
         EDITOR_CASE(backups_rotate_every_five_minutes_of_change),
         EDITOR_CASE(a_backup_holds_its_materials_and_one_of_the_first_release_opens_too),
+        EDITOR_CASE(a_copy_is_saved_with_the_effects_inside_it),
         EDITOR_CASE(what_an_import_warns_of_is_saved_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -170,6 +170,21 @@ typedef struct save_state {
     fleck_error *error;
 } save_state;
 
+static field_visitor save_asset;
+
+// An imported effect inside this one, or a material of such an effect, with all that it names.
+static void save_inner_file(save_state *save, const char *path, const fleck_table *table)
+{
+    if (fleck_description_material(save->output, path))
+        return;
+
+    save->copies_assets = true;
+    save->failed = !fleck_fetch_file(NULL, save->output, FLECK_ASSET_MATERIAL, path, save->error);
+    fleck_node *tree = fleck_description_material(save->output, path);
+    tree_resolve_paths(tree, table, path);
+    tree_visit(tree, table, save_asset, save);
+}
+
 // Adds an edited material to the batch, or gives the output an imported asset, so that exporting
 // copies it.
 static void save_asset(void *user, const fleck_field *field, fleck_node *value)
@@ -196,6 +211,11 @@ static void save_asset(void *user, const fleck_field *field, fleck_node *value)
                                          field->kind == FLECK_FIELD_IMAGE ? FLECK_ASSET_IMAGE
                                                                           : FLECK_ASSET_MESH,
                                          path, save->error);
+    } else if (imported &&
+               (field->kind == FLECK_FIELD_EFFECT || field->kind == FLECK_FIELD_MATERIAL)) {
+        save_inner_file(save, path,
+                        field->kind == FLECK_FIELD_EFFECT ? fleck_effect_table()
+                                                          : fleck_material_table());
     }
 }
 
