@@ -64,7 +64,7 @@ leaves day 1 50 --eye 0,2.2,7.5 --target 0,1.8,0 --loop
 fireflies night 1 50 --eye 0,1.3,5 --target 0,1.1,0 --loop
 starlings night 3 40 --eye 4,-2,22 --target 4,-0.5,0 --start 2
 galaxy night 1 20 --eye 0,12,15 --target 0,-0.8,0 --start 1
-gpu_silk night 4 30 --eye 0,2.3,6.2 --target 0,1.75,0 --start 3
+gpu_silk night 4 24 --eye 0,2.6,7.4 --target 0,2.1,0 --start 3
 confetti night 1 50 --eye 0,2,6.5 --target 0,2,0
 flame_2d night 2 30 --ortho 280 --target 0,85,0 --loop
 coins day 1.15 44 --ortho 560 --target 170,150,0
