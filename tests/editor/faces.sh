@@ -61,6 +61,9 @@ fill 'try distance' 2000
 see 'far view asleep'
 click 'try distance end'
 fill 'try heat' 2
+click scale
+xdotool type --delay 2 7
+press Escape # which takes the typing back
 expect_history "$steps" "$steps"
 
 one_step fill 'parameters[0] name' warmth

@@ -14,6 +14,9 @@ void cost_measure(cost *frame, const preview *play, const fleck_camera *camera)
     if (!frame->view || !play->sim.world)
         return;
 
+    // A paused figure stays in sight, so it should not hold what only a first draw costs.
+    if (!play->playing)
+        fleck_view_draw(frame->view, play->sim.world, camera);
     const double start = clock_seconds();
     const fleck_draw_list *list = fleck_view_draw(frame->view, play->sim.world, camera);
     frame->list_seconds = clock_seconds() - start;

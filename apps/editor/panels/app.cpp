@@ -129,8 +129,10 @@ void lay_out(Editor &editor)
                      ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar(2);
     if (editor.escape_pressed && editor.dialog == Dialog::None &&
-        ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+        ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
         ImGui::ClosePopupToLevel(0, true);
+        editor.escape_pressed = false;
+    }
     editor.pointed = {};
     editor.thumbnail_seconds = 0;
     const float menus = px(38), top = menus + (tabs_need_row(editor) ? px(30) : 0);

@@ -71,11 +71,13 @@ void filter_box(Editor &editor, float width)
                         ImVec2(px(24), ImGui::GetStyle().FramePadding.y));
     text_box("find", &editor.filter, room, "Find a field", true);
     ImGui::PopStyleVar();
+    const bool escaped = editor.escape_pressed && editor.dialog == Dialog::None &&
+                         (ImGui::IsItemDeactivated() || !ImGui::GetIO().WantTextInput);
     draw_icon(icon::search, at + ImVec2(px(12), ImGui::GetFrameHeight() / 2), theme::faint, 11);
 
     ImGui::SetCursorScreenPos(at + ImVec2(width - px(20), 0));
-    if (room < width && (icon_button(icon::close, "Show every field", false, nullptr, 20) ||
-                         (editor.escape_pressed && editor.dialog == Dialog::None)))
+    if (room < width &&
+        (icon_button(icon::close, "Show every field", false, nullptr, 20) || escaped))
         editor.filter.clear();
 }
 

@@ -301,11 +301,17 @@ Ruler ruler_of(Editor &editor, float left, float right)
     // The scale holds still while a bar is dragged, though that changes the effect's length.
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
         editor.page_length = preview_length(&editor.play);
+
+    // A playhead that runs out of a zoomed view turns its page, unless a range loops.
+    const double time = editor.play.sim.time;
+    if (editor.zoomed_length > 0 && editor.play.playing && !preview_loops(&editor.play) &&
+        (time < editor.zoomed_start || time > editor.zoomed_start + editor.zoomed_length))
+        editor.zoomed_start = std::floor(time / editor.zoomed_length) * editor.zoomed_length;
     if (editor.zoomed_length > 0)
         return {left, right, editor.zoomed_start, editor.zoomed_length};
 
     const double length = editor.page_length;
-    return {left, right, std::floor(editor.play.sim.time / length) * length, length};
+    return {left, right, std::floor(time / length) * length, length};
 }
 
 void draw_row_costs(const Editor &editor, const outline_row &row, float right, float y, ImU32 color)

@@ -206,6 +206,15 @@ NumberTyping &number_typing()
     return typing;
 }
 
+bool is_escape_pressed()
+{
+#if IMGUI_VERSION_NUM < 18700
+    return ImGui::IsKeyPressedMap(ImGuiKey_Escape);
+#else
+    return ImGui::IsKeyPressed(ImGuiKey_Escape);
+#endif
+}
+
 double held(double value, const Limits &limits)
 {
     return std::clamp(limits.whole ? std::round(value) : value, limits.min, limits.max);
@@ -245,7 +254,7 @@ void type_number(double *value, const Limits &limits, float width)
     ImGui::TempInputText(frame, id, "##n", text, sizeof text, ImGuiInputTextFlags_AutoSelectAll);
 
     const ImGuiInputTextState *state = ImGui::GetInputTextState(id);
-    const char *typed = state ? state->TextA.Data : text;
+    const char *typed = state && !is_escape_pressed() ? state->TextA.Data : initial.c_str();
     double result = start;
     const bool sound = arithmetic_evaluate(typed, start, &result);
     if (!sound)
