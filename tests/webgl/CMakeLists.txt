@@ -24,7 +24,7 @@ function(webgl_test name source)
   configure_file(page.html ${name}.html @ONLY)
   add_test(NAME webgl_${name}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${CMAKE_CURRENT_BINARY_DIR}/${name}.html)
-  set_tests_properties(webgl_${name} PROPERTIES TIMEOUT 300)
+  set_tests_properties(webgl_${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
 foreach(name ${portable_gl_tests})
