@@ -1,19 +1,25 @@
-# Debian's glslang is static C++, and its pkg-config files leave out some of what it links.
-find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
-  pkg_check_modules(GLSLANG QUIET spirv)
-endif()
-if(NOT GLSLANG_FOUND OR CMAKE_CROSSCOMPILING)
+find_path(GLSLANG_INCLUDE_DIR glslang/Public/resource_limits_c.h)
+find_library(GLSLANG_glslang glslang)
+if(NOT GLSLANG_INCLUDE_DIR OR NOT GLSLANG_glslang OR CMAKE_CROSSCOMPILING OR MSVC)
   return()
 endif()
 
+# glslang is static C++ whose parts vary by release, and Debian's pkg-config files leave some out.
+set(libraries "")
+foreach(part glslang-default-resource-limits glslang MachineIndependent OSDependent OGLCompiler
+        GenericCodeGen SPIRV SPIRV-Tools-opt SPIRV-Tools)
+  find_library(GLSLANG_${part} ${part})
+  if(GLSLANG_${part})
+    list(APPEND libraries ${part})
+  endif()
+endforeach()
+list(APPEND libraries stdc++)
+get_filename_component(folder ${GLSLANG_glslang} DIRECTORY)
+
 fleck_library(glslang compile.c)
-target_link_libraries(fleck_glslang PUBLIC fleck::render)
-fleck_link_package(glslang SPIRV spirv)
-set(more_libraries glslang-default-resource-limits glslang MachineIndependent OSDependent OGLCompiler
-    GenericCodeGen SPIRV SPIRV-Tools-opt SPIRV-Tools stdc++ m)
-target_link_libraries(fleck_glslang PRIVATE ${more_libraries})
+target_include_directories(fleck_glslang SYSTEM PRIVATE ${GLSLANG_INCLUDE_DIR})
+target_link_libraries(fleck_glslang PUBLIC fleck::render PRIVATE -L${folder} ${libraries} m)
 if(BUILD_SHARED_LIBS AND NOT APPLE)
   target_link_options(fleck_glslang PRIVATE LINKER:--exclude-libs,ALL)
 endif()
-set_property(TARGET fleck_glslang PROPERTY FLECK_LIBRARIES ${more_libraries})
+set_property(TARGET fleck_glslang PROPERTY FLECK_LIBRARIES ${libraries})
