@@ -6,7 +6,7 @@ foreach(way static shared fetched two_files clang_cl deb)
   endif()
 endforeach()
 
-foreach(name vulkan sdl_gpu glslang compute)
+foreach(name vulkan sdl_gpu glslang compute compute_vulkan)
   if(TARGET fleck_${name})
     list(APPEND optional_libraries $<TARGET_FILE:fleck_${name}>)
   endif()
