@@ -11,8 +11,9 @@ endif()
 add_library(fleck_editor_model STATIC
   model/arithmetic.c model/autosave.c model/bake_settings.c model/clip.c model/commands.c
   model/comments.c model/cost.c model/curve.c model/document.c model/expressions.c model/files.c
-  model/gizmo.c model/hue.c model/names.c model/outline.c model/presets.c model/preview.c model/record.c
-  model/search.c model/selection.c model/settings.c model/stage.c model/tree.c model/values.c
+  model/gizmo.c model/handles.c model/hue.c model/names.c model/outline.c model/presets.c
+  model/preview.c model/record.c model/search.c model/selection.c model/settings.c model/stage.c
+  model/tree.c model/values.c
 )
 fleck_target(fleck_editor_model)
 target_link_libraries(fleck_editor_model PUBLIC fleck_common)
@@ -24,8 +25,9 @@ add_library(fleck_editor STATIC
   panels/curve_editor.cpp panels/dialogs.cpp panels/effect_cards.cpp panels/emitter_cards.cpp
   panels/emitter_tree.cpp panels/expression_box.cpp panels/field_rows.cpp
   panels/gradient_editor.cpp panels/handles.cpp panels/input.cpp panels/inspector.cpp
-  panels/look_rows.cpp panels/parameter_rows.cpp panels/stage_rows.cpp panels/tabs.cpp
-  panels/theme.cpp panels/timeline.cpp panels/value_rows.cpp panels/viewport.cpp panels/widgets.cpp
+  panels/look_rows.cpp panels/parameter_rows.cpp panels/rows.cpp panels/stage_rows.cpp
+  panels/tabs.cpp panels/theme.cpp panels/timeline.cpp panels/value_rows.cpp panels/viewport.cpp
+  panels/widgets.cpp
 )
 fleck_target(fleck_editor)
 target_include_directories(fleck_editor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

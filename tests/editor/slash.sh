@@ -11,7 +11,7 @@ click_with 5 viewport
 scroll_to "$render.blend"
 one_step fill "$render.mesh.arc" 220
 one_step drag 'handle radius 0' -10 -20
-one_step fill "$render.mesh.fade_ends[0]" 0.1
+one_step fill "$render.mesh.fade_ends[0]" 0.3
 click "$render.texture picture"
 one_step click builtin:slash
 one_step choose "$render.blend" Additive

@@ -1,4 +1,4 @@
-// The inspector's rows: the files that end in _rows.cpp, and expression_box.cpp.
+// The inspector's rows: the files that end in rows.cpp, and expression_box.cpp.
 #ifndef EDITOR_ROWS_H
 #define EDITOR_ROWS_H
 
@@ -50,6 +50,8 @@ NodeRef emitter_ref(const Editor &editor, int index);
 NodeRef part_ref(const Editor &editor, int index);
 void defer_removal(Editor &editor, const NodeRef &ref);
 Limits limits_of(const Editor &editor, const fleck_field &field);
+// Its name, unit and range, for a tooltip.
+std::string describe(const fleck_field &field);
 // A line that folds what follows it.
 bool fold(const std::string &place, const std::string &label, bool open);
 // A quiet button across the row.
