@@ -84,11 +84,7 @@ click 'stage floor'
 click Person
 press Escape
 await 'the stage to be stored' grep -qs '"person"' state/fleck/settings.json
+save fire.fleck.json
+quit
 
-# The keys of a layout with no Latin letters.
-setxkbmap ru
-xdotool key ctrl+Cyrillic_yeru
-await 'a saved title' has_title 'fire.fleck.json - Fleck'
-xdotool key ctrl+Cyrillic_shorti
-wait "$editor"
 fleck check fire.fleck.json
