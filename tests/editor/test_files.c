@@ -2,6 +2,7 @@
 #include "opening.h"
 
 #include "editor/model/autosave.h"
+#include "editor/model/bake_settings.h"
 #include "fleck/draw.h"
 
 #include <unistd.h>
@@ -276,6 +277,25 @@ TEST(a_backup_holds_its_materials_and_one_of_the_first_release_opens_too)
     assert_holds(read_text("hot.json"), "9");
 }
 
+TEST(the_backups_settings_and_presets_of_the_second_release_open)
+{
+#define RELEASED FLECK_SOURCE_DIR "/tests/compatibility/0.2/editor/"
+    document *doc = document_open(RELEASED "backup.fleck.json", true, NULL);
+    assert_sound(doc);
+    assert_near(fleck_effect_material(doc->effect, 0)->emissive, 5, 0);
+    const orbit camera = orbit_defaults(3);
+    const bake_settings settings = bake_settings_read(doc, "glow", &camera);
+    assert_true(settings.width == 64 && settings.angle == ANGLE_KEPT &&
+                settings.camera.yaw_degrees == 30);
+
+    fleck_description *presets = fleck_description_load(RELEASED "presets.json", NULL, NULL);
+    const fleck_node *clip = fleck_node_find(fleck_description_root(presets), "presets[0].clip");
+    assert_int_equal(paste_module(doc, 0, clip, NULL), 0);
+    assert_near(number_at(doc, "parameters.grip"), 3, 0);
+    fleck_description_destroy(presets);
+    document_destroy(doc);
+}
+
 TEST(a_copy_is_saved_with_the_effects_inside_it)
 {
     write_png("theirs/parts/dot.png", 2, 2, 0xffffffff);
@@ -323,6 +343,7 @@ int main(void)
         EDITOR_CASE(work_is_offered_only_once_its_editor_is_gone),
         EDITOR_CASE(backups_rotate_every_five_minutes_of_change),
         EDITOR_CASE(a_backup_holds_its_materials_and_one_of_the_first_release_opens_too),
+        EDITOR_CASE(the_backups_settings_and_presets_of_the_second_release_open),
         EDITOR_CASE(a_copy_is_saved_with_the_effects_inside_it),
         EDITOR_CASE(what_an_import_warns_of_is_saved_with_it),
     };
