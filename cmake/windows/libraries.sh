@@ -34,11 +34,6 @@ by_hand() {
   x86_64-w64-mingw32-ar rcs "$prefix/lib/lib$1.a" ./*.o
 }
 
-build_libstb() {
-  install -D -t "$prefix/include/stb" stb_*.h
-  describe stb '' "-I$prefix/include/stb"
-}
-
 build_libsdl2() {
   with_cmake . -DSDL_{SHARED,TEST,AUDIO,JOYSTICK,HAPTIC,HIDAPI,SENSOR,DIRECTX,RENDER_D3D}=OFF
   # The command has a plain main and a console.
@@ -74,7 +69,7 @@ build_libyaml() {
 }
 
 build_libplist() {
-  by_hand plist -Iinclude -Ilibcnary/include -DLIBPLIST_STATIC src/*.c libcnary/node{,_list}.c
+  by_hand plist -Isrc -Iinclude -Ilibcnary/include -DLIBPLIST_STATIC src/*.c libcnary/node{,_list}.c
   install -D -t "$prefix/include/plist" include/plist/plist.h
   describe libplist-2.0 -lplist
 }
@@ -106,20 +101,23 @@ build_zlib() {
   describe minizip -lz
 }
 
-build_utfcpp() {
-  cp -r source/utf8* "$prefix/include"
-}
-
 build_assimp() {
+  patch --reverse -p1 <debian/patches/use-system-libdraco.patch
   with_cmake . -DASSIMP_BUILD_{ALL_IMPORTERS_BY_DEFAULT,ZLIB,TESTS,ASSIMP_TOOLS,DRACO}=OFF \
     -DASSIMP_BUILD_{FBX,OBJ,GLTF}_IMPORTER=ON -DASSIMP_NO_EXPORT=ON -DASSIMP_WARNINGS_AS_ERRORS=OFF \
-    -DCMAKE_CXX_FLAGS="-I$prefix/include -I$prefix/include/stb"
+    -DCMAKE_CXX_FLAGS="-I$prefix/include -I$prefix/include/stb -I$prefix/include/utf8cpp"
   describe assimp '-lassimp -lz -lstdc++'
 }
 
+# These two are only headers, and the same on every system.
+cp -ruL /usr/include/{stb,utf8cpp} "$prefix/include"
+for package in libstb libutfcpp; do
+  cp "/usr/share/doc/$package-dev/copyright" "$prefix/licenses/$package.txt"
+done
+
 release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-for package in zlib libstb libsdl2 json-c libpng1.6 tiff libwebp expat libyaml libplist giflib \
-  libimagequant imgui utfcpp assimp; do
+for package in zlib libsdl2 json-c libpng1.6 tiff libwebp expat libyaml libplist giflib \
+  libimagequant imgui assimp; do
   [[ ! -e $prefix/licenses/$package.txt ]] || continue
   echo "windows: building $package" >&2
   if [[ ! -e $work/parts/debian.list ]]; then
