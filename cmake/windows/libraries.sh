@@ -5,13 +5,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 prefix=$FLECK_WINDOWS_PREFIX
 work=$prefix/work
-mkdir -p "$prefix"/{include,lib/pkgconfig,licenses} "$work"/{parts,lists/partial}
-
-# apt with lists of its own, in which the system's archives of Debian give sources.
-apt_sources() {
-  apt-get -qq -o Dir::Etc::sourcelist=/dev/null -o "Dir::Etc::sourceparts=$work/parts" \
-    -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)" "$@"
-}
+mkdir -p "$prefix"/{include,lib/pkgconfig,licenses} "$work"
 
 # with_cmake FOLDER OPTION...
 with_cmake() {
@@ -115,24 +109,14 @@ for package in libstb libutfcpp; do
   cp "/usr/share/doc/$package-dev/copyright" "$prefix/licenses/$package.txt"
 done
 
-release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 for package in zlib libsdl2 json-c libpng1.6 tiff libwebp expat libyaml libplist giflib \
   libimagequant imgui assimp; do
   [[ ! -e $prefix/licenses/$package.txt ]] || continue
   echo "windows: building $package" >&2
-  if [[ ! -e $work/parts/debian.list ]]; then
-    apt-get indextargets --format "deb-src \$(REPO_URI) $release main" 'Origin: Debian' \
-      "Codename: $release" | sort -u >"$work/parts/debian.list"
-    apt_sources update
-  fi
-
-  rm -rf "${work:?}/$package"
-  mkdir "$work/$package"
   trap 'tail -n 30 "$work/$package.log" >&2' ERR
   (
+    "$here/../debian_source.sh" "$work" "$package"
     cd "$work/$package"
-    apt_sources source "$package"
-    cd ./*/
     "build_$package"
     cp debian/copyright "$prefix/licenses/$package.txt"
   ) >"$work/$package.log" 2>&1

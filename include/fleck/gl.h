@@ -49,6 +49,11 @@ typedef struct fleck_gl_frame {
     bool upper_left; // glClipControl has GL_UPPER_LEFT
 } fleck_gl_frame;
 
+// Fills in a frame from the bound framebuffer, with the formats in which it can be copied. It makes
+// many queries, so call it once for each framebuffer. Set `size` first.
+FLECK_API bool fleck_gl_describe_frame(fleck_gl *renderer, fleck_gl_frame *frame,
+                                       fleck_error *error);
+
 typedef struct fleck_gl_options {
     size_t size;
     // Against the framebuffer's depth. It is taken as reversed if the depth function is GL_GREATER
@@ -140,11 +145,15 @@ typedef struct fleck_gl_look {
     float exposure; // multiplies the light
     bool tone_map;  // light above 0.7 rolls off toward white instead of clipping
     bool overdraw;  // shows the counts of fleck_gl_options.overdraw as a heat map
+    // Not NULL: the game's frame, which the canvas goes back to and is shown in. Until the canvas
+    // next begins, its calls are then like a stateless draw. It is copied.
+    const fleck_gl_frame *stateless;
 } fleck_gl_look;
 
 FLECK_INLINE_API fleck_gl_look fleck_gl_look_defaults(void)
 {
-    fleck_gl_look look = {sizeof look, FLECK_LINEAR, {0, 0, 0, 0}, 1, 0, 0.8F, 1, false, false};
+    fleck_gl_look look = {sizeof look, FLECK_LINEAR, {0, 0, 0, 0}, 1,   0, 0.8F,
+                          1,           false,        false,        NULL};
     return look;
 }
 
@@ -155,6 +164,9 @@ FLECK_API void fleck_gl_canvas_destroy(fleck_gl_canvas *canvas);
 // Binds and clears the canvas, sets the viewport and turns the scissor off, until it is ended.
 FLECK_API bool fleck_gl_canvas_begin(fleck_gl_canvas *canvas, int width, int height,
                                      const fleck_gl_look *look, fleck_error *error);
+
+// For stateless draws to a canvas that has begun.
+FLECK_API const fleck_gl_frame *fleck_gl_canvas_frame(const fleck_gl_canvas *canvas);
 
 // Returns the picture: a GL_RGBA8 texture of sRGB values with straight alpha, bottom row first.
 // 0 if it could not be made.

@@ -16,7 +16,8 @@ struct fleck_gl_canvas {
     fleck_gl_look look;
     fleck_error error; // the first since it began
     bool open;
-    gl_state game; // as it was when the canvas began
+    gl_state game;                    // as it was when the canvas began
+    fleck_gl_frame frame, game_frame; // its own; and the one that a stateless look points to
 };
 
 // Drops the names of a context that the renderer has abandoned.
@@ -82,6 +83,28 @@ bool fleck_gl_canvas_check(const fleck_gl_canvas *canvas, fleck_error *error)
     if (error)
         *error = canvas->error;
     return false;
+}
+
+// As fleck_gl_enter and fleck_gl_leave, or their stateless forms.
+static bool enter(fleck_gl_canvas *canvas, gl_state *state, fleck_error *error)
+{
+    if (!canvas->look.stateless || canvas->renderer->abandoned)
+        return fleck_gl_enter(canvas->renderer, state, 1, NULL, error);
+
+    fleck_gl_enter_stateless(canvas->renderer, state, canvas->look.stateless);
+    return true;
+}
+
+static bool leave(fleck_gl_canvas *canvas, const gl_state *state, bool succeeded,
+                  const char *action, fleck_error *error)
+{
+    const gl_device *gl = &canvas->renderer->gl;
+    if (!canvas->look.stateless)
+        return fleck_gl_leave(canvas->renderer, state, succeeded, action, error);
+
+    gl->BindFramebuffer(GL_FRAMEBUFFER, (GLuint)state->draw_framebuffer);
+    fleck_gl_set_enabled(gl, GL_SCISSOR_TEST, state->scissor_test);
+    return fleck_gl_leave_stateless(canvas->renderer, succeeded);
 }
 
 static void set_viewport(const gl_device *gl, const GLint viewport[4])
@@ -151,18 +174,28 @@ static bool open_canvas(fleck_gl_canvas *canvas, int width, int height, fleck_er
                           "takes 1 to %d pixels a side",
                           width, height, samples, gl->max_side / samples);
 
-    if (!fleck_gl_enter(renderer, &canvas->game, 1, NULL, error))
+    if (!enter(canvas, &canvas->game, error))
         return false;
     bool ready = compile_passes(canvas, error) && prepare_target(canvas, width, height, error);
-    if (!fleck_gl_leave(renderer, &canvas->game, ready, "make the canvas", error)) {
+    if (!leave(canvas, &canvas->game, ready, "make the canvas", error)) {
         delete_objects(canvas);
         return false;
     }
 
     gl->Disable(GL_SCISSOR_TEST);
     gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->objects.framebuffer);
-    gl->Viewport(0, 0, canvas->objects.hdr.width, canvas->objects.hdr.height);
+    canvas->frame = (fleck_gl_frame){.size = sizeof canvas->frame,
+                                     .framebuffer = canvas->objects.framebuffer,
+                                     .viewport = {0, 0, width * samples, height * samples},
+                                     .color_format = canvas->objects.hdr.format,
+                                     .depth_format = canvas->objects.depth.format};
+    set_viewport(gl, canvas->frame.viewport);
     return true;
+}
+
+const fleck_gl_frame *fleck_gl_canvas_frame(const fleck_gl_canvas *canvas)
+{
+    return &canvas->frame;
 }
 
 bool fleck_gl_canvas_begin(fleck_gl_canvas *canvas, int width, int height,
@@ -176,6 +209,11 @@ bool fleck_gl_canvas_begin(fleck_gl_canvas *canvas, int width, int height,
     canvas->look = fleck_gl_look_defaults();
     fleck_adopt(&canvas->look, sizeof canvas->look, look);
     canvas->look.supersample = FLECK_CLAMP(canvas->look.supersample, 1, MAX_SUPERSAMPLE);
+    if (canvas->look.stateless) {
+        canvas->game_frame = (fleck_gl_frame){.size = sizeof canvas->game_frame};
+        fleck_adopt(&canvas->game_frame, sizeof canvas->game_frame, canvas->look.stateless);
+        canvas->look.stateless = &canvas->game_frame;
+    }
 
     canvas->error.status = FLECK_OK;
     canvas->open = open_canvas(canvas, width, height, &canvas->error);
@@ -216,7 +254,7 @@ static bool enter_with_picture(fleck_gl_canvas *canvas, gl_state *state)
                    "the canvas has no picture: it has not begun in this OpenGL context");
         return false;
     }
-    return fleck_gl_enter(canvas->renderer, state, 1, NULL, error_slot(canvas));
+    return enter(canvas, state, error_slot(canvas));
 }
 
 unsigned fleck_gl_canvas_end(fleck_gl_canvas *canvas)
@@ -238,8 +276,7 @@ unsigned fleck_gl_canvas_end(fleck_gl_canvas *canvas)
     state.read_framebuffer = canvas->game.read_framebuffer;
     state.scissor_test = canvas->game.scissor_test;
     set_viewport(gl, canvas->game.viewport);
-    if (!fleck_gl_leave(canvas->renderer, &state, resolved, "finish the picture",
-                        error_slot(canvas)))
+    if (!leave(canvas, &state, resolved, "finish the picture", error_slot(canvas)))
         delete_objects(canvas);
     return canvas->objects.picture.name;
 }
@@ -276,14 +313,16 @@ void fleck_gl_canvas_show(fleck_gl_canvas *canvas)
     gl_target target;
     if (!enter_with_picture(canvas, &state))
         return;
-    if (!fleck_gl_target_open(gl, &target, &state, error_slot(canvas))) {
-        fleck_gl_restore_state(gl, &state);
+    const fleck_gl_frame *frame = canvas->look.stateless;
+    if (frame ? !fleck_gl_target_assume(&target, &state, frame, error_slot(canvas))
+              : !fleck_gl_target_open(gl, &target, &state, error_slot(canvas))) {
+        leave(canvas, &state, true, "show the picture", NULL);
         return;
     }
 
     bool shown = show(canvas, &target);
     fleck_gl_target_close(gl, &target);
-    fleck_gl_leave(renderer, &state, shown, "show the picture", error_slot(canvas));
+    leave(canvas, &state, shown, "show the picture", error_slot(canvas));
 }
 
 static void flip_rows(uint8_t *pixels, int width, int height)
@@ -316,6 +355,6 @@ void fleck_gl_canvas_read(fleck_gl_canvas *canvas, uint8_t *pixels)
     else
         fleck_gl_fail(GL_INVALID_FRAMEBUFFER_OPERATION, "read the picture", error_slot(canvas));
 
-    if (fleck_gl_leave(renderer, &state, readable, "read the picture", error_slot(canvas)))
+    if (leave(canvas, &state, readable, "read the picture", error_slot(canvas)))
         flip_rows(pixels, picture->width, picture->height);
 }

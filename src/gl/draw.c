@@ -193,23 +193,13 @@ static bool draw_keeping_state(draw_context *draw)
 
 static bool draw_stateless(draw_context *draw)
 {
-    gl_device *gl = &draw->renderer->gl;
     fleck_gl_frame frame = {.size = sizeof frame};
     fleck_adopt(&frame, sizeof frame, draw->options.stateless);
     if (!fleck_gl_target_assume(&draw->target, &draw->state, &frame, draw->error))
         return false;
 
-    fleck_gl_assume_state(gl, &draw->state, &frame);
-    gl->unchecked = true;
-    bool drawn = plan_and_run(draw);
-    gl->unchecked = false;
-    if (!drawn)
-        fleck_gl_release_storage(draw->renderer);
-
-    // The game must not change the renderer's vertex array, and its next clear needs the mask.
-    gl->BindVertexArray(0);
-    gl->DepthMask(1);
-    return drawn;
+    fleck_gl_enter_stateless(draw->renderer, &draw->state, &frame);
+    return fleck_gl_leave_stateless(draw->renderer, plan_and_run(draw));
 }
 
 static bool report_shortfall(const fleck_frame_plan *plan, fleck_error *error)
@@ -269,4 +259,46 @@ bool fleck_gl_prepare(fleck_gl *renderer, const fleck_preparation *preparation,
 
     return fleck_gl_leave(renderer, &state, ready, "prepare the effects", error) && plan &&
            report_shortfall(plan, error);
+}
+
+// 0 if there is no such buffer, or it cannot be copied.
+static GLenum find_copy_format(fleck_gl *renderer, const gl_target *target, GLbitfield buffer)
+{
+    const bool depth = buffer == GL_DEPTH_BUFFER_BIT;
+    gl_scene_copy *copy = depth ? &renderer->objects.scene_depth : &renderer->objects.scene_color;
+    copy->verified = false;
+    const bool copied =
+        (depth ? target->depth : target->color).bits[0] &&
+        fleck_gl_copy_scene(&renderer->gl, target, buffer, (const int[]){0, 0, 1, 1},
+                            renderer->objects.framebuffer, copy, NULL);
+    return copied ? copy->texture.format : 0;
+}
+
+bool fleck_gl_describe_frame(fleck_gl *renderer, fleck_gl_frame *frame, fleck_error *error)
+{
+    if (!renderer || !frame)
+        return fleck_fail(error, FLECK_ERROR_ARGUMENT, NULL, NULL,
+                          "describing needs a renderer and a frame");
+
+    gl_state state;
+    gl_target target;
+    if (!fleck_gl_enter(renderer, &state, 1, NULL, error))
+        return false;
+
+    const bool open = fleck_gl_target_open(&renderer->gl, &target, &state, error);
+    if (open) {
+        fleck_gl_target_describe(&renderer->gl, &target);
+        const GLint *viewport = state.viewport;
+        fleck_gl_frame found = {.size = sizeof found,
+                                .framebuffer = (unsigned)state.draw_framebuffer,
+                                .viewport = {viewport[0], viewport[1], viewport[2], viewport[3]},
+                                .scissor_test = state.scissor_test,
+                                .upper_left = state.clip_origin != GL_LOWER_LEFT};
+        found.color_format = find_copy_format(renderer, &target, GL_COLOR_BUFFER_BIT);
+        found.depth_format = find_copy_format(renderer, &target, GL_DEPTH_BUFFER_BIT);
+        fleck_adopt(frame, frame->size, &found);
+    }
+
+    fleck_gl_target_close(&renderer->gl, &target);
+    return fleck_gl_leave(renderer, &state, open, "describe the framebuffer", error);
 }

@@ -67,6 +67,25 @@ bool fleck_gl_leave(fleck_gl *renderer, const gl_state *state, bool succeeded, c
     return succeeded;
 }
 
+void fleck_gl_enter_stateless(fleck_gl *renderer, gl_state *state, const fleck_gl_frame *frame)
+{
+    fleck_gl_assume_state(&renderer->gl, state, frame);
+    renderer->gl.unchecked = true;
+}
+
+bool fleck_gl_leave_stateless(fleck_gl *renderer, bool succeeded)
+{
+    gl_device *gl = &renderer->gl;
+    gl->unchecked = false;
+    if (!succeeded)
+        fleck_gl_release_storage(renderer);
+
+    // The game must not change the renderer's vertex array, and its next clear needs the mask.
+    gl->BindVertexArray(0);
+    gl->DepthMask(1);
+    return succeeded;
+}
+
 static bool create_objects(fleck_gl *renderer, fleck_error *error)
 {
     const gl_device *gl = &renderer->gl;
@@ -120,15 +139,24 @@ void fleck_gl_abandon(fleck_gl *renderer)
     renderer->generation++;
 }
 
+static const fleck_shader_set *shaders_for(const gl_device *gl)
+{
+#ifdef __EMSCRIPTEN__
+    (void)gl; // a page need not download the desktop's
+    return fleck_shaders_essl();
+#else
+    return fleck_gl_has(gl, FEATURE_DESKTOP) ? fleck_shaders_glsl() : fleck_shaders_essl();
+#endif
+}
+
 // One planner serves every context, so that the game's shaders outlive theirs.
 static bool fit_planner(fleck_gl *renderer, fleck_error *error)
 {
     const gl_device *gl = &renderer->gl;
-    const fleck_plan_device device = {
-        .size = sizeof device,
-        .shaders = fleck_gl_has(gl, FEATURE_DESKTOP) ? fleck_shaders_glsl() : fleck_shaders_essl(),
-        .max_side = gl->max_side,
-        .max_layers = gl->max_layers};
+    const fleck_plan_device device = {.size = sizeof device,
+                                      .shaders = shaders_for(gl),
+                                      .max_side = gl->max_side,
+                                      .max_layers = gl->max_layers};
 
     if (renderer->planner)
         fleck_planner_reset(renderer->planner, &device);

@@ -74,6 +74,10 @@ bool fleck_gl_enter(const fleck_gl *renderer, gl_state *state, int draw_buffers,
 bool fleck_gl_leave(fleck_gl *renderer, const gl_state *state, bool succeeded, const char *action,
                     fleck_error *error);
 
+// The same two for a stateless call.
+void fleck_gl_enter_stateless(fleck_gl *renderer, gl_state *state, const fleck_gl_frame *frame);
+bool fleck_gl_leave_stateless(fleck_gl *renderer, bool succeeded);
+
 // Deletes the textures and meshes. A draw makes again those that it needs.
 void fleck_gl_release_storage(fleck_gl *renderer);
 

@@ -1,6 +1,7 @@
 fleck_library(import
   export.c import.c
-  common/clamp.c common/hidden.c common/image_sources.c common/images.c common/importer.c
+  common/clamp.c common/convert.c common/hidden.c common/image_sources.c common/images.c
+  common/importer.c common/inflate.c
   common/nearby.c common/put.c common/transform.c common/unread.c common/values.c
   designer/binary.c designer/color.c designer/designer.c designer/xml.c
   gdx/atlas.c gdx/emission.c gdx/gdx.c gdx/motion.c gdx/text.c gdx/values.c

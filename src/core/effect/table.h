@@ -14,17 +14,24 @@ enum {
 
 const fleck_table *fleck_use_table(void); // of an item of `effects`
 
+// A build with no editor and no reference may leave the help out. It is the last to be initialised.
+#ifdef FLECK_NO_HELP
+#define FLECK_HELP_OVERRIDE , .help = ""
+#else
+#define FLECK_HELP_OVERRIDE
+#endif
+
 #define FLECK_FIELD(field_kind, owner, member, ...)                                                \
     {                                                                                              \
         .name = #member, .kind = FLECK_FIELD_##field_kind, .reserved[0] = offsetof(owner, member), \
-        __VA_ARGS__                                                                                \
+        __VA_ARGS__ FLECK_HELP_OVERRIDE                                                            \
     }
 
 // For a field whose name in files is not that of its member.
-#define FLECK_NAMED_FIELD(field_name, field_kind, owner, member, ...) \
-    {                                                                 \
-        .name = (field_name), .kind = FLECK_FIELD_##field_kind,       \
-        .reserved[0] = offsetof(owner, member), __VA_ARGS__           \
+#define FLECK_NAMED_FIELD(field_name, field_kind, owner, member, ...)           \
+    {                                                                           \
+        .name = (field_name), .kind = FLECK_FIELD_##field_kind,                 \
+        .reserved[0] = offsetof(owner, member), __VA_ARGS__ FLECK_HELP_OVERRIDE \
     }
 
 // How a field of a shape or a module takes particles away from the instance, for its bounds.
@@ -50,12 +57,10 @@ enum {
         __VA_ARGS__, NULL            \
     }
 
-#define FLECK_TABLE(table_name, table_help, owner, list)              \
-    {                                                                 \
-        .name = (table_name), .help = (table_help), .fields = (list), \
-        .field_count = FLECK_COUNT_OF(list), .reserved = {            \
-            sizeof(owner)                                             \
-        }                                                             \
+#define FLECK_TABLE(table_name, table_help, owner, list)                             \
+    {                                                                                \
+        .name = (table_name), .fields = (list), .field_count = FLECK_COUNT_OF(list), \
+        .reserved = {sizeof(owner)}, .help = (table_help)FLECK_HELP_OVERRIDE         \
     }
 
 #endif

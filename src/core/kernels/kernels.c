@@ -4,8 +4,10 @@
 static const fleck_kernels *kernels_of(fleck_simd simd)
 {
     switch (simd) {
+#ifndef FLECK_NO_SCALAR
     case FLECK_SIMD_SCALAR:
         return &fleck_kernels_scalar;
+#endif
 #if defined(FLECK_X86)
     case FLECK_SIMD_SSE2:
         return &fleck_kernels_sse2;

@@ -61,13 +61,20 @@ static inline const fleck_kernels *kernels_for_run(const fleck_kernels *best,
                                                    const fleck_store *store, int first, int count)
 {
     const int room = store->stride - first;
-    if (((count + best->lanes - 1) & -best->lanes) <= room)
+    const bool fits = ((count + best->lanes - 1) & -best->lanes) <= room;
+#ifdef FLECK_NO_SCALAR
+    FLECK_ASSERT(fits);
+    (void)fits;
+    return best;
+#else
+    if (fits)
         return best;
 #ifdef FLECK_X86
     if (best->lanes > 4 && ((count + 3) & -4) <= room)
         return &fleck_kernels_sse2;
 #endif
     return &fleck_kernels_scalar;
+#endif
 }
 
 // NULL if this machine cannot run them. FLECK_SIMD_BEST is replaced by the set that was picked.

@@ -16,7 +16,11 @@ fleck_store fleck_store_layout(const fleck_emitter *emitter, uint64_t columns, i
     if (!capacity)
         return store;
     store.stride = (capacity + FLECK_MAX_LANES - 1) / FLECK_MAX_LANES * FLECK_MAX_LANES;
+#ifdef FLECK_NO_SCALAR
+    store.stride += FLECK_MAX_LANES; // no narrower kernels can finish a run
+#else
     store.stride += capacity > FLECK_SMALL_STORE ? FLECK_MAX_LANES : 0;
+#endif
     // Columns that are a whole number of pages apart would fight over the same lines of the cache.
     if (store.stride > 1024)
         store.stride += (1024 + 112 - store.stride % 1024) % 1024;

@@ -3,30 +3,9 @@
 
 #include "file/image/image.h"
 
-#define ZLIB_CONST
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
-
-enum { MAX_INFLATED_BYTES = 72 << 20 }; // a TIFF of 4096 by 4096 fits
-
-static bool inflate_bytes(fleck_text *inflated, const fleck_text *bytes)
-{
-    z_stream stream = {.next_in = (const Bytef *)bytes->data, .avail_in = (uInt)bytes->size};
-    if (inflateInit2(&stream, MAX_WBITS + 32) != Z_OK) // + 32: gzip or zlib, by the header
-        return false;
-    int state = Z_OK;
-    while (state == Z_OK && inflated->size <= MAX_INFLATED_BYTES && !inflated->failed) {
-        Bytef chunk[16384];
-        stream.next_out = chunk;
-        stream.avail_out = sizeof chunk;
-        state = inflate(&stream, Z_NO_FLUSH);
-        fleck_text_append(inflated, chunk, sizeof chunk - stream.avail_out);
-    }
-    inflateEnd(&stream);
-    return state == Z_STREAM_END && !inflated->failed;
-}
 
 static const fleck_image *decode_plain(fleck_importer *importer, const fleck_text *bytes)
 {
@@ -46,7 +25,7 @@ static const fleck_image *decode(fleck_importer *importer, const fleck_text *byt
 {
     fleck_text inflated = {0};
     const fleck_image *image =
-        decode_plain(importer, inflate_bytes(&inflated, bytes) ? &inflated : bytes);
+        decode_plain(importer, fleck_inflate(&inflated, bytes) ? &inflated : bytes);
     fleck_text_free(&inflated);
     return image;
 }

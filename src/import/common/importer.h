@@ -38,6 +38,14 @@ typedef struct fleck_format {
 extern const fleck_format fleck_pex_format, fleck_plist_format, fleck_gdx_format, fleck_pixi_format,
     fleck_godot_format, fleck_unity_format;
 
+// The whole import of a file that `format` recognises. NULL on failure.
+fleck_description *fleck_convert(const fleck_format *format, const fleck_text *text,
+                                 const char *path, const fleck_effect_definition *definition,
+                                 fleck_error *error);
+
+// Appends what gzip or zlib data stands for. False if it is neither, or is too large.
+bool fleck_inflate(fleck_text *inflated, const fleck_text *bytes);
+
 bool fleck_importer_open(fleck_importer *importer, const char *path,
                          const fleck_effect_definition *definition);
 void fleck_importer_close(fleck_importer *importer); // all but the result

@@ -154,6 +154,10 @@ void fleck_pixi_upgrade(fleck_importer *importer, fleck_node *config)
     upgrade_motion(&upgrade);
     upgrade_spawn(&upgrade);
 
+    // PixiJS takes an old file's textures from the game. Here they may be named in the file.
+    if (fleck_node_find(config, "textures"))
+        copy_setting(&upgrade, "textures", add_behavior(&upgrade, "textureRandom"), "textures");
+
     // The settings of other spawn types linger in these files, and `extraData` is for the game.
     fleck_setting_skip(importer, config,
                        "spawnRect spawnCircle spawnPolygon angleStart particleSpacing extraData");
