@@ -1,5 +1,4 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FONTCONFIG REQUIRED IMPORTED_TARGET fontconfig)
 
 # Dear ImGui with its SDL2 and OpenGL 3 back ends: conda-forge has a CMake package, Debian a .pc file.
 find_package(imgui CONFIG QUIET)
@@ -19,7 +18,7 @@ fleck_target(fleck_editor_model)
 target_link_libraries(fleck_editor_model PUBLIC fleck_common)
 
 add_library(fleck_editor STATIC
-  fonts.c pictures.c scenery.c
+  pictures.c scenery.c
   panels/actions.cpp panels/add_module.cpp panels/app.cpp panels/asset_rows.cpp
   panels/bake_dialog.cpp panels/bars.cpp panels/cards.cpp panels/clipboard.cpp
   panels/curve_editor.cpp panels/dialogs.cpp panels/effect_cards.cpp panels/emitter_cards.cpp
@@ -31,5 +30,11 @@ add_library(fleck_editor STATIC
 )
 fleck_target(fleck_editor)
 target_include_directories(fleck_editor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(fleck_editor PUBLIC fleck_editor_model
-                      PRIVATE imgui::imgui PkgConfig::FONTCONFIG ${CMAKE_DL_LIBS})
+target_link_libraries(fleck_editor PUBLIC fleck_editor_model PRIVATE imgui::imgui ${CMAKE_DL_LIBS})
+if(WIN32)
+  target_sources(fleck_editor PRIVATE fonts_bundled.c)
+else()
+  pkg_check_modules(FONTCONFIG REQUIRED IMPORTED_TARGET fontconfig)
+  target_sources(fleck_editor PRIVATE fonts.c)
+  target_link_libraries(fleck_editor PRIVATE PkgConfig::FONTCONFIG)
+endif()
