@@ -36,6 +36,7 @@ function(fleck_target target)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -ffp-contract=off
       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+      $<$<BOOL:${MINGW}>:-Wno-float-conversion> # its own isfinite and isnan raise that
       $<$<BOOL:${FLECK_WERROR}>:-Werror>)
   endif()
 endfunction()

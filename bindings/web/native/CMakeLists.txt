@@ -14,6 +14,9 @@ add_json_c()
 # A browser has SIMD, so one set of kernels will do.
 target_compile_definitions(fleck_core PRIVATE FLECK_NO_SCALAR FLECK_NO_HELP)
 target_compile_options(fleck_core PRIVATE -Wno-initializer-overrides)
+# Emscripten's -Oz inlines nothing, and the kernels are made of small functions.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/core/kernels/simd/wasm.c
+                            TARGET_DIRECTORY fleck_core PROPERTIES COMPILE_OPTIONS -finline-functions)
 
 set(reading assets.c bank_file.c disk.c folder.c inputs.c json_read.c json_scan.c load.c path.c text.c
             tidy.c image/pixels.c mesh/no_meshes.c)

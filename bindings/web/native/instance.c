@@ -1,5 +1,7 @@
 #include "web.h"
 
+#include <string.h>
+
 const double *web_play(fleck_world *world, fleck_effect *effect, const fleck_transform *transform,
                        bool seeded, uint32_t seed, double age, double period, bool keep,
                        double user, bool essential, int priority)
@@ -16,9 +18,10 @@ const double *web_play(fleck_world *world, fleck_effect *effect, const fleck_tra
     definition.essential = essential;
     definition.priority = priority;
 
-    web_error()->status = FLECK_OK;
+    *web_error() = (fleck_error){FLECK_OK, "", ""};
     const fleck_instance instance = fleck_play_with(world, effect, &definition, web_error());
-    return web_error()->status == FLECK_OK ? WEB_ROW(instance.index, instance.generation) : NULL;
+    const bool refused = !strcmp(web_error()->place, "detail.max_instances");
+    return web_error()->status == FLECK_OK || refused ? WEB_ROW(instance.index, instance.generation) : NULL;
 }
 
 const double *web_next_instance(const fleck_world *world, const fleck_instance *instance)

@@ -36,8 +36,16 @@ export class Camera {
   /** @internal */
   write(engine = this.#engine): Pointer {
     const c = engine.c;
-    const camera = c._web_camera(this.width, this.height, this.minLayer, this.maxLayer, choose(SORT_ORDERS, this.sort),
-      this.leftHanded, this.depthZeroToOne, this.reversedDepth);
+    const camera = c._web_camera(
+      this.width,
+      this.height,
+      this.minLayer,
+      this.maxLayer,
+      choose(SORT_ORDERS, this.sort),
+      this.leftHanded,
+      this.depthZeroToOne,
+      this.reversedDepth,
+    );
     const matrices = c._web_camera_matrices() >> 2;
     c.HEAPF32.set(this.view, matrices);
     c.HEAPF32.set(this.projection, matrices + 16);

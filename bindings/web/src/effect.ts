@@ -66,14 +66,15 @@ export class Effect extends Resource {
   #readEmitters(): string[] {
     const c = this.engine.c;
     const names = [];
-    for (let row; (row = c._web_effect_emitter(this.pointer, names.length) >> 3); ) names.push(c.UTF8ToString(c.HEAPF64[row]));
+    for (let row; (row = c._web_effect_emitter(this.pointer, names.length) >> 3);)
+      names.push(c.UTF8ToString(c.HEAPF64[row]));
     return names;
   }
 
   #readParameters(): Parameter[] {
     const c = this.engine.c;
     const parameters: Parameter[] = [];
-    for (let row; (row = c._web_effect_parameter(this.pointer, parameters.length) >> 3); ) {
+    for (let row; (row = c._web_effect_parameter(this.pointer, parameters.length) >> 3);) {
       const [name, kind, help, hasMin, min, hasMax, max, ...initial] = c.HEAPF64.subarray(row, row + 11);
       const parameter = {
         name: c.UTF8ToString(name),
@@ -104,7 +105,10 @@ export class Effect extends Resource {
   }
 
   #lacks(kind: string, name: string, known: readonly string[]): FleckError {
-    return new FleckError("argument", `${this.name || "the effect"} has no ${kind} "${name}"; it has ${known.join(", ") || "none"}`);
+    return new FleckError(
+      "argument",
+      `${this.name || "the effect"} has no ${kind} "${name}"; it has ${known.join(", ") || "none"}`,
+    );
   }
 
   protected release(): void {

@@ -26,16 +26,32 @@ export type Loader = (fleck: Fleck) => Promise<Effect>;
  * `tone-map`, `exposure`, `supersample`, `eye`, `target`, `fov` and `ortho`.
  */
 export class FleckEffectElement extends HTMLElement {
-  static readonly observedAttributes = ["src", "seed", "time", "paused", "loop", "controls", "background", "bloom", "tone-map",
-    "exposure", "supersample", ...CAMERA_ATTRIBUTES];
+  static readonly observedAttributes = [
+    "src",
+    "seed",
+    "time",
+    "paused",
+    "loop",
+    "controls",
+    "background",
+    "bloom",
+    "tone-map",
+    "exposure",
+    "supersample",
+    ...CAMERA_ATTRIBUTES,
+  ];
 
   readonly #internals = this.attachInternals();
   readonly #canvas = document.createElement("canvas");
   readonly #message = document.createElement("p");
   readonly #parameters = new Map<string, ParameterValue>();
   readonly #calm = matchMedia("(prefers-reduced-motion: reduce)");
-  readonly #sight = new IntersectionObserver((entries) => { this.#see(entries); });
-  readonly #size = new ResizeObserver(() => { this.#resize(); });
+  readonly #sight = new IntersectionObserver((entries) => {
+    this.#see(entries);
+  });
+  readonly #size = new ResizeObserver(() => {
+    this.#resize();
+  });
   #steering = new AbortController();
   #loader: Loader | undefined;
   /** The number of the newest load, and whether that has yet to begin. */
@@ -104,7 +120,8 @@ export class FleckEffectElement extends HTMLElement {
   }
 
   resetParameters(): void {
-    for (const { name, kind, initial } of this.effect?.parameters ?? []) this.instance?.set(name, kind === "number" ? initial[0] : initial);
+    for (const { name, kind, initial } of this.effect?.parameters ?? [])
+      this.instance?.set(name, kind === "number" ? initial[0] : initial);
     this.#parameters.clear();
   }
 
@@ -135,7 +152,10 @@ export class FleckEffectElement extends HTMLElement {
     if (name === "src" && value) this.load(value);
     else if (name === "seed") this.#reload();
     else if (name === "controls") this.#setControls(value !== null);
-    else if (value !== before) this.#guard(() => { this.#apply([name]); });
+    else if (value !== before)
+      this.#guard(() => {
+        this.#apply([name]);
+      });
   }
 
   #see(entries: IntersectionObserverEntry[]): void {
@@ -178,7 +198,9 @@ export class FleckEffectElement extends HTMLElement {
         effect.dispose();
         return;
       }
-      this.#start(new Player(stage, effect, this.#number("seed") ?? 1, this.#canvas.getContext("2d") as CanvasRenderingContext2D));
+      this.#start(
+        new Player(stage, effect, this.#number("seed") ?? 1, this.#canvas.getContext("2d") as CanvasRenderingContext2D),
+      );
     } catch (error) {
       if (load === this.#loads) this.#fail(error);
     }
@@ -191,7 +213,10 @@ export class FleckEffectElement extends HTMLElement {
     this.#canvas.ariaLabel = player.effect.name || "A particle effect";
     for (const { name } of player.effect.parameters) {
       const value = this.#parameters.get(name);
-      if (value !== undefined) this.#guard(() => { player.instance.set(name, value); });
+      if (value !== undefined)
+        this.#guard(() => {
+          player.instance.set(name, value);
+        });
     }
 
     this.#resize();
@@ -205,10 +230,20 @@ export class FleckEffectElement extends HTMLElement {
     if (!player) return;
 
     player.loops = this.hasAttribute("loop");
-    player.setLook({ background: this.getAttribute("background") ?? undefined, bloom: this.#number("bloom"),
-      toneMap: this.hasAttribute("tone-map"), exposure: this.#number("exposure"), supersample: this.#number("supersample") });
+    player.setLook({
+      background: this.getAttribute("background") ?? undefined,
+      bloom: this.#number("bloom"),
+      toneMap: this.hasAttribute("tone-map"),
+      exposure: this.#number("exposure"),
+      supersample: this.#number("supersample"),
+    });
     if (changed.some((name) => CAMERA_ATTRIBUTES.includes(name)))
-      player.place({ eye: this.#numbers("eye", 3), target: this.#numbers("target", 3), fov: this.#number("fov"), ortho: this.#number("ortho") });
+      player.place({
+        eye: this.#numbers("eye", 3),
+        target: this.#numbers("target", 3),
+        fov: this.#number("fov"),
+        ortho: this.#number("ortho"),
+      });
 
     const time = this.#number("time") ?? (this.paused ? player.stillTime : 0);
     if (changed.includes("time") && time !== player.instance.time) player.instance.seek(time);
@@ -219,7 +254,10 @@ export class FleckEffectElement extends HTMLElement {
     const text = this.getAttribute(name)?.trim();
     const numbers = text ? text.split(/[\s,]+/).map(Number) : undefined;
     if (numbers && (numbers.length !== count || !numbers.every(Number.isFinite)))
-      throw new FleckError("argument", `${name}="${text ?? ""}" must be ${count > 1 ? `${String(count)} numbers` : "a number"}`);
+      throw new FleckError(
+        "argument",
+        `${name}="${text ?? ""}" must be ${count > 1 ? `${String(count)} numbers` : "a number"}`,
+      );
     return numbers;
   }
 
@@ -235,16 +273,20 @@ export class FleckEffectElement extends HTMLElement {
     if (!on) return;
 
     if (!this.hasAttribute("tabindex")) this.tabIndex = 0;
-    listenForSteering(this, {
-      turn: (x, y) => {
-        if (this.effect?.dimensions === 3) this.#player?.orbit.turn(x, y);
-        this.#refresh();
+    listenForSteering(
+      this,
+      {
+        turn: (x, y) => {
+          if (this.effect?.dimensions === 3) this.#player?.orbit.turn(x, y);
+          this.#refresh();
+        },
+        zoom: (clicks) => {
+          this.#player?.orbit.zoom(clicks);
+          this.#refresh();
+        },
       },
-      zoom: (clicks) => {
-        this.#player?.orbit.zoom(clicks);
-        this.#refresh();
-      },
-    }, this.#steering.signal);
+      this.#steering.signal,
+    );
   }
 
   #guard(action: () => void): void {

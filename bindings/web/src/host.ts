@@ -51,7 +51,11 @@ export class Host<Module extends HostModule> {
   error(): FleckError {
     const c = this.c;
     const error = c._web_error();
-    return new FleckError(c.HEAPU32[error >> 2], c.UTF8ToString(error + ERROR_MESSAGE), c.UTF8ToString(error + ERROR_PLACE));
+    return new FleckError(
+      c.HEAPU32[error >> 2],
+      c.UTF8ToString(error + ERROR_MESSAGE),
+      c.UTF8ToString(error + ERROR_PLACE),
+    );
   }
 
   /** Returns a call's result, unless that says it failed. */

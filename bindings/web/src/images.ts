@@ -34,7 +34,10 @@ function readPixels(bitmap: ImageBitmap): Pixels {
 
 export async function decodeInBrowser(file: Uint8Array<ArrayBuffer>): Promise<Pixels | undefined> {
   if (!("createImageBitmap" in globalThis))
-    throw new FleckError("unsupported", "there is no browser to decode its images; load a pack, or give createFleck a decodeImage");
+    throw new FleckError(
+      "unsupported",
+      "there is no browser to decode its images; load a pack, or give createFleck a decodeImage",
+    );
 
   const options: ImageBitmapOptions = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
   const bitmap = await createImageBitmap(new Blob([file]), options).catch(() => undefined);

@@ -30,7 +30,9 @@ function convert(c: ImporterModule, path: Pointer): Uint8Array<ArrayBuffer> | un
  * sprite sheets with their images. What did not carry over is in the effect's `warnings`.
  */
 export async function importEmitter(fleck: Fleck, source: EffectSource, options: ImportOptions = {}): Promise<Effect> {
-  importer ??= new Host(await instantiate(createImporter, options.wasm ?? new URL("./native/importer.wasm", import.meta.url)));
+  importer ??= new Host(
+    await instantiate(createImporter, options.wasm ?? new URL("./native/importer.wasm", import.meta.url)),
+  );
   const { c } = importer;
   const folder = new Folder(source, options, fleck.decodeImage);
   const { result: pack, warnings } = await folder.load(importer, (path) => convert(c, path));

@@ -64,8 +64,14 @@ class Fleck {
 
   async #compile(folder: Folder, member?: string): Promise<Effect> {
     const c = this.#engine.c;
-    const loaded = await folder.load(this.#engine, (path) => c._web_load(path, this.#cache) || undefined,
-      (effect) => { c._fleck_effect_release(effect); }, member);
+    const loaded = await folder.load(
+      this.#engine,
+      (path) => c._web_load(path, this.#cache) || undefined,
+      (effect) => {
+        c._fleck_effect_release(effect);
+      },
+      member,
+    );
     return new Effect(this.#engine, loaded, this.#cache);
   }
 
@@ -81,7 +87,7 @@ class Fleck {
     if (!bank) return undefined;
 
     const names = [];
-    for (let name; (name = c._fleck_bank_effect_name(bank, names.length)); ) names.push(c.UTF8ToString(name));
+    for (let name; (name = c._fleck_bank_effect_name(bank, names.length));) names.push(c.UTF8ToString(name));
     c._fleck_bank_release(bank);
     return names;
   }

@@ -43,7 +43,16 @@ export interface Particle {
 }
 
 // The order of web_instance_stats.
-const enum Stat { Effect, Time, Particles, Paused, Stopped, Asleep, Detail, User }
+const enum Stat {
+  Effect,
+  Time,
+  Particles,
+  Paused,
+  Stopped,
+  Asleep,
+  Detail,
+  User,
+}
 
 const ALL_EMITTERS = -1;
 const NO_BIRTHS: Births = {};
@@ -168,7 +177,11 @@ export class Instance {
   }
 
   setTint(tint: Color): void {
-    this.#c._fleck_instance_set_tint(this.world.pointer, this.#id, this.world.engine.color(tint, this.effect.colorSpace));
+    this.#c._fleck_instance_set_tint(
+      this.world.pointer,
+      this.#id,
+      this.world.engine.color(tint, this.effect.colorSpace),
+    );
   }
 
   /** It is added to the `layer` of each render. */
@@ -195,8 +208,16 @@ export class Instance {
       this.#c._fleck_instance_set_number(world.pointer, this.#id, parameter.name, value);
     else if (parameter.kind === "vector" && typeof value === "object")
       this.#c._fleck_instance_set_vector(world.pointer, this.#id, parameter.name, world.engine.vector(0, value));
-    else if (parameter.kind === "color" && (typeof value === "string" || (typeof value === "object" && "length" in value)))
-      this.#c._fleck_instance_set_color(world.pointer, this.#id, parameter.name, world.engine.color(value, effect.colorSpace));
+    else if (
+      parameter.kind === "color" &&
+      (typeof value === "string" || (typeof value === "object" && "length" in value))
+    )
+      this.#c._fleck_instance_set_color(
+        world.pointer,
+        this.#id,
+        parameter.name,
+        world.engine.color(value, effect.colorSpace),
+      );
     else throw new FleckError("argument", `the parameter "${name}" takes a ${parameter.kind}`);
   }
 
@@ -205,13 +226,25 @@ export class Instance {
     const engine = this.world.engine;
     const { positions, velocities, lifetimes, widths, colors } = births;
     engine.beginArrays(
-      checkLength("positions", positions, 3 * count) + checkLength("velocities", velocities, 3 * count) +
-        checkLength("lifetimes", lifetimes, count) + checkLength("widths", widths, count) + checkLength("colors", colors, 4 * count),
+      checkLength("positions", positions, 3 * count) +
+        checkLength("velocities", velocities, 3 * count) +
+        checkLength("lifetimes", lifetimes, count) +
+        checkLength("widths", widths, count) +
+        checkLength("colors", colors, 4 * count),
     );
 
     const index = this.#emitter(emitter);
-    return engine.c._web_emit_many(this.world.pointer, this.#id, index, count, engine.floats(positions),
-      engine.floats(velocities), engine.floats(lifetimes), engine.floats(widths), engine.floats(colors));
+    return engine.c._web_emit_many(
+      this.world.pointer,
+      this.#id,
+      index,
+      count,
+      engine.floats(positions),
+      engine.floats(velocities),
+      engine.floats(lifetimes),
+      engine.floats(widths),
+      engine.floats(colors),
+    );
   }
 
   /** Takes the place of the file of its `mesh` shapes; null gives that back. */
@@ -222,8 +255,18 @@ export class Instance {
     engine.beginArrays(numbers + checkLength("normals", pose?.normals, numbers) + indices);
 
     if (this.alive)
-      engine.check(engine.c._web_set_mesh(this.world.pointer, this.#id, engine.floats(pose?.positions),
-        engine.floats(pose?.normals), Math.floor(numbers / 3), engine.integers(pose?.indices), indices, pose?.teleport ?? false));
+      engine.check(
+        engine.c._web_set_mesh(
+          this.world.pointer,
+          this.#id,
+          engine.floats(pose?.positions),
+          engine.floats(pose?.normals),
+          Math.floor(numbers / 3),
+          engine.integers(pose?.indices),
+          indices,
+          pose?.teleport ?? false,
+        ),
+      );
   }
 
   /** Fills in a box that holds all that it draws. False if that is nothing. */
@@ -240,11 +283,19 @@ export class Instance {
   readParticles(emitter: string | number = 0): Particle[] {
     const index = this.#emitter(emitter);
     const particles: Particle[] = [];
-    for (let row; (row = this.#c._web_particle(this.world.pointer, this.#id, index, particles.length) >> 3); ) {
+    for (let row; (row = this.#c._web_particle(this.world.pointer, this.#id, index, particles.length) >> 3);) {
       const numbers = this.#c.HEAPF64.subarray(row);
       const [id, age, lifetime, rotation] = numbers;
-      particles.push({ id, age, lifetime, rotation, position: readTriple(numbers, 4), velocity: readTriple(numbers, 7),
-        size: readTriple(numbers, 10), color: [...readTriple(numbers, 13), numbers[16]] });
+      particles.push({
+        id,
+        age,
+        lifetime,
+        rotation,
+        position: readTriple(numbers, 4),
+        velocity: readTriple(numbers, 7),
+        size: readTriple(numbers, 10),
+        color: [...readTriple(numbers, 13), numbers[16]],
+      });
     }
     return particles;
   }

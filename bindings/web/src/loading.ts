@@ -29,7 +29,13 @@ interface Wanted {
 }
 
 function isFile(source: EffectSource): source is FileSource {
-  return typeof source === "string" || source instanceof URL || source instanceof Blob || source instanceof ArrayBuffer || ArrayBuffer.isView(source);
+  return (
+    typeof source === "string" ||
+    source instanceof URL ||
+    source instanceof Blob ||
+    source instanceof ArrayBuffer ||
+    ArrayBuffer.isView(source)
+  );
 }
 
 // JSON.stringify would write null for these, which reads as a field that is left out.
@@ -115,7 +121,8 @@ export class Folder {
     for (let i = 0, row; (row = c._web_wanted_file(i) >> 3); i++) {
       const [text, bytes, size] = c.HEAPF64.subarray(row, row + 3);
       const name = c.UTF8ToString(text);
-      if (!this.#files.has(name)) wanted.set(name, { name, image: bytes ? c.HEAPU8.slice(bytes, bytes + size) : undefined });
+      if (!this.#files.has(name))
+        wanted.set(name, { name, image: bytes ? c.HEAPU8.slice(bytes, bytes + size) : undefined });
     }
     return [...wanted.values()];
   }
@@ -125,11 +132,15 @@ export class Folder {
       try {
         return toImageFile(await this.#decode(image));
       } catch (error) {
-        throw new FleckError(error instanceof FleckError ? error.status : "invalid", `${this.name}: ${messageOf(error)}`);
+        throw new FleckError(
+          error instanceof FleckError ? error.status : "invalid",
+          `${this.name}: ${messageOf(error)}`,
+        );
       }
     }
 
-    const source = this.#given.get(name) ?? this.#given.get(name.slice(name.lastIndexOf("/") + 1)) ?? this.#beside(name);
+    const source =
+      this.#given.get(name) ?? this.#given.get(name.slice(name.lastIndexOf("/") + 1)) ?? this.#beside(name);
     return source === undefined ? undefined : findBytes(source);
   }
 

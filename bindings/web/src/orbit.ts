@@ -6,7 +6,12 @@ import { writeVector, ZERO } from "./values.js";
 import type { Vector } from "./values.js";
 
 // An orbit of apps/common/orbit.h begins with its target.
-const enum Field { Distance = 5, Fov, OrthoHeight, Count }
+const enum Field {
+  Distance = 5,
+  Fov,
+  OrthoHeight,
+  Count,
+}
 
 /** As the command's flags of these names. */
 export interface Placement {
@@ -33,7 +38,10 @@ export class Orbit {
     writeVector(this.#numbers, 0, target);
     this.#numbers[Field.Distance] = this.#numbers[Field.OrthoHeight] = ortho ?? 0;
     this.#numbers[Field.Fov] = fov;
-    if (eye) this.#change((orbit) => { c._orbit_look_from(orbit, this.#engine.vector(0, eye)); });
+    if (eye)
+      this.#change((orbit) => {
+        c._orbit_look_from(orbit, this.#engine.vector(0, eye));
+      });
   }
 
   #write(): Pointer {
@@ -53,12 +61,16 @@ export class Orbit {
 
   /** By fractions of the picture's height, with y down. */
   turn(x: number, y: number): void {
-    this.#change((orbit) => { this.#engine.c._orbit_turn(orbit, x, y); });
+    this.#change((orbit) => {
+      this.#engine.c._orbit_turn(orbit, x, y);
+    });
   }
 
   /** By clicks of a wheel. */
   zoom(clicks: number): void {
-    this.#change((orbit) => { this.#engine.c._orbit_zoom(orbit, clicks); });
+    this.#change((orbit) => {
+      this.#engine.c._orbit_zoom(orbit, clicks);
+    });
   }
 
   aim(camera: Camera): void {

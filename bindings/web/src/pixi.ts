@@ -3,7 +3,18 @@ import { Matrix, Point, RenderContainer } from "pixi.js";
 import type { Bounds, DestroyOptions, Renderer as PixiRenderer, WebGLRenderer } from "pixi.js";
 
 import { FleckError } from "./index.js";
-import type { Box, Camera, Effect, Fleck, Instance, PlayOptions, Renderer, View, World, WorldOptions } from "./index.js";
+import type {
+  Box,
+  Camera,
+  Effect,
+  Fleck,
+  Instance,
+  PlayOptions,
+  Renderer,
+  View,
+  World,
+  WorldOptions,
+} from "./index.js";
 
 export { importEmitter } from "./importer.js";
 
@@ -37,7 +48,12 @@ export class FleckContainer extends RenderContainer {
   readonly #fleck: Fleck;
   readonly #view: View;
   readonly #drawers = new Map<PixiRenderer, Drawer>();
-  readonly #options = { viewport: [0, 0, 1, 1], depthTest: false, projection: new Float32Array(16), uniforms: new Float32Array(4) };
+  readonly #options = {
+    viewport: [0, 0, 1, 1],
+    depthTest: false,
+    projection: new Float32Array(16),
+    uniforms: new Float32Array(4),
+  };
 
   constructor(fleck: Fleck, options: Omit<WorldOptions, "yDown" | "zUp" | "leftHanded"> = {}) {
     super({ label: "FleckContainer" });
@@ -45,7 +61,9 @@ export class FleckContainer extends RenderContainer {
     this.camera = fleck.createCamera().screen();
     this.#fleck = fleck;
     this.#view = fleck.createView({ colorSpace: "gamma" });
-    this.addBounds = (bounds) => { this.#addBounds(bounds); };
+    this.addBounds = (bounds) => {
+      this.#addBounds(bounds);
+    };
   }
 
   play(effect: Effect, options?: PlayOptions): Instance {
@@ -72,7 +90,8 @@ export class FleckContainer extends RenderContainer {
   #drawerFor(pixi: PixiRenderer): Drawer {
     let drawer = this.#drawers.get(pixi);
     if (!drawer) {
-      if (!("gl" in pixi)) throw new FleckError("unsupported", 'Fleck draws with WebGL 2; start Pixi with preference: "webgl"');
+      if (!("gl" in pixi))
+        throw new FleckError("unsupported", 'Fleck draws with WebGL 2; start Pixi with preference: "webgl"');
       drawer = { renderer: this.#fleck.createRenderer(pixi.gl), tints: false };
       this.#drawers.set(pixi, drawer);
     }
@@ -140,7 +159,8 @@ export class FleckContainer extends RenderContainer {
   #findTint(pixi: WebGLRenderer): boolean {
     const outer = pixi.globalUniforms.globalUniformData.worldColor;
     const own = this.groupColorAlpha;
-    for (let i = 0; i < 4; i++) this.#options.uniforms[i] = (((outer >> (8 * i)) & 255) * ((own >> (8 * i)) & 255)) / 255 ** 2;
+    for (let i = 0; i < 4; i++)
+      this.#options.uniforms[i] = (((outer >> (8 * i)) & 255) * ((own >> (8 * i)) & 255)) / 255 ** 2;
     return (outer & own) !== OPAQUE_WHITE;
   }
 

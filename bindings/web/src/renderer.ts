@@ -95,10 +95,14 @@ export class Renderer extends Resource {
     engine.c.GL.framebuffers[this.#framebufferName] = null;
 
     // Without preventDefault, the browser would not restore it.
-    this.gl.canvas.addEventListener("webglcontextlost", (event) => {
-      event.preventDefault();
-      this.#abandon();
-    }, { signal: this.#listening.signal });
+    this.gl.canvas.addEventListener(
+      "webglcontextlost",
+      (event) => {
+        event.preventDefault();
+        this.#abandon();
+      },
+      { signal: this.#listening.signal },
+    );
   }
 
   #abandon(): void {
@@ -161,9 +165,16 @@ export class Renderer extends Resource {
     const formats = this.#formats.get(framebuffer ?? gl) ?? this.#describe(framebuffer);
     if (!formats) return false;
 
-    c._web_set_frame(framebuffer ? this.#framebufferName : 0, viewport?.[0] ?? 0, viewport?.[1] ?? 0,
-      viewport?.[2] ?? gl.drawingBufferWidth, viewport?.[3] ?? gl.drawingBufferHeight, formats.color, formats.depth,
-      gl.isEnabled(gl.SCISSOR_TEST));
+    c._web_set_frame(
+      framebuffer ? this.#framebufferName : 0,
+      viewport?.[0] ?? 0,
+      viewport?.[1] ?? 0,
+      viewport?.[2] ?? gl.drawingBufferWidth,
+      viewport?.[3] ?? gl.drawingBufferHeight,
+      formats.color,
+      formats.depth,
+      gl.isEnabled(gl.SCISSOR_TEST),
+    );
     return true;
   }
 
@@ -176,8 +187,18 @@ export class Renderer extends Resource {
     }
 
     engine.beginArrays(Math.max(projection?.length ?? 0, 16) + (uniforms?.length ?? 0));
-    return Boolean(engine.c._web_draw(this.pointer, list, canvas, sun ? engine.vector(0, sun.toward) : 0,
-      engine.floats(projection), engine.floats(uniforms), uniforms?.byteLength ?? 0, depthTest));
+    return Boolean(
+      engine.c._web_draw(
+        this.pointer,
+        list,
+        canvas,
+        sun ? engine.vector(0, sun.toward) : 0,
+        engine.floats(projection),
+        engine.floats(uniforms),
+        uniforms?.byteLength ?? 0,
+        depthTest,
+      ),
+    );
   }
 
   /** Draws a view's last list into the bound framebuffer. False if it could not draw all, or the context is lost. */
@@ -191,7 +212,9 @@ export class Renderer extends Resource {
   prepare(effect: Effect, view: View): boolean {
     const pointer = effect.pointerFor(this);
     const space = COLOR_SPACES.indexOf(view.colorSpace);
-    return this.enter() && this.leave(Boolean(this.engine.c._web_prepare(this.pointer, pointer, space, view.transparency)));
+    return (
+      this.enter() && this.leave(Boolean(this.engine.c._web_prepare(this.pointer, pointer, space, view.transparency)))
+    );
   }
 
   /**
@@ -203,7 +226,10 @@ export class Renderer extends Resource {
     if (!this.enter()) return false;
 
     const compiled = engine.withText(name ?? "", (nameText) =>
-      engine.withText(source, (text) => engine.c._web_set_shader(this.pointer, name === null ? 0 : nameText, source ? text : 0)));
+      engine.withText(source, (text) =>
+        engine.c._web_set_shader(this.pointer, name === null ? 0 : nameText, source ? text : 0),
+      ),
+    );
     this.leave(true);
     return Boolean(engine.check(compiled));
   }
@@ -235,7 +261,9 @@ export class Renderer extends Resource {
   protected release(): void {
     const c = this.engine.c;
     for (const picture of this.#pictures) picture.dispose();
-    this.destroy(() => { c._fleck_gl_destroy(this.pointer); });
+    this.destroy(() => {
+      c._fleck_gl_destroy(this.pointer);
+    });
     this.#listening.abort();
     c.GL.framebuffers[this.#framebufferName] = null;
     c.GL.deleteContext(this.#context);
@@ -264,9 +292,19 @@ export class Picture extends Resource {
     view.pointerFor(this);
     if (!view.list || !renderer.enter()) return false;
 
-    const begun = renderer.setFrame(viewport) && engine.c._web_begin_canvas(pointer,
-      viewport?.[2] ?? renderer.gl.drawingBufferWidth, viewport?.[3] ?? renderer.gl.drawingBufferHeight,
-      COLOR_SPACES.indexOf(view.colorSpace), background, supersample, bloom, exposure, toneMap);
+    const begun =
+      renderer.setFrame(viewport) &&
+      engine.c._web_begin_canvas(
+        pointer,
+        viewport?.[2] ?? renderer.gl.drawingBufferWidth,
+        viewport?.[3] ?? renderer.gl.drawingBufferHeight,
+        COLOR_SPACES.indexOf(view.colorSpace),
+        background,
+        supersample,
+        bloom,
+        exposure,
+        toneMap,
+      );
     if (!begun) return renderer.leave(false);
 
     const drawn = renderer.drawList(view.list, pointer, look);
@@ -276,7 +314,9 @@ export class Picture extends Resource {
   }
 
   protected release(): void {
-    this.#renderer.destroy(() => { this.engine.c._fleck_gl_canvas_destroy(this.pointer); });
+    this.#renderer.destroy(() => {
+      this.engine.c._fleck_gl_canvas_destroy(this.pointer);
+    });
     this.#siblings.delete(this);
   }
 }

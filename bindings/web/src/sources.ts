@@ -11,7 +11,9 @@ const node = "process" in globalThis && !("location" in globalThis) ? process : 
 export function toUrl(address: string | URL): URL {
   if (address instanceof URL) return address;
   if (!node) return new URL(address, "document" in globalThis ? document.baseURI : location.href);
-  return /^\w\w+:\/\/|^(data|blob):/.test(address) ? new URL(address) : node.getBuiltinModule("node:url").pathToFileURL(address);
+  return /^\w\w+:\/\/|^(data|blob):/.test(address)
+    ? new URL(address)
+    : node.getBuiltinModule("node:url").pathToFileURL(address);
 }
 
 /** The last part of its path. */

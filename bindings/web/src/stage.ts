@@ -21,7 +21,9 @@ export class Stage {
 
   constructor(fleck: Fleck) {
     this.fleck = fleck;
-    this.renderer = fleck.createRenderer(this.#canvas.getContext("webgl2", { antialias: false, depth: false, premultipliedAlpha: false }));
+    this.renderer = fleck.createRenderer(
+      this.#canvas.getContext("webgl2", { antialias: false, depth: false, premultipliedAlpha: false }),
+    );
   }
 
   /** The actor ticks in each frame, until it rests. */

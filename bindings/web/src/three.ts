@@ -1,8 +1,33 @@
 // Fleck in a three.js scene.
-import { AdditiveBlending, BufferGeometry, Float32BufferAttribute, LessEqualDepth, Matrix4, Mesh, MeshBasicMaterial, NeverDepth, NormalBlending, Quaternion, Vector3, Vector4 } from "three";
+import {
+  AdditiveBlending,
+  BufferGeometry,
+  Float32BufferAttribute,
+  LessEqualDepth,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  NeverDepth,
+  NormalBlending,
+  Quaternion,
+  Vector3,
+  Vector4,
+} from "three";
 import type { Camera as ThreeCamera, Object3D, Scene, WebGLRenderer } from "three";
 
-import type { Camera, Effect, Fleck, Instance, PlayOptions, Renderer, Sun, View, ViewOptions, World, WorldOptions } from "./index.js";
+import type {
+  Camera,
+  Effect,
+  Fleck,
+  Instance,
+  PlayOptions,
+  Renderer,
+  Sun,
+  View,
+  ViewOptions,
+  World,
+  WorldOptions,
+} from "./index.js";
 import { SceneShading } from "./three_shading.js";
 
 export interface FollowOptions extends PlayOptions {
@@ -52,7 +77,12 @@ export class FleckObject extends Mesh<BufferGeometry, MeshBasicMaterial> {
   readonly #camera: Camera;
   readonly #followers: Follower[] = [];
   readonly #drawers = new Map<WebGLRenderer, Drawer>();
-  readonly #options = { viewport: [0, 0, 1, 1], depthTest: true, sun: undefined as Sun | undefined, uniforms: undefined as Float32Array | undefined };
+  readonly #options = {
+    viewport: [0, 0, 1, 1],
+    depthTest: true,
+    sun: undefined as Sun | undefined,
+    uniforms: undefined as Float32Array | undefined,
+  };
 
   /** The material's `depthTest`, `fog` and `toneMapped` apply to the particles. */
   constructor(fleck: Fleck, options: WorldOptions & Pick<ViewOptions, "transparency"> = {}) {

@@ -13,7 +13,16 @@ const TONE_MAPPINGS = new Map<THREE.ToneMapping, string>([
   [THREE.CustomToneMapping, "CustomToneMapping"],
 ]);
 
-const enum Uniform { FogColor = 0, Exposure = 3, FogNear, FogFar, FogDensity, Encodes, MapsTones, Count }
+const enum Uniform {
+  FogColor = 0,
+  Exposure = 3,
+  FogNear,
+  FogFar,
+  FogDensity,
+  Encodes,
+  MapsTones,
+  Count,
+}
 
 function hookSource(toneMapping: string | undefined): string {
   const toneFunctions = THREE.ShaderChunk.tonemapping_pars_fragment.replace("uniform float toneMappingExposure;", "");
@@ -61,7 +70,8 @@ export class SceneShading {
 
     // One hook serves a frame that draws both to a target and to the screen, so that it is not compiled over and over.
     const compiled = toneMapping ?? this.#toneMapping ?? undefined;
-    if (compiled !== this.#toneMapping && this.#renderer.setShader(null, hookSource(compiled))) this.#toneMapping = compiled;
+    if (compiled !== this.#toneMapping && this.#renderer.setShader(null, hookSource(compiled)))
+      this.#toneMapping = compiled;
 
     const uniforms = this.#uniforms.fill(0);
     uniforms[Uniform.Exposure] = three.toneMappingExposure;

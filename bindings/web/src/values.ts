@@ -3,8 +3,7 @@ export type Vector = ArrayLike<number> | { readonly x: number; readonly y: numbe
 
 /** x, y, z and w. */
 export type Quaternion =
-  | ArrayLike<number>
-  | { readonly x: number; readonly y: number; readonly z: number; readonly w: number };
+  ArrayLike<number> | { readonly x: number; readonly y: number; readonly z: number; readonly w: number };
 
 /** `#rrggbb` or `#rrggbbaa` in sRGB; or three or four numbers in the effect's own colour space. */
 export type Color = string | ArrayLike<number>;

@@ -28,7 +28,10 @@ export class View extends Resource {
 
   /** @internal */
   constructor(engine: Engine, { colorSpace = "linear", transparency = "sort", opaqueFirst = false }: ViewOptions) {
-    super(engine, engine.c._web_create_view(choose(COLOR_SPACES, colorSpace), choose(TRANSPARENCIES, transparency), opaqueFirst));
+    super(
+      engine,
+      engine.c._web_create_view(choose(COLOR_SPACES, colorSpace), choose(TRANSPARENCIES, transparency), opaqueFirst),
+    );
     this.colorSpace = colorSpace;
     this.transparency = TRANSPARENCIES.indexOf(transparency);
   }

@@ -13,7 +13,19 @@ const EVENT_KINDS = ["birth", "death", "collision"] as const;
 const FORCE_KINDS = ["wind", "blast", "vortex"] as const;
 const COLLIDER_KINDS = ["plane", "sphere", "box"] as const;
 // In the order of web_world_stats.
-const STATS = ["particles", "instances", "asleep", "thinning", "bytes", "dropped", "shed", "thinned", "refused", "droppedEvents", "quality"] as const;
+const STATS = [
+  "particles",
+  "instances",
+  "asleep",
+  "thinning",
+  "bytes",
+  "dropped",
+  "shed",
+  "thinned",
+  "refused",
+  "droppedEvents",
+  "quality",
+] as const;
 const NO_LIMIT = 0xffffffff;
 
 export interface WorldOptions {
@@ -103,6 +115,11 @@ export type WorldStats = Record<(typeof STATS)[number], number>;
 
 const DEFAULT_PLAY: PlayOptions = {};
 
+// Essential instances are numbered apart, and have the top bit of their generation set.
+function slotOf(index: number, generation: number): number {
+  return 2 * index + (generation >>> 31);
+}
+
 function accept(accepted: number, what: string): void {
   if (!accepted) throw new FleckError("argument", `${what} is refused: a number is not finite or is out of range`);
 }
@@ -111,12 +128,29 @@ function accept(accepted: number, what: string): void {
 export class World extends Resource {
   readonly #instances: (Instance | undefined)[] = [];
   readonly #effects = new Map<Pointer, Effect>();
-  readonly #event: ParticleEvent = { kind: "birth", instance: undefined, emitter: 0, user: 0, particle: 0, surface: 0,
-    position: [0, 0, 0], velocity: [0, 0, 0], normal: [0, 0, 0] };
+  readonly #event: ParticleEvent = {
+    kind: "birth",
+    instance: undefined,
+    emitter: 0,
+    user: 0,
+    particle: 0,
+    surface: 0,
+    position: [0, 0, 0],
+    velocity: [0, 0, 0],
+    normal: [0, 0, 0],
+  };
 
   /** @internal */
   constructor(engine: Engine, options: WorldOptions) {
-    const { seed = 1, fixedStep = 0, memoryCap = 2 ** 30, eventCapacity = 1024, yDown = false, zUp = false, leftHanded = false } = options;
+    const {
+      seed = 1,
+      fixedStep = 0,
+      memoryCap = 2 ** 30,
+      eventCapacity = 1024,
+      yDown = false,
+      zUp = false,
+      leftHanded = false,
+    } = options;
     super(engine, engine.c._web_create_world(seed, fixedStep, memoryCap, eventCapacity, yDown, zUp, leftHanded));
   }
 
@@ -126,10 +160,24 @@ export class World extends Resource {
     if (!Number.isSafeInteger(user) || user < 0) throw new FleckError("argument", "user must be a whole number from 0");
 
     const { engine } = this;
-    const row = engine.check(engine.c._web_play(this.pointer, this.#adopt(effect), engine.transform(options),
-      seed !== undefined, seed ?? 0, age, period, keep, user, essential, priority)) >> 3;
+    const row =
+      engine.check(
+        engine.c._web_play(
+          this.pointer,
+          this.#adopt(effect),
+          engine.transform(options),
+          seed !== undefined,
+          seed ?? 0,
+          age,
+          period,
+          keep,
+          user,
+          essential,
+          priority,
+        ),
+      ) >> 3;
     const instance = new Instance(this, effect, engine.c.HEAPF64[row], engine.c.HEAPF64[row + 1]);
-    if (instance.alive) this.#instances[instance.index] = instance;
+    if (instance.alive) this.#instances[slotOf(instance.index, instance.generation)] = instance;
 
     try {
       for (const name in parameters) instance.set(name, parameters[name]);
@@ -152,14 +200,14 @@ export class World extends Resource {
   }
 
   #instanceAt(index: number, generation: number): Instance | undefined {
-    const known = this.#instances[index];
+    const known = this.#instances[slotOf(index, generation)];
     if (known?.generation === generation) return known;
 
     const c = this.engine.c;
     const row = c._web_instance_stats(this.pointer, this.engine.id(index, generation)) >> 3;
     const effect = row ? this.effectAt(c.HEAPF64[row]) : undefined;
-    if (effect) this.#instances[index] = new Instance(this, effect, index, generation);
-    return effect && this.#instances[index];
+    if (effect) this.#instances[slotOf(index, generation)] = new Instance(this, effect, index, generation);
+    return effect && this.#instances[slotOf(index, generation)];
   }
 
   /** Visits the live instances in play order. `visit` may kill the one that it is given. */
@@ -167,7 +215,7 @@ export class World extends Resource {
     const { engine } = this;
     let index = 0;
     let generation = 0;
-    for (let row; (row = engine.c._web_next_instance(this.pointer, engine.id(index, generation)) >> 3); ) {
+    for (let row; (row = engine.c._web_next_instance(this.pointer, engine.id(index, generation)) >> 3);) {
       index = engine.c.HEAPF64[row];
       generation = engine.c.HEAPF64[row + 1];
       const instance = this.#instanceAt(index, generation);
@@ -196,7 +244,7 @@ export class World extends Resource {
       readTriple(numbers, row + 13, event.normal);
 
       // Last, since it may fill the row anew.
-      event.instance = this.#instanceAt(numbers[row + 1] | 0, numbers[row + 2] | 0);
+      event.instance = this.#instanceAt(numbers[row + 1], numbers[row + 2]);
       visit(event);
     }
   }
@@ -241,7 +289,8 @@ export class World extends Resource {
 
   /** Warms an effect up now, and not at its first play in a world with a viewer. */
   prepare(effect: Effect): void {
-    if (!this.engine.c._fleck_world_prepare_effect(this.pointer, this.#adopt(effect))) throw new FleckError("memory", "out of memory");
+    if (!this.engine.c._fleck_world_prepare_effect(this.pointer, this.#adopt(effect)))
+      throw new FleckError("memory", "out of memory");
   }
 
   /** There are 32 slots. */
@@ -249,7 +298,14 @@ export class World extends Resource {
     const { engine } = this;
     engine.vector(1, force?.direction ?? UP);
     const accepted = force
-      ? engine.c._web_set_force(this.pointer, slot, choose(FORCE_KINDS, force.kind), engine.vector(0, force.position ?? ZERO), force.strength ?? 1, force.radius ?? 0)
+      ? engine.c._web_set_force(
+          this.pointer,
+          slot,
+          choose(FORCE_KINDS, force.kind),
+          engine.vector(0, force.position ?? ZERO),
+          force.strength ?? 1,
+          force.radius ?? 0,
+        )
       : engine.c._fleck_world_set_force(this.pointer, slot, 0);
     accept(accepted, "the force");
   }
@@ -258,8 +314,15 @@ export class World extends Resource {
   setCollider(slot: number, collider: Collider | null): void {
     const { engine } = this;
     const accepted = collider
-      ? engine.c._web_set_collider(this.pointer, slot, choose(COLLIDER_KINDS, collider.kind), engine.transform(collider),
-          engine.vector(0, collider.normal ?? UP), collider.radius ?? 1, collider.surface ?? 0)
+      ? engine.c._web_set_collider(
+          this.pointer,
+          slot,
+          choose(COLLIDER_KINDS, collider.kind),
+          engine.transform(collider),
+          engine.vector(0, collider.normal ?? UP),
+          collider.radius ?? 1,
+          collider.surface ?? 0,
+        )
       : engine.c._fleck_world_set_collider(this.pointer, slot, 0);
     accept(accepted, "the collider");
   }
@@ -274,8 +337,18 @@ export class World extends Resource {
     engine.beginArrays(rows * columns);
     engine.vector(1, field?.columnStep ?? ZERO);
     engine.vector(2, field?.rowStep ?? ZERO);
-    engine.check(engine.c._web_set_height_field(this.pointer, slot, engine.floats(field?.heights), columns, rows,
-      engine.vector(0, field?.position ?? ZERO), field?.oneSided ?? false, field?.surface ?? 0));
+    engine.check(
+      engine.c._web_set_height_field(
+        this.pointer,
+        slot,
+        engine.floats(field?.heights),
+        columns,
+        rows,
+        engine.vector(0, field?.position ?? ZERO),
+        field?.oneSided ?? false,
+        field?.surface ?? 0,
+      ),
+    );
   }
 
   /** Makes a point the new origin. Nothing is emitted or stretched. */
@@ -286,7 +359,9 @@ export class World extends Resource {
   /** Hot reload: the instances of one effect go on with another, at the same time, place and seed. */
   replaceEffect(old: Effect, replacement: Effect): void {
     const c = this.engine.c;
-    this.engine.check(c._fleck_world_replace_effect(this.pointer, old.pointerFor(this), this.#adopt(replacement), c._web_error()));
+    this.engine.check(
+      c._fleck_world_replace_effect(this.pointer, old.pointerFor(this), this.#adopt(replacement), c._web_error()),
+    );
   }
 
   /** Of the whole state, as `fleck sim --hash` prints it. */

@@ -93,7 +93,8 @@ Corner posed_corner(int form)
         corner.normal = normalize_or(axes * (mesh_normal * scale.yzx * scale.zxy), axes[2]);
     } else {
         float depth = constants.perspective > 0.0 ? depth_of(centre) : 1.0;
-        float pixel = 2.0 * depth / (abs(constants.projection[1].y) * constants.height);
+        float zoom = length(vec2(constants.projection[0].y, constants.projection[1].y));
+        float pixel = 2.0 * depth / (zoom * constants.height);
         vec2 signs = step(0.0, size) * 2.0 - 1.0;
         scale = vec3(signs * max(abs(size), min_pixels * pixel), 1.0);
         corner.uv = strip_corner();

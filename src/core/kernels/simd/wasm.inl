@@ -7,7 +7,22 @@ typedef v128_t wide;
 typedef v128_t wide_bits;
 typedef v128_t wide_mask;
 
-#define wide_splat wasm_f32x4_splat
+// clang 14 joins a load with the splat of its value, and may then move it past a call that stores
+// there. The empty statement keeps the two apart.
+static FLECK_INLINE wide wide_splat(float value)
+{
+    if (!__builtin_constant_p(value))
+        __asm__("" : "+r"(value));
+    return wasm_f32x4_splat(value);
+}
+
+static FLECK_INLINE wide_bits bits_splat(uint32_t value)
+{
+    if (!__builtin_constant_p(value))
+        __asm__("" : "+r"(value));
+    return wasm_u32x4_splat(value);
+}
+
 #define wide_load wasm_v128_load
 #define wide_store wasm_v128_store
 #define wide_add wasm_f32x4_add
@@ -31,7 +46,6 @@ typedef v128_t wide_mask;
 #define mask_not wasm_v128_not
 #define mask_bits(mask) ((unsigned)wasm_i32x4_bitmask(mask))
 
-#define bits_splat(value) wasm_i32x4_splat((int32_t)(value))
 #define bits_load wasm_v128_load
 #define bits_store wasm_v128_store
 #define bits_add wasm_i32x4_add

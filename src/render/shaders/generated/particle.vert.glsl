@@ -18,35 +18,35 @@ const int _261 = (VARIANT & 2);
 const bool EXTRAS = (_261 != 0);
 const int _395 = (VARIANT & 1);
 const bool MESH = (_395 != 0);
-const int _720 = (VARIANT & 2048);
-const bool VOLUME = (_720 != 0);
-const int _758 = (VARIANT & 256);
-const bool VALUES = (_758 != 0);
-const bool _760 = (!VALUES);
-const bool _788 = (!MESH);
-const bool _1217 = (!MESH);
-const bool _1218 = (EXTRAS && _1217);
-const int _1237 = (VARIANT & 1024);
-const bool LAYERED = (_1237 != 0);
-const int _1297 = (VARIANT & 4);
-const bool RICH = (_1297 != 0);
-const int _1299 = (VARIANT & 512);
-const bool GAME_SHADER = (_1299 != 0);
+const int _725 = (VARIANT & 2048);
+const bool VOLUME = (_725 != 0);
+const int _763 = (VARIANT & 256);
+const bool VALUES = (_763 != 0);
+const bool _765 = (!VALUES);
+const bool _793 = (!MESH);
+const bool _1222 = (!MESH);
+const bool _1223 = (EXTRAS && _1222);
+const int _1242 = (VARIANT & 1024);
+const bool LAYERED = (_1242 != 0);
+const int _1302 = (VARIANT & 4);
+const bool RICH = (_1302 != 0);
+const int _1304 = (VARIANT & 512);
+const bool GAME_SHADER = (_1304 != 0);
 const bool HAS_NORMAL = (RICH || GAME_SHADER);
-const int _1303 = (VARIANT & 16);
-const bool OIT = (_1303 != 0);
-const bool _1305 = (HAS_NORMAL || OIT);
-const int _1306 = (VARIANT & 32);
-const bool DISTORT = (_1306 != 0);
-const bool HAS_POSITION = (_1305 || DISTORT);
-const bool _1371 = (!MESH);
-const bool _1372 = (VOLUME && _1371);
-const int _1444 = (VARIANT & 8);
-const bool GAME_TEXTURE = (_1444 != 0);
-const int _1446 = (VARIANT & 64);
-const bool OVERDRAW = (_1446 != 0);
-const int _1448 = (VARIANT & 128);
-const bool GAME_MASK = (_1448 != 0);
+const int _1308 = (VARIANT & 16);
+const bool OIT = (_1308 != 0);
+const bool _1310 = (HAS_NORMAL || OIT);
+const int _1311 = (VARIANT & 32);
+const bool DISTORT = (_1311 != 0);
+const bool HAS_POSITION = (_1310 || DISTORT);
+const bool _1376 = (!MESH);
+const bool _1377 = (VOLUME && _1376);
+const int _1449 = (VARIANT & 8);
+const bool GAME_TEXTURE = (_1449 != 0);
+const int _1451 = (VARIANT & 64);
+const bool OVERDRAW = (_1451 != 0);
+const int _1453 = (VARIANT & 128);
+const bool GAME_MASK = (_1453 != 0);
 
 uniform vec4 fleck_constants[51];
 uniform sampler2D fleck_materials;
@@ -211,23 +211,24 @@ Corner posed_corner(int form)
             _454 = 1.0;
         }
         float depth = _454;
-        float pixel = (2.0 * depth) / (abs(fleck_constants[5].y) * fleck_constants[10].w);
+        float zoom = length(vec2(fleck_constants[4].y, fleck_constants[5].y));
+        float pixel = (2.0 * depth) / (zoom * fleck_constants[10].w);
         vec2 signs = (step(vec2(0.0), size) * 2.0) - vec2(1.0);
         scale = vec3(signs * max(abs(size), vec2(min_pixels * pixel)), 1.0);
         corner.uv = strip_corner();
         corner.color = color;
         local = vec3(corner.uv.x - 0.5, 0.5 - corner.uv.y, 0.0);
         vec3 ball_normal = axes * vec3((local.xy * signs) * 2.0, 0.699999988079071044921875 * fleck_constants[9].w);
-        vec3 _521;
+        vec3 _526;
         if (form == 2)
         {
-            _521 = axes[2];
+            _526 = axes[2];
         }
         else
         {
-            _521 = ball_normal;
+            _526 = ball_normal;
         }
-        corner.normal = _521;
+        corner.normal = _526;
     }
     corner.position = centre + (axes * ((local - vec3(pivot, 0.0)) * scale));
     corner.weight = 1.0;
@@ -255,42 +256,42 @@ Corner segment_corner()
     vec3 end_side = vec3(head.w, unpack_halves(param_1).xy);
     vec2 corner = strip_corner();
     bool far_end = corner.x > 0.5;
-    bvec3 _594 = bvec3(far_end);
-    vec3 offset = vec3(_594.x ? end_side.x : side.x, _594.y ? end_side.y : side.y, _594.z ? end_side.z : side.z) * (1.0 - (2.0 * corner.y));
-    vec3 _603;
+    bvec3 _599 = bvec3(far_end);
+    vec3 offset = vec3(_599.x ? end_side.x : side.x, _599.y ? end_side.y : side.y, _599.z ? end_side.z : side.z) * (1.0 - (2.0 * corner.y));
+    vec3 _608;
     if (far_end)
     {
-        _603 = uintBitsToFloat(extra_head.xyz);
+        _608 = uintBitsToFloat(extra_head.xyz);
     }
     else
     {
-        _603 = position;
+        _608 = position;
     }
-    vec3 middle = _603;
+    vec3 middle = _608;
     float widest = max(length(side), length(end_side));
     vec3 param_2 = offset;
     vec3 param_3 = fleck_constants[10].xyz;
     vec3 param_4 = middle;
-    vec4 _645;
+    vec4 _650;
     if (far_end)
     {
         uvec2 param_5 = extra_tail.zw;
-        _645 = unpack_halves(param_5);
+        _650 = unpack_halves(param_5);
     }
     else
     {
-        _645 = color;
+        _650 = color;
     }
-    float _657;
+    float _662;
     if (widest > 0.0)
     {
-        _657 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
+        _662 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
     }
     else
     {
-        _657 = 1.0;
+        _662 = 1.0;
     }
-    return Corner(middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875), vec2(frame + (corner.x * size.x), corner.y), _645, _657, 1.0);
+    return Corner(middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875), vec2(frame + (corner.x * size.x), corner.y), _650, _662, 1.0);
 }
 
 void select_frames(float shown)
@@ -310,33 +311,33 @@ void select_frames(float shown)
         v_cells = cells;
     }
     v_frame_corners = region.xyxy + (cell.xyxy * cells);
-    float _741;
+    float _746;
     if (frames > 1)
     {
-        _741 = fract(shown);
+        _746 = fract(shown);
     }
     else
     {
-        _741 = 0.0;
+        _746 = 0.0;
     }
-    v_frame_shape = vec4(cell, flipbook.w, _741);
+    v_frame_shape = vec4(cell, flipbook.w, _746);
 }
 
 void pass_values(int form, float layers)
 {
     v_values = vec4(0.0);
     v_life = vec4(0.0, 0.0, 0.0, layers + 0.5);
-    bool _771;
-    if (!_760)
+    bool _776;
+    if (!_765)
     {
         int param = 4;
-        _771 = (int(material(param).z) & 64) == 0;
+        _776 = (int(material(param).z) & 64) == 0;
     }
     else
     {
-        _771 = _760;
+        _776 = _765;
     }
-    if (_771)
+    if (_776)
     {
         return;
     }
@@ -344,50 +345,50 @@ void pass_values(int form, float layers)
     vec4 start = unpack_halves(param_1);
     uvec2 param_2 = values_tail.zw;
     vec4 end = unpack_halves(param_2);
-    bool _791 = _788 && (form == 3);
-    bool _797;
-    if (_791)
+    bool _796 = _793 && (form == 3);
+    bool _802;
+    if (_796)
     {
-        _797 = strip_corner().x > 0.5;
+        _802 = strip_corner().x > 0.5;
     }
     else
     {
-        _797 = _791;
+        _802 = _796;
     }
-    bool far_end = _797;
-    float _799;
+    bool far_end = _802;
+    float _804;
     if (far_end)
     {
-        _799 = end.z;
+        _804 = end.z;
     }
     else
     {
-        _799 = start.z;
+        _804 = start.z;
     }
     uvec2 param_3 = values_head.ww;
-    v_values = vec4(_799, start.w, unpack_halves(param_3).xy);
-    vec2 _819;
+    v_values = vec4(_804, start.w, unpack_halves(param_3).xy);
+    vec2 _824;
     if (far_end)
     {
-        _819 = end.xy;
+        _824 = end.xy;
     }
     else
     {
-        _819 = start.xy;
+        _824 = start.xy;
     }
-    float _832;
+    float _837;
     if (far_end)
     {
-        _832 = end.w;
+        _837 = end.w;
     }
     else
     {
-        _832 = 0.0;
+        _837 = 0.0;
     }
-    vec3 _842 = vec3(_819, uintBitsToFloat(values_head.x) + _832);
-    v_life.x = _842.x;
-    v_life.y = _842.y;
-    v_life.z = _842.z;
+    vec3 _847 = vec3(_824, uintBitsToFloat(values_head.x) + _837);
+    v_life.x = _847.x;
+    v_life.y = _847.y;
+    v_life.z = _847.z;
 }
 
 vec3 covering_corner(vec3 middle, mat3 axes, vec2 corner)
@@ -397,19 +398,19 @@ vec3 covering_corner(vec3 middle, mat3 axes, vec2 corner)
     vec2 high = -limit;
     bool before = false;
     bool behind = false;
-    float _931;
+    float _936;
     for (int i = 0; i < 8; i++)
     {
         vec3 offset = (middle + (axes * ((vec3(float(i & 1), float((i >> 1) & 1), float(i >> 2)) * 2.0) - vec3(1.0)))) - fleck_constants[8].xyz;
         if (fleck_constants[8].w > 0.0)
         {
-            _931 = dot(offset, fleck_constants[11].xyz);
+            _936 = dot(offset, fleck_constants[11].xyz);
         }
         else
         {
-            _931 = 1.0;
+            _936 = 1.0;
         }
-        float depth = _931;
+        float depth = _936;
         vec2 at = vec2(dot(offset, fleck_constants[9].xyz), dot(offset, fleck_constants[10].xyz)) / vec2(max(depth, 9.9999997473787516355514526367188e-05));
         before = before || (depth > 9.9999997473787516355514526367188e-05);
         behind = behind || (depth <= 9.9999997473787516355514526367188e-05);
@@ -418,37 +419,37 @@ vec3 covering_corner(vec3 middle, mat3 axes, vec2 corner)
     }
     if (fleck_constants[8].w > 0.0)
     {
-        vec2 _976;
+        vec2 _981;
         if (behind)
         {
-            _976 = -limit;
+            _981 = -limit;
         }
         else
         {
-            _976 = max(low, -limit);
+            _981 = max(low, -limit);
         }
-        low = _976;
-        vec2 _988;
+        low = _981;
+        vec2 _993;
         if (behind)
         {
-            _988 = limit;
+            _993 = limit;
         }
         else
         {
-            _988 = min(high, limit);
+            _993 = min(high, limit);
         }
-        high = _988;
+        high = _993;
     }
-    vec2 _999;
+    vec2 _1004;
     if (before)
     {
-        _999 = mix(low, high, corner);
+        _1004 = mix(low, high, corner);
     }
     else
     {
-        _999 = vec2(0.0);
+        _1004 = vec2(0.0);
     }
-    vec2 at_1 = _999;
+    vec2 at_1 = _1004;
     return ((fleck_constants[8].xyz + fleck_constants[11].xyz) + (fleck_constants[9].xyz * at_1.x)) + (fleck_constants[10].xyz * at_1.y);
 }
 
@@ -464,16 +465,16 @@ vec4 place_decal(vec3 middle, mat3 axes, vec2 corner)
     mat3 param_1 = axes;
     vec2 param_2 = corner;
     v_position = covering_corner(param, param_1, param_2);
-    vec3 _1041;
+    vec3 _1046;
     if (fleck_constants[8].w > 0.0)
     {
-        _1041 = fleck_constants[8].xyz;
+        _1046 = fleck_constants[8].xyz;
     }
     else
     {
-        _1041 = v_position - fleck_constants[11].xyz;
+        _1046 = v_position - fleck_constants[11].xyz;
     }
-    vec3 origin = _1041;
+    vec3 origin = _1046;
     vec3 param_3 = origin;
     vec3 param_4 = middle;
     mat3 param_5 = axes;
@@ -498,8 +499,8 @@ vec4 decal_clip_position(int form, float depth)
     vec3 param_3 = position - (axes * vec3(material(param_2).xy * 2.0, 0.0));
     mat3 param_4 = axes;
     vec2 param_5 = strip_corner();
-    vec4 _1163 = place_decal(param_3, param_4, param_5);
-    return _1163;
+    vec4 _1168 = place_decal(param_3, param_4, param_5);
+    return _1168;
 }
 
 bool choose_faces(int flags, float mirror)
@@ -523,41 +524,41 @@ void main()
     int form = int(kind.x);
     int param_2 = form;
     Corner corner = posed_corner(param_2);
-    if (_1218 && (form == 3))
+    if (_1223 && (form == 3))
     {
         corner = segment_corner();
     }
-    float _1227;
+    float _1232;
     if (form == 3)
     {
-        _1227 = 0.0;
+        _1232 = 0.0;
     }
     else
     {
-        _1227 = max(frame, 0.0);
+        _1232 = max(frame, 0.0);
     }
-    float param_3 = _1227;
+    float param_3 = _1232;
     select_frames(param_3);
-    bool _1247;
+    bool _1252;
     if (LAYERED)
     {
-        _1247 = (int(kind.z) & 32) != 0;
+        _1252 = (int(kind.z) & 32) != 0;
     }
     else
     {
-        _1247 = LAYERED;
+        _1252 = LAYERED;
     }
-    bool layered = _1247;
-    vec2 _1250;
+    bool layered = _1252;
+    vec2 _1255;
     if (layered)
     {
-        _1250 = corner.uv;
+        _1255 = corner.uv;
     }
     else
     {
-        _1250 = (corner.uv * scroll.xy) + scroll.zw;
+        _1255 = (corner.uv * scroll.xy) + scroll.zw;
     }
-    vec2 uv = _1250;
+    vec2 uv = _1255;
     v_weighted_uv = vec3(uv.x, uv.y * corner.weight, corner.weight);
     v_tint = vec4(clamp(corner.color.xyz, vec3(0.0), vec3(65504.0)) * kind.w, clamp(corner.color.w, 0.0, 1.0));
     v_style = kind.yz + vec2(0.5);
@@ -581,17 +582,17 @@ void main()
     }
     if (GAME_SHADER)
     {
-        vec4 _1340;
+        vec4 _1345;
         if (VALUES)
         {
             uvec2 param_7 = values_tail.xy;
-            _1340 = unpack_halves(param_7);
+            _1345 = unpack_halves(param_7);
         }
         else
         {
-            _1340 = vec4(0.0);
+            _1345 = vec4(0.0);
         }
-        v_custom = _1340;
+        v_custom = _1345;
     }
     if (LAYERED)
     {
@@ -601,17 +602,17 @@ void main()
         pass_values(param_9, param_10);
     }
     vec4 clip = mat4(fleck_constants[4], fleck_constants[5], fleck_constants[6], fleck_constants[7]) * (mat4(fleck_constants[0], fleck_constants[1], fleck_constants[2], fleck_constants[3]) * vec4(corner.position, 1.0));
-    bool _1374 = _1372 && layered;
-    bool _1381;
-    if (_1374)
+    bool _1379 = _1377 && layered;
+    bool _1386;
+    if (_1379)
     {
-        _1381 = fleck_constants[13].x > 0.0;
+        _1386 = fleck_constants[13].x > 0.0;
     }
     else
     {
-        _1381 = _1374;
+        _1386 = _1379;
     }
-    if (_1381)
+    if (_1386)
     {
         int param_11 = 7;
         int param_12 = int(material(param_11).z) + 12;
@@ -620,23 +621,23 @@ void main()
         {
             int param_13 = form;
             float param_14 = decal_depth;
-            vec4 _1401 = decal_clip_position(param_13, param_14);
-            clip = _1401;
+            vec4 _1406 = decal_clip_position(param_13, param_14);
+            clip = _1406;
         }
     }
-    bool _1413;
+    bool _1418;
     if (MESH)
     {
         int param_15 = int(kind.z);
         float param_16 = corner.mirror;
-        bool _1411 = choose_faces(param_15, param_16);
-        _1413 = !_1411;
+        bool _1416 = choose_faces(param_15, param_16);
+        _1418 = !_1416;
     }
     else
     {
-        _1413 = MESH;
+        _1418 = MESH;
     }
-    if (_1413)
+    if (_1418)
     {
         clip = vec4(2.0, 2.0, 0.0, 1.0);
     }

@@ -16,35 +16,35 @@ static const int _261 = (VARIANT & 2);
 static const bool EXTRAS = (_261 != 0);
 static const int _395 = (VARIANT & 1);
 static const bool MESH = (_395 != 0);
-static const int _720 = (VARIANT & 2048);
-static const bool VOLUME = (_720 != 0);
-static const int _758 = (VARIANT & 256);
-static const bool VALUES = (_758 != 0);
-static const bool _760 = (!VALUES);
-static const bool _788 = (!MESH);
-static const bool _1217 = (!MESH);
-static const bool _1218 = (EXTRAS && _1217);
-static const int _1237 = (VARIANT & 1024);
-static const bool LAYERED = (_1237 != 0);
-static const int _1297 = (VARIANT & 4);
-static const bool RICH = (_1297 != 0);
-static const int _1299 = (VARIANT & 512);
-static const bool GAME_SHADER = (_1299 != 0);
+static const int _725 = (VARIANT & 2048);
+static const bool VOLUME = (_725 != 0);
+static const int _763 = (VARIANT & 256);
+static const bool VALUES = (_763 != 0);
+static const bool _765 = (!VALUES);
+static const bool _793 = (!MESH);
+static const bool _1222 = (!MESH);
+static const bool _1223 = (EXTRAS && _1222);
+static const int _1242 = (VARIANT & 1024);
+static const bool LAYERED = (_1242 != 0);
+static const int _1302 = (VARIANT & 4);
+static const bool RICH = (_1302 != 0);
+static const int _1304 = (VARIANT & 512);
+static const bool GAME_SHADER = (_1304 != 0);
 static const bool HAS_NORMAL = (RICH || GAME_SHADER);
-static const int _1303 = (VARIANT & 16);
-static const bool OIT = (_1303 != 0);
-static const bool _1305 = (HAS_NORMAL || OIT);
-static const int _1306 = (VARIANT & 32);
-static const bool DISTORT = (_1306 != 0);
-static const bool HAS_POSITION = (_1305 || DISTORT);
-static const bool _1371 = (!MESH);
-static const bool _1372 = (VOLUME && _1371);
-static const int _1444 = (VARIANT & 8);
-static const bool GAME_TEXTURE = (_1444 != 0);
-static const int _1446 = (VARIANT & 64);
-static const bool OVERDRAW = (_1446 != 0);
-static const int _1448 = (VARIANT & 128);
-static const bool GAME_MASK = (_1448 != 0);
+static const int _1308 = (VARIANT & 16);
+static const bool OIT = (_1308 != 0);
+static const bool _1310 = (HAS_NORMAL || OIT);
+static const int _1311 = (VARIANT & 32);
+static const bool DISTORT = (_1311 != 0);
+static const bool HAS_POSITION = (_1310 || DISTORT);
+static const bool _1376 = (!MESH);
+static const bool _1377 = (VOLUME && _1376);
+static const int _1449 = (VARIANT & 8);
+static const bool GAME_TEXTURE = (_1449 != 0);
+static const int _1451 = (VARIANT & 64);
+static const bool OVERDRAW = (_1451 != 0);
+static const int _1453 = (VARIANT & 128);
+static const bool GAME_MASK = (_1453 != 0);
 
 cbuffer fleck_constants : register(b0, space1)
 {
@@ -279,23 +279,24 @@ Corner posed_corner(int form)
             _454 = 1.0f;
         }
         float depth = _454;
-        float pixel = (2.0f * depth) / (abs(constants_projection[1].y) * constants_height);
+        float zoom = length(float2(constants_projection[0].y, constants_projection[1].y));
+        float pixel = (2.0f * depth) / (zoom * constants_height);
         float2 signs = (step(0.0f.xx, size) * 2.0f) - 1.0f.xx;
         scale = float3(signs * max(abs(size), (min_pixels * pixel).xx), 1.0f);
         corner.uv = strip_corner();
         corner.color = color;
         local = float3(corner.uv.x - 0.5f, 0.5f - corner.uv.y, 0.0f);
         float3 ball_normal = mul(float3((local.xy * signs) * 2.0f, 0.699999988079071044921875f * constants_handedness), axes);
-        float3 _521;
+        float3 _526;
         if (form == 2)
         {
-            _521 = axes[2];
+            _526 = axes[2];
         }
         else
         {
-            _521 = ball_normal;
+            _526 = ball_normal;
         }
-        corner.normal = _521;
+        corner.normal = _526;
     }
     corner.position = centre + mul((local - float3(pivot, 0.0f)) * scale, axes);
     corner.weight = 1.0f;
@@ -323,43 +324,43 @@ Corner segment_corner()
     float3 end_side = float3(head.w, unpack_halves(param_1).xy);
     float2 corner = strip_corner();
     bool far_end = corner.x > 0.5f;
-    bool3 _594 = far_end.xxx;
-    float3 offset = float3(_594.x ? end_side.x : side.x, _594.y ? end_side.y : side.y, _594.z ? end_side.z : side.z) * (1.0f - (2.0f * corner.y));
-    float3 _603;
+    bool3 _599 = far_end.xxx;
+    float3 offset = float3(_599.x ? end_side.x : side.x, _599.y ? end_side.y : side.y, _599.z ? end_side.z : side.z) * (1.0f - (2.0f * corner.y));
+    float3 _608;
     if (far_end)
     {
-        _603 = asfloat(extra_head.xyz);
+        _608 = asfloat(extra_head.xyz);
     }
     else
     {
-        _603 = position;
+        _608 = position;
     }
-    float3 middle = _603;
+    float3 middle = _608;
     float widest = max(length(side), length(end_side));
     float3 param_2 = offset;
     float3 param_3 = constants_up;
     float3 param_4 = middle;
-    float4 _645;
+    float4 _650;
     if (far_end)
     {
         uint2 param_5 = extra_tail.zw;
-        _645 = unpack_halves(param_5);
+        _650 = unpack_halves(param_5);
     }
     else
     {
-        _645 = color;
+        _650 = color;
     }
-    float _657;
+    float _662;
     if (widest > 0.0f)
     {
-        _657 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05f);
+        _662 = max(length(offset) / widest, 9.9999997473787516355514526367188e-05f);
     }
     else
     {
-        _657 = 1.0f;
+        _662 = 1.0f;
     }
-    Corner _668 = { middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875f), float2(frame + (corner.x * size.x), corner.y), _645, _657, 1.0f };
-    return _668;
+    Corner _673 = { middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4) * 0.699999988079071044921875f), float2(frame + (corner.x * size.x), corner.y), _650, _662, 1.0f };
+    return _673;
 }
 
 void select_frames(float shown)
@@ -379,33 +380,33 @@ void select_frames(float shown)
         v_cells = cells;
     }
     v_frame_corners = region.xyxy + (cell.xyxy * cells);
-    float _741;
+    float _746;
     if (frames > 1)
     {
-        _741 = frac(shown);
+        _746 = frac(shown);
     }
     else
     {
-        _741 = 0.0f;
+        _746 = 0.0f;
     }
-    v_frame_shape = float4(cell, flipbook.w, _741);
+    v_frame_shape = float4(cell, flipbook.w, _746);
 }
 
 void pass_values(int form, float layers)
 {
     v_values = 0.0f.xxxx;
     v_life = float4(0.0f, 0.0f, 0.0f, layers + 0.5f);
-    bool _771;
-    if (!_760)
+    bool _776;
+    if (!_765)
     {
         int param = 4;
-        _771 = (int(material(param).z) & 64) == 0;
+        _776 = (int(material(param).z) & 64) == 0;
     }
     else
     {
-        _771 = _760;
+        _776 = _765;
     }
-    if (_771)
+    if (_776)
     {
         return;
     }
@@ -413,50 +414,50 @@ void pass_values(int form, float layers)
     float4 start = unpack_halves(param_1);
     uint2 param_2 = values_tail.zw;
     float4 end = unpack_halves(param_2);
-    bool _791 = _788 && (form == 3);
-    bool _797;
-    if (_791)
+    bool _796 = _793 && (form == 3);
+    bool _802;
+    if (_796)
     {
-        _797 = strip_corner().x > 0.5f;
+        _802 = strip_corner().x > 0.5f;
     }
     else
     {
-        _797 = _791;
+        _802 = _796;
     }
-    bool far_end = _797;
-    float _799;
+    bool far_end = _802;
+    float _804;
     if (far_end)
     {
-        _799 = end.z;
+        _804 = end.z;
     }
     else
     {
-        _799 = start.z;
+        _804 = start.z;
     }
     uint2 param_3 = values_head.ww;
-    v_values = float4(_799, start.w, unpack_halves(param_3).xy);
-    float2 _819;
+    v_values = float4(_804, start.w, unpack_halves(param_3).xy);
+    float2 _824;
     if (far_end)
     {
-        _819 = end.xy;
+        _824 = end.xy;
     }
     else
     {
-        _819 = start.xy;
+        _824 = start.xy;
     }
-    float _832;
+    float _837;
     if (far_end)
     {
-        _832 = end.w;
+        _837 = end.w;
     }
     else
     {
-        _832 = 0.0f;
+        _837 = 0.0f;
     }
-    float3 _842 = float3(_819, asfloat(values_head.x) + _832);
-    v_life.x = _842.x;
-    v_life.y = _842.y;
-    v_life.z = _842.z;
+    float3 _847 = float3(_824, asfloat(values_head.x) + _837);
+    v_life.x = _847.x;
+    v_life.y = _847.y;
+    v_life.z = _847.z;
 }
 
 float3 covering_corner(float3 middle, float3x3 axes, float2 corner)
@@ -466,19 +467,19 @@ float3 covering_corner(float3 middle, float3x3 axes, float2 corner)
     float2 high = -limit;
     bool before = false;
     bool behind = false;
-    float _931;
+    float _936;
     for (int i = 0; i < 8; i++)
     {
         float3 offset = (middle + mul((float3(float(i & 1), float((i >> 1) & 1), float(i >> 2)) * 2.0f) - 1.0f.xxx, axes)) - constants_eye;
         if (constants_perspective > 0.0f)
         {
-            _931 = dot(offset, constants_forward);
+            _936 = dot(offset, constants_forward);
         }
         else
         {
-            _931 = 1.0f;
+            _936 = 1.0f;
         }
-        float depth = _931;
+        float depth = _936;
         float2 at = float2(dot(offset, constants_right), dot(offset, constants_up)) / max(depth, 9.9999997473787516355514526367188e-05f).xx;
         before = before || (depth > 9.9999997473787516355514526367188e-05f);
         behind = behind || (depth <= 9.9999997473787516355514526367188e-05f);
@@ -487,37 +488,37 @@ float3 covering_corner(float3 middle, float3x3 axes, float2 corner)
     }
     if (constants_perspective > 0.0f)
     {
-        float2 _976;
+        float2 _981;
         if (behind)
         {
-            _976 = -limit;
+            _981 = -limit;
         }
         else
         {
-            _976 = max(low, -limit);
+            _981 = max(low, -limit);
         }
-        low = _976;
-        float2 _988;
+        low = _981;
+        float2 _993;
         if (behind)
         {
-            _988 = limit;
+            _993 = limit;
         }
         else
         {
-            _988 = min(high, limit);
+            _993 = min(high, limit);
         }
-        high = _988;
+        high = _993;
     }
-    float2 _999;
+    float2 _1004;
     if (before)
     {
-        _999 = lerp(low, high, corner);
+        _1004 = lerp(low, high, corner);
     }
     else
     {
-        _999 = 0.0f.xx;
+        _1004 = 0.0f.xx;
     }
-    float2 at_1 = _999;
+    float2 at_1 = _1004;
     return ((constants_eye + constants_forward) + (constants_right * at_1.x)) + (constants_up * at_1.y);
 }
 
@@ -533,16 +534,16 @@ float4 place_decal(float3 middle, float3x3 axes, float2 corner)
     float3x3 param_1 = axes;
     float2 param_2 = corner;
     v_position = covering_corner(param, param_1, param_2);
-    float3 _1041;
+    float3 _1046;
     if (constants_perspective > 0.0f)
     {
-        _1041 = constants_eye;
+        _1046 = constants_eye;
     }
     else
     {
-        _1041 = v_position - constants_forward;
+        _1046 = v_position - constants_forward;
     }
-    float3 origin = _1041;
+    float3 origin = _1046;
     float3 param_3 = origin;
     float3 param_4 = middle;
     float3x3 param_5 = axes;
@@ -567,8 +568,8 @@ float4 decal_clip_position(int form, float depth)
     float3 param_3 = position - mul(float3(material(param_2).xy * 2.0f, 0.0f), axes);
     float3x3 param_4 = axes;
     float2 param_5 = strip_corner();
-    float4 _1163 = place_decal(param_3, param_4, param_5);
-    return _1163;
+    float4 _1168 = place_decal(param_3, param_4, param_5);
+    return _1168;
 }
 
 bool choose_faces(int flags, float mirror)
@@ -592,41 +593,41 @@ void vert_main()
     int form = int(kind.x);
     int param_2 = form;
     Corner corner = posed_corner(param_2);
-    if (_1218 && (form == 3))
+    if (_1223 && (form == 3))
     {
         corner = segment_corner();
     }
-    float _1227;
+    float _1232;
     if (form == 3)
     {
-        _1227 = 0.0f;
+        _1232 = 0.0f;
     }
     else
     {
-        _1227 = max(frame, 0.0f);
+        _1232 = max(frame, 0.0f);
     }
-    float param_3 = _1227;
+    float param_3 = _1232;
     select_frames(param_3);
-    bool _1247;
+    bool _1252;
     if (LAYERED)
     {
-        _1247 = (int(kind.z) & 32) != 0;
+        _1252 = (int(kind.z) & 32) != 0;
     }
     else
     {
-        _1247 = LAYERED;
+        _1252 = LAYERED;
     }
-    bool layered = _1247;
-    float2 _1250;
+    bool layered = _1252;
+    float2 _1255;
     if (layered)
     {
-        _1250 = corner.uv;
+        _1255 = corner.uv;
     }
     else
     {
-        _1250 = (corner.uv * scroll.xy) + scroll.zw;
+        _1255 = (corner.uv * scroll.xy) + scroll.zw;
     }
-    float2 uv = _1250;
+    float2 uv = _1255;
     v_weighted_uv = float3(uv.x, uv.y * corner.weight, corner.weight);
     v_tint = float4(clamp(corner.color.xyz, 0.0f.xxx, 65504.0f.xxx) * kind.w, clamp(corner.color.w, 0.0f, 1.0f));
     v_style = kind.yz + 0.5f.xx;
@@ -650,17 +651,17 @@ void vert_main()
     }
     if (GAME_SHADER)
     {
-        float4 _1340;
+        float4 _1345;
         if (VALUES)
         {
             uint2 param_7 = values_tail.xy;
-            _1340 = unpack_halves(param_7);
+            _1345 = unpack_halves(param_7);
         }
         else
         {
-            _1340 = 0.0f.xxxx;
+            _1345 = 0.0f.xxxx;
         }
-        v_custom = _1340;
+        v_custom = _1345;
     }
     if (LAYERED)
     {
@@ -670,17 +671,17 @@ void vert_main()
         pass_values(param_9, param_10);
     }
     float4 clip = mul(mul(float4(corner.position, 1.0f), constants_view), constants_projection);
-    bool _1374 = _1372 && layered;
-    bool _1381;
-    if (_1374)
+    bool _1379 = _1377 && layered;
+    bool _1386;
+    if (_1379)
     {
-        _1381 = constants_has_depth > 0.0f;
+        _1386 = constants_has_depth > 0.0f;
     }
     else
     {
-        _1381 = _1374;
+        _1386 = _1379;
     }
-    if (_1381)
+    if (_1386)
     {
         int param_11 = 7;
         int param_12 = int(material(param_11).z) + 12;
@@ -689,23 +690,23 @@ void vert_main()
         {
             int param_13 = form;
             float param_14 = decal_depth;
-            float4 _1401 = decal_clip_position(param_13, param_14);
-            clip = _1401;
+            float4 _1406 = decal_clip_position(param_13, param_14);
+            clip = _1406;
         }
     }
-    bool _1413;
+    bool _1418;
     if (MESH)
     {
         int param_15 = int(kind.z);
         float param_16 = corner.mirror;
-        bool _1411 = choose_faces(param_15, param_16);
-        _1413 = !_1411;
+        bool _1416 = choose_faces(param_15, param_16);
+        _1418 = !_1416;
     }
     else
     {
-        _1413 = MESH;
+        _1418 = MESH;
     }
-    if (_1413)
+    if (_1418)
     {
         clip = float4(2.0f, 2.0f, 0.0f, 1.0f);
     }

@@ -53,35 +53,35 @@ constant int _261 = (VARIANT & 2);
 constant bool EXTRAS = (_261 != 0);
 constant int _395 = (VARIANT & 1);
 constant bool MESH = (_395 != 0);
-constant int _720 = (VARIANT & 2048);
-constant bool VOLUME = (_720 != 0);
-constant int _758 = (VARIANT & 256);
-constant bool VALUES = (_758 != 0);
-constant bool _760 = (!VALUES);
-constant bool _788 = (!MESH);
-constant bool _1217 = (!MESH);
-constant bool _1218 = (EXTRAS && _1217);
-constant int _1237 = (VARIANT & 1024);
-constant bool LAYERED = (_1237 != 0);
-constant int _1297 = (VARIANT & 4);
-constant bool RICH = (_1297 != 0);
-constant int _1299 = (VARIANT & 512);
-constant bool GAME_SHADER = (_1299 != 0);
+constant int _725 = (VARIANT & 2048);
+constant bool VOLUME = (_725 != 0);
+constant int _763 = (VARIANT & 256);
+constant bool VALUES = (_763 != 0);
+constant bool _765 = (!VALUES);
+constant bool _793 = (!MESH);
+constant bool _1222 = (!MESH);
+constant bool _1223 = (EXTRAS && _1222);
+constant int _1242 = (VARIANT & 1024);
+constant bool LAYERED = (_1242 != 0);
+constant int _1302 = (VARIANT & 4);
+constant bool RICH = (_1302 != 0);
+constant int _1304 = (VARIANT & 512);
+constant bool GAME_SHADER = (_1304 != 0);
 constant bool HAS_NORMAL = (RICH || GAME_SHADER);
-constant int _1303 = (VARIANT & 16);
-constant bool OIT = (_1303 != 0);
-constant bool _1305 = (HAS_NORMAL || OIT);
-constant int _1306 = (VARIANT & 32);
-constant bool DISTORT = (_1306 != 0);
-constant bool HAS_POSITION = (_1305 || DISTORT);
-constant bool _1371 = (!MESH);
-constant bool _1372 = (VOLUME && _1371);
-constant int _1444 = (VARIANT & 8);
-constant bool GAME_TEXTURE = (_1444 != 0);
-constant int _1446 = (VARIANT & 64);
-constant bool OVERDRAW = (_1446 != 0);
-constant int _1448 = (VARIANT & 128);
-constant bool GAME_MASK = (_1448 != 0);
+constant int _1308 = (VARIANT & 16);
+constant bool OIT = (_1308 != 0);
+constant bool _1310 = (HAS_NORMAL || OIT);
+constant int _1311 = (VARIANT & 32);
+constant bool DISTORT = (_1311 != 0);
+constant bool HAS_POSITION = (_1310 || DISTORT);
+constant bool _1376 = (!MESH);
+constant bool _1377 = (VOLUME && _1376);
+constant int _1449 = (VARIANT & 8);
+constant bool GAME_TEXTURE = (_1449 != 0);
+constant int _1451 = (VARIANT & 64);
+constant bool OVERDRAW = (_1451 != 0);
+constant int _1453 = (VARIANT & 128);
+constant bool GAME_MASK = (_1453 != 0);
 
 struct main0_out
 {
@@ -259,23 +259,24 @@ Corner posed_corner(thread const int& form, texture2d<float> fleck_materials, sa
             _454 = 1.0;
         }
         float depth = _454;
-        float pixel = (2.0 * depth) / (abs(constants.projection[1].y) * constants.height);
+        float zoom = length(float2(constants.projection[0].y, constants.projection[1].y));
+        float pixel = (2.0 * depth) / (zoom * constants.height);
         float2 signs = (step(float2(0.0), size) * 2.0) - float2(1.0);
         scale = float3(signs * fast::max(abs(size), float2(min_pixels * pixel)), 1.0);
         corner.uv = strip_corner(gl_VertexIndex);
         corner.color = color;
         local = float3(corner.uv.x - 0.5, 0.5 - corner.uv.y, 0.0);
         float3 ball_normal = axes * float3((local.xy * signs) * 2.0, 0.699999988079071044921875 * constants.handedness);
-        float3 _521;
+        float3 _526;
         if (form == 2)
         {
-            _521 = axes[2];
+            _526 = axes[2];
         }
         else
         {
-            _521 = ball_normal;
+            _526 = ball_normal;
         }
-        corner.normal = _521;
+        corner.normal = _526;
     }
     corner.position = centre + (axes * ((local - float3(pivot, 0.0)) * scale));
     corner.weight = 1.0;
@@ -304,40 +305,40 @@ Corner segment_corner(constant fleck_constants& constants, thread uint& gl_Verte
     float2 corner = strip_corner(gl_VertexIndex);
     bool far_end = corner.x > 0.5;
     float3 offset = select(side, end_side, bool3(far_end)) * (1.0 - (2.0 * corner.y));
-    float3 _603;
+    float3 _608;
     if (far_end)
     {
-        _603 = as_type<float3>(extra_head.xyz);
+        _608 = as_type<float3>(extra_head.xyz);
     }
     else
     {
-        _603 = position;
+        _608 = position;
     }
-    float3 middle = _603;
+    float3 middle = _608;
     float widest = fast::max(length(side), length(end_side));
     float3 param_2 = offset;
     float3 param_3 = float3(constants.up);
     float3 param_4 = middle;
-    float4 _645;
+    float4 _650;
     if (far_end)
     {
         uint2 param_5 = extra_tail.zw;
-        _645 = unpack_halves(param_5);
+        _650 = unpack_halves(param_5);
     }
     else
     {
-        _645 = color;
+        _650 = color;
     }
-    float _657;
+    float _662;
     if (widest > 0.0)
     {
-        _657 = fast::max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
+        _662 = fast::max(length(offset) / widest, 9.9999997473787516355514526367188e-05);
     }
     else
     {
-        _657 = 1.0;
+        _662 = 1.0;
     }
-    return Corner{ middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4, constants) * 0.699999988079071044921875), float2(frame + (corner.x * size.x), corner.y), _645, _657, 1.0 };
+    return Corner{ middle + offset, normalize_or(param_2, param_3) + (toward_eye(param_4, constants) * 0.699999988079071044921875), float2(frame + (corner.x * size.x), corner.y), _650, _662, 1.0 };
 }
 
 static inline __attribute__((always_inline))
@@ -358,16 +359,16 @@ void select_frames(thread const float& shown, texture2d<float> fleck_materials, 
         v_cells = cells;
     }
     v_frame_corners = region.xyxy + (cell.xyxy * cells);
-    float _741;
+    float _746;
     if (frames > 1)
     {
-        _741 = fract(shown);
+        _746 = fract(shown);
     }
     else
     {
-        _741 = 0.0;
+        _746 = 0.0;
     }
-    v_frame_shape = float4(cell, flipbook.w, _741);
+    v_frame_shape = float4(cell, flipbook.w, _746);
 }
 
 static inline __attribute__((always_inline))
@@ -375,17 +376,17 @@ void pass_values(thread const int& form, thread const float& layers, texture2d<f
 {
     v_values = float4(0.0);
     v_life = float4(0.0, 0.0, 0.0, layers + 0.5);
-    bool _771;
-    if (!_760)
+    bool _776;
+    if (!_765)
     {
         int param = 4;
-        _771 = (int(material(param, fleck_materials, fleck_materialsSmplr, rotation_material).z) & 64) == 0;
+        _776 = (int(material(param, fleck_materials, fleck_materialsSmplr, rotation_material).z) & 64) == 0;
     }
     else
     {
-        _771 = _760;
+        _776 = _765;
     }
-    if (_771)
+    if (_776)
     {
         return;
     }
@@ -393,50 +394,50 @@ void pass_values(thread const int& form, thread const float& layers, texture2d<f
     float4 start = unpack_halves(param_1);
     uint2 param_2 = values_tail.zw;
     float4 end = unpack_halves(param_2);
-    bool _791 = _788 && (form == 3);
-    bool _797;
-    if (_791)
+    bool _796 = _793 && (form == 3);
+    bool _802;
+    if (_796)
     {
-        _797 = strip_corner(gl_VertexIndex).x > 0.5;
+        _802 = strip_corner(gl_VertexIndex).x > 0.5;
     }
     else
     {
-        _797 = _791;
+        _802 = _796;
     }
-    bool far_end = _797;
-    float _799;
+    bool far_end = _802;
+    float _804;
     if (far_end)
     {
-        _799 = end.z;
+        _804 = end.z;
     }
     else
     {
-        _799 = start.z;
+        _804 = start.z;
     }
     uint2 param_3 = values_head.ww;
-    v_values = float4(_799, start.w, unpack_halves(param_3).xy);
-    float2 _819;
+    v_values = float4(_804, start.w, unpack_halves(param_3).xy);
+    float2 _824;
     if (far_end)
     {
-        _819 = end.xy;
+        _824 = end.xy;
     }
     else
     {
-        _819 = start.xy;
+        _824 = start.xy;
     }
-    float _832;
+    float _837;
     if (far_end)
     {
-        _832 = end.w;
+        _837 = end.w;
     }
     else
     {
-        _832 = 0.0;
+        _837 = 0.0;
     }
-    float3 _842 = float3(_819, as_type<float>(values_head.x) + _832);
-    v_life.x = _842.x;
-    v_life.y = _842.y;
-    v_life.z = _842.z;
+    float3 _847 = float3(_824, as_type<float>(values_head.x) + _837);
+    v_life.x = _847.x;
+    v_life.y = _847.y;
+    v_life.z = _847.z;
 }
 
 static inline __attribute__((always_inline))
@@ -447,19 +448,19 @@ float3 covering_corner(thread const float3& middle, thread const float3x3& axes,
     float2 high = -limit;
     bool before = false;
     bool behind = false;
-    float _931;
+    float _936;
     for (int i = 0; i < 8; i++)
     {
         float3 offset = (middle + (axes * ((float3(float(i & 1), float((i >> 1) & 1), float(i >> 2)) * 2.0) - float3(1.0)))) - float3(constants.eye);
         if (constants.perspective > 0.0)
         {
-            _931 = dot(offset, float3(constants.forward));
+            _936 = dot(offset, float3(constants.forward));
         }
         else
         {
-            _931 = 1.0;
+            _936 = 1.0;
         }
-        float depth = _931;
+        float depth = _936;
         float2 at = float2(dot(offset, float3(constants.right)), dot(offset, float3(constants.up))) / float2(fast::max(depth, 9.9999997473787516355514526367188e-05));
         before = before || (depth > 9.9999997473787516355514526367188e-05);
         behind = behind || (depth <= 9.9999997473787516355514526367188e-05);
@@ -468,37 +469,37 @@ float3 covering_corner(thread const float3& middle, thread const float3x3& axes,
     }
     if (constants.perspective > 0.0)
     {
-        float2 _976;
+        float2 _981;
         if (behind)
         {
-            _976 = -limit;
+            _981 = -limit;
         }
         else
         {
-            _976 = fast::max(low, -limit);
+            _981 = fast::max(low, -limit);
         }
-        low = _976;
-        float2 _988;
+        low = _981;
+        float2 _993;
         if (behind)
         {
-            _988 = limit;
+            _993 = limit;
         }
         else
         {
-            _988 = fast::min(high, limit);
+            _993 = fast::min(high, limit);
         }
-        high = _988;
+        high = _993;
     }
-    float2 _999;
+    float2 _1004;
     if (before)
     {
-        _999 = mix(low, high, corner);
+        _1004 = mix(low, high, corner);
     }
     else
     {
-        _999 = float2(0.0);
+        _1004 = float2(0.0);
     }
-    float2 at_1 = _999;
+    float2 at_1 = _1004;
     return ((float3(constants.eye) + float3(constants.forward)) + (float3(constants.right) * at_1.x)) + (float3(constants.up) * at_1.y);
 }
 
@@ -516,16 +517,16 @@ float4 place_decal(thread const float3& middle, thread const float3x3& axes, thr
     float3x3 param_1 = axes;
     float2 param_2 = corner;
     v_position = covering_corner(param, param_1, param_2, constants);
-    float3 _1041;
+    float3 _1046;
     if (constants.perspective > 0.0)
     {
-        _1041 = float3(constants.eye);
+        _1046 = float3(constants.eye);
     }
     else
     {
-        _1041 = v_position - float3(constants.forward);
+        _1046 = v_position - float3(constants.forward);
     }
-    float3 origin = _1041;
+    float3 origin = _1046;
     float3 param_3 = origin;
     float3 param_4 = middle;
     float3x3 param_5 = axes;
@@ -551,8 +552,8 @@ float4 decal_clip_position(thread const int& form, thread const float& depth, te
     float3 param_3 = position - (axes * float3(material(param_2, fleck_materials, fleck_materialsSmplr, rotation_material).xy * 2.0, 0.0));
     float3x3 param_4 = axes;
     float2 param_5 = strip_corner(gl_VertexIndex);
-    float4 _1163 = place_decal(param_3, param_4, param_5, constants, v_position, v_weighted_uv, v_normal);
-    return _1163;
+    float4 _1168 = place_decal(param_3, param_4, param_5, constants, v_position, v_weighted_uv, v_normal);
+    return _1168;
 }
 
 static inline __attribute__((always_inline))
@@ -578,41 +579,41 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
     int form = int(kind.x);
     int param_2 = form;
     Corner corner = posed_corner(param_2, fleck_materials, fleck_materialsSmplr, constants, in.rotation_material, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, in.mesh_position, in.mesh_uv, in.color, in.mesh_color, in.mesh_normal);
-    if (_1218 && (form == 3))
+    if (_1223 && (form == 3))
     {
         corner = segment_corner(constants, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, in.color, in.frame);
     }
-    float _1227;
+    float _1232;
     if (form == 3)
     {
-        _1227 = 0.0;
+        _1232 = 0.0;
     }
     else
     {
-        _1227 = fast::max(in.frame, 0.0);
+        _1232 = fast::max(in.frame, 0.0);
     }
-    float param_3 = _1227;
+    float param_3 = _1232;
     select_frames(param_3, fleck_materials, fleck_materialsSmplr, in.rotation_material, out.v_cells, out.v_frame_corners, out.v_frame_shape);
-    bool _1247;
+    bool _1252;
     if (LAYERED)
     {
-        _1247 = (int(kind.z) & 32) != 0;
+        _1252 = (int(kind.z) & 32) != 0;
     }
     else
     {
-        _1247 = LAYERED;
+        _1252 = LAYERED;
     }
-    bool layered = _1247;
-    float2 _1250;
+    bool layered = _1252;
+    float2 _1255;
     if (layered)
     {
-        _1250 = corner.uv;
+        _1255 = corner.uv;
     }
     else
     {
-        _1250 = (corner.uv * scroll.xy) + scroll.zw;
+        _1255 = (corner.uv * scroll.xy) + scroll.zw;
     }
-    float2 uv = _1250;
+    float2 uv = _1255;
     out.v_weighted_uv = float3(uv.x, uv.y * corner.weight, corner.weight);
     out.v_tint = float4(fast::clamp(corner.color.xyz, float3(0.0), float3(65504.0)) * kind.w, fast::clamp(corner.color.w, 0.0, 1.0));
     out.v_style = kind.yz + float2(0.5);
@@ -636,17 +637,17 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
     }
     if (GAME_SHADER)
     {
-        float4 _1340;
+        float4 _1345;
         if (VALUES)
         {
             uint2 param_7 = in.values_tail.xy;
-            _1340 = unpack_halves(param_7);
+            _1345 = unpack_halves(param_7);
         }
         else
         {
-            _1340 = float4(0.0);
+            _1345 = float4(0.0);
         }
-        out.v_custom = _1340;
+        out.v_custom = _1345;
     }
     if (LAYERED)
     {
@@ -656,17 +657,17 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
         pass_values(param_9, param_10, fleck_materials, fleck_materialsSmplr, in.rotation_material, gl_VertexIndex, out.v_values, out.v_life, in.values_head, in.values_tail);
     }
     float4 clip = constants.projection * (constants.view * float4(corner.position, 1.0));
-    bool _1374 = _1372 && layered;
-    bool _1381;
-    if (_1374)
+    bool _1379 = _1377 && layered;
+    bool _1386;
+    if (_1379)
     {
-        _1381 = constants.has_depth > 0.0;
+        _1386 = constants.has_depth > 0.0;
     }
     else
     {
-        _1381 = _1374;
+        _1386 = _1379;
     }
-    if (_1381)
+    if (_1386)
     {
         int param_11 = 7;
         int param_12 = int(material(param_11, fleck_materials, fleck_materialsSmplr, in.rotation_material).z) + 12;
@@ -675,23 +676,23 @@ vertex main0_out main0(main0_in in [[stage_in]], constant fleck_constants& const
         {
             int param_13 = form;
             float param_14 = decal_depth;
-            float4 _1401 = decal_clip_position(param_13, param_14, fleck_materials, fleck_materialsSmplr, constants, in.rotation_material, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, out.v_position, out.v_weighted_uv, out.v_normal);
-            clip = _1401;
+            float4 _1406 = decal_clip_position(param_13, param_14, fleck_materials, fleck_materialsSmplr, constants, in.rotation_material, gl_VertexIndex, in.extra_head, in.extra_tail, in.position, in.size, out.v_position, out.v_weighted_uv, out.v_normal);
+            clip = _1406;
         }
     }
-    bool _1413;
+    bool _1418;
     if (MESH)
     {
         int param_15 = int(kind.z);
         float param_16 = corner.mirror;
-        bool _1411 = choose_faces(param_15, param_16, in.mesh_uv, out.v_style);
-        _1413 = !_1411;
+        bool _1416 = choose_faces(param_15, param_16, in.mesh_uv, out.v_style);
+        _1418 = !_1416;
     }
     else
     {
-        _1413 = MESH;
+        _1418 = MESH;
     }
-    if (_1413)
+    if (_1418)
     {
         clip = float4(2.0, 2.0, 0.0, 1.0);
     }
