@@ -34,7 +34,10 @@ function inThree(object: THREE.Object3D[], scene: Omit<Scene, "draw">): Scene {
 async function fleckInThree(): Promise<Scene> {
   const particles = new FleckObject(fleck);
   particles.play(await fleck.load(fountain));
-  return inThree([particles], { step: (seconds) => particles.update(seconds), count: () => particles.world.particleCount });
+  return inThree([particles], {
+    step: (seconds) => particles.update(seconds),
+    count: () => particles.world.particleCount,
+  });
 }
 
 // What `fleck profile` times: the step and the draw list.
@@ -43,12 +46,20 @@ async function fleckAlone(): Promise<Scene> {
   const view = fleck.createView();
   const camera = fleck.createCamera(1280, 720).lookAt([0, 0, 30], [0, 0, 0]).perspective(60);
   world.play(await fleck.load(fountain));
-  return { step: (seconds) => world.step(seconds), draw: () => view.draw(world, camera), count: () => world.particleCount };
+  return {
+    step: (seconds) => world.step(seconds),
+    draw: () => view.draw(world, camera),
+    count: () => world.particleCount,
+  };
 }
 
 function quarks(): Promise<Scene> {
   const range = (min: number, max: number) => new Quarks.IntervalValue(min, max);
-  const colors: [Quarks.Vector3, number][] = [[new Quarks.Vector3(1, 1, 1), 0], [new Quarks.Vector3(0.1, 0.4, 1), 0.5], [new Quarks.Vector3(0, 0, 0.35), 1]];
+  const colors: [Quarks.Vector3, number][] = [
+    [new Quarks.Vector3(1, 1, 1), 0],
+    [new Quarks.Vector3(0.1, 0.4, 1), 0.5],
+    [new Quarks.Vector3(0, 0, 0.35), 1],
+  ];
   const system = new Quarks.ParticleSystem({
     worldSpace: true,
     emissionOverTime: new Quarks.ConstantValue(50_000),
@@ -62,21 +73,37 @@ function quarks(): Promise<Scene> {
       new Quarks.LimitSpeedOverLife(new Quarks.ConstantValue(0), 0.025), // a drag of 0.5 a second
       new Quarks.RotationOverLife(range(-Math.PI, Math.PI)),
       new Quarks.SizeOverLife(new Quarks.PiecewiseBezier([[new Quarks.Bezier(0.5, 1.3, 0.8, 0.2), 0]])),
-      new Quarks.ColorOverLife(new Quarks.Gradient(colors, [[1, 0], [0.8, 0.5], [0, 1]])),
+      new Quarks.ColorOverLife(
+        new Quarks.Gradient(colors, [
+          [1, 0],
+          [0.8, 0.5],
+          [0, 1],
+        ]),
+      ),
     ],
   });
   system.emitter.rotateX(-Math.PI / 2);
 
   const batches = new Quarks.BatchedRenderer();
   batches.addSystem(system);
-  return Promise.resolve(inThree([system.emitter, batches], { step: (seconds) => batches.update(seconds), count: () => system.particleNum }));
+  return Promise.resolve(
+    inThree([system.emitter, batches], { step: (seconds) => batches.update(seconds), count: () => system.particleNum }),
+  );
 }
 
 // One configuration serves both.
 function flatFountain(texture?: Core7.Texture): ConstructorParameters<typeof Emitter>[1] {
-  const over = <Value>(from: Value, to: Value) => ({ list: [{ time: 0, value: from }, { time: 1, value: to }] });
+  const over = <Value>(from: Value, to: Value) => ({
+    list: [
+      { time: 0, value: from },
+      { time: 1, value: to },
+    ],
+  });
   return {
-    lifetime: { min: 1.5, max: 2.5 }, frequency: 0.0001, maxParticles: 30_000, pos: { x: 0, y: 0 },
+    lifetime: { min: 1.5, max: 2.5 },
+    frequency: 0.0001,
+    maxParticles: 30_000,
+    pos: { x: 0, y: 0 },
     behaviors: [
       { type: "moveAcceleration", config: { minStart: 200, maxStart: 400, accel: { x: 0, y: 400 } } },
       { type: "rotation", config: { minStart: 245, maxStart: 295, minSpeed: -180, maxSpeed: 180, accel: 0 } },
@@ -93,7 +120,12 @@ async function fleckInPixi(): Promise<Scene> {
   await renderer.init({ width: SIDE, height: SIDE });
   const particles = new FleckContainer(fleck).updateTransform({ x: SIDE / 2, y: SIDE / 2, scaleX: 0.01, scaleY: 0.01 });
   particles.play(await importEmitter(fleck, flatFountain()));
-  return { gl: renderer.gl, step: (seconds) => particles.update(seconds), draw: () => renderer.render(particles), count: () => particles.world.particleCount };
+  return {
+    gl: renderer.gl,
+    step: (seconds) => particles.update(seconds),
+    draw: () => renderer.render(particles),
+    count: () => particles.world.particleCount,
+  };
 }
 
 // It needs PixiJS 7, and gets the quickest container that that has.
@@ -104,7 +136,12 @@ function pixiEmitter(): Promise<Scene> {
   const emitter = new Emitter(stage.addChild(sprites), flatFountain(Core7.Texture.WHITE));
   const root = new Container7();
   root.addChild(stage);
-  return Promise.resolve({ gl: renderer.gl, step: (seconds) => emitter.update(seconds), draw: () => renderer.render(root), count: () => emitter.particleCount });
+  return Promise.resolve({
+    gl: renderer.gl,
+    step: (seconds) => emitter.update(seconds),
+    draw: () => renderer.render(root),
+    count: () => emitter.particleCount,
+  });
 }
 
 export const SCENES = { fleckInThree, quarks, fleckInPixi, pixiEmitter, fleckAlone };

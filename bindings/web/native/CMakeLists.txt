@@ -21,7 +21,7 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/src/core/kernels/simd/wasm.c
 set(reading assets.c bank_file.c disk.c folder.c inputs.c json_read.c json_scan.c load.c path.c text.c
             tidy.c image/pixels.c mesh/no_meshes.c)
 list(TRANSFORM reading PREPEND ${PROJECT_SOURCE_DIR}/src/file/)
-add_library(web_files OBJECT ${reading} files.c results.c)
+add_library(web_files OBJECT ${reading} files.c numbers.c results.c)
 fleck_target(web_files)
 target_include_directories(web_files SYSTEM PUBLIC ${JSON_C_SOURCE}/.. ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(web_files PUBLIC fleck::core json-c)
@@ -44,7 +44,8 @@ function(web_module name)
   set_target_properties(web_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(web_${name} PRIVATE web_files)
   target_link_options(web_${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0
-    -sENVIRONMENT=web -sFILESYSTEM=0 -sMALLOC=emmalloc -sALLOW_MEMORY_GROWTH -sDYNAMIC_EXECUTION=0 -sTOTAL_STACK=1048576
+    -sENVIRONMENT=web -sFILESYSTEM=0 -sJS_MATH
+    -sMALLOC=emmalloc -sALLOW_MEMORY_GROWTH -sDYNAMIC_EXECUTION=0 -sTOTAL_STACK=1048576
     -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_FUNCTIONS=${exports})
 endfunction()
 

@@ -21,7 +21,8 @@ const double *web_play(fleck_world *world, fleck_effect *effect, const fleck_tra
     *web_error() = (fleck_error){FLECK_OK, "", ""};
     const fleck_instance instance = fleck_play_with(world, effect, &definition, web_error());
     const bool refused = !strcmp(web_error()->place, "detail.max_instances");
-    return web_error()->status == FLECK_OK || refused ? WEB_ROW(instance.index, instance.generation) : NULL;
+    return web_error()->status == FLECK_OK || refused ? WEB_ROW(instance.index, instance.generation)
+                                                      : NULL;
 }
 
 const double *web_next_instance(const fleck_world *world, const fleck_instance *instance)

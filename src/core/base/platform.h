@@ -77,12 +77,16 @@ static inline int fleck_highest_bit(uint64_t bits)
 // For a function whose large frame its caller should not pay for.
 #define FLECK_NOINLINE __attribute__((noinline))
 #define FLECK_UNROLL _Pragma("GCC unroll 16")
+#ifdef __wasm__
+#define FLECK_PREFETCH_TO(address, level) ((void)(address)) // it has no such instruction
+#else
 // The empty statement keeps GCC from dropping a function that does nothing else.
 #define FLECK_PREFETCH_TO(address, level)      \
     do {                                       \
         __builtin_prefetch(address, 0, level); \
         __asm__ volatile("");                  \
     } while (0)
+#endif
 #define FLECK_PREFETCH(address) FLECK_PREFETCH_TO(address, 3)
 // Only as far as the second-level cache.
 #define FLECK_PREFETCH_FAR(address) FLECK_PREFETCH_TO(address, 2)

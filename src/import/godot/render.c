@@ -145,10 +145,10 @@ static void convert_mesh(const godot_emitter *file, const fleck_node *mesh, flec
 static void convert_facing(const godot_emitter *file, const fleck_node *mesh, int billboard,
                            fleck_node *render)
 {
-    enum { UNALIGNED, TO_CAMERA };
-    double alignment = number(file, file->node, "transform_align", UNALIGNED);
+    enum { NOT_ALIGNED, TO_CAMERA };
+    double alignment = number(file, file->node, "transform_align", NOT_ALIGNED);
     bool follows = fleck_godot_flag(file, "align_y") || alignment > TO_CAMERA;
-    bool about_y = fleck_godot_flag(file, "rotate_y") && !billboard && alignment == UNALIGNED;
+    bool about_y = fleck_godot_flag(file, "rotate_y") && !billboard && alignment == NOT_ALIGNED;
     bool is_mesh = fleck_node_find(render, "mesh");
     bool lying =
         !is_mesh && number(file, mesh, "orientation",

@@ -4,11 +4,16 @@
 // A loop's part of the prefetch queue, or NULL.
 static FLECK_INLINE const void *const *take_prefetches(const fleck_particle_block *block)
 {
+#ifdef FLECK_WASM
+    (void)block;
+    return NULL;
+#else
     fleck_prefetch_queue *prefetches = block->prefetches;
     if (!prefetches || prefetches->done + FLECK_PREFETCHES_PER_LOOP > prefetches->count)
         return NULL;
     prefetches->done += block->count / 8;
     return prefetches->lines + prefetches->done - block->count / 8;
+#endif
 }
 
 static FLECK_INLINE void run_prefetches(const void *const *lines, int i)
