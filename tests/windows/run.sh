@@ -26,7 +26,7 @@ exec env -u SDL_VIDEODRIVER wine "$PROGRAM" "$@"
 WRAPPER
 chmod +x "$work/bin/fleck"
 
-for script in "$here/commands.sh" "$here"/../editor/{make_effect,recover}.sh; do
+for script in "$here/commands.sh" "$here"/../editor/{make_effect,recover,many,faces}.sh; do
   bash "$here/../editor/on_display.sh" "$work/bin" "$script" >"$work/log" 2>&1 ||
     { cat "$work/log" && exit 1; }
   wineserver -k || true # its display has gone

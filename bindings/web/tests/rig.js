@@ -125,7 +125,7 @@ export async function launch(flags = []) {
 
   async function open(address = "/blank.html", options = {}) {
     const page = await browser.newPage({ viewport: { width: 640, height: 480 }, ...options });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(45_000);
     page.problems = [];
     page.on("pageerror", (error) => page.problems.push(error.message));
     page.on(

@@ -91,7 +91,7 @@ test("the file is edited in place, with its errors and its parameters", () =>
         { effect: { name: "<b>Mine</b>", dimensions: 2, parameters: { paint: "#00ff00" } }, start: { size: 100 } },
       );
 
-      await page.getByRole("heading", { name: "Shatter", exact: true }).waitFor();
+      await page.getByRole("heading", { name: "Shattering ball", exact: true }).waitFor();
       await page.locator("#text").fill(JSON.stringify(effect));
       await page.getByRole("heading", { name: "<b>Mine</b>" }).waitFor();
       assertNear(await middle(), [0, 255, 0, 0x0b, 0x0d, 0x12]);
@@ -157,7 +157,7 @@ test("it works by keyboard, on a phone's screen", () =>
   ));
 
 test("without WebGL 2 the page says so", async () => {
-  const bare = await launch(["--disable-webgl2"]);
+  const bare = await launch(["--disable-gpu", "--disable-software-rasterizer", "--use-gl=disabled"]);
   await bare
     .withPage((page) => page.locator("#notice").getByText("Fleck needs WebGL 2").waitFor(), "/site/index.html")
     .finally(bare.close);
