@@ -32,6 +32,8 @@ bool window_open(window *screen, const char *title, int width, int height, fleck
 
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    if (!title)
+        SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); // nobody would read its events
     if (SDL_Init(SDL_INIT_VIDEO) == 0) {
         SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
         SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
@@ -39,7 +41,8 @@ bool window_open(window *screen, const char *title, int width, int height, fleck
         if (is_visible())
             screen->handle = SDL_CreateWindow(
                 title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
-                SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+                SDL_WINDOW_OPENGL |
+                    (title ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN));
         else
             SDL_SetError("there is no display");
     }
@@ -51,9 +54,10 @@ bool window_open(window *screen, const char *title, int width, int height, fleck
         SDL_GL_SetSwapInterval(1);
         return true;
     }
-    fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL,
-               "cannot open a window: %s; `fleck render` makes a picture without one",
-               SDL_GetError());
+    fleck_fail(error, FLECK_ERROR_UNSUPPORTED, NULL, NULL, "cannot open a window: %s; %s",
+               SDL_GetError(),
+               title ? "`fleck render` makes a picture without one"
+                     : "this system draws only in one, with OpenGL 3.3");
     window_close(screen);
     return false;
 }

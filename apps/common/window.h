@@ -11,6 +11,7 @@ typedef struct window {
     SDL_GLContext context;
 } window;
 
+// With no title it is never shown.
 bool window_open(window *screen, const char *title, int width, int height, fleck_error *error);
 void window_close(window *screen);
 

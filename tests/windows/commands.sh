@@ -12,7 +12,7 @@ same() {
 
 # The pictures differ by less than a part in 500, and are not blank.
 alike() {
-  [[ $(convert "$1[-1]" "$2[-1]" -metric RMSE -compare -format '%[fx:%[distortion]<0.002]' info:) == 1 ]]
+  [[ $(convert "$1[-1]" "$2[-1]" -alpha off -compose difference -composite -format '%[fx:mean<0.002]' info:) == 1 ]]
   (($(identify -format %k "$1[-1]") > 50))
 }
 

@@ -14,7 +14,7 @@ mkdir "$TMPDIR" "$work/bin"
 unzip -q "$zip" -d "$TMPDIR"
 program=$(echo "$TMPDIR"/fleck-*/fleck.exe)
 export PROGRAM=$program
-[[ -e $WINEPREFIX ]] || DISPLAY='' wineboot --init
+[[ -e $WINEPREFIX ]] || DISPLAY='' wineboot --init 2>/dev/null
 
 # `fleck` is the Windows program, with its folder for settings where the tests look.
 cat >"$work/bin/fleck" <<'WRAPPER'
@@ -27,9 +27,9 @@ WRAPPER
 chmod +x "$work/bin/fleck"
 
 for script in "$here/commands.sh" "$here"/../editor/{make_effect,recover,many,faces}.sh; do
+  wineserver -k || true # it would keep the display that it had before
+  wineserver -w
   bash "$here/../editor/on_display.sh" "$work/bin" "$script" >"$work/log" 2>&1 ||
     { cat "$work/log" && exit 1; }
-  wineserver -k || true # its display has gone
-  wineserver -w
   echo "windows: $(basename "$script" .sh) passed"
 done

@@ -70,7 +70,7 @@ function quarks(): Promise<Scene> {
     material: new THREE.MeshBasicMaterial({ transparent: true, blending: THREE.AdditiveBlending }),
     behaviors: [
       new Quarks.ApplyForce(new Quarks.Vector3(0, -1, 0), new Quarks.ConstantValue(9.8)),
-      new Quarks.LimitSpeedOverLife(new Quarks.ConstantValue(0), 0.025), // a drag of 0.5 a second
+      new Quarks.LimitSpeedOverLife(new Quarks.PiecewiseBezier([[new Quarks.Bezier(0, 0, 0, 0), 0]]), 0.025), // a drag of 0.5 a second
       new Quarks.RotationOverLife(range(-Math.PI, Math.PI)),
       new Quarks.SizeOverLife(new Quarks.PiecewiseBezier([[new Quarks.Bezier(0.5, 1.3, 0.8, 0.2), 0]])),
       new Quarks.ColorOverLife(

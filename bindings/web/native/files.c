@@ -95,7 +95,7 @@ fleck_stamp fleck_file_stamp(const char *path)
 {
     // A colon parts a bank from one of its effects, and begins no file's name.
     const held_file *file = strchr(path, ':') ? find_given(path) : find_or_want(path);
-    return (fleck_stamp){.exists = file != NULL, .size = file ? file->size : 0};
+    return (fleck_stamp){.exists = file != NULL, .size = file ? (int64_t)file->size : 0};
 }
 
 FILE *fleck_system_open(const char *path)

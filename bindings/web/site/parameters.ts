@@ -3,7 +3,7 @@ import type { Effect, Parameter, ParameterValue } from "@fleck/web";
 
 type Change = (value: ParameterValue) => void;
 
-function input(properties: Partial<HTMLInputElement>): HTMLInputElement {
+function input(properties: Record<string, string>): HTMLInputElement {
   return Object.assign(document.createElement("input"), properties);
 }
 

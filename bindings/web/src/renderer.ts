@@ -145,7 +145,7 @@ export class Renderer extends Resource {
   // The queries wait for the GPU's process, so they are made once for each framebuffer.
   #describe(framebuffer: WebGLFramebuffer | null): Formats | undefined {
     const c = this.engine.c;
-    const named = framebuffer as { name?: number } | null;
+    const named: (WebGLFramebuffer & { name?: number }) | null = framebuffer;
     if (named) named.name = this.#framebufferName;
     const row = c._web_describe_frame(this.pointer) >> 3;
     delete named?.name;

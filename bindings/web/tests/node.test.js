@@ -1,5 +1,6 @@
 // The engine with no browser.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { test } from "node:test";
@@ -248,6 +249,11 @@ test("hot reload keeps an instance, and misuse is an error", async () => {
   world.dispose();
   assert.equal(instance.alive, false);
   assert.throws(() => world.step(1), /World has been disposed/);
+});
+
+test("the program of release 0.2 runs", () => {
+  const release = path.join(ROOT, "tests/compatibility/0.2");
+  execFileSync(process.execPath, [write("released.js", fs.readFileSync(path.join(release, "web.js"))), release]);
 });
 
 test("a frame makes no garbage", async () => {

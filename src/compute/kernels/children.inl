@@ -68,7 +68,7 @@ static wide partly(const fleck_lanes *value, double fraction)
 static void inherit_look(fleck_inherited *inherited, const fleck_spawn *spawn,
                          fleck_particle_block *parent)
 {
-    fleck_look look;
+    fleck_block_look look;
     parent->look = &look;
     for (int channel = 0; channel < 4; channel++)
         lanes_fill(&look.color[channel], 1);

@@ -69,7 +69,7 @@ static wide move_particle(fleck_particle_block *block)
     keep_previous_if(block, mask_splat(block->newborn || uniforms->first_substep));
 
     fleck_motion motion;
-    fleck_look look;
+    fleck_block_look look;
     block->uniforms = &later;
     block->motion = &motion;
     block->look = &look;

@@ -30,7 +30,7 @@ typedef struct fleck_particle_block {
     struct fleck_motion *motion;
     struct fleck_shape_output *shape_output;
     struct fleck_event_context *events;
-    struct fleck_look *look;
+    struct fleck_block_look *look;
 } fleck_particle_block;
 
 // A value for each particle of a block, or one for all, which then fills the first vector.
@@ -63,10 +63,10 @@ typedef struct fleck_shape_output {
     uint64_t first_id;
 } fleck_shape_output;
 
-typedef struct fleck_look {
+typedef struct fleck_block_look {
     fleck_lanes size[3], color[4], rotation, spin, frame;
     bool square; // size[0] stands for all three
-} fleck_look;
+} fleck_block_look;
 
 // The events of a step, for the game.
 typedef struct fleck_event_queue {

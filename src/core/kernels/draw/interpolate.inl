@@ -3,7 +3,7 @@
 
 typedef struct {
     fleck_lanes position[3], velocity[3];
-    fleck_look look;
+    fleck_block_look look;
     _Alignas(64) float ages[FLECK_BLOCK];
     float xs[FLECK_BLOCK], progress[FLECK_BLOCK];
     fleck_affine matrix; // from the instance to the world

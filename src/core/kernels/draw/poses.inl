@@ -12,7 +12,7 @@ static wide instance_angle(const fleck_uniforms *uniforms, const fleck_affine *m
 static void flip_quads(fleck_particle_block *block, const drawing *drawn,
                        const fleck_render *render)
 {
-    fleck_look *look = block->look;
+    fleck_block_look *look = block->look;
     // A pose that is made of the instance's axes has the mirror in it already.
     const bool mirrored = block->uniforms->mirrored && render->facing != FLECK_FACE_NONE;
     const bool upside_down =

@@ -15,7 +15,7 @@ static void read_kernel(const fleck_uniforms *uniforms, const fleck_emitter_stat
         if (emitter_render(state->emitter, i)->flipbook.given || (!render && i == 0))
             render = emitter_render(state->emitter, i);
     drawing drawn;
-    const fleck_look *look = &drawn.look;
+    const fleck_block_look *look = &drawn.look;
     fleck_particle_block block = open_block(uniforms, state, &state->live);
     open_drawing(&drawn, &block, false);
     select_drawn(&drawn, &block, first, first + count);

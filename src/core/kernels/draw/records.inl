@@ -54,7 +54,7 @@ static FLECK_INLINE void store_rows_exactly(void *to, const wide words[8], int l
 static FLECK_INLINE void records_loop(fleck_record *records, const fleck_particle_block *block,
                                       uint32_t material, bool streaming, bool square, bool varied)
 {
-    const fleck_look *look = block->look;
+    const fleck_block_look *look = block->look;
     const float *const position[3] = {block->position[0], block->position[1], block->position[2]};
     const int count = block->count;
     const void *const *prefetches = take_prefetches(block);
@@ -78,7 +78,7 @@ static FLECK_INLINE void records_loop(fleck_record *records, const fleck_particl
 static FLECK_NOINLINE void write_records(fleck_record *records, const fleck_particle_block *block,
                                          uint32_t material, bool streaming)
 {
-    const fleck_look *look = block->look;
+    const fleck_block_look *look = block->look;
     if (!look->square)
         records_loop(records, block, material, streaming, false, false);
     else if (look->size[0].mask & look->rotation.mask & look->color[0].mask & look->color[1].mask &

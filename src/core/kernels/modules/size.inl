@@ -25,7 +25,7 @@ FLECK_MODULE(size, "Grows and shrinks particles.", .phase = FLECK_PHASE_SIZE, .p
 #else
 FLECK_KERNEL(size)(const size_module *size, fleck_particle_block *block)
 {
-    fleck_look *look = block->look;
+    fleck_block_look *look = block->look;
     if (!size->scale.same)
         unsquare(look, block->count);
     for (int axis = 0; axis < (look->square ? 1 : 3); axis++)

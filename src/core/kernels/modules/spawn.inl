@@ -76,7 +76,7 @@ typedef struct {
     fleck_inherited inherited;
 
     fleck_lanes count, probability;
-    fleck_look look;
+    fleck_block_look look;
 } spawn_batch;
 
 static void spawn_put(float (*columns)[FLECK_BIRTH_ROOM], int at, fleck_vec3 value)

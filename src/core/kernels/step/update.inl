@@ -266,7 +266,7 @@ static FLECK_NOINLINE void step_in_phases(fleck_pass *pass)
     const fleck_vec3 steady = steady_acceleration(pass->uniforms, pass->state->emitter);
     const int end = pass->first + pass->count;
     fleck_motion motion;
-    fleck_look look;
+    fleck_block_look look;
     fleck_particle_block block = open_block(pass->uniforms, pass->state, &pass->state->live);
     block.newborn = pass->newborn;
     block.motion = &motion;

@@ -32,7 +32,7 @@ static void run_game_module(const fleck_module_entry *entry, fleck_particle_bloc
 {
     static const float no_steps[FLECK_BLOCK] = {0};
     const unsigned writes = entry->game->writes;
-    fleck_look *look = entry->phase == FLECK_PHASE_GAME_LOOK ? block->look : NULL;
+    fleck_block_look *look = entry->phase == FLECK_PHASE_GAME_LOOK ? block->look : NULL;
     fleck_game_block whole = {.source = block, .entry = entry, .field = game_field};
     fleck_block *game = &whole.block;
     *game = (fleck_block){.count = block->count,

@@ -11,7 +11,7 @@ static FLECK_INLINE void start_value(fleck_lanes *out, const fleck_particle_bloc
 }
 
 // Gives each axis its own size.
-static void unsquare(fleck_look *look, int count)
+static void unsquare(fleck_block_look *look, int count)
 {
     for (int axis = 1; axis < 3 && look->square; axis++) {
         copy_values(look->size[axis].value, look->size[0].value, look->size[0].mask ? count : 1);
@@ -24,7 +24,7 @@ static void unsquare(fleck_look *look, int count)
 static void find_size(fleck_particle_block *block)
 {
     const fleck_vector *size = &block->emitter->start.size;
-    fleck_look *look = block->look;
+    fleck_block_look *look = block->look;
     look->square = size->same && !store_has(block->store, FLECK_SIZE + 1);
     for (int axis = 0; axis < (look->square ? 1 : 3); axis++)
         start_value(&look->size[axis], block, FLECK_SIZE + axis, &size->part[axis]);
@@ -49,7 +49,7 @@ static void find_spin(fleck_particle_block *block)
 
 static void find_rotation(fleck_particle_block *block)
 {
-    fleck_look *look = block->look;
+    fleck_block_look *look = block->look;
     start_value(&look->rotation, block, FLECK_ROTATION, &block->emitter->start.rotation);
     if (!(block->emitter->plan.needs & FLECK_NEEDS_SPIN)) {
         find_spin(block);
@@ -184,7 +184,7 @@ static FLECK_INLINE void tint_color(fleck_lanes color[4], const fleck_particle_b
 // The look as one render draws it in the world, but for the tints. `render` may be NULL.
 static void find_untinted_look(fleck_particle_block *block, const fleck_render *render)
 {
-    fleck_look *look = block->look;
+    fleck_block_look *look = block->look;
     const fleck_uniforms *uniforms = block->uniforms;
     find_size(block);
     find_color(block);
