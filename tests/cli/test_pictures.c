@@ -189,6 +189,28 @@ TEST(no_webp_frame_is_so_short_that_browsers_stretch_it)
     WebPAnimDecoderDelete(decoder);
 }
 
+TEST(a_slow_fade_leaves_nothing_behind_in_a_lossy_webp)
+{
+    // The runner at the top makes each frame differ from the last.
+    write_json(
+        "e.fleck.json",
+        "{'dimensions': 2, 'emitters': [{'loop': false, 'emission': {'bursts': [{'count': 1}]},"
+        "'start': {'size': 20, 'color': '#404040'}, 'render': {'texture': 'builtin:square'},"
+        "'modules': [{'type': 'opacity', 'alpha': {'from': 1, 'to': 0}}]},"
+        "{'emission': {'bursts': [{'count': 1}]}, 'shape': {'position': [-4, 4.5, 0]},"
+        "'start': {'velocity': [8, 0, 0]}}]}");
+    expect(0, "fleck bake e.fleck.json --frames 33 --fps 30 --quality 50 --background '#000'" CAMERA
+              "-o a.webp");
+
+    WebPAnimDecoder *decoder = open_webp("a.webp");
+    uint8_t *pixels = NULL;
+    int end = 0;
+    while (WebPAnimDecoderHasMoreFrames(decoder))
+        assert_true(WebPAnimDecoderGetNext(decoder, &pixels, &end));
+    assert_in_range(pixels ? pixels[4 * (40 * 36 + 20)] : 255, 0, 3);
+    WebPAnimDecoderDelete(decoder);
+}
+
 TEST(animations_decode_to_their_frames)
 {
     write_runner();
@@ -260,6 +282,7 @@ int main(void)
         SHELL_CASE(shards_under_gnu_parallel_make_the_same_files),
         SHELL_CASE(an_interrupted_bake_leaves_no_half_file),
         SHELL_CASE(no_webp_frame_is_so_short_that_browsers_stretch_it),
+        SHELL_CASE(a_slow_fade_leaves_nothing_behind_in_a_lossy_webp),
         SHELL_CASE(animations_decode_to_their_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -187,6 +187,18 @@ TEST(triangles_keep_the_offset_and_fade_what_would_erode)
     scene_end(&stage);
 }
 
+TEST(triangles_have_the_colour_of_the_middle_of_a_ramp)
+{
+    scene stage = scene_of(BURST(1) "'render':{'ramp':{'colors':[[0,[2,0,0]],[1,[2,1,0]]]}}");
+    run(&stage, 0.25, 60);
+    draw(&stage);
+    const float *color = fleck_view_triangles(stage.view)->vertices->color;
+    assert_near(color[0], 2, 0.02);
+    assert_near(color[1], 0.5, 0.02);
+    assert_near(color[2], 0, 0);
+    scene_end(&stage);
+}
+
 TEST(faults_of_a_material_are_named)
 {
     static const char *const cases[][2] = {
@@ -219,6 +231,7 @@ int main(void)
         cmocka_unit_test(a_bright_ramp_keeps_its_brightness_in_its_scale),
         cmocka_unit_test(an_edge_takes_its_colour_from_each_instance),
         cmocka_unit_test(triangles_keep_the_offset_and_fade_what_would_erode),
+        cmocka_unit_test(triangles_have_the_colour_of_the_middle_of_a_ramp),
         cmocka_unit_test(faults_of_a_material_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

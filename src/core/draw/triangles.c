@@ -1,6 +1,6 @@
 // Expands a draw list to plain triangles. What takes a shader is left out: frames do not blend,
 // erosion fades, nothing is lit or soft, records that distort are skipped, and of a material's
-// layers only the texture's own offset is kept.
+// layers only the texture's own offset and the middle of its ramp are kept.
 #include "core/base/maths.h"
 
 #include "triangles.h"
@@ -14,7 +14,23 @@ typedef struct expand_cursor {
     float corner[2], extent[2];  // of the record's frame, in the whole texture
     bool wraps;                  // the frame is the whole texture, so a sampler can repeat it
     float uv_offset[2], opacity; // from the record's values
+    float paint[3];              // the material's: its emissive, and its ramp's middle
 } expand_cursor;
+
+static void expand_select_material(expand_cursor *cursor, const fleck_material *material)
+{
+    const fleck_ramp *ramp = material->layers ? &material->layers->ramp : NULL;
+    cursor->material = material;
+
+    for (int i = 0; i < 3; i++) {
+        cursor->paint[i] = material->emissive;
+        if (!ramp || !ramp->image)
+            continue;
+        const double stored = ramp->image->pixels[4 * (ramp->image->width / 2) + i] / 255.0;
+        const bool linear = cursor->list->color_space == FLECK_LINEAR;
+        cursor->paint[i] *= ramp->scale * (float)(linear ? fleck_srgb_to_linear(stored) : stored);
+    }
+}
 
 static void expand_select_frame(expand_cursor *cursor, float frame)
 {
@@ -72,7 +88,7 @@ static void expand_vertex(expand_cursor *cursor, fleck_vec3 at, float u, float v
         vertex.uv[axis] = cursor->corner[axis] + cursor->extent[axis] * inside;
     }
     for (int i = 0; i < 3; i++)
-        vertex.color[i] = fleck_half_to_float(color[i]) * material->emissive;
+        vertex.color[i] = fleck_half_to_float(color[i]) * cursor->paint[i];
     if (material->near_fade[1] > 0) {
         float fraction = (expand_depth(cursor->list, at) - material->near_fade[0]) /
                          FLECK_MAX(material->near_fade[1] - material->near_fade[0], 1e-9F);
@@ -242,7 +258,8 @@ bool fleck_expand(fleck_expansion *expansion, const fleck_allocator *allocator,
             continue;
         if (expand_starts_run(cursor.material, material))
             runs[run_count++] = (fleck_run){cursor.index_count, 0, index};
-        cursor.material = material;
+        if (material != cursor.material)
+            expand_select_material(&cursor, material);
         expand_record(&cursor, i);
         runs[run_count - 1].index_count = cursor.index_count - runs[run_count - 1].first_index;
     }
