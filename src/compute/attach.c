@@ -75,6 +75,8 @@ static const fleck_gpu_calls calls = {
     .begin_step = begin_step,
     .update = fleck_update_on_gpu,
     .deliver = fleck_deliver_to_gpu,
+    .spawn = fleck_spawn_on_gpu,
+    .step_newborn = fleck_step_newborn_on_gpu,
     .finish = fleck_finish_on_gpu,
     .end_step = end_step,
     .shift = fleck_shift_on_gpu,
@@ -187,6 +189,11 @@ static void rehearse(fleck_gpu_world *side, fleck_instance_state *model, fleck_v
     }
 
     fleck_update_on_gpu(&side->gpu, model);
+    for (int i = 0; i < model->emitter_count; i++) {
+        fleck_emitter_state *state = &model->emitters[model->effect->plan.order[i]];
+        if (state->gpu)
+            fleck_step_newborn_on_gpu(&side->gpu, model, state);
+    }
     fleck_finish_on_gpu(&side->gpu, model);
     if (view)
         fleck_draw_model(view, side->world, model);

@@ -57,7 +57,7 @@ static void admit(fleck_gpu_world *side, fleck_gpu_pool *pool, fleck_admission a
     asked.turned = pool->state->key_offset != pool->key_offset && pool->uniforms->period > 0;
     asked.number = (uint32_t)number;
     pool->key_offset = pool->state->key_offset;
-    pool->numbered = number + (asked.of_parent ? 0 : asked.count);
+    pool->numbered = number + (asked.parent ? 0 : asked.count);
 
     const fleck_subject subject = subject_of(pool);
     fleck_record_admission(&side->compute->tape, &subject, &asked);
@@ -107,33 +107,43 @@ static double room_for_children(const fleck_gpu_pool *pool, const fleck_gpu_pool
            FLECK_MIN(each * parent->known.bound, CHILD_ALLOWANCE);
 }
 
-void fleck_send_children(fleck_gpu_world *side, fleck_gpu_pool *pool, fleck_gpu_pool *parent,
-                         const fleck_spawn *spawn, uint32_t counts)
+void fleck_send_children(fleck_gpu_world *side, fleck_gpu_pool *pool, fleck_gpu_pool *parent)
 {
     fleck_compute *compute = side->compute;
+    const fleck_subject origin = subject_of(parent);
     const uint32_t parents = (uint32_t)parent->known.bound;
-    if (!fleck_sum(compute, &(fleck_running_sum){&parent->buffer, counts, counts, parents, false,
-                                                 parent->layout.sums}))
-        fleck_fail_pool(side, parent);
-
-    uint32_t count = 0;
-    pool->kind.kept = 1;
-    const bool is_known = compute->definition.waits &&
-                          fleck_fetch_words(side, &parent->buffer, counts + parents, &count, 1);
-    if (is_known && !count && !side->rehearsing)
+    bool is_known = compute->definition.waits;
+    double count = 0, room = 0;
+    FOR_SPAWNS_INTO(spawn, counts, &origin, pool->emitter) {
+        if (!fleck_sum(compute, &(fleck_running_sum){&parent->buffer, counts, counts, parents,
+                                                     false, parent->layout.sums}))
+            fleck_fail_pool(side, parent);
+        uint32_t total = 0;
+        is_known =
+            is_known && fleck_fetch_words(side, &parent->buffer, counts + parents, &total, 1);
+        count += total;
+        room = FLECK_MAX(room_for_children(pool, parent, spawn), room);
+    }
+    if (is_known && count == 0 && !side->rehearsing)
         return;
+    if (has_siblings(&origin, pool->emitter))
+        fleck_sum_ended(side, parent);
+
+    fleck_send_births(side, pool);
+    pool->kind.kept = 1;
     if (!side->rehearsing)
-        fleck_reserve_slots(
-            side, pool,
-            is_known ? slots_for(pool, count)
-                     : FLECK_MIN(room_for_children(pool, parent, spawn),
-                                 fleck_max_slots(side, pool->emitter, pool->state->live.width)));
+        fleck_reserve_slots(side, pool,
+                            is_known ? slots_for(pool, count)
+                                     : FLECK_MIN(room, fleck_max_slots(side, pool->emitter,
+                                                                       pool->state->live.width)));
 
     const fleck_bindings bindings = {.buffers[FLECK_WORK_BUFFER] = &parent->buffer};
-    admit(side, pool, (fleck_admission){.count = counts + parents, .of_parent = true},
-          pool->state->births, &bindings);
-    if (pool->layout.slots) {
-        const fleck_subject subject = subject_of(pool), origin = subject_of(parent);
+    admit(side, pool, (fleck_admission){.count = parents, .parent = &origin}, pool->state->births,
+          &bindings);
+    FOR_SPAWNS_INTO(spawn, counts, &origin, pool->emitter) {
+        if (!pool->layout.slots)
+            break;
+        const fleck_subject subject = subject_of(pool);
         fleck_record_children(&compute->tape, &subject, &origin, spawn, counts);
         fleck_run_on_pool(
             side, pool, &bindings,
@@ -143,7 +153,7 @@ void fleck_send_children(fleck_gpu_world *side, fleck_gpu_pool *pool, fleck_gpu_
     }
 
     // Whatever the pool grows to later may be filled by then.
-    add_cohort(pool, is_known ? count : FLECK_MAX_PARTICLES,
+    add_cohort(pool, is_known ? (int64_t)count : FLECK_MAX_PARTICLES,
                fleck_max_life(pool->emitter, pool->uniforms->parameters));
 }
 

@@ -17,7 +17,8 @@ static fleck_pool_layout lay_out(const fleck_gpu_world *side, const fleck_emitte
                                 .stride = whole_groups(slots + 1),
                                 .ordered = emitter->plan.needs & FLECK_NEEDS_ORDER};
     layout.lingers = emitter->plan.ring_size || side->world->definition.fixed_step > 0;
-    layout.columns = (uint32_t)width + layout.lingers;
+    layout.is_parent = emitter->plan.spawns != NULL;
+    layout.columns = (uint32_t)width + layout.is_parent + layout.lingers;
 
     uint64_t used = 0, spawns = 0;
     const uint64_t stride = layout.stride;
@@ -31,12 +32,15 @@ static fleck_pool_layout lay_out(const fleck_gpu_world *side, const fleck_emitte
     layout.spare = take_words(&used, layout.ordered ? layout.columns * stride : 0);
     layout.scratch =
         take_words(&used, spawns || flocks ? emitter->plan.scratch_columns * stride : 0);
+    layout.parents = take_words(&used, spawns ? stride : 0);
     layout.flock = take_words(&used, flocks ? 5 * stride + sort_room(layout.stride) : 0);
     layout.marks_before = take_words(&used, stride / 32 + 1);
+    layout.ended_before = take_words(&used, spawns ? 2 * stride / 32 + 1 : 0);
     layout.sums = take_words(&used, sum_room(2 * layout.stride));
-    // These two come last: they are 0 between substeps.
+    // These come last: they are 0 between substeps.
     layout.children = take_words(&used, spawns * stride);
     layout.marks = take_words(&used, stride / 32);
+    layout.ended = take_words(&used, spawns ? 2 * stride / 32 : 0);
     layout.words = used <= INT32_MAX ? (uint32_t)used : 0;
     return layout;
 }
@@ -167,8 +171,10 @@ static void copy_particles(fleck_compute *compute, const fleck_gpu_pool *pool,
     for (uint32_t at = 0; at < old->marks - old->children && count; at += old->stride)
         fleck_copy_words(compute, &pool->buffer, old->children + at, to,
                          layout->children + at / old->stride * layout->stride, count);
-    if (count)
-        fleck_copy_words(compute, &pool->buffer, old->marks, to, layout->marks, (count + 31) / 32);
+    for (uint32_t at = 0; at < old->words - old->marks && count; at += old->stride / 32)
+        fleck_copy_words(compute, &pool->buffer, old->marks + at, to,
+                         layout->marks + at * 32 / old->stride * (layout->stride / 32),
+                         (count + 31) / 32);
 }
 
 static bool reshape_pool(fleck_gpu_world *side, fleck_gpu_pool *pool, uint64_t columns,

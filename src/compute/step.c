@@ -1,6 +1,6 @@
-// The dispatches of one substep. The old particles move first and mark their dead. Then each
-// emitter, parents first, takes its births and moves them. The dead are removed last, so that
-// children can still read their parents.
+// The dispatches of one substep. The old particles move first, mark their dead and have their
+// children. Then each emitter, parents first, takes its births and does the same for them. The dead
+// are removed last, so that children can still read their parents.
 #include "world.h"
 
 static fleck_threads each_slot(const fleck_gpu_pool *pool)
@@ -121,20 +121,67 @@ static void step_newborn(fleck_gpu_world *side, const fleck_instance_state *inst
     run_step(side, pool, pool->uniforms, &present);
 }
 
-static void take_children(fleck_gpu_world *side, fleck_instance_state *instance,
-                          fleck_gpu_pool *pool)
+// Each child gets what all of the parent's modules have for it at once.
+static void send_children(fleck_gpu_world *side, fleck_instance_state *instance,
+                          fleck_gpu_pool *parent, bool newborn)
 {
-    for (int i = 0; i < instance->emitter_count && pool->emitter->plan.is_child; i++) {
-        fleck_gpu_pool *parent = pool_of(&instance->emitters[i]);
-        if (!parent || !parent->known.bound || parent->failed)
-            continue;
-        uint32_t counts = parent->layout.children;
-        for (const fleck_spawn *spawn = parent->emitter->plan.spawns; spawn; spawn = spawn->next) {
-            if (spawn->emitter == pool->emitter->index)
-                fleck_send_children(side, pool, parent, spawn, counts);
-            counts += parent->layout.stride;
-        }
+    const fleck_pool_layout *layout = &parent->layout;
+    const fleck_subject origin = subject_of(parent);
+    if (!layout->is_parent || !parent->known.bound || parent->failed)
+        return;
+
+    for (int i = 0; i < instance->emitter_count; i++) {
+        fleck_emitter_state *child = &instance->emitters[i];
+        bool may_have = false;
+        FOR_SPAWNS_INTO(spawn, counts, &origin, child->emitter)
+            may_have |= newborn || spawn->on != FLECK_ON_BIRTH;
+        if (may_have && child->gpu)
+            fleck_send_children(side, visit_pool(child, &instance->uniforms), parent);
     }
+
+    for (uint32_t column = layout->children; column < layout->marks; column += layout->stride)
+        if (!fleck_clear_words(side->compute, &parent->buffer, column,
+                               (uint32_t)parent->known.bound + 1))
+            fleck_fail_pool(side, parent);
+}
+
+void fleck_spawn_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance, fleck_emitter_state *state)
+{
+    send_children((fleck_gpu_world *)gpu, instance, visit_pool(state, &instance->uniforms), false);
+}
+
+void fleck_step_newborn_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance,
+                               fleck_emitter_state *state)
+{
+    fleck_gpu_world *side = (fleck_gpu_world *)gpu;
+    fleck_gpu_pool *pool = visit_pool(state, &instance->uniforms);
+    fleck_send_births(side, pool);
+    if (pool->newborn) {
+        step_newborn(side, instance, pool);
+        send_children(side, instance, pool, true);
+    }
+    pool->newborn = 0;
+}
+
+void fleck_sum_ended(fleck_gpu_world *side, fleck_gpu_pool *pool)
+{
+    const fleck_pool_layout *layout = &pool->layout;
+    if (!fleck_sum(side->compute,
+                   &(fleck_running_sum){&pool->buffer, layout->ended, layout->ended_before,
+                                        layout->words - layout->ended, true, layout->sums}))
+        fleck_fail_pool(side, pool);
+}
+
+static void rank_parents(fleck_gpu_world *side, fleck_gpu_pool *pool)
+{
+    const fleck_pool_layout *layout = &pool->layout;
+    const fleck_subject subject = subject_of(pool);
+    fleck_sum_ended(side, pool);
+    fleck_record_ranking(&side->compute->tape, &subject);
+    fleck_run_on_pool(side, pool, NULL, each_slot(pool));
+    if (!fleck_clear_words(side->compute, &pool->buffer, layout->ended,
+                           layout->words - layout->ended))
+        fleck_fail_pool(side, pool);
 }
 
 static void remove_marked(fleck_gpu_world *side, fleck_gpu_pool *pool)
@@ -142,10 +189,10 @@ static void remove_marked(fleck_gpu_world *side, fleck_gpu_pool *pool)
     fleck_compute *compute = side->compute;
     fleck_pool_layout *layout = &pool->layout;
     const uint32_t bound = (uint32_t)pool->known.bound, words = bound / 32 + 1;
-    bool removed =
-        fleck_sum(compute, &(fleck_running_sum){&pool->buffer, layout->marks, layout->marks_before,
-                                                words, true, layout->sums});
-    if (!removed)
+    if (layout->is_parent)
+        rank_parents(side, pool);
+    if (!fleck_sum(compute, &(fleck_running_sum){&pool->buffer, layout->marks, layout->marks_before,
+                                                 words, true, layout->sums}))
         fleck_fail_pool(side, pool);
     fleck_record_settling(&compute->tape, layout);
     fleck_run_on_pool(side, pool, NULL, (fleck_threads){.count = 1});
@@ -161,11 +208,7 @@ static void remove_marked(fleck_gpu_world *side, fleck_gpu_pool *pool)
         layout->spare = layout->state;
         layout->state = spare;
     }
-    removed = fleck_clear_words(compute, &pool->buffer, layout->marks, words);
-    for (uint32_t column = layout->children; column < layout->marks && removed;
-         column += layout->stride)
-        removed = fleck_clear_words(compute, &pool->buffer, column, bound + 1);
-    if (!removed)
+    if (!fleck_clear_words(compute, &pool->buffer, layout->marks, words))
         fleck_fail_pool(side, pool);
 }
 
@@ -173,17 +216,6 @@ void fleck_finish_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance)
 {
     fleck_gpu_world *side = (fleck_gpu_world *)gpu;
     fleck_visit_pools(instance);
-
-    for (int i = 0; i < instance->emitter_count; i++) {
-        fleck_gpu_pool *pool = pool_of(&instance->emitters[instance->effect->plan.order[i]]);
-        if (!pool)
-            continue;
-        fleck_send_births(side, pool);
-        take_children(side, instance, pool);
-        if (pool->newborn)
-            step_newborn(side, instance, pool);
-        pool->newborn = 0;
-    }
 
     for (int i = 0; i < instance->emitter_count; i++) {
         fleck_gpu_pool *pool = pool_of(&instance->emitters[i]);

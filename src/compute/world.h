@@ -178,9 +178,8 @@ void fleck_deliver_to_gpu(fleck_gpu *gpu, fleck_births *births, const fleck_birt
 // Entry `at` of a queue.
 fleck_birth_row fleck_single_row(const fleck_births *births, int at);
 void fleck_send_births(fleck_gpu_world *side, fleck_gpu_pool *pool);
-// `counts` is the parent's column of children.
-void fleck_send_children(fleck_gpu_world *side, fleck_gpu_pool *pool, fleck_gpu_pool *parent,
-                         const fleck_spawn *spawn, uint32_t counts);
+// Those that the parent's last step has counted, after the births that wait.
+void fleck_send_children(fleck_gpu_world *side, fleck_gpu_pool *pool, fleck_gpu_pool *parent);
 // Lowers the pool's bound by the births that were gone before one of the instance's times.
 void fleck_age_cohorts(fleck_gpu_pool *pool, double time);
 
@@ -188,6 +187,10 @@ void fleck_age_cohorts(fleck_gpu_pool *pool, double time);
 
 void fleck_visit_pools(fleck_instance_state *instance);
 void fleck_update_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance);
+void fleck_spawn_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance, fleck_emitter_state *state);
+void fleck_step_newborn_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance,
+                               fleck_emitter_state *state);
+void fleck_sum_ended(fleck_gpu_world *side, fleck_gpu_pool *pool);
 void fleck_finish_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance);
 void fleck_shift_on_gpu(fleck_gpu *gpu, fleck_instance_state *instance, fleck_emitter_state *state,
                         fleck_vec3 offset);

@@ -37,18 +37,20 @@ static void open_mock(mock_pool *mock, const fleck_uniforms *whole,
     const fleck_store *store = &state->live;
     const uint32_t stride = (uint32_t)store->stride, scratch = (uint32_t)store->width * stride,
                    children = scratch + (uint32_t)state->emitter->plan.scratch_columns * stride,
-                   marks = children + (uint32_t)state->emitter->modules.count * stride;
+                   marks = children + (uint32_t)state->emitter->modules.count * stride,
+                   parents = marks + stride, ranks = parents + stride;
     *mock = (mock_pool){.layout = {.stride = stride,
-                                   .columns = (uint32_t)store->width,
+                                   .columns = ranks / stride + 1,
                                    .scratch = scratch,
                                    .children = children,
+                                   .parents = parents,
                                    .marks = marks}};
     mock->subject = (fleck_subject){
         trial.effect, whole,         emitter_uniforms(whole, state->emitter, &mock->placed),
         state,        &mock->layout, &trial.tables};
     mock->buffers[FLECK_STATUS_BUFFER] =
         (words){(uint32_t *)&mock->status, FLECK_WORDS(mock->status)};
-    mock->buffers[FLECK_POOL_BUFFER] = zeroed(marks + stride);
+    mock->buffers[FLECK_POOL_BUFFER] = zeroed(ranks + stride);
     memcpy(mock->buffers[FLECK_POOL_BUFFER].at, store->data, children * sizeof(float));
 }
 

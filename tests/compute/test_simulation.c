@@ -1,6 +1,8 @@
 // Particles on the GPU, beside the same effect on the CPU.
 #include "rig.h"
 
+#include <stdio.h>
+
 #define VARIED "'start':{'lifetime':{'min':0.2,'max':0.7},'speed':{'min':2,'max':4}}"
 #define CHILD "{'name':'child','start':{'lifetime':{'min':2,'max':9},'speed':1}}"
 
@@ -114,6 +116,57 @@ TEST(children_are_born_at_births_deaths_and_collisions_and_along_lives)
     check_children("'on':'life','rate':90,'count':2,'probability':0.5", "local");
 }
 
+// No position decides a birth in these, so every child must have the CPU's id.
+#define BRIEF_CHILD "{'name':'child','start':{'lifetime':{'min':0,'max':0.3},'speed':1}}"
+#define BRIEF "'start':{'lifetime':{'min':0,'max':0.1},'speed':2}"
+#define ON(event) "{'type':'spawn','emitter':'child','on':'" #event "','rate':70,'probability':0.4}"
+
+static void check_ids(const char *effect, int emitter, double fixed_step)
+{
+    fleck_world_definition definition = fleck_world_defaults();
+    definition.fixed_step = fixed_step;
+    twins pair = twins_in(&definition, effect_of("%s", effect));
+    for (int i = 0; i < 3; i++) {
+        run_twins(&pair, 0.15, 0, 0);
+        assert_true(assert_same_particles(&pair, emitter, 1e-4) > 20);
+    }
+    twins_end(&pair);
+}
+
+TEST(children_have_the_cpus_ids_however_their_parents_die)
+{
+    static const char *const parents[] = {
+        FLOW(40000) BRIEF, FLOW(9000) BRIEF ",'render':{'type':'trail','trail':{'segments':3}}",
+        FLOW(9000) BRIEF ",'render':{'sort':'oldest_first'}",
+        "'emission':{'rate':900,'bursts':[{'count':3000}]},'start':{'lifetime':0.105}"};
+    for (int i = 0; i < FLECK_COUNT_OF(parents); i++) {
+        char effect[512];
+        snprintf(effect, sizeof effect,
+                 "{'emitters':[{%s,'modules':[" ON(death) "]}," BRIEF_CHILD "]}", parents[i]);
+        check_ids(effect, 1, 0);
+        if (i == 0)
+            check_ids(effect, 1, 1.0 / 50);
+    }
+}
+
+TEST(children_of_several_modules_and_parents_have_the_cpus_ids)
+{
+    check_ids("{'emitters':[{" FLOW(40000) BRIEF
+              ",'modules':[" ON(death) "," ON(life) "," ON(birth) "]}," BRIEF_CHILD "]}",
+              1, 0);
+    check_ids("{'emitters':[{" FLOW(2000) BRIEF ",'modules':[" ON(death) "]},"
+                                                                         "{" FLOW(2000) BRIEF
+              ",'light':{'count':1},'modules':[" ON(death) "]},"
+                                                           "{" FLOW(2000) BRIEF
+              ",'modules':[{'type':'spawn','emitter':'middle'}," ON(
+                  birth) "]},"
+                         "{'name':'middle'," BRIEF
+                         ",'modules':[" ON(death) "]},"
+                                                  "{'name':'child','capacity':700," FLOW(
+                                                      500) "'start':{'lifetime':0.205}}]}",
+              4, 0);
+}
+
 TEST(a_parent_on_the_cpu_has_children_on_the_gpu)
 {
     twins pair = twins_of(
@@ -197,6 +250,8 @@ int main(void)
         cmocka_unit_test(meshes_long_curves_noise_expressions_and_a_start_age_agree),
         cmocka_unit_test(the_worlds_forces_and_moving_colliders_act_and_compile_nothing),
         cmocka_unit_test(children_are_born_at_births_deaths_and_collisions_and_along_lives),
+        cmocka_unit_test(children_have_the_cpus_ids_however_their_parents_die),
+        cmocka_unit_test(children_of_several_modules_and_parents_have_the_cpus_ids),
         cmocka_unit_test(a_parent_on_the_cpu_has_children_on_the_gpu),
         cmocka_unit_test(a_flock_steers_by_the_same_neighbours),
         cmocka_unit_test(particles_emitted_by_hand_take_what_is_given),

@@ -60,14 +60,6 @@ fleck_emitter_stats emitter_stats(const scene *stage, int emitter)
     return stats;
 }
 
-static int compare_lifetimes(const void *first, const void *second)
-{
-    const fleck_particle *a = first, *b = second;
-    if (a->lifetime != b->lifetime)
-        return a->lifetime < b->lifetime ? -1 : 1;
-    return (a->position.x > b->position.x) - (a->position.x < b->position.x);
-}
-
 int assert_same_particles(twins *pair, int emitter, double tolerance)
 {
     if (!emitter_stats(&pair->gpu, emitter).on_gpu)
@@ -76,13 +68,10 @@ int assert_same_particles(twins *pair, int emitter, double tolerance)
     const int count = look(&pair->cpu, emitter);
     assert_int_equal(look(&pair->gpu, emitter), count);
     assert_true(count > 0);
-    FOR_TWINS(stage, *pair)
-        if (is_child)
-            qsort(stage->particles, (size_t)count, sizeof *stage->particles, compare_lifetimes);
 
     for (int i = 0; i < count; i++) {
         const fleck_particle *expected = &pair->cpu.particles[i], *actual = &pair->gpu.particles[i];
-        assert_true(is_child || actual->id == expected->id);
+        assert_int_equal(actual->id, expected->id);
         assert_near(actual->lifetime, expected->lifetime, 1e-5);
         assert_near(actual->age, expected->age, is_child ? tolerance : 1e-5);
         assert_vector(actual->position, expected->position.x, expected->position.y,

@@ -7,8 +7,14 @@ void fleck_record_admission(fleck_tape *tape, const fleck_subject *subject,
     const int capacity = subject->state->emitter->capacity;
     begin_if(is_first_thread(begin_recording(tape, subject)));
     wide_bits wanted = bits_splat(asked->count);
-    if (asked->of_parent)
-        wanted = buffer_load(FLECK_WORK_BUFFER, wanted);
+    if (asked->parent) {
+        const wide_bits ranks = wanted;
+        wanted = bits_splat(0);
+        FOR_SPAWNS_INTO(spawn, counts, asked->parent, subject->state->emitter)
+            wanted =
+                bits_min(bits_add(wanted, buffer_load(FLECK_WORK_BUFFER, bits_plus(ranks, counts))),
+                         bits_splat(1U << 30));
+    }
 
     const wide_bits count = status_load(pool, count), alive = status_load(pool, alive),
                     number = bits_plus(status_load(pool, births), asked->skipped);
@@ -83,10 +89,14 @@ static void write_birth(const fleck_subject *subject, fleck_births *births, wide
     store_particle(&particle, block.store->width);
     if (pool->lingers)
         buffer_store(FLECK_POOL_BUFFER, flag_address(&particle), bits_splat(0));
+    if (pool->is_parent)
+        buffer_store(FLECK_POOL_BUFFER, rank_address(pool, particle.slot), particle.slot);
 
     const wide_mask thinned = mask_and(is_thinned_out(&block, births, 0, 0), mask_not(unborn));
     begin_if(mask_or(mask_or(thinned, unborn), is_expired(&block, 0)));
     set_bit(FLECK_POOL_BUFFER, pool->marks, particle.slot);
+    if (pool->is_parent)
+        set_bit(FLECK_POOL_BUFFER, pool->ended, bits_plus(particle.slot, pool->stride));
     status_add(pool, alive, bits_splat(0xFFFFFFFFU));
     status_add(pool, thinned, thinned);
     end_if();

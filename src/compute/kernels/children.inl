@@ -7,6 +7,32 @@ typedef struct {
     wide_mask unborn;
 } child_origin;
 
+// How many events along a life came after the one that has children and is followed by `fruitful`
+// more that have. `last` is the number of the latest.
+static wide_bits count_later_events(const fleck_spawn *spawn, const fleck_particle_block *parent,
+                                    wide_bits last, wide_bits fruitful)
+{
+    if (scalar_is(&spawn->probability, 1))
+        return fruitful;
+
+    const wide chance = chance_of_children(spawn, parent);
+    const wide_bits most = wide_to_bits(events_gained(spawn, parent));
+    uint32_t later = 0, passed = 0;
+    wide_scope back = {0};
+    scope_carry(&back, &later);
+    scope_carry(&back, &passed);
+    scope_loop(&back);
+    const wide_bits tried = bits_load(&later),
+                    found = bits_count_if(
+                        bits_load(&passed),
+                        event_has_children(spawn, parent, bits_sub(last, tried), chance));
+    scope_while(&back, mask_and(mask_not(bits_less(fruitful, found)), bits_less(tried, most)));
+    bits_store(&later, bits_plus(tried, 1));
+    bits_store(&passed, found);
+    scope_end(&back);
+    return bits_load(&later);
+}
+
 // `index` is among the `all` that the parent has in this step.
 static child_origin find_origin(const fleck_spawn *spawn, const fleck_particle_block *parent,
                                 wide_bits index, wide_bits all)
@@ -24,7 +50,9 @@ static child_origin find_origin(const fleck_spawn *spawn, const fleck_particle_b
 
     origin.count = wide_to_bits(wide_max(children_of_event(spawn, parent), wide_one()));
     const wide_bits event = bits_div(index, origin.count),
-                    later = bits_sub(bits_div(bits_sub(all, bits_splat(1)), origin.count), event);
+                    later = count_later_events(
+                        spawn, parent, origin.number,
+                        bits_sub(bits_div(bits_sub(all, bits_splat(1)), origin.count), event));
     origin.index = bits_sub(index, bits_mul(event, origin.count));
     origin.number = bits_sub(origin.number, later);
     origin.key = event_key(spawn, parent, origin.number);
@@ -34,9 +62,7 @@ static child_origin find_origin(const fleck_spawn *spawn, const fleck_particle_b
     const wide fraction =
         wide_clamp(wide_sub(wide_one(), wide_ratio(since, events_gained(spawn, parent))), 0, 1);
     origin.event = event_at(parent, &fraction);
-    origin.unborn =
-        mask_not(mask_and(event_has_children(spawn, parent, origin.key),
-                          wide_less(wide3_length(origin.event.position), wide_splat(FLECK_FAR))));
+    origin.unborn = mask_not(wide_less(wide3_length(origin.event.position), wide_splat(FLECK_FAR)));
     return origin;
 }
 
@@ -144,19 +170,53 @@ static void time_child(fleck_births *births, const fleck_spawn *spawn, const fle
     place_birth(births, emitter, wide_max(own_loops, wide_zero()), sweeps, slot, slots);
 }
 
+// The last rank that closes up to no more than `position`.
+static wide_bits rank_at(const fleck_pool_layout *pool, wide_bits position)
+{
+    bisection search;
+    const wide_bits tried = begin_bisection(&search, bits_plus(status_load(pool, count), 1));
+    return end_bisection(&search, bits_less(position, closed_up(FLECK_WORK_BUFFER, pool, tried)));
+}
+
+// The births that the parent's other modules put into the same emitter before those of `rank`. The
+// CPU takes a block of parents at a time, and runs each module over it.
+static wide_bits siblings_before(const fleck_subject *parent, const fleck_emitter *child,
+                                 const fleck_spawn *spawn, wide_bits rank)
+{
+    const fleck_pool_layout *pool = parent->pool;
+    const wide_bits settled = status_load(pool, settled),
+                    first = wide_select(bits_less(rank, settled), bits_splat(0), settled),
+                    within = bits_sub(closed_up(FLECK_WORK_BUFFER, pool, rank), first),
+                    block = bits_add(first, bits_sub(within, bits_modulo(within, FLECK_BLOCK)));
+    wide_bits edge = rank_at(pool, bits_plus(block, FLECK_BLOCK)), before = bits_splat(0);
+    FOR_SPAWNS_INTO(other, counts, parent, child) {
+        if (other == spawn)
+            edge = rank_at(pool, block);
+        else
+            before = bits_add(before, buffer_load(FLECK_WORK_BUFFER, bits_plus(edge, counts)));
+    }
+    return before;
+}
+
 void fleck_record_children(fleck_tape *tape, const fleck_subject *subject,
                            const fleck_subject *parent, const fleck_spawn *spawn, uint32_t counts)
 {
     const fleck_emitter *emitter = subject->state->emitter;
     const wide_bits birth = begin_recording(tape, subject);
-    begin_if(bits_less(birth, status_load(subject->pool, batch_count)));
+    const wide_bits parents = status_load(parent->pool, count);
+    begin_if(bits_less(birth, buffer_load(FLECK_WORK_BUFFER, bits_plus(parents, counts))));
 
     bisection search;
-    const wide_bits tried = begin_bisection(&search, status_load(parent->pool, count));
-    const wide_bits slot = end_bisection(
+    const wide_bits tried = begin_bisection(&search, parents);
+    const wide_bits rank = end_bisection(
         &search, bits_less(birth, buffer_load(FLECK_WORK_BUFFER, bits_plus(tried, counts))));
-    const wide_bits first = buffer_load(FLECK_WORK_BUFFER, bits_plus(slot, counts)),
-                    end = buffer_load(FLECK_WORK_BUFFER, bits_plus(slot, counts + 1));
+    const wide_bits first = buffer_load(FLECK_WORK_BUFFER, bits_plus(rank, counts)),
+                    end = buffer_load(FLECK_WORK_BUFFER, bits_plus(rank, counts + 1)),
+                    slot = buffer_load(FLECK_WORK_BUFFER, bits_plus(rank, parent->pool->parents));
+    const wide_bits index = has_siblings(parent, emitter)
+                                ? bits_add(birth, siblings_before(parent, emitter, spawn, rank))
+                                : birth;
+    begin_if(bits_less(index, status_load(subject->pool, batch_count)));
 
     recorded_particle particle;
     fleck_particle_block block = open_particle(&particle, parent, FLECK_WORK_BUFFER, slot);
@@ -181,6 +241,7 @@ void fleck_record_children(fleck_tape *tape, const fleck_subject *subject,
     births.by_hand = NULL;
     births.kept = emitter->plan.thins_inherited ? kept_fraction(subject->uniforms, emitter) : 1;
     time_child(&births, spawn, subject, &origin, left);
-    write_birth(subject, &births, birth, origin.unborn);
+    write_birth(subject, &births, index, origin.unborn);
+    end_if();
     end_if();
 }

@@ -138,12 +138,37 @@ static wide_bits event_key(const fleck_spawn *spawn, const fleck_particle_block 
     return bits_mix(bits_xor(bits_mix(bits_plus(own, 0x9E3779B9U)), number));
 }
 
-static wide_mask event_has_children(const fleck_spawn *spawn, const fleck_particle_block *block,
-                                    wide_bits key)
+static wide chance_of_children(const fleck_spawn *spawn, const fleck_particle_block *block)
 {
     fleck_lanes probability;
     evaluate(&probability, &spawn->probability, block);
-    return wide_less(wide_random(key, spawn->salt), lanes_at(&probability, 0));
+    return lanes_at(&probability, 0);
+}
+
+static wide_mask event_has_children(const fleck_spawn *spawn, const fleck_particle_block *block,
+                                    wide_bits number, wide chance)
+{
+    return wide_less(wide_random(event_key(spawn, block, number), spawn->salt), chance);
+}
+
+// Of so many `events` from number `first` on.
+static wide events_with_children(const fleck_spawn *spawn, const fleck_particle_block *block,
+                                 wide_bits first, wide events)
+{
+    if (scalar_is(&spawn->probability, 1))
+        return events;
+
+    const wide chance = chance_of_children(spawn, block);
+    uint32_t counter, found = 0;
+    wide_scope each = {0};
+    scope_carry(&each, &found);
+    const wide_bits event =
+        scope_count(&each, &counter, bits_splat(0), wide_to_bits(events), bits_splat(1));
+    bits_store(&found,
+               bits_count_if(bits_load(&found),
+                             event_has_children(spawn, block, bits_add(first, event), chance)));
+    scope_end(&each);
+    return wide_from_bits(bits_load(&found));
 }
 
 // The events that a life has come to in this step, with their fraction.
@@ -157,7 +182,6 @@ static wide events_gained(const fleck_spawn *spawn, const fleck_particle_block *
 }
 
 // Moves the module's counters on, and returns how many children the particle has in this step.
-// Along a life that includes those which `probability` will take away.
 static wide count_children(const fleck_spawn *spawn, const fleck_particle_block *block,
                            wide_mask dead, wide_mask wanted)
 {
@@ -171,7 +195,8 @@ static wide count_children(const fleck_spawn *spawn, const fleck_particle_block 
         const wide events = wide_floor(total);
         wide_store(carry, wide_sub(total, events));
         bits_store(counter, bits_add(number, wide_to_bits(events)));
-        return wide_min(wide_mul(events, children_of_event(spawn, block)),
+        return wide_min(wide_mul(events_with_children(spawn, block, number, events),
+                                 children_of_event(spawn, block)),
                         wide_splat(MAX_CHILDREN));
     }
 
@@ -179,9 +204,9 @@ static wide count_children(const fleck_spawn *spawn, const fleck_particle_block 
     const wide_mask happens = mask_and(event_happens(block, spawn->on, &event, dead), wanted);
     if (counter)
         bits_store(counter, bits_count_if(number, happens));
-    return wide_where(
-        mask_and(happens, event_has_children(spawn, block, event_key(spawn, block, number))),
-        children_of_event(spawn, block));
+    return wide_where(mask_and(happens, event_has_children(spawn, block, number,
+                                                           chance_of_children(spawn, block))),
+                      children_of_event(spawn, block));
 }
 
 // `counts` says whether this is a step in which things happen.
@@ -205,7 +230,9 @@ static void record_events(const recorded_particle *particle, fleck_particle_bloc
         const bool wanted = child->enabled && block->uniforms->quality >= (float)child->min_quality;
         const wide count = count_children(spawn, block, dead, mask_and(counts, mask_splat(wanted)));
         begin_if(wide_greater(count, wide_zero()));
-        buffer_store(FLECK_POOL_BUFFER, bits_plus(particle->slot, column), wide_to_bits(count));
+        const wide_bits rank = load_rank(particle);
+        buffer_store(FLECK_POOL_BUFFER, bits_plus(rank, column), wide_to_bits(count));
+        buffer_store(FLECK_POOL_BUFFER, bits_plus(rank, particle->pool->parents), particle->slot);
         end_if();
         column += particle->pool->stride;
     }

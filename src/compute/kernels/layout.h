@@ -24,6 +24,7 @@ typedef struct fleck_pool_status {
     uint32_t count;   // of the slots in use: the living, and the dead that linger or are marked
     uint32_t alive;   // of those
     uint32_t settled; // the slots from here on were filled in the substep under way
+    uint32_t ranked;  // alive at its start
     uint32_t births, key_shift;
     uint32_t dropped, shed, thinned;
     uint32_t batch_first, batch_count, batch_number; // the births that were last admitted
@@ -32,7 +33,6 @@ typedef struct fleck_pool_status {
     uint32_t batch_groups[3], newborn_groups[3], removal_groups[3];
     // These are sortable words, of which the highest is kept: the box's low corner is negated.
     uint32_t low[3], high[3], fastest, largest[3];
-    uint32_t unused;
 } fleck_pool_status;
 
 #define FLECK_WORDS(type) ((uint32_t)(sizeof(type) / sizeof(uint32_t)))
@@ -46,12 +46,16 @@ typedef struct fleck_pool_layout {
     bool lingers;
     // It keeps the order of birth, by copying the living from `state` to `spare` and swapping them.
     bool ordered;
+    // It has `spawn` modules, and a column before that flag for each particle's rank.
+    bool is_parent;
     uint32_t columns; // that are state
     // The first words of its parts.
     uint32_t state, spare, scratch;
-    uint32_t children; // a column for each `spawn` module: how many each particle has now
+    uint32_t children; // a column for each `spawn` module: how many the parent of each rank has now
+    uint32_t parents;  // the slot of each rank that has any
     uint32_t marks;    // a bit for each slot that is to be freed
-    uint32_t marks_before, sums;
+    uint32_t ended;    // a bit for each rank that has died, and then for each that never lived
+    uint32_t marks_before, ended_before, sums;
     uint32_t flock; // keys, and room to sort them
     uint32_t words;
 } fleck_pool_layout;

@@ -12,6 +12,7 @@
 #include "core/kernels/all.inl"
 
 #include "particle.inl"
+#include "ranks.inl"
 #include "world.inl"
 #include "depth.inl"
 #include "flock.inl"

@@ -30,6 +30,35 @@ typedef struct fleck_subject {
     fleck_tables *tables; // a recording adds those that it needs
 } fleck_subject;
 
+// From `spawn` on, the first of a parent's modules whose children are the emitter's. `counts` moves
+// on to its column of them.
+static inline const fleck_spawn *next_spawn_into(const fleck_spawn *spawn, uint32_t *counts,
+                                                 const fleck_subject *parent,
+                                                 const fleck_emitter *child)
+{
+    for (; spawn && spawn->emitter != child->index; spawn = spawn->next)
+        *counts += parent->pool->stride;
+    return spawn;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `spawn` and `counts` are the names that it declares
+#define FOR_SPAWNS_INTO(spawn, counts, parent, child)                                  \
+    for (uint32_t counts = (parent)->pool->children, counts##_once = 1; counts##_once; \
+         counts##_once = 0)                                                            \
+        for (const fleck_spawn *spawn = (parent)->state->emitter->plan.spawns;         \
+             (spawn = next_spawn_into(spawn, &counts, parent, child));                 \
+             spawn = spawn->next, counts += (parent)->pool->stride)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Whether more than one of the parent's modules has children in the emitter.
+static inline bool has_siblings(const fleck_subject *parent, const fleck_emitter *child)
+{
+    int count = 0;
+    FOR_SPAWNS_INTO(spawn, counts, parent, child)
+        count++;
+    return count > 1;
+}
+
 // The scene's depth, as a float for each pixel. Both matrices are column-major, between positions
 // counted from the eye and pixels with their stored depth.
 typedef struct fleck_depth_view {
@@ -61,10 +90,10 @@ typedef struct fleck_birth_kind {
 
 typedef struct fleck_admission {
     uint32_t count;
-    bool of_parent;   // `count` is then the word of the work buffer that has it
-    uint32_t skipped; // births that the host has only counted since the last
-    bool turned;      // a period has begun since then
-    uint32_t number;  // of the first, if none had ever been dropped
+    const fleck_subject *parent; // if any, they are the children of its first `count` ranks
+    uint32_t skipped;            // births that the host has only counted since the last
+    bool turned;                 // a period has begun since then
+    uint32_t number;             // of the first, if none had ever been dropped
 } fleck_admission;
 
 // Records that are drawn by one call. Each that might be drawn is a candidate.
@@ -94,10 +123,13 @@ void fleck_record_admission(fleck_tape *tape, const fleck_subject *subject,
 void fleck_record_births(fleck_tape *tape, const fleck_subject *subject,
                          const fleck_birth_kind *kind, const fleck_birth_row *rows,
                          uint32_t row_count);
-// `counts` is the word at which the running sum of the parents' children starts.
+// `counts` is the word at which the running sum of the parents' children starts. With siblings,
+// theirs and that of `ended` must have been taken too.
 void fleck_record_children(fleck_tape *tape, const fleck_subject *subject,
                            const fleck_subject *parent, const fleck_spawn *spawn, uint32_t counts);
 
+// Gives the parents that live on their ranks for the next substep, from the running sum of `ended`.
+void fleck_record_ranking(fleck_tape *tape, const fleck_subject *subject);
 // One thread: takes the marked from the count. Their sum must have been taken.
 void fleck_record_settling(fleck_tape *tape, const fleck_pool_layout *pool);
 // A thread for each slot if the pool is ordered, and else for each of the marked.

@@ -13,6 +13,7 @@ void fleck_record_settling(fleck_tape *tape, const fleck_pool_layout *pool)
     status_store(pool, count_before, count);
     status_store(pool, count, left);
     status_store(pool, settled, left);
+    status_store(pool, ranked, status_load(pool, alive));
     store_groups(STATUS_WORD(pool, removal_groups),
                  wide_select(mask_splat(pool->ordered), count, marked_before(pool, left)));
     end_if();

@@ -98,6 +98,8 @@ static void step_living(recorded_particle *particle, fleck_particle_block *block
 
     begin_if(dead);
     status_add(pool, alive, bits_splat(0xFFFFFFFFU));
+    if (pool->is_parent)
+        set_bit(FLECK_POOL_BUFFER, pool->ended, load_rank(particle));
     wide_mask gone = bits_splat(1);
     if (pool->lingers) {
         buffer_store(FLECK_POOL_BUFFER, flag_address(particle), bits_splat(1));

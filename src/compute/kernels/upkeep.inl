@@ -1,7 +1,5 @@
 // What is done to a pool now and then: finding its bounds, shifting it, and giving it more columns.
-enum {
-    MEASURES = FLECK_WORD_OF(fleck_pool_status, unused) - FLECK_WORD_OF(fleck_pool_status, low)
-};
+enum { MEASURES = FLECK_WORDS(fleck_pool_status) - FLECK_WORD_OF(fleck_pool_status, low) };
 
 static wide_bits as_sortable(wide value)
 {

@@ -44,6 +44,11 @@ typedef struct fleck_gpu_calls {
     void (*update)(fleck_gpu *gpu, fleck_instance_state *instance);
     // With no `run`, those of the queue.
     void (*deliver)(fleck_gpu *gpu, fleck_births *births, const fleck_birth_run *run);
+    // An emitter's old particles have their children, and then its newborn move and have theirs.
+    // Each is called where the CPU would do it, so that births are numbered in one order.
+    void (*spawn)(fleck_gpu *gpu, fleck_instance_state *instance, fleck_emitter_state *state);
+    void (*step_newborn)(fleck_gpu *gpu, fleck_instance_state *instance,
+                         fleck_emitter_state *state);
     void (*finish)(fleck_gpu *gpu, fleck_instance_state *instance);
     void (*end_step)(fleck_gpu *gpu);
 

@@ -125,6 +125,8 @@ static void step_newborn(fleck_world *world, fleck_instance_state *instance, boo
         const double began = world_clock(world);
         if (emit)
             fleck_emit(world, instance, state);
+        if (state->gpu)
+            world->gpu->calls->step_newborn(world->gpu, instance, state);
         int count = state->live.count - state->substep.updated;
         if (count > 2 * FLECK_JOB_PARTICLES && !in_task && world->jobs)
             fleck_update_in_jobs(world, instance, state, state->substep.updated);
@@ -174,8 +176,12 @@ bool fleck_finish_substep(fleck_world *world, fleck_instance_state *instance, bo
     }
 
     // Children first: their dead make room before their parents spawn into it.
-    for (int i = effect->emitters.count - 1; i >= 0; i--)
-        remove_dead(world, instance, &instance->emitters[effect->plan.order[i]], 0, false, in_task);
+    for (int i = effect->emitters.count - 1; i >= 0; i--) {
+        fleck_emitter_state *state = &instance->emitters[effect->plan.order[i]];
+        if (state->gpu)
+            world->gpu->calls->spawn(world->gpu, instance, state);
+        remove_dead(world, instance, state, 0, false, in_task);
+    }
     step_newborn(world, instance, true, in_task);
     if (instance->on_gpu)
         world->gpu->calls->finish(world->gpu, instance);
