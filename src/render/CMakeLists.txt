@@ -1,4 +1,4 @@
-# The same for ESSL, which a page downloads: without the spaces and qualifiers that it can do without.
+# The same for ESSL, which a page downloads: without the spaces, digits and qualifiers that it can spare.
 function(fleck_read_essl variable path)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} text)
@@ -8,6 +8,8 @@ function(fleck_read_essl variable path)
   string(REPLACE ", " "," text "${text}")
   string(REGEX REPLACE "([;{}])\n+([^#\n])" "\\1\\2" text "${text}")
   string(REPLACE ")\n{" "){" text "${text}")
+  string(REPEAT "[0-9]" 14 decimals) # more than a float has
+  string(REGEX REPLACE "(\\.${decimals})[0-9]+" "\\1" text "${text}")
   string(REGEX REPLACE "param_([0-9])" "p_\\1" text "${text}")
   string(HEX "${text}" bytes)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

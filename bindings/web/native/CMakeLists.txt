@@ -44,7 +44,7 @@ function(web_module name)
   set_target_properties(web_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(web_${name} PRIVATE web_files)
   target_link_options(web_${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0
-    -sENVIRONMENT=web -sFILESYSTEM=0 -sJS_MATH
+    -sENVIRONMENT=web -sFILESYSTEM=0 -sJS_MATH -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz
     -sMALLOC=emmalloc -sALLOW_MEMORY_GROWTH -sDYNAMIC_EXECUTION=0 -sTOTAL_STACK=1048576
     -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_FUNCTIONS=${exports})
 endfunction()

@@ -42,6 +42,13 @@
 #define FLECK_AVX 1
 #endif
 
+// WebGL has no compute shaders, so a page need not download what draws their particles.
+#ifdef __wasm__
+#define FLECK_MAY_COMPUTE 0
+#else
+#define FLECK_MAY_COMPUTE 1
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define FLECK_INLINE __forceinline

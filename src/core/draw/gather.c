@@ -192,7 +192,7 @@ static bool gather_emitter(fleck_view *view, const fleck_instance_state *instanc
         const bool wanted = layer >= camera->min_layer && layer <= camera->max_layer;
         if (shows && wanted)
             add_sources(view, instance, state, render, &box);
-        else if (state->gpu && state->gpu->bound && wanted)
+        else if (FLECK_MAY_COMPUTE && state->gpu && state->gpu->bound && wanted)
             add_gpu_source(view, instance, state, render);
         add_demand(&view->demand, state, render, is_solid(view, &instance->uniforms, render));
     }

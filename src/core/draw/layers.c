@@ -314,7 +314,7 @@ bool fleck_draw_sources(fleck_view *view, int count)
         if (needs_order && !by_depth)
             order_sources(order + first, order + count, end - first, true);
         const bool sorted = needs_order && by_depth;
-        if (!(view->demand.gpu && any_on_gpu(order + first, end - first)
+        if (!(FLECK_MAY_COMPUTE && view->demand.gpu && any_on_gpu(order + first, end - first)
                   ? fleck_draw_with_gpu(view, order + first, end - first, sorted)
                   : fleck_draw_on_cpu(view, order + first, end - first, sorted, streaming)))
             return false;

@@ -224,7 +224,8 @@ static bool build_curve(fleck_reader *reader, const curve_track *first, const cu
     fleck_add_to_fingerprint(reader, knots, floats * sizeof(float));
     *curve = keys;
     *result = curve;
-    return keys.stride == FLECK_SHORT_CURVE || index_curve(reader, curve);
+    // Up to four segments are picked from registers by every instruction set.
+    return curve->segments <= 4 || index_curve(reader, curve);
 }
 
 bool fleck_read_curve(fleck_reader *reader, const fleck_node *node, const fleck_field *field,

@@ -47,7 +47,7 @@ static void rewind_ballistic(drawing *drawn, fleck_particle_block *block)
     }
 }
 
-static FLECK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *block, int first,
+static BLOCK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *block, int first,
                                       int end)
 {
     select_particles(block, first, end);
@@ -83,7 +83,7 @@ static FLECK_INLINE void select_drawn(drawing *drawn, fleck_particle_block *bloc
 }
 
 // Points the block's positions at their world-space values.
-static FLECK_INLINE void transform_to_world(drawing *drawn, fleck_particle_block *block)
+static BLOCK_INLINE void transform_to_world(drawing *drawn, fleck_particle_block *block)
 {
     if (!block->emitter->local)
         return;

@@ -180,7 +180,9 @@ FLECK_KERNEL(noise)(const noise_module *noise, fleck_particle_block *block)
                            1 / (sizes[block->flat ? 0 : noise->quality] * sqrtf(power)),
                            fleck_mix2(block->uniforms->seed, noise->salt)};
     for (int i = 0; i < noise->octaves; i++) {
-        if (block->flat || noise->quality == 1)
+        if (WIDE_SMALL_CODE)
+            noise_loop(block, &octave, block->flat ? 1 : noise->quality, block->flat);
+        else if (block->flat || noise->quality == 1)
             noise_loop(block, &octave, 1, block->flat);
         else if (noise->quality == 2)
             noise_loop(block, &octave, 2, false);

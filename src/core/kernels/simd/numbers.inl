@@ -9,6 +9,15 @@
 #define wide_greater(a, b) wide_less(b, a)
 #define mask_any(mask) (mask_bits(mask) != 0)
 
+// A set whose code is downloaded has fewer special forms of a loop, and calls what runs once for a
+// block of particles.
+#ifdef WIDE_SMALL_CODE
+#define BLOCK_INLINE FLECK_NOINLINE
+#else
+#define WIDE_SMALL_CODE 0
+#define BLOCK_INLINE FLECK_INLINE
+#endif
+
 // One set, in src/compute, records what a kernel does, to print it as a shader. So that playing
 // compiles nothing, a recording must not branch on what the game can change: where a kernel does,
 // to save time, it asks this too.

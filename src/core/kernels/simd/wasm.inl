@@ -2,6 +2,7 @@
 #define WIDE_SET wasm
 #define WIDE_LANES 4
 #define WIDE_LACKS_GATHER
+#define WIDE_SMALL_CODE 1
 
 typedef v128_t wide;
 typedef v128_t wide_bits;

@@ -47,7 +47,7 @@ static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left
     return ~mask_bits(alive) & ((1U << FLECK_MIN(left, WIDE_LANES)) - 1);
 }
 
-static FLECK_INLINE ballistic_pass open_ballistic(const fleck_pass *pass, bool newborn)
+static BLOCK_INLINE ballistic_pass open_ballistic(const fleck_pass *pass, bool newborn)
 {
     const fleck_uniforms *uniforms = pass->uniforms;
     const fleck_store *store = &pass->state->live;
@@ -102,7 +102,9 @@ static void step_ballistic(fleck_pass *pass)
     // Between fixed steps a particle is drawn back along its path.
     const bool speeds = pass->state->emitter->plan.needs & FLECK_NEEDS_SPEED,
                starts = pass->uniforms->environment->fixed_step > 0;
-    if (pass->newborn)
+    if (WIDE_SMALL_CODE && (pass->newborn || speeds || starts))
+        ballistic_loop(pass, pass->newborn, pass->newborn || speeds, starts);
+    else if (pass->newborn)
         ballistic_loop(pass, true, true, starts);
     else if (speeds)
         ballistic_loop(pass, false, true, starts);

@@ -24,7 +24,7 @@ static FLECK_INLINE void include_positions(bounds_accumulator *found, wide3 posi
                           wide_max(high.z, found->high.z)};
 }
 
-static FLECK_INLINE void close_bounds(const bounds_accumulator *found, fleck_box *box)
+static BLOCK_INLINE void close_bounds(const bounds_accumulator *found, fleck_box *box)
 {
     box_include(box, &(fleck_box){{wide_lowest(found->low.x), wide_lowest(found->low.y),
                                    wide_lowest(found->low.z)},

@@ -104,7 +104,7 @@ typedef struct {
     wide3 x, y, z, origin;
 } birth_basis;
 
-static FLECK_INLINE birth_basis basis_of(const fleck_affine *matrix)
+static BLOCK_INLINE birth_basis basis_of(const fleck_affine *matrix)
 {
     return (birth_basis){wide3_splat(matrix->x), wide3_splat(matrix->y), wide3_splat(matrix->z),
                          wide3_splat(matrix->origin)};

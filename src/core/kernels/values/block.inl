@@ -1,6 +1,6 @@
 // Points a block at particles, and finds their columns, ages and steps.
 
-static FLECK_INLINE fleck_particle_block open_block(const fleck_uniforms *uniforms,
+static BLOCK_INLINE fleck_particle_block open_block(const fleck_uniforms *uniforms,
                                                     const fleck_emitter_state *state,
                                                     const fleck_store *store)
 {
@@ -27,7 +27,7 @@ static FLECK_INLINE fleck_particle_block open_block(const fleck_uniforms *unifor
 }
 
 // Points the block at up to a block of the particles from `first` to `end`.
-static FLECK_INLINE void select_particles(fleck_particle_block *block, int first, int end)
+static BLOCK_INLINE void select_particles(fleck_particle_block *block, int first, int end)
 {
     FLECK_ASSERT(first >= 0 && first < end && end <= block->store->stride);
     block->first = first;
@@ -112,7 +112,7 @@ static void keep_previous(const fleck_particle_block *block)
 }
 
 // The ages at `now`, and as fractions of the lifetime.
-static FLECK_INLINE void find_ages(fleck_particle_block *block, float now, float *ages, float *xs)
+static BLOCK_INLINE void find_ages(fleck_particle_block *block, float now, float *ages, float *xs)
 {
     const float *born = block->born, *lifetime = block->lifetime;
     const void *const *prefetches = take_prefetches(block);

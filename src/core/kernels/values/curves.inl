@@ -114,11 +114,11 @@ static FLECK_INLINE void long_curve_loop(fleck_lanes *out, const fleck_curve *cu
 static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, const float *xs,
                                     const fleck_particle_block *block, int channels, int degree)
 {
-    if (curve->segments <= 3)
+    if (curve->segments <= 3 && !WIDE_SMALL_CODE)
         short_curve_loop(out, curve, xs, block, channels, degree, 3);
-    else if (curve->segments == 4)
+    else if (curve->segments <= 4)
         short_curve_loop(out, curve, xs, block, channels, degree, 4);
-    else if (curve->segments <= FLECK_SHORT_CURVE)
+    else if (curve->segments <= FLECK_SHORT_CURVE && !WIDE_SMALL_CODE)
         short_curve_loop(out, curve, xs, block, channels, degree, 0);
     else
         long_curve_loop(out, curve, xs, block, channels, degree);

@@ -100,7 +100,7 @@ static void evaluate_over(fleck_lanes *out, const fleck_scalar *scalar,
                        wide_clamp(wide_load(out->value + i), scalar->low, scalar->high));
 }
 
-static FLECK_INLINE void evaluate(fleck_lanes *out, const fleck_scalar *scalar,
+static BLOCK_INLINE void evaluate(fleck_lanes *out, const fleck_scalar *scalar,
                                   const fleck_particle_block *block)
 {
     if (scalar->is.depends)
@@ -204,7 +204,7 @@ static void evaluate_color_over(fleck_lanes out[4], const fleck_color_value *col
             apply_times(&out[channel], channel, is, block);
 }
 
-static FLECK_INLINE void evaluate_color(fleck_lanes out[4], const fleck_color_value *color,
+static BLOCK_INLINE void evaluate_color(fleck_lanes out[4], const fleck_color_value *color,
                                         const fleck_particle_block *block)
 {
     evaluate_color_over(out, color, block, block->x);

@@ -70,13 +70,13 @@ static FLECK_INLINE wide3 unless_lanes_are(const fleck_lanes *lanes, float value
                         after);
 }
 
-static FLECK_INLINE void copy_values(float *to, const float *from, int count)
+static BLOCK_INLINE void copy_values(float *to, const float *from, int count)
 {
     FOR_LANES(i, count)
         wide_store(to + i, wide_load(from + i));
 }
 
-static FLECK_INLINE void fill_values(float *to, float value, int count)
+static BLOCK_INLINE void fill_values(float *to, float value, int count)
 {
     FOR_LANES(i, count)
         wide_store(to + i, wide_splat(value));

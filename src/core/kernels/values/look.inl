@@ -1,7 +1,7 @@
 // How particles look: their start values, stored or sampled again from their keys, through the
 // appearance modules.
 
-static FLECK_INLINE void start_value(fleck_lanes *out, const fleck_particle_block *block, int kind,
+static BLOCK_INLINE void start_value(fleck_lanes *out, const fleck_particle_block *block, int kind,
                                      const fleck_scalar *scalar)
 {
     if (store_has(block->store, kind))
@@ -170,7 +170,7 @@ static FLECK_NOINLINE void grade_colors(fleck_lanes color[4], const fleck_partic
 }
 
 // The effect's tint and hue, and then the instance's tint.
-static FLECK_INLINE void tint_color(fleck_lanes color[4], const fleck_particle_block *block)
+static BLOCK_INLINE void tint_color(fleck_lanes color[4], const fleck_particle_block *block)
 {
     const fleck_color tint = block->uniforms->tint;
     const float channels[4] = {tint.r, tint.g, tint.b, tint.a};
@@ -206,7 +206,7 @@ static void find_untinted_look(fleck_particle_block *block, const fleck_render *
         lanes_scale(&look->size[axis], size_scale(uniforms, block->emitter), block->count);
 }
 
-static FLECK_INLINE void find_look(fleck_particle_block *block, const fleck_render *render)
+static BLOCK_INLINE void find_look(fleck_particle_block *block, const fleck_render *render)
 {
     find_untinted_look(block, render);
     tint_color(block->look->color, block);

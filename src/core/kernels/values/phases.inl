@@ -37,7 +37,7 @@ typedef struct {
 static const kernel_hooks *module_hooks(int type);
 static const kernel_hooks *shape_hooks(int type);
 
-static FLECK_INLINE void run_phase(fleck_particle_block *block, fleck_phase phase)
+static BLOCK_INLINE void run_phase(fleck_particle_block *block, fleck_phase phase)
 {
     const fleck_emitter_plan *plan = &block->emitter->plan;
     for (int i = plan->phase_start[phase]; i < plan->phase_start[phase + 1]; i++) {

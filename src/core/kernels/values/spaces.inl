@@ -84,7 +84,7 @@ static fleck_affine space_matrix_at(const fleck_particle_block *block, const fle
     return fleck_affine_multiply(&inverse, &upright);
 }
 
-static FLECK_INLINE fleck_affine space_matrix(const fleck_particle_block *block, int space,
+static BLOCK_INLINE fleck_affine space_matrix(const fleck_particle_block *block, int space,
                                               bool of_positions)
 {
     return space_matrix_at(block, &block->uniforms->matrix, space, of_positions);
