@@ -6,17 +6,15 @@
 
 enum { WIDTH = 1280, HEIGHT = 720 };
 
-typedef struct draw_times {
-    double cpu; // seconds of this thread, in the renderer's call
-    double gpu; // seconds between two timestamp queries, or NaN
-} draw_times;
-
 // Returns its name and its device's.
 const char *back_end_open(const char **device);
 void back_end_close(void);
 
-// Draws a whole frame, and waits for it.
-draw_times back_end_draw(const fleck_draw_list *list);
+// Draws a whole frame, and waits for it. Returns the seconds between two timestamp queries, or NaN.
+double back_end_draw(const fleck_draw_list *list);
+// Returns this thread's seconds in the renderer's call, for a list like the last that was drawn.
+// The device is not given its commands: a software driver would run them through the CPU's caches.
+double back_end_record(const fleck_draw_list *list);
 
 double thread_seconds(void);
 void require(bool holds, const fleck_error *error);

@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { WARM_UP = 2, FRAMES = 9 };
+enum { DRAWN_FRAMES = 5, RECORDED_FRAMES = 101 };
 
 // The budget.
 static const double RECORD_SECONDS = 3e-9, BATCH_SECONDS = 2e-6;
@@ -52,10 +52,10 @@ static int compare(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static double median(double times[FRAMES])
+static double median(double *times, size_t count)
 {
-    qsort(times, FRAMES, sizeof *times, compare);
-    return times[FRAMES / 2];
+    qsort(times, count, sizeof *times, compare);
+    return times[count / 2];
 }
 
 static fleck_world *play_scene(const struct scene *scene)
@@ -90,24 +90,26 @@ static void measure_scene(const char *back_end, const struct scene *scene)
     fleck_camera_look_at(&camera, fleck_xyz(0, 0, 10), fleck_xyz(0, 0, 0), fleck_xyz(0, 1, 0));
     fleck_camera_perspective(&camera, 50, 0.1F, 100);
 
-    double cpu[FRAMES], gpu[FRAMES];
+    double cpu[RECORDED_FRAMES], gpu[DRAWN_FRAMES];
     const fleck_draw_list *list = NULL;
-    for (int frame = -WARM_UP; frame < FRAMES; frame++) {
-        fleck_world_step(world, 1.0 / 60);
+    for (int frame = 0; frame < DRAWN_FRAMES + RECORDED_FRAMES; frame++) {
+        fleck_world_step(world, 0.5 / RECORDED_FRAMES);
         list = fleck_view_draw(view, world, &camera);
-        const draw_times times = back_end_draw(list);
-        cpu[FLECK_MAX(frame, 0)] = times.cpu;
-        gpu[FLECK_MAX(frame, 0)] = times.gpu;
+        if (frame < DRAWN_FRAMES)
+            gpu[frame] = back_end_draw(list);
+        else
+            cpu[frame - DRAWN_FRAMES] = back_end_record(list);
     }
 
+    const double spent = median(cpu, RECORDED_FRAMES);
     const double budget =
         (double)list->record_count * RECORD_SECONDS + list->batch_count * BATCH_SECONDS;
     printf("| %s | %s | %zu | %d | %.0f µs | %.2f | ", back_end, scene->name, list->record_count,
-           list->batch_count, median(cpu) * 1e6, median(cpu) / budget);
+           list->batch_count, spent * 1e6, spent / budget);
     if (isnan(gpu[0]))
         puts("|");
     else
-        printf("%.0f ms |\n", median(gpu) * 1e3);
+        printf("%.0f ms |\n", median(gpu, DRAWN_FRAMES) * 1e3);
 
     fleck_view_destroy(view);
     fleck_world_destroy(world);

@@ -1,5 +1,5 @@
-// A software driver draws inside its calls. So each list is drawn twice: once for the GPU's time,
-// and once for the CPU's, with the calls that draw, clear, copy and fill buffers left out.
+// A software driver draws inside its calls, so for the CPU's time those that draw, clear, copy and
+// fill buffers are left out.
 #include "back_end.h"
 
 #include "common/headless.h"
@@ -80,7 +80,7 @@ void back_end_close(void)
     headless_close(&context);
 }
 
-draw_times back_end_draw(const fleck_draw_list *list)
+double back_end_draw(const fleck_draw_list *list)
 {
     PFNGLQUERYCOUNTERPROC write_timestamp;
     PFNGLGETQUERYOBJECTUI64VPROC read_timestamp;
@@ -90,12 +90,6 @@ draw_times back_end_draw(const fleck_draw_list *list)
     LOAD(finish, "glFinish");
     require(fleck_gl_canvas_begin(canvas, WIDTH, HEIGHT, NULL, &error), &error);
     finish();
-
-    muted = true;
-    const double start = thread_seconds();
-    require(fleck_gl_draw_with(renderer, list, NULL, &error), &error);
-    const double cpu = thread_seconds() - start;
-    muted = false;
 
     // A driver that bins its drawing would give both timestamps to the same pass over the bins.
     GLuint64 ticks[2];
@@ -107,5 +101,17 @@ draw_times back_end_draw(const fleck_draw_list *list)
         read_timestamp(timestamps[i], GL_QUERY_RESULT, &ticks[i]);
 
     fleck_gl_canvas_end(canvas);
-    return (draw_times){cpu, (double)(ticks[1] - ticks[0]) * 1e-9};
+    return (double)(ticks[1] - ticks[0]) * 1e-9;
+}
+
+double back_end_record(const fleck_draw_list *list)
+{
+    muted = true;
+    require(fleck_gl_canvas_begin(canvas, WIDTH, HEIGHT, NULL, &error), &error);
+    const double start = thread_seconds();
+    require(fleck_gl_draw_with(renderer, list, NULL, &error), &error);
+    const double seconds = thread_seconds() - start;
+    fleck_gl_canvas_end(canvas);
+    muted = false;
+    return seconds;
 }

@@ -21,7 +21,7 @@ void back_end_close(void)
     sdl->base.close(&sdl->base);
 }
 
-draw_times back_end_draw(const fleck_draw_list *list)
+double back_end_draw(const fleck_draw_list *list)
 {
     static uint8_t pixels[WIDTH * HEIGHT * 4];
     offscreen *base = &sdl->base;
@@ -29,11 +29,17 @@ draw_times back_end_draw(const fleck_draw_list *list)
         base->begin(base, &(offscreen_frame){WIDTH, HEIGHT, .look = fleck_look_defaults()}, &error),
         &error);
 
-    const double start = thread_seconds();
-    require(fleck_sdl_gpu_draw(sdl->renderer, sdl->commands, list, &sdl->target, NULL, &error),
-            &error);
-    const draw_times times = {thread_seconds() - start, NAN};
+    require(base->draw(base, list, NULL, &error) && base->read(base, pixels, &error), &error);
+    return NAN;
+}
 
-    require(base->read(base, pixels, &error), &error);
-    return times;
+double back_end_record(const fleck_draw_list *list)
+{
+    SDL_GPUCommandBuffer *commands = SDL_AcquireGPUCommandBuffer(sdl->device);
+    require(commands, &(fleck_error){.message = "SDL has no command buffer"});
+    const double start = thread_seconds();
+    require(fleck_sdl_gpu_draw(sdl->renderer, commands, list, &sdl->target, NULL, &error), &error);
+    const double seconds = thread_seconds() - start;
+    SDL_CancelGPUCommandBuffer(commands);
+    return seconds;
 }

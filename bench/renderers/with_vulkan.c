@@ -31,7 +31,7 @@ void back_end_close(void)
     vulkan->base.close(&vulkan->base);
 }
 
-draw_times back_end_draw(const fleck_draw_list *list)
+double back_end_draw(const fleck_draw_list *list)
 {
     static uint8_t pixels[WIDTH * HEIGHT * 4];
     offscreen *base = &vulkan->base;
@@ -43,11 +43,9 @@ draw_times back_end_draw(const fleck_draw_list *list)
         vkCmdWriteTimestamp(vulkan->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 0);
     }
 
-    const double start = thread_seconds();
     require(
         fleck_vulkan_draw(vulkan->renderer, vulkan->commands, list, &vulkan->target, NULL, &error),
         &error);
-    draw_times times = {thread_seconds() - start, NAN};
 
     if (timestamps)
         vkCmdWriteTimestamp(vulkan->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 1);
@@ -57,7 +55,20 @@ draw_times back_end_draw(const fleck_draw_list *list)
     if (timestamps && vkGetQueryPoolResults(
                           vulkan->gpu.device, timestamps, 0, 2, sizeof ticks, ticks, sizeof *ticks,
                           VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT) == VK_SUCCESS)
-        times.gpu =
-            (double)(ticks[1] - ticks[0]) * vulkan->gpu.properties.limits.timestampPeriod * 1e-9;
-    return times;
+        return (double)(ticks[1] - ticks[0]) * vulkan->gpu.properties.limits.timestampPeriod * 1e-9;
+    return NAN;
+}
+
+double back_end_record(const fleck_draw_list *list)
+{
+    VkCommandBuffer commands = vulkan_begin(&vulkan->gpu, &error);
+    require(commands, &error);
+    fleck_vulkan_next_frame(vulkan->renderer);
+
+    const double start = thread_seconds();
+    require(fleck_vulkan_draw(vulkan->renderer, commands, list, &vulkan->target, NULL, &error),
+            &error);
+    const double seconds = thread_seconds() - start;
+    vkFreeCommandBuffers(vulkan->gpu.device, vulkan->gpu.pool, 1, &commands);
+    return seconds;
 }
