@@ -79,33 +79,58 @@ static uint64_t play_through(fleck_effect *effect, uint32_t seed, fleck_simd sim
     return hash;
 }
 
+static void check_effect(fleck_effect *effect, uint32_t seed, coverage *checked)
+{
+    const uint64_t expected = play_through(effect, seed, FLECK_SIMD_SCALAR, checked);
+    for (fleck_simd simd = FLECK_SIMD_SSE2; fleck_simd_name(simd); simd++)
+        if (fleck_simd_available(simd) && play_through(effect, seed, simd, NULL) != expected)
+            fail_msg("effect %u differs on %s", seed, fleck_simd_name(simd));
+#ifdef __SSE2__
+    // Many games run with denormals flushed to zero.
+    const unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | 0x8040);
+    const uint64_t flushed = play_through(effect, seed, FLECK_SIMD_BEST, NULL);
+    _mm_setcsr(mode);
+    if (flushed != expected)
+        fail_msg("effect %u differs with denormals flushed", seed);
+#endif
+    fleck_effect_release(effect);
+}
+
+TEST(the_bounds_follow_a_trail_that_wraps)
+{
+    coverage checked = {0};
+    for (uint32_t seed = 320; seed < 330; seed++)
+        check_effect(
+            effect_of(FLOW(
+                600) "'inherit_velocity':7,'modules':[{'type':'wrap'}],'render':{'type':'trail'}"),
+            seed, &checked);
+    assert_true(checked.vertices > 1000);
+}
+
+TEST(a_birth_at_the_end_of_a_prewarm_does_not_depend_on_the_denormal_mode)
+{
+    coverage checked = {0};
+    check_effect(effect_of(FLOW(600) "'prewarm':0.2,'modules':[{'type':'force','acceleration':[{'"
+                                     "from':0,'to':1},-1e-7]}]"),
+                 2772, &checked);
+    assert_true(checked.particles > 100);
+}
+
 TEST(random_effects_are_finite_bounded_and_the_same_on_every_instruction_set)
 {
     const char *more = getenv("FLECK_RANDOM_EFFECTS");
     coverage checked = {0};
-    for (uint32_t seed = 0; seed < (more ? strtoul(more, NULL, 10) : EFFECTS); seed++) {
-        fleck_effect *effect = random_effect(seed);
-        const uint64_t expected = play_through(effect, seed, FLECK_SIMD_SCALAR, &checked);
-        for (fleck_simd simd = FLECK_SIMD_SSE2; fleck_simd_name(simd); simd++)
-            if (fleck_simd_available(simd) && play_through(effect, seed, simd, NULL) != expected)
-                fail_msg("effect %u differs on %s", seed, fleck_simd_name(simd));
-#ifdef __SSE2__
-        // Many games run with denormals flushed to zero.
-        const unsigned mode = _mm_getcsr();
-        _mm_setcsr(mode | 0x8040);
-        const uint64_t flushed = play_through(effect, seed, FLECK_SIMD_BEST, NULL);
-        _mm_setcsr(mode);
-        if (flushed != expected)
-            fail_msg("effect %u differs with denormals flushed", seed);
-#endif
-        fleck_effect_release(effect);
-    }
+    for (uint32_t seed = 0; seed < (more ? strtoul(more, NULL, 10) : EFFECTS); seed++)
+        check_effect(random_effect(seed), seed, &checked);
     assert_true(checked.particles > 30 * EFFECTS && checked.vertices > 100 * EFFECTS);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_bounds_follow_a_trail_that_wraps),
+        cmocka_unit_test(a_birth_at_the_end_of_a_prewarm_does_not_depend_on_the_denormal_mode),
         cmocka_unit_test(random_effects_are_finite_bounded_and_the_same_on_every_instruction_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

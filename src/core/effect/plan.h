@@ -75,6 +75,7 @@ enum {
     FLECK_NEEDS_PREPARING = 1 << 12,         // its shape or a module has a `prepare` function
     FLECK_MAY_STOP = 1 << 13,                // a particle can come to rest
     FLECK_NEEDS_PARAMETERS_BEFORE = 1 << 14, // a parameter moves a collider
+    FLECK_MOVES_TRAILS = 1 << 15,            // their old points too
     FLECK_NEEDS_PARENTS = 1 << 20,           // its particles follow those that spawned them
 };
 

@@ -83,7 +83,8 @@ void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_
     const fleck_spacing *spacing = emitter->shape.spacing;
     const int at = births->count++;
     FLECK_ASSERT(at < FLECK_BLOCK);
-    births->left[at] = (float)FLECK_MAX(left, 0);
+    // What rounding leaves of 0 would give a move so short as to depend on the denormal mode.
+    births->left[at] = left < 1e-12 ? 0 : (float)left;
     births->group[at] = group + births->ribbon;
     births->x[at] = 0;
     births->thinnable[at] = index || !count || (count == 1 && births->inherited) ? 1.F : 0.F;

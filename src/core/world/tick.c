@@ -220,7 +220,8 @@ static double substep_end(const fleck_instance_state *instance)
 static int trail_points_to_measure(const fleck_emitter_state *state, double from, double to)
 {
     const fleck_emitter *emitter = state->emitter;
-    if (!emitter->plan.ring_size || !(state->live.count + state->lingering.count))
+    if (!emitter->plan.ring_size || (emitter->plan.needs & FLECK_MOVES_TRAILS) ||
+        !(state->live.count + state->lingering.count))
         return emitter->plan.ring_size;
     const int64_t first = ring_sample(emitter, from * emitter->speed),
                   last = ring_sample(emitter, to * emitter->speed);

@@ -13,7 +13,7 @@ FLECK_FIELDS(wrap) = {
 };
 
 FLECK_MODULE(wrap, "Keeps particles in a box about the instance: weather that follows a camera.",
-             .phase = FLECK_PHASE_CONSTRAIN, .needs = FLECK_NEEDS_START,
+             .phase = FLECK_PHASE_CONSTRAIN, .needs = FLECK_NEEDS_START | FLECK_MOVES_TRAILS,
              .ties = FLECK_TIED_TO_AXES);
 #else
 static FLECK_INLINE void wrap_shift(float *first, size_t stride, wide3 shift)
