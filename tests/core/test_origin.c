@@ -160,6 +160,24 @@ TEST(a_target_far_from_the_first_origin_keeps_its_precision)
     scene_end(&stage);
 }
 
+TEST(a_target_that_was_left_alone_takes_its_new_value_from_a_reload)
+{
+#define BEAM(goal)                                                                               \
+    "{'parameters':{'goal':" goal                                                                \
+    "},'emitters':[{" BURST(2) "'shape':{'type':'line','end_space':'world','end':{'parameter':'" \
+                               "goal'},'spacing':'even'},'start':{'speed':0}}]}"
+    scene stage = scene_of(BEAM("[1.1,2,3]"));
+    fleck_effect *edited = effect_of(BEAM("[5,6,7]"));
+#undef BEAM
+    for (int i = 0; i < 3; i++)
+        assert_true(fleck_world_shift_origin(stage.world, fleck_xyz(10.1F, 0, 0)));
+    assert_true(fleck_world_replace_effect(stage.world, stage.effect, edited, NULL));
+    run(&stage, 0.1, 10);
+    assert_vector(stage.particles[1].position, 5 - 30.3, 6, 7, 1e-4);
+    fleck_effect_release(edited);
+    scene_end(&stage);
+}
+
 TEST(a_flat_effect_stays_in_its_plane)
 {
     scene stage = scene_of(
@@ -260,6 +278,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shifted_world_shows_what_its_twin_does),
         cmocka_unit_test(a_target_far_from_the_first_origin_keeps_its_precision),
+        cmocka_unit_test(a_target_that_was_left_alone_takes_its_new_value_from_a_reload),
         cmocka_unit_test(a_flat_effect_stays_in_its_plane),
         cmocka_unit_test(viewers_and_sleepers_are_shifted),
         cmocka_unit_test(a_rollback_past_a_shift_takes_the_viewer_back),

@@ -4,6 +4,16 @@
 
 #include <string.h>
 
+// A position that was left alone has moved with the origin, and been rounded at each shift.
+static bool was_set(const fleck_instance_state *instance, int word)
+{
+    const int axis = instance->effect->position_axes[word];
+    const double shift = axis ? instance->uniforms.environment->first_origin[axis - 1] : 0,
+                 initial = instance->effect->parameters[word / 4].initial[word % 4];
+    return fabs(instance->parameters[word] - (initial + shift)) >
+           (shift != 0 ? 1e-6 * (fabs(initial) + fabs(shift)) : 0);
+}
+
 // What the game has set goes by name to the new effect; what it has left alone takes the new value.
 static void copy_by_name(const fleck_instance_state *old, fleck_instance_state *reloaded)
 {
@@ -11,7 +21,7 @@ static void copy_by_name(const fleck_instance_state *old, fleck_instance_state *
         const fleck_parameter_info *was = &old->effect->parameters[i];
         bool changed = false;
         for (int part = 0; part < 4; part++)
-            changed |= old->parameters[4 * i + part] != was->initial[part];
+            changed |= was_set(old, 4 * i + part);
         for (int j = 0; changed && j < reloaded->effect->parameter_count; j++)
             if (reloaded->effect->parameters[j].kind == was->kind &&
                 !strcmp(reloaded->effect->parameters[j].name, was->name))

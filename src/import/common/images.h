@@ -19,6 +19,11 @@ const fleck_image *fleck_image_named_like_effect(fleck_importer *importer);
 
 // The paths of the images and atlases where games keep those of an effect, nearest first.
 const fleck_node *fleck_nearby_files(fleck_importer *importer);
+// What `index_atlas` has filed under a kind and a name, with its file in `atlas`. The nearby files
+// that have one of two extensions are handed to it in turn, each once, until one gives that.
+const fleck_node *fleck_find_in_atlases(fleck_importer *importer, const char *kind,
+                                        const char *name, const char *const extensions[2],
+                                        void (*index_atlas)(fleck_importer *, const char *path));
 
 // A clear image to draw into, or NULL if it would pass the limits. fleck_image_finish frees it.
 uint8_t *fleck_image_begin(fleck_importer *importer, int width, int height);

@@ -98,3 +98,26 @@ const fleck_image *fleck_image_named_like_effect(fleck_importer *importer)
              (int)(fleck_path_extension(importer->path) - importer->path), importer->path);
     return fleck_image_from_file(importer, path);
 }
+
+const fleck_node *fleck_find_in_atlases(fleck_importer *importer, const char *kind,
+                                        const char *name, const char *const extensions[2],
+                                        void (*index_atlas)(fleck_importer *, const char *path))
+{
+    const fleck_node *files = fleck_nearby_files(importer);
+    for (int i = 0; i < fleck_node_count(files) && !fleck_index_get(importer, kind, name); i++) {
+        const char *path = fleck_node_text(fleck_node_child(files, i), "");
+        if (is_one_of(fleck_path_extension(path), extensions, extensions[1] ? 2 : 1) &&
+            !fleck_index_get(importer, "searched", path)) {
+            fleck_index_set(importer, "searched", path, files);
+            // Only an atlas that gives an image is an input.
+            fleck_inputs *inputs = fleck_inputs_track(NULL);
+            index_atlas(importer, path);
+            fleck_inputs_track(inputs);
+        }
+    }
+
+    const fleck_node *found = fleck_index_get(importer, kind, name);
+    if (found)
+        fleck_inputs_note(fleck_node_text(fleck_node_find(found, "atlas"), ""));
+    return found;
+}

@@ -67,25 +67,8 @@ static const fleck_node *find_region(fleck_importer *importer, const char *name)
 {
     char stem[256];
     snprintf(stem, sizeof stem, "%.*s", (int)(fleck_path_extension(name) - name), name);
-    const fleck_node *files = fleck_nearby_files(importer);
-    for (int i = 0; i < fleck_node_count(files) && !fleck_index_get(importer, "region", stem);
-         i++) {
-        const char *path = fleck_node_text(fleck_node_child(files, i), "");
-        const char *extension = fleck_path_extension(path);
-        if ((fleck_same_word(extension, ".atlas") || fleck_same_word(extension, ".pack")) &&
-            !fleck_index_get(importer, "searched", path)) {
-            fleck_index_set(importer, "searched", path, files);
-            // Only an atlas that gives a region is an input.
-            fleck_inputs *inputs = fleck_inputs_track(NULL);
-            index_atlas(importer, path);
-            fleck_inputs_track(inputs);
-        }
-    }
-
-    const fleck_node *region = fleck_index_get(importer, "region", stem);
-    if (region)
-        fleck_inputs_note(fleck_node_text(fleck_node_find(region, "atlas"), ""));
-    return region;
+    return fleck_find_in_atlases(importer, "region", stem, (const char *[2]){".atlas", ".pack"},
+                                 index_atlas);
 }
 
 const fleck_image *fleck_gdx_sprite(fleck_importer *importer, const char *name)

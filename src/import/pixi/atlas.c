@@ -40,33 +40,13 @@ static void index_atlas(fleck_importer *importer, const char *path)
     fleck_text_free(&text);
 }
 
-static const fleck_node *find_frame(fleck_importer *importer, const char *name)
-{
-    const fleck_node *files = fleck_nearby_files(importer);
-    for (int i = 0; i < fleck_node_count(files) && !fleck_index_get(importer, "frame", name); i++) {
-        const char *path = fleck_node_text(fleck_node_child(files, i), "");
-        if (fleck_same_word(fleck_path_extension(path), ".json") &&
-            !fleck_index_get(importer, "searched", path)) {
-            fleck_index_set(importer, "searched", path, files);
-            // Only an atlas that gives a frame is an input.
-            fleck_inputs *inputs = fleck_inputs_track(NULL);
-            index_atlas(importer, path);
-            fleck_inputs_track(inputs);
-        }
-    }
-
-    const fleck_node *frame = fleck_index_get(importer, "frame", name);
-    if (frame)
-        fleck_inputs_note(fleck_node_text(fleck_node_find(frame, "atlas"), ""));
-    return frame;
-}
-
 const fleck_image *fleck_pixi_texture(fleck_importer *importer, const char *name)
 {
     const fleck_image *image = fleck_image_beside(importer, name);
     if (image)
         return image;
-    const fleck_node *frame = find_frame(importer, name);
+    const fleck_node *frame =
+        fleck_find_in_atlases(importer, "frame", name, (const char *[2]){".json"}, index_atlas);
     if (!frame)
         return fleck_image_nearby(importer, name);
     // A rotated frame lies in the atlas turned clockwise; a trimmed one lacks its clear border.
