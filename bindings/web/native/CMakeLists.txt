@@ -4,6 +4,7 @@ function(add_json_c)
   set(BUILD_SHARED_LIBS OFF)
   set(BUILD_TESTING OFF)
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY) # it has many checks, and Emscripten links slowly
   set(DISABLE_WERROR ON)
   set(DISABLE_THREAD_LOCAL_STORAGE ON)
   set(OVERRIDE_GET_RANDOM_SEED "return 1") # of its hash tables

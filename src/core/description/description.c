@@ -260,11 +260,12 @@ bool fleck_description_add_image(fleck_description *description, const char *nam
 }
 
 static bool asset_add_mesh(fleck_description *description, const char *name, const fleck_mesh *mesh,
-                           const uint8_t *colors, fleck_error *error)
+                           bool colored, fleck_error *error)
 {
     if (!fleck_check_mesh(mesh, name, error))
         return false;
 
+    const uint8_t *colors = colored ? mesh->colors : NULL;
     const uint32_t counts[2] = {mesh->vertex_count | (colors ? FLECK_MESH_COLORED : 0),
                                 mesh->index_count};
     const asset_part parts[3] = {{mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices},
@@ -277,13 +278,13 @@ static bool asset_add_mesh(fleck_description *description, const char *name, con
 bool fleck_description_add_mesh(fleck_description *description, const char *name,
                                 const fleck_mesh *mesh, fleck_error *error)
 {
-    return asset_add_mesh(description, name, mesh, NULL, error);
+    return asset_add_mesh(description, name, mesh, false, error);
 }
 
 bool fleck_description_add_colored_mesh(fleck_description *description, const char *name,
                                         const fleck_mesh *mesh, fleck_error *error)
 {
-    return asset_add_mesh(description, name, mesh, mesh ? mesh->colors : NULL, error);
+    return asset_add_mesh(description, name, mesh, true, error);
 }
 
 fleck_node *fleck_description_add_material(fleck_description *description, const char *name)

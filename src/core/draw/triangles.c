@@ -26,7 +26,8 @@ static void expand_select_material(expand_cursor *cursor, const fleck_material *
         cursor->paint[i] = material->emissive;
         if (!ramp || !ramp->image)
             continue;
-        const double stored = ramp->image->pixels[4 * (ramp->image->width / 2) + i] / 255.0;
+        const uint8_t byte = ramp->image->pixels[4 * (ramp->image->width / 2) + i];
+        const double stored = byte / 255.0;
         const bool linear = cursor->list->color_space == FLECK_LINEAR;
         cursor->paint[i] *= ramp->scale * (float)(linear ? fleck_srgb_to_linear(stored) : stored);
     }
