@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { DRAWN_FRAMES = 5, RECORDED_FRAMES = 101 };
+enum { DRAWN_FRAMES = 5, RECORDED_FRAMES = 1001 };
 
 // The budget.
 static const double RECORD_SECONDS = 3e-9, BATCH_SECONDS = 2e-6;

@@ -73,13 +73,13 @@ void fleck_copy_to_device(void *mapped, const void *data, size_t bytes)
     size_t done = 0;
 #ifdef HAS_SSE2
     // A plain store would first read each line that it replaces.
-    enum { MIN_STREAMED_BYTES = 64 << 10, LINE = 64, AHEAD = 128 };
+    enum { MIN_STREAMED_BYTES = 64 << 10, LINE = 64, AHEAD = 8192 / sizeof(__m128i) };
     if (bytes >= MIN_STREAMED_BYTES && (uintptr_t)mapped % sizeof(__m128i) == 0) {
         __m128i *to = mapped;
         const __m128i *from = data;
         done = bytes / LINE * LINE;
         for (size_t i = 0; i < done / sizeof *to; i += 4) {
-            FLECK_PREFETCH(from + FLECK_MIN(i + AHEAD, done / sizeof *to));
+            FLECK_PREFETCH_FAR(from + FLECK_MIN(i + AHEAD, done / sizeof *to));
             for (size_t part = i; part < i + 4; part++)
                 _mm_stream_si128(to + part, _mm_loadu_si128(from + part));
         }
