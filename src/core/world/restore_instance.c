@@ -87,7 +87,7 @@ bool fleck_read_instance_record(const fleck_restore *work, fleck_archive *archiv
 static bool pass_numbers(fleck_archive *archive, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        float number;
+        float number = 0;
         FLECK_SERIALIZE(archive, number);
         if (archive->overrun || !number_is_valid(number))
             return false;

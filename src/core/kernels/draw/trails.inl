@@ -280,7 +280,8 @@ static void write_trails(trail_writer *writer, const trail_points *points)
                *extras = (const char *)writer->output->extras;
 
     segment_rows rows;
-    for (int point = 1; point < points->count; point++) {
+    int point = 1;
+    do {
         // The rows land all over the next few kilobytes, in no order that a processor foresees.
         for (int line = 0; line < (WIDE_LANES + 1) / 2; line++, ahead += 2 * sizeof(fleck_record)) {
             FLECK_PREFETCH(records + ahead);
@@ -288,7 +289,7 @@ static void write_trails(trail_writer *writer, const trail_points *points)
         }
         pack_trail_segments(&rows, points, point, writer->source);
         place_segments(&places, &rows, points->valid[point]);
-    }
+    } while (++point < points->count);
     wide_copy_row(places.records + places.spare, rows.records + places.last_lane);
     wide_copy_row(places.extras + places.spare, rows.extras + places.last_lane);
     if (writer->values)

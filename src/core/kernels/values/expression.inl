@@ -105,8 +105,15 @@ static wide load_input(const program_inputs *inputs, const fleck_instruction *in
     }
 }
 
-static FLECK_NOINLINE void evaluate_program(fleck_lanes *out, const fleck_program *program,
-                                            const fleck_particle_block *block, const float *xs)
+// clang 14 pairs the scalar operations into vectors for WebAssembly, and then never finishes.
+#if defined(FLECK_WASM) && WIDE_LANES == 1
+#define PROGRAM_ATTRIBUTES __attribute__((optnone))
+#else
+#define PROGRAM_ATTRIBUTES FLECK_NOINLINE
+#endif
+
+static PROGRAM_ATTRIBUTES void evaluate_program(fleck_lanes *out, const fleck_program *program,
+                                                const fleck_particle_block *block, const float *xs)
 {
     program_inputs inputs = {.program = program, .block = block, .xs = xs};
     open_program_inputs(&inputs);
