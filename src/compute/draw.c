@@ -139,7 +139,7 @@ static bool run_source(const group_work *work, const fleck_gpu_part *part, uint3
     return !pool->failed;
 }
 
-// As put_depth makes it.
+// As key_of_depth makes it.
 static uint32_t key_of_record(const fleck_gpu_group *group, const fleck_gpu_part *part,
                               size_t index)
 {

@@ -37,7 +37,7 @@ fleck_library(core
   world/snapshot_index.c world/spawning.c world/step.c world/substep.c world/tick.c
   world/follow.c world/visibility.c world/warm.c world/world.c
   draw/batches.c draw/camera.c draw/gather.c draw/gpu_layers.c draw/layers.c draw/lights.c
-  draw/materials.c draw/radix.c draw/sort.c
+  draw/materials.c draw/runs.c draw/sort.c
   draw/triangles.c draw/view.c draw/y_sort.c
 )
 target_include_directories(fleck_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -95,6 +95,14 @@ static wide_mask is_in_frustum(const candidate *found, const fleck_frustum *frus
     return wide_at_most(wide_negate(found->radius), nearest);
 }
 
+// A depth's bits, made to rise toward the eye.
+static wide_bits key_of_depth(wide depth)
+{
+    depth = wide_add(wide_clamp(depth, -FLECK_FAR, FLECK_FAR), wide_zero()); // which leaves no -0
+    const wide turned = bits_as_wide(bits_xor(wide_as_bits(depth), bits_splat(0x7FFFFFFF)));
+    return wide_as_bits(wide_select(wide_less(depth, wide_zero()), depth, turned));
+}
+
 static void store_key(const fleck_draw_group *group, wide_bits index, wide_bits key)
 {
     begin_if(mask_splat(group->sorted));
@@ -118,12 +126,9 @@ void fleck_record_culling(fleck_tape *tape, const fleck_subject *subject,
     find_candidate(&found, subject, inputs, thread);
     const wide_mask shown = mask_and(
         found.shown, mask_or(mask_splat(!inputs->culls), is_in_frustum(&found, inputs->frustum)));
-    fleck_sort_keys keys;
-    put_depth(&keys, 0,
-              source->by_depth ? depth_of(inputs->frustum, found.center)
-                               : wide_splat(source->depth),
-              &(fleck_bins){0, 0});
-    store_key(group, index, wide_select(shown, bits_load(keys.key), bits_splat(FLECK_NO_KEY)));
+    const wide_bits key = key_of_depth(source->by_depth ? depth_of(inputs->frustum, found.center)
+                                                        : wide_splat(source->depth));
+    store_key(group, index, wide_select(shown, key, bits_splat(FLECK_NO_KEY)));
     begin_if(mask_not(shown));
     set_bit(FLECK_WORK_BUFFER, group->hidden, index);
     end_if();

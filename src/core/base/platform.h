@@ -54,6 +54,7 @@
 #define FLECK_INLINE __forceinline
 #define FLECK_NOINLINE __declspec(noinline)
 #define FLECK_UNROLL
+#define FLECK_UNROLL_FOUR
 #define FLECK_PREFETCH(address) ((void)(address))
 #define FLECK_PREFETCH_FAR(address) ((void)(address))
 
@@ -84,6 +85,7 @@ static inline int fleck_highest_bit(uint64_t bits)
 // For a function whose large frame its caller should not pay for.
 #define FLECK_NOINLINE __attribute__((noinline))
 #define FLECK_UNROLL _Pragma("GCC unroll 16")
+#define FLECK_UNROLL_FOUR _Pragma("GCC unroll 4")
 #ifdef __wasm__
 #define FLECK_PREFETCH_TO(address, level) ((void)(address)) // it has no such instruction
 #else

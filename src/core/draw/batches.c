@@ -86,49 +86,55 @@ static void mark_rich_batches(fleck_view *view, const uint16_t *materials, size_
     }
 }
 
-// Any record may start a batch, and a branch on that would often be guessed wrong. So a first pass
-// lists the starts of a part of the records without one.
-bool fleck_batch_sorted(fleck_view *view, const uint16_t *sorted, size_t total, int layer)
+// Ends a batch at a record. `extras` has a bit for each nearby one that has some, and `before` for
+// those before it. Returns the rest of the extras.
+static FLECK_INLINE uint64_t close_batch(fleck_batch *batch, size_t end, uint64_t extras,
+                                         uint64_t before)
+{
+    batch->count = end - batch->first;
+    batch->extras |= (extras & before) != 0;
+    return extras & ~before;
+}
+
+bool fleck_batch_sorted(fleck_view *view, const fleck_sorted *sorted, size_t total, int layer)
 {
     enum { PART = 1024 };
     fleck_draw_list *list = &view->list;
-    const fleck_material_kind *kinds = view->material_kinds.data;
-    for (size_t done = 0; done < total; done += PART) {
-        const uint16_t *materials = sorted + done;
-        const size_t count = FLECK_MIN(total - done, PART);
-        // A record's index, above the number of those before it that have extras.
-        uint32_t starts[PART + 1], seen = 0;
-        int runs = 0;
-        uint32_t last = UINT32_MAX;
-        for (size_t i = 0; i < count; i++) {
-            const fleck_material_kind kind = kinds[materials[i]];
-            starts[runs] = seen;
-            runs += kind.batch != last;
-            last = kind.batch;
-            seen += (1U << 16) + kind.extras;
-        }
-        starts[runs] = seen;
+    const size_t offset = list->record_count;
+    if (!total)
+        return true;
+    // The first record may go on with the last batch.
+    if (!fleck_add_to_batches(view, sorted->materials[0], layer, 1))
+        return false;
+    sorted->tags[-1] = sorted->tags[0];
 
-        // The first run may go on with the last batch.
-        if (!fleck_add_to_batches(view, materials[0], layer, starts[1] >> 16) ||
-            !view_reserve(view, &view->batches, (size_t)list->batch_count + (size_t)runs - 1,
+    for (size_t done = 0; done < total; done += PART) {
+        const size_t count = FLECK_MIN(total - done, PART), words = (count + 63) / 64;
+        uint64_t starts[PART / 64], extras[PART / 64];
+        view->world->kernels->mark_batches(sorted->tags + done, (int)count, starts, extras);
+        int added = 0;
+        for (size_t word = 0; word < words; word++)
+            added += bit_count(starts[word]);
+        if (!view_reserve(view, &view->batches, (size_t)list->batch_count + (size_t)added,
                           sizeof(fleck_batch), true))
             return false;
-        fleck_batch *batches = (fleck_batch *)view->batches.data + list->batch_count - 1;
-        const size_t offset = list->record_count - (starts[1] >> 16);
-        batches[0].extras |= (uint16_t)starts[1] != 0;
-        for (int run = 1; run < runs; run++) {
-            const uint32_t first = starts[run] >> 16, length = starts[run + 1] - starts[run];
-            batches[run] = (fleck_batch){.first = offset + first,
-                                         .count = length >> 16,
-                                         .material = materials[first],
-                                         .layer = layer,
-                                         .extras = (uint16_t)length != 0};
+
+        fleck_batch *batch = (fleck_batch *)view->batches.data + list->batch_count - 1;
+        for (size_t word = 0; word < words; word++) {
+            uint64_t posed = extras[word];
+            for (uint64_t bits = starts[word]; bits; bits &= bits - 1) {
+                const size_t at = done + 64 * word + (size_t)fleck_lowest_bit(bits);
+                posed = close_batch(batch, offset + at, posed, ~bits & (bits - 1));
+                *++batch = (fleck_batch){
+                    .first = offset + at, .material = sorted->materials[at], .layer = layer};
+            }
+            batch->extras |= posed != 0;
         }
-        list->batch_count += runs - 1;
-        list->record_count = offset + (seen >> 16);
+        list->batch_count += added;
+        list->record_count = offset + done + count;
+        batch->count = list->record_count - batch->first;
     }
     if (view->demand.values || view->demand.layers)
-        mark_rich_batches(view, sorted, total);
+        mark_rich_batches(view, sorted->materials, total);
     return true;
 }

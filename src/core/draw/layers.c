@@ -9,6 +9,8 @@
 // With more than this, the records and the particles are too much for the cache together.
 #define STREAMING_RECORDS 150000
 #define MAX_DEPTH_SAMPLES 8192
+// Tags are read so far past either end.
+#define TAG_MARGIN 64
 
 typedef struct layer_work {
     fleck_view *view;
@@ -196,7 +198,7 @@ static bool draw_sorted(layer_work *work)
     for (int i = 0; i < ((const int *)view->job_starts.data)[work->job_count]; i++)
         if (!i || pieces[i].source->order != pieces[i - 1].source->order)
             view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
-    fleck_sorter_open(&view->sorter, work->most_records);
+    fleck_sorter_open(&view->sorter, work->world->kernels, work->most_records);
     if (view->sorter.bucket_count > 1) {
         float samples[MAX_DEPTH_SAMPLES];
         samples[0] = 0;
@@ -204,9 +206,9 @@ static bool draw_sorted(layer_work *work)
     }
     const bool streaming =
         work->most_records > STREAMING_RECORDS / 4 && (uintptr_t)view->records % 32 == 0;
-    work->output = (fleck_output){.records = view->sorter.records,
-                                  .extras = view->sorter.extras,
-                                  .values = view->sorter.values,
+    work->output = (fleck_output){.records = view->sorter.streams.records,
+                                  .extras = view->sorter.streams.extras,
+                                  .values = view->sorter.streams.values,
                                   .scratch = work->output.scratch,
                                   .streaming = work->most_records > 2 * STREAMING_RECORDS,
                                   .sorter = &view->sorter,
@@ -215,10 +217,11 @@ static bool draw_sorted(layer_work *work)
     fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
 
     const size_t offset = view->list.record_count;
-    const fleck_sorted sorted = {view->records + offset,
-                                 all.extras ? (fleck_extra *)view->extras.data + offset : NULL,
-                                 all.values ? (fleck_values *)view->values.data + offset : NULL,
+    const fleck_sorted sorted = {{view->records + offset,
+                                  all.extras ? (fleck_extra *)view->extras.data + offset : NULL,
+                                  all.values ? (fleck_values *)view->values.data + offset : NULL},
                                  one_batch ? NULL : view->record_materials.data,
+                                 one_batch ? NULL : (uint32_t *)view->record_tags.data + TAG_MARGIN,
                                  kinds,
                                  streaming};
     const size_t count = fleck_sorter_finish(&view->sorter, &work->world->scheduler, &sorted);
@@ -227,7 +230,7 @@ static bool draw_sorted(layer_work *work)
             return false;
         batch_admit((fleck_batch *)view->batches.data + view->list.batch_count - 1, all);
     }
-    return one_batch || fleck_batch_sorted(view, sorted.materials, count, first->layer);
+    return one_batch || fleck_batch_sorted(view, &sorted, count, first->layer);
 }
 
 static bool reserve_buffers(fleck_view *view, const fleck_world *world)
@@ -261,6 +264,9 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
                         sizeof(fleck_batch), false) &&
            view_reserve(view, &view->record_materials,
                         sorts && demand->splits ? demand->records : 0, sizeof(uint16_t), false) &&
+           view_reserve(view, &view->record_tags,
+                        sorts && demand->splits ? demand->records + 2 * TAG_MARGIN : 0,
+                        sizeof(uint32_t), false) &&
            (!sorts ||
             fleck_sorter_reserve(&view->sorter, &view->definition.allocator, demand->records,
                                  demand->sources, world->definition.threads, demand->extras,

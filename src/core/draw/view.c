@@ -57,6 +57,7 @@ void fleck_view_destroy(fleck_view *view)
                                      &view->job_starts,
                                      &view->scratch,
                                      &view->record_materials,
+                                     &view->record_tags,
                                      &view->material_table,
                                      &view->sorter.memory,
                                      &view->expansion.vertices,

@@ -54,7 +54,8 @@ struct fleck_view {
     void *given_records;
     size_t given_bytes;
     fleck_buffer own_records, extras, values, batches, materials, layers, lights;
-    fleck_buffer sources, order, pieces, job_starts, scratch, record_materials, material_table;
+    fleck_buffer sources, order, pieces, job_starts, scratch, material_table;
+    fleck_buffer record_materials, record_tags; // of a sorted layer
     fleck_buffer material_kinds, kind_table;
     fleck_buffer gpu_records, gpu_parts, gpu_sources, gpu_kinds;
     fleck_buffer placed;      // the uniforms of emitters that have a placement
@@ -79,8 +80,8 @@ void fleck_release_shown_effects(fleck_view *view);
 bool fleck_classify_materials(fleck_view *view, size_t most, size_t table_size);
 // Appends records of one material to the list, in the last batch if they can share it.
 bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t count);
-// The same for records of the materials in `sorted`.
-bool fleck_batch_sorted(fleck_view *view, const uint16_t *sorted, size_t total, int layer);
+// The same for sorted records of any materials.
+bool fleck_batch_sorted(fleck_view *view, const fleck_sorted *sorted, size_t total, int layer);
 // Fills its records and batches from those.
 bool fleck_draw_layers(fleck_view *view, const fleck_world *world);
 // Appends the records and batches of the first `count` sources of `order`.

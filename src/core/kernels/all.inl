@@ -42,6 +42,10 @@
 #include "draw/pieces.inl"
 #include "draw/read.inl"
 #include "draw/lights.inl"
+#if !WIDE_RECORDS
+#include "draw/order.inl"
+#include "draw/fetch.inl"
+#endif
 
 #include "shapes/helpers.inl"
 #include "modules/helpers.inl"
@@ -86,4 +90,9 @@ const fleck_kernels WIDE_NAME(fleck_kernels) = {
     .lights = lights_kernel,
     .find_spheres = find_spheres_kernel,
     .draw = draw_kernel,
+#if !WIDE_RECORDS
+    .order = order_kernel,
+    .fetch = fetch_kernel,
+    .mark_batches = mark_batches_kernel,
+#endif
 };

@@ -50,6 +50,15 @@ typedef struct fleck_kernels {
                          uint64_t *found);
     // Draws pieces, each from its `offset`, and notes how many `records` each gave.
     void (*draw)(fleck_piece *pieces, int count, const fleck_frustum *frustum, fleck_output output);
+    // Orders a run by its keys, but for the shorter runs that it lists: those of one key, and
+    // those whose keys are crowded together. False, with nothing done, if all have one key.
+    bool (*order)(fleck_ordering *ordering, fleck_entry_run run);
+    // Copies the rows of an ordering's entries to the sorted list, from `first` on.
+    void (*fetch)(const fleck_sorted *sorted, size_t first, const fleck_streams *from,
+                  const fleck_entry *entries, int count);
+    // Sets a bit for each tag whose batch is not that of the tag before it, and for each that has
+    // extras. It reads one before the first, and on to a whole number of 64.
+    void (*mark_batches)(const uint32_t *tags, int count, uint64_t *starts, uint64_t *extras);
 } fleck_kernels;
 
 extern const fleck_kernels fleck_kernels_scalar, fleck_kernels_sse2, fleck_kernels_avx2,

@@ -4,6 +4,7 @@
 
 #include "emitter_state.h"
 #include "frustum.h"
+#include "ordering.h"
 #include "uniforms.h"
 
 #include <string.h>
@@ -63,18 +64,19 @@ _Static_assert(sizeof(fleck_extra) == sizeof(fleck_record) &&
 
 #define FLECK_SORT_BINS 4096
 
-// Even steps of depth, from `farthest` toward the eye.
+// Even steps of depth, from `farthest` toward the eye. There are none if `per_unit` is 0.
 typedef struct fleck_bins {
     float farthest, per_unit;
 } fleck_bins;
 
 // What is known of a block of records besides themselves.
 typedef struct fleck_sort_keys {
-    _Alignas(64) uint32_t key[FLECK_BLOCK]; // the depth's bits, made to rise toward the eye
-    uint32_t bin[FLECK_BLOCK];
-    uint32_t tie[FLECK_BLOCK]; // the order among records of one source at one depth
+    _Alignas(64) float key[FLECK_BLOCK]; // the depth, negated
+    uint32_t bin[FLECK_BLOCK];           // if the output has bins
+    uint32_t tie[FLECK_BLOCK];           // the order among records of one source at one depth
     uint64_t visible[FLECK_BLOCK / 64];
     int count;
+    uint32_t flags; // of their entries
     bool all_visible;
     // Records that must be culled or turned round wait here.
     _Alignas(64) fleck_record records[FLECK_BLOCK];
@@ -97,6 +99,13 @@ typedef struct fleck_output {
     fleck_bins bins;
     int worker;
 } fleck_output;
+
+static inline uint32_t entry_flags(const fleck_source *source)
+{
+    const fleck_material *material = &source->render->plan.material;
+    return (material->form != FLECK_FORM_CAMERA ? FLECK_ENTRY_EXTRAS : 0) |
+           (material->has_values ? FLECK_ENTRY_VALUES : 0);
+}
 
 // Whether two joinable sources of one material can share a block.
 static inline bool sources_are_alike(const fleck_source *a, const fleck_source *b)

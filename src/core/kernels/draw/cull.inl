@@ -76,14 +76,13 @@ static void find_birth_ranks(uint32_t *ranks, const fleck_particle_block *block)
 
 static FLECK_INLINE void put_depth(fleck_sort_keys *keys, int i, wide depth, const fleck_bins *bins)
 {
-    depth = wide_add(wide_clamp(depth, -FLECK_FAR, FLECK_FAR), wide_zero()); // which leaves no -0
-    wide turned = bits_as_wide(bits_xor(wide_as_bits(depth), bits_splat(0x7FFFFFFF)));
-    bits_store(keys->key + i,
-               wide_as_bits(wide_select(wide_less(depth, wide_zero()), depth, turned)));
-    bits_store(keys->bin + i,
-               wide_to_bits(wide_clamp(
-                   wide_scale(wide_sub(wide_splat(bins->farthest), depth), bins->per_unit), 0,
-                   FLECK_SORT_BINS - 1)));
+    depth = wide_clamp(depth, -FLECK_FAR, FLECK_FAR);
+    wide_store(keys->key + i, wide_negate(depth));
+    if (bins->per_unit > 0)
+        bits_store(keys->bin + i,
+                   wide_to_bits(wide_clamp(
+                       wide_scale(wide_sub(wide_splat(bins->farthest), depth), bins->per_unit), 0,
+                       FLECK_SORT_BINS - 1)));
 }
 
 static void rank_quads(fleck_sort_keys *keys, const fleck_particle_block *block,
@@ -93,6 +92,7 @@ static void rank_quads(fleck_sort_keys *keys, const fleck_particle_block *block,
     // Lingering particles are older than the living.
     const uint32_t first =
         (uint32_t)block->first + (source->store == &source->state->live ? FLECK_MAX_PARTICLES : 0);
+    keys->flags = entry_flags(source);
     FOR_LANES(i, block->count)
         put_depth(keys, i,
                   source->by_depth ? depth_of(frustum, wide3_load(block->position, i))

@@ -181,6 +181,7 @@ static FLECK_INLINE void sort_segments(fleck_output *output, fleck_sort_keys *ke
     put_depth(keys, first, source->by_depth ? depth_of(frustum, middle) : wide_splat(source->depth),
               &output->bins);
     bits_store(keys->tie + first, ties);
+    keys->flags = entry_flags(source);
 
     for (; valid; valid &= valid - 1) {
         const int lane = fleck_lowest_bit(valid), to = keys->count++;

@@ -51,6 +51,12 @@ typedef __m256 wide_mask;
 #define bits_count_if(a, mask) _mm256_sub_epi32(a, _mm256_castps_si256(mask))
 #define bits_as_wide _mm256_castsi256_ps
 
+static FLECK_INLINE wide wide_load_evens(const float *from)
+{
+    const wide pairs = _mm256_shuffle_ps(_mm256_loadu_ps(from), _mm256_loadu_ps(from + 8), 0x88);
+    return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(pairs), 0xD8));
+}
+
 static FLECK_INLINE float wide_lowest(wide value)
 {
     value = _mm256_min_ps(value, _mm256_permute2f128_ps(value, value, 1));

@@ -55,6 +55,13 @@ static FLECK_INLINE wide_bits bits_count_if(wide_bits a, wide_mask mask)
     return _mm512_mask_add_epi32(a, mask, a, _mm512_set1_epi32(1));
 }
 
+static FLECK_INLINE wide wide_load_evens(const float *from)
+{
+    const __m512i evens =
+        _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    return _mm512_permutex2var_ps(_mm512_loadu_ps(from), evens, _mm512_loadu_ps(from + 16));
+}
+
 // Lanes k, k + 4, k + 8 and k + 12 are loaded together, and then each quarter is transposed.
 static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, wide words[4])
 {

@@ -10,6 +10,7 @@ typedef uint32x4_t wide_mask;
 
 #define wide_splat vdupq_n_f32
 #define wide_load vld1q_f32
+#define wide_load_evens(from) (vld2q_f32(from).val[0])
 #define wide_store vst1q_f32
 #define wide_add vaddq_f32
 #define wide_sub vsubq_f32

@@ -4,6 +4,15 @@
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is the name that it declares
 #define FOR_LANES(i, count) for (int i = 0, i##_end = (count); (i) < i##_end; (i) += WIDE_LANES)
 
+// Runs `i` over `count` values one by one, in a loop so short that counting would be much of it.
+#ifdef WIDE_SMALL_CODE
+#define FOR_UNROLLED(i, count) \
+    for (int i = 0; (i) < (count); (i)++) // NOLINT(bugprone-macro-parentheses)
+#else
+#define FOR_UNROLLED(i, count) \
+    FLECK_UNROLL_FOUR for (int i = 0; (i) < (count); (i)++) // NOLINT(bugprone-macro-parentheses)
+#endif
+
 #define wide_zero() wide_splat(0)
 #define wide_one() wide_splat(1)
 #define wide_greater(a, b) wide_less(b, a)

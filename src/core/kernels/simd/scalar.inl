@@ -8,6 +8,7 @@ typedef bool wide_mask;
 
 #define wide_splat(value) ((float)(value))
 #define wide_load(from) (*(from))
+#define wide_load_evens(from) (*(from)) // every other float, of twice as many as there are lanes
 #define wide_store(to, value) ((void)(*(to) = (value)))
 #define wide_add(a, b) ((a) + (b))
 #define wide_sub(a, b) ((a) - (b))

@@ -9,6 +9,7 @@ typedef __m128 wide_mask;
 
 #define wide_splat _mm_set1_ps
 #define wide_load _mm_loadu_ps
+#define wide_load_evens(from) _mm_shuffle_ps(_mm_loadu_ps(from), _mm_loadu_ps((from) + 4), 0x88)
 #define wide_store _mm_storeu_ps
 #define wide_add _mm_add_ps
 #define wide_sub _mm_sub_ps

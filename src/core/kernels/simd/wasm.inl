@@ -25,6 +25,8 @@ static FLECK_INLINE wide_bits bits_splat(uint32_t value)
 }
 
 #define wide_load wasm_v128_load
+#define wide_load_evens(from) \
+    wasm_i32x4_shuffle(wasm_v128_load(from), wasm_v128_load((from) + 4), 0, 2, 4, 6)
 #define wide_store wasm_v128_store
 #define wide_add wasm_f32x4_add
 #define wide_sub wasm_f32x4_sub

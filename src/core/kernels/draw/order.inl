@@ -1,0 +1,183 @@
+// Orders entries by their keys. One counting sort, into as many even bins as there are entries,
+// leaves each near its place. Comparing it with its neighbours then says just where that is.
+
+// A bin of more entries than this is left as a run, to be ordered by itself.
+#define BIN_ENTRIES 8
+// A run of up to so many is not binned: each is compared with all the others.
+#define FEW_ENTRIES 32
+#define MAX_BINS (1 << 20)
+
+_Static_assert(FEW_ENTRIES + FLECK_MAX_LANES <= FLECK_ORDER_MARGIN, "a window reads the margins");
+
+static FLECK_INLINE wide load_keys(const fleck_entry *entries)
+{
+    return wide_load_evens(&entries->key);
+}
+
+typedef struct {
+    float least, span;
+    int last; // of the bins
+} bin_scale;
+
+static FLECK_INLINE bin_scale measure_keys(const fleck_entry *entries, int count)
+{
+    wide least = wide_splat(entries->key), most = least;
+    const int whole = count - count % WIDE_LANES;
+    FOR_LANES(i, whole) {
+        least = wide_min(load_keys(entries + i), least);
+        most = wide_max(load_keys(entries + i), most);
+    }
+    const wide rest = wide_select(mask_first(count - whole), load_keys(entries + whole), least);
+    const float lowest = wide_lowest(wide_min(rest, least));
+    return (bin_scale){lowest, wide_highest(wide_max(rest, most)) - lowest,
+                       FLECK_MIN(count, MAX_BINS) - 1};
+}
+
+static FLECK_INLINE void find_bins(uint32_t *bins, const fleck_entry *entries, int count,
+                                   bin_scale scale)
+{
+    FOR_LANES(i, count) {
+        const wide beyond = wide_sub(load_keys(entries + i), wide_splat(scale.least));
+        bits_store(bins + i, wide_to_bits(wide_scale(wide_div(beyond, wide_splat(scale.span)),
+                                                     (float)scale.last)));
+    }
+}
+
+// Turns the bins' counts into their starts, which it returns, and lists the crowded bins as runs
+// from `first` on. The starts lie a vector lower, so that no count is lost before it is read.
+static FLECK_INLINE uint32_t *find_starts(fleck_ordering *ordering, uint32_t first, int bin_count)
+{
+    const uint32_t *counts = ordering->bins;
+    uint32_t *starts = ordering->bins - WIDE_LANES;
+    wide_bits start = bits_splat(0);
+    FOR_LANES(i, bin_count) {
+        wide_bits passed = bits_load(counts + i - 1);
+        FLECK_UNROLL
+        for (int back = 2; back <= WIDE_LANES; back++)
+            passed = bits_add(passed, bits_load(counts + i - back));
+        start = bits_add(start, passed);
+        bits_store(starts + i, start);
+
+        unsigned crowded =
+            mask_bits(wide_greater(wide_from_bits(bits_load(counts + i)), wide_splat(BIN_ENTRIES)));
+        for (; crowded; crowded &= crowded - 1) {
+            const int bin = i + fleck_lowest_bit(crowded);
+            ordering->runs[ordering->run_count++] =
+                (fleck_entry_run){first + starts[bin], counts[bin]};
+        }
+    }
+    return starts;
+}
+
+// Copies a run to the room, bin after bin.
+static FLECK_INLINE void bin_entries(fleck_ordering *ordering, fleck_entry_run run, bin_scale scale)
+{
+    const fleck_entry *entries = ordering->entries + run.first;
+    const int count = (int)run.count;
+    fleck_entry *room = ordering->room;
+    uint32_t *counts = ordering->bins, bins[FLECK_BLOCK];
+    memset(counts - WIDE_LANES, 0, (size_t)(scale.last + 1 + 2 * WIDE_LANES) * sizeof *counts);
+    for (int first = 0; first < count; first += FLECK_BLOCK) {
+        const int size = FLECK_MIN(count - first, FLECK_BLOCK);
+        find_bins(bins, entries + first, size, scale);
+        FOR_UNROLLED(i, size)
+        counts[bins[i]]++;
+    }
+
+    uint32_t *starts = find_starts(ordering, run.first, scale.last + 1);
+    for (int first = 0; first < count; first += FLECK_BLOCK, entries += FLECK_BLOCK) {
+        const int size = FLECK_MIN(count - first, FLECK_BLOCK);
+        find_bins(bins, entries, size, scale);
+        FOR_UNROLLED(i, size)
+        room[starts[bins[i]]++] = entries[i];
+    }
+}
+
+// Moves the entries of `from` between two indices to their places in `to`. None may have one that
+// it is out of order with more than `reach` away.
+static FLECK_INLINE void place_among_neighbours(fleck_entry *to, const fleck_entry *from, int first,
+                                                int end, int reach)
+{
+    _Alignas(64) float window[FLECK_BLOCK + 2 * FLECK_ORDER_MARGIN];
+    uint32_t places[FLECK_BLOCK];
+    float *keys = window + FLECK_ORDER_MARGIN;
+    const int margin = (reach + WIDE_LANES - 1) / WIDE_LANES * WIDE_LANES;
+    for (; first < end; first += FLECK_BLOCK) {
+        const int size = FLECK_MIN(end - first, FLECK_BLOCK);
+        const fleck_entry *part = from + first;
+        FOR_LANES(i, size + 2 * margin)
+            wide_store(keys - margin + i, load_keys(part - margin + i));
+        wide_bits index = bits_add(wide_to_bits(wide_steps()), bits_splat(first));
+        FOR_LANES(i, size) {
+            const wide key = wide_load(keys + i);
+            wide_bits later = index, earlier = bits_splat(0);
+            for (int away = 1; away <= reach; away++) {
+                later = bits_count_if(later, wide_greater(key, wide_load(keys + i + away)));
+                earlier = bits_count_if(earlier, wide_less(key, wide_load(keys + i - away)));
+            }
+            bits_store(places + i, bits_sub(later, earlier));
+            index = bits_add(index, bits_splat(WIDE_LANES));
+        }
+        FOR_UNROLLED(i, size)
+        to[places[i]] = part[i];
+    }
+}
+
+// Lists the runs of one key among ordered entries.
+static void list_ties(fleck_ordering *ordering, uint32_t first, int count)
+{
+    const fleck_entry *entries = ordering->entries + first;
+    for (int i = 0; i < count - 1;) {
+        const unsigned tied =
+            mask_bits(wide_at_most(load_keys(entries + i + 1), load_keys(entries + i)));
+        if (!tied) {
+            i += WIDE_LANES;
+            continue;
+        }
+        const int start = i + fleck_lowest_bit(tied);
+        for (i = start + 1; i < count && entries[i].key == entries[start].key;)
+            i++;
+        if (i - start > 1)
+            ordering->runs[ordering->run_count++] =
+                (fleck_entry_run){first + (uint32_t)start, (uint32_t)(i - start)};
+    }
+}
+
+// So that what lies beside the room's entries is in order with all of them.
+static FLECK_INLINE void fence_room(fleck_entry *room, int count, int reach)
+{
+    for (int i = 0; i < reach; i++) {
+        room[-1 - i] = (fleck_entry){-FLT_MAX, 0};
+        room[count + i] = (fleck_entry){FLT_MAX, 0};
+    }
+}
+
+static bool order_kernel(fleck_ordering *ordering, fleck_entry_run run)
+{
+    fleck_entry *entries = ordering->entries + run.first, *room = ordering->room;
+    const int count = (int)run.count;
+    const bin_scale scale = measure_keys(entries, count);
+    if (!(scale.span > 0))
+        return false;
+    if (count <= FEW_ENTRIES) {
+        memcpy(room, entries, run.count * sizeof *room);
+        fence_room(room, count, count - 1);
+        place_among_neighbours(entries, room, 0, count, count - 1);
+        list_ties(ordering, run.first, count);
+        return true;
+    }
+
+    const fleck_entry_run *crowded = ordering->runs + ordering->run_count;
+    bin_entries(ordering, run, scale);
+    fence_room(room, count, BIN_ENTRIES - 1);
+    const fleck_entry_run *last = ordering->runs + ordering->run_count;
+    for (int done = 0;; crowded++) {
+        const int end = crowded < last ? (int)(crowded->first - run.first) : count;
+        place_among_neighbours(entries, room, done, end, BIN_ENTRIES - 1);
+        list_ties(ordering, run.first + (uint32_t)done, end - done);
+        if (crowded == last)
+            return true;
+        memcpy(entries + end, room + end, crowded->count * sizeof *room);
+        done = end + (int)crowded->count;
+    }
+}
