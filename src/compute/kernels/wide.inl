@@ -120,6 +120,8 @@ static float wide_lowest(wide value)
     return float_of(recording.tape->instructions[value.instruction].value);
 }
 
+#define wide_store_pairs(to, first, second) \
+    ((void)(to), (void)(first), (void)(second)) // only the CPU sorts so
 #define wide_highest wide_lowest
 
 static wide_bits bits_plus(wide_bits a, uint32_t word)

@@ -8,6 +8,8 @@
 #define PIECE_WEIGHT 64
 // With more than this, the records and the particles are too much for the cache together.
 #define STREAMING_RECORDS 150000
+// The step leaves up to so many particles in the cache, and drawing need not ask for them ahead.
+#define CACHED_PARTICLES 16384
 #define MAX_DEPTH_SAMPLES 8192
 // Tags are read so far past either end.
 #define TAG_MARGIN 64
@@ -185,9 +187,11 @@ static bool draw_sorted(layer_work *work)
     const fleck_source *first = work->sources[0];
     bool one_batch = true;
     fleck_material_kind all = {0};
+    int64_t posed = 0; // above 0 if over a third of the particles have extras
     for (int i = 0; i < work->source_count; i++) {
         const fleck_material_kind kind = kinds[work->sources[i]->material];
         one_batch &= kind.batch == kinds[first->material].batch;
+        posed += kind.extras ? work->sources[i]->count : -work->sources[i]->count / 2;
         all.extras |= kind.extras;
         all.values |= kind.values;
         all.layered |= kind.layered;
@@ -210,6 +214,7 @@ static bool draw_sorted(layer_work *work)
                                   .extras = view->sorter.streams.extras,
                                   .values = view->sorter.streams.values,
                                   .scratch = work->output.scratch,
+                                  .cached = work->output.cached,
                                   .streaming = work->most_records > 2 * STREAMING_RECORDS,
                                   .sorter = &view->sorter,
                                   .sort = fleck_sorter_add,
@@ -223,7 +228,8 @@ static bool draw_sorted(layer_work *work)
                                  one_batch ? NULL : view->record_materials.data,
                                  one_batch ? NULL : (uint32_t *)view->record_tags.data + TAG_MARGIN,
                                  kinds,
-                                 streaming};
+                                 streaming,
+                                 posed > 0};
     const size_t count = fleck_sorter_finish(&view->sorter, &work->world->scheduler, &sorted);
     if (one_batch && count) {
         if (!fleck_add_to_batches(view, first->material, first->layer, count))
@@ -284,7 +290,8 @@ bool fleck_draw_on_cpu(fleck_view *view, const fleck_source *const *sources, int
                                   .extras = view->extras.data,
                                   .values = view->values.data,
                                   .scratch = view->scratch.data,
-                                  .streaming = streaming}};
+                                  .streaming = streaming,
+                                  .cached = view->particle_count <= CACHED_PARTICLES}};
     cut_pieces(&work);
     return sorted ? draw_sorted(&work) : draw_in_order(&work);
 }
@@ -303,6 +310,7 @@ bool fleck_draw_sources(fleck_view *view, int count)
     size_t particles = 0;
     for (int i = 0; i < count; i++)
         particles += (size_t)order[i]->count;
+    view->particle_count = particles;
     const bool streaming = particles > STREAMING_RECORDS && (uintptr_t)view->records % 32 == 0;
     if (count)
         order_by_layer(order, order + count, count);

@@ -120,49 +120,39 @@ static FLECK_INLINE void bucket_entry(fleck_sorter *sorter, uint32_t *next_paged
     sorter->paged[place] = entry;
 }
 
-static void append_entries(fleck_sorter *sorter, const fleck_sort_keys *keys, uint32_t first)
+static void append_entries(fleck_sorter *sorter, const fleck_sort_keys *keys)
 {
     int count = keys->all_visible ? keys->count : 0;
     for (int word = 0; word * 64 < keys->count && !keys->all_visible; word++)
         count += bit_count(keys->visible[word]);
-    fleck_entry *restrict entries =
+    fleck_entry *entries =
         sorter->whole.entries + (sorter->workers > 1 ? fleck_atomic_add(&sorter->appended, count)
                                                      : (sorter->appended += count) - count);
 
     if (keys->all_visible) {
-        for (int i = 0; i < count; i++) {
-            uint32_t words[2] = {0, first + (uint32_t)i};
-            memcpy(words, keys->key + i, sizeof *words);
-            memcpy(entries + i, words, sizeof words);
-        }
+        memcpy(entries, keys->entries, (size_t)count * sizeof *entries);
         return;
     }
-    for (int word = 0; word * 64 < keys->count; word++) {
-        for (uint64_t bits = keys->visible[word]; bits; bits &= bits - 1) {
-            const int i = 64 * word + fleck_lowest_bit(bits);
-            *entries++ = (fleck_entry){keys->key[i], first + (uint32_t)i};
-        }
-    }
+    for (int word = 0; word * 64 < keys->count; word++)
+        for (uint64_t bits = keys->visible[word]; bits; bits &= bits - 1)
+            *entries++ = keys->entries[64 * word + fleck_lowest_bit(bits)];
 }
 
 void fleck_sorter_add(const fleck_output *output, const fleck_sort_keys *keys)
 {
     fleck_sorter *sorter = output->sorter;
     uint32_t *next_paged = sorter->next_paged + output->worker * FLECK_MAX_BUCKETS;
-    const uint32_t first = (uint32_t)output->count | keys->flags;
     const int count = keys->count;
     memcpy(sorter->ties + output->count, keys->tie, (size_t)count * sizeof *keys->tie);
     if (sorter->bucket_count == 1)
-        append_entries(sorter, keys, first);
+        append_entries(sorter, keys);
     else if (keys->all_visible)
         for (int i = 0; i < count; i++)
-            bucket_entry(sorter, next_paged, keys->bin[i],
-                         (fleck_entry){keys->key[i], first + (uint32_t)i});
+            bucket_entry(sorter, next_paged, keys->bin[i], keys->entries[i]);
     else
         for (int i = 0; i < count; i++)
             if (record_is_visible(keys, i))
-                bucket_entry(sorter, next_paged, keys->bin[i],
-                             (fleck_entry){keys->key[i], first + (uint32_t)i});
+                bucket_entry(sorter, next_paged, keys->bin[i], keys->entries[i]);
 }
 
 static void collect_bucket(const fleck_sorter *sorter, int bucket, fleck_entry *entries)

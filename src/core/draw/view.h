@@ -49,6 +49,7 @@ struct fleck_view {
     fleck_frustum frustum;
     fleck_demand demand;
     int source_count;
+    size_t particle_count; // of the sources that are being drawn
     uint32_t list_number;
     fleck_record *records; // the caller's, or those below
     void *given_records;

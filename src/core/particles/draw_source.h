@@ -71,12 +71,11 @@ typedef struct fleck_bins {
 
 // What is known of a block of records besides themselves.
 typedef struct fleck_sort_keys {
-    _Alignas(64) float key[FLECK_BLOCK]; // the depth, negated
-    uint32_t bin[FLECK_BLOCK];           // if the output has bins
-    uint32_t tie[FLECK_BLOCK];           // the order among records of one source at one depth
+    _Alignas(64) fleck_entry entries[FLECK_BLOCK];
+    uint32_t bin[FLECK_BLOCK]; // if the output has bins
+    uint32_t tie[FLECK_BLOCK]; // the order among records of one source at one depth
     uint64_t visible[FLECK_BLOCK / 64];
     int count;
-    uint32_t flags; // of their entries
     bool all_visible;
     // Records that must be culled or turned round wait here.
     _Alignas(64) fleck_record records[FLECK_BLOCK];
@@ -89,10 +88,11 @@ typedef struct fleck_output {
     fleck_extra *extras;
     fleck_values *values;
     float *scratch;
-    size_t count;                // where the next record goes
-    bool counting;               // only `count` moves
-    bool appending;              // each piece follows the last, whatever its offset
-    bool streaming;              // the list is too large for the cache, so stores should pass it by
+    size_t count;   // where the next record goes
+    bool counting;  // only `count` moves
+    bool appending; // each piece follows the last, whatever its offset
+    bool streaming; // the list is too large for the cache, so stores should pass it by
+    bool cached;    // the particles are so few that the step has left them in the cache
     struct fleck_sorter *sorter; // or NULL
     // Hands the sorter the records that were just written at `count`.
     void (*sort)(const struct fleck_output *output, const fleck_sort_keys *keys);

@@ -69,6 +69,7 @@ typedef struct fleck_sorted {
     uint32_t *tags;
     const fleck_material_kind *kinds;
     bool streaming;
+    bool many_extras; // so many records have one that it is quicker to write one for each
 } fleck_sorted;
 
 #endif

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+// So few particles are moved one by one, and more column by column.
+#define FEW_HOLES 48
+
 static size_t mark_words(int stride)
 {
     // A vector that is read from the end of the last column runs on into these.
@@ -81,6 +84,15 @@ static FLECK_INLINE int next_mark(mark_walk *walk)
     return FLECK_MIN(index, walk->end);
 }
 
+// Copies one particle's columns, which are `from_stride` and `to_stride` apart.
+static FLECK_INLINE void copy_particle(float *to, size_t to_stride, const float *from,
+                                       size_t from_stride, int columns)
+{
+    FLECK_UNROLL_FOUR
+    for (size_t column = 0; column < (size_t)columns; column++)
+        memmove(to + column * to_stride, from + column * from_stride, sizeof *to);
+}
+
 void fleck_store_fill_holes(const fleck_store *store, int first, int from, int to, int first_column,
                             int end_column)
 {
@@ -98,7 +110,12 @@ void fleck_store_fill_holes(const fleck_store *store, int first, int from, int t
             }
         }
         float *values = store_at(store, first_column) + first;
-        for (int column = first_column; column < end_column; column++, values += store->stride) {
+        const bool by_particle = count <= FEW_HOLES;
+        for (int i = 0; i < count && by_particle; i++)
+            copy_particle(values + holes[i], (size_t)store->stride, values + last - i,
+                          (size_t)store->stride, end_column - first_column);
+        for (int column = first_column; column < end_column && !by_particle;
+             column++, values += store->stride) {
             const float *next = column + 1 < end_column ? values + store->stride : values;
             for (int i = 0; i < count; i++) {
                 FLECK_PREFETCH(next + holes[i]);
@@ -136,7 +153,10 @@ static bool is_within_bounds(const fleck_store *store, int index)
 static void append_particles(const fleck_store *store, const int *indices, int count,
                              fleck_store *target)
 {
-    for (int column = 0; column < store->width && count; column++) {
+    for (int i = 0; i < count && count <= FEW_HOLES; i++)
+        copy_particle(target->data + target->count + i, (size_t)target->stride,
+                      store->data + indices[i], (size_t)store->stride, store->width);
+    for (int column = 0; column < store->width && count > FEW_HOLES; column++) {
         const float *values = store_at(store, column);
         float *copies = store_at(target, column) + target->count;
         for (int i = 0; i < count; i++)

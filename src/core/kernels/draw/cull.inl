@@ -74,31 +74,44 @@ static void find_birth_ranks(uint32_t *ranks, const fleck_particle_block *block)
         bits_store(ranks + i, bits_sub(bits_load(numbers + i), next));
 }
 
-static FLECK_INLINE void put_depth(fleck_sort_keys *keys, int i, wide depth, const fleck_bins *bins)
+// The `record` of the entries of a vector of a source's records, from index `first` on.
+static FLECK_INLINE wide_bits number_entries(const fleck_source *source, size_t first)
+{
+    return bits_add(wide_to_bits(wide_steps()), bits_splat((uint32_t)first | entry_flags(source)));
+}
+
+static FLECK_INLINE void put_entries(fleck_sort_keys *keys, int i, wide depth, wide_bits records,
+                                     fleck_bins bins)
 {
     depth = wide_clamp(depth, -FLECK_FAR, FLECK_FAR);
-    wide_store(keys->key + i, wide_negate(depth));
-    if (bins->per_unit > 0)
+    wide_store_pairs(keys->entries + i, wide_negate(depth), bits_as_wide(records));
+    if (bins.per_unit > 0)
         bits_store(keys->bin + i,
                    wide_to_bits(wide_clamp(
-                       wide_scale(wide_sub(wide_splat(bins->farthest), depth), bins->per_unit), 0,
+                       wide_scale(wide_sub(wide_splat(bins.farthest), depth), bins.per_unit), 0,
                        FLECK_SORT_BINS - 1)));
 }
 
 static void rank_quads(fleck_sort_keys *keys, const fleck_particle_block *block,
                        const fleck_source *source, const fleck_frustum *frustum,
-                       const fleck_bins *bins)
+                       const fleck_output *output)
 {
     // Lingering particles are older than the living.
     const uint32_t first =
         (uint32_t)block->first + (source->store == &source->state->live ? FLECK_MAX_PARTICLES : 0);
-    keys->flags = entry_flags(source);
-    FOR_LANES(i, block->count)
-        put_depth(keys, i,
-                  source->by_depth ? depth_of(frustum, wide3_load(block->position, i))
-                                   : wide_splat(source->depth),
-                  bins);
-    if (source->by_depth)
+    const float *const positions[3] = THREE_OF(block->position);
+    const wide3 eye = wide3_splat(frustum->eye), forward = wide3_splat(frustum->forward);
+    const fleck_bins bins = output->bins;
+    const bool by_depth = source->by_depth;
+    wide_bits records = number_entries(source, output->count);
+    FOR_LANES(i, block->count) {
+        put_entries(keys, i,
+                    by_depth ? wide3_dot(wide3_sub(wide3_load(positions, i), eye), forward)
+                             : wide_splat(source->depth),
+                    records, bins);
+        records = bits_add(records, bits_splat(WIDE_LANES));
+    }
+    if (by_depth)
         find_birth_ranks(keys->tie, block);
     else
         FOR_LANES(i, block->count)

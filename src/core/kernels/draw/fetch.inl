@@ -35,6 +35,26 @@ static FLECK_INLINE void fetch_records(const fleck_sorted *sorted, size_t first,
     }
 }
 
+// An entry with no extra gets the first one, which is soon in the cache.
+static FLECK_INLINE const void *extra_of(const fleck_extra *extras, fleck_entry entry)
+{
+    return row_of(extras, (fleck_entry){0, entry.record & -(entry.record >> 31)});
+}
+
+static FLECK_INLINE void fetch_all_extras(fleck_extra *to, const fleck_extra *from,
+                                          const fleck_entry *entries, int count, bool streaming)
+{
+    _Static_assert(FLECK_ENTRY_EXTRAS == 1U << 31, "extra_of reads the top bit");
+    FOR_UNROLLED(i, count)
+    {
+        FLECK_PREFETCH(extra_of(from, entries[i + FETCH_AHEAD]));
+        if (streaming)
+            copy_row(to + i, extra_of(from, entries[i]), true);
+        else
+            wide_copy_row(to + i, extra_of(from, entries[i]));
+    }
+}
+
 // Fetches the rows of those of up to 64 entries that have a flag.
 static FLECK_INLINE void fetch_flagged(void *to, const void *from, const fleck_entry *entries,
                                        int count, uint32_t flag)
@@ -66,7 +86,12 @@ static void fetch_kernel(const fleck_sorted *sorted, size_t first, const fleck_s
         fetch_records(sorted, first, from->records, entries, count, false, false);
 
     const fleck_streams to = sorted->streams;
-    for (int i = 0; i < count && to.extras; i += 64)
+    const bool all_extras = WIDE_SPECIALIZES && to.extras && sorted->many_extras;
+    if (all_extras && sorted->streaming)
+        fetch_all_extras(to.extras + first, from->extras, entries, count, true);
+    else if (all_extras)
+        fetch_all_extras(to.extras + first, from->extras, entries, count, false);
+    for (int i = 0; i < count && to.extras && !all_extras; i += 64)
         fetch_flagged(to.extras + first + i, from->extras, entries + i, FLECK_MIN(count - i, 64),
                       FLECK_ENTRY_EXTRAS);
     for (int i = 0; i < count && to.values; i += 64)

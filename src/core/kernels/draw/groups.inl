@@ -43,7 +43,6 @@ static FLECK_INLINE void append_to_block(fleck_store *joined, const fleck_source
 static void queue_prefetches(fleck_prefetch_queue *prefetches, const fleck_piece *next, int count,
                              int width)
 {
-    prefetches->count = prefetches->done = 0;
     for (int i = 0; i < count && next[i].source->stride <= FLECK_SMALL_STORE; i++) {
         const fleck_source *part = next[i].source;
         add_prefetches(prefetches, part->data, 3 * part->stride / 16);
@@ -80,8 +79,8 @@ static void hand_out_records(const piece_group *group, const fleck_store *joined
             block.position[axis] = store_at(joined, axis) + first;
         keys->count = piece->count;
         keys->all_visible = true;
-        rank_quads(keys, &block, source, frustum, &output.bins);
         output.count = piece->offset;
+        rank_quads(keys, &block, source, frustum, &output);
         output.sort(&output, keys);
     }
 }
@@ -115,14 +114,16 @@ static FLECK_NOINLINE void draw_group(piece_group *group, const fleck_piece *end
         source_prefetch(last[1].source);
     const bool adjacent = last - first + 1 == group->count;
     fleck_prefetch_queue prefetches;
-    queue_prefetches(&prefetches, last + 1, (int)FLECK_MIN(group->count + 1, end - last - 1),
-                     joined.width);
+    prefetches.count = prefetches.done = 0;
+    if (!output.cached)
+        queue_prefetches(&prefetches, last + 1, (int)FLECK_MIN(group->count + 1, end - last - 1),
+                         joined.width);
     if (adjacent && !output.sorter) {
         draw_quads(&source, frustum, 0, joined.count, &output, &prefetches);
     } else {
         fleck_sort_keys keys;
         fleck_output staged = {
-            .records = keys.records, .extras = keys.extras, .values = keys.values};
+            .records = keys.records, .extras = keys.extras, .values = keys.values, .cached = true};
         draw_quads(&source, frustum, 0, joined.count, &staged, &prefetches);
         hand_out_records(group, &joined, &keys, frustum, output);
     }

@@ -38,7 +38,7 @@ static void draw_kernel(fleck_piece *pieces, int count, const fleck_frustum *fru
             output.count = piece->offset + piece->records;
             continue;
         }
-        if (end - piece > 1 && piece[1].source != source)
+        if (!output.cached && end - piece > 1 && piece[1].source != source)
             prefetch_particles(piece[1].source->store, piece[1].first,
                                piece[1].first + piece[1].count,
                                piece[1].source->render->plan.reads_velocity);

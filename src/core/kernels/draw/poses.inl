@@ -46,49 +46,65 @@ static void flip_quads(fleck_particle_block *block, const drawing *drawn,
     }
 }
 
-// The direction that the top of each quad points, in the world. Stretches those that face their
-// velocity.
-static void find_headings(fleck_lanes heading[3], fleck_particle_block *block, const drawing *drawn,
-                          const fleck_render *render)
+// What the tops of a block's quads point along.
+typedef struct {
+    const float *along[3];
+    const float *at_rest;       // the first column of the last velocities, or NULL
+    const fleck_affine *matrix; // to the world, or NULL
+    float *height;              // that is stretched, or NULL
+    size_t stride;
+    float stretch;
+    fleck_vec3 up;
+} heading_source;
+
+// `room` holds columns as they are drawn.
+static FLECK_INLINE heading_source open_headings(fleck_lanes room[3], fleck_particle_block *block,
+                                                 const drawing *drawn, const fleck_render *render)
 {
     const bool by_velocity = render->facing == FLECK_FACE_VELOCITY;
-    const wide3 up = wide3_splat(block->uniforms->environment->axes.y);
-    const float *along[3] = {block->velocity[0], block->velocity[1], block->velocity[2]};
-    for (int axis = 0; axis < 3; axis++) {
-        if (!by_velocity || store_has(block->store, FLECK_MOTION)) {
-            load_column(&heading[axis], block,
-                        (by_velocity ? FLECK_MOTION : FLECK_DIRECTION) + axis);
-            along[axis] = heading[axis].value;
+    heading_source from = {THREE_OF(block->velocity),
+                           by_velocity ? block_column(block, FLECK_HEADING) : NULL,
+                           block->emitter->local ? &drawn->matrix : NULL,
+                           NULL,
+                           (size_t)block->store->stride,
+                           (float)render->stretch,
+                           block->uniforms->environment->axes.y};
+    if (!by_velocity || store_has(block->store, FLECK_MOTION)) {
+        FLECK_UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            load_column(&room[axis], block, (by_velocity ? FLECK_MOTION : FLECK_DIRECTION) + axis);
+            from.along[axis] = room[axis].value;
         }
-        heading[axis].mask = -1;
     }
-    const float *at_rest = by_velocity ? block_column(block, FLECK_HEADING) : NULL;
-    const float stretching = (float)render->stretch;
-    float *height = NULL;
     if (by_velocity && render->stretch != 0) {
         unsquare(block->look, block->count);
-        height = lanes_spread(&block->look->size[1], block->count);
+        from.height = lanes_spread(&block->look->size[1], block->count);
     }
+    return from;
+}
 
-    FOR_LANES(i, block->count) {
-        wide3 direction = wide3_load(along, i);
-        if (at_rest && mask_any(mask_not(is_moving(direction)))) {
-            const float *const last[3] = THREE_COLUMNS(block, at_rest);
-            const wide3 kept = wide3_scale(wide3_direction(wide3_load(last, i)), wide_splat(1e-6F));
-            direction = wide3_select(is_moving(direction), direction, kept);
-        }
-        if (block->emitter->local)
-            direction = wide3_vector(&drawn->matrix, direction);
-        const wide length = wide3_length(direction);
-        wide3_store_at(heading[0].value + i, heading[1].value + i, heading[2].value + i,
-                       wide3_select(wide_greater(length, wide_splat(1e-9F)),
-                                    wide3_scale(direction, wide_div(wide_one(), length)), up));
-        if (height) {
-            const wide stretch = wide_scale(length, stretching);
-            wide_store(height + i, wide_add(wide_load(height + i),
-                                            wide_signed(stretch, wide_load(height + i))));
-        }
+// The direction that the top of each quad points, in the world. Stretches those that face their
+// velocity.
+static FLECK_INLINE wide3 find_heading(const heading_source *from, int i)
+{
+    wide3 direction = wide3_load(from->along, i);
+    if (from->at_rest && mask_any(mask_not(is_moving(direction)))) {
+        const float *const last[3] = {from->at_rest, from->at_rest + from->stride,
+                                      from->at_rest + 2 * from->stride};
+        const wide3 kept = wide3_scale(wide3_direction(wide3_load(last, i)), wide_splat(1e-6F));
+        direction = wide3_select(is_moving(direction), direction, kept);
     }
+    if (from->matrix)
+        direction = wide3_vector(from->matrix, direction);
+    const wide length = wide3_length(direction);
+    if (from->height) {
+        const wide height = wide_load(from->height + i);
+        wide_store(from->height + i,
+                   wide_add(height, wide_signed(wide_scale(length, from->stretch), height)));
+    }
+    return wide3_select(wide_greater(length, wide_splat(1e-9F)),
+                        wide3_scale(direction, wide_div(wide_one(), length)),
+                        wide3_splat(from->up));
 }
 
 // The axes of a pose before the particle's own turns, for the facings that all particles share.
@@ -122,14 +138,27 @@ static void own_axes(wide3 axes[2], const fleck_particle_block *block, int i,
         if (block->emitter->start.random_axis)
             axis = cone_direction(wide_splat(180), block_random(block, i, 0x7FEB352DU),
                                   block_random(block, i, 0x846CA68BU), false);
+        const wide_turn turn =
+            turn_of(axis, wide_scale(lanes_at(&block->look->rotation, i), 1.F / 360));
         for (int which = 0; which < 2; which++)
-            axes[which] = wide3_turn(axes[which], axis,
-                                     wide_scale(lanes_at(&block->look->rotation, i), 1.F / 360));
+            axes[which] = wide3_turned(axes[which], &turn);
     }
-    for (int about = 0; about < 3; about++)
-        for (int which = 0; which < 2 && !lanes_are(&euler[about], 0); which++)
-            axes[which] = wide3_turn(axes[which], wide3_axis(about),
-                                     wide_scale(lanes_at(&euler[about], i), 1.F / 360));
+    for (int about = 0; about < 3; about++) {
+        if (lanes_are(&euler[about], 0))
+            continue;
+        const wide_turn turn =
+            turn_of(wide3_axis(about), wide_scale(lanes_at(&euler[about], i), 1.F / 360));
+        for (int which = 0; which < 2; which++)
+            axes[which] = wide3_turned(axes[which], &turn);
+    }
+}
+
+static FLECK_INLINE void write_pose(fleck_extra *extras, int left, wide3 right, wide3 up,
+                                    wide depth)
+{
+    const wide words[8] = {right.x, right.y, right.z,        up.x,
+                           up.y,    up.z,    as_half(depth), wide_zero()};
+    store_rows_exactly(extras, words, left, false);
 }
 
 static void write_poses(fleck_extra *extras, fleck_particle_block *block, const drawing *drawn,
@@ -139,37 +168,47 @@ static void write_poses(fleck_extra *extras, fleck_particle_block *block, const 
     const fleck_affine shared = shared_pose(block, drawn, render, frustum);
     const bool headed =
         render->facing == FLECK_FACE_VELOCITY || render->facing == FLECK_FACE_DIRECTION;
-    const bool upright = headed || render->facing == FLECK_FACE_VERTICAL;
+    const bool upright = headed || render->facing == FLECK_FACE_VERTICAL,
+               has_own_axes = render->plan.material.form == FLECK_FORM_POSE;
     // Whether the pose's own right × up points against its depth axis.
     const float hand = (upright ? vec3_dot(vec3_cross(frustum->right, frustum->up), shared.z)
                                 : affine_determinant(&shared)) < 0
                            ? -1.F
                            : 1.F;
-    fleck_lanes heading[3], euler[3], spin_axis[3];
-    if (headed)
-        find_headings(heading, block, drawn, render);
+    fleck_lanes room[3], euler[3], spin_axis[3];
+    const heading_source headings =
+        headed ? open_headings(room, block, drawn, render) : (heading_source){0};
+    const fleck_lanes *depths = &block->look->size[block->look->square ? 0 : 2];
+    const int count = block->count;
+    if (WIDE_SPECIALIZES && headed && !has_own_axes) {
+        FOR_LANES(i, count)
+            write_pose(extras + i, count - i, wide3_splat(shared.x), find_heading(&headings, i),
+                       wide_scale(lanes_at(depths, i), hand));
+        return;
+    }
+
     evaluate_vector(spin_axis, &start->spin_axis, block);
     for (int axis = 0; axis < 3; axis++)
         start_value(&euler[axis], block, FLECK_ORIENTATION + axis, &start->orientation.part[axis]);
-    FOR_LANES(i, block->count) {
-        wide3 right = wide3_splat(shared.x),
-              up = headed ? lanes3_at(heading, i) : wide3_splat(shared.y),
-              out = wide3_splat(shared.z);
-        if (render->plan.material.form == FLECK_FORM_POSE) {
+    const bool alike = !headed && !render->plan.tumbles && !lanes3_vary(euler);
+    wide3 right = wide3_splat(shared.x), up = wide3_splat(shared.y);
+    FOR_LANES(i, count) {
+        if (!alike || !i) {
+            right = wide3_splat(shared.x);
+            up = headed ? find_heading(&headings, i) : wide3_splat(shared.y);
+        }
+        if (has_own_axes && (!alike || !i)) {
+            wide3 own[2], out = wide3_splat(shared.z);
             if (upright) {
                 right = wide3_unit(wide3_scale(wide3_cross(up, out), wide_splat(hand)), right);
                 out = wide3_scale(wide3_cross(right, up), wide_splat(hand));
             }
-            wide3 own[2];
             own_axes(own, block, i, euler, spin_axis, render->plan.tumbles);
-            wide3 turned_right = wide3_combine(right, up, out, own[0]);
+            const wide3 turned_right = wide3_combine(right, up, out, own[0]);
             up = wide3_combine(right, up, out, own[1]);
             right = turned_right;
         }
-        wide depth = wide_scale(lanes_at(&block->look->size[block->look->square ? 0 : 2], i), hand);
-        const wide words[8] = {right.x, right.y, right.z,        up.x,
-                               up.y,    up.z,    as_half(depth), wide_zero()};
-        store_rows_exactly(extras + i, words, block->count - i, false);
+        write_pose(extras + i, count - i, right, up, wide_scale(lanes_at(depths, i), hand));
     }
     if (render->plan.tumbles)
         lanes_fill(&block->look->rotation, 0);

@@ -21,7 +21,8 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
             !output->streaming && !source->planes && (part + 1) * FLECK_BLOCK <= count)
             add_prefetches(&own, output->records + output->count, FLECK_BLOCK / 2);
         const int at = first + FLECK_BLOCK * (source->reversed ? parts - 1 - part : part);
-        prefetch_particles(source->store, at + FLECK_BLOCK, first + count, drawn.velocities);
+        if (!output->cached)
+            prefetch_particles(source->store, at + FLECK_BLOCK, first + count, drawn.velocities);
         if (output->counting && !source->planes) {
             select_particles(&block, at, first + count);
         } else {
@@ -52,7 +53,7 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
         write_records(direct ? output->records + output->count : keys.records, &block,
                       source->material, direct && output->streaming);
         if (output->sorter) {
-            rank_quads(&keys, &block, source, frustum, &output->bins);
+            rank_quads(&keys, &block, source, frustum, output);
             output->sort(output, &keys);
         }
         if (direct)

@@ -20,20 +20,32 @@ static FLECK_INLINE wide as_half(wide value)
     return wide_clamp(value, -WIDE_MAX_HALF, WIDE_MAX_HALF);
 }
 
-// The two words of a record's colour.
-static FLECK_INLINE void pack_color(const fleck_lanes color[4], int i, bool varied, wide words[2])
+// One of the two words of a record's colour, from its two channels.
+static FLECK_INLINE wide pack_channels(wide low, wide high, int word)
 {
-    FLECK_UNROLL
-    for (int word = 0; word < 2; word++) {
-        const wide low = wide_max(lanes_read(&color[2 * word], i, varied), wide_zero()),
-                   high = wide_max(lanes_read(&color[2 * word + 1], i, varied), wide_zero());
+    low = wide_max(low, wide_zero());
+    high = wide_max(high, wide_zero());
 #ifdef wide_cap_halves
-        words[word] = wide_cap_halves(wide_pack_halves(low, high), word ? 0x3C007BFF : 0x7BFF7BFF);
+    return wide_cap_halves(wide_pack_halves(low, high), word ? 0x3C007BFF : 0x7BFF7BFF);
 #else
-        words[word] = wide_pack_halves(wide_min(low, wide_splat(WIDE_MAX_HALF)),
-                                       wide_min(high, wide_splat(word ? 1 : WIDE_MAX_HALF)));
+    return wide_pack_halves(wide_min(low, wide_splat(WIDE_MAX_HALF)),
+                            wide_min(high, wide_splat(word ? 1 : WIDE_MAX_HALF)));
 #endif
-    }
+}
+
+static FLECK_INLINE wide pack_color(const fleck_lanes color[4], int word, int i, bool varied)
+{
+    return pack_channels(lanes_read(&color[2 * word], i, varied),
+                         lanes_read(&color[2 * word + 1], i, varied), word);
+}
+
+static FLECK_INLINE wide pack_rotation(wide degrees, uint32_t material)
+{
+    const wide turns = wide_scale(degrees, 1.F / 360);
+    const wide angle = wide_mul_add(wide_sub(turns, wide_round(turns)), wide_splat(65536),
+                                    wide_splat(WIDE_ROUNDER));
+    return bits_as_wide(
+        bits_or(bits_and(wide_as_bits(angle), bits_splat(0xFFFF)), bits_splat(material << 16)));
 }
 
 // Writes up to a vector's worth of 32-byte rows, and nothing past the `left` that there are.
@@ -57,19 +69,23 @@ static FLECK_INLINE void records_loop(fleck_record *records, const fleck_particl
     const fleck_block_look *look = block->look;
     const float *const position[3] = {block->position[0], block->position[1], block->position[2]};
     const int count = block->count;
+    const bool turned = varied || !WIDE_SPECIALIZES || look->rotation.mask,
+               tinted = varied || !WIDE_SPECIALIZES || (look->color[0].mask | look->color[1].mask);
+    const wide rotation =
+                   turned ? wide_zero() : pack_rotation(lanes_at(&look->rotation, 0), material),
+               red_green = tinted ? wide_zero() : pack_color(look->color, 0, 0, false);
     const void *const *prefetches = take_prefetches(block);
     FOR_LANES(i, count) {
         run_prefetches(prefetches, i);
-        wide turns = wide_scale(lanes_read(&look->rotation, i, varied), 1.F / 360);
-        wide angle = wide_mul_add(wide_sub(turns, wide_round(turns)), wide_splat(65536),
-                                  wide_splat(WIDE_ROUNDER));
         wide width = as_half(lanes_read(&look->size[0], i, varied));
         wide words[8] = {
-            wide_load(position[0] + i), wide_load(position[1] + i), wide_load(position[2] + i),
-            wide_pack_halves(width, square ? width : as_half(lanes_at(&look->size[1], i)))};
-        pack_color(look->color, i, varied, words + 4);
-        words[6] = bits_as_wide(
-            bits_or(bits_and(wide_as_bits(angle), bits_splat(0xFFFF)), bits_splat(material << 16)));
+            wide_load(position[0] + i),
+            wide_load(position[1] + i),
+            wide_load(position[2] + i),
+            wide_pack_halves(width, square ? width : as_half(lanes_at(&look->size[1], i))),
+            tinted ? pack_color(look->color, 0, i, varied) : red_green,
+            pack_color(look->color, 1, i, varied),
+            turned ? pack_rotation(lanes_read(&look->rotation, i, varied), material) : rotation};
         words[7] = lanes_at(&look->frame, i);
         store_rows_exactly(records + i, words, count - i, streaming);
     }

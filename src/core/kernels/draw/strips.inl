@@ -96,10 +96,8 @@ static void shade_points(float *const colors[2], strip_look *look,
         convert_colors(look->color, frustum->color_space, points->count);
 
     FOR_LANES(i, points->count) {
-        wide words[2];
-        pack_color(look->color, i, false, words);
-        wide_store(colors[0] + i, words[0]);
-        wide_store(colors[1] + i, words[1]);
+        wide_store(colors[0] + i, pack_color(look->color, 0, i, false));
+        wide_store(colors[1] + i, pack_color(look->color, 1, i, false));
     }
 }
 
@@ -178,14 +176,14 @@ static FLECK_INLINE void sort_segments(fleck_output *output, fleck_sort_keys *ke
     if (keys->count + WIDE_LANES > FLECK_BLOCK)
         flush_segments(output, keys);
     const int first = keys->count;
-    put_depth(keys, first, source->by_depth ? depth_of(frustum, middle) : wide_splat(source->depth),
-              &output->bins);
+    put_entries(keys, first,
+                source->by_depth ? depth_of(frustum, middle) : wide_splat(source->depth),
+                number_entries(source, output->count + (size_t)first), output->bins);
     bits_store(keys->tie + first, ties);
-    keys->flags = entry_flags(source);
 
     for (; valid; valid &= valid - 1) {
         const int lane = fleck_lowest_bit(valid), to = keys->count++;
-        keys->key[to] = keys->key[first + lane];
+        keys->entries[to].key = keys->entries[first + lane].key;
         keys->bin[to] = keys->bin[first + lane];
         keys->tie[to] = keys->tie[first + lane];
         copy_segment(output, output->count + (size_t)to, rows, lane);

@@ -110,18 +110,24 @@ static obstacle collide_obstacle(const collide_module *collide, const fleck_part
     return solid;
 }
 
+static void collide_radius(fleck_lanes *radius, const collide_module *collide,
+                           fleck_particle_block *block)
+{
+    evaluate(radius, &collide->radius_scale, block);
+    if (lanes_are(radius, 0))
+        return;
+    find_size(block);
+    lanes_multiply(radius, &block->look->size[0], block->count);
+    FOR_LANES(i, radius->mask ? block->count : 1)
+        wide_store(radius->value + i,
+                   wide_scale(wide_abs(wide_load(radius->value + i)), block->unit / 2));
+}
+
 static void collide_trace(const collide_module *collide, int owner, sweep_set *sweeps,
                           fleck_particle_block *block, bool still)
 {
     fleck_lanes radius;
-    evaluate(&radius, &collide->radius_scale, block);
-    if (!lanes_are(&radius, 0)) {
-        find_size(block);
-        lanes_multiply(&radius, &block->look->size[0], block->count);
-        FOR_LANES(i, radius.mask ? block->count : 1)
-            wide_store(radius.value + i,
-                       wide_scale(wide_abs(wide_load(radius.value + i)), block->unit / 2));
-    }
+    collide_radius(&radius, collide, block);
     if (collide->shape == COLLIDE_SCENE) {
         trace_scene(sweeps, block, &radius, owner, still);
         return;
@@ -137,12 +143,12 @@ static void collide_trace(const collide_module *collide, int owner, sweep_set *s
 typedef struct {
     wide_mask noted;
     wide3 position, normal, velocity, rebound;
-    wide left;
+    wide left, surface;
 } collide_contact;
 
 // Keeps each particle's first contact of the step, for the events phase.
-static inline void collide_record(const fleck_particle_block *block, int i,
-                                  const collide_contact *hit_at, const sweep_set *sweeps)
+static FLECK_INLINE void collide_record(const fleck_particle_block *block, int i,
+                                        const collide_contact *hit_at)
 {
     float *columns = block_scratch(block, block->emitter->plan.contact_column) + i;
     const size_t stride = (size_t)block->store->stride;
@@ -162,7 +168,8 @@ static inline void collide_record(const fleck_particle_block *block, int i,
         hit_at->rebound.x,
         hit_at->rebound.y,
         hit_at->rebound.z,
-        bits_as_wide(bits_load(sweeps->surface + i))};
+        hit_at->surface};
+    FLECK_UNROLL
     for (int column = 0; column < FLECK_CONTACT_COLUMNS; column++)
         wide_store(columns + column * stride,
                    wide_select(first, values[column], wide_load(columns + column * stride)));
@@ -190,108 +197,225 @@ static FLECK_INLINE wide3 without_inward(wide3 vector, wide3 normal)
                        wide_max(wide_negate(wide3_dot(vector, normal)), wide_zero()));
 }
 
-// The fraction of its speed that a sliding particle keeps: friction counts 60 times a second.
-static void collide_slide(float *kept, const fleck_lanes *friction, const sweep_set *sweeps)
+// How a block's particles take a bounce.
+typedef struct {
+    fleck_lanes bounce, friction, loss, least;
+    wide slide_rate; // of the first vector
+} collide_response;
+
+static FLECK_INLINE wide collide_slide_rate(const fleck_lanes *friction, int i)
 {
-    wide rate = wide_log(wide_sub(wide_one(), lanes_at(friction, 0)));
-    FOR_ACTIVE(i, sweeps) {
-        if (friction->mask)
-            rate = wide_log(wide_sub(wide_one(), lanes_at(friction, i)));
-        wide_store(kept + i, wide_exp(wide_mul(rate, wide_scale(wide_load(sweeps->left + i), 60))));
-    }
+    return wide_log(wide_sub(wide_one(), lanes_at(friction, i)));
 }
 
-// Bounces the particles that met this module's collider, and sends them on for the rest of the
-// step.
+static void collide_open_response(collide_response *response, const collide_module *collide,
+                                  const fleck_particle_block *block)
+{
+    evaluate(&response->bounce, &collide->bounce, block);
+    evaluate(&response->friction, &collide->friction, block);
+    evaluate(&response->loss, &collide->life_loss, block);
+    evaluate_length(&response->least, &collide->min_speed, block);
+    response->slide_rate = lanes_are(&response->friction, 0)
+                               ? wide_zero()
+                               : collide_slide_rate(&response->friction, 0);
+}
+
+// The fraction of its speed that a sliding particle keeps: friction counts 60 times a second.
+static FLECK_INLINE wide collide_slide(const collide_response *response, int i, wide seconds)
+{
+    const wide rate =
+        response->friction.mask ? collide_slide_rate(&response->friction, i) : response->slide_rate;
+    return wide_exp(wide_mul(rate, wide_scale(seconds, 60)));
+}
+
+// A vector of segments that may have met something: where each starts, and the seconds it takes.
+typedef struct {
+    contact met;
+    wide3 from, surface_velocity;
+    wide left, surface;
+    wide sliding; // what collide_slide gives for `left`
+} collide_strike;
+
+// Bounces the particles that met something, and sends them on for the rest of the step: their
+// segments are then that rest. `plain` is a constant that says they have no unstored motion.
+static FLECK_INLINE void collide_bounce(collide_strike *strike, const collide_response *response,
+                                        fleck_particle_block *block, int i, wide round, bool plain)
+{
+    fleck_motion *motion = block->motion;
+    const wide_mask hit = strike->met.hits;
+    const wide fraction = strike->met.fraction, left = strike->left,
+               drag = lanes_at(&motion->drag, i),
+               speed_scale = plain ? wide_one() : lanes_at(&motion->speed_scale, i);
+
+    // The bounce is worked out in the surface's frame, where drag is a wind against it.
+    const wide3 from = strike->from, normal = strike->met.normal,
+                surface = strike->surface_velocity,
+                drift = plain ? wide3_of(0, 0, 0) : lanes3_at(motion->drift, i);
+    const wide3 arriving = wide3_mix(wide3_load(motion->start_velocity, i),
+                                     wide3_load(block->velocity, i), fraction),
+                velocity = wide3_sub(arriving, surface);
+    wide3 position = wide3_mix(from, wide3_load(block->position, i), fraction),
+          acceleration = lanes3_at(motion->acceleration, i), approach = wide3_sub(from, position);
+    if (!plain) {
+        acceleration = wide3_sub(acceleration, wide3_scale(surface, drag));
+        approach = wide3_along(approach, surface, wide_mul(left, fraction));
+    }
+
+    // Just off the surface, wider than the rounding of the position.
+    const wide skin =
+        wide_mul_add(wide3_reach(position), wide_splat(1e-6F), wide_splat(2e-5F * block->unit));
+    const wide_mask touching = wide_at_most(wide3_dot(approach, normal), wide_scale(skin, 2));
+    position = wide3_along(position, normal, wide_add(strike->met.depth, skin));
+
+    // One that arrives no faster than a step's fall would make it is at rest: it slides.
+    const wide outward = wide3_dot(velocity, normal),
+               pressing = wide_max(wide_negate(wide3_dot(acceleration, normal)), wide_zero());
+    const wide settling =
+        wide_mul_add(pressing, wide_scale(wide_load(block->step + i), 1.01F), wide_splat(1e-6F));
+    const wide_mask resting = wide_at_most(wide_negate(outward), settling),
+                    fresh = mask_and(hit, mask_not(mask_and(resting, touching)));
+    wide kept = wide_sub(wide_one(), lanes_at(&response->friction, i));
+    if (!lanes_are(&response->friction, 0))
+        kept = wide_select(fresh, kept, strike->sliding);
+    const wide leaving =
+        wide_select(resting, wide_where(wide_greater(outward, settling), outward),
+                    wide_negate(wide_mul(outward, lanes_at(&response->bounce, i))));
+    const wide3 rebound = wide3_snap(wide3_along(
+        wide3_scale(wide3_along(velocity, normal, wide_negate(outward)), kept), normal, leaving));
+
+    const wide3 leaves = plain ? rebound : wide3_add(rebound, surface);
+    wide rest = wide_mul(left, wide_sub(wide_one(), fraction));
+    if (block->emitter->plan.needs & FLECK_NEEDS_CONTACTS) {
+        const wide3 seen = wide3_scale(wide3_add(arriving, drift), speed_scale);
+        const wide_mask noted =
+            mask_and(fresh, wide_at_most(lanes_at(&response->least, i),
+                                         wide_abs(wide3_dot(wide3_sub(seen, surface), normal))));
+        collide_record(
+            block, i,
+            &(collide_contact){noted, position, normal, seen, leaves, rest, strike->surface});
+    }
+    if (!lanes_are(&response->loss, 0))
+        rest = collide_age(block, i, fresh, lanes_at(&response->loss, i), rest);
+    const wide3 carried = wide3_along(position, surface, plain ? wide_zero() : rest);
+    // One that is still bouncing in the last round stops where it struck.
+    rest = wide_where(wide_less(round, wide_splat(COLLIDE_MAX_BOUNCES)), rest);
+
+    acceleration = wide3_select(resting, wide3_along(acceleration, normal, pressing), acceleration);
+    const integrator by =
+        integrator_at(&motion->drag, i, rest, plain && lanes_are(&motion->drag, 0));
+    wide3 move = integrate_move(&by, rebound, acceleration),
+          after = integrate_velocity(&by, rebound, acceleration);
+    if (!plain) {
+        move = wide3_along(move, without_inward(drift, normal), rest);
+        after = wide3_add(after, surface);
+    }
+    wide3_store(
+        block->position, i,
+        wide3_select(hit, wide3_along(carried, move, speed_scale), wide3_load(block->position, i)));
+    wide3_store(block->velocity, i, wide3_select(hit, after, wide3_load(block->velocity, i)));
+    wide3_store(motion->start_velocity, i,
+                wide3_select(hit, leaves, wide3_load(motion->start_velocity, i)));
+    strike->from = wide3_select(hit, position, from);
+    strike->left = wide_select(hit, rest, left);
+}
+
 static void collide_respond(const collide_module *collide, int owner, sweep_set *sweeps,
                             fleck_particle_block *block, wide round)
 {
-    fleck_motion *motion = block->motion;
-    fleck_lanes bounce, friction, loss, least;
-    evaluate(&bounce, &collide->bounce, block);
-    evaluate(&friction, &collide->friction, block);
-    evaluate(&loss, &collide->life_loss, block);
-    evaluate_length(&least, &collide->min_speed, block);
-    _Alignas(64) float sliding[FLECK_BLOCK];
-    if (!lanes_are(&friction, 0))
-        collide_slide(sliding, &friction, sweeps);
+    collide_response response;
+    collide_open_response(&response, collide, block);
     FOR_ACTIVE(i, sweeps) {
-        wide fraction = wide_load(sweeps->fraction + i), left = wide_load(sweeps->left + i),
-             speed_scale = lanes_at(&motion->speed_scale, i);
-        wide_mask hit = mask_and(
+        const wide fraction = wide_load(sweeps->fraction + i), left = wide_load(sweeps->left + i);
+        const wide_mask hit = mask_and(
             wide_at_most(fraction, wide_one()),
             wide_less(wide_abs(wide_sub(wide_load(sweeps->owner + i), wide_splat((float)owner))),
                       wide_splat(0.5F)));
         if (!mask_any(hit))
             continue;
 
-        // The bounce is worked out in the surface's frame, where drag is a wind against it.
-        const wide3 from = wide3_load(sweeps->from, i), normal = wide3_load(sweeps->normal, i),
-                    surface = wide3_load(sweeps->velocity, i), drift = lanes3_at(motion->drift, i);
-        const wide drag = lanes_at(&motion->drag, i);
-        const wide3 arriving = wide3_mix(wide3_load(motion->start_velocity, i),
-                                         wide3_load(block->velocity, i), fraction),
-                    velocity = wide3_sub(arriving, surface);
-        wide3 position = wide3_mix(from, wide3_load(block->position, i), fraction),
-              acceleration =
-                  wide3_sub(lanes3_at(motion->acceleration, i), wide3_scale(surface, drag));
-
-        // Just off the surface, wider than the rounding of the position.
-        const wide skin =
-            wide_mul_add(wide3_reach(position), wide_splat(1e-6F), wide_splat(2e-5F * block->unit));
-        const wide3 approach =
-            wide3_along(wide3_sub(from, position), surface, wide_mul(left, fraction));
-        const wide_mask touching = wide_at_most(wide3_dot(approach, normal), wide_scale(skin, 2));
-        position = wide3_along(position, normal, wide_add(wide_load(sweeps->depth + i), skin));
-
-        // One that arrives no faster than a step's fall would make it is at rest: it slides.
-        wide outward = wide3_dot(velocity, normal);
-        wide settling =
-            wide_mul_add(wide_max(wide_negate(wide3_dot(acceleration, normal)), wide_zero()),
-                         wide_scale(wide_load(block->step + i), 1.01F), wide_splat(1e-6F));
-        wide_mask resting = wide_at_most(wide_negate(outward), settling),
-                  fresh = mask_and(hit, mask_not(mask_and(resting, touching)));
-        wide kept = wide_sub(wide_one(), lanes_at(&friction, i));
-        if (!lanes_are(&friction, 0))
-            kept = wide_select(fresh, kept, wide_load(sliding + i));
-        wide leaving =
-            wide_select(resting, wide_select(wide_greater(outward, settling), outward, wide_zero()),
-                        wide_negate(wide_mul(outward, lanes_at(&bounce, i))));
-        wide3 rebound = wide3_snap(
-            wide3_along(wide3_scale(wide3_along(velocity, normal, wide_negate(outward)), kept),
-                        normal, leaving));
-
-        const wide3 leaves = wide3_add(rebound, surface);
-        wide rest = wide_mul(left, wide_sub(wide_one(), fraction));
-        if (block->emitter->plan.needs & FLECK_NEEDS_CONTACTS) {
-            wide3 seen = wide3_scale(wide3_add(arriving, drift), speed_scale);
-            wide_mask noted = mask_and(
-                fresh, wide_at_most(lanes_at(&least, i),
-                                    wide_abs(wide3_dot(wide3_sub(seen, surface), normal))));
-            collide_record(block, i,
-                           &(collide_contact){noted, position, normal, seen, leaves, rest}, sweeps);
-        }
-        if (!lanes_are(&loss, 0))
-            rest = collide_age(block, i, fresh, lanes_at(&loss, i), rest);
-        const wide3 carried = wide3_along(position, surface, rest);
-        // One that is still bouncing in the last round stops where it struck.
-        rest = wide_where(wide_less(round, wide_splat(COLLIDE_MAX_BOUNCES)), rest);
-        acceleration = wide3_select(resting, without_inward(acceleration, normal), acceleration);
-        integrator by = integrator_of(drag, rest);
-        wide3 move = wide3_along(integrate_move(&by, rebound, acceleration),
-                                 without_inward(drift, normal), rest);
-        wide3_store(block->position, i,
-                    wide3_select(hit, wide3_along(carried, move, speed_scale),
-                                 wide3_load(block->position, i)));
-        wide3_store(block->velocity, i,
-                    wide3_select(hit,
-                                 wide3_add(integrate_velocity(&by, rebound, acceleration), surface),
-                                 wide3_load(block->velocity, i)));
-        wide3_store(motion->start_velocity, i,
-                    wide3_select(hit, leaves, wide3_load(motion->start_velocity, i)));
-        wide3_store(sweeps->from, i, wide3_select(hit, position, from));
-        wide_store(sweeps->left + i, wide_select(hit, rest, left));
+        collide_strike strike = {
+            {hit, fraction, wide_load(sweeps->depth + i), wide3_load(sweeps->normal, i)},
+            wide3_load(sweeps->from, i),
+            wide3_load(sweeps->velocity, i),
+            left,
+            bits_as_wide(bits_load(sweeps->surface + i)),
+            lanes_are(&response.friction, 0) ? wide_one() : collide_slide(&response, i, left)};
+        collide_bounce(&strike, &response, block, i, round, false);
+        wide3_store(sweeps->from, i, strike.from);
+        wide_store(sweeps->left + i, strike.left);
     }
+}
+
+// The first meeting of a vector's segments with a still plane.
+static FLECK_INLINE contact collide_meet_floor(const obstacle *plane, wide3 from, wide3 to,
+                                               wide radius, wide seconds)
+{
+    contact met = meet_plane(plane, wide3_sub(from, wide3_splat(plane->axes.origin)),
+                             wide3_sub(to, from), radius);
+    met.hits = mask_and(met.hits, wide_greater(seconds, wide_zero()));
+    return met;
+}
+
+// With one still plane and no unstored motion, each vector makes all its bounces by itself, and
+// needs no sweep_set. False if that is not the case.
+static bool collide_with_floor(const collide_module *collide, fleck_particle_block *block)
+{
+    const fleck_motion *motion = block->motion;
+    const unsigned depends = collide->bounce.is.depends | collide->friction.is.depends |
+                             collide->life_loss.is.depends | collide->min_speed.is.depends |
+                             collide->radius_scale.is.depends | block->emitter->plan.look_depends;
+    if (collide->next || collide->shape != FLECK_COLLIDER_PLANE ||
+        (depends & (FLECK_BY_SPEED | FLECK_BY_POSITION)) || !lanes3_are_zero(motion->drift) ||
+        !lanes_are(&motion->speed_scale, 1))
+        return false;
+    const obstacle plane = collide_obstacle(collide, block, false);
+    if (plane.moves)
+        return false;
+
+    const float *const ends[3] = THREE_OF(block->position);
+    const float *steps = block->step;
+    fleck_lanes radius;
+    collide_radius(&radius, collide, block);
+    int struck[FLECK_BLOCK / WIDE_LANES], count = 0;
+    FOR_LANES(i, block->count) {
+        struck[count] = i;
+        count +=
+            mask_any(collide_meet_floor(&plane, wide3_load(motion->start, i), wide3_load(ends, i),
+                                        lanes_at(&radius, i), wide_load(steps + i))
+                         .hits);
+    }
+    if (!count)
+        return true;
+
+    collide_response response;
+    collide_open_response(&response, collide, block);
+    const wide whole = wide_splat(block->uniforms->step);
+    const bool slides = !lanes_are(&response.friction, 0);
+    const wide whole_slide = slides ? collide_slide(&response, 0, whole) : wide_one();
+    for (int n = 0; n < count; n++) {
+        const int i = struck[n];
+        collide_strike strike = {.from = wide3_load(motion->start, i),
+                                 .surface_velocity = wide3_of(0, 0, 0),
+                                 .left =
+                                     wide_where(mask_first(block->count - i), wide_load(steps + i)),
+                                 .surface = wide_zero()};
+        for (int round = 1; round <= COLLIDE_MAX_BOUNCES; round++) {
+            strike.met = collide_meet_floor(&plane, strike.from, wide3_load(ends, i),
+                                            lanes_at(&radius, i), strike.left);
+            if (!mask_any(strike.met.hits))
+                break;
+            const wide_mask hit = strike.met.hits =
+                mask_and(strike.met.hits, wide_at_most(strike.met.fraction, wide_one()));
+            const wide_mask other =
+                mask_or(wide_less(strike.left, whole), wide_greater(strike.left, whole));
+            strike.sliding = slides && (response.friction.mask || mask_any(mask_and(hit, other)))
+                                 ? collide_slide(&response, i, strike.left)
+                                 : whole_slide;
+            collide_bounce(&strike, &response, block, i, wide_splat((float)round), true);
+            strike.left = wide_where(hit, strike.left);
+        }
+    }
+    return true;
 }
 
 static void collide_trace_still(const void *data, fleck_particle_block *block, sweep_set *sweeps)
@@ -319,6 +443,9 @@ static FLECK_INLINE void collide_respond_all(const collide_module *collide, swee
 FLECK_KERNEL_WITH(collide, .trace = collide_trace_still)
 (const collide_module *collide, fleck_particle_block *block)
 {
+    if (WIDE_SPECIALIZES && collide_with_floor(collide, block))
+        return;
+
     sweep_set sweeps;
     FOR_LANES(i, block->count)
         open_sweep(&sweeps, i, wide3_load(block->motion->start, i),

@@ -106,6 +106,13 @@ static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, 
     transpose_fours(rows, words);
 }
 
+static FLECK_INLINE void wide_store_pairs(void *to, wide first, wide second)
+{
+    const wide low = _mm256_unpacklo_ps(first, second), high = _mm256_unpackhi_ps(first, second);
+    _mm256_storeu_ps(to, _mm256_permute2f128_ps(low, high, 0x20));
+    _mm256_storeu_ps((float *)to + 8, _mm256_permute2f128_ps(low, high, 0x31));
+}
+
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
 {
     // quads[4h + k] holds words 4h to 4h + 3 of lanes k and k + 4.

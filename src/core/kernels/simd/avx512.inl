@@ -62,6 +62,14 @@ static FLECK_INLINE wide wide_load_evens(const float *from)
     return _mm512_permutex2var_ps(_mm512_loadu_ps(from), evens, _mm512_loadu_ps(from + 16));
 }
 
+static FLECK_INLINE void wide_store_pairs(void *to, wide first, wide second)
+{
+    const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    _mm512_storeu_ps(to, _mm512_permutex2var_ps(first, low, second));
+    _mm512_storeu_ps((float *)to + 16,
+                     _mm512_permutex2var_ps(first, bits_add(low, bits_splat(8)), second));
+}
+
 // Lanes k, k + 4, k + 8 and k + 12 are loaded together, and then each quarter is transposed.
 static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, wide words[4])
 {

@@ -80,6 +80,12 @@ static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, 
     }
 }
 
+static FLECK_INLINE void wide_store_pairs(void *to, wide first, wide second)
+{
+    const float32x4x2_t both = {{first, second}};
+    vst2q_f32(to, both);
+}
+
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
 {
     (void)streaming;

@@ -38,6 +38,9 @@
 #define wide_table(first, count, lasts) ((void)0)
 #endif
 
+// Whether a loop may have a second form for a common case. Both forms give the same bits.
+#define WIDE_SPECIALIZES (!WIDE_SMALL_CODE && !WIDE_RECORDS)
+
 #ifdef WIDE_LACKS_GATHER
 static FLECK_INLINE wide wide_gather(const float *table, wide_bits index)
 {

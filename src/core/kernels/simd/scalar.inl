@@ -74,6 +74,13 @@ static FLECK_INLINE wide bits_as_wide(wide_bits bits)
     return value;
 }
 
+// Writes each lane's `first` and then its `second`.
+static FLECK_INLINE void wide_store_pairs(void *to, wide first, wide second)
+{
+    memcpy(to, &first, sizeof first);
+    memcpy((char *)to + sizeof first, &second, sizeof second);
+}
+
 // Reads four floats for each lane, from `table` + `at`[lane] on. It takes less than four gathers
 // do.
 static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, wide words[4])

@@ -73,6 +73,12 @@ static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, 
     _MM_TRANSPOSE4_PS(words[0], words[1], words[2], words[3]);
 }
 
+static FLECK_INLINE void wide_store_pairs(void *to, wide first, wide second)
+{
+    _mm_storeu_ps(to, _mm_unpacklo_ps(first, second));
+    _mm_storeu_ps((float *)to + 4, _mm_unpackhi_ps(first, second));
+}
+
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
 {
     wide rows[8] = {words[0], words[4], words[1], words[5], words[2], words[6], words[3], words[7]};

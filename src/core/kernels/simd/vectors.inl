@@ -11,6 +11,13 @@ typedef struct {
 #define wide3_store(columns, i, value) \
     wide3_store_at((columns)[0] + (i), (columns)[1] + (i), (columns)[2] + (i), value)
 
+// A copy of three pointers. A loop keeps that in registers, and would load the original again after
+// each store.
+#define THREE_OF(columns)                        \
+    {                                            \
+        (columns)[0], (columns)[1], (columns)[2] \
+    }
+
 static FLECK_INLINE void wide3_store_at(float *x, float *y, float *z, wide3 value)
 {
     wide_store(x, value.x);
@@ -143,11 +150,29 @@ static inline wide3 wide3_about(wide3 up, bool flat, wide3 a)
     return wide3_combine(x, up, z, a);
 }
 
-// Turns `a` about a unit axis, by the right-hand rule. In this form a small turn keeps the length.
+// A turn about a unit axis, by the right-hand rule. In this form a small one keeps the length.
+typedef struct {
+    wide3 axis;
+    wide sine, cosine; // of half the angle
+} wide_turn;
+
+static FLECK_INLINE wide_turn turn_of(wide3 axis, wide turns)
+{
+    wide_turn turn;
+    turn.axis = axis;
+    wide_sine_cosine(wide_scale(turns, 0.5F), &turn.sine, &turn.cosine);
+    return turn;
+}
+
+static BLOCK_INLINE wide3 wide3_turned(wide3 a, const wide_turn *turn)
+{
+    const wide3 across = wide3_scale(wide3_cross(turn->axis, a), wide_add(turn->sine, turn->sine));
+    return wide3_add(a, wide3_along(wide3_scale(across, turn->cosine),
+                                    wide3_cross(turn->axis, across), turn->sine));
+}
+
 static inline wide3 wide3_turn(wide3 a, wide3 axis, wide turns)
 {
-    wide sine, cosine;
-    wide_sine_cosine(wide_scale(turns, 0.5F), &sine, &cosine);
-    wide3 across = wide3_scale(wide3_cross(axis, a), wide_add(sine, sine));
-    return wide3_add(a, wide3_along(wide3_scale(across, cosine), wide3_cross(axis, across), sine));
+    const wide_turn turn = turn_of(axis, turns);
+    return wide3_turned(a, &turn);
 }

@@ -93,6 +93,12 @@ static FLECK_INLINE void wide_load_rows(const float *table, const uint32_t *at, 
     transpose_fours(rows, words);
 }
 
+static FLECK_INLINE void wide_store_pairs(void *to, wide first, wide second)
+{
+    wasm_v128_store(to, wasm_i32x4_shuffle(first, second, 0, 4, 1, 5));
+    wasm_v128_store((float *)to + 4, wasm_i32x4_shuffle(first, second, 2, 6, 3, 7));
+}
+
 static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
 {
     (void)streaming;

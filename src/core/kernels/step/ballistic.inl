@@ -37,11 +37,8 @@ static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left
     include_positions(&all->bounds, position, left);
     if (starts)
         include_positions(&all->bounds, start, left);
-    if (speeds) {
-        const wide speed = wide3_dot(velocity, velocity);
-        all->fastest =
-            wide_max(left < WIDE_LANES ? wide_where(mask_first(left), speed) : speed, all->fastest);
-    }
+    if (speeds)
+        include_speeds(&all->fastest, velocity, left);
     const wide_mask alive =
         lives_on(age, wide_load(first + FLECK_LIFETIME * stride), wide3_reach(position));
     return ~mask_bits(alive) & ((1U << FLECK_MIN(left, WIDE_LANES)) - 1);
@@ -74,19 +71,15 @@ static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool newborn, bool spe
     int deaths = 0;
     for (int first = 0; first < count; first += 64) {
         uint64_t dead = 0;
-        if (!newborn && first + 64 <= count && first >= upcoming_count) {
-            for (int i = 0; i < 64; i += WIDE_LANES)
-                dead |= (uint64_t)move_ballistic(&all, first + i, WIDE_LANES, false, speeds, starts)
-                        << i;
-        } else {
-            FOR_LANES(i, FLECK_MIN(count - first, 64)) {
-                if (first + i < upcoming_count && i % 16 == 0)
-                    store_prefetch(upcoming, first + i, true);
-                dead |= (uint64_t)move_ballistic(&all, first + i, count - first - i, newborn,
-                                                 speeds, starts)
-                        << i;
-            }
-        }
+        const int size = FLECK_MIN(count - first, 64), whole = newborn ? 0 : size & -WIDE_LANES;
+        for (int i = first; i < FLECK_MIN(first + size, upcoming_count); i += 16)
+            store_prefetch(upcoming, i, true);
+        FOR_LANES(i, whole)
+            dead |= (uint64_t)move_ballistic(&all, first + i, WIDE_LANES, false, speeds, starts)
+                    << i;
+        for (int i = whole; i < size; i += WIDE_LANES)
+            dead |= (uint64_t)move_ballistic(&all, first + i, size - i, newborn, speeds, starts)
+                    << i;
         marks[first / 64] = dead;
         deaths += bit_count(dead);
     }
@@ -106,8 +99,10 @@ static void step_ballistic(fleck_pass *pass)
         ballistic_loop(pass, pass->newborn, pass->newborn || speeds, starts);
     else if (pass->newborn)
         ballistic_loop(pass, true, true, starts);
+    else if (speeds && starts)
+        ballistic_loop(pass, false, true, true);
     else if (speeds)
-        ballistic_loop(pass, false, true, starts);
+        ballistic_loop(pass, false, true, false);
     else if (starts)
         ballistic_loop(pass, false, false, true);
     else

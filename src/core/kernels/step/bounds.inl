@@ -24,6 +24,14 @@ static FLECK_INLINE void include_positions(bounds_accumulator *found, wide3 posi
                           wide_max(high.z, found->high.z)};
 }
 
+// Keeps the square of the highest speed.
+static FLECK_INLINE void include_speeds(wide *fastest, wide3 velocity, int left)
+{
+    const wide square = wide3_dot(velocity, velocity);
+    *fastest =
+        wide_max(left < WIDE_LANES ? wide_where(mask_first(left), square) : square, *fastest);
+}
+
 static BLOCK_INLINE void close_bounds(const bounds_accumulator *found, fleck_box *box)
 {
     box_include(box, &(fleck_box){{wide_lowest(found->low.x), wide_lowest(found->low.y),

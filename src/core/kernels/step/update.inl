@@ -1,69 +1,103 @@
 // One step of a run of particles: the modules' phases around the one integrator.
 
-static void integrate(const fleck_particle_block *block, bool even_steps)
+// With no drag the integrator is plain, and to the same bits.
+static FLECK_INLINE integrator integrator_at(const fleck_lanes *drag, int i, wide step,
+                                             bool dragless)
+{
+    if (dragless)
+        return (integrator){wide_one(), step, wide_scale(wide_mul(step, step), 0.5F)};
+    return integrator_of(lanes_at(drag, i), step);
+}
+
+// `steady` is a constant. It says that all have one step, drag and acceleration, and no friction.
+static FLECK_INLINE void integrate_loop(const fleck_particle_block *block, bool even, bool steady)
 {
     const fleck_motion *motion = block->motion;
-    const bool even = even_steps && !motion->drag.mask,
-               has_friction = !lanes_are(&motion->friction, 0);
-    integrator by = integrator_of(lanes_at(&motion->drag, 0), wide_load(block->step));
+    float *const positions[3] = THREE_OF(block->position), *const velocities[3] =
+                                                               THREE_OF(block->velocity);
+    const float *steps = block->step;
+    const bool has_friction = !steady && !lanes_are(&motion->friction, 0),
+               dragless = WIDE_SPECIALIZES && lanes_are(&motion->drag, 0);
+    integrator by = integrator_at(&motion->drag, 0, wide_load(steps), dragless);
+    wide3 acceleration = lanes3_at(motion->acceleration, 0);
     FOR_LANES(i, block->count) {
-        if (!even && i)
-            by = integrator_of(lanes_at(&motion->drag, i), wide_load(block->step + i));
-        wide3 acceleration = lanes3_at(motion->acceleration, i),
-              velocity = wide3_load(block->velocity, i);
+        if (!steady && !even && i)
+            by = integrator_at(&motion->drag, i, wide_load(steps + i), dragless);
+        if (!steady)
+            acceleration = lanes3_at(motion->acceleration, i);
+        wide3 velocity = wide3_load(velocities, i);
         wide3 move = integrate_move(&by, velocity, acceleration);
         velocity = integrate_velocity(&by, velocity, acceleration);
         if (has_friction)
-            apply_friction(&velocity, &move, lanes_at(&motion->friction, i),
-                           wide_load(block->step + i));
-        wide3_store(block->position, i, wide3_add(wide3_load(block->position, i), move));
-        wide3_store(block->velocity, i, velocity);
+            apply_friction(&velocity, &move, lanes_at(&motion->friction, i), wide_load(steps + i));
+        wide3_store(positions, i, wide3_add(wide3_load(positions, i), move));
+        wide3_store(velocities, i, velocity);
     }
+}
+
+static void integrate(const fleck_particle_block *block, bool even_steps)
+{
+    const fleck_motion *motion = block->motion;
+    const bool even = even_steps && !motion->drag.mask;
+    if (WIDE_SPECIALIZES && even && !lanes3_vary(motion->acceleration) &&
+        lanes_are(&motion->friction, 0))
+        integrate_loop(block, true, true);
+    else
+        integrate_loop(block, even, false);
 }
 
 static void add_unstored_motion(const fleck_particle_block *block)
 {
     const fleck_motion *motion = block->motion;
+    float *const positions[3] = THREE_OF(block->position);
+    const float *steps = block->step;
     const bool scaled = !lanes_are(&motion->speed_scale, 1);
+    if (!WIDE_RECORDS && !scaled && lanes3_are_zero(motion->drift))
+        return;
     FOR_LANES(i, block->count) {
-        wide3 position = wide3_along(wide3_load(block->position, i), lanes3_at(motion->drift, i),
-                                     wide_load(block->step + i));
+        wide3 position = wide3_along(wide3_load(positions, i), lanes3_at(motion->drift, i),
+                                     wide_load(steps + i));
         if (scaled)
             position = unless_lanes_are(&motion->speed_scale, 1, position,
                                         wide3_mix(wide3_load(motion->start, i), position,
                                                   lanes_at(&motion->speed_scale, i)));
-        wide3_store(block->position, i, position);
+        wide3_store(positions, i, position);
     }
 }
 
 static void open_motion(fleck_particle_block *block, fleck_vec3 steady)
 {
     fleck_motion *motion = block->motion;
+    const float *const positions[3] = THREE_OF(block->position), *const velocities[3] =
+                                                                     THREE_OF(block->velocity);
+    const float *steps = block->step;
     const unsigned needs = block->emitter->plan.needs;
     const float even[3] = {steady.x, steady.y, steady.z};
     for (int axis = 0; axis < 3; axis++) {
         lanes_fill(&motion->acceleration[axis], even[axis]);
         lanes_fill(&motion->drift[axis], 0);
-        if (needs & FLECK_NEEDS_START) {
-            copy_values(motion->start[axis], block->position[axis], block->count);
-            copy_values(motion->start_velocity[axis], block->velocity[axis], block->count);
-        }
-        if (needs & FLECK_NEEDS_PATHS) {
-            copy_values(block_scratch(block, block->emitter->plan.path_column + axis),
-                        block->position[axis], block->count);
-            copy_values(block_scratch(block, block->emitter->plan.path_column + 3 + axis),
-                        block->velocity[axis], block->count);
-        }
     }
     lanes_fill(&motion->drag, block->emitter->plan.steady_drag);
     lanes_fill(&motion->friction, 0);
     lanes_fill(&motion->speed_scale, 1);
+
+    if (needs & FLECK_NEEDS_START) {
+        FOR_LANES(i, block->count) {
+            wide3_store(motion->start, i, wide3_load(positions, i));
+            wide3_store(motion->start_velocity, i, wide3_load(velocities, i));
+        }
+    }
+    for (int axis = 0; axis < 3 && (needs & FLECK_NEEDS_PATHS); axis++) {
+        const int column = block->emitter->plan.path_column + axis;
+        copy_values(block_scratch(block, column), block->position[axis], block->count);
+        copy_values(block_scratch(block, column + 3), block->velocity[axis], block->count);
+    }
     // Forces that are taken here make the step a leapfrog, whose orbits do not spiral outward.
     if (needs & FLECK_NEEDS_MIDDLE)
         FOR_LANES(i, block->count)
             wide3_store(motion->middle, i,
-                        wide3_along(wide3_load(block->position, i), wide3_load(block->velocity, i),
-                                    wide_scale(wide_load(block->step + i), 0.5F)));
+                        wide3_along(wide3_load(positions, i), wide3_load(velocities, i),
+                                    wide_scale(wide_load(steps + i), 0.5F)));
     if (needs & FLECK_NEEDS_CONTACTS)
         fill_values(block_scratch(block, block->emitter->plan.contact_column + FLECK_CONTACT_LEFT),
                     -1, block->count);
@@ -73,6 +107,8 @@ static void sum_spin(fleck_particle_block *block)
 {
     float *rotation = block_column(block, FLECK_ROTATION);
     find_spin(block);
+    if (!WIDE_RECORDS && lanes_are(&block->look->spin, 0))
+        return;
     FOR_LANES(i, block->count) {
         wide turned = wide_mul_add(lanes_at(&block->look->spin, i), wide_load(block->step + i),
                                    wide_load(rotation + i));
@@ -158,33 +194,78 @@ static void sample_trails(const fleck_particle_block *block)
 }
 #endif
 
+// Includes a vector, from which on there are `left` particles, in what a pass has found. Returns a
+// bit for each that is dead.
+static FLECK_INLINE unsigned measure_vector(bounds_accumulator *found, wide *fastest,
+                                            const float *first, size_t stride, wide now, int left)
+{
+    const wide3 position = {wide_load(first), wide_load(first + stride),
+                            wide_load(first + 2 * stride)},
+                velocity = {wide_load(first + 3 * stride), wide_load(first + 4 * stride),
+                            wide_load(first + 5 * stride)};
+    include_positions(found, position, left);
+    if (fastest)
+        include_speeds(fastest, velocity, left);
+    return ~mask_bits(lives_on(wide_sub(now, wide_load(first + FLECK_BORN * stride)),
+                               wide_load(first + FLECK_LIFETIME * stride),
+                               wide_add(wide3_reach(position), wide3_reach(velocity)))) &
+           ((1U << FLECK_MIN(left, WIDE_LANES)) - 1);
+}
+
+// `speeds` is a constant.
+static FLECK_INLINE void measure_loop(fleck_pass *pass, const fleck_particle_block *block,
+                                      bounds_accumulator *found, wide *fastest, bool speeds)
+{
+    uint64_t *marks = block->store->marks + (unsigned)(block->first - pass->mark_base) / 64;
+    const float *columns = block->position[0];
+    const size_t stride = (size_t)block->store->stride;
+    const wide now = wide_splat(pass->uniforms->now);
+    bounds_accumulator bounds = *found;
+    wide most = *fastest;
+    for (int left = block->count; left > 0; left -= 64, columns += 64) {
+        const int count = FLECK_MIN(left, 64), whole = count & -WIDE_LANES;
+        uint64_t dead = 0;
+        FOR_LANES(i, whole)
+            dead |= (uint64_t)measure_vector(&bounds, speeds ? &most : NULL, columns + i, stride,
+                                             now, WIDE_LANES)
+                    << i;
+        if (whole < count)
+            dead |= (uint64_t)measure_vector(&bounds, speeds ? &most : NULL, columns + whole,
+                                             stride, now, count & (WIDE_LANES - 1))
+                    << whole;
+        *marks++ = dead;
+        pass->deaths += bit_count(dead);
+    }
+    *found = bounds;
+    *fastest = most;
+}
+
 static void measure_block(fleck_pass *pass, const fleck_particle_block *block,
                           bounds_accumulator *found)
 {
-    uint64_t *marks = block->store->marks + (block->first - pass->mark_base) / 64;
-    const wide now = wide_splat(pass->uniforms->now);
     const int count = block->count;
-    mark_writer dead = {0};
-    FOR_LANES(i, count) {
-        wide3 position = wide3_load(block->position, i);
-        wide reach = wide_add(wide3_reach(position), wide3_reach(wide3_load(block->velocity, i)));
-        include_positions(found, position, count - i);
-        add_marks(&dead, marks, i, count - i,
-                  mask_not(lives_on(wide_sub(now, wide_load(block->born + i)),
-                                    wide_load(block->lifetime + i), reach)));
-    }
-    pass->deaths += dead.count;
-    const float bend = include_history(found, block);
-    pass->bend = FLECK_MAX(bend, pass->bend);
-    if (block->emitter->plan.needs & FLECK_NEEDS_SPEED) {
-        const float *first = block_column(
-            block, store_has(block->store, FLECK_MOTION) ? FLECK_MOTION : FLECK_VELOCITY);
-        const float *const velocity[3] = THREE_COLUMNS(block, first);
-        float squares[FLECK_BLOCK];
+    const bool speeds = block->emitter->plan.needs & FLECK_NEEDS_SPEED,
+               as_seen = store_has(block->store, FLECK_MOTION);
+    wide fastest = wide_zero();
+    if (WIDE_SMALL_CODE)
+        measure_loop(pass, block, found, &fastest, !as_seen);
+    else if (speeds && !as_seen)
+        measure_loop(pass, block, found, &fastest, true);
+    else
+        measure_loop(pass, block, found, &fastest, false);
+    if (speeds && as_seen) {
+        const float *const seen[3] = THREE_COLUMNS(block, block_column(block, FLECK_MOTION));
         FOR_LANES(i, count)
-            wide_store(squares + i, wide3_dot(wide3_load(velocity, i), wide3_load(velocity, i)));
-        float fastest = sqrtf(highest_size(squares, count, 0));
-        pass->fastest = FLECK_MAX(fastest, pass->fastest);
+            include_speeds(&fastest, wide3_load(seen, i), count - i);
+    }
+    if (speeds) {
+        const float highest = sqrtf(wide_highest(fastest));
+        pass->fastest = FLECK_MAX(highest, pass->fastest);
+    }
+
+    if (block->emitter->plan.ring_size || store_has(block->store, FLECK_PREVIOUS)) {
+        const float bend = include_history(found, block);
+        pass->bend = FLECK_MAX(bend, pass->bend);
     }
     if (!block->emitter->plan.has_game_module)
         return;

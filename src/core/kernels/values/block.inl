@@ -135,15 +135,18 @@ static FLECK_INLINE wide step_span(const fleck_particle_block *block, int i)
 }
 
 // The seconds that each particle lives through in this step.
-static void find_steps(fleck_particle_block *block, float *steps)
+static BLOCK_INLINE void find_steps(fleck_particle_block *block, float *steps)
 {
-    bool stops = (block->emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) ||
-                 block->uniforms->environment->fixed_step > 0;
+    const bool stops = (block->emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) ||
+                       block->uniforms->environment->fixed_step > 0,
+               newborn = block->newborn;
+    const float *ages = block->age, *lifetimes = block->lifetime;
+    const wide whole = wide_splat(newborn ? block->max_step : block->uniforms->step);
     FOR_LANES(i, block->count) {
-        wide age = wide_load(block->age + i), step = step_span(block, i);
+        wide step = newborn ? wide_min(wide_load(ages + i), whole) : whole;
         if (stops)
-            step = wide_sub(step,
-                            wide_max(wide_sub(age, wide_load(block->lifetime + i)), wide_zero()));
+            step = wide_sub(step, wide_max(wide_sub(wide_load(ages + i), wide_load(lifetimes + i)),
+                                           wide_zero()));
         wide_store(steps + i, wide_max(step, wide_zero()));
     }
     block->step = steps;
@@ -151,12 +154,13 @@ static void find_steps(fleck_particle_block *block, float *steps)
 
 static void find_middle_xs(const fleck_particle_block *block, float *xs)
 {
+    const float *ages = block->age, *lifetimes = block->lifetime, *steps = block->step;
     FOR_LANES(i, block->count) {
-        wide lifetime = wide_load(block->lifetime + i),
-             end = wide_min(wide_load(block->age + i), lifetime);
-        wide_store(xs + i, wide_clamp(wide_div(wide_mul_add(wide_load(block->step + i),
-                                                            wide_splat(-0.5F), end),
-                                               lifetime),
-                                      0, 1));
+        const wide lifetime = wide_load(lifetimes + i),
+                   end = wide_min(wide_load(ages + i), lifetime);
+        wide_store(xs + i,
+                   wide_clamp(wide_div(wide_mul_add(wide_load(steps + i), wide_splat(-0.5F), end),
+                                       lifetime),
+                              0, 1));
     }
 }

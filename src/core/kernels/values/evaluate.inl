@@ -49,8 +49,12 @@ static void evaluate_ends(fleck_lanes *out, const fleck_scalar *scalar,
                           const fleck_particle_block *block, const float *xs)
 {
     fleck_lanes other, fraction;
-    evaluate_over(out, &scalar->ends[0], block, xs);
-    evaluate_over(&other, &scalar->ends[1], block, xs);
+    for (int end = 0; end < 2; end++) {
+        if (scalar->ends[end].is.depends)
+            evaluate_over(end ? &other : out, &scalar->ends[end], block, xs);
+        else
+            lanes_fill(end ? &other : out, (float)scalar->ends[end].value);
+    }
     lanes_mix(out, &other, fraction_between(&fraction, &scalar->is, block, xs), block->count);
 }
 
@@ -159,13 +163,15 @@ static void evaluate_color_choices(fleck_lanes out[4], const fleck_color_value *
         evaluate_color_over(other, &color->choices[choice], block, xs);
         wide threshold = wide_splat((float)choice / (float)color->choice_count);
         for (int channel = 0; channel < 4; channel++) {
-            float *values = lanes_spread(&out[channel], block->count);
-            FOR_LANES(i, block->count) {
-                wide mine = wide_load(values + i), theirs = lanes_at(&other[channel], i),
-                     at = wide_load(fractions + i);
-                wide_store(values + i, pick ? wide_select(wide_less(at, threshold), mine, theirs)
-                                            : wide_mix(mine, theirs, at));
+            if (!pick) {
+                lanes_mix(&out[channel], &other[channel], fractions, block->count);
+                continue;
             }
+            float *values = lanes_spread(&out[channel], block->count);
+            FOR_LANES(i, block->count)
+                wide_store(values + i,
+                           wide_select(wide_less(wide_load(fractions + i), threshold),
+                                       wide_load(values + i), lanes_at(&other[channel], i)));
         }
     }
 }

@@ -19,14 +19,14 @@ static FLECK_INLINE const void *const *take_prefetches(const fleck_particle_bloc
 static FLECK_INLINE void run_prefetches(const void *const *lines, int i)
 {
     if (lines && i % 8 == 0)
-        FLECK_PREFETCH_FAR(lines[i / 8]);
+        FLECK_PREFETCH_FAR(lines[(unsigned)i / 8]);
     if (lines && WIDE_LANES == 16)
-        FLECK_PREFETCH_FAR(lines[i / 8 + 1]);
+        FLECK_PREFETCH_FAR(lines[(unsigned)i / 8 + 1]);
 }
 
 static FLECK_INLINE wide lanes_at(const fleck_lanes *lanes, int i)
 {
-    return wide_load(lanes->value + (i & lanes->mask));
+    return wide_load(lanes->value + (unsigned)(i & lanes->mask));
 }
 
 // The same, but quicker where the caller knows that each particle has its own value.
@@ -51,9 +51,19 @@ static FLECK_INLINE void lanes_fill(fleck_lanes *lanes, float value)
     lanes->mask = 0;
 }
 
+static FLECK_INLINE bool lanes3_vary(const fleck_lanes lanes[3])
+{
+    return lanes[0].mask | lanes[1].mask | lanes[2].mask;
+}
+
 static FLECK_INLINE bool lanes_are(const fleck_lanes *lanes, float value)
 {
     return !lanes->mask && lanes->value[0] == value;
+}
+
+static FLECK_INLINE bool lanes3_are_zero(const fleck_lanes lanes[3])
+{
+    return lanes_are(&lanes[0], 0) && lanes_are(&lanes[1], 0) && lanes_are(&lanes[2], 0);
 }
 
 // A recording gives this mask to one value for all that follows parameters. It counts as varied.
@@ -123,6 +133,13 @@ static void lanes_multiply(fleck_lanes *lanes, const fleck_lanes *factor, int co
 
 static void lanes_add(fleck_lanes *lanes, const fleck_lanes *term, int count)
 {
+    if (term->mask && !lanes->mask && WIDE_SPECIALIZES) {
+        const wide even = lanes_at(lanes, 0);
+        FOR_LANES(i, count)
+            wide_store(lanes->value + i, wide_add(even, wide_load(term->value + i)));
+        lanes->mask = -1;
+        return;
+    }
     if (term->mask)
         lanes_spread(lanes, count);
     FOR_LANES(i, lanes->mask ? count : 1)
@@ -132,6 +149,13 @@ static void lanes_add(fleck_lanes *lanes, const fleck_lanes *term, int count)
 static void lanes_mix(fleck_lanes *lanes, const fleck_lanes *other, const float *fraction,
                       int count)
 {
+    if (!(lanes->mask | other->mask) && !WIDE_RECORDS) {
+        const wide from = lanes_at(lanes, 0), span = wide_sub(lanes_at(other, 0), from);
+        lanes->mask = lanes->value[0] == other->value[0] ? 0 : -1;
+        FOR_LANES(i, count & lanes->mask)
+            wide_store(lanes->value + i, wide_mul_add(span, wide_load(fraction + i), from));
+        return;
+    }
     float *values = lanes_spread(lanes, count);
     FOR_LANES(i, count)
         wide_store(values + i,
@@ -145,6 +169,7 @@ static FLECK_INLINE wide block_random(const fleck_particle_block *block, int i, 
 
 static void sample_randoms(float *values, const fleck_particle_block *block, uint32_t salt)
 {
+    const uint32_t *keys = block->key;
     FOR_LANES(i, block->count)
-        wide_store(values + i, block_random(block, i, salt));
+        wide_store(values + i, wide_random(bits_load(keys + i), salt));
 }
