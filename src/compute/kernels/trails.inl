@@ -165,7 +165,7 @@ static void find_segment(candidate *found, const recorded_particle *particle,
     select_drawn(&drawn, block, 0, 1);
     find_strip_look(block, render, inputs->frustum);
     if (render->plan.material.has_values)
-        write_values(&found->values, block, render);
+        write_values((row_target){.rows = &found->values}, block, render);
     trail_path path = {.particle = particle, .block = block, .drawn = &drawn};
     find_path(&path, source);
 

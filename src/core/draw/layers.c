@@ -180,18 +180,71 @@ static int sample_depths(const layer_work *work, float *samples)
     return count;
 }
 
+// These two write a layer's records in their order, and return how many there are. This one writes
+// them as they come, and then fetches each to its place.
+static size_t write_and_fetch(layer_work *work, const fleck_sorted *sorted)
+{
+    fleck_sorter *sorter = &work->view->sorter;
+    if (sorter->bucket_count > 1) {
+        float samples[MAX_DEPTH_SAMPLES];
+        samples[0] = 0;
+        fleck_sorter_cut_buckets(sorter, samples, sample_depths(work, samples));
+    }
+    work->output = (fleck_output){.records = sorter->streams.records,
+                                  .extras = sorter->streams.extras,
+                                  .values = sorter->streams.values,
+                                  .scratch = work->output.scratch,
+                                  .streaming = work->most_records > 2 * STREAMING_RECORDS,
+                                  .cached = work->output.cached,
+                                  .sorter = sorter,
+                                  .sort = fleck_sorter_add,
+                                  .bins = sorter->bins};
+    fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
+    return fleck_sorter_finish(sorter, &work->world->scheduler, sorted);
+}
+
+// This one finds their places first, and spares that copy.
+static size_t write_in_place(layer_work *work, const fleck_sorted *sorted)
+{
+    fleck_view *view = work->view;
+    fleck_piece *pieces = view->pieces.data;
+    const int piece_count = ((const int *)view->job_starts.data)[work->job_count];
+    fleck_output output = {.records = sorted->streams.records,
+                           .extras = sorted->streams.extras,
+                           .values = sorted->streams.values,
+                           .cached = work->output.cached};
+    const size_t count = fleck_sorter_place(&view->sorter, pieces, piece_count, work->most_records,
+                                            &view->frustum, &output.places);
+    uint16_t *materials = sorted->materials;
+    uint32_t *tags = sorted->tags;
+    for (const fleck_piece *piece = pieces; tags && piece < pieces + piece_count; piece++) {
+        const uint16_t material = piece->source->material;
+        const uint32_t tag = kind_tag(sorted->kinds + material),
+                       *places = output.places + piece->offset;
+        FLECK_UNROLL_FOUR
+        for (size_t i = 0, end = (size_t)piece->count; i < end; i++) {
+            const size_t row = places[i];
+            materials[row] = material;
+            tags[row] = tag;
+        }
+    }
+    work->world->kernels->draw(pieces, piece_count, &view->frustum, output);
+    return count;
+}
+
 static bool draw_sorted(layer_work *work)
 {
     fleck_view *view = work->view;
     const fleck_material_kind *kinds = view->material_kinds.data;
     const fleck_source *first = work->sources[0];
-    bool one_batch = true;
+    bool one_batch = true, all_quads = true;
     fleck_material_kind all = {0};
     int64_t posed = 0; // above 0 if over a third of the particles have extras
     for (int i = 0; i < work->source_count; i++) {
         const fleck_material_kind kind = kinds[work->sources[i]->material];
         one_batch &= kind.batch == kinds[first->material].batch;
         posed += kind.extras ? work->sources[i]->count : -work->sources[i]->count / 2;
+        all_quads &= work->sources[i]->render->plan.material.form != FLECK_FORM_SEGMENT;
         all.extras |= kind.extras;
         all.values |= kind.values;
         all.layered |= kind.layered;
@@ -203,34 +256,20 @@ static bool draw_sorted(layer_work *work)
         if (!i || pieces[i].source->order != pieces[i - 1].source->order)
             view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
     fleck_sorter_open(&view->sorter, work->world->kernels, work->most_records);
-    if (view->sorter.bucket_count > 1) {
-        float samples[MAX_DEPTH_SAMPLES];
-        samples[0] = 0;
-        fleck_sorter_cut_buckets(&view->sorter, samples, sample_depths(work, samples));
-    }
-    const bool streaming =
-        work->most_records > STREAMING_RECORDS / 4 && (uintptr_t)view->records % 32 == 0;
-    work->output = (fleck_output){.records = view->sorter.streams.records,
-                                  .extras = view->sorter.streams.extras,
-                                  .values = view->sorter.streams.values,
-                                  .scratch = work->output.scratch,
-                                  .cached = work->output.cached,
-                                  .streaming = work->most_records > 2 * STREAMING_RECORDS,
-                                  .sorter = &view->sorter,
-                                  .sort = fleck_sorter_add,
-                                  .bins = view->sorter.bins};
-    fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
 
     const size_t offset = view->list.record_count;
-    const fleck_sorted sorted = {{view->records + offset,
-                                  all.extras ? (fleck_extra *)view->extras.data + offset : NULL,
-                                  all.values ? (fleck_values *)view->values.data + offset : NULL},
-                                 one_batch ? NULL : view->record_materials.data,
-                                 one_batch ? NULL : (uint32_t *)view->record_tags.data + TAG_MARGIN,
-                                 kinds,
-                                 streaming,
-                                 posed > 0};
-    const size_t count = fleck_sorter_finish(&view->sorter, &work->world->scheduler, &sorted);
+    const fleck_sorted sorted = {
+        {view->records + offset, all.extras ? (fleck_extra *)view->extras.data + offset : NULL,
+         all.values ? (fleck_values *)view->values.data + offset : NULL},
+        one_batch ? NULL : view->record_materials.data,
+        one_batch ? NULL : (uint32_t *)view->record_tags.data + TAG_MARGIN,
+        kinds,
+        work->most_records > STREAMING_RECORDS && (uintptr_t)view->records % 32 == 0,
+        posed > 0};
+    // The game's own buffer may be a GPU's memory, which must be written in order.
+    const bool places = all_quads && view->sorter.bucket_count == 1 && work->world->kernels->rank &&
+                        view->records == view->own_records.data;
+    const size_t count = places ? write_in_place(work, &sorted) : write_and_fetch(work, &sorted);
     if (one_batch && count) {
         if (!fleck_add_to_batches(view, first->material, first->layer, count))
             return false;

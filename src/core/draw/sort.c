@@ -42,7 +42,7 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
         sorter->streams.records = carve(block, &used, records, sizeof(fleck_record));
         sorter->streams.extras = carve(block, &used, extras ? records : 0, sizeof(fleck_extra));
         sorter->streams.values = carve(block, &used, values ? records : 0, sizeof(fleck_values));
-        sorter->ties = carve(block, &used, records, sizeof(uint32_t));
+        sorter->ties = carve(block, &used, records + FLECK_MAX_LANES, sizeof(uint32_t));
         sorter->paged = carve(block, &used, pages * PAGE_ENTRIES, sizeof(fleck_entry));
         sorter->orderings = carve(block, &used, 1, ordering_offset(records, buckets_for(records)));
         sorter->own_orderings = carve(block, &used, (size_t)workers,
@@ -203,6 +203,26 @@ static void finish_bucket(int bucket, int worker, void *data)
         count);
     collect_bucket(sorter, bucket, ordering.entries);
     place_entries(sorter, ((const sort_work *)data)->output, first, &ordering, count);
+}
+
+size_t fleck_sorter_place(fleck_sorter *sorter, const fleck_piece *pieces, int piece_count,
+                          size_t records, const fleck_frustum *frustum, const uint32_t **places)
+{
+    FLECK_ASSERT(sorter->bucket_count == 1);
+    const fleck_entry *entries = sorter->whole.entries;
+    const size_t count =
+        sorter->kernels->rank(pieces, piece_count, frustum, sorter->whole.entries, sorter->ties);
+    if (count)
+        fleck_order_entries(sorter, &sorter->whole, count);
+
+    uint32_t *rows = sorter->whole.bins; // which are done with, and still in the cache
+    for (size_t i = 0; i < records && count < records; i++)
+        rows[i] = (uint32_t)count;
+    FLECK_UNROLL_FOUR
+    for (size_t i = 0; i < count; i++)
+        rows[entry_index(entries[i])] = (uint32_t)i;
+    *places = rows;
+    return count;
 }
 
 size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_scheduler *scheduler,

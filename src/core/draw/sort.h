@@ -53,6 +53,11 @@ static inline void batch_admit(fleck_batch *batch, fleck_material_kind kind)
     batch->layered |= kind.layered;
 }
 
+// The other way to sort, for one bucket of quads: finds the row that each of the pieces' `records`
+// will go to, and returns how many of them show. The others get the row after the last.
+size_t fleck_sorter_place(fleck_sorter *sorter, const fleck_piece *pieces, int piece_count,
+                          size_t records, const fleck_frustum *frustum, const uint32_t **places);
+
 // Returns how many there were.
 size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_scheduler *scheduler,
                            const fleck_sorted *output);

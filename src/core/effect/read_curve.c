@@ -149,6 +149,17 @@ static void measure_curve(fleck_curve *curve)
     }
 }
 
+static bool has_one_color(const fleck_curve *gradient)
+{
+    for (int row = 0; row < 3 * 4; row++) {
+        const float *terms = gradient->terms + row * gradient->stride;
+        for (int i = 0; i < gradient->segments; i++)
+            if (terms[i] != (row % 4 ? 0 : terms[0]))
+                return false;
+    }
+    return true;
+}
+
 // Fills `cells`, or with NULL only tells whether so many would each have few enough knots.
 static bool cut_cells(const fleck_curve *curve, int count, float *cells)
 {
@@ -221,6 +232,7 @@ static bool build_curve(fleck_reader *reader, const curve_track *first, const cu
     keys.knots = knots;
     keys.terms = terms;
     measure_curve(&keys);
+    keys.only_fades = alphas && has_one_color(&keys);
     fleck_add_to_fingerprint(reader, knots, floats * sizeof(float));
     *curve = keys;
     *result = curve;

@@ -15,6 +15,7 @@ typedef struct fleck_curve {
     const float *knots; // where each segment starts; past the last, above 1
     const float *terms; // [channel][power][stride], in x less the knot
     float low, high;    // of channel 0
+    bool only_fades;    // it is a gradient of one colour, and only its alpha changes
     // A curve that is not short is read by rows of four floats. Row round(x × cell_count) of
     // `cells` has three knots in a row, of which the last at or below x starts its segment, and the
     // number of the first. There are no cells if knots lie too close for that.

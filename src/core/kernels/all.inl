@@ -9,6 +9,7 @@
 
 #include "values/lanes.inl"
 #include "values/marks.inl"
+#include "values/turns.inl"
 #include "values/curves.inl"
 #include "values/operations.inl"
 #include "values/expression.inl"
@@ -36,6 +37,7 @@
 #include "draw/quads.inl"
 #include "draw/strips.inl"
 #include "draw/trail_samples.inl"
+#include "draw/trail_points.inl"
 #include "draw/trails.inl"
 #include "draw/ribbons.inl"
 #include "draw/groups.inl"
@@ -43,6 +45,7 @@
 #include "draw/read.inl"
 #include "draw/lights.inl"
 #if !WIDE_RECORDS
+#include "draw/rank.inl"
 #include "draw/order.inl"
 #include "draw/fetch.inl"
 #endif
@@ -91,6 +94,7 @@ const fleck_kernels WIDE_NAME(fleck_kernels) = {
     .find_spheres = find_spheres_kernel,
     .draw = draw_kernel,
 #if !WIDE_RECORDS
+    .rank = WIDE_SMALL_CODE ? NULL : rank_kernel,
     .order = order_kernel,
     .fetch = fetch_kernel,
     .mark_batches = mark_batches_kernel,

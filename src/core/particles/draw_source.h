@@ -88,11 +88,12 @@ typedef struct fleck_output {
     fleck_extra *extras;
     fleck_values *values;
     float *scratch;
-    size_t count;   // where the next record goes
-    bool counting;  // only `count` moves
-    bool appending; // each piece follows the last, whatever its offset
-    bool streaming; // the list is too large for the cache, so stores should pass it by
-    bool cached;    // the particles are so few that the step has left them in the cache
+    const uint32_t *places; // or NULL. For quads that were ranked: the row that each goes to
+    size_t count;           // where the next record goes
+    bool counting;          // only `count` moves
+    bool appending;         // each piece follows the last, whatever its offset
+    bool streaming;         // the list is too large for the cache, so stores should pass it by
+    bool cached;            // the particles are so few that the step has left them in the cache
     struct fleck_sorter *sorter; // or NULL
     // Hands the sorter the records that were just written at `count`.
     void (*sort)(const struct fleck_output *output, const fleck_sort_keys *keys);

@@ -50,7 +50,8 @@ static void finish_entry(fleck_world *world, fleck_order_entry *entry, bool in_t
 }
 
 // Small instances go through their whole substep in one visit, while they are in the cache, unless
-// the order among instances matters to it: for events, or for the budget.
+// the order among instances matters to it: for the game's events, or for the budget. Children may
+// need more room than a task can foresee.
 static void step_entries(const tick_work *work, int first, int end, bool in_task)
 {
     // Last first, so that the draw which follows begins with what is still in the cache.
@@ -65,7 +66,9 @@ static void step_entries(const tick_work *work, int first, int end, bool in_task
         if (!open_entry(work, entry))
             continue;
         fleck_update_instance(work->world, entry->instance, next);
-        if (!work->world->budgeted && !(entry->instance->effect->plan.needs & FLECK_NEEDS_EVENTS))
+        const fleck_effect_plan *plan = &entry->instance->effect->plan;
+        if (!work->world->budgeted && !plan->raises_events &&
+            !(in_task && (plan->needs & FLECK_NEEDS_EVENTS)))
             finish_entry(work->world, entry, in_task);
     }
 }

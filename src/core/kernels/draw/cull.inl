@@ -64,7 +64,7 @@ static int find_visible(fleck_sort_keys *keys, const fleck_particle_block *block
 }
 
 // What orders a source's particles at one depth: their birth numbers, counted back from the newest.
-static void find_birth_ranks(uint32_t *ranks, const fleck_particle_block *block)
+static BLOCK_INLINE void find_birth_ranks(uint32_t *ranks, const fleck_particle_block *block)
 {
     const uint32_t *ids = (const uint32_t *)block_column(block, FLECK_ID),
                    *numbers = ids ? ids : block->key;
@@ -80,44 +80,63 @@ static FLECK_INLINE wide_bits number_entries(const fleck_source *source, size_t 
     return bits_add(wide_to_bits(wide_steps()), bits_splat((uint32_t)first | entry_flags(source)));
 }
 
-static FLECK_INLINE void put_entries(fleck_sort_keys *keys, int i, wide depth, wide_bits records,
-                                     fleck_bins bins)
+// Where the sorter's keys for some records go.
+typedef struct {
+    fleck_entry *entries;
+    uint32_t *ties, *bins;
+    fleck_bins scale;
+} key_target;
+
+static FLECK_INLINE void put_entries(key_target to, int i, wide depth, wide_bits records)
 {
     depth = wide_clamp(depth, -FLECK_FAR, FLECK_FAR);
-    wide_store_pairs(keys->entries + i, wide_negate(depth), bits_as_wide(records));
-    if (bins.per_unit > 0)
-        bits_store(keys->bin + i,
-                   wide_to_bits(wide_clamp(
-                       wide_scale(wide_sub(wide_splat(bins.farthest), depth), bins.per_unit), 0,
-                       FLECK_SORT_BINS - 1)));
+    wide_store_pairs(to.entries + i, wide_negate(depth), bits_as_wide(records));
+    if (to.scale.per_unit > 0)
+        bits_store(to.bins + i, wide_to_bits(wide_clamp(
+                                    wide_scale(wide_sub(wide_splat(to.scale.farthest), depth),
+                                               to.scale.per_unit),
+                                    0, FLECK_SORT_BINS - 1)));
 }
 
-static void rank_quads(fleck_sort_keys *keys, const fleck_particle_block *block,
-                       const fleck_source *source, const fleck_frustum *frustum,
-                       const fleck_output *output)
+static FLECK_INLINE key_target keys_for_sorter(fleck_sort_keys *keys, const fleck_output *output)
+{
+    return (key_target){keys->entries, keys->tie, keys->bin, output->bins};
+}
+
+// The block's first particle is the sorter's record of that `index`.
+static FLECK_INLINE void rank_quads(key_target to, size_t index, const fleck_particle_block *block,
+                                    const fleck_source *source, const fleck_frustum *frustum)
 {
     // Lingering particles are older than the living.
     const uint32_t first =
         (uint32_t)block->first + (source->store == &source->state->live ? FLECK_MAX_PARTICLES : 0);
     const float *const positions[3] = THREE_OF(block->position);
     const wide3 eye = wide3_splat(frustum->eye), forward = wide3_splat(frustum->forward);
-    const fleck_bins bins = output->bins;
     const bool by_depth = source->by_depth;
-    wide_bits records = number_entries(source, output->count);
+    wide_bits records = number_entries(source, index);
     FOR_LANES(i, block->count) {
-        put_entries(keys, i,
+        put_entries(to, i,
                     by_depth ? wide3_dot(wide3_sub(wide3_load(positions, i), eye), forward)
                              : wide_splat(source->depth),
-                    records, bins);
+                    records);
         records = bits_add(records, bits_splat(WIDE_LANES));
     }
     if (by_depth)
-        find_birth_ranks(keys->tie, block);
+        find_birth_ranks(to.ties, block);
     else
         FOR_LANES(i, block->count)
-            bits_store(keys->tie + i, bits_xor(bits_add(wide_to_bits(wide_steps()),
-                                                        bits_splat(first + (uint32_t)i)),
-                                               bits_splat(source->reversed ? ~0U : 0)));
+            bits_store(to.ties + i, bits_xor(bits_add(wide_to_bits(wide_steps()),
+                                                      bits_splat(first + (uint32_t)i)),
+                                             bits_splat(source->reversed ? ~0U : 0)));
+}
+
+// Hands the sorter the block's records, which were just written at the output's `count`.
+static void sort_quads(fleck_sort_keys *keys, const fleck_particle_block *block,
+                       const fleck_source *source, const fleck_frustum *frustum,
+                       const fleck_output *output)
+{
+    rank_quads(keys_for_sorter(keys, output), output->count, block, source, frustum);
+    output->sort(output, keys);
 }
 
 static void find_spheres_kernel(const float *const spheres[4], int count,

@@ -54,34 +54,38 @@ static void queue_prefetches(fleck_prefetch_queue *prefetches, const fleck_piece
         add_prefetches(prefetches, prefetches, 1);
 }
 
-// Copies each piece's records from `keys` to where they belong, and gives them to the sorter.
-static void hand_out_records(const piece_group *group, const fleck_store *joined,
-                             fleck_sort_keys *keys, const fleck_frustum *frustum,
-                             fleck_output output)
+// Lists the rows of the output that a group's records go to.
+static FLECK_INLINE void list_places(uint32_t *places, const piece_group *group,
+                                     const fleck_output *output)
 {
-    const fleck_material *material = &group->pieces[0]->source->render->plan.material;
+    for (int member = 0; member < group->count; member++) {
+        const fleck_piece *piece = group->pieces[member];
+        const uint32_t first = (uint32_t)piece->offset;
+        FOR_LANES(i, piece->count)
+            bits_store(places + i, output->places ? bits_load(output->places + first + i)
+                                                  : bits_add(wide_to_bits(wide_steps()),
+                                                             bits_splat(first + (uint32_t)i)));
+        places += piece->count;
+    }
+}
+
+// Hands the sorter each piece's records.
+static void sort_group(const piece_group *group, const fleck_store *joined,
+                       const fleck_frustum *frustum, fleck_output output)
+{
+    fleck_sort_keys keys;
     for (int member = 0, first = 0; member < group->count;
          first += group->pieces[member++]->count) {
         const fleck_piece *piece = group->pieces[member];
-        const size_t bytes = (size_t)piece->count * sizeof(fleck_record);
-        memcpy(output.records + piece->offset, keys->records + first, bytes);
-        if (material->form != FLECK_FORM_CAMERA)
-            memcpy(output.extras + piece->offset, keys->extras + first, bytes);
-        if (material->has_values)
-            memcpy(output.values + piece->offset, keys->values + first, bytes);
-        if (!output.sorter)
-            continue;
-
         const fleck_source *source = piece->source;
         fleck_particle_block block = open_block(source->uniforms, source->state, source->store);
         select_particles(&block, 0, piece->count);
         for (int axis = 0; axis < 3; axis++)
             block.position[axis] = store_at(joined, axis) + first;
-        keys->count = piece->count;
-        keys->all_visible = true;
+        keys.count = piece->count;
+        keys.all_visible = true;
         output.count = piece->offset;
-        rank_quads(keys, &block, source, frustum, &output);
-        output.sort(&output, keys);
+        sort_quads(&keys, &block, source, frustum, &output);
     }
 }
 
@@ -118,14 +122,16 @@ static FLECK_NOINLINE void draw_group(piece_group *group, const fleck_piece *end
     if (!output.cached)
         queue_prefetches(&prefetches, last + 1, (int)FLECK_MIN(group->count + 1, end - last - 1),
                          joined.width);
-    if (adjacent && !output.sorter) {
-        draw_quads(&source, frustum, 0, joined.count, &output, &prefetches);
-    } else {
-        fleck_sort_keys keys;
-        fleck_output staged = {
-            .records = keys.records, .extras = keys.extras, .values = keys.values, .cached = true};
-        draw_quads(&source, frustum, 0, joined.count, &staged, &prefetches);
-        hand_out_records(group, &joined, &keys, frustum, output);
+    uint32_t places[GROUP_ROOM];
+    fleck_output own = output;
+    own.sorter = NULL;
+    if (!adjacent) {
+        list_places(places, group, &output);
+        own.places = places;
+        own.count = 0;
     }
+    draw_quads(&source, frustum, 0, joined.count, &own, &prefetches);
+    if (output.sorter)
+        sort_group(group, &joined, frustum, output);
     group->count = group->particles = 0;
 }

@@ -29,7 +29,7 @@ static FLECK_INLINE wide pack_lanes(const fleck_lanes pair[2], int i)
 }
 
 // One row for each particle, with the same values at both ends.
-static FLECK_NOINLINE void write_values(fleck_values *rows, const fleck_particle_block *block,
+static FLECK_NOINLINE void write_values(row_target rows, const fleck_particle_block *block,
                                         const fleck_render *render)
 {
     fleck_lanes offset[2], erosion_warp[2], additive_glow[2], custom[4];
@@ -63,6 +63,6 @@ static FLECK_NOINLINE void write_values(fleck_values *rows, const fleck_particle
                                pack_lanes(custom + 2, i),
                                uv,
                                wide_pack_halves(as_half(lanes_at(erosion_warp, i)), wide_zero())};
-        store_rows_exactly(rows + i, words, block->count - i, false);
+        write_rows(rows, i, block->count, words);
     }
 }

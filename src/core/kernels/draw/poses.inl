@@ -127,44 +127,68 @@ static fleck_affine shared_pose(const fleck_particle_block *block, const drawing
     return pose;
 }
 
-// The particle's own +X and +Y: spun about its axis, and then turned by its orientation.
-static void own_axes(wide3 axes[2], const fleck_particle_block *block, int i,
-                     const fleck_lanes euler[3], const fleck_lanes spin_axis[3], bool tumbles)
+// A block's own +X and +Y axes.
+typedef struct {
+    _Alignas(64) float axes[2][3][FLECK_BLOCK];
+    int mask; // as that of lanes
+} own_axes;
+
+// About `axis`, or with NULL about the one of X, Y and Z that `about` says.
+static FLECK_INLINE void turn_own_axes(own_axes *own, const fleck_lanes *degrees,
+                                       const fleck_lanes *axis, int about, int count)
 {
-    axes[0] = wide3_of(1, 0, 0);
-    axes[1] = wide3_of(0, 1, 0);
-    if (tumbles) {
-        wide3 axis = wide3_unit(lanes3_at(spin_axis, i), wide3_of(0, 0, 1));
-        if (block->emitter->start.random_axis)
-            axis = cone_direction(wide_splat(180), block_random(block, i, 0x7FEB352DU),
-                                  block_random(block, i, 0x846CA68BU), false);
-        const wide_turn turn =
-            turn_of(axis, wide_scale(lanes_at(&block->look->rotation, i), 1.F / 360));
-        for (int which = 0; which < 2; which++)
-            axes[which] = wide3_turned(axes[which], &turn);
-    }
-    for (int about = 0; about < 3; about++) {
-        if (lanes_are(&euler[about], 0))
-            continue;
-        const wide_turn turn =
-            turn_of(wide3_axis(about), wide_scale(lanes_at(&euler[about], i), 1.F / 360));
-        for (int which = 0; which < 2; which++)
-            axes[which] = wide3_turned(axes[which], &turn);
-    }
+    block_turns turns;
+    find_turns(&turns, degrees, NULL, count);
+    for (int which = 0; which < 2; which++)
+        FOR_LANES(i, count)
+            wide3_store(own->axes[which], i,
+                        turned_at(&turns, i, wide3_load(own->axes[which], i),
+                                  axis ? lanes3_at(axis, i) : wide3_axis(about)));
 }
 
-static FLECK_INLINE void write_pose(fleck_extra *extras, int left, wide3 right, wide3 up,
+// Spins them about the particle's axis, and then turns them by its orientation.
+static void find_own_axes(own_axes *own, const fleck_particle_block *block, bool tumbles)
+{
+    const fleck_start *start = &block->emitter->start;
+    fleck_lanes euler[3], axis[3];
+    for (int about = 0; about < 3; about++)
+        start_value(&euler[about], block, FLECK_ORIENTATION + about,
+                    &start->orientation.part[about]);
+    own->mask = tumbles || lanes3_vary(euler) ? -1 : 0;
+    const int count = own->mask ? block->count : 1;
+    FOR_LANES(i, count) {
+        wide3_store(own->axes[0], i, wide3_of(1, 0, 0));
+        wide3_store(own->axes[1], i, wide3_of(0, 1, 0));
+    }
+
+    if (tumbles) {
+        evaluate_vector(axis, &start->spin_axis, block);
+        float *const units[3] = {lanes_spread(&axis[0], count), lanes_spread(&axis[1], count),
+                                 lanes_spread(&axis[2], count)};
+        FOR_LANES(i, count)
+            wide3_store(units, i,
+                        start->random_axis
+                            ? cone_direction(wide_splat(180), block_random(block, i, 0x7FEB352DU),
+                                             block_random(block, i, 0x846CA68BU), false)
+                            : wide3_unit(wide3_load(units, i), wide3_of(0, 0, 1)));
+        turn_own_axes(own, &block->look->rotation, axis, 0, count);
+    }
+    for (int about = 0; about < 3; about++)
+        if (!lanes_are(&euler[about], 0))
+            turn_own_axes(own, &euler[about], NULL, about, count);
+}
+
+static FLECK_INLINE void write_pose(row_target extras, int i, int count, wide3 right, wide3 up,
                                     wide depth)
 {
     const wide words[8] = {right.x, right.y, right.z,        up.x,
                            up.y,    up.z,    as_half(depth), wide_zero()};
-    store_rows_exactly(extras, words, left, false);
+    write_rows(extras, i, count, words);
 }
 
-static void write_poses(fleck_extra *extras, fleck_particle_block *block, const drawing *drawn,
+static void write_poses(row_target extras, fleck_particle_block *block, const drawing *drawn,
                         const fleck_render *render, const fleck_frustum *frustum)
 {
-    const fleck_start *start = &block->emitter->start;
     const fleck_affine shared = shared_pose(block, drawn, render, frustum);
     const bool headed =
         render->facing == FLECK_FACE_VELOCITY || render->facing == FLECK_FACE_DIRECTION;
@@ -175,40 +199,41 @@ static void write_poses(fleck_extra *extras, fleck_particle_block *block, const 
                                 : affine_determinant(&shared)) < 0
                            ? -1.F
                            : 1.F;
-    fleck_lanes room[3], euler[3], spin_axis[3];
+    fleck_lanes room[3];
     const heading_source headings =
         headed ? open_headings(room, block, drawn, render) : (heading_source){0};
     const fleck_lanes *depths = &block->look->size[block->look->square ? 0 : 2];
     const int count = block->count;
     if (WIDE_SPECIALIZES && headed && !has_own_axes) {
         FOR_LANES(i, count)
-            write_pose(extras + i, count - i, wide3_splat(shared.x), find_heading(&headings, i),
+            write_pose(extras, i, count, wide3_splat(shared.x), find_heading(&headings, i),
                        wide_scale(lanes_at(depths, i), hand));
         return;
     }
 
-    evaluate_vector(spin_axis, &start->spin_axis, block);
-    for (int axis = 0; axis < 3; axis++)
-        start_value(&euler[axis], block, FLECK_ORIENTATION + axis, &start->orientation.part[axis]);
-    const bool alike = !headed && !render->plan.tumbles && !lanes3_vary(euler);
+    own_axes own;
+    own.mask = 0;
+    if (has_own_axes)
+        find_own_axes(&own, block, render->plan.tumbles);
     wide3 right = wide3_splat(shared.x), up = wide3_splat(shared.y);
     FOR_LANES(i, count) {
-        if (!alike || !i) {
+        const bool anew = headed || own.mask || !i;
+        if (anew) {
             right = wide3_splat(shared.x);
             up = headed ? find_heading(&headings, i) : wide3_splat(shared.y);
         }
-        if (has_own_axes && (!alike || !i)) {
-            wide3 own[2], out = wide3_splat(shared.z);
+        if (anew && has_own_axes) {
+            wide3 out = wide3_splat(shared.z);
             if (upright) {
                 right = wide3_unit(wide3_scale(wide3_cross(up, out), wide_splat(hand)), right);
                 out = wide3_scale(wide3_cross(right, up), wide_splat(hand));
             }
-            own_axes(own, block, i, euler, spin_axis, render->plan.tumbles);
-            const wide3 turned_right = wide3_combine(right, up, out, own[0]);
-            up = wide3_combine(right, up, out, own[1]);
+            const wide3 turned_right =
+                wide3_combine(right, up, out, wide3_load(own.axes[0], i & own.mask));
+            up = wide3_combine(right, up, out, wide3_load(own.axes[1], i & own.mask));
             right = turned_right;
         }
-        write_pose(extras + i, count - i, right, up, wide_scale(lanes_at(depths, i), hand));
+        write_pose(extras, i, count, right, up, wide_scale(lanes_at(depths, i), hand));
     }
     if (render->plan.tumbles)
         lanes_fill(&block->look->rotation, 0);

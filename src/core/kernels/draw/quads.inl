@@ -15,10 +15,11 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
     drawn.velocities = render->plan.reads_velocity;
     fleck_prefetch_queue own;
     block.prefetches = prefetches ? prefetches : &own;
+    const uint32_t *places = output->places ? output->places + output->count : NULL;
     for (int part = 0; part < parts; part++) {
         own.count = own.done = 0;
         if (!prefetches && !source->uniforms->environment->has_store_prefetcher &&
-            !output->streaming && !source->planes && (part + 1) * FLECK_BLOCK <= count)
+            !output->streaming && !source->planes && !places && (part + 1) * FLECK_BLOCK <= count)
             add_prefetches(&own, output->records + output->count, FLECK_BLOCK / 2);
         const int at = first + FLECK_BLOCK * (source->reversed ? parts - 1 - part : part);
         if (!output->cached)
@@ -38,24 +39,28 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
         }
         keys.count = block.count;
         keys.all_visible = visible == block.count;
-        const bool direct = output->sorter || (keys.all_visible && !source->reversed);
+        const bool direct = places || output->sorter || (keys.all_visible && !source->reversed);
+        const size_t row = places ? 0 : output->count;
+        const uint32_t *own_places = places ? places + (at - first) : NULL;
         find_look(&block, render);
         if (source->uniforms->color_space != frustum->color_space)
             convert_colors(drawn.look.color, frustum->color_space, block.count);
         if (render->emissive.is.depends)
             apply_emissive(&block, render, frustum->color_space, frustum);
         if (render->plan.material.has_values)
-            write_values(direct ? output->values + output->count : keys.values, &block, render);
+            write_values(
+                (row_target){direct ? output->values + row : keys.values, own_places, false},
+                &block, render);
         flip_quads(&block, &drawn, render);
         if (posed)
-            write_poses(direct ? output->extras + output->count : keys.extras, &block, &drawn,
-                        render, frustum);
-        write_records(direct ? output->records + output->count : keys.records, &block,
-                      source->material, direct && output->streaming);
-        if (output->sorter) {
-            rank_quads(&keys, &block, source, frustum, output);
-            output->sort(output, &keys);
-        }
+            write_poses(
+                (row_target){direct ? output->extras + row : keys.extras, own_places, false},
+                &block, &drawn, render, frustum);
+        write_records((row_target){direct ? output->records + row : keys.records, own_places,
+                                   direct && output->streaming},
+                      &block, source->material);
+        if (output->sorter)
+            sort_quads(&keys, &block, source, frustum, output);
         if (direct)
             output->count += (size_t)block.count;
         else

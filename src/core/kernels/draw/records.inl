@@ -48,23 +48,36 @@ static FLECK_INLINE wide pack_rotation(wide degrees, uint32_t material)
         bits_or(bits_and(wide_as_bits(angle), bits_splat(0xFFFF)), bits_splat(material << 16)));
 }
 
-// Writes up to a vector's worth of 32-byte rows, and nothing past the `left` that there are.
-static FLECK_INLINE void store_rows_exactly(void *to, const wide words[8], int left, bool streaming)
+// Where a block's rows of one stream go: one after another from `rows` on, or each to its place.
+typedef struct {
+    void *rows;
+    const uint32_t *places; // or NULL
+    bool streaming;
+} row_target;
+
+// Writes the vector at `i` of `count` 32-byte rows, and nothing past the last.
+static FLECK_INLINE void write_rows(row_target to, int i, int count, const wide words[8])
 {
-    if (left >= WIDE_LANES) {
-        wide_store_rows(to, words, streaming);
+    char *first = to.rows;
+    if (count - i >= WIDE_LANES) {
+        if (to.places)
+            wide_scatter_rows(first, to.places + i, words);
+        else
+            wide_store_rows(first + 32 * (size_t)i, words, to.streaming);
         return;
     }
     char rows[WIDE_LANES][32];
     wide_store_rows(rows, words, false);
-    for (int row = 0; row < left; row++)
-        copy_row((char *)to + 32 * row, rows[row], streaming);
+    for (int row = 0; row < count - i && to.places; row++)
+        wide_copy_row(first + 32 * (size_t)to.places[i + row], rows[row]);
+    for (int row = 0; row < count - i && !to.places; row++)
+        copy_row(first + 32 * (size_t)(i + row), rows[row], to.streaming);
 }
 
 // `square` and `varied` are constants: one size stands for both, and it, the rotation and all four
 // channels differ among the particles.
-static FLECK_INLINE void records_loop(fleck_record *records, const fleck_particle_block *block,
-                                      uint32_t material, bool streaming, bool square, bool varied)
+static FLECK_INLINE void records_loop(row_target records, const fleck_particle_block *block,
+                                      uint32_t material, bool square, bool varied)
 {
     const fleck_block_look *look = block->look;
     const float *const position[3] = {block->position[0], block->position[1], block->position[2]};
@@ -87,21 +100,21 @@ static FLECK_INLINE void records_loop(fleck_record *records, const fleck_particl
             pack_color(look->color, 1, i, varied),
             turned ? pack_rotation(lanes_read(&look->rotation, i, varied), material) : rotation};
         words[7] = lanes_at(&look->frame, i);
-        store_rows_exactly(records + i, words, count - i, streaming);
+        write_rows(records, i, count, words);
     }
 }
 
-static FLECK_NOINLINE void write_records(fleck_record *records, const fleck_particle_block *block,
-                                         uint32_t material, bool streaming)
+static FLECK_NOINLINE void write_records(row_target records, const fleck_particle_block *block,
+                                         uint32_t material)
 {
     const fleck_block_look *look = block->look;
     if (!look->square)
-        records_loop(records, block, material, streaming, false, false);
+        records_loop(records, block, material, false, false);
     else if (look->size[0].mask & look->rotation.mask & look->color[0].mask & look->color[1].mask &
              look->color[2].mask & look->color[3].mask)
-        records_loop(records, block, material, streaming, true, true);
+        records_loop(records, block, material, true, true);
     else
-        records_loop(records, block, material, streaming, true, false);
+        records_loop(records, block, material, true, false);
 }
 
 // Copies the records that waited in `keys` to the output, without those that do not show.

@@ -29,7 +29,7 @@ static void link_ribbons(ribbon_knot *knots, int32_t *table, fleck_particle_bloc
         if (render)
             find_strip_look(block, render, frustum);
         if (render && render->plan.material.has_values)
-            write_values(knot_values(knots, count) + first, block, render);
+            write_values((row_target){.rows = knot_values(knots, count) + first}, block, render);
         for (int i = 0; i < block->count; i++) {
             ribbon_knot *knot = &knots[first + i];
             *knot = (ribbon_knot){

@@ -72,17 +72,21 @@ typedef struct {
     fleck_lanes width, color[4];
 } strip_look;
 
+static FLECK_INLINE wide half_of_width(wide width)
+{
+    // A mitre of this width still fits a half float.
+    const float widest = 2 * WIDE_MAX_HALF / (FLECK_MAX_MITRE + 0.01F);
+    return wide_scale(wide_clamp(width, -widest, widest), 0.5F);
+}
+
 // These two multiply by the trail's own width and colour, at the `x` and `key` of the points'
 // block.
 static void find_half_widths(float *half_widths, strip_look *look,
                              const fleck_particle_block *points, const fleck_source *source)
 {
-    // A mitre of this width still fits a half float.
-    const float widest = 2 * WIDE_MAX_HALF / (FLECK_MAX_MITRE + 0.01F);
     multiply_by(&look->width, &source->render->trail.width, points);
     FOR_LANES(i, points->count)
-        wide_store(half_widths + i,
-                   wide_scale(wide_clamp(lanes_at(&look->width, i), -widest, widest), 0.5F));
+        wide_store(half_widths + i, half_of_width(lanes_at(&look->width, i)));
 }
 
 static void shade_points(float *const colors[2], strip_look *look,
@@ -125,28 +129,40 @@ typedef struct {
     const fleck_values *values; // of each lane, or NULL
 } segment_rows;
 
-static FLECK_INLINE void pack_segments(segment_rows *rows, const segment_end *start,
+static FLECK_INLINE void pack_segment_record(wide words[8], const segment_end *start,
+                                             const segment_end *end, uint32_t material)
+{
+    words[0] = start->position.x;
+    words[1] = start->position.y;
+    words[2] = start->position.z;
+    words[3] = wide_pack_halves(as_half(wide_sub(end->u, start->u)), wide_zero());
+    words[4] = start->color[0];
+    words[5] = start->color[1];
+    words[6] = bits_as_wide(bits_splat(material << 16));
+    words[7] = start->u;
+}
+
+static FLECK_INLINE void pack_segment_extra(wide words[8], const segment_end *start,
+                                            const segment_end *end)
+{
+    words[0] = end->position.x;
+    words[1] = end->position.y;
+    words[2] = end->position.z;
+    words[3] = wide_pack_halves(start->side.x, start->side.y);
+    words[4] = wide_pack_halves(start->side.z, end->side.x);
+    words[5] = wide_pack_halves(end->side.y, end->side.z);
+    words[6] = end->color[0];
+    words[7] = end->color[1];
+}
+
+static BLOCK_INLINE void pack_segments(segment_rows *rows, const segment_end *start,
                                        const segment_end *end, uint32_t material)
 {
-    const wide record[8] = {start->position.x,
-                            start->position.y,
-                            start->position.z,
-                            wide_pack_halves(as_half(wide_sub(end->u, start->u)), wide_zero()),
-                            start->color[0],
-                            start->color[1],
-                            bits_as_wide(bits_splat(material << 16)),
-                            start->u};
-    wide_store_rows(rows->records, record, false);
-
-    const wide extra[8] = {end->position.x,
-                           end->position.y,
-                           end->position.z,
-                           wide_pack_halves(start->side.x, start->side.y),
-                           wide_pack_halves(start->side.z, end->side.x),
-                           wide_pack_halves(end->side.y, end->side.z),
-                           end->color[0],
-                           end->color[1]};
-    wide_store_rows(rows->extras, extra, false);
+    wide words[8];
+    pack_segment_record(words, start, end, material);
+    wide_store_rows(rows->records, words, false);
+    pack_segment_extra(words, start, end);
+    wide_store_rows(rows->extras, words, false);
 }
 
 static FLECK_INLINE void copy_segment(const fleck_output *output, size_t to,
@@ -176,9 +192,9 @@ static FLECK_INLINE void sort_segments(fleck_output *output, fleck_sort_keys *ke
     if (keys->count + WIDE_LANES > FLECK_BLOCK)
         flush_segments(output, keys);
     const int first = keys->count;
-    put_entries(keys, first,
+    put_entries(keys_for_sorter(keys, output), first,
                 source->by_depth ? depth_of(frustum, middle) : wide_splat(source->depth),
-                number_entries(source, output->count + (size_t)first), output->bins);
+                number_entries(source, output->count + (size_t)first));
     bits_store(keys->tie + first, ties);
 
     for (; valid; valid &= valid - 1) {

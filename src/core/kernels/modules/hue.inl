@@ -33,11 +33,13 @@ FLECK_KERNEL(hue)(const hue_module *hue, fleck_particle_block *block)
     fleck_lanes shift, *color = block->look->color;
     evaluate(&shift, &hue->shift, block);
     open_sums(color, block);
-    FOR_LANES(i, block->count) {
-        wide turns = wide_scale(lanes_at(&shift, i), 1.F / 360);
-        wide3 turned = hue->model ? turn_hue_as_godot(lanes3_at(color, i), turns)
-                                  : turn_about_grey(lanes3_at(color, i), turns);
-        store_turned_color(color, i, turned);
+    if (!hue->model) {
+        turn_about_grey(color, &shift, block->count);
+        return;
     }
+    FOR_LANES(i, block->count)
+        store_turned_color(
+            color, i,
+            turn_hue_as_godot(lanes3_at(color, i), wide_scale(lanes_at(&shift, i), 1.F / 360)));
 }
 #endif

@@ -48,23 +48,38 @@ FLECK_KERNEL(orbit)(const orbit_module *orbit, fleck_particle_block *block)
     block->x = end_xs;
     find_centers(center, block, orbit->about);
     shift_centers(center, &orbit->position, orbit->space, block);
-    FOR_LANES(i, block->count) {
-        wide step = wide_load(block->step + i);
-        wide3 offset = wide3_sub(wide3_load(block->position, i), lanes3_at(center, i));
-        offset = wide3_turn(offset, lanes3_at(axis, i),
-                            wide_scale(wide_mul(lanes_at(&speed, i), step), 1.F / 360));
-        if (orbit->radius.is.given) {
+    block_turns turns;
+    find_turns(&turns, &speed, block->step, block->count);
+    float *const positions[3] = THREE_OF(block->position);
+    FOR_LANES(i, block->count)
+        wide3_store(positions, i,
+                    turned_at(&turns, i, wide3_sub(wide3_load(positions, i), lanes3_at(center, i)),
+                              lanes3_at(axis, i)));
+
+    // Until the last loop, the positions are offsets from the centre.
+    if (orbit->radius.is.given) {
+        FOR_LANES(i, block->count) {
             // A held particle stays just off the axis, so that it keeps its bearing.
-            wide3 along = wide3_scale(lanes3_at(axis, i), wide3_dot(offset, lanes3_at(axis, i)));
-            offset = wide3_along(along, wide3_direction(wide3_sub(offset, along)),
-                                 wide_max(lanes_at(&radius, i), wide_splat(1e-4F)));
-        } else if (!lanes_are(&radial, 0)) {
-            wide distance = wide_mul_add(lanes_at(&radial, i), step, wide3_length(offset));
-            offset = unless_lanes_are(
-                &radial, 0, offset,
-                wide3_scale(wide3_direction(offset), wide_max(distance, wide_zero())));
+            const wide3 offset = wide3_load(positions, i),
+                        along =
+                            wide3_scale(lanes3_at(axis, i), wide3_dot(offset, lanes3_at(axis, i)));
+            wide3_store(positions, i,
+                        wide3_along(along, wide3_direction(wide3_sub(offset, along)),
+                                    wide_max(lanes_at(&radius, i), wide_splat(1e-4F))));
         }
-        wide3_store(block->position, i, wide3_add(lanes3_at(center, i), wide3_snap(offset)));
+    } else if (!lanes_are(&radial, 0)) {
+        FOR_LANES(i, block->count) {
+            const wide3 offset = wide3_load(positions, i);
+            const wide distance = wide_mul_add(lanes_at(&radial, i), wide_load(block->step + i),
+                                               wide3_length(offset));
+            wide3_store(positions, i,
+                        unless_lanes_are(
+                            &radial, 0, offset,
+                            wide3_scale(wide3_direction(offset), wide_max(distance, wide_zero()))));
+        }
     }
+    FOR_LANES(i, block->count)
+        wide3_store(positions, i,
+                    wide3_add(lanes3_at(center, i), wide3_snap(wide3_load(positions, i))));
 }
 #endif

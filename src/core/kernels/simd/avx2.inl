@@ -3,6 +3,7 @@
 #define WIDE_LANES 8
 #define WIDE_HAS_HALVES
 #define WIDE_PACKS_HALVES
+#define WIDE_SCATTERS
 
 typedef __m256 wide;
 typedef __m256i wide_bits;
@@ -113,19 +114,37 @@ static FLECK_INLINE void wide_store_pairs(void *to, wide first, wide second)
     _mm256_storeu_ps((float *)to + 8, _mm256_permute2f128_ps(low, high, 0x31));
 }
 
-static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
+static FLECK_INLINE void transpose_rows(const wide words[8], wide rows[8])
 {
     // quads[4h + k] holds words 4h to 4h + 3 of lanes k and k + 4.
     wide quads[8];
     transpose_fours(words, quads);
     transpose_fours(words + 4, quads + 4);
     FLECK_UNROLL
-    for (int i = 0; i < 8; i++) {
-        wide row = i < 4 ? _mm256_permute2f128_ps(quads[i % 4], quads[4 + i % 4], 0x20)
-                         : _mm256_permute2f128_ps(quads[i % 4], quads[4 + i % 4], 0x31);
-        if (streaming)
-            _mm256_stream_ps((float *)to + 8 * i, row);
-        else
-            _mm256_storeu_ps((float *)to + 8 * i, row);
+    for (int i = 0; i < 4; i++) {
+        rows[i] = _mm256_permute2f128_ps(quads[i], quads[4 + i], 0x20);
+        rows[4 + i] = _mm256_permute2f128_ps(quads[i], quads[4 + i], 0x31);
     }
+}
+
+static FLECK_INLINE void wide_store_rows(void *to, const wide words[8], bool streaming)
+{
+    wide rows[8];
+    transpose_rows(words, rows);
+    FLECK_UNROLL
+    for (int i = 0; i < 8; i++) {
+        if (streaming)
+            _mm256_stream_ps((float *)to + 8 * i, rows[i]);
+        else
+            _mm256_storeu_ps((float *)to + 8 * i, rows[i]);
+    }
+}
+
+static FLECK_INLINE void wide_scatter_rows(void *to, const uint32_t *places, const wide words[8])
+{
+    wide rows[8];
+    transpose_rows(words, rows);
+    FLECK_UNROLL
+    for (int i = 0; i < 8; i++)
+        _mm256_storeu_ps((float *)to + 8 * (size_t)places[i], rows[i]);
 }

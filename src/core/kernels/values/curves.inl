@@ -129,6 +129,15 @@ static FLECK_INLINE void curve_loop(fleck_lanes *out, const fleck_curve *curve, 
 static void evaluate_curve(fleck_lanes *out, const fleck_curve *curve, const float *xs,
                            const fleck_particle_block *block)
 {
+    fleck_curve alpha;
+    if (WIDE_SPECIALIZES && curve->only_fades && curve->segments <= FLECK_SHORT_CURVE) {
+        for (int channel = 0; channel < 3; channel++)
+            lanes_fill(out++, curve->terms[4 * channel * FLECK_SHORT_CURVE]);
+        alpha = *curve;
+        alpha.channels = 1;
+        alpha.terms += 4 * 3 * FLECK_SHORT_CURVE;
+        curve = &alpha;
+    }
     if (curve->channels == 1 && curve->degree == 1)
         curve_loop(out, curve, xs, block, 1, 1);
     else if (curve->channels == 1)

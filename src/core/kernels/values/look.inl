@@ -140,17 +140,23 @@ static void pick_rows(fleck_particle_block *block, const fleck_render *render)
     }
 }
 
-// About the grey diagonal of the RGB cube.
-static FLECK_INLINE wide3 turn_about_grey(wide3 color, wide turns)
-{
-    return wide3_turn(color, wide3_of(0.57735027F, 0.57735027F, 0.57735027F), turns);
-}
-
 static FLECK_INLINE void store_turned_color(fleck_lanes color[3], int i, wide3 turned)
 {
     wide3_store_at(color[0].value + i, color[1].value + i, color[2].value + i,
                    (wide3){wide_max(turned.x, wide_zero()), wide_max(turned.y, wide_zero()),
                            wide_max(turned.z, wide_zero())});
+}
+
+// The diagonal of the RGB cube, that a hue turns about.
+#define GREY_AXIS wide3_of(0.57735027F, 0.57735027F, 0.57735027F)
+
+// Each particle must have its own channels.
+static void turn_about_grey(fleck_lanes color[3], const fleck_lanes *degrees, int count)
+{
+    block_turns turns;
+    find_turns(&turns, degrees, NULL, count);
+    FOR_LANES(i, count)
+        store_turned_color(color, i, turned_at(&turns, i, lanes3_at(color, i), GREY_AXIS));
 }
 
 static FLECK_NOINLINE void grade_colors(fleck_lanes color[4], const fleck_particle_block *block)
@@ -165,7 +171,7 @@ static FLECK_NOINLINE void grade_colors(fleck_lanes color[4], const fleck_partic
         for (int channel = 0; channel < 3; channel++)
             lanes_spread(&color[channel], block->count);
         FOR_LANES(i, block->count)
-            store_turned_color(color, i, turn_about_grey(lanes3_at(color, i), turns));
+            store_turned_color(color, i, wide3_turn(lanes3_at(color, i), GREY_AXIS, turns));
     }
 }
 
