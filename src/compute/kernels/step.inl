@@ -58,7 +58,7 @@ static wide move_particle(fleck_particle_block *block)
     if (block->emitter->plan.ballistic) {
         const fleck_pass pass = {.uniforms = block->uniforms, .state = block->state};
         ballistic_pass all = open_ballistic(&pass, block->newborn);
-        move_ballistic(&all, 0, 1, block->newborn, false, false);
+        move_ballistic(&all, 0, 1, block->newborn ? 0 : WIDE_LANES, false, false);
         return wide3_reach(wide3_load(block->position, 0));
     }
 

@@ -150,6 +150,10 @@ typedef struct fleck_emitter_plan {
     unsigned look_depends; // what its appearance modules vary with
     bool ballistic;        // under those, and nothing else moves it
 
+    // Its births are a steady flow, and nothing tells them from the others but their ages. So they
+    // can be made before the update, and need no pass of their own.
+    bool emits_early;
+
     // Whether its own births are thinned, and those that its parents give it: not if they are
     // thinned already. For distance it keeps at least `min_density` of them, so that a few are
     // left.

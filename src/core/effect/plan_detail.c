@@ -42,6 +42,15 @@ static void plan_thinning(fleck_effect *effect)
     }
 }
 
+static bool can_emit_early(const fleck_emitter *emitter)
+{
+    const fleck_emitter_plan *plan = &emitter->plan;
+    const unsigned tell_apart =
+        FLECK_NEEDS_EVENTS | FLECK_NEEDS_ORDER | FLECK_NEEDS_PREPARING | FLECK_NEEDS_PARENTS;
+    return plan->emits && !(plan->needs & tell_apart) && !plan->is_child && !plan->ring_size &&
+           !plan->has_game_module && !plan->lives_start_age && !(plan->columns >> FLECK_ALONG & 1);
+}
+
 void fleck_plan_detail(fleck_effect *effect)
 {
     fleck_effect_plan *plan = &effect->plan;
@@ -49,10 +58,11 @@ void fleck_plan_detail(fleck_effect *effect)
     plan->is_regular = true;
     bool drifts = false;
     for (int i = 0; i < effect->emitters.count; i++) {
-        const fleck_emitter *emitter = effect_emitter(effect, i);
+        fleck_emitter *emitter = effect_emitter(effect, i);
         const fleck_emission *emission = &emitter->emission;
         if (!emitter->enabled)
             continue;
+        emitter->plan.emits_early = can_emit_early(emitter);
         plan->ties |= emitter->plan.ties | (emitter->plan.size_unknown ? FLECK_UNBOUNDED : 0);
         plan->raises_events |=
             emitter->events.birth || emitter->events.death || emitter->events.collision;

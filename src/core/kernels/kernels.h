@@ -14,6 +14,7 @@ typedef struct fleck_pass {
     int first, count;
     int mark_base; // the index of the first mark; `first` is a whole number of blocks past it
     bool newborn;
+    int newborn_from; // where it is not `newborn` as a whole: the store's first particle that is
     const fleck_store *upcoming; // to be fetched meanwhile, or NULL
     // What it found:
     int deaths;

@@ -5,6 +5,8 @@
 #include "births.h"
 #include "prefetch.h"
 
+#define FLECK_NONE_NEWBORN INT32_MAX
+
 // Up to FLECK_BLOCK particles of one store, and the arrays that the phase at hand has made for
 // them.
 typedef struct fleck_particle_block {
@@ -14,9 +16,10 @@ typedef struct fleck_particle_block {
     const fleck_store *store;
     int first, count;
     bool flat, newborn;
-    bool game_axes; // it is simulated in a world that is Z-up or left-handed
-    float max_step; // of a newborn particle, if it has lived its `start.age` already
-    float unit;     // an effect's unit of length, in the space of the simulation
+    bool game_axes;   // it is simulated in a world that is Z-up or left-handed
+    int newborn_from; // where it is not `newborn` as a whole: the store's first particle that is
+    float max_step;   // of a newborn particle, if it has lived its `start.age` already
+    float unit;       // an effect's unit of length, in the space of the simulation
 
     float *position[3], *velocity[3], *born, *lifetime;
     uint32_t *key;

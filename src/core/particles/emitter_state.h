@@ -24,6 +24,7 @@ typedef struct fleck_counters {
 typedef struct fleck_emitter_substep {
     int updated;                 // the particles before this index have had the substep
     int deaths;                  // that the last pass marked
+    int early_births;            // that its update is to take along; -1 if it has not emitted yet
     int measured_points;         // how many of its trails' newest to include in its bounds and bend
     fleck_vec3 anchor_shifts[2]; // how far a line's ends move
 } fleck_emitter_substep;

@@ -126,6 +126,32 @@ void fleck_store_fill_holes(const fleck_store *store, int first, int from, int t
     }
 }
 
+void fleck_store_remove_in_two(fleck_store *store, int split, int marked)
+{
+    const int tail = store->count - split, shift = split % 64;
+    FLECK_ASSERT(tail > 0 && tail <= FLECK_MAX_TAIL);
+    uint64_t *word = store->marks + split / 64, tail_marks = *word >> shift;
+    if (shift + tail > 64)
+        tail_marks |= word[1] << (64 - shift);
+    *word &= ((uint64_t)1 << shift) - 1;
+
+    const int tail_marked = tail_marks ? bit_count(tail_marks) : 0,
+              kept = split - (marked - tail_marked);
+    if (kept < split) {
+        store->count = split;
+        fleck_store_fill_holes(store, 0, 0, split, 0, store->width);
+        for (int i = 0; i < tail; i++)
+            copy_particle(store->data + kept + i, (size_t)store->stride, store->data + split + i,
+                          (size_t)store->stride, store->width);
+    }
+    store->count = kept + tail;
+    if (!tail_marks)
+        return;
+    store->marks[0] = tail_marks;
+    fleck_store_fill_holes(store, kept, kept, store->count, 0, store->width);
+    store->count -= tail_marked;
+}
+
 void fleck_store_compact(const fleck_store *store, int first, int first_column, int end_column)
 {
     mark_walk walk = walk_marks(store->marks, store->count - first);

@@ -90,6 +90,12 @@ void fleck_store_fill_holes(const fleck_store *store, int first, int from, int t
                             int end_column);
 void fleck_store_compact(const fleck_store *store, int first, int first_column, int end_column);
 
+// Removes a store's marked particles, which are so many. It leaves the order that would come of
+// filling the holes before `split`, and then appending the rest and filling those among them. There
+// are at most FLECK_MAX_TAIL of the rest.
+#define FLECK_MAX_TAIL 32
+void fleck_store_remove_in_two(fleck_store *store, int split, int marked);
+
 // Appends the marked particles from `from` to `to` to another store of the same columns, while it
 // has room: `in_order`, or else from the last to the first.
 void fleck_store_copy_marked(const fleck_store *store, int first, int from, int to, bool in_order,

@@ -400,8 +400,11 @@ bool fleck_emission_fits(const fleck_instance_state *instance, const fleck_emitt
     return run.counted + 4 <= room || (run.counted == 0 && !state->emitter->plan.emits);
 }
 
-// Most steps of a small, steady emitter only add to its carry. False if this is not one of them.
-static bool add_to_carry(const fleck_instance_state *instance, fleck_emitter_state *state)
+// The carry of a steady flow at the substep's end, if nothing were born. It has no more
+// births than `most`. False if the substep has more to it than such a flow.
+static FLECK_INLINE bool foresee_carry(const fleck_instance_state *instance,
+                                       const fleck_emitter_state *state, double *carry,
+                                       double *most)
 {
     const fleck_emitter *emitter = state->emitter;
     const fleck_emission *emission = &emitter->emission;
@@ -414,10 +417,8 @@ static bool add_to_carry(const fleck_instance_state *instance, fleck_emitter_sta
     double rate = emission->rate.is.depends
                       ? fleck_scalar_at(&emission->rate, 0, state->key_base, instance->parameters)
                       : emission->rate.value;
-    double carry = state->counters.by_time.carry + rate * (to - from);
-    if (carry + emission->jitter + FLECK_INSTANT * (rate + 2) >= 1)
-        return false;
-    state->counters.by_time.carry = carry;
+    *carry = state->counters.by_time.carry + rate * (to - from);
+    *most = *carry + emission->jitter + FLECK_INSTANT * (rate + 2);
     return true;
 }
 
@@ -468,11 +469,31 @@ static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state 
 
 void fleck_emit(fleck_world *world, fleck_instance_state *instance, fleck_emitter_state *state)
 {
-    bool bursts =
+    const bool bursts =
         state->counters.next_burst <= emitter_clock(state, instance->saved.time) + FLECK_INSTANT;
-    if (!instance->saved.stopped &&
-        (bursts || (state->emitter->plan.emits && !add_to_carry(instance, state))))
+    if (instance->saved.stopped || !(bursts || state->emitter->plan.emits))
+        return;
+    // Most steps of a small, steady emitter only add to its carry.
+    double carry, most;
+    if (foresee_carry(instance, state, &carry, &most) && most < 1)
+        state->counters.by_time.carry = carry;
+    else
         emit_births(world, instance, state);
+}
+
+bool fleck_emit_within(fleck_world *world, fleck_instance_state *instance,
+                       fleck_emitter_state *state, int room)
+{
+    double carry, most;
+    if (instance->saved.stopped || !foresee_carry(instance, state, &carry, &most))
+        return false;
+    if (most < 1)
+        state->counters.by_time.carry = carry;
+    else if (most + 1 <= room)
+        emit_births(world, instance, state);
+    else
+        return false;
+    return true;
 }
 
 void fleck_emission_rewind(const fleck_instance_state *instance, fleck_emitter_state *state,

@@ -6,6 +6,10 @@
 
 // The emitter's own births in the instance's substep.
 void fleck_emit(fleck_world *world, fleck_instance_state *instance, fleck_emitter_state *state);
+// The same, if the substep's births are a steady flow and are sure to fit `room`. Otherwise it does
+// nothing, and returns false.
+bool fleck_emit_within(fleck_world *world, fleck_instance_state *instance,
+                       fleck_emitter_state *state, int room);
 // Whether those are sure to be no more than `room`.
 bool fleck_emission_fits(const fleck_instance_state *instance, const fleck_emitter_state *state,
                          int room);

@@ -34,9 +34,41 @@ static void update_and_remove(fleck_world *world, const fleck_instance_state *in
     }
 }
 
+// A few newborn fill a vector badly, and a pass takes long to start. Where it changes no result,
+// they are born before the update and go along with the others.
+static void emit_early(fleck_world *world, fleck_instance_state *instance)
+{
+    if (world->budgeted || world->definition.clock || world->definition.fixed_step > 0 ||
+        instance->on_gpu || instance->uniforms.epoch_shift != 0)
+        return;
+    for (int i = 0; i < instance->emitter_count; i++) {
+        fleck_emitter_state *state = &instance->emitters[i];
+        const int older = state->live.count,
+                  room = FLECK_MIN(state->live.capacity - older, FLECK_MAX_TAIL);
+        if (state->emitter->plan.emits_early && older <= FLECK_JOB_PARTICLES &&
+            fleck_emit_within(world, instance, state, room))
+            state->substep.early_births = state->live.count - older;
+    }
+}
+
+static void update_with_newborn(fleck_world *world, const fleck_instance_state *instance,
+                                fleck_emitter_state *state, const fleck_emitter_state *upcoming)
+{
+    fleck_pass pass;
+    plan_pass(&pass, instance, state, 0, state->live.count, false);
+    pass.newborn_from = state->live.count - state->substep.early_births;
+    pass.upcoming = upcoming && upcoming->live.count ? &upcoming->live : NULL;
+    world->kernels->update(&pass);
+    if (pass.deaths)
+        fleck_store_remove_in_two(&state->live, pass.newborn_from, pass.deaths);
+    pass.deaths = 0;
+    merge_pass(state, &pass);
+}
+
 void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
                            const fleck_instance_state *next)
 {
+    emit_early(world, instance);
     for (int i = 0, count = instance->emitter_count; i < count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         if (!state->live.count)
@@ -44,14 +76,16 @@ void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
         double began = world_clock(world);
         const unsigned needs_dead =
             FLECK_NEEDS_EVENTS | FLECK_NEEDS_ORDER | FLECK_NEEDS_PREPARING | FLECK_NEEDS_PARENTS;
-        if (state->live.count > FLECK_JOB_PARTICLES && !(state->emitter->plan.needs & needs_dead) &&
-            !world->jobs && !world->budgeted)
+        const fleck_emitter_state *upcoming = i + 1 < count ? state + 1
+                                              : next        ? next->emitters
+                                                            : NULL;
+        if (state->substep.early_births > 0)
+            update_with_newborn(world, instance, state, upcoming);
+        else if (state->live.count > FLECK_JOB_PARTICLES &&
+                 !(state->emitter->plan.needs & needs_dead) && !world->jobs && !world->budgeted)
             update_and_remove(world, instance, state);
         else
-            update_run(world, instance, state, 0, false,
-                       i + 1 < count ? state + 1
-                       : next        ? next->emitters
-                                     : NULL);
+            update_run(world, instance, state, 0, false, upcoming);
         if (world->definition.clock)
             state->seconds[UPDATE_SECONDS] += world_clock(world) - began;
     }
@@ -122,6 +156,8 @@ static void step_newborn(fleck_world *world, fleck_instance_state *instance, boo
 {
     for (int i = 0; i < instance->emitter_count; i++) {
         fleck_emitter_state *state = &instance->emitters[instance->effect->plan.order[i]];
+        if (emit && state->substep.early_births >= 0)
+            continue;
         const double began = world_clock(world);
         if (emit)
             fleck_emit(world, instance, state);
@@ -148,6 +184,8 @@ static bool can_finish_in_task(const fleck_instance_state *instance)
     for (int i = 0; i < instance->emitter_count; i++) {
         const fleck_emitter_state *state = &instance->emitters[i];
         const fleck_store *live = &state->live, *lingering = &state->lingering;
+        if (state->substep.early_births >= 0)
+            continue;
         int room = live->capacity - live->count + state->substep.deaths;
         if (state->emitter->capacity)
             room = INT32_MAX;

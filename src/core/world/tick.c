@@ -274,7 +274,7 @@ void fleck_begin_substep(fleck_world *world, fleck_instance_state *instance)
         }
         state->fastest = 0;
         state->substep.deaths = 0;
-        state->substep.updated = -1;
+        state->substep.updated = state->substep.early_births = -1;
         if (world->definition.clock && uniforms->first_substep)
             state->seconds[UPDATE_SECONDS] = state->seconds[BIRTH_SECONDS] =
                 state->seconds[REMOVAL_SECONDS] = 0;

@@ -226,19 +226,27 @@ static void shade_trails(trail_points *points, const fleck_particle_block *block
 }
 
 // Roots and quotients take long, and in short loops those of many points are under way at once.
-static void join_trails(trail_points *points, const strip_plane *given)
+static void join_trails(trail_points *points, const strip_plane *given, const char *records,
+                        const char *extras, int lines)
 {
     const strip_plane plane = *given;
     const int count = points->count;
-    for (int row = 0; row < count; row++)
+    for (int row = 0; row < count; row++) {
+        if (row * 4 < lines)
+            for (int k = 0; k < 4; k++)
+                FLECK_PREFETCH(records + 64 * (4 * row + k));
         points->across[row] =
             points->rows[row].point
                 ? across_segment(&plane, wide3_load(points->position, (row - 1) * WIDE_LANES),
                                  wide3_load(points->position, row * WIDE_LANES))
                 : wide3_of(0, 0, 0);
+    }
     points->across[count] = wide3_of(0, 0, 0);
 
     for (int row = 0; row < count; row++) {
+        if (row * 4 < lines)
+            for (int k = 0; k < 4; k++)
+                FLECK_PREFETCH(extras + 64 * (4 * row + k));
         const wide half_width = wide_load(points->half_width + row * WIDE_LANES);
         if (points->rows[row].point)
             points->joints[row] =

@@ -123,7 +123,9 @@ static void flush_trails(trail_writer *writer, trail_points *points,
                          const fleck_particle_block *block)
 {
     shade_trails(points, block, writer->source, writer->frustum);
-    join_trails(points, &writer->plane);
+    join_trails(points, &writer->plane, (char *)(writer->output->records + writer->first),
+                (char *)(writer->output->extras + writer->first),
+                (int)(writer->output->count - writer->first + 2) / 2);
     if (writer->output->sorter)
         sort_trails(writer, points);
     else

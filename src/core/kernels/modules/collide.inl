@@ -301,8 +301,7 @@ static FLECK_INLINE void collide_bounce(collide_strike *strike, const collide_re
     rest = wide_where(wide_less(round, wide_splat(COLLIDE_MAX_BOUNCES)), rest);
 
     acceleration = wide3_select(resting, wide3_along(acceleration, normal, pressing), acceleration);
-    const integrator by =
-        integrator_at(&motion->drag, i, rest, plain && lanes_are(&motion->drag, 0));
+    const integrator by = integrator_for(drag, rest, plain && lanes_are(&motion->drag, 0));
     wide3 move = integrate_move(&by, rebound, acceleration),
           after = integrate_velocity(&by, rebound, acceleration);
     if (!plain) {

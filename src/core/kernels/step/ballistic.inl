@@ -10,15 +10,17 @@ typedef struct {
     float *first;
     size_t stride;
     wide3 acceleration;
-    wide drag, now;
+    wide drag, now, step;
+    bool dragless;
     integrator by; // a whole step
     bounds_accumulator bounds;
     wide fastest; // squared
 } ballistic_pass;
 
-// Moves the vector at `i`, of which `left` are particles, and returns a bit for each that is dead.
+// Moves the vector at `i`, of which `left` are particles and the first `older` not newborn, and
+// returns a bit for each that is dead.
 // With `speeds` it also finds the highest speed, and with `starts` its bounds hold the whole move.
-static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left, bool newborn,
+static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left, int older,
                                             bool speeds, bool starts)
 {
     const size_t stride = all->stride;
@@ -26,7 +28,12 @@ static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left
     float *const positions[3] = {first, first + stride, first + 2 * stride};
     float *const velocities[3] = {first + 3 * stride, first + 4 * stride, first + 5 * stride};
     const wide age = wide_sub(all->now, wide_load(first + FLECK_BORN * stride));
-    const integrator by = newborn ? integrator_of(all->drag, age) : all->by;
+    const integrator by =
+        older >= WIDE_LANES
+            ? all->by
+            : integrator_for(all->drag,
+                             older > 0 ? wide_select(mask_first(older), all->step, age) : age,
+                             all->dragless);
 
     const wide3 start = wide3_load(positions, 0), moving = wide3_load(velocities, 0);
     const wide3 position = wide3_add(start, integrate_move(&by, moving, all->acceleration)),
@@ -48,37 +55,44 @@ static BLOCK_INLINE ballistic_pass open_ballistic(const fleck_pass *pass, bool n
 {
     const fleck_uniforms *uniforms = pass->uniforms;
     const fleck_store *store = &pass->state->live;
-    const wide drag = wide_splat(pass->state->emitter->plan.steady_drag);
+    const wide drag = wide_splat(pass->state->emitter->plan.steady_drag),
+               step = newborn ? wide_zero() : wide_splat(uniforms->step);
+    const bool dragless = WIDE_SPECIALIZES && pass->state->emitter->plan.steady_drag == 0;
     return (ballistic_pass){store->data + pass->first,
                             (size_t)store->stride,
                             wide3_splat(steady_acceleration(uniforms, pass->state->emitter)),
                             drag,
                             wide_splat(uniforms->now),
-                            integrator_of(drag, newborn ? wide_zero() : wide_splat(uniforms->step)),
+                            step,
+                            dragless,
+                            integrator_for(drag, step, dragless),
                             open_bounds(),
                             wide_zero()};
 }
 
 // The flags are constants where that matters.
-static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool newborn, bool speeds, bool starts)
+static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool speeds, bool starts)
 {
     const fleck_store *store = &pass->state->live, *upcoming = pass->upcoming;
     uint64_t *marks = store->marks + (pass->first - pass->mark_base) / 64;
-    ballistic_pass all = open_ballistic(pass, newborn);
-    const int count = pass->count,
+    ballistic_pass all = open_ballistic(pass, pass->newborn);
+    const int count = pass->count, older = pass->newborn ? 0 : pass->newborn_from - pass->first,
               upcoming_count = upcoming ? FLECK_MIN(upcoming->count, FLECK_SMALL_STORE) : 0;
 
     int deaths = 0;
     for (int first = 0; first < count; first += 64) {
         uint64_t dead = 0;
-        const int size = FLECK_MIN(count - first, 64), whole = newborn ? 0 : size & -WIDE_LANES;
+        const int size = FLECK_MIN(count - first, 64),
+                  whole = FLECK_CLAMP(older - first, 0, size) & -WIDE_LANES;
         for (int i = first; i < FLECK_MIN(first + size, upcoming_count); i += 16)
             store_prefetch(upcoming, i, true);
         FOR_LANES(i, whole)
-            dead |= (uint64_t)move_ballistic(&all, first + i, WIDE_LANES, false, speeds, starts)
-                    << i;
+            dead |=
+                (uint64_t)move_ballistic(&all, first + i, WIDE_LANES, WIDE_LANES, speeds, starts)
+                << i;
         for (int i = whole; i < size; i += WIDE_LANES)
-            dead |= (uint64_t)move_ballistic(&all, first + i, size - i, newborn, speeds, starts)
+            dead |= (uint64_t)move_ballistic(&all, first + i, size - i, older - first - i, speeds,
+                                             starts)
                     << i;
         marks[first / 64] = dead;
         deaths += bit_count(dead);
@@ -95,16 +109,14 @@ static void step_ballistic(fleck_pass *pass)
     // Between fixed steps a particle is drawn back along its path.
     const bool speeds = pass->state->emitter->plan.needs & FLECK_NEEDS_SPEED,
                starts = pass->uniforms->environment->fixed_step > 0;
-    if (WIDE_SMALL_CODE && (pass->newborn || speeds || starts))
-        ballistic_loop(pass, pass->newborn, pass->newborn || speeds, starts);
-    else if (pass->newborn)
-        ballistic_loop(pass, true, true, starts);
+    if (WIDE_SMALL_CODE && (speeds || starts))
+        ballistic_loop(pass, speeds, starts);
     else if (speeds && starts)
-        ballistic_loop(pass, false, true, true);
+        ballistic_loop(pass, true, true);
     else if (speeds)
-        ballistic_loop(pass, false, true, false);
+        ballistic_loop(pass, true, false);
     else if (starts)
-        ballistic_loop(pass, false, false, true);
+        ballistic_loop(pass, false, true);
     else
-        ballistic_loop(pass, false, false, false);
+        ballistic_loop(pass, false, false);
 }

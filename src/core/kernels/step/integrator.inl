@@ -23,6 +23,14 @@ static FLECK_INLINE integrator integrator_of(wide drag, wide time)
     return (integrator){decay, wide_mul(first, time), wide_mul(second, wide_mul(time, time))};
 }
 
+// With no drag the integrator is plain, and to the same bits.
+static FLECK_INLINE integrator integrator_for(wide drag, wide time, bool dragless)
+{
+    if (dragless)
+        return (integrator){wide_one(), time, wide_scale(wide_mul(time, time), 0.5F)};
+    return integrator_of(drag, time);
+}
+
 static FLECK_INLINE wide3 integrate_move(const integrator *by, wide3 velocity, wide3 acceleration)
 {
     return wide3_along(wide3_scale(velocity, by->first), acceleration, by->second);

@@ -1,16 +1,9 @@
 // One step of a run of particles: the modules' phases around the one integrator.
 
-// With no drag the integrator is plain, and to the same bits.
-static FLECK_INLINE integrator integrator_at(const fleck_lanes *drag, int i, wide step,
-                                             bool dragless)
-{
-    if (dragless)
-        return (integrator){wide_one(), step, wide_scale(wide_mul(step, step), 0.5F)};
-    return integrator_of(lanes_at(drag, i), step);
-}
-
-// `steady` is a constant. It says that all have one step, drag and acceleration, and no friction.
-static FLECK_INLINE void integrate_loop(const fleck_particle_block *block, bool even, bool steady)
+// For the vectors between two indices. `even` says that all have one step and drag, and `steady`,
+// a constant, that they have one acceleration too, and no friction.
+static FLECK_INLINE void integrate_loop(const fleck_particle_block *block, int first, int end,
+                                        bool even, bool steady)
 {
     const fleck_motion *motion = block->motion;
     float *const positions[3] = THREE_OF(block->position), *const velocities[3] =
@@ -18,11 +11,12 @@ static FLECK_INLINE void integrate_loop(const fleck_particle_block *block, bool 
     const float *steps = block->step;
     const bool has_friction = !steady && !lanes_are(&motion->friction, 0),
                dragless = WIDE_SPECIALIZES && lanes_are(&motion->drag, 0);
-    integrator by = integrator_at(&motion->drag, 0, wide_load(steps), dragless);
+    integrator by =
+        integrator_for(lanes_at(&motion->drag, first), wide_load(steps + first), dragless);
     wide3 acceleration = lanes3_at(motion->acceleration, 0);
-    FOR_LANES(i, block->count) {
-        if (!steady && !even && i)
-            by = integrator_at(&motion->drag, i, wide_load(steps + i), dragless);
+    for (int i = first; i < end; i += WIDE_LANES) {
+        if (!steady && !even && i > first)
+            by = integrator_for(lanes_at(&motion->drag, i), wide_load(steps + i), dragless);
         if (!steady)
             acceleration = lanes3_at(motion->acceleration, i);
         wide3 velocity = wide3_load(velocities, i);
@@ -35,15 +29,24 @@ static FLECK_INLINE void integrate_loop(const fleck_particle_block *block, bool 
     }
 }
 
-static void integrate(const fleck_particle_block *block, bool even_steps)
+// `whole_steps` says that all but the newborn live through the whole substep.
+static void integrate(const fleck_particle_block *block, bool whole_steps)
 {
     const fleck_motion *motion = block->motion;
-    const bool even = even_steps && !motion->drag.mask;
-    if (WIDE_SPECIALIZES && even && !lanes3_vary(motion->acceleration) &&
-        lanes_are(&motion->friction, 0))
-        integrate_loop(block, true, true);
-    else
-        integrate_loop(block, even, false);
+    const int count = block->count, older = count_older(block),
+              even = !whole_steps || motion->drag.mask ? 0
+                     : older < count                   ? older & -WIDE_LANES
+                                                       : count;
+    if (!WIDE_SPECIALIZES) {
+        integrate_loop(block, 0, count, even == count, false);
+        return;
+    }
+    if (even && !lanes3_vary(motion->acceleration) && lanes_are(&motion->friction, 0))
+        integrate_loop(block, 0, even, true, true);
+    else if (even)
+        integrate_loop(block, 0, even, true, false);
+    if (even < count)
+        integrate_loop(block, even, count, false, false);
 }
 
 static void add_unstored_motion(const fleck_particle_block *block)
@@ -298,7 +301,7 @@ static void step_block(fleck_particle_block *block, fleck_vec3 steady)
     }
     if (emitter->plan.needs & FLECK_NEEDS_SPIN)
         sum_spin(block);
-    integrate(block, !block->newborn && !(emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) &&
+    integrate(block, !(emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) &&
                          block->uniforms->environment->fixed_step == 0);
 
     block->x = xs;
@@ -350,6 +353,7 @@ static FLECK_NOINLINE void step_in_phases(fleck_pass *pass)
     fleck_block_look look;
     fleck_particle_block block = open_block(pass->uniforms, pass->state, &pass->state->live);
     block.newborn = pass->newborn;
+    block.newborn_from = pass->newborn_from;
     block.motion = &motion;
     block.look = &look;
     if (pass->upcoming)

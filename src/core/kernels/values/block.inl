@@ -14,6 +14,7 @@ static BLOCK_INLINE fleck_particle_block open_block(const fleck_uniforms *unifor
     block.game_axes = !state->emitter->local &&
                       (uniforms->environment->z_up || uniforms->environment->left_handed);
     block.newborn = false;
+    block.newborn_from = FLECK_NONE_NEWBORN;
     block.max_step = state->emitter->plan.lives_start_age ? uniforms->step : FLECK_HUGE;
     block.unit = state->emitter->local ? 1 : uniforms->scale;
     block.age = block.x = block.step = block.progress = NULL;
@@ -126,24 +127,33 @@ static BLOCK_INLINE void find_ages(fleck_particle_block *block, float now, float
     block->x = xs;
 }
 
+// How many of the block's particles come before the newborn.
+static FLECK_INLINE int count_older(const fleck_particle_block *block)
+{
+    return block->newborn ? 0 : FLECK_CLAMP(block->newborn_from - block->first, 0, FLECK_BLOCK);
+}
+
 // The seconds from the start of each particle's step to the end of the substep.
 static FLECK_INLINE wide step_span(const fleck_particle_block *block, int i)
 {
-    if (!block->newborn)
+    const int older = count_older(block) - i;
+    if (older >= WIDE_LANES)
         return wide_splat(block->uniforms->step);
-    return wide_min(wide_load(block->age + i), wide_splat(block->max_step));
+    const wide lived = wide_min(wide_load(block->age + i), wide_splat(block->max_step));
+    return older > 0 ? wide_select(mask_first(older), wide_splat(block->uniforms->step), lived)
+                     : lived;
 }
 
 // The seconds that each particle lives through in this step.
 static BLOCK_INLINE void find_steps(fleck_particle_block *block, float *steps)
 {
     const bool stops = (block->emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) ||
-                       block->uniforms->environment->fixed_step > 0,
-               newborn = block->newborn;
+                       block->uniforms->environment->fixed_step > 0;
     const float *ages = block->age, *lifetimes = block->lifetime;
-    const wide whole = wide_splat(newborn ? block->max_step : block->uniforms->step);
-    FOR_LANES(i, block->count) {
-        wide step = newborn ? wide_min(wide_load(ages + i), whole) : whole;
+    const int count = block->count, older = count_older(block) & -WIDE_LANES;
+    const wide whole = wide_splat(block->uniforms->step);
+    FOR_LANES(i, count) {
+        wide step = i < older ? whole : step_span(block, i);
         if (stops)
             step = wide_sub(step, wide_max(wide_sub(wide_load(ages + i), wide_load(lifetimes + i)),
                                            wide_zero()));
