@@ -134,7 +134,7 @@ bool fleck_batch_sorted(fleck_view *view, const fleck_sorted *sorted, size_t tot
         list->record_count = offset + done + count;
         batch->count = list->record_count - batch->first;
     }
-    if (view->demand.values || view->demand.layers)
+    if (demands(view, FLECK_HAS_VALUES) || demands(view, FLECK_HAS_LAYERS))
         mark_rich_batches(view, sorted->materials, total);
     return true;
 }

@@ -1,29 +1,20 @@
 // Finds what a camera has to draw: the sources that it can see, their materials, and the lights.
 #include "view.h"
 
-enum { OUT_OF_SIGHT = -1, FIRST_LEAP_RECORDS = 32768 };
+enum { FIRST_LEAP_RECORDS = 32768 };
 
-// A bit for each plane that cuts through the box, or OUT_OF_SIGHT.
-static int cutting_planes(const fleck_frustum *frustum, const fleck_box *box, float radius,
+// A bit for each plane that cuts through the box, or FLECK_OUT_OF_SIGHT.
+static int cutting_planes(const fleck_view *view, const fleck_box *box, float radius,
                           float min_pixels)
 {
-    const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F), half = vec3_sub(box->max, middle);
-    int found = 0;
-    if (min_pixels > 0)
-        radius +=
-            min_pixels *
-            (frustum->pixel[0] +
-             frustum->pixel[1] * (vec3_length(vec3_sub(middle, frustum->eye)) + vec3_length(half)));
-    for (int side = 0; side < FLECK_PLANES; side++) {
-        const float *plane = frustum->planes[side];
-        float inside = vec3_dot(vec3_of(plane), middle) + plane[3] + radius;
-        float reach =
-            fabsf(plane[0]) * half.x + fabsf(plane[1]) * half.y + fabsf(plane[2]) * half.z;
-        if (inside + reach < 0)
-            return OUT_OF_SIGHT;
-        found |= (inside - reach < 0) << side;
+    const fleck_frustum *frustum = &view->frustum;
+    if (min_pixels > 0) {
+        const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F);
+        const float furthest =
+            vec3_length(vec3_sub(middle, frustum->eye)) + vec3_length(vec3_sub(box->max, middle));
+        radius += min_pixels * (frustum->pixel[0] + frustum->pixel[1] * furthest);
     }
-    return found;
+    return view->world->kernels->cut_box(&view->planes, box, radius);
 }
 
 // With a depth buffer, opaque records of a 3D effect need no place in their layer's order.
@@ -47,18 +38,8 @@ static void add_demand(fleck_demand *demand, const fleck_emitter_state *state,
         demand->scratch +=
             slots * (FLECK_RIBBON_FLOATS +
                      (render->plan.material.has_values ? sizeof(fleck_values) / sizeof(float) : 0));
-    demand->values |= render->plan.material.has_values;
-    demand->layers |= render->plan.material.layers != NULL;
-    demand->extras |= render->plan.material.form != FLECK_FORM_CAMERA;
-    demand->by_y |= render->sort == FLECK_BY_Y;
-    if (solid)
-        return;
-    demand->splits |= render->plan.material.mesh || state->texture ||
-                      render->plan.material.texture || render->plan.material.mask_texture ||
-                      render->plan.material.distortion != 0 || render->plan.material.shader ||
-                      render->blend > FLECK_BLEND_PREMULTIPLIED;
-    demand->by_depth |= sorts_each_particle(render);
-    demand->needs_order |= render->blend != FLECK_BLEND_ADDITIVE;
+    const unsigned traits = render->plan.traits | (state->texture ? FLECK_SPLITS_BATCHES : 0);
+    demand->traits |= solid ? traits & ~(unsigned)FLECK_TRAITS_OF_ORDER : traits;
 }
 
 // The view's tolerance for trails in the world's units, at the near side of a box.
@@ -76,25 +57,27 @@ static float trail_tolerance(const fleck_view *view, const fleck_box *box)
 
 static void add_sources(fleck_view *view, const fleck_instance_state *instance,
                         const fleck_emitter_state *state, const fleck_render *render,
-                        const fleck_box *box)
+                        const fleck_box *box, bool solid)
 {
     const fleck_world *world = view->world;
     const bool quads = render->plan.material.form != FLECK_FORM_SEGMENT;
     const float radius =
         view->definition.cull ? fleck_render_radius(&instance->uniforms, state, render) : FLECK_FAR;
-    const int planes = view->definition.cull ? cutting_planes(&view->frustum, box, radius,
-                                                              render->plan.material.min_pixels)
-                                             : 0;
+    const int planes = view->definition.cull
+                           ? cutting_planes(view, box, radius, render->plan.material.min_pixels)
+                           : 0;
     const float depth = vec3_dot(vec3_sub(instance->uniforms.matrix.origin, view->frustum.eye),
                                  view->frustum.forward);
     // Between fixed steps, some are not born yet and some that linger are still alive.
     const bool between = environment_lag(&world->environment) * instance->uniforms.last_step > 0,
                reversed = quads && render->sort == FLECK_NEWEST_FIRST;
     const uint32_t order = (uint32_t)view->source_count;
-    for (int i = 0; i < 2 && planes != OUT_OF_SIGHT; i++) {
-        const bool live = i ^ reversed;
+    const bool lingers =
+        state->lingering.count && (render->type == FLECK_TRAIL || (quads && between));
+    for (int i = 0; i <= lingers && planes != FLECK_OUT_OF_SIGHT; i++) {
+        const bool live = !lingers || i != reversed;
         const fleck_store *store = live ? &state->live : &state->lingering;
-        if (!store->count || !(live || render->type == FLECK_TRAIL || (quads && between)))
+        if (!store->count)
             continue;
         fleck_source *source = (fleck_source *)view->sources.data + view->source_count++;
         source->uniforms = source->whole = &instance->uniforms;
@@ -111,7 +94,7 @@ static void add_sources(fleck_view *view, const fleck_instance_state *instance,
         source->order = order;
         source->count = store->count;
         source->texture = state->texture;
-        source->solid = is_solid(view, &instance->uniforms, render);
+        source->solid = solid;
         source->by_depth = sorts_each_particle(render);
         source->reversed = reversed;
         source->planes = (uint8_t)(quads ? planes : 0);
@@ -189,12 +172,13 @@ static bool gather_emitter(fleck_view *view, const fleck_instance_state *instanc
         const int layer = instance->saved.layer + render->layer;
         if (render->type == FLECK_UNSEEN)
             continue;
-        const bool wanted = layer >= camera->min_layer && layer <= camera->max_layer;
+        const bool wanted = layer >= camera->min_layer && layer <= camera->max_layer,
+                   solid = is_solid(view, &instance->uniforms, render);
         if (shows && wanted)
-            add_sources(view, instance, state, render, &box);
+            add_sources(view, instance, state, render, &box, solid);
         else if (FLECK_MAY_COMPUTE && state->gpu && state->gpu->bound && wanted)
             add_gpu_source(view, instance, state, render);
-        add_demand(&view->demand, state, render, is_solid(view, &instance->uniforms, render));
+        add_demand(&view->demand, state, render, solid);
     }
     const int light_layer =
         instance->saved.layer + (emitter->renders.count ? emitter_render(emitter, 0)->layer : 0);
@@ -228,6 +212,7 @@ static bool place_sources(fleck_view *view)
 bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera *camera)
 {
     view->demand = (fleck_demand){0};
+    view->planes = fleck_planes_of(&view->frustum);
     view->source_count = 0;
     fleck_release_shown_effects(view);
     for (int i = next_listed(world, 0); i < world->order_count; i = next_listed(world, i + 1)) {

@@ -281,7 +281,7 @@ static bool draw_sorted(layer_work *work)
 static bool reserve_buffers(fleck_view *view, const fleck_world *world)
 {
     const fleck_demand *demand = &view->demand;
-    const bool sorts = demand->by_depth && demand->needs_order &&
+    const bool sorts = demands(view, FLECK_SORTS_EACH) && demands(view, FLECK_BLENDS_IN_ORDER) &&
                        view->definition.transparency == FLECK_TRANSPARENCY_SORT;
     const fleck_source *sources = view->sources.data;
     size_t most = 0;
@@ -296,26 +296,29 @@ static bool reserve_buffers(fleck_view *view, const fleck_world *world)
         return false;
     view->records = given ? view->given_records : view->own_records.data;
     // Where kinds of batch are interleaved by depth, each record could need a batch of its own.
-    return view_reserve(view, &view->extras, demand->extras ? demand->records : 0,
+    return view_reserve(view, &view->extras, demands(view, FLECK_HAS_EXTRAS) ? demand->records : 0,
                         sizeof(fleck_extra), false) &&
-           view_reserve(view, &view->values, demand->values ? demand->records : 0,
+           view_reserve(view, &view->values, demands(view, FLECK_HAS_VALUES) ? demand->records : 0,
                         sizeof(fleck_values), false) &&
            view_reserve(view, &view->order, 2 * demand->sources, sizeof(fleck_source *), false) &&
            view_reserve(view, &view->pieces, demand->pieces, sizeof(fleck_piece), false) &&
            view_reserve(view, &view->job_starts, demand->pieces + 1, sizeof(int), false) &&
            view_reserve(view, &view->scratch, demand->scratch, sizeof(float), false) &&
            view_reserve(view, &view->batches,
-                        demand->sources + (sorts && demand->splits ? demand->records : 0),
+                        demand->sources +
+                            (sorts && demands(view, FLECK_SPLITS_BATCHES) ? demand->records : 0),
                         sizeof(fleck_batch), false) &&
            view_reserve(view, &view->record_materials,
-                        sorts && demand->splits ? demand->records : 0, sizeof(uint16_t), false) &&
-           view_reserve(view, &view->record_tags,
-                        sorts && demand->splits ? demand->records + 2 * TAG_MARGIN : 0,
-                        sizeof(uint32_t), false) &&
+                        sorts && demands(view, FLECK_SPLITS_BATCHES) ? demand->records : 0,
+                        sizeof(uint16_t), false) &&
+           view_reserve(
+               view, &view->record_tags,
+               sorts && demands(view, FLECK_SPLITS_BATCHES) ? demand->records + 2 * TAG_MARGIN : 0,
+               sizeof(uint32_t), false) &&
            (!sorts ||
             fleck_sorter_reserve(&view->sorter, &view->definition.allocator, demand->records,
-                                 demand->sources, world->definition.threads, demand->extras,
-                                 demand->values));
+                                 demand->sources, world->definition.threads,
+                                 demands(view, FLECK_HAS_EXTRAS), demands(view, FLECK_HAS_VALUES)));
 }
 
 bool fleck_draw_on_cpu(fleck_view *view, const fleck_source *const *sources, int count, bool sorted,

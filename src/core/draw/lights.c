@@ -1,6 +1,12 @@
 // The lights of a draw list: those that reach into the picture, by how much they add to it.
 #include "view.h"
 
+static bool is_in_sight(const fleck_view *view, fleck_vec3 center, float radius)
+{
+    return view->world->kernels->cut_box(&view->planes, &(fleck_box){center, center}, radius) !=
+           FLECK_OUT_OF_SIGHT;
+}
+
 void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
                          const fleck_emitter_state *state, const fleck_box *box)
 {
@@ -9,23 +15,22 @@ void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
     const fleck_unknowns unknowns = live_unknowns(uniforms, state->emitter);
     const float range = (float)fleck_scalar_span(&state->emitter->light.range, &unknowns).high *
                         uniforms->scale * (placement ? placement->scale : 1);
-    const fleck_vec3 middle = vec3_mix(box->min, box->max, 0.5F);
-    if (cull &&
-        !frustum_touches(&view->frustum, middle, vec3_length(vec3_sub(box->max, middle)) + range))
+    if (cull && view->world->kernels->cut_box(&view->planes, box, range) == FLECK_OUT_OF_SIGHT)
         return;
 
     fleck_light *lights = (fleck_light *)view->lights.data + view->list.light_count;
     const int count = view->world->kernels->lights(uniforms, state, lights);
     int kept = 0;
     for (int i = 0; i < count; i++)
-        if (!cull || frustum_touches(&view->frustum, lights[i].position, lights[i].range))
+        if (!cull || is_in_sight(view, lights[i].position, lights[i].range))
             lights[kept++] = lights[i];
     view->list.light_count += kept;
 }
 
 // Its brightness, times the part of the picture that its range covers.
-static float contribution(const fleck_frustum *frustum, const fleck_light *light)
+static float contribution(const fleck_view *view, const fleck_light *light)
 {
+    const fleck_frustum *frustum = &view->frustum;
     const float brightness =
         0.2126F * light->color[0] + 0.7152F * light->color[1] + 0.0722F * light->color[2];
     const fleck_vec3 offset = vec3_sub(light->position, frustum->eye);
@@ -33,7 +38,7 @@ static float contribution(const fleck_frustum *frustum, const fleck_light *light
     if (!frustum->perspective)
         return brightness * area;
     // One whose own position is out of sight lights only an edge of the picture.
-    const float seen = frustum_touches(frustum, light->position, 0) ? 1 : 0.25F;
+    const float seen = is_in_sight(view, light->position, 0) ? 1 : 0.25F;
     return brightness * seen * area / FLECK_MAX(area + vec3_dot(offset, offset), 1e-18F);
 }
 
@@ -46,8 +51,7 @@ void fleck_rank_lights(fleck_view *view)
     uint64_t *ranks = view->light_ranks.data;
     fleck_light *unranked = (fleck_light *)(ranks + count);
     for (size_t i = 0; i < count; i++) {
-        const float adds = contribution(&view->frustum, &lights[i]),
-                    held = FLECK_CLAMP(adds, 0, FLECK_FAR);
+        const float adds = contribution(view, &lights[i]), held = FLECK_CLAMP(adds, 0, FLECK_FAR);
         uint32_t bits;
         memcpy(&bits, &held, sizeof bits);
         ranks[i] = (uint64_t)~bits << 32 | i;

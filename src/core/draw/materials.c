@@ -113,8 +113,8 @@ bool fleck_gather_materials(fleck_view *view)
         table_size *= 2;
     if (!view_reserve(view, &view->effects, most, sizeof(fleck_effect *), false) ||
         !view_reserve(view, &view->materials, most, sizeof(fleck_material), false) ||
-        !view_reserve(view, &view->layers, view->demand.layers ? most : 0, sizeof(fleck_layers),
-                      false) ||
+        !view_reserve(view, &view->layers, demands(view, FLECK_HAS_LAYERS) ? most : 0,
+                      sizeof(fleck_layers), false) ||
         !view_reserve(view, &view->material_table, table_size, sizeof(fleck_material_entry), true))
         return false;
     // Entries of earlier lists count as empty, so the table is cleared only when it is new.

@@ -114,8 +114,8 @@ const fleck_draw_list *fleck_view_draw(fleck_view *view, const fleck_world *worl
         list->incomplete = true;
     }
     list->records = view->records;
-    list->extras = view->demand.extras ? view->extras.data : NULL;
-    list->values = view->demand.values ? view->values.data : NULL;
+    list->extras = demands(view, FLECK_HAS_EXTRAS) ? view->extras.data : NULL;
+    list->values = demands(view, FLECK_HAS_VALUES) ? view->values.data : NULL;
     list->batches = view->batches.data;
     list->materials = view->materials.data;
     list->lights = view->lights.data;

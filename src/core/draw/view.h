@@ -15,9 +15,9 @@
 // The most that drawing the world could take, by the room in its stores.
 typedef struct fleck_demand {
     size_t sources, pieces, records, scratch, lights, placed;
-    bool extras, values, layers, by_depth, by_y, needs_order;
-    bool gpu;    // some source is on the GPU
-    bool splits; // some material cannot share a batch with plain billboards
+    unsigned traits; // of any render
+    bool gpu;        // some source is on the GPU
+
 } fleck_demand;
 
 typedef struct fleck_material_entry {
@@ -47,6 +47,7 @@ struct fleck_view {
     fleck_draw_list list;
     const fleck_world *world; // while it draws
     fleck_frustum frustum;
+    fleck_plane_columns planes; // the frustum's
     fleck_demand demand;
     int source_count;
     size_t particle_count; // of the sources that are being drawn
@@ -105,9 +106,14 @@ static inline bool view_reserve(fleck_view *view, fleck_buffer *buffer, size_t c
             fleck_buffer_reserve(buffer, &view->definition.allocator, count * size, keep));
 }
 
+static inline bool demands(const fleck_view *view, unsigned traits)
+{
+    return (view->demand.traits & traits) != 0;
+}
+
 static inline bool sorts_each_particle(const fleck_render *render)
 {
-    return render->sort == FLECK_BY_DEPTH || render->sort == FLECK_BY_Y;
+    return render->plan.traits & FLECK_SORTS_EACH;
 }
 
 // The most records that one particle of a render gives.

@@ -54,7 +54,7 @@ static void sort_y_entries(y_entry *entries, y_entry *room, size_t count)
 
 static bool moves_particles(const fleck_view *view)
 {
-    return view->y_sort.order == FLECK_SORT_PARTICLES_BY_Y || view->demand.by_y;
+    return view->y_sort.order == FLECK_SORT_PARTICLES_BY_Y || demands(view, FLECK_SORTS_BY_Y);
 }
 
 static bool reserve_y_sort(fleck_view *view)
@@ -63,7 +63,8 @@ static bool reserve_y_sort(fleck_view *view)
     const fleck_demand *demand = &view->demand;
     const size_t moved = moves_particles(view) ? demand->records : 0;
     // A solid source is left out of `splits`, but here its records may come between others.
-    const size_t batches = demand->sources + (demand->splits ? demand->records : moved);
+    const size_t batches =
+        demand->sources + (demands(view, FLECK_SPLITS_BATCHES) ? demand->records : moved);
 
     return demand->records <= UINT32_MAX &&
            view_reserve(view, &sort->sources, 2 * demand->sources, sizeof(y_entry), false) &&
@@ -146,9 +147,9 @@ static bool sort_particles(fleck_view *view)
     key_particles(view);
     sort_y_entries(entries, sort->entries[1].data, count);
     reorder_rows(view->records, sort->rows.data, entries, count);
-    if (view->demand.extras)
+    if (demands(view, FLECK_HAS_EXTRAS))
         reorder_rows(view->extras.data, sort->rows.data, entries, count);
-    if (view->demand.values)
+    if (demands(view, FLECK_HAS_VALUES))
         reorder_rows(view->values.data, sort->rows.data, entries, count);
 
     view->list.record_count = 0;

@@ -108,8 +108,21 @@ enum {
     FLECK_CONTACT_COLUMNS,
 };
 
+// What a render asks of a view.
+enum {
+    FLECK_HAS_EXTRAS = 1 << 0,
+    FLECK_HAS_VALUES = 1 << 1,
+    FLECK_HAS_LAYERS = 1 << 2,
+    FLECK_SORTS_BY_Y = 1 << 3,
+    FLECK_SORTS_EACH = 1 << 4, // particle, by depth or by y
+    FLECK_BLENDS_IN_ORDER = 1 << 5,
+    FLECK_SPLITS_BATCHES = 1 << 6, // it cannot share one with plain billboards
+    FLECK_TRAITS_OF_ORDER = FLECK_SORTS_EACH | FLECK_BLENDS_IN_ORDER | FLECK_SPLITS_BATCHES,
+};
+
 typedef struct fleck_render_plan {
     fleck_material material;
+    unsigned traits;
     unsigned depends;  // what the material's scalars vary with
     bool scrolls;      // some texture moves with the instance's time
     bool own_material; // for that or for a parameter, each instance has its own

@@ -139,6 +139,21 @@ static bool may_stop(const fleck_emitter *emitter)
            (plan->steady_drag > 0 && !pushed);
 }
 
+static unsigned find_traits(const fleck_render *render)
+{
+    const fleck_material *material = &render->plan.material;
+    const bool splits = material->mesh || material->texture || material->mask_texture ||
+                        material->distortion != 0 || material->shader ||
+                        render->blend > FLECK_BLEND_PREMULTIPLIED;
+    return (material->form != FLECK_FORM_CAMERA ? FLECK_HAS_EXTRAS : 0) |
+           (material->has_values ? FLECK_HAS_VALUES : 0) |
+           (material->layers ? FLECK_HAS_LAYERS : 0) |
+           (render->sort == FLECK_BY_Y ? FLECK_SORTS_BY_Y | FLECK_SORTS_EACH : 0) |
+           (render->sort == FLECK_BY_DEPTH ? FLECK_SORTS_EACH : 0) |
+           (render->blend != FLECK_BLEND_ADDITIVE ? FLECK_BLENDS_IN_ORDER : 0) |
+           (splits ? FLECK_SPLITS_BATCHES : 0);
+}
+
 static void plan_render(fleck_emitter *emitter, fleck_render *render)
 {
     const fleck_start *start = &emitter->start;
@@ -146,6 +161,7 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
                            !scalar_is(&start->spin_axis.part[1], 0) ||
                            !scalar_is(&start->spin_axis.part[2], 1);
     fleck_plan_material(render);
+    render->plan.traits = find_traits(render);
     render->plan.own_material |= render->edge.given && fleck_grade_depends(emitter->grade);
     const fleck_flipbook *book = &render->flipbook;
     const unsigned depends = emitter->plan.look_depends | render->plan.depends |

@@ -92,6 +92,7 @@ const fleck_kernels WIDE_NAME(fleck_kernels) = {
     .read = read_kernel,
     .lights = lights_kernel,
     .find_spheres = find_spheres_kernel,
+    .cut_box = cut_box_kernel,
     .draw = draw_kernel,
 #if !WIDE_RECORDS
     .rank = WIDE_SMALL_CODE ? NULL : rank_kernel,

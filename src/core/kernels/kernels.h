@@ -49,6 +49,9 @@ typedef struct fleck_kernels {
     // radius, each a whole number of 64 long.
     void (*find_spheres)(const float *const spheres[4], int count, const fleck_frustum *frustum,
                          uint64_t *found);
+    // A bit for each plane that cuts through a box that is grown by `radius`, or
+    // FLECK_OUT_OF_SIGHT.
+    int (*cut_box)(const fleck_plane_columns *planes, const fleck_box *box, float radius);
     // Draws pieces, each from its `offset`, and notes how many `records` each gave.
     void (*draw)(fleck_piece *pieces, int count, const fleck_frustum *frustum, fleck_output output);
     // Or NULL. Writes an entry for each quad of the pieces that shows, and returns how many. A

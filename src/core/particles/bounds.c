@@ -2,27 +2,37 @@
 // bounded from the effect's values, so that no particle is looked at.
 #include "bounds.h"
 
+// The most that a particle's size can be along an axis, in the effect's units.
+static FLECK_NOINLINE float varying_size(const fleck_uniforms *uniforms,
+                                         const fleck_emitter_state *state, int axis)
+{
+    const fleck_emitter *emitter = state->emitter;
+    const fleck_unknowns unknowns = live_unknowns(uniforms, emitter);
+    const float start = store_has(&state->live, FLECK_SIZE)
+                            ? state->largest[store_has(&state->live, FLECK_SIZE + axis) ? axis : 0]
+                            : emitter->plan.size_reach[axis];
+    return start * (emitter->plan.size_varies ? (float)fleck_size_factor(emitter, axis, &unknowns)
+                                              : emitter->plan.size_factor[axis]);
+}
+
 float fleck_render_radius(const fleck_uniforms *uniforms, const fleck_emitter_state *state,
                           const fleck_render *render)
 {
     fleck_uniforms room;
     uniforms = emitter_uniforms(uniforms, state->emitter, &room);
     const fleck_emitter *emitter = state->emitter;
-    const fleck_unknowns unknowns = live_unknowns(uniforms, emitter);
-    float size[3];
-    for (int axis = 0; axis < 3; axis++) {
-        bool stored = store_has(&state->live, FLECK_SIZE);
-        float start = !stored
-                          ? emitter->plan.size_reach[axis]
-                          : state->largest[store_has(&state->live, FLECK_SIZE + axis) ? axis : 0];
-        float factor = emitter->plan.size_varies
-                           ? (float)fleck_size_factor(emitter, axis, &unknowns)
-                           : emitter->plan.size_factor[axis];
-        float reach = emitter->plan.size_unknown ? FLECK_HUGE
-                                                 : start * factor * size_scale(uniforms, emitter);
+    const fleck_emitter_plan *plan = &emitter->plan;
+    const bool varies = plan->size_varies || store_has(&state->live, FLECK_SIZE);
+    const float scale = size_scale(uniforms, emitter);
+    float size[3] = {FLECK_HUGE, FLECK_HUGE, FLECK_HUGE};
+    for (int axis = 0; axis < 3 && !plan->size_unknown; axis++) {
+        const float reach = scale * (varies ? varying_size(uniforms, state, axis)
+                                            : plan->size_reach[axis] * plan->size_factor[axis]);
         size[axis] = FLECK_MIN(reach, FLECK_HUGE);
     }
+
     if (render->plan.material.form == FLECK_FORM_SEGMENT) {
+        const fleck_unknowns unknowns = live_unknowns(uniforms, emitter);
         fleck_span width = fleck_scalar_span(&render->trail.width, &unknowns);
         return (render->trail.inherit_width ? size[0] : uniforms->scale) *
                (float)FLECK_MAX(-width.low, width.high) * FLECK_MAX_MITRE / 2;

@@ -68,3 +68,12 @@ fleck_frustum fleck_frustum_of(const fleck_camera *camera)
     find_planes(&frustum, camera);
     return frustum;
 }
+
+fleck_plane_columns fleck_planes_of(const fleck_frustum *frustum)
+{
+    fleck_plane_columns columns = {0};
+    for (int side = 0; side < FLECK_PLANES; side++)
+        for (int k = 0; k < 4; k++)
+            columns.parts[k][side] = frustum->planes[side][k];
+    return columns;
+}

@@ -2,6 +2,8 @@
 #ifndef FLECK_FRUSTUM_H
 #define FLECK_FRUSTUM_H
 
+#include "store.h"
+
 #include "core/base/maths.h"
 #include "fleck/draw.h"
 
@@ -17,6 +19,16 @@ typedef struct fleck_frustum {
     fleck_color_space color_space; // that is drawn in
 } fleck_frustum;
 
+// Its planes as columns, for a kernel: the parts of the normals, and the offsets. The lanes to
+// spare are zeros, which cut nothing.
+typedef struct fleck_plane_columns {
+    float parts[4][FLECK_MAX_LANES];
+} fleck_plane_columns;
+
+// In place of a bit for each plane that cuts through something.
+#define FLECK_OUT_OF_SIGHT (-1)
+
+fleck_plane_columns fleck_planes_of(const fleck_frustum *frustum);
 fleck_frustum fleck_frustum_of(const fleck_camera *camera);
 
 static inline bool frustum_touches(const fleck_frustum *frustum, fleck_vec3 center, float radius)

@@ -161,3 +161,23 @@ static void find_spheres_kernel(const float *const spheres[4], int count,
         found[first / 64] |= bits;
     }
 }
+
+static int cut_box_kernel(const fleck_plane_columns *planes, const fleck_box *box, float radius)
+{
+    const wide3 high = wide3_splat(box->max),
+                middle = wide3_mix(wide3_splat(box->min), high, wide_splat(0.5F)),
+                half = wide3_sub(high, middle);
+    unsigned cutting = 0, beyond = 0;
+    FOR_LANES(i, FLECK_PLANES) {
+        const wide3 normal = wide3_load(planes->parts, i);
+        const wide inside = wide_add(
+                       wide_add(wide3_dot(normal, middle), wide_load(planes->parts[3] + i)),
+                       wide_splat(radius)),
+                   reach = wide3_dot(
+                       (wide3){wide_abs(normal.x), wide_abs(normal.y), wide_abs(normal.z)}, half);
+        beyond |= mask_bits(wide_less(wide_add(inside, reach), wide_zero())) << i;
+        cutting |= mask_bits(wide_less(inside, reach)) << i;
+    }
+    const unsigned all = (1U << FLECK_PLANES) - 1;
+    return beyond & all ? FLECK_OUT_OF_SIGHT : (int)(cutting & all);
+}

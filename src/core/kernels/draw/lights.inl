@@ -1,14 +1,33 @@
 // Turns an emitter's particles into its lights. Those with the lowest random samples carry them, so
 // a light stays with its particle.
 
+static FLECK_INLINE wide_bits light_samples(const uint32_t *keys)
+{
+    return bits_mix(bits_xor(bits_load(keys), bits_splat(0x2545F491U)));
+}
+
+// A bound on the top 24 bits of the `wanted` lowest samples, from the first few particles.
+static FLECK_INLINE float bound_light_samples(const uint32_t *keys, int count, int wanted)
+{
+    const wide none = wide_splat(FLECK_FAR);
+    wide lowest = none;
+    FOR_LANES(i, FLECK_MIN(count, 64))
+        lowest = wide_min(wide_select(mask_first(count - i),
+                                      wide_from_bits(bits_right(light_samples(keys + i), 8)), none),
+                          lowest);
+    for (int taken = 1; taken < wanted; taken++)
+        lowest = wide_select(wide_greater(lowest, wide_splat(wide_lowest(lowest))), lowest, none);
+    return wide_lowest(lowest);
+}
+
 // `chosen` rises: a sample above an index.
 static int choose_lights(uint64_t chosen[FLECK_MAX_LIGHTS + 1], const fleck_store *live, int wanted)
 {
     const uint32_t *keys = (const uint32_t *)store_at(live, FLECK_KEY);
     int count = 0;
-    wide worst = wide_splat(FLECK_FAR);
+    wide worst = wide_splat(bound_light_samples(keys, live->count, wanted));
     FOR_LANES(i, live->count) {
-        const wide_bits samples = bits_mix(bits_xor(bits_load(keys + i), bits_splat(0x2545F491U)));
+        const wide_bits samples = light_samples(keys + i);
         const wide rough = wide_from_bits(bits_right(samples, 8));
         unsigned better =
             mask_bits(mask_and(mask_first(live->count - i), wide_at_most(rough, worst)));

@@ -33,10 +33,9 @@ static FLECK_INLINE wide pack_channels(wide low, wide high, int word)
 #endif
 }
 
-static FLECK_INLINE wide pack_color(const fleck_lanes color[4], int word, int i, bool varied)
+static FLECK_INLINE wide pack_color(const fleck_lanes color[4], int word, int i)
 {
-    return pack_channels(lanes_read(&color[2 * word], i, varied),
-                         lanes_read(&color[2 * word + 1], i, varied), word);
+    return pack_channels(lanes_at(&color[2 * word], i), lanes_at(&color[2 * word + 1], i), word);
 }
 
 static FLECK_INLINE wide pack_rotation(wide degrees, uint32_t material)
@@ -74,32 +73,34 @@ static FLECK_INLINE void write_rows(row_target to, int i, int count, const wide 
         copy_row(first + 32 * (size_t)(i + row), rows[row], to.streaming);
 }
 
-// `square` and `varied` are constants: one size stands for both, and it, the rotation and all four
-// channels differ among the particles.
+// Each particle must have its own size and alpha, and if `tinted` its own colour. That and `square`
+// are constants.
 static FLECK_INLINE void records_loop(row_target records, const fleck_particle_block *block,
-                                      uint32_t material, bool square, bool varied)
+                                      uint32_t material, bool square, bool tinted)
 {
     const fleck_block_look *look = block->look;
-    const float *const position[3] = {block->position[0], block->position[1], block->position[2]};
+    const float *const position[3] = THREE_OF(block->position);
     const int count = block->count;
-    const bool turned = varied || !WIDE_SPECIALIZES || look->rotation.mask,
-               tinted = varied || !WIDE_SPECIALIZES || (look->color[0].mask | look->color[1].mask);
+    const bool turned = !WIDE_SPECIALIZES || look->rotation.mask;
     const wide rotation =
                    turned ? wide_zero() : pack_rotation(lanes_at(&look->rotation, 0), material),
-               red_green = tinted ? wide_zero() : pack_color(look->color, 0, 0, false);
+               red_green = tinted ? wide_zero() : pack_color(look->color, 0, 0),
+               blue = wide_load(look->color[2].value);
     const void *const *prefetches = take_prefetches(block);
     FOR_LANES(i, count) {
         run_prefetches(prefetches, i);
-        wide width = as_half(lanes_read(&look->size[0], i, varied));
-        wide words[8] = {
+        const wide width = as_half(lanes_own(&look->size[0], i));
+        const wide words[8] = {
             wide_load(position[0] + i),
             wide_load(position[1] + i),
             wide_load(position[2] + i),
-            wide_pack_halves(width, square ? width : as_half(lanes_at(&look->size[1], i))),
-            tinted ? pack_color(look->color, 0, i, varied) : red_green,
-            pack_color(look->color, 1, i, varied),
-            turned ? pack_rotation(lanes_read(&look->rotation, i, varied), material) : rotation};
-        words[7] = lanes_at(&look->frame, i);
+            wide_pack_halves(width, square ? width : as_half(lanes_own(&look->size[1], i))),
+            tinted ? pack_channels(lanes_own(&look->color[0], i), lanes_own(&look->color[1], i), 0)
+                   : red_green,
+            pack_channels(tinted ? lanes_own(&look->color[2], i) : blue,
+                          lanes_own(&look->color[3], i), 1),
+            turned ? pack_rotation(lanes_own(&look->rotation, i), material) : rotation,
+            lanes_at(&look->frame, i)};
         write_rows(records, i, count, words);
     }
 }
@@ -107,14 +108,25 @@ static FLECK_INLINE void records_loop(row_target records, const fleck_particle_b
 static FLECK_NOINLINE void write_records(row_target records, const fleck_particle_block *block,
                                          uint32_t material)
 {
-    const fleck_block_look *look = block->look;
-    if (!look->square)
-        records_loop(records, block, material, false, false);
-    else if (look->size[0].mask & look->rotation.mask & look->color[0].mask & look->color[1].mask &
-             look->color[2].mask & look->color[3].mask)
+    fleck_block_look *look = block->look;
+    if (!WIDE_SPECIALIZES) {
+        records_loop(records, block, material, look->square, true);
+        return;
+    }
+    const bool tinted = lanes3_vary(look->color);
+    for (int axis = 0; axis < (look->square ? 1 : 2); axis++)
+        lanes_spread(&look->size[axis], block->count);
+    for (int channel = tinted ? 0 : 3; channel < 4; channel++)
+        lanes_spread(&look->color[channel], block->count);
+
+    if (look->square && tinted)
         records_loop(records, block, material, true, true);
-    else
+    else if (look->square)
         records_loop(records, block, material, true, false);
+    else if (tinted)
+        records_loop(records, block, material, false, true);
+    else
+        records_loop(records, block, material, false, false);
 }
 
 // Copies the records that waited in `keys` to the output, without those that do not show.

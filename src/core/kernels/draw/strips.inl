@@ -100,8 +100,8 @@ static void shade_points(float *const colors[2], strip_look *look,
         convert_colors(look->color, frustum->color_space, points->count);
 
     FOR_LANES(i, points->count) {
-        wide_store(colors[0] + i, pack_color(look->color, 0, i, false));
-        wide_store(colors[1] + i, pack_color(look->color, 1, i, false));
+        wide_store(colors[0] + i, pack_color(look->color, 0, i));
+        wide_store(colors[1] + i, pack_color(look->color, 1, i));
     }
 }
 

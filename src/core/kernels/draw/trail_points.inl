@@ -225,16 +225,27 @@ static void shade_trails(trail_points *points, const fleck_particle_block *block
     }
 }
 
+// Asks for a vector of the `count` rows from `first` on.
+static FLECK_INLINE void prefetch_rows(const void *first, int i, size_t count)
+{
+    if ((size_t)i >= count)
+        return;
+    FLECK_UNROLL
+    for (int row = 0; row < WIDE_LANES; row += 2)
+        FLECK_PREFETCH((const fleck_record *)first + i + row);
+}
+
 // Roots and quotients take long, and in short loops those of many points are under way at once.
-static void join_trails(trail_points *points, const strip_plane *given, const char *records,
-                        const char *extras, int lines)
+// Meanwhile it fetches the memory of the output's last `segments`.
+static void join_trails(trail_points *points, const strip_plane *given, const fleck_output *output,
+                        size_t segments)
 {
     const strip_plane plane = *given;
     const int count = points->count;
+    const fleck_record *records = output->records + (output->count - segments);
+    const fleck_extra *extras = output->extras + (output->count - segments);
     for (int row = 0; row < count; row++) {
-        if (row * 4 < lines)
-            for (int k = 0; k < 4; k++)
-                FLECK_PREFETCH(records + 64 * (4 * row + k));
+        prefetch_rows(records, row * WIDE_LANES, segments);
         points->across[row] =
             points->rows[row].point
                 ? across_segment(&plane, wide3_load(points->position, (row - 1) * WIDE_LANES),
@@ -244,9 +255,7 @@ static void join_trails(trail_points *points, const strip_plane *given, const ch
     points->across[count] = wide3_of(0, 0, 0);
 
     for (int row = 0; row < count; row++) {
-        if (row * 4 < lines)
-            for (int k = 0; k < 4; k++)
-                FLECK_PREFETCH(extras + 64 * (4 * row + k));
+        prefetch_rows(extras, row * WIDE_LANES, segments);
         const wide half_width = wide_load(points->half_width + row * WIDE_LANES);
         if (points->rows[row].point)
             points->joints[row] =

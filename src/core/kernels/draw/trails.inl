@@ -123,9 +123,7 @@ static void flush_trails(trail_writer *writer, trail_points *points,
                          const fleck_particle_block *block)
 {
     shade_trails(points, block, writer->source, writer->frustum);
-    join_trails(points, &writer->plane, (char *)(writer->output->records + writer->first),
-                (char *)(writer->output->extras + writer->first),
-                (int)(writer->output->count - writer->first + 2) / 2);
+    join_trails(points, &writer->plane, writer->output, writer->output->count - writer->first);
     if (writer->output->sorter)
         sort_trails(writer, points);
     else

@@ -345,77 +345,9 @@ static void collide_respond(const collide_module *collide, int owner, sweep_set 
     }
 }
 
-// The first meeting of a vector's segments with a still plane.
-static FLECK_INLINE contact collide_meet_floor(const obstacle *plane, wide3 from, wide3 to,
-                                               wide radius, wide seconds)
-{
-    contact met = meet_plane(plane, wide3_sub(from, wide3_splat(plane->axes.origin)),
-                             wide3_sub(to, from), radius);
-    met.hits = mask_and(met.hits, wide_greater(seconds, wide_zero()));
-    return met;
-}
-
-// With one still plane and no unstored motion, each vector makes all its bounces by itself, and
-// needs no sweep_set. False if that is not the case.
-static bool collide_with_floor(const collide_module *collide, fleck_particle_block *block)
-{
-    const fleck_motion *motion = block->motion;
-    const unsigned depends = collide->bounce.is.depends | collide->friction.is.depends |
-                             collide->life_loss.is.depends | collide->min_speed.is.depends |
-                             collide->radius_scale.is.depends | block->emitter->plan.look_depends;
-    if (collide->next || collide->shape != FLECK_COLLIDER_PLANE ||
-        (depends & (FLECK_BY_SPEED | FLECK_BY_POSITION)) || !lanes3_are_zero(motion->drift) ||
-        !lanes_are(&motion->speed_scale, 1))
-        return false;
-    const obstacle plane = collide_obstacle(collide, block, false);
-    if (plane.moves)
-        return false;
-
-    const float *const ends[3] = THREE_OF(block->position);
-    const float *steps = block->step;
-    fleck_lanes radius;
-    collide_radius(&radius, collide, block);
-    int struck[FLECK_BLOCK / WIDE_LANES], count = 0;
-    FOR_LANES(i, block->count) {
-        struck[count] = i;
-        count +=
-            mask_any(collide_meet_floor(&plane, wide3_load(motion->start, i), wide3_load(ends, i),
-                                        lanes_at(&radius, i), wide_load(steps + i))
-                         .hits);
-    }
-    if (!count)
-        return true;
-
-    collide_response response;
-    collide_open_response(&response, collide, block);
-    const wide whole = wide_splat(block->uniforms->step);
-    const bool slides = !lanes_are(&response.friction, 0);
-    const wide whole_slide = slides ? collide_slide(&response, 0, whole) : wide_one();
-    for (int n = 0; n < count; n++) {
-        const int i = struck[n];
-        collide_strike strike = {.from = wide3_load(motion->start, i),
-                                 .surface_velocity = wide3_of(0, 0, 0),
-                                 .left =
-                                     wide_where(mask_first(block->count - i), wide_load(steps + i)),
-                                 .surface = wide_zero()};
-        for (int round = 1; round <= COLLIDE_MAX_BOUNCES; round++) {
-            strike.met = collide_meet_floor(&plane, strike.from, wide3_load(ends, i),
-                                            lanes_at(&radius, i), strike.left);
-            if (!mask_any(strike.met.hits))
-                break;
-            const wide_mask hit = strike.met.hits =
-                mask_and(strike.met.hits, wide_at_most(strike.met.fraction, wide_one()));
-            const wide_mask other =
-                mask_or(wide_less(strike.left, whole), wide_greater(strike.left, whole));
-            strike.sliding = slides && (response.friction.mask || mask_any(mask_and(hit, other)))
-                                 ? collide_slide(&response, i, strike.left)
-                                 : whole_slide;
-            collide_bounce(&strike, &response, block, i, wide_splat((float)round), true);
-            strike.left = wide_where(hit, strike.left);
-        }
-    }
-    return true;
-}
+#if WIDE_SPECIALIZES
+#include "core/kernels/modules/collide_floor.inl"
+#endif
 
 static void collide_trace_still(const void *data, fleck_particle_block *block, sweep_set *sweeps)
 {
@@ -442,8 +374,10 @@ static FLECK_INLINE void collide_respond_all(const collide_module *collide, swee
 FLECK_KERNEL_WITH(collide, .trace = collide_trace_still)
 (const collide_module *collide, fleck_particle_block *block)
 {
-    if (WIDE_SPECIALIZES && collide_with_floor(collide, block))
+#if WIDE_SPECIALIZES
+    if (collide_with_floor(collide, block))
         return;
+#endif
 
     sweep_set sweeps;
     FOR_LANES(i, block->count)

@@ -27,6 +27,13 @@ static void shift_centers(fleck_lanes centers[3], const fleck_vector *offset, in
 // Three of the motion's sums, ready for add_to_sums.
 static void open_sums(fleck_lanes sums[3], const fleck_particle_block *block)
 {
+    if (WIDE_SPECIALIZES && !lanes3_vary(sums)) {
+        const wide3 even = lanes3_at(sums, 0);
+        FOR_LANES(i, block->count)
+            wide3_store_at(sums[0].value + i, sums[1].value + i, sums[2].value + i, even);
+        sums[0].mask = sums[1].mask = sums[2].mask = -1;
+        return;
+    }
     for (int axis = 0; axis < 3; axis++)
         lanes_spread(&sums[axis], block->count);
 }

@@ -28,6 +28,7 @@ typedef __m256 wide_mask;
 #define wide_unless _mm256_andnot_ps
 #define wide_from_bits _mm256_cvtepi32_ps
 #define wide_as_bits _mm256_castps_si256
+#define wide_first _mm256_cvtss_f32
 #define wide_lookup(table, index) _mm256_permutevar8x32_ps(_mm256_loadu_ps(table), index)
 #define wide_lookup_four(table, index) \
     _mm256_permutevar_ps(_mm256_broadcast_ps((const __m128 *)(table)), index)

@@ -9,8 +9,9 @@
 #define FOR_UNROLLED(i, count) \
     for (int i = 0; (i) < (count); (i)++) // NOLINT(bugprone-macro-parentheses)
 #else
-#define FOR_UNROLLED(i, count) \
-    FLECK_UNROLL_FOUR for (int i = 0; (i) < (count); (i)++) // NOLINT(bugprone-macro-parentheses)
+#define FOR_UNROLLED(i, count)                             \
+    FLECK_UNROLL_FOUR for (ptrdiff_t i = 0; (i) < (count); \
+                           (i)++) // NOLINT(bugprone-macro-parentheses)
 #endif
 
 #define wide_zero() wide_splat(0)
@@ -56,6 +57,16 @@ static FLECK_INLINE wide wide_gather(const float *table, wide_bits index)
 #endif
 #ifndef wide_lookup_four
 #define wide_lookup_four wide_lookup
+#endif
+
+// As wide_gather, for indices that are in memory.
+#ifndef wide_pick
+#define wide_pick(table, indices) wide_gather(table, bits_load(indices))
+#endif
+
+// The value of a vector whose lanes are all alike.
+#ifndef wide_first
+#define wide_first wide_lowest
 #endif
 
 // `a` where the mask is set, or where it is not, and elsewhere 0.

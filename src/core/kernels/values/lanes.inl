@@ -29,10 +29,11 @@ static FLECK_INLINE wide lanes_at(const fleck_lanes *lanes, int i)
     return wide_load(lanes->value + (unsigned)(i & lanes->mask));
 }
 
-// The same, but quicker where the caller knows that each particle has its own value.
-static FLECK_INLINE wide lanes_read(const fleck_lanes *lanes, int i, bool varied)
+// The same, but quicker, where a set that specializes has made sure that each has its own value.
+static FLECK_INLINE wide lanes_own(const fleck_lanes *lanes, int i)
 {
-    return varied ? wide_load(lanes->value + i) : lanes_at(lanes, i);
+    FLECK_ASSERT(lanes->mask || !WIDE_SPECIALIZES);
+    return WIDE_SPECIALIZES ? wide_load(lanes->value + i) : lanes_at(lanes, i);
 }
 
 static FLECK_INLINE wide3 lanes3_at(const fleck_lanes lanes[3], int i)
