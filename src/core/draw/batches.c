@@ -74,15 +74,20 @@ bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t coun
     return true;
 }
 
+static FLECK_INLINE uint16_t material_at(const fleck_sorted *sorted, size_t i)
+{
+    return sorted->materials ? sorted->materials[i] : sorted->streams.records[i].material;
+}
+
 // Tells the last batches what the `count` records at their end need.
-static void mark_rich_batches(fleck_view *view, const uint16_t *materials, size_t count)
+static void mark_rich_batches(fleck_view *view, const fleck_sorted *sorted, size_t count)
 {
     const fleck_material_kind *kinds = view->material_kinds.data;
     const size_t first = view->list.record_count - count;
     fleck_batch *batch = (fleck_batch *)view->batches.data + view->list.batch_count - 1;
     for (size_t i = count; i-- > 0;) {
         batch -= first + i < batch->first;
-        batch_admit(batch, kinds[materials[i]]);
+        batch_admit(batch, kinds[material_at(sorted, i)]);
     }
 }
 
@@ -104,7 +109,7 @@ bool fleck_batch_sorted(fleck_view *view, const fleck_sorted *sorted, size_t tot
     if (!total)
         return true;
     // The first record may go on with the last batch.
-    if (!fleck_add_to_batches(view, sorted->materials[0], layer, 1))
+    if (!fleck_add_to_batches(view, material_at(sorted, 0), layer, 1))
         return false;
     sorted->tags[-1] = sorted->tags[0];
 
@@ -126,7 +131,7 @@ bool fleck_batch_sorted(fleck_view *view, const fleck_sorted *sorted, size_t tot
                 const size_t at = done + 64 * word + (size_t)fleck_lowest_bit(bits);
                 posed = close_batch(batch, offset + at, posed, ~bits & (bits - 1));
                 *++batch = (fleck_batch){
-                    .first = offset + at, .material = sorted->materials[at], .layer = layer};
+                    .first = offset + at, .material = material_at(sorted, at), .layer = layer};
             }
             batch->extras |= posed != 0;
         }
@@ -135,6 +140,6 @@ bool fleck_batch_sorted(fleck_view *view, const fleck_sorted *sorted, size_t tot
         batch->count = list->record_count - batch->first;
     }
     if (demands(view, FLECK_HAS_VALUES) || demands(view, FLECK_HAS_LAYERS))
-        mark_rich_batches(view, sorted->materials, total);
+        mark_rich_batches(view, sorted, total);
     return true;
 }

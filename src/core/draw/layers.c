@@ -203,6 +203,30 @@ static size_t write_and_fetch(layer_work *work, const fleck_sorted *sorted)
     return fleck_sorter_finish(sorter, &work->world->scheduler, sorted);
 }
 
+// Most records are of one kind as a rule, so all get its tag, and then the others theirs.
+static void tag_placed_records(const fleck_sorted *sorted, const fleck_piece *pieces,
+                               int piece_count, const uint32_t *places, size_t count)
+{
+    const fleck_piece *end = pieces + piece_count, *largest = pieces;
+    for (const fleck_piece *piece = pieces; piece < end; piece++)
+        largest = piece->count > largest->count ? piece : largest;
+    const uint32_t usual = kind_tag(sorted->kinds + largest->source->material);
+    uint32_t *tags = sorted->tags;
+    _Static_assert(TAG_MARGIN >= 8, "tags are filled by eights");
+    const uint32_t eight[8] = {usual, usual, usual, usual, usual, usual, usual, usual};
+    for (size_t i = 0; i < count; i += 8)
+        memcpy(tags + i, eight, sizeof eight);
+
+    for (const fleck_piece *piece = pieces; piece < end; piece++) {
+        const uint32_t tag = kind_tag(sorted->kinds + piece->source->material),
+                       *own = places + piece->offset;
+        const size_t records = tag == usual ? 0 : (size_t)piece->count;
+        FLECK_UNROLL_FOUR
+        for (size_t i = 0; i < records; i++)
+            tags[own[i] / FLECK_PLACES_PER_ROW] = tag;
+    }
+}
+
 // This one finds their places first, and spares that copy.
 static size_t write_in_place(layer_work *work, const fleck_sorted *sorted)
 {
@@ -215,19 +239,8 @@ static size_t write_in_place(layer_work *work, const fleck_sorted *sorted)
                            .cached = work->output.cached};
     const size_t count = fleck_sorter_place(&view->sorter, pieces, piece_count, work->most_records,
                                             &view->frustum, &output.places);
-    uint16_t *materials = sorted->materials;
-    uint32_t *tags = sorted->tags;
-    for (const fleck_piece *piece = pieces; tags && piece < pieces + piece_count; piece++) {
-        const uint16_t material = piece->source->material;
-        const uint32_t tag = kind_tag(sorted->kinds + material),
-                       *places = output.places + piece->offset;
-        FLECK_UNROLL_FOUR
-        for (size_t i = 0, end = (size_t)piece->count; i < end; i++) {
-            const size_t row = places[i];
-            materials[row] = material;
-            tags[row] = tag;
-        }
-    }
+    if (sorted->tags)
+        tag_placed_records(sorted, pieces, piece_count, output.places, count);
     work->world->kernels->draw(pieces, piece_count, &view->frustum, output);
     return count;
 }
@@ -257,18 +270,18 @@ static bool draw_sorted(layer_work *work)
             view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
     fleck_sorter_open(&view->sorter, work->world->kernels, work->most_records);
 
+    // The game's own buffer may be a GPU's memory, which must be written in order.
+    const bool places = all_quads && view->sorter.bucket_count == 1 && work->world->kernels->rank &&
+                        view->records == view->own_records.data;
     const size_t offset = view->list.record_count;
     const fleck_sorted sorted = {
         {view->records + offset, all.extras ? (fleck_extra *)view->extras.data + offset : NULL,
          all.values ? (fleck_values *)view->values.data + offset : NULL},
-        one_batch ? NULL : view->record_materials.data,
+        one_batch || places ? NULL : view->record_materials.data,
         one_batch ? NULL : (uint32_t *)view->record_tags.data + TAG_MARGIN,
         kinds,
         work->most_records > STREAMING_RECORDS && (uintptr_t)view->records % 32 == 0,
         posed > 0};
-    // The game's own buffer may be a GPU's memory, which must be written in order.
-    const bool places = all_quads && view->sorter.bucket_count == 1 && work->world->kernels->rank &&
-                        view->records == view->own_records.data;
     const size_t count = places ? write_in_place(work, &sorted) : write_and_fetch(work, &sorted);
     if (one_batch && count) {
         if (!fleck_add_to_batches(view, first->material, first->layer, count))

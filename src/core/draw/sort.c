@@ -217,10 +217,10 @@ size_t fleck_sorter_place(fleck_sorter *sorter, const fleck_piece *pieces, int p
 
     uint32_t *rows = sorter->whole.bins; // which are done with, and still in the cache
     for (size_t i = 0; i < records && count < records; i++)
-        rows[i] = (uint32_t)count;
+        rows[i] = (uint32_t)count * FLECK_PLACES_PER_ROW;
     FLECK_UNROLL_FOUR
     for (size_t i = 0; i < count; i++)
-        rows[entry_index(entries[i])] = (uint32_t)i;
+        rows[entry_index(entries[i])] = (uint32_t)i * FLECK_PLACES_PER_ROW;
     *places = rows;
     return count;
 }

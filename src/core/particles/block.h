@@ -39,7 +39,7 @@ typedef struct fleck_particle_block {
 // A value for each particle of a block, or one for all, which then fills the first vector.
 typedef struct fleck_lanes {
     _Alignas(64) float value[FLECK_BLOCK];
-    int mask; // of an index: all ones, or 0
+    ptrdiff_t mask; // of an index: all ones, or 0
 } fleck_lanes;
 
 // What modules add up for the integrator.

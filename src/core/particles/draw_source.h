@@ -88,7 +88,8 @@ typedef struct fleck_output {
     fleck_extra *extras;
     fleck_values *values;
     float *scratch;
-    const uint32_t *places; // or NULL. For quads that were ranked: the row that each goes to
+    const uint32_t *places; // or NULL. For quads that were ranked: the place that each goes to
+    size_t first_placed;    // the row that they count from
     size_t count;           // where the next record goes
     bool counting;          // only `count` moves
     bool appending;         // each piece follows the last, whatever its offset

@@ -39,6 +39,16 @@ typedef struct fleck_ordering {
     size_t run_count;
 } fleck_ordering;
 
+// A row's place is its index times this, so that an addressing mode can scale it to bytes.
+#define FLECK_PLACES_PER_ROW 4
+
+static FLECK_INLINE void *row_at(void *stream, uint32_t place)
+{
+    _Static_assert(sizeof(fleck_record) == FLECK_PLACES_PER_ROW * sizeof(uint64_t),
+                   "a place is a word");
+    return (uint64_t *)stream + place;
+}
+
 // What sorting and batching need to know of a material.
 typedef struct fleck_material_kind {
     _Alignas(8) uint16_t batch; // the first of the materials that can share a batch with it
@@ -64,7 +74,8 @@ typedef struct fleck_streams {
 // Where the sorted records go. Only the first stream must be there.
 typedef struct fleck_sorted {
     fleck_streams streams;
-    // For each record, or both NULL: its material, and the tag of that material's kind.
+    // For each record, or NULL: the tag of its material's kind; and with that its material, if the
+    // records themselves may not be read.
     uint16_t *materials;
     uint32_t *tags;
     const fleck_material_kind *kinds;

@@ -13,6 +13,7 @@ static FLECK_INLINE bool fits_group(const piece_group *group, const fleck_piece 
     const fleck_source *last = group->pieces[group->count - 1]->source, *source = piece->source;
     return group->count < MAX_GROUP_PIECES && group->particles + piece->count <= FLECK_BLOCK &&
            source->material == last->material &&
+           piece->offset - group->pieces[0]->offset < UINT32_MAX / 8 &&
            ((source->like_last && source == last + 1) || sources_are_alike(last, source));
 }
 
@@ -54,18 +55,21 @@ static void queue_prefetches(fleck_prefetch_queue *prefetches, const fleck_piece
         add_prefetches(prefetches, prefetches, 1);
 }
 
-// Lists the rows of the output that a group's records go to.
+// Lists the places of a group's records: in the output if they were ranked, or else from its first.
 static FLECK_INLINE void list_places(uint32_t *places, const piece_group *group,
                                      const fleck_output *output)
 {
+    const wide_bits steps = wide_to_bits(wide_scale(wide_steps(), FLECK_PLACES_PER_ROW));
+    const uint32_t *ranked = output->places;
     for (int member = 0; member < group->count; member++) {
         const fleck_piece *piece = group->pieces[member];
-        const uint32_t first = (uint32_t)piece->offset;
-        FOR_LANES(i, piece->count)
-            bits_store(places + i, output->places ? bits_load(output->places + first + i)
-                                                  : bits_add(wide_to_bits(wide_steps()),
-                                                             bits_splat(first + (uint32_t)i)));
-        places += piece->count;
+        const size_t offset = piece->offset, row = offset - group->pieces[0]->offset;
+        const int count = piece->count;
+        FOR_LANES(i, count)
+            bits_store(places + i, ranked ? bits_load(ranked + offset + i)
+                                          : bits_add(steps, bits_splat((uint32_t)(row + i) *
+                                                                       FLECK_PLACES_PER_ROW)));
+        places += count;
     }
 }
 
@@ -129,6 +133,7 @@ static FLECK_NOINLINE void draw_group(piece_group *group, const fleck_piece *end
         list_places(places, group, &output);
         own.places = places;
         own.count = 0;
+        own.first_placed = output.places ? 0 : first->offset;
     }
     draw_quads(&source, frustum, 0, joined.count, &own, &prefetches);
     if (output.sorter)

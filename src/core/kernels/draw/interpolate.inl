@@ -89,8 +89,10 @@ static BLOCK_INLINE void transform_to_world(drawing *drawn, fleck_particle_block
         return;
     float *const positions[3] = {drawn->position[0].value, drawn->position[1].value,
                                  drawn->position[2].value};
+    const float *const local[3] = THREE_OF(block->position);
+    const fleck_affine matrix = drawn->matrix;
     FOR_LANES(i, block->count)
-        wide3_store(positions, i, wide3_point(&drawn->matrix, wide3_load(block->position, i)));
+        wide3_store(positions, i, wide3_point(&matrix, wide3_load(local, i)));
     for (int axis = 0; axis < 3; axis++)
         block->position[axis] = positions[axis];
     block->drawn_matrix = &drawn->matrix;

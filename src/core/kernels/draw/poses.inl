@@ -130,7 +130,7 @@ static fleck_affine shared_pose(const fleck_particle_block *block, const drawing
 // A block's own +X and +Y axes.
 typedef struct {
     _Alignas(64) float axes[2][3][FLECK_BLOCK];
-    int mask; // as that of lanes
+    ptrdiff_t mask; // as that of lanes
 } own_axes;
 
 // About `axis`, or with NULL about the one of X, Y and Z that `about` says.
@@ -186,6 +186,16 @@ static FLECK_INLINE void write_pose(row_target extras, int i, int count, wide3 r
     write_rows(extras, i, count, words);
 }
 
+static FLECK_INLINE void write_headed_poses(row_target extras, int count,
+                                            const heading_source *headings, fleck_vec3 right,
+                                            const fleck_lanes *depths, float hand)
+{
+    const ptrdiff_t mask = depths->mask;
+    FOR_LANES(i, count)
+        write_pose(extras, i, count, wide3_splat(right), find_heading(headings, i),
+                   wide_scale(wide_load(depths->value + (i & mask)), hand));
+}
+
 static void write_poses(row_target extras, fleck_particle_block *block, const drawing *drawn,
                         const fleck_render *render, const fleck_frustum *frustum)
 {
@@ -205,9 +215,12 @@ static void write_poses(row_target extras, fleck_particle_block *block, const dr
     const fleck_lanes *depths = &block->look->size[block->look->square ? 0 : 2];
     const int count = block->count;
     if (WIDE_SPECIALIZES && headed && !has_own_axes) {
-        FOR_LANES(i, count)
-            write_pose(extras, i, count, wide3_splat(shared.x), find_heading(&headings, i),
-                       wide_scale(lanes_at(depths, i), hand));
+        heading_source plain = headings;
+        plain.matrix = NULL;
+        if (headings.height && !headings.matrix)
+            write_headed_poses(extras, count, &plain, shared.x, depths, hand);
+        else
+            write_headed_poses(extras, count, &headings, shared.x, depths, hand);
         return;
     }
 

@@ -40,7 +40,7 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
         keys.count = block.count;
         keys.all_visible = visible == block.count;
         const bool direct = places || output->sorter || (keys.all_visible && !source->reversed);
-        const size_t row = places ? 0 : output->count;
+        const size_t row = places ? output->first_placed : output->count;
         const uint32_t *own_places = places ? places + (at - first) : NULL;
         find_look(&block, render);
         if (source->uniforms->color_space != frustum->color_space)

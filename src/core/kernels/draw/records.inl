@@ -68,7 +68,7 @@ static FLECK_INLINE void write_rows(row_target to, int i, int count, const wide 
     char rows[WIDE_LANES][32];
     wide_store_rows(rows, words, false);
     for (int row = 0; row < count - i && to.places; row++)
-        wide_copy_row(first + 32 * (size_t)to.places[i + row], rows[row]);
+        wide_copy_row(row_at(first, to.places[i + row]), rows[row]);
     for (int row = 0; row < count - i && !to.places; row++)
         copy_row(first + 32 * (size_t)(i + row), rows[row], to.streaming);
 }

@@ -72,25 +72,50 @@ static FLECK_INLINE void put_trail_row(trail_points *points, int at, trail_row r
     wide_store(points->x + at * WIDE_LANES, wide_clamp(x, 0, 1));
 }
 
+// The first of the three columns of each of a block's samples.
+typedef struct {
+    const float *samples[MAX_TRAIL_POINTS];
+    size_t stride;
+} trail_ring;
+
+static FLECK_INLINE void open_ring(trail_ring *ring, const trail_samples *samples,
+                                   const fleck_particle_block *block)
+{
+    const float *first = block_extra(block, block->emitter->plan.ring_column);
+    ring->stride = (size_t)block->store->stride;
+    for (int k = 0; k < samples->count; k++)
+        ring->samples[k] = first + 3 * (size_t)samples->index[k] * ring->stride;
+}
+
+static FLECK_INLINE wide3 load_columns(const float *first, size_t stride)
+{
+    return (wide3){wide_load(first), wide_load(first + stride), wide_load(first + 2 * stride)};
+}
+
 // Adds the rows of a vector of trails, and returns how many segments each has.
 static FLECK_INLINE wide_bits trace_trails(trail_points *points, const trail_samples *samples,
-                                           const trail_span *span,
+                                           const trail_ring *ring, const trail_span *span,
                                            const fleck_particle_block *block, int i)
 {
-    const float *ring = block_extra(block, block->emitter->plan.ring_column) + i;
+    const size_t stride = ring->stride;
     const wide per_second = wide_ratio(wide_one(), span->tail);
     wide3 position = wide3_load(block->position, i);
     wide ago = span->head;
     wide_mask open = span->shown; // the tail is still to come
     const int first = points->count;
+    bits_store(points->rank + first * WIDE_LANES, bits_splat(0));
+    bits_store(points->place + first * WIDE_LANES, bits_splat(0));
     put_trail_row(points, first, (trail_row){i, 0, 0}, position, wide_mul(ago, per_second));
 
     wide_bits segments = bits_splat(0);
     int k = 0;
     for (; mask_any(open); k++) {
         const bool oldest = k + 1 == samples->count;
-        const wide3 sample = load_sample(samples, block, ring, k);
-        prefetch_sample(samples, block, ring + TRAILS_AHEAD, k);
+        const float *columns = ring->samples[k] + i;
+        const wide3 sample = load_columns(columns, stride);
+        FLECK_UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            FLECK_PREFETCH(columns + axis * stride + TRAILS_AHEAD);
         const wide sample_ago = wide_splat(samples->ago[k]);
         const wide_mask inside = mask_and(open, is_trail_point(samples, span, k));
         const wide_mask ends = oldest ? open : mask_and(open, wide_at_most(span->last, sample_ago));
@@ -99,7 +124,7 @@ static FLECK_INLINE wide_bits trace_trails(trail_points *points, const trail_sam
             const int next = oldest ? k : k + 1;
             const wide_mask reached = wide_at_most(span->tail, sample_ago);
             const wide3 beyond =
-                wide3_select(reached, sample, load_sample(samples, block, ring, next));
+                wide3_select(reached, sample, load_columns(ring->samples[next] + i, stride));
             const wide beyond_ago = wide_min(
                 wide_select(reached, sample_ago, wide_splat(samples->ago[next])), span->age);
             const wide fraction =
@@ -163,6 +188,14 @@ static void repeat_lanes(fleck_lanes *to, const fleck_lanes *from, const trail_r
         wide_store(to->value + at, lanes_at(from, rows++->particle));
 }
 
+static FLECK_INLINE wide pack_product(const wide color[4], const fleck_lanes factor[4], int word,
+                                      int i)
+{
+    return pack_channels(wide_mul(color[2 * word], wide_load(factor[2 * word].value + i)),
+                         wide_mul(color[2 * word + 1], wide_load(factor[2 * word + 1].value + i)),
+                         word);
+}
+
 // What find_half_widths and shade_points do to a part of the points, from `first` on, for a colour
 // that need not be graded or converted.
 static FLECK_INLINE void shade_plainly(trail_points *points, int first,
@@ -174,24 +207,32 @@ static FLECK_INLINE void shade_plainly(trail_points *points, int first,
     strip_look own;
     evaluate(&own.width, &trail->width, part);
     evaluate_color(own.color, &trail->color, part);
-    FOR_LANES(at, count)
-        wide_store(points->half_width + first + at,
-                   half_of_width(
-                       wide_mul(lanes_at(&look->size[0], rows[(unsigned)at / WIDE_LANES].particle),
-                                lanes_at(&own.width, at))));
+    const bool varies[2] = {own.color[0].mask | own.color[1].mask,
+                            own.color[2].mask | own.color[3].mask};
+    lanes_spread(&own.width, count);
+    for (int channel = 0; channel < 4; channel++)
+        if (varies[channel / 2])
+            lanes_spread(&own.color[channel], count);
 
-    for (int word = 0; word < 2; word++) {
-        const fleck_lanes *handed = look->color + 2 * word, *factor = own.color + 2 * word;
-        const bool varies = factor[0].mask | factor[1].mask;
-        wide packed = wide_zero();
-        FOR_LANES(at, count) {
-            const trail_row *row = rows + (unsigned)at / WIDE_LANES;
-            if (varies || !row->point || !at)
-                packed = pack_channels(
-                    wide_mul(lanes_at(&handed[0], row->particle), lanes_at(&factor[0], at)),
-                    wide_mul(lanes_at(&handed[1], row->particle), lanes_at(&factor[1], at)), word);
-            wide_store(points->color[word] + first + at, packed);
+    wide width = wide_zero(), color[4] = {width, width, width, width}, packed[2] = {width, width};
+    FOR_LANES(at, count) {
+        const trail_row *row = rows++;
+        if (!row->point || !at) {
+            width = lanes_at(&look->size[0], row->particle);
+            FLECK_UNROLL
+            for (int channel = 0; channel < 4; channel++)
+                color[channel] = lanes_at(&look->color[channel], row->particle);
+            FLECK_UNROLL
+            for (int word = 0; word < 2; word++)
+                if (!varies[word])
+                    packed[word] = pack_product(color, own.color, word, 0);
         }
+        wide_store(points->half_width + first + at,
+                   half_of_width(wide_mul(width, wide_load(own.width.value + at))));
+        FLECK_UNROLL
+        for (int word = 0; word < 2; word++)
+            wide_store(points->color[word] + first + at,
+                       varies[word] ? pack_product(color, own.color, word, at) : packed[word]);
     }
 }
 

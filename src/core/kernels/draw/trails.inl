@@ -43,8 +43,11 @@ static FLECK_INLINE void reserve_segments(trail_writer *writer, trail_points *po
     FLECK_UNROLL
     for (int lane = 0; lane < WIDE_LANES; lane++)
         ends[lane] = total += counts[lane];
-    for (int at = (first + 1) * WIDE_LANES; at < points->count * WIDE_LANES; at += WIDE_LANES)
-        bits_store(points->place + at, bits_sub(bits_load(ends), bits_load(points->rank + at)));
+    const wide_bits last = bits_load(ends);
+    for (int at = (first + 1) * WIDE_LANES, end = points->count * WIDE_LANES; at < end;
+         at += WIDE_LANES)
+        bits_store(points->place + at, bits_left(bits_sub(last, bits_load(points->rank + at)), 2));
+    _Static_assert(FLECK_PLACES_PER_ROW == 1 << 2, "that shift makes a place of a row");
 
     // Every segment of a trail has its particle's values.
     const fleck_values *values = writer->keys.values + points->rows[first].particle;
@@ -55,7 +58,7 @@ static FLECK_INLINE void reserve_segments(trail_writer *writer, trail_points *po
     output->count = writer->first + total;
 }
 
-static void write_trails(const trail_writer *writer, const trail_points *points)
+static void write_trails(const trail_writer *writer, trail_points *points)
 {
     fleck_record *records = writer->output->records + writer->first;
     fleck_extra *extras = writer->output->extras + writer->first;
@@ -68,22 +71,30 @@ static void write_trails(const trail_writer *writer, const trail_points *points)
     const wide spare = bits_as_wide(
         bits_splat(points->place[last * WIDE_LANES + fleck_lowest_bit(points->rows[last].valid)]));
 
+    for (int at = WIDE_LANES; at < last * WIDE_LANES; at += WIDE_LANES) {
+        const wide_mask valid =
+            wide_greater(wide_from_bits(bits_load(points->rank + at)), wide_zero());
+        bits_store(
+            points->place + at,
+            wide_as_bits(wide_select(valid, bits_as_wide(bits_load(points->place + at)), spare)));
+    }
+
+    // One loop for each stream leaves enough registers to turn a vector into rows.
     segment_end ends[2];
+    wide words[8];
     for (int row = 1; row < last; row++) {
         if (!points->rows[row].valid)
             continue;
-        uint32_t places[WIDE_LANES];
-        const wide_mask valid =
-            wide_greater(wide_from_bits(bits_load(points->rank + row * WIDE_LANES)), wide_zero());
-        bits_store(places,
-                   wide_as_bits(wide_select(
-                       valid, bits_as_wide(bits_load(points->place + row * WIDE_LANES)), spare)));
-        wide words[8];
         find_segment_ends(ends, points, row, u);
         pack_segment_record(words, &ends[0], &ends[1], material);
-        wide_scatter_rows(records, places, words);
+        wide_scatter_rows(records, points->place + row * WIDE_LANES, words);
+    }
+    for (int row = 1; row < last; row++) {
+        if (!points->rows[row].valid)
+            continue;
+        find_segment_ends(ends, points, row, u);
         pack_segment_extra(words, &ends[0], &ends[1]);
-        wide_scatter_rows(extras, places, words);
+        wide_scatter_rows(extras, points->place + row * WIDE_LANES, words);
     }
 
     segment_rows rows;
@@ -92,8 +103,9 @@ static void write_trails(const trail_writer *writer, const trail_points *points)
     pack_segments(&rows, &ends[0], &ends[1], material);
     for (unsigned valid = points->rows[last].valid; valid; valid &= valid - 1) {
         const int lane = fleck_lowest_bit(valid);
-        copy_segment(writer->output, writer->first + points->place[last * WIDE_LANES + lane], &rows,
-                     lane);
+        copy_segment(writer->output,
+                     writer->first + points->place[last * WIDE_LANES + lane] / FLECK_PLACES_PER_ROW,
+                     &rows, lane);
     }
 }
 
@@ -143,6 +155,10 @@ static FLECK_NOINLINE void draw_block_of_trails(trail_writer *writer, const trai
     if (source->render->plan.material.has_values)
         write_values((row_target){.rows = writer->keys.values}, block, source->render);
 
+    const fleck_affine matrix = drawn->matrix;
+    const bool local = block->emitter->local;
+    trail_ring ring;
+    open_ring(&ring, samples, block);
     trail_points points;
     points.count = 0;
     writer->first = writer->output->count;
@@ -155,11 +171,10 @@ static FLECK_NOINLINE void draw_block_of_trails(trail_writer *writer, const trai
             flush_trails(writer, &points, block);
 
         const int first = points.count;
-        const wide_bits segments = trace_trails(&points, samples, &span, block, i);
-        for (int at = first * WIDE_LANES; at < points.count * WIDE_LANES && block->emitter->local;
-             at += WIDE_LANES)
-            wide3_store(points.position, at,
-                        wide3_point(&drawn->matrix, wide3_load(points.position, at)));
+        const wide_bits segments = trace_trails(&points, samples, &ring, &span, block, i);
+        const int end = points.count * WIDE_LANES;
+        for (int at = first * WIDE_LANES; at < end && local; at += WIDE_LANES)
+            wide3_store(points.position, at, wide3_point(&matrix, wide3_load(points.position, at)));
         if (uv != FLECK_UV_STRETCH) {
             const wide behind =
                 uv == FLECK_UV_ANCHORED ? distance_at_head(samples, &span, block, i) : wide_zero();

@@ -23,7 +23,7 @@ typedef __m256 wide_mask;
 #define wide_max _mm256_max_ps
 #define wide_less(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
 #define wide_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ)
-#define wide_select(mask, yes, no) _mm256_blendv_ps(no, yes, mask)
+
 #define wide_where _mm256_and_ps
 #define wide_unless _mm256_andnot_ps
 #define wide_from_bits _mm256_cvtepi32_ps
@@ -52,6 +52,20 @@ typedef __m256 wide_mask;
 #define bits_right _mm256_srli_epi32
 #define bits_count_if(a, mask) _mm256_sub_epi32(a, _mm256_castps_si256(mask))
 #define bits_as_wide _mm256_castsi256_ps
+
+static FLECK_INLINE wide wide_select(wide_mask mask, wide yes, wide no)
+{
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+    // Given the intrinsic, it first compares the mask with zero.
+    wide either;
+    __asm__("vblendvps {%3, %2, %1, %0|%0, %1, %2, %3}"
+            : "=x"(either)
+            : "x"(no), "xm"(yes), "x"(mask));
+    return either;
+#else
+    return _mm256_blendv_ps(no, yes, mask);
+#endif
+}
 
 static FLECK_INLINE wide wide_load_evens(const float *from)
 {
@@ -147,5 +161,5 @@ static FLECK_INLINE void wide_scatter_rows(void *to, const uint32_t *places, con
     transpose_rows(words, rows);
     FLECK_UNROLL
     for (int i = 0; i < 8; i++)
-        _mm256_storeu_ps((float *)to + 8 * (size_t)places[i], rows[i]);
+        _mm256_storeu_ps(row_at(to, places[i]), rows[i]);
 }

@@ -89,7 +89,7 @@ static FLECK_INLINE void wide_scatter_rows(void *to, const uint32_t *places, con
     wide_store_rows(rows, words, false);
     FLECK_UNROLL
     for (int lane = 0; lane < WIDE_LANES; lane++)
-        wide_copy_row((char *)to + 32 * (size_t)places[lane], rows[lane]);
+        wide_copy_row(row_at(to, places[lane]), rows[lane]);
 }
 #endif
 

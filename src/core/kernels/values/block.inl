@@ -152,7 +152,10 @@ static BLOCK_INLINE void find_steps(fleck_particle_block *block, float *steps)
     const float *ages = block->age, *lifetimes = block->lifetime;
     const int count = block->count, older = count_older(block) & -WIDE_LANES;
     const wide whole = wide_splat(block->uniforms->step);
-    FOR_LANES(i, count) {
+    const int plain = WIDE_SPECIALIZES && !stops ? FLECK_MIN(older, count) : 0;
+    FOR_LANES(i, plain)
+        wide_store(steps + i, wide_max(whole, wide_zero()));
+    for (int i = plain; i < count; i += WIDE_LANES) {
         wide step = i < older ? whole : step_span(block, i);
         if (stops)
             step = wide_sub(step, wide_max(wide_sub(wide_load(ages + i), wide_load(lifetimes + i)),

@@ -28,6 +28,17 @@ static FLECK_INLINE void short_curve_loop(fleck_lanes *out, const fleck_curve *c
 {
     const float *knots = curve->knots, *terms = curve->terms;
     const int segments = few ? few : curve->segments;
+    // A loop can keep a copy in registers, and would load the original again after each store.
+    float own_knots[4], own_terms[4 * 4 * FLECK_SHORT_CURVE];
+    if (WIDE_SPECIALIZES && few) {
+        knots = memcpy(own_knots, knots, sizeof own_knots);
+        FLECK_UNROLL
+        for (int term = 0; term < 4 * channels; term++)
+            if (term % 4 <= degree)
+                memcpy(own_terms + term * FLECK_SHORT_CURVE, terms + term * FLECK_SHORT_CURVE,
+                       sizeof own_knots);
+        terms = own_terms;
+    }
     const void *const *prefetches = take_prefetches(block);
     FOR_LANES(i, block->count) {
         run_prefetches(prefetches, i);

@@ -26,7 +26,7 @@ static FLECK_INLINE void run_prefetches(const void *const *lines, int i)
 
 static FLECK_INLINE wide lanes_at(const fleck_lanes *lanes, int i)
 {
-    return wide_load(lanes->value + (unsigned)(i & lanes->mask));
+    return wide_load(lanes->value + (i & lanes->mask));
 }
 
 // The same, but quicker, where a set that specializes has made sure that each has its own value.
@@ -153,7 +153,7 @@ static void lanes_mix(fleck_lanes *lanes, const fleck_lanes *other, const float 
     if (!(lanes->mask | other->mask) && !WIDE_RECORDS) {
         const wide from = lanes_at(lanes, 0), span = wide_sub(lanes_at(other, 0), from);
         lanes->mask = lanes->value[0] == other->value[0] ? 0 : -1;
-        FOR_LANES(i, count & lanes->mask)
+        FOR_LANES(i, lanes->mask ? count : 0)
             wide_store(lanes->value + i, wide_mul_add(span, wide_load(fraction + i), from));
         return;
     }

@@ -104,8 +104,9 @@ static void evaluate_transformed(fleck_lanes out[3], const fleck_vector *vector,
     int count = out[0].mask | out[1].mask | out[2].mask ? block->count : 1;
     for (int axis = 0; axis < 3 && (vector->depends & FLECK_BY_PARTICLE); axis++)
         lanes_spread(&out[axis], count);
+    const fleck_affine own = *matrix;
     FOR_LANES(i, count) {
-        wide3 value = wide3_point(matrix, lanes3_at(out, i));
+        wide3 value = wide3_point(&own, lanes3_at(out, i));
         wide3_store_at(out[0].value + i, out[1].value + i, out[2].value + i, value);
     }
 }
