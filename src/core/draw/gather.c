@@ -17,12 +17,18 @@ static int cutting_planes(const fleck_view *view, const fleck_box *box, float ra
     return view->world->kernels->cut_box(&view->planes, box, radius);
 }
 
-// With a depth buffer, opaque records of a 3D effect need no place in their layer's order.
-static bool is_solid(const fleck_view *view, const fleck_uniforms *uniforms,
-                     const fleck_render *render)
+// What all the sources of an instance share.
+typedef struct shown_instance {
+    const fleck_instance_state *state;
+    const fleck_camera *camera;
+    float depth;
+    bool between; // fixed steps: some are not born yet, and some that linger are still alive
+    bool has_depth_buffer; // so that its opaque records need no place in their layer's order
+} shown_instance;
+
+static bool is_solid(const shown_instance *shown, const fleck_render *render)
 {
-    return render->blend == FLECK_BLEND_OPAQUE && !uniforms->flat &&
-           (view->definition.opaque_first || view->world->visibility.viewer_slots);
+    return shown->has_depth_buffer && render->blend == FLECK_BLEND_OPAQUE;
 }
 
 // Counts what a render could ask for, whether or not it is seen now.
@@ -55,76 +61,89 @@ static float trail_tolerance(const fleck_view *view, const fleck_box *box)
            (frustum->pixel[0] + frustum->pixel[1] * FLECK_MAX(depth, 0));
 }
 
-static void add_sources(fleck_view *view, const fleck_instance_state *instance,
-                        const fleck_emitter_state *state, const fleck_render *render,
-                        const fleck_box *box, bool solid)
+static FLECK_INLINE float depth_of_instance(const fleck_view *view, const fleck_uniforms *uniforms)
 {
-    const fleck_world *world = view->world;
+    const float depth =
+        vec3_dot(vec3_sub(uniforms->matrix.origin, view->frustum.eye), view->frustum.forward);
+    return FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);
+}
+
+// Adds the source of one store. It has the rest from `like`.
+static FLECK_INLINE void add_source(fleck_view *view, const fleck_source *like,
+                                    const fleck_store *store)
+{
+    if (!store->count)
+        return;
+    fleck_source *source = (fleck_source *)view->sources.data + view->source_count++;
+    *source = *like;
+    source->store = store;
+    source->count = store->count;
+    source->stride = store->stride;
+    source->data = store->data;
+    source->joinable =
+        like->joinable && store->count <= FLECK_SMALL_STORE && store->width <= FLECK_JOINED_COLUMNS;
+    source->like_last = source->joinable && view->source_count > 1 &&
+                        source[-1].render == source->render &&
+                        sources_are_alike(source - 1, source);
+}
+
+// `inside` says that nothing in the `box` is to be culled, whatever its size.
+static FLECK_INLINE void add_sources(fleck_view *view, const shown_instance *shown,
+                                     const fleck_emitter_state *state, const fleck_render *render,
+                                     const fleck_box *box, bool inside)
+{
+    const fleck_instance_state *instance = shown->state;
+    const fleck_uniforms *uniforms = &instance->uniforms;
     const bool quads = render->plan.material.form != FLECK_FORM_SEGMENT;
-    const float radius =
-        view->definition.cull ? fleck_render_radius(&instance->uniforms, state, render) : FLECK_FAR;
-    const int planes = view->definition.cull
-                           ? cutting_planes(view, box, radius, render->plan.material.min_pixels)
-                           : 0;
-    const float depth = vec3_dot(vec3_sub(instance->uniforms.matrix.origin, view->frustum.eye),
-                                 view->frustum.forward);
-    // Between fixed steps, some are not born yet and some that linger are still alive.
-    const bool between = environment_lag(&world->environment) * instance->uniforms.last_step > 0,
-               reversed = quads && render->sort == FLECK_NEWEST_FIRST;
-    const uint32_t order = (uint32_t)view->source_count;
+    const float radius = view->definition.cull && !(inside && quads)
+                             ? fleck_render_radius(uniforms, state, render)
+                             : FLECK_FAR;
+    const int planes =
+        inside ? 0 : cutting_planes(view, box, radius, render->plan.material.min_pixels);
+    if (planes == FLECK_OUT_OF_SIGHT)
+        return;
+
+    const bool reversed = quads && render->sort == FLECK_NEWEST_FIRST,
+               partial = quads && (planes || shown->between);
+    const fleck_source source = {.uniforms = uniforms,
+                                 .whole = uniforms,
+                                 .state = state,
+                                 .effect = instance->effect,
+                                 .render = render,
+                                 .scratch = view->demand.scratch,
+                                 .depth = shown->depth,
+                                 .radius = radius,
+                                 .tolerance = quads ? 0 : trail_tolerance(view, box),
+                                 .now = uniforms->now,
+                                 .layer = instance->saved.layer + render->layer,
+                                 .order = (uint32_t)view->source_count,
+                                 .texture = state->texture,
+                                 .solid = is_solid(shown, render),
+                                 .by_depth = sorts_each_particle(render),
+                                 .reversed = reversed,
+                                 .planes = (uint8_t)(quads ? planes : 0),
+                                 .partial = partial,
+                                 .count_is_known = quads && !partial,
+                                 .joinable = render->plan.joins && !partial && !reversed &&
+                                             !uniforms->mirrored && !uniforms->upside_down};
     const bool lingers =
-        state->lingering.count && (render->type == FLECK_TRAIL || (quads && between));
-    for (int i = 0; i <= lingers && planes != FLECK_OUT_OF_SIGHT; i++) {
-        const bool live = !lingers || i != reversed;
-        const fleck_store *store = live ? &state->live : &state->lingering;
-        if (!store->count)
-            continue;
-        fleck_source *source = (fleck_source *)view->sources.data + view->source_count++;
-        source->uniforms = source->whole = &instance->uniforms;
-        source->state = state;
-        source->effect = instance->effect;
-        source->store = store;
-        source->render = render;
-        source->scratch = view->demand.scratch;
-        source->depth = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);
-        source->radius = radius;
-        source->tolerance = quads ? 0 : trail_tolerance(view, box);
-        source->now = instance->uniforms.now;
-        source->layer = instance->saved.layer + render->layer;
-        source->order = order;
-        source->count = store->count;
-        source->texture = state->texture;
-        source->solid = solid;
-        source->by_depth = sorts_each_particle(render);
-        source->reversed = reversed;
-        source->planes = (uint8_t)(quads ? planes : 0);
-        source->partial = source->planes || (quads && between);
-        source->count_is_known = quads && !source->partial;
-        source->joinable = render->plan.joins && !source->partial && !reversed &&
-                           !instance->uniforms.mirrored && !instance->uniforms.upside_down &&
-                           store->count <= FLECK_SMALL_STORE &&
-                           store->width <= FLECK_JOINED_COLUMNS;
-        source->like_last = source->joinable && view->source_count > 1 &&
-                            source[-1].render == render && sources_are_alike(source - 1, source);
-        source->in_world = false;
-        source->stride = store->stride;
-        source->data = store->data;
-    }
+        state->lingering.count && (render->type == FLECK_TRAIL || (quads && shown->between));
+    if (lingers)
+        add_source(view, &source, reversed ? &state->live : &state->lingering);
+    add_source(view, &source, lingers && reversed ? &state->lingering : &state->live);
 }
 
 fleck_source fleck_gpu_source(const fleck_view *view, const fleck_instance_state *instance,
                               const fleck_emitter_state *state, const fleck_render *render)
 {
     const fleck_uniforms *uniforms = &instance->uniforms;
-    const float depth =
-        vec3_dot(vec3_sub(uniforms->matrix.origin, view->frustum.eye), view->frustum.forward);
     return (fleck_source){.uniforms = uniforms,
                           .whole = uniforms,
                           .state = state,
                           .effect = instance->effect,
                           .store = &state->live,
                           .render = render,
-                          .depth = FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR),
+                          .depth = depth_of_instance(view, uniforms),
                           .now = uniforms->now,
                           .layer = instance->saved.layer + render->layer,
                           .order = (uint32_t)view->source_count,
@@ -136,7 +155,7 @@ fleck_source fleck_gpu_source(const fleck_view *view, const fleck_instance_state
 }
 
 // The GPU culls each particle. Their box is some frames old, and is not trusted.
-static FLECK_NOINLINE void add_gpu_source(fleck_view *view, const fleck_instance_state *instance,
+static FLECK_NOINLINE void add_gpu_source(fleck_view *view, const shown_instance *shown,
                                           const fleck_emitter_state *state,
                                           const fleck_render *render)
 {
@@ -145,46 +164,68 @@ static FLECK_NOINLINE void add_gpu_source(fleck_view *view, const fleck_instance
         return;
     }
 
-    fleck_source source = fleck_gpu_source(view, instance, state, render);
-    source.solid = is_solid(view, source.uniforms, render);
+    fleck_source source = fleck_gpu_source(view, shown->state, state, render);
+    source.solid = is_solid(shown, render);
     ((fleck_source *)view->sources.data)[view->source_count++] = source;
     view->demand.gpu = true;
 }
 
-static bool gather_emitter(fleck_view *view, const fleck_instance_state *instance,
-                           const fleck_emitter_state *state, const fleck_camera *camera)
+static FLECK_INLINE bool camera_has_layer(const fleck_camera *camera, int layer)
 {
+    return layer >= camera->min_layer && layer <= camera->max_layer;
+}
+
+static FLECK_INLINE bool gather_emitter(fleck_view *view, const shown_instance *shown,
+                                        const fleck_emitter_state *state)
+{
+    const fleck_instance_state *instance = shown->state;
     const fleck_emitter *emitter = state->emitter;
-    const bool shows = state->live.count + state->lingering.count > 0;
-    const fleck_box box = shows && view->definition.cull
-                              ? fleck_emitter_box(&instance->uniforms, state)
-                              : FLECK_EMPTY_BOX;
     view->demand.placed += emitter->placement != NULL;
-    view->demand.lights += (size_t)emitter->light.count;
     if (!view_reserve(view, &view->sources,
                       view->demand.sources + 2 * (size_t)emitter->renders.count,
-                      sizeof(fleck_source), true) ||
-        (emitter->light.count &&
-         !view_reserve(view, &view->lights, view->demand.lights, sizeof(fleck_light), true)))
+                      sizeof(fleck_source), true))
         return false;
+
+    const bool shows = state->live.count + state->lingering.count > 0,
+               culls = shows && view->definition.cull;
+    const fleck_box box = culls ? fleck_emitter_box(&instance->uniforms, state) : FLECK_EMPTY_BOX;
+    const bool inside = !culls || !view->world->kernels->cut_box(&view->planes, &box, 0);
     for (int i = 0; i < emitter->renders.count; i++) {
         const fleck_render *render = emitter_render(emitter, i);
-        const int layer = instance->saved.layer + render->layer;
         if (render->type == FLECK_UNSEEN)
             continue;
-        const bool wanted = layer >= camera->min_layer && layer <= camera->max_layer,
-                   solid = is_solid(view, &instance->uniforms, render);
+        const bool wanted = camera_has_layer(shown->camera, instance->saved.layer + render->layer);
         if (shows && wanted)
-            add_sources(view, instance, state, render, &box, solid);
+            add_sources(view, shown, state, render, &box, inside);
         else if (FLECK_MAY_COMPUTE && state->gpu && state->gpu->bound && wanted)
-            add_gpu_source(view, instance, state, render);
-        add_demand(&view->demand, state, render, solid);
+            add_gpu_source(view, shown, state, render);
+        add_demand(&view->demand, state, render, is_solid(shown, render));
     }
-    const int light_layer =
+    if (!emitter->light.count)
+        return true;
+
+    view->demand.lights += (size_t)emitter->light.count;
+    if (!view_reserve(view, &view->lights, view->demand.lights, sizeof(fleck_light), true))
+        return false;
+    const int layer =
         instance->saved.layer + (emitter->renders.count ? emitter_render(emitter, 0)->layer : 0);
-    if (emitter->light.count && state->live.count && light_layer >= camera->min_layer &&
-        light_layer <= camera->max_layer)
-        fleck_gather_lights(view, &instance->uniforms, state, &box);
+    if (state->live.count && camera_has_layer(shown->camera, layer))
+        fleck_gather_lights(view, &instance->uniforms, state, inside ? NULL : &box);
+    return true;
+}
+
+static bool gather_instance(fleck_view *view, const fleck_instance_state *instance,
+                            const fleck_camera *camera)
+{
+    const fleck_world *world = view->world;
+    const fleck_uniforms *uniforms = &instance->uniforms;
+    const shown_instance shown = {
+        instance, camera, depth_of_instance(view, uniforms),
+        environment_lag(&world->environment) * uniforms->last_step > 0,
+        !uniforms->flat && (view->definition.opaque_first || world->visibility.viewer_slots)};
+    for (int i = 0; i < instance->emitter_count; i++)
+        if (!gather_emitter(view, &shown, &instance->emitters[i]))
+            return false;
     return true;
 }
 
@@ -223,11 +264,8 @@ bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera
             if (world->order[i + 4].instance)
                 emitter_prefetch(world->order[i + 4].instance, false);
         }
-        if (instance->saved.asleep)
-            continue;
-        for (int j = 0; j < instance->emitter_count; j++)
-            if (!gather_emitter(view, instance, &instance->emitters[j], camera))
-                return false;
+        if (!instance->saved.asleep && !gather_instance(view, instance, camera))
+            return false;
     }
     // What is awake changes at each turn of the head. Buffers that leap seldom grow, and cost only
     // the pages that are used.

@@ -7,22 +7,26 @@ static bool is_in_sight(const fleck_view *view, fleck_vec3 center, float radius)
            FLECK_OUT_OF_SIGHT;
 }
 
+static bool lights_may_show(const fleck_view *view, const fleck_uniforms *uniforms,
+                            const fleck_emitter *emitter, const fleck_box *box)
+{
+    const fleck_unknowns unknowns = live_unknowns(uniforms, emitter);
+    const float range = (float)fleck_scalar_span(&emitter->light.range, &unknowns).high *
+                        uniforms->scale * (emitter->placement ? emitter->placement->scale : 1);
+    return view->world->kernels->cut_box(&view->planes, box, range) != FLECK_OUT_OF_SIGHT;
+}
+
 void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
                          const fleck_emitter_state *state, const fleck_box *box)
 {
-    const bool cull = view->definition.cull;
-    const fleck_placement *placement = state->emitter->placement;
-    const fleck_unknowns unknowns = live_unknowns(uniforms, state->emitter);
-    const float range = (float)fleck_scalar_span(&state->emitter->light.range, &unknowns).high *
-                        uniforms->scale * (placement ? placement->scale : 1);
-    if (cull && view->world->kernels->cut_box(&view->planes, box, range) == FLECK_OUT_OF_SIGHT)
+    if (box && !lights_may_show(view, uniforms, state->emitter, box))
         return;
 
     fleck_light *lights = (fleck_light *)view->lights.data + view->list.light_count;
     const int count = view->world->kernels->lights(uniforms, state, lights);
     int kept = 0;
     for (int i = 0; i < count; i++)
-        if (!cull || is_in_sight(view, lights[i].position, lights[i].range))
+        if (!box || is_in_sight(view, lights[i].position, lights[i].range))
             lights[kept++] = lights[i];
     view->list.light_count += kept;
 }

@@ -20,8 +20,12 @@ fleck_ordering fleck_open_ordering(void *memory, size_t count)
     const size_t length = with_margins(count);
     fleck_entry *entries = memory;
     uint32_t *bins = (uint32_t *)(entries + 2 * length);
-    return (fleck_ordering){entries + FLECK_ORDER_MARGIN, entries + length + FLECK_ORDER_MARGIN,
-                            bins + FLECK_ORDER_MARGIN, (fleck_entry_run *)(bins + length), 0};
+    return (fleck_ordering){entries + FLECK_ORDER_MARGIN,
+                            entries + length + FLECK_ORDER_MARGIN,
+                            bins + FLECK_ORDER_MARGIN,
+                            (fleck_entry_run *)(bins + length),
+                            0,
+                            NULL};
 }
 
 static FLECK_INLINE int source_of(const fleck_sorter *sorter, uint32_t record)
@@ -122,4 +126,21 @@ static void order_run(const fleck_sorter *sorter, fleck_ordering *ordering, flec
 void fleck_order_entries(const fleck_sorter *sorter, fleck_ordering *ordering, size_t count)
 {
     order_run(sorter, ordering, (fleck_entry_run){0, (uint32_t)count}, false);
+}
+
+void fleck_find_places(const fleck_sorter *sorter, fleck_ordering *ordering, size_t count,
+                       uint32_t *places)
+{
+    const fleck_entry_run whole = {0, (uint32_t)count};
+    ordering->places = places;
+    if (!sorter->kernels->order(ordering, whole))
+        ordering->runs[ordering->run_count++] = whole;
+    ordering->places = NULL;
+
+    while (ordering->run_count) {
+        const fleck_entry_run run = ordering->runs[--ordering->run_count];
+        order_run(sorter, ordering, run, false);
+        for (uint32_t i = run.first; i < run.first + run.count; i++)
+            places[ordering->entries[i].record] = i * FLECK_PLACES_PER_ROW;
+    }
 }

@@ -209,19 +209,15 @@ size_t fleck_sorter_place(fleck_sorter *sorter, const fleck_piece *pieces, int p
                           size_t records, const fleck_frustum *frustum, const uint32_t **places)
 {
     FLECK_ASSERT(sorter->bucket_count == 1);
-    const fleck_entry *entries = sorter->whole.entries;
     const size_t count =
         sorter->kernels->rank(pieces, piece_count, frustum, sorter->whole.entries, sorter->ties);
-    if (count)
-        fleck_order_entries(sorter, &sorter->whole, count);
-
-    uint32_t *rows = sorter->whole.bins; // which are done with, and still in the cache
+    uint32_t *found = (uint32_t *)sorter->paged; // which one bucket has no use for
+    // What does not show goes past the end.
     for (size_t i = 0; i < records && count < records; i++)
-        rows[i] = (uint32_t)count * FLECK_PLACES_PER_ROW;
-    FLECK_UNROLL_FOUR
-    for (size_t i = 0; i < count; i++)
-        rows[entry_index(entries[i])] = (uint32_t)i * FLECK_PLACES_PER_ROW;
-    *places = rows;
+        found[i] = (uint32_t)count * FLECK_PLACES_PER_ROW;
+    if (count)
+        fleck_find_places(sorter, &sorter->whole, count, found);
+    *places = found;
     return count;
 }
 

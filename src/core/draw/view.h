@@ -71,7 +71,8 @@ struct fleck_view {
 
 // Fills the view's sources, materials, lights and demand. False if memory runs out.
 bool fleck_gather(fleck_view *view, const fleck_world *world, const fleck_camera *camera);
-// Adds an emitter's lights that reach into the picture. `box` holds its particles.
+// Adds an emitter's lights that reach into the picture. `box` holds its particles; with NULL, none
+// is culled.
 void fleck_gather_lights(fleck_view *view, const fleck_uniforms *uniforms,
                          const fleck_emitter_state *state, const fleck_box *box);
 void fleck_rank_lights(fleck_view *view);

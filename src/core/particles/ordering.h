@@ -37,6 +37,9 @@ typedef struct fleck_ordering {
     uint32_t *bins;        // one for each entry
     fleck_entry_run *runs; // that are still to be ordered; one for every two entries
     size_t run_count;
+    // Or NULL. Where each record's place is noted; then entries have no flags, and only those of
+    // the runs that are listed are kept.
+    uint32_t *places;
 } fleck_ordering;
 
 // A row's place is its index times this, so that an addressing mode can scale it to bytes.

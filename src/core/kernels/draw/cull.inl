@@ -103,9 +103,10 @@ static FLECK_INLINE key_target keys_for_sorter(fleck_sort_keys *keys, const flec
     return (key_target){keys->entries, keys->tie, keys->bin, output->bins};
 }
 
-// The block's first particle is the sorter's record of that `index`.
-static FLECK_INLINE void rank_quads(key_target to, size_t index, const fleck_particle_block *block,
-                                    const fleck_source *source, const fleck_frustum *frustum)
+// `record` is that of the entry of the block's first particle.
+static FLECK_INLINE void rank_quads(key_target to, uint32_t record,
+                                    const fleck_particle_block *block, const fleck_source *source,
+                                    const fleck_frustum *frustum)
 {
     // Lingering particles are older than the living.
     const uint32_t first =
@@ -113,7 +114,7 @@ static FLECK_INLINE void rank_quads(key_target to, size_t index, const fleck_par
     const float *const positions[3] = THREE_OF(block->position);
     const wide3 eye = wide3_splat(frustum->eye), forward = wide3_splat(frustum->forward);
     const bool by_depth = source->by_depth;
-    wide_bits records = number_entries(source, index);
+    wide_bits records = bits_add(wide_to_bits(wide_steps()), bits_splat(record));
     FOR_LANES(i, block->count) {
         put_entries(to, i,
                     by_depth ? wide3_dot(wide3_sub(wide3_load(positions, i), eye), forward)
@@ -135,7 +136,8 @@ static void sort_quads(fleck_sort_keys *keys, const fleck_particle_block *block,
                        const fleck_source *source, const fleck_frustum *frustum,
                        const fleck_output *output)
 {
-    rank_quads(keys_for_sorter(keys, output), output->count, block, source, frustum);
+    rank_quads(keys_for_sorter(keys, output), (uint32_t)output->count | entry_flags(source), block,
+               source, frustum);
     output->sort(output, keys);
 }
 

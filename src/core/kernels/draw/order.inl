@@ -69,6 +69,24 @@ static FLECK_INLINE uint32_t *find_starts(fleck_ordering *ordering, uint32_t fir
     return starts;
 }
 
+// By fours, since a load is slow to pass a store whose address is still to come.
+static FLECK_INLINE void scatter_entries(fleck_entry *to, const uint32_t *places,
+                                         const fleck_entry *entries, int count)
+{
+    ptrdiff_t i = 0;
+    for (; i + 4 <= count && !WIDE_SMALL_CODE; i += 4) {
+        const size_t a = places[i], b = places[i + 1], c = places[i + 2], d = places[i + 3];
+        const fleck_entry first = entries[i], second = entries[i + 1], third = entries[i + 2],
+                          fourth = entries[i + 3];
+        to[a] = first;
+        to[b] = second;
+        to[c] = third;
+        to[d] = fourth;
+    }
+    for (; i < count; i++)
+        to[places[i]] = entries[i];
+}
+
 // Copies a run to the room, bin after bin.
 static FLECK_INLINE void bin_entries(fleck_ordering *ordering, fleck_entry_run run, bin_scale scale)
 {
@@ -89,37 +107,104 @@ static FLECK_INLINE void bin_entries(fleck_ordering *ordering, fleck_entry_run r
         const int size = FLECK_MIN(count - first, FLECK_BLOCK);
         find_bins(bins, entries, size, scale);
         FOR_UNROLLED(i, size)
-        room[starts[bins[i]]++] = entries[i];
+        bins[i] = starts[bins[i]]++;
+        scatter_entries(room, bins, entries, size);
     }
 }
 
-// Moves the entries of `from` between two indices to their places in `to`. None may have one that
-// it is out of order with more than `reach` away.
+// The keys of up to a block of entries, and those of their neighbours.
+typedef struct {
+    _Alignas(64) float room[FLECK_BLOCK + 2 * FLECK_ORDER_MARGIN];
+} key_window;
+
+static FLECK_INLINE const float *open_window(key_window *window, const fleck_entry *entries,
+                                             int count, int reach)
+{
+    float *keys = window->room + FLECK_ORDER_MARGIN;
+    const int margin = (reach + WIDE_LANES - 1) / WIDE_LANES * WIDE_LANES;
+    FOR_LANES(i, count + 2 * margin)
+        wide_store(keys - margin + i, load_keys(entries - margin + i));
+    return keys;
+}
+
+// Where a vector of entries belong, that are at `index` now. None may have one that it is out of
+// order with more than `reach` away. It also marks those whose key comes again.
+static FLECK_INLINE wide_bits compare_neighbours(const float *keys, wide_bits index, int reach,
+                                                 wide_mask *tied)
+{
+    const wide key = wide_load(keys);
+    wide_bits earlier = bits_splat(0);
+    *tied = wide_less(key, key);
+    for (int away = 1; away <= reach; away++) {
+        const wide next = wide_load(keys + away);
+        index = bits_count_if(index, wide_greater(key, next));
+        earlier = bits_count_if(earlier, wide_less(key, wide_load(keys - away)));
+        *tied = mask_or(*tied, wide_equal(key, next));
+    }
+    return bits_sub(index, earlier);
+}
+
+// Moves the entries of `from` between two indices to their places in `to`.
 static FLECK_INLINE void place_among_neighbours(fleck_entry *to, const fleck_entry *from, int first,
                                                 int end, int reach)
 {
-    _Alignas(64) float window[FLECK_BLOCK + 2 * FLECK_ORDER_MARGIN];
+    key_window window;
     uint32_t places[FLECK_BLOCK];
-    float *keys = window + FLECK_ORDER_MARGIN;
-    const int margin = (reach + WIDE_LANES - 1) / WIDE_LANES * WIDE_LANES;
     for (; first < end; first += FLECK_BLOCK) {
         const int size = FLECK_MIN(end - first, FLECK_BLOCK);
-        const fleck_entry *part = from + first;
-        FOR_LANES(i, size + 2 * margin)
-            wide_store(keys - margin + i, load_keys(part - margin + i));
+        const float *keys = open_window(&window, from + first, size, reach);
         wide_bits index = bits_add(wide_to_bits(wide_steps()), bits_splat(first));
         FOR_LANES(i, size) {
-            const wide key = wide_load(keys + i);
-            wide_bits later = index, earlier = bits_splat(0);
-            for (int away = 1; away <= reach; away++) {
-                later = bits_count_if(later, wide_greater(key, wide_load(keys + i + away)));
-                earlier = bits_count_if(earlier, wide_less(key, wide_load(keys + i - away)));
-            }
-            bits_store(places + i, bits_sub(later, earlier));
+            wide_mask tied;
+            bits_store(places + i, compare_neighbours(keys + i, index, reach, &tied));
             index = bits_add(index, bits_splat(WIDE_LANES));
         }
+        scatter_entries(to, places, from + first, size);
+    }
+}
+
+// Lists the run of the entries near `entry` that have its key, unless one of them is before it.
+static FLECK_NOINLINE void list_tie(fleck_ordering *ordering, const fleck_entry *entry,
+                                    uint32_t row)
+{
+    for (int away = 1; away < BIN_ENTRIES; away++)
+        if (entry[-away].key == entry->key)
+            return;
+    fleck_entry tied[BIN_ENTRIES];
+    uint32_t count = 0;
+    for (int away = 0; away < BIN_ENTRIES; away++) {
+        tied[count] = entry[away];
+        count += entry[away].key == entry->key;
+    }
+    memcpy(ordering->entries + row, tied, count * sizeof *entry);
+    ordering->runs[ordering->run_count++] = (fleck_entry_run){row, count};
+}
+
+// Notes the place of the record of each entry of the room between two indices. Only ties are moved,
+// and listed.
+static FLECK_INLINE void note_places(fleck_ordering *ordering, int first, int end)
+{
+    key_window window;
+    uint32_t own[FLECK_BLOCK], *places = ordering->places;
+    for (; first < end; first += FLECK_BLOCK) {
+        const int size = FLECK_MIN(end - first, FLECK_BLOCK);
+        const fleck_entry *part = ordering->room + first;
+        const float *keys = open_window(&window, part, size, BIN_ENTRIES - 1);
+        wide_bits index = bits_add(wide_to_bits(wide_steps()), bits_splat(first));
+        FOR_LANES(i, size) {
+            wide_mask tied;
+            bits_store(own + i,
+                       bits_left(compare_neighbours(keys + i, index, BIN_ENTRIES - 1, &tied), 2));
+            index = bits_add(index, bits_splat(WIDE_LANES));
+            for (unsigned lanes = mask_bits(tied); lanes; lanes &= lanes - 1) {
+                const int at = i + fleck_lowest_bit(lanes);
+                if (at < size)
+                    list_tie(ordering, part + at, own[at] / FLECK_PLACES_PER_ROW);
+            }
+        }
+        _Static_assert(FLECK_PLACES_PER_ROW == 1 << 2, "that shift makes a place of a row");
         FOR_UNROLLED(i, size)
-        to[places[i]] = part[i];
+        places[part[i].record] = own[i];
     }
 }
 
@@ -159,7 +244,8 @@ static bool order_kernel(fleck_ordering *ordering, fleck_entry_run run)
     const bin_scale scale = measure_keys(entries, count);
     if (!(scale.span > 0))
         return false;
-    if (count <= FEW_ENTRIES) {
+    FLECK_ASSERT(!ordering->places || !run.first);
+    if (count <= FEW_ENTRIES && !ordering->places) {
         memcpy(room, entries, run.count * sizeof *room);
         fence_room(room, count, count - 1);
         place_among_neighbours(entries, room, 0, count, count - 1);
@@ -173,8 +259,12 @@ static bool order_kernel(fleck_ordering *ordering, fleck_entry_run run)
     const fleck_entry_run *last = ordering->runs + ordering->run_count;
     for (int done = 0;; crowded++) {
         const int end = crowded < last ? (int)(crowded->first - run.first) : count;
-        place_among_neighbours(entries, room, done, end, BIN_ENTRIES - 1);
-        list_ties(ordering, run.first + (uint32_t)done, end - done);
+        if (!WIDE_SMALL_CODE && ordering->places) {
+            note_places(ordering, done, end);
+        } else {
+            place_among_neighbours(entries, room, done, end, BIN_ENTRIES - 1);
+            list_ties(ordering, run.first + (uint32_t)done, end - done);
+        }
         if (crowded == last)
             return true;
         memcpy(entries + end, room + end, crowded->count * sizeof *room);

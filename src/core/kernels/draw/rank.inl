@@ -25,8 +25,8 @@ static size_t rank_kernel(const fleck_piece *pieces, int count, const fleck_frus
 
             const size_t index = piece->offset + (size_t)(first - piece->first);
             fleck_entry *own = entries + ranked;
-            rank_quads((key_target){.entries = own, .ties = ties + index}, index, &block, source,
-                       frustum);
+            rank_quads((key_target){.entries = own, .ties = ties + index}, (uint32_t)index, &block,
+                       source, frustum);
             const int visible = source->partial
                                     ? find_visible(&keys, &block, source, frustum, drawn.now)
                                     : block.count;

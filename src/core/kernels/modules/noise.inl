@@ -28,7 +28,7 @@ static bool noise_plan(void *data, fleck_emitter *emitter, fleck_reader *reader)
 {
     noise_module *noise = data;
     noise->salt = fleck_mix2(emitter->salt, reader->salt);
-    // The root mean square of one octave: in the plane, and then for each quality.
+    // The root mean square of noise_sample: in the plane, and then for each quality.
     static const float sizes[4] = {6.13e6F, 7.53e6F, 1.066e7F, 1.066e7F};
     // The octaves are unrelated, so their squares add: 1 + 1/4 + 1/16 + …
     const float power = (1 - 1 / (float)(1 << 2 * noise->octaves)) * 4 / 3;
@@ -50,6 +50,7 @@ FLECK_MODULE(noise, "Stirs particles with swirls, as in air or water.", .phase =
 // gradient. Its slope is t⁴·g − 8t³·(g·d)·d. The result is over 8, and `fields` is a constant.
 static FLECK_INLINE wide3 noise_corner(wide3 sum, wide3 d, wide_bits hash, int fields)
 {
+    hash = bits_mul(bits_xor(hash, bits_right(hash, 15)), bits_splat(0x2C1B3C6DU));
     wide t = wide_max(wide_sub(wide_splat(0.5F), wide3_dot(d, d)), wide_zero());
     wide cube = wide_mul(wide_mul(t, t), t), eighth = wide_scale(t, 0.125F);
     wide3 a = {NOISE_PART(hash, 0), NOISE_PART(hash, 1), NOISE_PART(hash, 2)};
@@ -77,23 +78,8 @@ static FLECK_INLINE wide_bits bits_where(wide_mask mask, uint32_t value)
     return wide_as_bits(wide_where(mask, bits_as_wide(bits_splat(value))));
 }
 
-enum { NOISE_RUN = 64 };
-
-// For a run of particles, the four corners of the tetrahedron that holds each.
-typedef struct {
-    _Alignas(64) float offsets[4][3][NOISE_RUN];
-    uint32_t hashes[4][NOISE_RUN];
-} noise_corners;
-
-static FLECK_INLINE void noise_put(noise_corners *corners, int corner, int i, wide3 offset,
-                                   wide_bits hash)
-{
-    wide3_store(corners->offsets[corner], i, offset);
-    bits_store(corners->hashes[corner] + i,
-               bits_mul(bits_xor(hash, bits_right(hash, 15)), bits_splat(0x2C1B3C6DU)));
-}
-
-static FLECK_INLINE void noise_locate(noise_corners *corners, int i, wide3 position, uint32_t seed)
+// Sums the four corners of the tetrahedron that holds each position.
+static FLECK_INLINE wide3 noise_sample(wide3 position, uint32_t seed, int fields)
 {
     const uint32_t primes[3] = {0x8DA6B343U, 0xD8163841U, 0xCB1AB31FU};
     // Rounding what is half a cell less gives the floor, or at a border either neighbour.
@@ -117,7 +103,7 @@ static FLECK_INLINE void noise_locate(noise_corners *corners, int i, wide3 posit
          mask_not(mask_or(x_over_z, y_over_z))},
         {mask_or(x_over_y, x_over_z), mask_or(mask_not(x_over_y), y_over_z),
          mask_not(mask_and(x_over_z, y_over_z))}};
-    noise_put(corners, 0, i, d, hash);
+    wide3 sum = noise_corner(wide3_of(0, 0, 0), d, hash, fields);
     FLECK_UNROLL
     for (int corner = 0; corner < 2; corner++) {
         const wide_mask *step = steps[corner];
@@ -128,10 +114,10 @@ static FLECK_INLINE void noise_locate(noise_corners *corners, int i, wide3 posit
         wide_bits moved =
             bits_add(bits_add(hash, bits_where(step[0], primes[0])),
                      bits_add(bits_where(step[1], primes[1]), bits_where(step[2], primes[2])));
-        noise_put(corners, corner + 1, i, wide3_add(d, offset), moved);
+        sum = noise_corner(sum, wide3_add(d, offset), moved, fields);
     }
-    noise_put(corners, 3, i, wide3_sub(d, wide3_of(0.5F, 0.5F, 0.5F)),
-              bits_add(hash, bits_splat(primes[0] + primes[1] + primes[2])));
+    return noise_corner(sum, wide3_sub(d, wide3_of(0.5F, 0.5F, 0.5F)),
+                        bits_add(hash, bits_splat(primes[0] + primes[1] + primes[2])), fields);
 }
 
 // What one octave is sampled with.
@@ -142,57 +128,24 @@ typedef struct {
     uint32_t seed;
 } noise_octave;
 
-static FLECK_INLINE void noise_find_corners(noise_corners *corners,
-                                            const fleck_particle_block *block, int first, int count,
-                                            const noise_octave *octave)
+static FLECK_INLINE void noise_loop(fleck_particle_block *block, const noise_octave *octave,
+                                    int fields, bool flat)
 {
+    fleck_motion *motion = block->motion;
     const wide3 origin = wide3_splat(octave->origin), offset = wide3_splat(octave->offset);
-    FOR_LANES(i, count) {
-        const wide3 position = wide3_along(
-            offset,
-            to_effect_axes(block, wide3_sub(wide3_load(block->motion->middle, first + i), origin)),
-            wide_scale(lanes_at(octave->frequency, first + i), octave->per_unit));
-        noise_locate(corners, i, position, octave->seed);
-    }
-}
-
-// This loop is apart from the last, so that several vectors of each are under way at once.
-static FLECK_INLINE void noise_add_flows(fleck_particle_block *block, int first, int count,
-                                         const noise_corners *corners, const noise_octave *octave,
-                                         int fields)
-{
-    FOR_LANES(i, count) {
-        wide3 flow = wide3_of(0, 0, 0);
-        FLECK_UNROLL
-        for (int corner = 0; corner < 4; corner++)
-            flow = noise_corner(flow, wide3_load(corners->offsets[corner], i),
-                                bits_load(corners->hashes[corner] + i), fields);
+    FOR_LANES(i, block->count) {
+        wide3 position = wide3_along(
+            offset, to_effect_axes(block, wide3_sub(wide3_load(motion->middle, i), origin)),
+            wide_scale(lanes_at(octave->frequency, i), octave->per_unit));
+        wide3 flow = noise_sample(position, octave->seed, fields);
         // In the plane, the curl of one field is its slope turned a quarter. In space, passing
         // the slopes round keeps them from gathering particles at the field's peaks.
         if (fields == 1)
-            flow = block->flat ? (wide3){flow.y, wide_negate(flow.x), wide_zero()}
-                               : (wide3){flow.y, flow.z, flow.x};
-        add_to_sums(block->motion->drift, first + i,
+            flow = flat ? (wide3){flow.y, wide_negate(flow.x), wide_zero()}
+                        : (wide3){flow.y, flow.z, flow.x};
+        add_to_sums(motion->drift, i,
                     wide3_scale(from_effect_axes(block, flow),
-                                wide_scale(lanes_at(octave->strength, first + i), octave->gain)));
-    }
-}
-
-static FLECK_INLINE void noise_add_octave(fleck_particle_block *block, const noise_octave *octave,
-                                          int fields)
-{
-    noise_corners corners;
-    for (int first = 0; first < block->count; first += NOISE_RUN) {
-        const int count = FLECK_MIN(block->count - first, NOISE_RUN);
-        noise_find_corners(&corners, block, first, count, octave);
-        if (WIDE_SMALL_CODE)
-            noise_add_flows(block, first, count, &corners, octave, fields);
-        else if (fields == 1)
-            noise_add_flows(block, first, count, &corners, octave, 1);
-        else if (fields == 2)
-            noise_add_flows(block, first, count, &corners, octave, 2);
-        else
-            noise_add_flows(block, first, count, &corners, octave, 3);
+                                wide_scale(lanes_at(octave->strength, i), octave->gain)));
     }
 }
 
@@ -217,6 +170,7 @@ static fleck_vec3 noise_scrolled(const noise_module *noise, const fleck_particle
 
 FLECK_KERNEL(noise)(const noise_module *noise, fleck_particle_block *block)
 {
+    // First, since it is slow to come.
     const fleck_vec3 scrolled = noise_scrolled(noise, block);
     fleck_lanes strength, frequency;
     evaluate_length(&strength, &noise->strength, block);
@@ -232,7 +186,14 @@ FLECK_KERNEL(noise)(const noise_module *noise, fleck_particle_block *block)
                            noise->gains[block->flat],
                            fleck_mix2(block->uniforms->seed, noise->salt)};
     for (int i = 0; i < noise->octaves; i++) {
-        noise_add_octave(block, &octave, block->flat ? 1 : noise->quality);
+        if (WIDE_SMALL_CODE)
+            noise_loop(block, &octave, block->flat ? 1 : noise->quality, block->flat);
+        else if (block->flat || noise->quality == 1)
+            noise_loop(block, &octave, 1, block->flat);
+        else if (noise->quality == 2)
+            noise_loop(block, &octave, 2, false);
+        else
+            noise_loop(block, &octave, 3, false);
         octave.offset = vec3_scale(octave.offset, 2);
         octave.per_unit *= 2;
         octave.gain /= 2;

@@ -24,6 +24,7 @@ typedef __m256 wide_mask;
 #define wide_less(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
 #define wide_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ)
 
+#define wide_equal(a, b) _mm256_cmp_ps(a, b, _CMP_EQ_OQ)
 #define wide_where _mm256_and_ps
 #define wide_unless _mm256_andnot_ps
 #define wide_from_bits _mm256_cvtepi32_ps

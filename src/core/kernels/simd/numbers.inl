@@ -75,6 +75,10 @@ static FLECK_INLINE wide wide_gather(const float *table, wide_bits index)
 #define wide_unless(mask, a) wide_select(mask, wide_zero(), a)
 #endif
 
+#ifndef wide_equal
+#define wide_equal(a, b) mask_and(wide_at_most(a, b), wide_at_most(b, a))
+#endif
+
 #ifndef wide_copy_row
 // The 32 bytes of a record or an extra.
 #define wide_copy_row(to, from) memmove(to, from, 32)
