@@ -13,6 +13,8 @@ void fleck_births_open(fleck_births *births, fleck_birth_sink sink, const fleck_
     births->fraction = 1;
     births->kept = state->emitter->plan.thins ? kept_fraction(uniforms, state->emitter) : 1;
     births->ribbon = state->ribbon;
+    const fleck_spacing *spacing = state->emitter->shape.spacing;
+    births->placed = state->emitter->plan.births_go_by_clock || (spacing && spacing->is_bolt);
 }
 
 static int even_slots(const fleck_spacing *spacing, int count)
@@ -77,17 +79,12 @@ double fleck_birth_clock(const fleck_births *births, double left)
     return birth_clock(births, left);
 }
 
-void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index, int count)
+void fleck_births_place(fleck_births *births, double left, uint32_t group, uint64_t index,
+                        int count)
 {
     const fleck_emitter *emitter = births->state->emitter;
     const fleck_spacing *spacing = emitter->shape.spacing;
-    const int at = births->count++;
-    FLECK_ASSERT(at < FLECK_BLOCK);
-    // What rounding leaves of 0 would give a move so short as to depend on the denormal mode.
-    births->left[at] = left < 1e-12 ? 0 : (float)left;
-    births->group[at] = group + births->ribbon;
-    births->x[at] = 0;
-    births->thinnable[at] = index || !count || (count == 1 && births->inherited) ? 1.F : 0.F;
+    const int at = births->count - 1;
     if (emitter->plan.births_go_by_clock) {
         double clock = birth_clock(births, left);
         double loops = FLECK_MAX(clock, 0) / emitter->duration;
@@ -98,8 +95,6 @@ void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_
     }
     if (spacing && spacing->is_bolt)
         place_in_bolt(births, at, group, index, count);
-    if (births->count == FLECK_BLOCK)
-        fleck_births_deliver(births);
 }
 
 void fleck_births_drop(fleck_births *births, uint64_t count)

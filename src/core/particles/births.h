@@ -68,6 +68,7 @@ struct fleck_births {
     const fleck_given *by_hand;       // for what the game emits
     bool full;                        // no more will find room in this step
     bool out_of_memory;               // and the cause is memory
+    bool placed;                      // each needs fleck_births_place
     int count;
     int delivered, expired;
     float kept;                    // the fraction that thinning leaves
@@ -84,14 +85,31 @@ struct fleck_births {
 FLECK_API void fleck_births_open(fleck_births *births, fleck_birth_sink sink,
                                  const fleck_uniforms *uniforms, fleck_emitter_state *state);
 
-// Adds one, `left` of its emitter's seconds before the step's end. It is number `index` of `count`
-// that are born together; `count` is 0 in a steady flow. A full block is delivered at once.
-FLECK_API void fleck_births_add(fleck_births *births, double left, uint32_t group, uint64_t index,
-                                int count);
+// Finds where the last one that was added lies in the emitter's duration, and along its shape.
+FLECK_API void fleck_births_place(fleck_births *births, double left, uint32_t group, uint64_t index,
+                                  int count);
 FLECK_API void fleck_births_deliver(fleck_births *births);
 FLECK_API void fleck_births_add_run(fleck_births *births, const fleck_birth_run *run);
 // The emitter's clock, from the end of its delay, so many seconds before the step's end.
 FLECK_API double fleck_birth_clock(const fleck_births *births, double left);
 FLECK_API void fleck_births_drop(fleck_births *births, uint64_t count);
+
+// Adds one, `left` of its emitter's seconds before the step's end. It is number `index` of `count`
+// that are born together; `count` is 0 in a steady flow. A full block is delivered at once.
+static inline void fleck_births_add(fleck_births *births, double left, uint32_t group,
+                                    uint64_t index, int count)
+{
+    const int at = births->count++;
+    FLECK_ASSERT(at < FLECK_BLOCK);
+    // What rounding leaves of 0 would give a move so short as to depend on the denormal mode.
+    births->left[at] = left < 1e-12 ? 0 : (float)left;
+    births->group[at] = group + births->ribbon;
+    births->x[at] = 0;
+    births->thinnable[at] = index || !count || (count == 1 && births->inherited) ? 1.F : 0.F;
+    if (births->placed)
+        fleck_births_place(births, left, group, index, count);
+    if (births->count == FLECK_BLOCK)
+        fleck_births_deliver(births);
+}
 
 #endif

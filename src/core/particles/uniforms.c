@@ -43,7 +43,7 @@ fleck_affine fleck_matrix_before(const fleck_uniforms *uniforms, float left)
 fleck_affine fleck_matrix_between(const fleck_uniforms *whole, const fleck_emitter *from,
                                   const fleck_emitter *to, float left)
 {
-    if (from->local == to->local && (!to->local || from->placement == to->placement))
+    if (share_a_space(from, to))
         return FLECK_IDENTITY;
 
     const fleck_affine matrix = fleck_matrix_before(whole, left);

@@ -124,6 +124,11 @@ static inline float size_scale(const fleck_uniforms *uniforms, const fleck_emitt
     return uniforms->scale / sqrtf(FLECK_MAX(uniforms->density, emitter->plan.min_density));
 }
 
+static inline bool share_a_space(const fleck_emitter *a, const fleck_emitter *b)
+{
+    return a->local == b->local && (!a->local || a->placement == b->placement);
+}
+
 // The instance's matrix so many seconds before the end of its substep.
 FLECK_API fleck_affine fleck_matrix_before(const fleck_uniforms *uniforms, float left);
 // How many steps take the newborn through their `start.age`, and the `seconds` of each. They lie at

@@ -90,6 +90,63 @@ static FLECK_NOINLINE void take_run(fleck_births *births, flow *rate, double jit
     rate->counter->carry -= run.count;
 }
 
+// `kind` is 0 for time and 1 for distance. The rate goes from `first` to `last`.
+static FLECK_INLINE flow open_flow(emission_run *run, int kind, double first, double last,
+                                   double length)
+{
+    flow opened = {.counter = kind ? &run->counters.by_distance : &run->counters.by_time,
+                   .rate = first,
+                   .slope = last == first ? 0 : (last - first) / length,
+                   .total = (first + last) / 2 * length,
+                   .interval = 1 / FLECK_MAX(first, 1e-18),
+                   .slack = FLECK_INSTANT * (last + 1),
+                   .salt = fleck_mix(run->state->key_base + (uint32_t)kind)};
+    find_next_birth(&opened, run->emitter->emission.jitter, length);
+    return opened;
+}
+
+// Queues the next birth, and those that follow it by `until`. Their times from the step's end are
+// `left` less their own.
+static FLECK_INLINE void take_births(fleck_births *births, flow *rate, double jitter, double length,
+                                     double left, double until)
+{
+    // The copies can stay in registers.
+    flow own = *rate;
+    fleck_rate_counter counter = *own.counter;
+    own.counter = &counter;
+    do {
+        fleck_births_add(births, left - own.next, 0, counter.births++, 0);
+        counter.carry--;
+        find_next_birth(&own, jitter, length);
+    } while (own.next <= until && !births->full);
+    *rate->counter = counter;
+    rate->next = own.next;
+}
+
+// Counts the births that were not queued, and keeps the remainder.
+static FLECK_INLINE void close_flow(emission_run *run, flow *rate, double length)
+{
+    if (rate->next != FLECK_NEVER) {
+        const double rest = take_remaining(rate, run->emitter->emission.jitter, length);
+        run->counted += rest;
+        if (run->births)
+            fleck_births_drop(run->births, (uint64_t)rest);
+    }
+    const double carry = rate->counter->carry + rate->total;
+    rate->counter->carry = FLECK_CLAMP(carry, -1, 1);
+}
+
+// What emit_piece does for one rate over time that does not change, and births on the CPU.
+static FLECK_INLINE void emit_steadily(emission_run *run, double from, double to, double rate)
+{
+    const double length = to - from;
+    flow steady = open_flow(run, 0, rate, rate, length);
+    if (steady.next != FLECK_NEVER && !run->births->full)
+        take_births(run->births, &steady, run->emitter->emission.jitter, length, run->end - from,
+                    length);
+    close_flow(run, &steady, length);
+}
+
 // `rates` holds, for time and for distance, the rate at `from` and at `to`.
 static void emit_piece(emission_run *run, double from, double to, double rates[2][2])
 {
@@ -97,22 +154,13 @@ static void emit_piece(emission_run *run, double from, double to, double rates[2
     fleck_births *births = run->births;
     const int kinds = rates[1][0] + rates[1][1] > 0 ? 2 : 1;
     flow flows[2];
-    for (int i = 0; i < kinds; i++) {
-        const double first = rates[i][0], last = rates[i][1];
-        flows[i] = (flow){.counter = i ? &run->counters.by_distance : &run->counters.by_time,
-                          .rate = first,
-                          .slope = last == first ? 0 : (last - first) / length,
-                          .total = (first + last) / 2 * length,
-                          .interval = 1 / FLECK_MAX(first, 1e-18),
-                          .slack = FLECK_INSTANT * (last + 1),
-                          .salt = fleck_mix(run->state->key_base + (uint32_t)i)};
-        find_next_birth(&flows[i], jitter, length);
-    }
+    for (int i = 0; i < kinds; i++)
+        flows[i] = open_flow(run, i, rates[i][0], rates[i][1], length);
     while (births && !births->full) {
         const int sooner = kinds == 2 && flows[1].next < flows[0].next;
         if (flows[sooner].next == FLECK_NEVER)
             break;
-        // One flow's births, until it is the other's turn. The copies can stay in registers.
+        // One flow's births, until it is the other's turn.
         const double until = kinds == 2 ? FLECK_MIN(flows[!sooner].next, length) : length,
                      left = run->end - from;
         if (run->state->gpu) {
@@ -123,25 +171,10 @@ static void emit_piece(emission_run *run, double from, double to, double rates[2
             find_next_birth(own, jitter, length);
             continue;
         }
-        flow mine = flows[sooner];
-        fleck_rate_counter counter = *mine.counter;
-        mine.counter = &counter;
-        do {
-            fleck_births_add(births, left - mine.next, 0, counter.births++, 0);
-            counter.carry--;
-            find_next_birth(&mine, jitter, length);
-        } while (mine.next <= until && !births->full);
-        *flows[sooner].counter = counter;
-        flows[sooner].next = mine.next;
+        take_births(births, &flows[sooner], jitter, length, left, until);
     }
-    for (int i = 0; i < kinds; i++) {
-        double rest = flows[i].next == FLECK_NEVER ? 0 : take_remaining(&flows[i], jitter, length);
-        double carry = flows[i].counter->carry + flows[i].total;
-        flows[i].counter->carry = FLECK_CLAMP(carry, -1, 1);
-        run->counted += rest;
-        if (births)
-            fleck_births_drop(births, (uint64_t)rest);
-    }
+    for (int i = 0; i < kinds; i++)
+        close_flow(run, &flows[i], length);
 }
 
 // For a loop that begins at `start` on the emitter's clock.
@@ -400,11 +433,17 @@ bool fleck_emission_fits(const fleck_instance_state *instance, const fleck_emitt
     return run.counted + 4 <= room || (run.counted == 0 && !state->emitter->plan.emits);
 }
 
-// The carry of a steady flow at the substep's end, if nothing were born. It has no more
-// births than `most`. False if the substep has more to it than such a flow.
-static FLECK_INLINE bool foresee_carry(const fleck_instance_state *instance,
-                                       const fleck_emitter_state *state, double *carry,
-                                       double *most)
+// A substep in which an emitter has one rate, and no burst.
+typedef struct steady_flow {
+    double from, to; // on the emitter's clock
+    double rate;
+    double carry;       // at the end, if nothing were born
+    double most_births; // below 1 if there are none
+} steady_flow;
+
+// False if the substep has more to it.
+static FLECK_INLINE bool find_steady_flow(steady_flow *steady, const fleck_instance_state *instance,
+                                          const fleck_emitter_state *state)
 {
     const fleck_emitter *emitter = state->emitter;
     const fleck_emission *emission = &emitter->emission;
@@ -414,11 +453,13 @@ static FLECK_INLINE bool foresee_carry(const fleck_instance_state *instance,
         state->counters.next_burst <= to + FLECK_INSTANT ||
         (instance->saved.travels && !scalar_is(&emission->per_distance, 0)))
         return false;
-    double rate = emission->rate.is.depends
-                      ? fleck_scalar_at(&emission->rate, 0, state->key_base, instance->parameters)
-                      : emission->rate.value;
-    *carry = state->counters.by_time.carry + rate * (to - from);
-    *most = *carry + emission->jitter + FLECK_INSTANT * (rate + 2);
+    const double rate = emission->rate.is.depends
+                            ? fleck_scalar_at(&emission->rate, 0, state->key_base,
+                                              instance->parameters)
+                            : emission->rate.value,
+                 carry = state->counters.by_time.carry + rate * (to - from);
+    *steady =
+        (steady_flow){from, to, rate, carry, carry + emission->jitter + FLECK_INSTANT * (rate + 2)};
     return true;
 }
 
@@ -434,8 +475,9 @@ static double first_birth_that_matters(const fleck_instance_state *instance,
            emitter->plan.trail_lifetime / emitter->speed - instance->uniforms.linger - 1e-3;
 }
 
+// `steady` may be NULL.
 static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state *instance,
-                                       fleck_emitter_state *state)
+                                       fleck_emitter_state *state, const steady_flow *steady)
 {
     const fleck_emitter *emitter = state->emitter;
     double from = instance->uniforms.from_time;
@@ -453,6 +495,7 @@ static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state 
     if (horizon > from) {
         fleck_emission_skip(instance, state, from, horizon);
         from = FLECK_MIN(horizon, instance->saved.time);
+        steady = NULL;
     }
     fleck_births births;
     fleck_births_open(&births, fleck_world_birth_sink(world), &instance->uniforms, state);
@@ -461,39 +504,39 @@ static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state 
         births.fraction = (float)(instance->uniforms.step / tick);
     emission_run run = open_run(instance, state, instance->saved.time);
     run.births = &births;
-    emit_between(&run, emitter_clock(state, from), run.end);
+    if (steady && !state->gpu && steady->from < steady->to)
+        emit_steadily(&run, steady->from, steady->to, FLECK_CLAMP(steady->rate, 0, FLECK_MAX_RATE));
+    else
+        emit_between(&run, emitter_clock(state, from), run.end);
     state->counters = run.counters;
     if (births.count)
         fleck_births_deliver(&births);
 }
 
-void fleck_emit(fleck_world *world, fleck_instance_state *instance, fleck_emitter_state *state)
-{
-    const bool bursts =
-        state->counters.next_burst <= emitter_clock(state, instance->saved.time) + FLECK_INSTANT;
-    if (instance->saved.stopped || !(bursts || state->emitter->plan.emits))
-        return;
-    // Most steps of a small, steady emitter only add to its carry.
-    double carry, most;
-    if (foresee_carry(instance, state, &carry, &most) && most < 1)
-        state->counters.by_time.carry = carry;
-    else
-        emit_births(world, instance, state);
-}
-
 bool fleck_emit_within(fleck_world *world, fleck_instance_state *instance,
-                       fleck_emitter_state *state, int room)
+                       fleck_emitter_state *state, double room)
 {
-    double carry, most;
-    if (instance->saved.stopped || !foresee_carry(instance, state, &carry, &most))
+    steady_flow steady;
+    if (instance->saved.stopped || !find_steady_flow(&steady, instance, state))
         return false;
-    if (most < 1)
-        state->counters.by_time.carry = carry;
-    else if (most + 1 <= room)
-        emit_births(world, instance, state);
+    // Most steps of a small emitter only add to its carry.
+    if (steady.most_births < 1)
+        state->counters.by_time.carry = steady.carry;
+    else if (steady.most_births + 1 <= room)
+        emit_births(world, instance, state, &steady);
     else
         return false;
     return true;
+}
+
+void fleck_emit(fleck_world *world, fleck_instance_state *instance, fleck_emitter_state *state)
+{
+    if (instance->saved.stopped)
+        return;
+    if (state->emitter->plan.emits ? !fleck_emit_within(world, instance, state, FLECK_NEVER)
+                                   : state->counters.next_burst <=
+                                         emitter_clock(state, instance->saved.time) + FLECK_INSTANT)
+        emit_births(world, instance, state, NULL);
 }
 
 void fleck_emission_rewind(const fleck_instance_state *instance, fleck_emitter_state *state,

@@ -9,7 +9,7 @@ void fleck_emit(fleck_world *world, fleck_instance_state *instance, fleck_emitte
 // The same, if the substep's births are a steady flow and are sure to fit `room`. Otherwise it does
 // nothing, and returns false.
 bool fleck_emit_within(fleck_world *world, fleck_instance_state *instance,
-                       fleck_emitter_state *state, int room);
+                       fleck_emitter_state *state, double room);
 // Whether those are sure to be no more than `room`.
 bool fleck_emission_fits(const fleck_instance_state *instance, const fleck_emitter_state *state,
                          int room);

@@ -67,7 +67,7 @@ static FLECK_INLINE void plan_pass(fleck_pass *pass, const fleck_instance_state 
     pass->newborn = newborn;
     pass->newborn_from = FLECK_NONE_NEWBORN;
     pass->upcoming = NULL;
-    pass->bounds = FLECK_EMPTY_BOX;
+
     pass->fastest = pass->bend = pass->largest[0] = pass->largest[1] = pass->largest[2] = 0;
 }
 

@@ -145,7 +145,6 @@ static void remove_dead(fleck_world *world, fleck_instance_state *instance,
         world_count_particles(world, &instance->uniforms, -state->substep.deaths);
         state->substep.deaths = 0;
     }
-    state->substep.updated = live->count;
     if (world->definition.clock)
         state->seconds[REMOVAL_SECONDS] += world_clock(world) - began;
 }
@@ -174,6 +173,7 @@ static void step_newborn(fleck_world *world, fleck_instance_state *instance, boo
             state->seconds[BIRTH_SECONDS] += world_clock(world) - began;
         if (count)
             remove_dead(world, instance, state, state->substep.updated, true, in_task);
+        state->substep.updated = state->live.count;
     }
 }
 
@@ -218,7 +218,9 @@ bool fleck_finish_substep(fleck_world *world, fleck_instance_state *instance, bo
         fleck_emitter_state *state = &instance->emitters[effect->plan.order[i]];
         if (state->gpu)
             world->gpu->calls->spawn(world->gpu, instance, state);
-        remove_dead(world, instance, state, 0, false, in_task);
+        if (state->substep.deaths || (state->emitter->plan.needs & FLECK_NEEDS_EVENTS))
+            remove_dead(world, instance, state, 0, false, in_task);
+        state->substep.updated = state->live.count;
     }
     step_newborn(world, instance, true, in_task);
     if (instance->on_gpu)

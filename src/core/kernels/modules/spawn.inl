@@ -111,8 +111,10 @@ static void spawn_children(spawn_batch *batch, const fleck_particle_block *block
     const int count = (int)FLECK_CLAMP(wanted, 0, FLECK_MAX_PARTICLES);
     const fleck_emitter *from = block->emitter, *to = batch->births.state->emitter;
     const double faster = to->speed / from->speed; // the child's seconds in one of the parent's
-    const fleck_affine into_child =
-        fleck_matrix_between(block->events->uniforms, from, to, (float)(when->left / from->speed));
+    const fleck_affine into_child = share_a_space(from, to)
+                                        ? FLECK_IDENTITY
+                                        : fleck_matrix_between(block->events->uniforms, from, to,
+                                                               (float)(when->left / from->speed));
     const fleck_vec3 position = affine_point(&into_child, when->position);
     fleck_vec3 velocity = vec3_scale(affine_vector(&into_child, when->velocity),
                                      (float)(spawn->inherit.velocity / faster));
@@ -123,7 +125,16 @@ static void spawn_children(spawn_batch *batch, const fleck_particle_block *block
                        (float)(spawn->inherit.motion / faster)));
 
     const fleck_vec3 normal =
-        vec3_unit(affine_vector(&into_child, when->normal), fleck_xyz(0, 1, 0));
+        inherited->has_normal
+            ? vec3_unit(affine_vector(&into_child, when->normal), fleck_xyz(0, 1, 0))
+            : fleck_xyz(0, 1, 0);
+    float color[4];
+    for (int channel = 0; channel < 4; channel++)
+        color[channel] =
+            1 + (lane_at(&batch->look.color[channel], i) - 1) * (float)spawn->inherit.color;
+    const float size = 1 + (lane_at(&batch->look.size[0], i) - 1) * (float)spawn->inherit.size;
+    const uint32_t parent = spawn->follow ? (uint32_t)particle_id(block, i) : 0;
+
     for (int child = 0; child < count; child++) {
         if (batch->births.full) {
             fleck_births_drop(&batch->births, (uint64_t)(count - child));
@@ -131,15 +142,13 @@ static void spawn_children(spawn_batch *batch, const fleck_particle_block *block
         }
         int at = batch->births.count;
         inherited->key[at] = fleck_mix(key + 0x9E3779B9U * (uint32_t)(child + 1));
-        inherited->parent[at] = spawn->follow ? (uint32_t)particle_id(block, i) : 0;
+        inherited->parent[at] = parent;
         spawn_put(inherited->position, at, position);
         spawn_put(inherited->velocity, at, velocity);
         spawn_put(inherited->normal, at, normal);
         for (int channel = 0; channel < 4; channel++)
-            inherited->color[channel][at] =
-                1 + (lane_at(&batch->look.color[channel], i) - 1) * (float)spawn->inherit.color;
-        inherited->size[at] =
-            1 + (lane_at(&batch->look.size[0], i) - 1) * (float)spawn->inherit.size;
+            inherited->color[channel][at] = color[channel];
+        inherited->size[at] = size;
         bool flow = spawn->on == FLECK_ON_LIFE && count == 1;
         fleck_births_add(&batch->births, when->left * faster, block->key[i],
                          flow ? *events : (uint64_t)child, flow ? 0 : count);

@@ -99,7 +99,7 @@ static FLECK_INLINE void ballistic_loop(fleck_pass *pass, bool speeds, bool star
     }
 
     pass->deaths = deaths;
-    close_bounds(&all.bounds, &pass->bounds);
+    pass->bounds = close_bounds(&all.bounds);
     if (speeds)
         pass->fastest = sqrtf(wide_highest(all.fastest));
 }

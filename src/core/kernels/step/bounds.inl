@@ -32,12 +32,11 @@ static FLECK_INLINE void include_speeds(wide *fastest, wide3 velocity, int left)
         wide_max(left < WIDE_LANES ? wide_where(mask_first(left), square) : square, *fastest);
 }
 
-static BLOCK_INLINE void close_bounds(const bounds_accumulator *found, fleck_box *box)
+static BLOCK_INLINE fleck_box close_bounds(const bounds_accumulator *found)
 {
-    box_include(box, &(fleck_box){{wide_lowest(found->low.x), wide_lowest(found->low.y),
-                                   wide_lowest(found->low.z)},
-                                  {wide_highest(found->high.x), wide_highest(found->high.y),
-                                   wide_highest(found->high.z)}});
+    return (fleck_box){
+        {wide_lowest(found->low.x), wide_lowest(found->low.y), wide_lowest(found->low.z)},
+        {wide_highest(found->high.x), wide_highest(found->high.y), wide_highest(found->high.z)}};
 }
 
 // The square of the second difference of paths through three samples. A gentle change of speed
@@ -121,7 +120,8 @@ static void enclose_kernel(const fleck_uniforms *uniforms, fleck_emitter_state *
         const float bend = include_history(&found, &block);
         state->bend = FLECK_MAX(bend, state->bend);
     }
-    close_bounds(&found, &state->bounds);
+    const fleck_box box = close_bounds(&found);
+    box_include(&state->bounds, &box);
 }
 
 // The highest of `count` values, and at least `least`.

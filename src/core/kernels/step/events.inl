@@ -64,20 +64,23 @@ static bool find_event(const fleck_particle_block *block, int i, int on, particl
 static bool find_candidates(const fleck_particle_block *block, int on,
                             uint64_t bits[FLECK_BLOCK / 64])
 {
-    mark_writer marked = {0};
     memset(bits, 0, FLECK_BLOCK / 8);
-    if (on == FLECK_ON_DEATH) {
-        for (int word = 0; word * 64 < block->count; word++)
-            bits[word] = block->events->dead[word];
-    } else if (on == FLECK_ON_COLLISION) {
-        const float *left =
-            block_scratch(block, block->emitter->plan.contact_column + FLECK_CONTACT_LEFT);
-        FOR_LANES(i, block->count)
-            add_marks(&marked, bits, i, block->count - i,
-                      wide_at_most(wide_zero(), wide_load(left + i)));
-    } else if (block->newborn) {
-        FOR_LANES(i, block->count)
-            add_marks(&marked, bits, i, block->count - i, mask_first(WIDE_LANES));
+    const float *left =
+        on == FLECK_ON_COLLISION
+            ? block_scratch(block, block->emitter->plan.contact_column + FLECK_CONTACT_LEFT)
+            : NULL;
+    for (int first = 0; first < block->count; first += 64) {
+        const int size = FLECK_MIN(block->count - first, 64);
+        uint64_t word = 0;
+        if (on == FLECK_ON_DEATH)
+            word = block->events->dead[first / 64];
+        else if (left)
+            FOR_LANES(i, size)
+                word |= (uint64_t)mask_bits(wide_at_most(wide_zero(), wide_load(left + first + i)))
+                        << i;
+        else if (block->newborn)
+            word = UINT64_MAX;
+        bits[first / 64] = word & UINT64_MAX >> (64 - size);
     }
     return bits[0] | bits[1] | bits[2] | bits[3];
 }

@@ -153,8 +153,14 @@ static FLECK_INLINE birth_basis travel_back(birth_basis basis, const fleck_unifo
 static birth_basis recorded_basis(const fleck_uniforms *uniforms, wide left);
 #endif
 
+static FLECK_NOINLINE birth_basis travelling_basis(const fleck_affine *matrix,
+                                                   const fleck_uniforms *uniforms, wide left)
+{
+    return travel_back(basis_of(matrix), uniforms, uniforms->travel, left);
+}
+
 // Where the instance was, `left` seconds before the step's end.
-static birth_basis instance_basis(const fleck_particle_block *block, wide left)
+static BLOCK_INLINE birth_basis instance_basis(const fleck_particle_block *block, wide left)
 {
     const fleck_uniforms *uniforms = block->uniforms;
     const fleck_affine matrix = space_matrix(block, FLECK_INSTANCE_SPACE, true);
@@ -164,11 +170,11 @@ static birth_basis instance_basis(const fleck_particle_block *block, wide left)
 #endif
     if (!uniforms->travel || block->emitter->local)
         return basis_of(&matrix);
-    return travel_back(basis_of(&matrix), uniforms, uniforms->travel, left);
+    return travelling_basis(&matrix, uniforms, left);
 }
 
-static birth_basis find_birth_basis(const fleck_particle_block *block, const fleck_births *births,
-                                    int at)
+static BLOCK_INLINE birth_basis find_birth_basis(const fleck_particle_block *block,
+                                                 const fleck_births *births, int at)
 {
     birth_basis basis = instance_basis(block, wide_load(births->left + at));
     const fleck_inherited *inherited = births->inherited;

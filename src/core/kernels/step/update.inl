@@ -369,7 +369,7 @@ static FLECK_NOINLINE void step_in_phases(fleck_pass *pass)
         measure_block(pass, &block, &found);
     }
 
-    close_bounds(&found, &pass->bounds);
+    pass->bounds = close_bounds(&found);
 }
 
 static void update_kernel(fleck_pass *pass)
