@@ -20,12 +20,8 @@ fleck_ordering fleck_open_ordering(void *memory, size_t count)
     const size_t length = with_margins(count);
     fleck_entry *entries = memory;
     uint32_t *bins = (uint32_t *)(entries + 2 * length);
-    return (fleck_ordering){entries + FLECK_ORDER_MARGIN,
-                            entries + length + FLECK_ORDER_MARGIN,
-                            bins + FLECK_ORDER_MARGIN,
-                            (fleck_entry_run *)(bins + length),
-                            0,
-                            NULL};
+    return (fleck_ordering){entries + FLECK_ORDER_MARGIN, entries + length + FLECK_ORDER_MARGIN,
+                            bins + FLECK_ORDER_MARGIN, (fleck_entry_run *)(bins + length), 0};
 }
 
 static FLECK_INLINE int source_of(const fleck_sorter *sorter, uint32_t record)
@@ -128,15 +124,8 @@ void fleck_order_entries(const fleck_sorter *sorter, fleck_ordering *ordering, s
     order_run(sorter, ordering, (fleck_entry_run){0, (uint32_t)count}, false);
 }
 
-void fleck_find_places(const fleck_sorter *sorter, fleck_ordering *ordering, size_t count,
-                       uint32_t *places)
+void fleck_place_runs(const fleck_sorter *sorter, fleck_ordering *ordering, uint32_t *places)
 {
-    const fleck_entry_run whole = {0, (uint32_t)count};
-    ordering->places = places;
-    if (!sorter->kernels->order(ordering, whole))
-        ordering->runs[ordering->run_count++] = whole;
-    ordering->places = NULL;
-
     while (ordering->run_count) {
         const fleck_entry_run run = ordering->runs[--ordering->run_count];
         order_run(sorter, ordering, run, false);

@@ -10,9 +10,7 @@ fleck_ordering fleck_open_ordering(void *memory, size_t count);
 
 // The keys are not kept.
 void fleck_order_entries(const fleck_sorter *sorter, fleck_ordering *ordering, size_t count);
-// Notes the place in that order of each entry's record, and leaves the entries in none. They may
-// have no flags.
-void fleck_find_places(const fleck_sorter *sorter, fleck_ordering *ordering, size_t count,
-                       uint32_t *places);
+// Orders the runs that are listed, and notes the places of their records.
+void fleck_place_runs(const fleck_sorter *sorter, fleck_ordering *ordering, uint32_t *places);
 
 #endif

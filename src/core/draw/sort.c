@@ -209,15 +209,14 @@ size_t fleck_sorter_place(fleck_sorter *sorter, const fleck_piece *pieces, int p
                           size_t records, const fleck_frustum *frustum, const uint32_t **places)
 {
     FLECK_ASSERT(sorter->bucket_count == 1);
-    const size_t count =
-        sorter->kernels->rank(pieces, piece_count, frustum, sorter->whole.entries, sorter->ties);
-    uint32_t *found = (uint32_t *)sorter->paged; // which one bucket has no use for
-    // What does not show goes past the end.
-    for (size_t i = 0; i < records && count < records; i++)
-        found[i] = (uint32_t)count * FLECK_PLACES_PER_ROW;
-    if (count)
-        fleck_find_places(sorter, &sorter->whole, count, found);
-    *places = found;
+    // One bucket has no use for pages.
+    _Static_assert(PAGE_ENTRIES >= FLECK_ORDER_MARGIN, "the spare pages give the margins");
+    uint32_t *words = (uint32_t *)sorter->paged;
+    const fleck_ranking ranking = {words, sorter->ties, words + records + FLECK_ORDER_MARGIN,
+                                   &sorter->whole};
+    const size_t count = sorter->kernels->rank(pieces, piece_count, frustum, &ranking);
+    fleck_place_runs(sorter, &sorter->whole, ranking.places);
+    *places = ranking.places;
     return count;
 }
 

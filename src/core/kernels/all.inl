@@ -45,8 +45,8 @@
 #include "draw/read.inl"
 #include "draw/lights.inl"
 #if !WIDE_RECORDS
-#include "draw/rank.inl"
 #include "draw/order.inl"
+#include "draw/rank.inl"
 #include "draw/fetch.inl"
 #endif
 

@@ -54,10 +54,10 @@ typedef struct fleck_kernels {
     int (*cut_box)(const fleck_plane_columns *planes, const fleck_box *box, float radius);
     // Draws pieces, each from its `offset`, and notes how many `records` each gave.
     void (*draw)(fleck_piece *pieces, int count, const fleck_frustum *frustum, fleck_output output);
-    // Or NULL. Writes an entry for each quad of the pieces that shows, and returns how many. A
-    // record's index is its piece's `offset` and its place in that, and `ties` go by it.
+    // Or NULL. Ranks the quads of pieces that follow one another from offset 0, and returns how
+    // many show. A record's index is its piece's `offset` and its place in that.
     size_t (*rank)(const fleck_piece *pieces, int count, const fleck_frustum *frustum,
-                   fleck_entry *entries, uint32_t *ties);
+                   const fleck_ranking *ranking);
     // Orders a run by its keys, but for the shorter runs that it lists: those of one key, and
     // those whose keys are crowded together. False, with nothing done, if all have one key.
     bool (*order)(fleck_ordering *ordering, fleck_entry_run run);

@@ -37,10 +37,16 @@ typedef struct fleck_ordering {
     uint32_t *bins;        // one for each entry
     fleck_entry_run *runs; // that are still to be ordered; one for every two entries
     size_t run_count;
-    // Or NULL. Where each record's place is noted; then entries have no flags, and only those of
-    // the runs that are listed are kept.
-    uint32_t *places;
 } fleck_ordering;
+
+// What the kernel that ranks quads fills. Each array has a word for each record, and a margin.
+typedef struct fleck_ranking {
+    // Right but for the runs that it leaves in `ordering`, whose entries and `ties` it writes. What
+    // does not show goes past the end.
+    uint32_t *places;
+    uint32_t *ties, *room;
+    fleck_ordering *ordering;
+} fleck_ranking;
 
 // A row's place is its index times this, so that an addressing mode can scale it to bytes.
 #define FLECK_PLACES_PER_ROW 4

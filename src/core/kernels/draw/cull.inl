@@ -83,7 +83,7 @@ static FLECK_INLINE wide_bits number_entries(const fleck_source *source, size_t 
 // Where the sorter's keys for some records go.
 typedef struct {
     fleck_entry *entries;
-    uint32_t *ties, *bins;
+    uint32_t *bins;
     fleck_bins scale;
 } key_target;
 
@@ -100,35 +100,35 @@ static FLECK_INLINE void put_entries(key_target to, int i, wide depth, wide_bits
 
 static FLECK_INLINE key_target keys_for_sorter(fleck_sort_keys *keys, const fleck_output *output)
 {
-    return (key_target){keys->entries, keys->tie, keys->bin, output->bins};
+    return (key_target){keys->entries, keys->bin, output->bins};
 }
 
-// `record` is that of the entry of the block's first particle.
-static FLECK_INLINE void rank_quads(key_target to, uint32_t record,
-                                    const fleck_particle_block *block, const fleck_source *source,
-                                    const fleck_frustum *frustum)
+// Where the ties of a source's quads come from: their birth numbers, or else their slots.
+typedef struct {
+    const uint32_t *numbers; // or NULL
+    uint32_t first, turn;
+} tie_source;
+
+static FLECK_INLINE tie_source open_ties(const fleck_source *source)
 {
-    // Lingering particles are older than the living.
-    const uint32_t first =
-        (uint32_t)block->first + (source->store == &source->state->live ? FLECK_MAX_PARTICLES : 0);
-    const float *const positions[3] = THREE_OF(block->position);
-    const wide3 eye = wide3_splat(frustum->eye), forward = wide3_splat(frustum->forward);
-    const bool by_depth = source->by_depth;
-    wide_bits records = bits_add(wide_to_bits(wide_steps()), bits_splat(record));
-    FOR_LANES(i, block->count) {
-        put_entries(to, i,
-                    by_depth ? wide3_dot(wide3_sub(wide3_load(positions, i), eye), forward)
-                             : wide_splat(source->depth),
-                    records);
-        records = bits_add(records, bits_splat(WIDE_LANES));
+    const fleck_emitter_state *state = source->state;
+    if (source->by_depth) {
+        const uint32_t *ids = (const uint32_t *)store_column(source->store, FLECK_ID);
+        return (tie_source){ids ? ids : (const uint32_t *)store_at(source->store, FLECK_KEY),
+                            0 - (uint32_t)state->births - (ids ? 0 : state->key_offset), 0};
     }
-    if (by_depth)
-        find_birth_ranks(to.ties, block);
-    else
-        FOR_LANES(i, block->count)
-            bits_store(to.ties + i, bits_xor(bits_add(wide_to_bits(wide_steps()),
-                                                      bits_splat(first + (uint32_t)i)),
-                                             bits_splat(source->reversed ? ~0U : 0)));
+    // Lingering particles are older than the living.
+    return (tie_source){NULL, source->store == &state->live ? FLECK_MAX_PARTICLES : 0,
+                        source->reversed ? ~0U : 0};
+}
+
+// For the vector at a `slot` of the store.
+static FLECK_INLINE wide_bits ties_at(const tie_source *from, int slot)
+{
+    const wide_bits numbers = from->numbers
+                                  ? bits_load(from->numbers + slot)
+                                  : bits_add(wide_to_bits(wide_steps()), bits_splat(slot));
+    return bits_xor(bits_add(numbers, bits_splat(from->first)), bits_splat(from->turn));
 }
 
 // Hands the sorter the block's records, which were just written at the output's `count`.
@@ -136,8 +136,20 @@ static void sort_quads(fleck_sort_keys *keys, const fleck_particle_block *block,
                        const fleck_source *source, const fleck_frustum *frustum,
                        const fleck_output *output)
 {
-    rank_quads(keys_for_sorter(keys, output), (uint32_t)output->count | entry_flags(source), block,
-               source, frustum);
+    const float *const positions[3] = THREE_OF(block->position);
+    const wide3 eye = wide3_splat(frustum->eye), forward = wide3_splat(frustum->forward);
+    const key_target to = keys_for_sorter(keys, output);
+    const tie_source ties = open_ties(source);
+    const int first = block->first;
+    wide_bits records = number_entries(source, output->count);
+    FOR_LANES(i, block->count) {
+        put_entries(to, i,
+                    ties.numbers ? wide3_dot(wide3_sub(wide3_load(positions, i), eye), forward)
+                                 : wide_splat(source->depth),
+                    records);
+        bits_store(keys->tie + i, ties_at(&ties, first + i));
+        records = bits_add(records, bits_splat(WIDE_LANES));
+    }
     output->sort(output, keys);
 }
 

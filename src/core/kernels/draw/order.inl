@@ -112,21 +112,6 @@ static FLECK_INLINE void bin_entries(fleck_ordering *ordering, fleck_entry_run r
     }
 }
 
-// The keys of up to a block of entries, and those of their neighbours.
-typedef struct {
-    _Alignas(64) float room[FLECK_BLOCK + 2 * FLECK_ORDER_MARGIN];
-} key_window;
-
-static FLECK_INLINE const float *open_window(key_window *window, const fleck_entry *entries,
-                                             int count, int reach)
-{
-    float *keys = window->room + FLECK_ORDER_MARGIN;
-    const int margin = (reach + WIDE_LANES - 1) / WIDE_LANES * WIDE_LANES;
-    FOR_LANES(i, count + 2 * margin)
-        wide_store(keys - margin + i, load_keys(entries - margin + i));
-    return keys;
-}
-
 // Where a vector of entries belong, that are at `index` now. None may have one that it is out of
 // order with more than `reach` away. It also marks those whose key comes again.
 static FLECK_INLINE wide_bits compare_neighbours(const float *keys, wide_bits index, int reach,
@@ -148,11 +133,14 @@ static FLECK_INLINE wide_bits compare_neighbours(const float *keys, wide_bits in
 static FLECK_INLINE void place_among_neighbours(fleck_entry *to, const fleck_entry *from, int first,
                                                 int end, int reach)
 {
-    key_window window;
+    _Alignas(64) float window[FLECK_BLOCK + 2 * FLECK_ORDER_MARGIN];
     uint32_t places[FLECK_BLOCK];
+    float *keys = window + FLECK_ORDER_MARGIN;
+    const int margin = (reach + WIDE_LANES - 1) / WIDE_LANES * WIDE_LANES;
     for (; first < end; first += FLECK_BLOCK) {
         const int size = FLECK_MIN(end - first, FLECK_BLOCK);
-        const float *keys = open_window(&window, from + first, size, reach);
+        FOR_LANES(i, size + 2 * margin)
+            wide_store(keys - margin + i, load_keys(from + first - margin + i));
         wide_bits index = bits_add(wide_to_bits(wide_steps()), bits_splat(first));
         FOR_LANES(i, size) {
             wide_mask tied;
@@ -160,51 +148,6 @@ static FLECK_INLINE void place_among_neighbours(fleck_entry *to, const fleck_ent
             index = bits_add(index, bits_splat(WIDE_LANES));
         }
         scatter_entries(to, places, from + first, size);
-    }
-}
-
-// Lists the run of the entries near `entry` that have its key, unless one of them is before it.
-static FLECK_NOINLINE void list_tie(fleck_ordering *ordering, const fleck_entry *entry,
-                                    uint32_t row)
-{
-    for (int away = 1; away < BIN_ENTRIES; away++)
-        if (entry[-away].key == entry->key)
-            return;
-    fleck_entry tied[BIN_ENTRIES];
-    uint32_t count = 0;
-    for (int away = 0; away < BIN_ENTRIES; away++) {
-        tied[count] = entry[away];
-        count += entry[away].key == entry->key;
-    }
-    memcpy(ordering->entries + row, tied, count * sizeof *entry);
-    ordering->runs[ordering->run_count++] = (fleck_entry_run){row, count};
-}
-
-// Notes the place of the record of each entry of the room between two indices. Only ties are moved,
-// and listed.
-static FLECK_INLINE void note_places(fleck_ordering *ordering, int first, int end)
-{
-    key_window window;
-    uint32_t own[FLECK_BLOCK], *places = ordering->places;
-    for (; first < end; first += FLECK_BLOCK) {
-        const int size = FLECK_MIN(end - first, FLECK_BLOCK);
-        const fleck_entry *part = ordering->room + first;
-        const float *keys = open_window(&window, part, size, BIN_ENTRIES - 1);
-        wide_bits index = bits_add(wide_to_bits(wide_steps()), bits_splat(first));
-        FOR_LANES(i, size) {
-            wide_mask tied;
-            bits_store(own + i,
-                       bits_left(compare_neighbours(keys + i, index, BIN_ENTRIES - 1, &tied), 2));
-            index = bits_add(index, bits_splat(WIDE_LANES));
-            for (unsigned lanes = mask_bits(tied); lanes; lanes &= lanes - 1) {
-                const int at = i + fleck_lowest_bit(lanes);
-                if (at < size)
-                    list_tie(ordering, part + at, own[at] / FLECK_PLACES_PER_ROW);
-            }
-        }
-        _Static_assert(FLECK_PLACES_PER_ROW == 1 << 2, "that shift makes a place of a row");
-        FOR_UNROLLED(i, size)
-        places[part[i].record] = own[i];
     }
 }
 
@@ -244,8 +187,7 @@ static bool order_kernel(fleck_ordering *ordering, fleck_entry_run run)
     const bin_scale scale = measure_keys(entries, count);
     if (!(scale.span > 0))
         return false;
-    FLECK_ASSERT(!ordering->places || !run.first);
-    if (count <= FEW_ENTRIES && !ordering->places) {
+    if (count <= FEW_ENTRIES) {
         memcpy(room, entries, run.count * sizeof *room);
         fence_room(room, count, count - 1);
         place_among_neighbours(entries, room, 0, count, count - 1);
@@ -259,12 +201,8 @@ static bool order_kernel(fleck_ordering *ordering, fleck_entry_run run)
     const fleck_entry_run *last = ordering->runs + ordering->run_count;
     for (int done = 0;; crowded++) {
         const int end = crowded < last ? (int)(crowded->first - run.first) : count;
-        if (!WIDE_SMALL_CODE && ordering->places) {
-            note_places(ordering, done, end);
-        } else {
-            place_among_neighbours(entries, room, done, end, BIN_ENTRIES - 1);
-            list_ties(ordering, run.first + (uint32_t)done, end - done);
-        }
+        place_among_neighbours(entries, room, done, end, BIN_ENTRIES - 1);
+        list_ties(ordering, run.first + (uint32_t)done, end - done);
         if (crowded == last)
             return true;
         memcpy(entries + end, room + end, crowded->count * sizeof *room);

@@ -68,6 +68,22 @@ static FLECK_INLINE wide wide_select(wide_mask mask, wide yes, wide no)
 #endif
 }
 
+// Eight loads are quicker than a gather.
+#define wide_pick pick_eight
+static FLECK_INLINE wide pick_eight(const void *table, const uint32_t *at)
+{
+    const float *values = table;
+    wide picked[8];
+    FLECK_UNROLL
+    for (int i = 0; i < 8; i++)
+        picked[i] = _mm256_broadcast_ss(values + at[i]);
+    const wide a = _mm256_blend_ps(picked[0], picked[1], 0xAA),
+               b = _mm256_blend_ps(picked[2], picked[3], 0xAA),
+               c = _mm256_blend_ps(picked[4], picked[5], 0xAA),
+               d = _mm256_blend_ps(picked[6], picked[7], 0xAA);
+    return _mm256_blend_ps(_mm256_blend_ps(a, b, 0xCC), _mm256_blend_ps(c, d, 0xCC), 0xF0);
+}
+
 static FLECK_INLINE wide wide_load_evens(const float *from)
 {
     const wide pairs = _mm256_shuffle_ps(_mm256_loadu_ps(from), _mm256_loadu_ps(from + 8), 0x88);
