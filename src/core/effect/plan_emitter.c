@@ -166,7 +166,7 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
     const fleck_flipbook *book = &render->flipbook;
     const unsigned depends = emitter->plan.look_depends | render->plan.depends |
                              book->start.is.depends | book->frame.is.depends;
-    render->plan.reads_velocity = render->plan.material.form != FLECK_FORM_CAMERA ||
+    render->plan.reads_velocity = render->facing == FLECK_FACE_VELOCITY ||
                                   emitter->plan.has_game_module || (depends & FLECK_BY_SPEED);
     render->plan.reads_parameters =
         render->plan.material.form == FLECK_FORM_POSE || (depends & FLECK_BY_PARAMETER);
@@ -174,9 +174,10 @@ static void plan_render(fleck_emitter *emitter, fleck_render *render)
                          !emitter->plan.has_game_module && book->mode != FLECK_BOOK_INDEX;
     if (emitter->plan.expressions & (FLECK_BY_CLOCK | FLECK_BY_POSITION | FLECK_BY_SPEED))
         render->plan.joins = false; // they are in the instance's own time and space
-    render->plan.turns =
-        render->facing == FLECK_FACE_NONE ||
-        (emitter->local && (render->plan.reads_velocity || render->turn_with_instance));
+    render->plan.turns = render->facing == FLECK_FACE_NONE ||
+                         (emitter->local && (render->plan.reads_velocity ||
+                                             render->plan.material.form != FLECK_FORM_CAMERA ||
+                                             render->turn_with_instance));
     if (render->type == FLECK_UNSEEN)
         return;
     // Added light is the same in any order.

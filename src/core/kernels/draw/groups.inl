@@ -17,26 +17,38 @@ static FLECK_INLINE bool fits_group(const piece_group *group, const fleck_piece 
            ((source->like_last && source == last + 1) || sources_are_alike(last, source));
 }
 
+// Copies the vectors of three columns.
+static FLECK_INLINE void join_three(float *to, const float *from, size_t stride)
+{
+    wide3_store_at(to, to + GROUP_ROOM, to + 2 * GROUP_ROOM, load_columns(from, stride));
+}
+
 static FLECK_INLINE void append_to_block(fleck_store *joined, const fleck_source *part, bool local,
                                          bool velocities)
 {
     const size_t stride = (size_t)part->stride;
-    FOR_LANES(i, part->count) {
-        const float *from = part->data + i;
-        float *to = joined->data + joined->count + i;
-        const wide3 position = {wide_load(from), wide_load(from + stride),
-                                wide_load(from + 2 * stride)};
-        wide3_store_at(to, to + GROUP_ROOM, to + 2 * GROUP_ROOM,
-                       local ? wide3_point(&part->uniforms->matrix, position) : position);
-        for (int column = FLECK_VELOCITY; column < FLECK_BORN && velocities; column++)
-            wide_store(to + column * GROUP_ROOM, wide_load(from + column * stride));
+    const float *from = part->data, *const end = from + part->count;
+    const wide now = wide_splat(part->now);
+    float *const first = joined->data + joined->count;
+    for (float *to = first; from < end; from += WIDE_LANES, to += WIDE_LANES) {
+        if (local)
+            wide3_store_at(to, to + GROUP_ROOM, to + 2 * GROUP_ROOM,
+                           wide3_point(&part->uniforms->matrix, load_columns(from, stride)));
+        else
+            join_three(to, from, stride);
+        if (velocities)
+            join_three(to + FLECK_VELOCITY * GROUP_ROOM, from + FLECK_VELOCITY * stride, stride);
         // Each instance has its own clock, so here all count from the present.
         wide_store(to + FLECK_BORN * GROUP_ROOM,
-                   wide_sub(wide_load(from + FLECK_BORN * stride), wide_splat(part->now)));
-        for (int column = FLECK_LIFETIME; column < joined->width; column++)
-            bits_store((uint32_t *)to + column * GROUP_ROOM,
-                       bits_load((const uint32_t *)from + column * stride));
+                   wide_sub(wide_load(from + FLECK_BORN * stride), now));
+        wide_store(to + FLECK_LIFETIME * GROUP_ROOM, wide_load(from + FLECK_LIFETIME * stride));
+        bits_store((uint32_t *)to + FLECK_KEY * GROUP_ROOM,
+                   bits_load((const uint32_t *)from + FLECK_KEY * stride));
     }
+    for (int column = FLECK_KEY + 1; column < joined->width; column++)
+        FOR_LANES(i, part->count)
+            bits_store((uint32_t *)first + column * GROUP_ROOM + i,
+                       bits_load((const uint32_t *)part->data + column * stride + i));
     joined->count += part->count;
 }
 

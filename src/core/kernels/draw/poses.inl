@@ -133,17 +133,36 @@ typedef struct {
     ptrdiff_t mask; // as that of lanes
 } own_axes;
 
-// About `axis`, or with NULL about the one of X, Y and Z that `about` says.
-static FLECK_INLINE void turn_own_axes(own_axes *own, const fleck_lanes *degrees,
-                                       const fleck_lanes *axis, int about, int count)
+static void spin_own_axes(own_axes *own, const fleck_lanes *degrees, const fleck_lanes *axis,
+                          int count)
 {
     block_turns turns;
     find_turns(&turns, degrees, NULL, count);
     for (int which = 0; which < 2; which++)
         FOR_LANES(i, count)
             wide3_store(own->axes[which], i,
-                        turned_at(&turns, i, wide3_load(own->axes[which], i),
-                                  axis ? lanes3_at(axis, i) : wide3_axis(about)));
+                        turned_at(&turns, i, wide3_load(own->axes[which], i), lanes3_at(axis, i)));
+}
+
+// The same about X, Y or Z, which leaves that part alone.
+static void turn_own_axes(own_axes *own, const fleck_lanes *degrees, int about, int count)
+{
+    block_turns turns;
+    find_turns(&turns, degrees, NULL, count);
+    FOR_LANES(i, count) {
+        const wide sine = lanes_at(&turns.sine, i), cosine = lanes_at(&turns.cosine, i),
+                   doubled = wide_add(sine, sine);
+        FLECK_UNROLL
+        for (int which = 0; which < 2; which++) {
+            float *first = own->axes[which][(about + 1) % 3] + i,
+                  *second = own->axes[which][(about + 2) % 3] + i;
+            const wide u = wide_load(first), v = wide_load(second), along = wide_mul(u, doubled),
+                       back = wide_mul(v, doubled);
+            wide_store(first, wide_sub(u, wide_mul_add(along, sine, wide_mul(back, cosine))));
+            wide_store(second,
+                       wide_add(v, wide_sub(wide_mul(along, cosine), wide_mul(back, sine))));
+        }
+    }
 }
 
 // Spins them about the particle's axis, and then turns them by its orientation.
@@ -171,11 +190,11 @@ static void find_own_axes(own_axes *own, const fleck_particle_block *block, bool
                             ? cone_direction(wide_splat(180), block_random(block, i, 0x7FEB352DU),
                                              block_random(block, i, 0x846CA68BU), false)
                             : wide3_unit(wide3_load(units, i), wide3_of(0, 0, 1)));
-        turn_own_axes(own, &block->look->rotation, axis, 0, count);
+        spin_own_axes(own, &block->look->rotation, axis, count);
     }
     for (int about = 0; about < 3; about++)
         if (!lanes_are(&euler[about], 0))
-            turn_own_axes(own, &euler[about], NULL, about, count);
+            turn_own_axes(own, &euler[about], about, count);
 }
 
 static FLECK_INLINE void write_pose(row_target extras, int i, int count, wide3 right, wide3 up,

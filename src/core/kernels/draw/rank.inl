@@ -96,24 +96,20 @@ static FLECK_INLINE void count_keys(uint32_t *counts, uint32_t *bins, const floa
     }
 }
 
-// Turns the keys' bins into their `slots` in `binned`, and copies them there.
+// Turns the keys' bins into their `slots` in `binned`, and copies them there. It goes by eights, as
+// scatter_entries does by fours, and on into the margins.
 static FLECK_INLINE void bin_keys(float *binned, uint32_t *slots, const float *keys, int count,
                                   uint32_t *starts)
 {
-    for (int first = 0; first < count;
-         first += FLECK_BLOCK, keys += FLECK_BLOCK, slots += FLECK_BLOCK) {
-        const int size = FLECK_MIN(count - first, FLECK_BLOCK);
-        FOR_UNROLLED(i, size)
-        slots[i] = starts[slots[i]]++;
-        // As scatter_entries does. The margins hold what is past the last.
-        for (ptrdiff_t i = 0; i < size; i += 4) {
-            const size_t a = slots[i], b = slots[i + 1], c = slots[i + 2], d = slots[i + 3];
-            const float first_key = keys[i], second = keys[i + 1], third = keys[i + 2],
-                        fourth = keys[i + 3];
-            binned[a] = first_key;
-            binned[b] = second;
-            binned[c] = third;
-            binned[d] = fourth;
+    for (const float *end = keys + count; keys < end; keys += 8, slots += 8) {
+        uint32_t own[8];
+        FLECK_UNROLL
+        for (int i = 0; i < 8; i++)
+            own[i] = starts[slots[i]]++;
+        FLECK_UNROLL
+        for (int i = 0; i < 8; i++) {
+            binned[own[i]] = keys[i];
+            slots[i] = own[i];
         }
     }
 }
@@ -212,14 +208,14 @@ static size_t rank_kernel(const fleck_piece *pieces, int piece_count, const flec
     const int shown = count - (int)counts[last + 1];
     counts[last + 1] = 0; // so that it is no run
     for (int i = 0; i < FLECK_MAX_LANES; i++) {
-        slots[count + i] = (uint32_t)count;
+        slots[count + i] = (uint32_t)last + 1;
         binned[-1 - i] = -FLT_MAX;
         binned[count + i] = HIDDEN_KEY;
     }
     bin_keys(binned, slots, keys, count, find_starts(ordering, 0, last + 2));
 
     place_all_slots(slot_places, ordering, binned, shown);
-    for (int slot = shown; slot <= count; slot++)
+    for (int slot = shown; slot < count + FLECK_MAX_LANES; slot++)
         slot_places[slot] = (uint32_t)shown * FLECK_PLACES_PER_ROW;
     for (int i = 0; i < piece_count; i++)
         look_up_places(ranking, &pieces[i], slot_places, binned);

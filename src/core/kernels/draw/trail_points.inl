@@ -87,11 +87,6 @@ static FLECK_INLINE void open_ring(trail_ring *ring, const trail_samples *sample
         ring->samples[k] = first + 3 * (size_t)samples->index[k] * ring->stride;
 }
 
-static FLECK_INLINE wide3 load_columns(const float *first, size_t stride)
-{
-    return (wide3){wide_load(first), wide_load(first + stride), wide_load(first + 2 * stride)};
-}
-
 // Adds the rows of a vector of trails, and returns how many segments each has.
 static FLECK_INLINE wide_bits trace_trails(trail_points *points, const trail_samples *samples,
                                            const trail_ring *ring, const trail_span *span,

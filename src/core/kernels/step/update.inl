@@ -84,12 +84,12 @@ static void open_motion(fleck_particle_block *block, fleck_vec3 steady)
     lanes_fill(&motion->friction, 0);
     lanes_fill(&motion->speed_scale, 1);
 
-    if (needs & FLECK_NEEDS_START) {
-        FOR_LANES(i, block->count) {
+    if (needs & FLECK_NEEDS_START)
+        FOR_LANES(i, block->count)
             wide3_store(motion->start, i, wide3_load(positions, i));
+    if (emitter_has_phase(block->emitter, FLECK_PHASE_COLLIDE))
+        FOR_LANES(i, block->count)
             wide3_store(motion->start_velocity, i, wide3_load(velocities, i));
-        }
-    }
     for (int axis = 0; axis < 3 && (needs & FLECK_NEEDS_PATHS); axis++) {
         const int column = block->emitter->plan.path_column + axis;
         copy_values(block_scratch(block, column), block->position[axis], block->count);

@@ -66,6 +66,11 @@ static FLECK_INLINE float *block_scratch(const fleck_particle_block *block, int 
         (first), (first) + (block)->store->stride, (first) + 2 * (size_t)(block)->store->stride \
     }
 
+static FLECK_INLINE wide3 load_columns(const float *first, size_t stride)
+{
+    return (wide3){wide_load(first), wide_load(first + stride), wide_load(first + 2 * stride)};
+}
+
 // Asks for the block's keys and stored start values together, rather than wait for each in turn.
 static FLECK_INLINE void prefetch_start_values(const fleck_particle_block *block)
 {
