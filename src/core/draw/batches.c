@@ -74,6 +74,23 @@ bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t coun
     return true;
 }
 
+bool fleck_batch_pieces(fleck_view *view, fleck_piece *pieces, int count)
+{
+    for (fleck_piece *piece = pieces, *end = pieces + count; piece < end;) {
+        const fleck_source *first = piece->source;
+        size_t records = 0;
+        for (; piece < end && piece->source->material == first->material &&
+               piece->source->layer == first->layer;
+             piece++) {
+            piece->offset = view->list.record_count + records;
+            records += piece->records;
+        }
+        if (!fleck_add_to_batches(view, first->material, first->layer, records))
+            return false;
+    }
+    return true;
+}
+
 static FLECK_INLINE uint16_t material_at(const fleck_sorted *sorted, size_t i)
 {
     return sorted->materials ? sorted->materials[i] : sorted->streams.records[i].material;

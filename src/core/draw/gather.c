@@ -68,23 +68,20 @@ static FLECK_INLINE float depth_of_instance(const fleck_view *view, const fleck_
     return FLECK_CLAMP(depth, -FLECK_FAR, FLECK_FAR);
 }
 
-// Adds the source of one store. It has the rest from `like`.
-static FLECK_INLINE void add_source(fleck_view *view, const fleck_source *like,
-                                    const fleck_store *store)
+// Makes the next source, which has all else, that of one store.
+static FLECK_INLINE void add_source(fleck_view *view, fleck_source *source,
+                                    const fleck_store *store, bool may_join)
 {
-    if (!store->count)
-        return;
-    fleck_source *source = (fleck_source *)view->sources.data + view->source_count++;
-    *source = *like;
     source->store = store;
     source->count = store->count;
     source->stride = store->stride;
     source->data = store->data;
     source->joinable =
-        like->joinable && store->count <= FLECK_SMALL_STORE && store->width <= FLECK_JOINED_COLUMNS;
-    source->like_last = source->joinable && view->source_count > 1 &&
+        may_join && store->count <= FLECK_SMALL_STORE && store->width <= FLECK_JOINED_COLUMNS;
+    source->like_last = source->joinable && view->source_count &&
                         source[-1].render == source->render &&
                         sources_are_alike(source - 1, source);
+    view->source_count += store->count > 0;
 }
 
 // `inside` says that nothing in the `box` is to be culled, whatever its size.
@@ -105,32 +102,38 @@ static FLECK_INLINE void add_sources(fleck_view *view, const shown_instance *sho
 
     const bool reversed = quads && render->sort == FLECK_NEWEST_FIRST,
                partial = quads && (planes || shown->between);
-    const fleck_source source = {.uniforms = uniforms,
-                                 .whole = uniforms,
-                                 .state = state,
-                                 .effect = instance->effect,
-                                 .render = render,
-                                 .scratch = view->demand.scratch,
-                                 .depth = shown->depth,
-                                 .radius = radius,
-                                 .tolerance = quads ? 0 : trail_tolerance(view, box),
-                                 .now = uniforms->now,
-                                 .layer = instance->saved.layer + render->layer,
-                                 .order = (uint32_t)view->source_count,
-                                 .texture = state->texture,
-                                 .solid = is_solid(shown, render),
-                                 .by_depth = sorts_each_particle(render),
-                                 .reversed = reversed,
-                                 .planes = (uint8_t)(quads ? planes : 0),
-                                 .partial = partial,
-                                 .count_is_known = quads && !partial,
-                                 .joinable = render->plan.joins && !partial && !reversed &&
-                                             !uniforms->mirrored && !uniforms->upside_down};
-    const bool lingers =
-        state->lingering.count && (render->type == FLECK_TRAIL || (quads && shown->between));
-    if (lingers)
-        add_source(view, &source, reversed ? &state->live : &state->lingering);
-    add_source(view, &source, lingers && reversed ? &state->lingering : &state->live);
+    const float tolerance = quads ? 0 : trail_tolerance(view, box);
+    fleck_source *const sources = view->sources.data, *source = sources + view->source_count;
+    source->uniforms = source->whole = uniforms;
+    source->state = state;
+    source->effect = instance->effect;
+    source->render = render;
+    source->scratch = view->demand.scratch;
+    source->depth = shown->depth;
+    source->radius = radius;
+    source->tolerance = tolerance;
+    source->now = uniforms->now;
+    source->layer = instance->saved.layer + render->layer;
+    source->order = (uint32_t)view->source_count;
+    source->texture = state->texture;
+    source->solid = is_solid(shown, render);
+    source->by_depth = sorts_each_particle(render);
+    source->reversed = reversed;
+    source->planes = (uint8_t)(quads ? planes : 0);
+    source->partial = partial;
+    source->count_is_known = quads && !partial;
+    source->in_world = false;
+
+    const bool may_join = render->plan.joins && !partial && !reversed && !uniforms->mirrored &&
+                          !uniforms->upside_down;
+    if (!state->lingering.count || !(render->type == FLECK_TRAIL || (quads && shown->between))) {
+        add_source(view, source, &state->live, may_join);
+        return;
+    }
+    add_source(view, source, reversed ? &state->live : &state->lingering, may_join);
+    fleck_source *second = sources + view->source_count;
+    *second = *source;
+    add_source(view, second, reversed ? &state->lingering : &state->live, may_join);
 }
 
 fleck_source fleck_gpu_source(const fleck_view *view, const fleck_instance_state *instance,

@@ -19,7 +19,7 @@ typedef struct layer_work {
     const fleck_world *world;
     const fleck_source *const *sources;
     int source_count;
-    int job_count;
+    int piece_count, job_count;
     size_t most_records;
     fleck_output output;
 } layer_work;
@@ -83,34 +83,47 @@ static void order_by_layer(const fleck_source **sources, const fleck_source **ro
     order_sources(sources + before + within, room, after, false);
 }
 
-// Cuts the sources into pieces, and groups those into jobs of about equal weight.
+// Cuts the sources into pieces.
 static void cut_pieces(layer_work *work)
 {
-    fleck_piece *pieces = work->view->pieces.data;
-    int *job_starts = work->view->job_starts.data, count = 0;
-    size_t weight = FLECK_PIECE_PARTICLES;
+    fleck_piece *const pieces = work->view->pieces.data, *next = pieces;
+    size_t records = 0;
     for (int i = 0; i < work->source_count; i++) {
         const fleck_source *source = work->sources[i];
-        const int size =
-                      source->render->type == FLECK_RIBBON ? source->count : FLECK_PIECE_PARTICLES,
-                  parts = source->count <= size ? 1 : (source->count - 1) / size + 1;
-        const size_t each = source->render->type == FLECK_TRAIL
-                                ? records_per_particle(source->state->emitter, source->render)
-                                : 1;
+        const size_t each = records_per_particle(source->state->emitter, source->render);
+        if (source->count <= FLECK_PIECE_PARTICLES || source->render->type == FLECK_RIBBON) {
+            *next =
+                (fleck_piece){source, 0, source->count, records, (size_t)source->count * each, 0};
+            records += next++->records;
+            continue;
+        }
+
+        const int parts = (source->count - 1) / FLECK_PIECE_PARTICLES + 1;
         for (int part = 0; part < parts; part++) {
-            int first = size * (source->reversed ? parts - 1 - part : part),
-                particles = FLECK_MIN(source->count - first, size);
-            if (weight >= FLECK_PIECE_PARTICLES) {
-                job_starts[work->job_count++] = count;
-                weight = 0;
-            }
-            pieces[count++] = (fleck_piece){
-                source, first, particles, work->most_records, (size_t)particles * each, 0};
-            weight += (size_t)particles * each + PIECE_WEIGHT;
-            work->most_records += (size_t)particles * each;
+            const int first = FLECK_PIECE_PARTICLES * (source->reversed ? parts - 1 - part : part),
+                      particles = FLECK_MIN(source->count - first, FLECK_PIECE_PARTICLES);
+            *next = (fleck_piece){source, first, particles, records, (size_t)particles * each, 0};
+            records += next++->records;
         }
     }
-    job_starts[work->job_count] = count;
+    work->piece_count = (int)(next - pieces);
+    work->most_records = records;
+}
+
+// Groups the pieces into jobs of about equal weight.
+static void group_into_jobs(layer_work *work)
+{
+    const fleck_piece *pieces = work->view->pieces.data;
+    int *starts = work->view->job_starts.data;
+    size_t weight = FLECK_PIECE_PARTICLES;
+    for (int i = 0; i < work->piece_count; i++) {
+        if (weight >= FLECK_PIECE_PARTICLES) {
+            starts[work->job_count++] = i;
+            weight = 0;
+        }
+        weight += pieces[i].records + PIECE_WEIGHT;
+    }
+    starts[work->job_count] = work->piece_count;
 }
 
 static void draw_job(int job, int worker, void *data)
@@ -129,8 +142,10 @@ static bool draw_in_order(layer_work *work)
 {
     fleck_view *view = work->view;
     fleck_piece *pieces = view->pieces.data;
-    const int count = ((const int *)view->job_starts.data)[work->job_count];
-    work->output.appending = work->job_count == 1 || work->world->definition.threads <= 1;
+    const int count = work->piece_count;
+    if (work->world->definition.threads > 1)
+        group_into_jobs(work);
+    work->output.appending = work->job_count <= 1;
     for (int i = 0; i < work->source_count && !work->output.appending; i++)
         work->output.counting |= !work->sources[i]->count_is_known;
     if (work->output.appending) {
@@ -141,12 +156,8 @@ static bool draw_in_order(layer_work *work)
         fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
     }
 
-    for (int i = 0; i < count; i++) {
-        pieces[i].offset = view->list.record_count;
-        if (!fleck_add_to_batches(view, pieces[i].source->material, pieces[i].source->layer,
-                                  pieces[i].records))
-            return false;
-    }
+    if (!fleck_batch_pieces(view, pieces, count))
+        return false;
     work->output.counting = false;
     if (!work->output.appending)
         fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
@@ -199,6 +210,7 @@ static size_t write_and_fetch(layer_work *work, const fleck_sorted *sorted)
                                   .sorter = sorter,
                                   .sort = fleck_sorter_add,
                                   .bins = sorter->bins};
+    group_into_jobs(work);
     fleck_parallel_for(&work->world->scheduler, work->job_count, draw_job, work);
     return fleck_sorter_finish(sorter, &work->world->scheduler, sorted);
 }
@@ -232,7 +244,7 @@ static size_t write_in_place(layer_work *work, const fleck_sorted *sorted)
 {
     fleck_view *view = work->view;
     fleck_piece *pieces = view->pieces.data;
-    const int piece_count = ((const int *)view->job_starts.data)[work->job_count];
+    const int piece_count = work->piece_count;
     fleck_output output = {.records = sorted->streams.records,
                            .extras = sorted->streams.extras,
                            .values = sorted->streams.values,
@@ -265,7 +277,7 @@ static bool draw_sorted(layer_work *work)
     // An emitter's lingering and live particles are one source to the sorter.
     const fleck_piece *pieces = view->pieces.data;
     view->sorter.source_count = 0;
-    for (int i = 0; i < ((const int *)view->job_starts.data)[work->job_count]; i++)
+    for (int i = 0; i < work->piece_count; i++)
         if (!i || pieces[i].source->order != pieces[i - 1].source->order)
             view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
     fleck_sorter_open(&view->sorter, work->world->kernels, work->most_records);

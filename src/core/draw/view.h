@@ -83,6 +83,8 @@ void fleck_release_shown_effects(fleck_view *view);
 bool fleck_classify_materials(fleck_view *view, size_t most, size_t table_size);
 // Appends records of one material to the list, in the last batch if they can share it.
 bool fleck_add_to_batches(fleck_view *view, int material, int layer, size_t count);
+// The same for the records of pieces, which it gives their offsets.
+bool fleck_batch_pieces(fleck_view *view, fleck_piece *pieces, int count);
 // The same for sorted records of any materials.
 bool fleck_batch_sorted(fleck_view *view, const fleck_sorted *sorted, size_t total, int layer);
 // Fills its records and batches from those.

@@ -165,6 +165,14 @@ static FLECK_NOINLINE void bounce_packed(collide_floor *ground, const fleck_part
     FLECK_ASSERT(count > 0 && count <= FLECK_BLOCK / 2);
     bits_store(struck.indices + count, bits_splat(struck.indices[count - 1]));
 
+    // Contacts are seldom written, so they are not in the cache.
+    for (int i = 0; i < count && (block->emitter->plan.needs & FLECK_NEEDS_CONTACTS); i++) {
+        const float *first =
+            block_scratch(block, block->emitter->plan.contact_column) + struck.indices[i];
+        FLECK_UNROLL
+        for (int column = 1; column < FLECK_CONTACT_COLUMNS; column++)
+            FLECK_PREFETCH(first + column * (size_t)block->store->stride);
+    }
     pack_struck(&struck, count, ground, block);
     FOR_LANES(i, count)
         bounce_on_floor(ground, &struck.block, i, whole_slide);

@@ -114,14 +114,23 @@ static void find_frame(fleck_particle_block *block, const fleck_render *render)
         increase_by(frame, &book->start, block);
 }
 
-static void wrap_frame(fleck_lanes *frame, const fleck_flipbook *book, int count)
+static bool plays_once(const fleck_flipbook *book)
 {
+    return book->mode == FLECK_BOOK_LIFE && book->cycles <= 1 && book->cycles >= 0 &&
+           scalar_is(&book->start, 0);
+}
+
+// `in_range` says that none needs to wrap round.
+static void wrap_frame(fleck_lanes *frame, const fleck_flipbook *book, int count, bool in_range)
+{
+    const float played = (float)book->played;
+    const bool blends = book->blend;
     FOR_LANES(i, frame->mask ? count : 1) {
         wide exact = wide_clamp(wide_load(frame->value + i), -4e6F, 4e6F),
              whole = wide_floor(exact);
-        wide wrapped = wide_modulo(whole, (float)book->played);
+        wide wrapped = WIDE_SPECIALIZES && in_range ? whole : wide_modulo(whole, played);
         wide fraction = wide_min(wide_sub(exact, whole), wide_splat(0.99F));
-        wide_store(frame->value + i, book->blend ? wide_add(wrapped, fraction) : wrapped);
+        wide_store(frame->value + i, blends ? wide_add(wrapped, fraction) : wrapped);
     }
 }
 
@@ -204,7 +213,8 @@ static void find_untinted_look(fleck_particle_block *block, const fleck_render *
         run_phase(block, FLECK_PHASE_GAME_LOOK);
     }
     if (render && !lanes_are(&look->frame, 0))
-        wrap_frame(&look->frame, &render->flipbook, block->count);
+        wrap_frame(&look->frame, &render->flipbook, block->count,
+                   plays_once(&render->flipbook) && !block->emitter->plan.has_game_module);
     if (render && render->flipbook.random_row)
         pick_rows(block, render);
 
