@@ -159,9 +159,10 @@ typedef struct fleck_emitter_plan {
     // Constant forces, by their `space`, and constant drag are summed here and need no module.
     fleck_vec3 steady_forces[2];
     float steady_drag;
-    unsigned expressions;  // what its expressions vary with
-    unsigned look_depends; // what its appearance modules vary with
-    bool ballistic;        // under those, and nothing else moves it
+    unsigned expressions;                 // what its expressions vary with
+    unsigned force_depends, move_depends; // what its modules vary with, in the step
+    unsigned look_depends;                // what its appearance modules vary with
+    bool ballistic;                       // under those, and nothing else moves it
 
     // Its births are a steady flow, and nothing tells them from the others but their ages. So they
     // can be made before the update, and need no pass of their own.
@@ -175,6 +176,8 @@ typedef struct fleck_emitter_plan {
     bool lives_start_age; // `start.age` takes substeps of its own
     bool life_varies;     // with the parameters
     bool emits, is_child, has_game_module;
+    bool shape_only_shifts;  // what it gives is moved by a constant, and that is all
+    bool steps_by_x;         // the step reads the fractions of the lifetimes at its end
     bool births_go_by_clock; // a start value has a curve, or the shape a spacing
     bool size_varies;        // the reach of its size must be worked out for each instance
     bool size_unknown;       // a module of the game sets it when it is drawn

@@ -298,6 +298,27 @@ static void plan_size(fleck_emitter *emitter)
             (term->factor->depends & (FLECK_BY_PARAMETER | FLECK_BY_AGE)) != 0;
 }
 
+static bool only_shifts(const fleck_shape *shape)
+{
+    bool unscaled = true;
+    for (int axis = 0; axis < 3; axis++)
+        unscaled &= scalar_is(&shape->scale.part[axis], 1);
+    return unscaled && !shape->position.depends && !shape->turned && !shape->direction.given &&
+           scalar_is(&shape->spread, 0) && scalar_is(&shape->randomize, 0) &&
+           scalar_is(&shape->swirl, 0);
+}
+
+static bool steps_by_x(const fleck_emitter *emitter)
+{
+    const fleck_emitter_plan *plan = &emitter->plan;
+    // Forces and spin are summed, and may be taken at the middle of the step.
+    const unsigned summed = plan->force_depends | (plan->needs & FLECK_NEEDS_SPIN ? FLECK_BY_X : 0);
+    const unsigned depends =
+        plan->move_depends | (plan->needs & FLECK_NEEDS_MIDDLE_AGE ? 0 : summed);
+    return (depends & FLECK_BY_TIME) || plan->expressions || plan->has_game_module ||
+           (plan->columns >> FLECK_ALONG & 1);
+}
+
 bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
 {
     if (!check_bursts(reader, emitter) || !plan_emission(reader, emitter) ||
@@ -321,6 +342,8 @@ bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
             plan_seen_motion(emitter);
     plan_columns(emitter);
     plan_size(emitter);
+    emitter->plan.shape_only_shifts = only_shifts(&emitter->shape);
+    emitter->plan.steps_by_x = steps_by_x(emitter);
     emitter->plan.lives_start_age =
         !scalar_is(&emitter->start.age, 0) && (emitter->plan.needs & FLECK_NEEDS_SUBSTEPS);
     emitter->plan.life_varies =

@@ -195,6 +195,10 @@ static bool read_module(fleck_reader *reader, const fleck_node *node, const flec
     reader->emitter->plan.ties |=
         type->ties | (is_in_world_space(table, entry->data) ? type->ties_in_world : 0);
     reader->emitter->plan.look_depends |= type->phase >= FLECK_PHASE_SPIN ? reader->depends : 0;
+    if (type->phase == FLECK_PHASE_FORCES)
+        reader->emitter->plan.force_depends |= reader->depends;
+    else if (type->phase > FLECK_PHASE_FORCES && type->phase < FLECK_PHASE_EVENTS)
+        reader->emitter->plan.move_depends |= reader->depends;
     reader->folded = false;
     if (type->plan && !type->plan(entry->data, reader->emitter, reader))
         return false;

@@ -51,7 +51,8 @@ typedef struct {
     const float *along[3];
     const float *at_rest;       // the first column of the last velocities, or NULL
     const fleck_affine *matrix; // to the world, or NULL
-    float *height;              // that is stretched, or NULL
+    const float *height;        // that is stretched, or NULL
+    float *stretched;           // where that goes
     size_t stride;
     float stretch;
     fleck_vec3 up;
@@ -66,6 +67,7 @@ static FLECK_INLINE heading_source open_headings(fleck_lanes room[3], fleck_part
                            by_velocity ? block_column(block, FLECK_HEADING) : NULL,
                            block->emitter->local ? &drawn->matrix : NULL,
                            NULL,
+                           NULL,
                            (size_t)block->store->stride,
                            (float)render->stretch,
                            block->uniforms->environment->axes.y};
@@ -77,8 +79,10 @@ static FLECK_INLINE heading_source open_headings(fleck_lanes room[3], fleck_part
         }
     }
     if (by_velocity && render->stretch != 0) {
-        unsquare(block->look, block->count);
-        from.height = lanes_spread(&block->look->size[1], block->count);
+        fleck_lanes *size = block->look->size;
+        from.height = lanes_spread(&size[block->look->square ? 0 : 1], block->count);
+        from.stretched = size[1].value;
+        size[1].mask = -1;
     }
     return from;
 }
@@ -99,7 +103,7 @@ static FLECK_INLINE wide3 find_heading(const heading_source *from, int i)
     const wide length = wide3_length(direction);
     if (from->height) {
         const wide height = wide_load(from->height + i);
-        wide_store(from->height + i,
+        wide_store(from->stretched + i,
                    wide_add(height, wide_signed(wide_scale(length, from->stretch), height)));
     }
     return wide3_select(wide_greater(length, wide_splat(1e-9F)),
@@ -233,6 +237,8 @@ static void write_poses(row_target extras, fleck_particle_block *block, const dr
         headed ? open_headings(room, block, drawn, render) : (heading_source){0};
     const fleck_lanes *depths = &block->look->size[block->look->square ? 0 : 2];
     const int count = block->count;
+    // What follows reads only the width and the height.
+    block->look->square &= !headings.height;
     if (WIDE_SPECIALIZES && headed && !has_own_axes) {
         heading_source plain = headings;
         plain.matrix = NULL;

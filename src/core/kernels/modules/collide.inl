@@ -65,6 +65,9 @@ static bool collide_plan(void *data, fleck_emitter *emitter, fleck_reader *reade
     if (collide->shape == FLECK_COLLIDER_PLANE && !collide->normal.depends &&
         vec3_length(vector_uniform(&collide->normal, NULL)) == 0)
         return fleck_refuse_field(reader, "normal", "it has no length");
+    // A radius follows the size, which may follow anything.
+    if (!scalar_is(&collide->radius_scale, 0))
+        emitter->plan.move_depends |= FLECK_BY_TIME;
     return true;
 }
 

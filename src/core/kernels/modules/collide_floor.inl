@@ -179,6 +179,34 @@ static FLECK_NOINLINE void bounce_packed(collide_floor *ground, const fleck_part
     unpack_struck(&struck, ground, block);
 }
 
+// Marks those that may meet the floor, and returns how many. It also counts the `vectors` that have
+// any. `level` is a constant, which says that the normal is +Y.
+static FLECK_INLINE int mark_struck(uint64_t *hits, int *vectors, const collide_floor *ground,
+                                    const fleck_particle_block *block, bool level)
+{
+    const obstacle plane = ground->plane;
+    const float *const ends[3] = THREE_OF(block->position), *const starts[3] =
+                                                                THREE_OF(block->motion->start);
+    const float *steps = block->step;
+    int struck = 0;
+    for (int first = 0; first < block->count; first += 64) {
+        const int size = FLECK_MIN(block->count - first, 64);
+        uint64_t word = 0;
+        for (int i = first; i < first + size; i += WIDE_LANES) {
+            const wide3 from = wide3_load(starts, i), to = wide3_load(ends, i);
+            const wide radius = lanes_at(&ground->radius, i),
+                       height = wide_sub(wide_sub(from.y, wide_splat(plane.axes.origin.y)), radius);
+            const unsigned bits =
+                mask_bits(level ? wide_less(height, wide_max(wide_sub(from.y, to.y), wide_zero()))
+                                : meet_floor(&plane, from, to, radius, wide_load(steps + i)).hits);
+            word |= (uint64_t)bits << i % 64U;
+            *vectors += bits != 0;
+        }
+        struck += bit_count(hits[first / 64] = word & UINT64_MAX >> (64 - size));
+    }
+    return struck;
+}
+
 // False if that is not what the module has.
 static bool collide_with_floor(const collide_module *collide, fleck_particle_block *block)
 {
@@ -195,25 +223,12 @@ static bool collide_with_floor(const collide_module *collide, fleck_particle_blo
     if (plane.moves)
         return false;
 
-    const float *const ends[3] = THREE_OF(block->position);
-    const float *steps = block->step;
     collide_radius(&ground.radius, collide, block);
     uint64_t hits[FLECK_BLOCK / 64];
-    int struck = 0, vectors = 0;
-    for (int first = 0; first < block->count; first += 64) {
-        const int size = FLECK_MIN(block->count - first, 64);
-        uint64_t word = 0;
-        FOR_LANES(i, size) {
-            const unsigned bits = mask_bits(meet_floor(&plane, wide3_load(motion->start, first + i),
-                                                       wide3_load(ends, first + i),
-                                                       lanes_at(&ground.radius, first + i),
-                                                       wide_load(steps + first + i))
-                                                .hits);
-            word |= (uint64_t)bits << i;
-            vectors += bits != 0;
-        }
-        struck += bit_count(hits[first / 64] = word & UINT64_MAX >> (64 - size));
-    }
+    int vectors = 0;
+    const int struck = plane.axes.y.x == 0 && plane.axes.y.y == 1 && plane.axes.y.z == 0
+                           ? mark_struck(hits, &vectors, &ground, block, true)
+                           : mark_struck(hits, &vectors, &ground, block, false);
     if (!struck)
         return true;
 

@@ -154,12 +154,15 @@ static FLECK_INLINE void noise_loop(fleck_particle_block *block, const noise_oct
 static fleck_vec3 noise_scrolled(const noise_module *noise, const fleck_particle_block *block)
 {
     const fleck_uniforms *uniforms = block->uniforms;
-    double around = uniforms->period > 0 ? noise->scroll * uniforms->period : 1024;
+    const double wide_circle = 1024, period = uniforms->period;
     if (noise->scroll == 0)
         return fleck_xyz(0, 0, 0);
-    double time = uniforms->time - (double)uniforms->step / 2 +
-                  (uniforms->period > 0 ? 0 : block->emitter->prewarm);
-    double turns = noise->scroll * time / around, radius = around / FLECK_TAU;
+    const double time = uniforms->time - (double)uniforms->step / 2 +
+                        (period > 0 ? 0 : block->emitter->prewarm),
+                 around = noise->scroll * period,
+                 turns = period > 0 ? noise->scroll * time / around
+                                    : noise->scroll * time / wide_circle,
+                 radius = period > 0 ? around / FLECK_TAU : wide_circle / FLECK_TAU;
     // From half the angle, where 1 − cos does not cancel.
     wide sines, cosines;
     wide_sine_cosine(wide_splat((float)((turns - floor(turns + 0.5)) / 2)), &sines, &cosines);

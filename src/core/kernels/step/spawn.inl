@@ -55,6 +55,13 @@ static void swirl_directions(fleck_particle_block *block)
 static void transform_shape_output(fleck_particle_block *block)
 {
     const fleck_shape *shape = &block->emitter->shape;
+    if (WIDE_SPECIALIZES && block->emitter->plan.shape_only_shifts && !block->flat) {
+        const wide3 shift = wide3_splat(vector_uniform(&shape->position, NULL));
+        FOR_LANES(i, block->count)
+            wide3_store(block->position, i, wide3_add(wide3_load(block->position, i), shift));
+        return;
+    }
+
     float(*directions)[FLECK_BLOCK] = block->shape_output->direction;
     const wide3 scale = wide3_splat(vector_uniform(&shape->scale, block->uniforms->parameters)),
                 up = wide3_of(0, 1, 0);

@@ -284,7 +284,11 @@ static void step_block(fleck_particle_block *block, fleck_vec3 steady)
     _Alignas(64) float ages[FLECK_BLOCK], steps[FLECK_BLOCK], xs[FLECK_BLOCK];
     if (block->uniforms->first_substep && !block->newborn)
         keep_previous(block);
-    find_ages(block, block->uniforms->now, ages, xs);
+    if (!WIDE_SPECIALIZES || emitter->plan.steps_by_x)
+        find_ages(block, block->uniforms->now, ages, xs);
+    else
+        find_ages_alone(block, block->uniforms->now, ages);
+    const float *end_xs = block->x;
     find_steps(block, steps);
     open_motion(block, steady);
 
@@ -304,7 +308,7 @@ static void step_block(fleck_particle_block *block, fleck_vec3 steady)
     integrate(block, !(emitter->plan.needs & FLECK_NEEDS_DEATH_POSITION) &&
                          block->uniforms->environment->fixed_step == 0);
 
-    block->x = xs;
+    block->x = end_xs;
     run_phase(block, FLECK_PHASE_LIMIT);
     if (emitter->plan.needs & FLECK_MOVES_UNSTORED)
         add_unstored_motion(block);

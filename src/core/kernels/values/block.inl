@@ -132,6 +132,15 @@ static BLOCK_INLINE void find_ages(fleck_particle_block *block, float now, float
     block->x = xs;
 }
 
+static FLECK_INLINE void find_ages_alone(fleck_particle_block *block, float now, float *ages)
+{
+    const float *born = block->born;
+    FOR_LANES(i, block->count)
+        wide_store(ages + i, wide_sub(wide_splat(now), wide_load(born + i)));
+    block->age = ages;
+    block->x = NULL;
+}
+
 // How many of the block's particles come before the newborn.
 static FLECK_INLINE int count_older(const fleck_particle_block *block)
 {
