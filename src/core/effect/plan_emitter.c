@@ -312,7 +312,8 @@ static bool steps_by_x(const fleck_emitter *emitter)
 {
     const fleck_emitter_plan *plan = &emitter->plan;
     // Forces and spin are summed, and may be taken at the middle of the step.
-    const unsigned summed = plan->force_depends | (plan->needs & FLECK_NEEDS_SPIN ? FLECK_BY_X : 0);
+    const unsigned summed =
+        plan->force_depends | (plan->needs & FLECK_NEEDS_SPIN ? plan->look_depends : 0);
     const unsigned depends =
         plan->move_depends | (plan->needs & FLECK_NEEDS_MIDDLE_AGE ? 0 : summed);
     return (depends & FLECK_BY_TIME) || plan->expressions || plan->has_game_module ||

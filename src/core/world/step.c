@@ -10,6 +10,7 @@ enum { TICK_WAITING, TICK_BETWEEN_SUBSTEPS, TICK_UPDATED, TICK_DONE };
 
 // What an instance costs besides its particles, in particles.
 #define INSTANCE_WEIGHT 128
+#define CONVOY_WEIGHT 2560
 // Of a step that is very many fixed steps, only so many are taken one by one.
 #define MAX_FIXED_TICKS 1e6
 // A step of no more fixed steps than this is not looked at for any to skip.
@@ -49,27 +50,52 @@ static void finish_entry(fleck_world *world, fleck_order_entry *entry, bool in_t
     }
 }
 
-// Small instances go through their whole substep in one visit, while they are in the cache, unless
-// the order among instances matters to it: for the game's events, or for the budget. Children may
-// need more room than a task can foresee.
-static void step_entries(const tick_work *work, int first, int end, bool in_task)
+// Whether an instance can finish its substep out of turn. The order matters to the game's events
+// and to the budget, and children may need more room than a task can foresee.
+static bool finishes_at_once(const fleck_world *world, const fleck_instance_state *instance,
+                             bool in_task)
 {
-    // Last first, so that the draw which follows begins with what is still in the cache.
-    for (int i = end - 1; i >= first; i--) {
-        fleck_order_entry *entry = &work->order[i];
-        // A later instance's own memory has arrived by now, and says where its particles are.
-        const fleck_instance_state *next = i - 2 >= first ? entry[-2].instance : NULL;
+    const fleck_effect_plan *plan = &instance->effect->plan;
+    return !world->budgeted && !plan->raises_events &&
+           !(in_task && (plan->needs & FLECK_NEEDS_EVENTS));
+}
+
+// Opens a convoy of the entries before `end`, and returns its first.
+static int open_convoy(const tick_work *work, int first, int end)
+{
+    int i = end;
+    for (int weight = 0; i > first && weight < CONVOY_WEIGHT;) {
+        fleck_order_entry *entry = &work->order[--i];
+        // A later instance's own memory has arrived by now, and says where its emitters are.
         if (i - 5 >= first && entry[-5].instance)
             emitter_prefetch(entry[-5].instance, true);
         if (i - 8 >= first && entry[-8].instance)
             instance_prefetch(entry[-8].instance, true);
         if (!open_entry(work, entry))
             continue;
-        fleck_update_instance(work->world, entry->instance, next);
-        const fleck_effect_plan *plan = &entry->instance->effect->plan;
-        if (!work->world->budgeted && !plan->raises_events &&
-            !(in_task && (plan->needs & FLECK_NEEDS_EVENTS)))
-            finish_entry(work->world, entry, in_task);
+        fleck_emit_early(work->world, entry->instance);
+        weight += entry->weight + INSTANCE_WEIGHT;
+    }
+    return i;
+}
+
+// Small instances go through their substep in convoys that fit the cache, one part at a time. So
+// the code of a part stays in its cache too, and does not wait for what the last part has just
+// stored.
+static void step_entries(const tick_work *work, int first, int end, bool in_task)
+{
+    fleck_order_entry *order = work->order;
+    // Last first, so that the draw which follows begins with what is still in the cache.
+    for (int low; end > first; end = low) {
+        low = open_convoy(work, first, end);
+        for (int i = end - 1; i >= low; i--)
+            if (order[i].progress == TICK_UPDATED)
+                fleck_update_instance(work->world, order[i].instance,
+                                      i - 2 >= first ? order[i - 2].instance : NULL);
+        for (int i = end - 1; i >= low; i--)
+            if (order[i].progress == TICK_UPDATED &&
+                finishes_at_once(work->world, order[i].instance, in_task))
+                finish_entry(work->world, &order[i], in_task);
     }
 }
 

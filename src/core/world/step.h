@@ -83,6 +83,9 @@ static FLECK_INLINE void merge_pass(fleck_emitter_state *state, const fleck_pass
         state->largest[axis] = FLECK_MAX(pass->largest[axis], state->largest[axis]);
 }
 
+// A few newborn fill a vector badly, and a pass takes long to start. Where it changes no result,
+// they are born before the update and go along with the others.
+void fleck_emit_early(fleck_world *world, fleck_instance_state *instance);
 // `next` is an instance that this thread will soon come to, or NULL.
 void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
                            const fleck_instance_state *next);

@@ -34,9 +34,7 @@ static void update_and_remove(fleck_world *world, const fleck_instance_state *in
     }
 }
 
-// A few newborn fill a vector badly, and a pass takes long to start. Where it changes no result,
-// they are born before the update and go along with the others.
-static void emit_early(fleck_world *world, fleck_instance_state *instance)
+void fleck_emit_early(fleck_world *world, fleck_instance_state *instance)
 {
     if (world->budgeted || world->definition.clock || world->definition.fixed_step > 0 ||
         instance->on_gpu || instance->uniforms.epoch_shift != 0)
@@ -68,7 +66,7 @@ static void update_with_newborn(fleck_world *world, const fleck_instance_state *
 void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
                            const fleck_instance_state *next)
 {
-    emit_early(world, instance);
+
     for (int i = 0, count = instance->emitter_count; i < count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         if (!state->live.count)
