@@ -24,6 +24,8 @@ static void draw_quads(const fleck_source *source, const fleck_frustum *frustum,
         const int at = first + FLECK_BLOCK * (source->reversed ? parts - 1 - part : part);
         if (!output->cached)
             prefetch_particles(source->store, at + FLECK_BLOCK, first + count, drawn.velocities);
+        if (!output->cached && !source->in_world && source->store->count <= 16 * FLECK_BLOCK)
+            prefetch_start_values(&block, at, first + count);
         if (output->counting && !source->planes) {
             select_particles(&block, at, first + count);
         } else {

@@ -54,10 +54,18 @@ typedef struct {
     bool streaming;
 } row_target;
 
+// Rows that go to places all over the list are fetched so many ahead.
+#define PLACES_AHEAD 32
+
 // Writes the vector at `i` of `count` 32-byte rows, and nothing past the last.
 static FLECK_INLINE void write_rows(row_target to, int i, int count, const wide words[8])
 {
     char *first = to.rows;
+    if (to.places && count - i >= PLACES_AHEAD + WIDE_LANES && WIDE_SPECIALIZES) {
+        FLECK_UNROLL
+        for (int lane = 0; lane < WIDE_LANES; lane++)
+            FLECK_PREFETCH_FAR(row_at(first, to.places[i + PLACES_AHEAD + lane]));
+    }
     if (count - i >= WIDE_LANES) {
         if (to.places)
             wide_scatter_rows(first, to.places + i, words);

@@ -98,8 +98,7 @@ static FLECK_INLINE wide_bits trace_trails(trail_points *points, const trail_sam
     wide ago = span->head;
     wide_mask open = span->shown; // the tail is still to come
     const int first = points->count;
-    bits_store(points->rank + first * WIDE_LANES, bits_splat(0));
-    bits_store(points->place + first * WIDE_LANES, bits_splat(0));
+
     put_trail_row(points, first, (trail_row){i, 0, 0}, position, wide_mul(ago, per_second));
 
     wide_bits segments = bits_splat(0);

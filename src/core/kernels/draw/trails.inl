@@ -37,17 +37,12 @@ static FLECK_INLINE void reserve_segments(trail_writer *writer, trail_points *po
                                           wide_bits segments)
 {
     fleck_output *output = writer->output;
-    uint32_t counts[WIDE_LANES], ends[WIDE_LANES],
-        total = (uint32_t)(output->count - writer->first);
+    uint32_t counts[WIDE_LANES], *ends = points->place + first * WIDE_LANES,
+                                 total = (uint32_t)(output->count - writer->first);
     bits_store(counts, segments);
     FLECK_UNROLL
     for (int lane = 0; lane < WIDE_LANES; lane++)
         ends[lane] = total += counts[lane];
-    const wide_bits last = bits_load(ends);
-    for (int at = (first + 1) * WIDE_LANES, end = points->count * WIDE_LANES; at < end;
-         at += WIDE_LANES)
-        bits_store(points->place + at, bits_left(bits_sub(last, bits_load(points->rank + at)), 2));
-    _Static_assert(FLECK_PLACES_PER_ROW == 1 << 2, "that shift makes a place of a row");
 
     // Every segment of a trail has its particle's values.
     const fleck_values *values = writer->keys.values + points->rows[first].particle;
@@ -58,6 +53,30 @@ static FLECK_INLINE void reserve_segments(trail_writer *writer, trail_points *po
     output->count = writer->first + total;
 }
 
+// Gives each segment its place. Lanes with none get that of one in the last row, which is written
+// last: that costs less than a branch which is often guessed wrong.
+static FLECK_INLINE void place_segments(trail_points *points)
+{
+    _Static_assert(FLECK_PLACES_PER_ROW == 1 << 2, "a shift makes a place of a row");
+    const int last = points->count - 1, lane = fleck_lowest_bit(points->rows[last].valid);
+    FLECK_ASSERT(points->rows[last].valid);
+    const uint32_t spare = points->place[(last - points->rows[last].point) * WIDE_LANES + lane] -
+                           points->rank[last * WIDE_LANES + lane];
+    wide_bits ends = bits_splat(0);
+    for (int row = 0; row <= last; row++) {
+        uint32_t *places = points->place + row * WIDE_LANES;
+        if (!points->rows[row].point) {
+            ends = bits_load(places);
+            continue;
+        }
+        const wide_bits rank = bits_load(points->rank + row * WIDE_LANES);
+        const wide found =
+            wide_select(wide_greater(wide_from_bits(rank), wide_zero()),
+                        bits_as_wide(bits_sub(ends, rank)), bits_as_wide(bits_splat(spare)));
+        bits_store(places, bits_left(wide_as_bits(found), 2));
+    }
+}
+
 static void write_trails(const trail_writer *writer, trail_points *points)
 {
     fleck_record *records = writer->output->records + writer->first;
@@ -65,19 +84,7 @@ static void write_trails(const trail_writer *writer, trail_points *points)
     const float *u = trail_us(points, writer->source);
     const uint32_t material = writer->source->material;
     const int last = points->count - 1;
-    FLECK_ASSERT(points->rows[last].valid);
-    // Lanes with no segment write where one of the last row will. That costs less than a branch
-    // which is often guessed wrong.
-    const wide spare = bits_as_wide(
-        bits_splat(points->place[last * WIDE_LANES + fleck_lowest_bit(points->rows[last].valid)]));
-
-    for (int at = WIDE_LANES; at < last * WIDE_LANES; at += WIDE_LANES) {
-        const wide_mask valid =
-            wide_greater(wide_from_bits(bits_load(points->rank + at)), wide_zero());
-        bits_store(
-            points->place + at,
-            wide_as_bits(wide_select(valid, bits_as_wide(bits_load(points->place + at)), spare)));
-    }
+    place_segments(points);
 
     // One loop for each stream leaves enough registers to turn a vector into rows.
     segment_end ends[2];
@@ -221,9 +228,12 @@ static FLECK_NOINLINE void draw_trails(fleck_piece *piece, const fleck_frustum *
     writer.keys.count = 0;
 
     for (int first = piece->first, end = first + piece->count; first < end; first += FLECK_BLOCK) {
+        if (!output->counting && first == piece->first)
+            prefetch_start_values(&block, first, end);
         select_drawn(&drawn, &block, first, end);
         if (!output->counting) {
-            prefetch_start_values(&block);
+            prefetch_start_values(&block, first + FLECK_BLOCK, end);
+
             find_strip_look(&block, source->render, frustum);
             draw_block_of_trails(&writer, &samples, &block, &drawn);
             continue;

@@ -202,6 +202,8 @@ FLECK_KERNEL(spawn)(const spawn_module *spawn, fleck_particle_block *block)
     if (!child->emitter->enabled || block->uniforms->quality < (float)child->emitter->min_quality ||
         (spawn->on != FLECK_ON_LIFE && !find_candidates(block, spawn->on, candidates)))
         return;
+    for (int i = 0; i < block->count && spawn->on == FLECK_ON_COLLISION; i += 16)
+        FLECK_PREFETCH(block_extra(block, spawn->counter_column) + i);
     spawn_batch batch;
     batch.spawn = spawn;
     fleck_births_open(&batch.births, block->events->sink, block->events->uniforms, child);

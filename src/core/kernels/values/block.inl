@@ -71,13 +71,15 @@ static FLECK_INLINE wide3 load_columns(const float *first, size_t stride)
     return (wide3){wide_load(first), wide_load(first + stride), wide_load(first + 2 * stride)};
 }
 
-// Asks for the block's keys and stored start values together, rather than wait for each in turn.
-static FLECK_INLINE void prefetch_start_values(const fleck_particle_block *block)
+// Asks for the start values that are stored of up to a block of particles, rather than wait for
+// each column in turn.
+static FLECK_INLINE void prefetch_start_values(const fleck_particle_block *block, int first,
+                                               int end)
 {
-    const int end = block->store->width - block->emitter->plan.extra_columns;
-    for (int column = FLECK_KEY; column < end; column++)
-        for (int i = 0; i < block->count; i += 16)
-            FLECK_PREFETCH(store_at(block->store, column) + block->first + i);
+    const int columns = block->store->width - block->emitter->plan.extra_columns;
+    for (int column = FLECK_KEY + 1; column < columns; column++)
+        for (int i = first; i < FLECK_MIN(first + FLECK_BLOCK, end); i += 16)
+            FLECK_PREFETCH(store_at(block->store, column) + i);
 }
 
 // Asks for up to a block of particles, where a store is too short for the processor to see a
