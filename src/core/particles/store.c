@@ -93,30 +93,24 @@ static FLECK_INLINE void copy_particle(float *to, size_t to_stride, const float 
         memmove(to + column * to_stride, from + column * from_stride, sizeof *to);
 }
 
-void fleck_store_fill_holes(const fleck_store *store, int first, int from, int to, int first_column,
-                            int end_column)
+// Column by column. Holes are gathered first, so that the misses of a batch are in flight together.
+static FLECK_NOINLINE void fill_many_holes(const fleck_store *store, float *first, int low_word,
+                                           int word, int last, int columns)
 {
-    // Holes are gathered first, so that the misses of a whole batch are in flight together.
     enum { BATCH = 256 };
-    FLECK_ASSERT((from - first) % 64 == 0 && to <= store->count);
-    int holes[BATCH + 64], last = store->count - first - 1;
-    for (int word = (to - first - 1) / 64; word >= (from - first) / 64;) {
+    int holes[BATCH + 64];
+    while (word >= low_word) {
         int count = 0;
-        for (; count < BATCH && word >= (from - first) / 64; word--) {
+        for (; count < BATCH && word >= low_word; word--) {
             for (uint64_t bits = store->marks[word]; bits; count++) {
                 int bit = fleck_highest_bit(bits);
                 holes[count] = 64 * word + bit;
                 bits ^= (uint64_t)1 << bit;
             }
         }
-        float *values = store_at(store, first_column) + first;
-        const bool by_particle = count <= FEW_HOLES;
-        for (int i = 0; i < count && by_particle; i++)
-            copy_particle(values + holes[i], (size_t)store->stride, values + last - i,
-                          (size_t)store->stride, end_column - first_column);
-        for (int column = first_column; column < end_column && !by_particle;
-             column++, values += store->stride) {
-            const float *next = column + 1 < end_column ? values + store->stride : values;
+        float *values = first;
+        for (int column = 0; column < columns; column++, values += store->stride) {
+            const float *next = column + 1 < columns ? values + store->stride : values;
             for (int i = 0; i < count; i++) {
                 FLECK_PREFETCH(next + holes[i]);
                 memmove(values + holes[i], values + last - i, sizeof *values);
@@ -124,6 +118,25 @@ void fleck_store_fill_holes(const fleck_store *store, int first, int from, int t
         }
         last -= count;
     }
+}
+
+void fleck_store_fill_holes(const fleck_store *store, int first, int from, int to, int first_column,
+                            int end_column)
+{
+    FLECK_ASSERT((from - first) % 64 == 0 && to <= store->count);
+    float *values = store_at(store, first_column) + first;
+    const size_t stride = (size_t)store->stride;
+    const int low_word = (from - first) / 64, columns = end_column - first_column;
+    int word = (to - first - 1) / 64, last = store->count - first - 1;
+    for (const int few = last - FEW_HOLES; word >= low_word && last > few; word--) {
+        for (uint64_t bits = store->marks[word]; bits; last--) {
+            const int bit = fleck_highest_bit(bits);
+            copy_particle(values + 64 * word + bit, stride, values + last, stride, columns);
+            bits ^= (uint64_t)1 << bit;
+        }
+    }
+    if (word >= low_word)
+        fill_many_holes(store, values, low_word, word, last, columns);
 }
 
 void fleck_store_remove_in_two(fleck_store *store, int split, int marked)

@@ -28,13 +28,13 @@ void fleck_age_lingering(const fleck_world *world, const fleck_instance_state *i
     const float shown = (float)((earliest_shown - instance->saved.epoch) * state->emitter->speed),
                 trail = (float)state->emitter->plan.trail_lifetime;
 
+    for (int i = 0; i < lingering->count && uniforms->epoch_shift != 0; i++)
+        born[i] -= uniforms->epoch_shift;
     int gone = 0;
-    for (int first = 0; first < lingering->count; first += 64) {
+    for (int first = 0, count = lingering->count; first < count; first += 64) {
         uint64_t over = 0;
-        for (int i = first; i < FLECK_MIN(first + 64, lingering->count); i++) {
-            born[i] -= uniforms->epoch_shift;
-            over |= (uint64_t) !(shown - born[i] - lifetime[i] < trail) << (i - first);
-        }
+        for (int i = FLECK_MIN(first + 64, count) - 1; i >= first; i--)
+            over = 2 * over + !(shown - born[i] - lifetime[i] < trail);
         lingering->marks[first / 64] = over;
         gone += bit_count(over);
     }

@@ -54,8 +54,8 @@ typedef struct {
     _Alignas(64) float position[3][TRAIL_ROOM];
     float x[TRAIL_ROOM], u[TRAIL_ROOM];
     float half_width[TRAIL_ROOM], color[2][TRAIL_ROOM];
-    // Of the segment that ends here: its number from 1 at the head, or 0; and its row in the
-    // output.
+    // Of the segment that ends here: its number from 1 at the head, or 0; and its place in the
+    // output. A head's `place` is the row after its trail's last.
     uint32_t rank[TRAIL_ROOM], place[TRAIL_ROOM];
     wide3 across[MAX_TRAIL_ROWS + 1]; // of the segment that ends at this row
     strip_joint joints[MAX_TRAIL_ROWS];

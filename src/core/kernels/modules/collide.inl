@@ -86,14 +86,26 @@ static fleck_collider collide_collider(const collide_module *collide,
         .full_size = vector_uniform(&collide->size, parameters)};
 }
 
+static FLECK_INLINE bool collide_is_steered(const collide_module *collide,
+                                            const fleck_particle_block *block)
+{
+    return collide->follows_parameters && block->uniforms->parameters_before;
+}
+
+// Whether its space is not that of the simulation.
+static FLECK_INLINE bool collide_is_apart(const collide_module *collide,
+                                          const fleck_particle_block *block)
+{
+    return block->emitter->local == (collide->space == FLECK_WORLD_SPACE);
+}
+
 // It moves if a parameter moves it, or if its space moves against that of the simulation.
 static obstacle collide_obstacle(const collide_module *collide, const fleck_particle_block *block,
                                  bool still)
 {
     const fleck_uniforms *uniforms = block->uniforms;
-    const bool steered = collide->follows_parameters && uniforms->parameters_before;
-    const bool apart = block->emitter->local == (collide->space == FLECK_WORLD_SPACE),
-               carried = uniforms->travel && apart;
+    const bool steered = collide_is_steered(collide, block);
+    const bool apart = collide_is_apart(collide, block), carried = uniforms->travel && apart;
     fleck_collider last = collide_collider(collide, block, uniforms->parameters), first = last;
     if (steered) {
         const fleck_collider before = collide_collider(collide, block, uniforms->parameters_before);

@@ -2,7 +2,7 @@
 // motion. Each vector then makes all its bounces by itself, and needs no sweep_set.
 
 typedef struct {
-    obstacle plane;
+    obstacle plane; // only its origin and its normal are set
     fleck_lanes radius;
     collide_response response;
 } collide_floor;
@@ -184,7 +184,8 @@ static FLECK_NOINLINE void bounce_packed(collide_floor *ground, const fleck_part
 static FLECK_INLINE int mark_struck(uint64_t *hits, int *vectors, const collide_floor *ground,
                                     const fleck_particle_block *block, bool level)
 {
-    const obstacle plane = ground->plane;
+    const obstacle plane = {
+        .axes = {.y = ground->plane.axes.y, .origin = ground->plane.axes.origin}};
     const float *const ends[3] = THREE_OF(block->position), *const starts[3] =
                                                                 THREE_OF(block->motion->start);
     const float *steps = block->step;
@@ -218,15 +219,24 @@ static bool collide_with_floor(const collide_module *collide, fleck_particle_blo
         (depends & (FLECK_BY_SPEED | FLECK_BY_POSITION)) || !lanes3_are_zero(motion->drift) ||
         !lanes_are(&motion->speed_scale, 1))
         return false;
-    collide_floor ground;
-    const obstacle plane = ground.plane = collide_obstacle(collide, block, false);
-    if (plane.moves)
+    const fleck_uniforms *uniforms = block->uniforms;
+    if (collide_is_steered(collide, block) ||
+        (uniforms->travel && collide_is_apart(collide, block)))
         return false;
 
+    collide_floor ground;
+    const fleck_affine matrix = space_matrix(block, collide->space, true),
+                       axes = fleck_affine_multiply(&matrix, &collide->turn);
+    const fleck_vec3 position = uniform_position(block, &collide->position, collide->space,
+                                                 uniforms->parameters),
+                     normal = place_normal(vector_uniform(&collide->normal, uniforms->parameters),
+                                           &axes, block);
+    ground.plane.axes.origin = flattened(uniforms, block->emitter, affine_point(&matrix, position));
+    ground.plane.axes.y = normal;
     collide_radius(&ground.radius, collide, block);
     uint64_t hits[FLECK_BLOCK / 64];
     int vectors = 0;
-    const int struck = plane.axes.y.x == 0 && plane.axes.y.y == 1 && plane.axes.y.z == 0
+    const int struck = vec3_equal(normal, fleck_xyz(0, 1, 0))
                            ? mark_struck(hits, &vectors, &ground, block, true)
                            : mark_struck(hits, &vectors, &ground, block, false);
     if (!struck)

@@ -36,6 +36,48 @@ FLECK_MODULE(orbit, "Turns particles about the emitter, keeping their radius.",
                       FLECK_MAY_STOP,
              .plan = orbit_plan);
 #else
+typedef struct {
+    const fleck_lanes *axis, *center, *radial;
+    const fleck_lanes *radius; // or NULL
+    const block_turns *turns;
+} orbit_moves;
+
+// `shared` is a constant, which says that all have one axis and one centre.
+static FLECK_INLINE void orbit_move(const fleck_particle_block *block, const orbit_moves *moves,
+                                    bool shared)
+{
+    float *const positions[3] = THREE_OF(block->position);
+    const wide3 first_axis = lanes3_at(moves->axis, 0), first_center = lanes3_at(moves->center, 0);
+    FOR_LANES(i, block->count) {
+        const wide3 offset = wide3_sub(wide3_load(positions, i),
+                                       shared ? first_center : lanes3_at(moves->center, i));
+        wide3_store(
+            positions, i,
+            turned_at(moves->turns, i, offset, shared ? first_axis : lanes3_at(moves->axis, i)));
+    }
+
+    const bool spreads = !lanes_are(moves->radial, 0);
+    FOR_LANES(i, block->count) {
+        wide3 offset = wide3_load(positions, i);
+        if (moves->radius) {
+            // A held particle stays just off the axis, so that it keeps its bearing.
+            const wide3 axis = shared ? first_axis : lanes3_at(moves->axis, i),
+                        along = wide3_scale(axis, wide3_dot(offset, axis));
+            offset = wide3_along(along, wide3_direction(wide3_sub(offset, along)),
+                                 wide_max(lanes_at(moves->radius, i), wide_splat(1e-4F)));
+        } else if (spreads) {
+            const wide distance = wide_mul_add(lanes_at(moves->radial, i),
+                                               wide_load(block->step + i), wide3_length(offset));
+            offset = unless_lanes_are(
+                moves->radial, 0, offset,
+                wide3_scale(wide3_direction(offset), wide_max(distance, wide_zero())));
+        }
+        wide3_store(
+            positions, i,
+            wide3_add(shared ? first_center : lanes3_at(moves->center, i), wide3_snap(offset)));
+    }
+}
+
 FLECK_KERNEL(orbit)(const orbit_module *orbit, fleck_particle_block *block)
 {
     fleck_lanes speed, radial, radius, axis[3], center[3];
@@ -50,36 +92,11 @@ FLECK_KERNEL(orbit)(const orbit_module *orbit, fleck_particle_block *block)
     shift_centers(center, &orbit->position, orbit->space, block);
     block_turns turns;
     find_turns(&turns, &speed, block->step, block->count);
-    float *const positions[3] = THREE_OF(block->position);
-    FOR_LANES(i, block->count)
-        wide3_store(positions, i,
-                    turned_at(&turns, i, wide3_sub(wide3_load(positions, i), lanes3_at(center, i)),
-                              lanes3_at(axis, i)));
-
-    // Until the last loop, the positions are offsets from the centre.
-    if (orbit->radius.is.given) {
-        FOR_LANES(i, block->count) {
-            // A held particle stays just off the axis, so that it keeps its bearing.
-            const wide3 offset = wide3_load(positions, i),
-                        along =
-                            wide3_scale(lanes3_at(axis, i), wide3_dot(offset, lanes3_at(axis, i)));
-            wide3_store(positions, i,
-                        wide3_along(along, wide3_direction(wide3_sub(offset, along)),
-                                    wide_max(lanes_at(&radius, i), wide_splat(1e-4F))));
-        }
-    } else if (!lanes_are(&radial, 0)) {
-        FOR_LANES(i, block->count) {
-            const wide3 offset = wide3_load(positions, i);
-            const wide distance = wide_mul_add(lanes_at(&radial, i), wide_load(block->step + i),
-                                               wide3_length(offset));
-            wide3_store(positions, i,
-                        unless_lanes_are(
-                            &radial, 0, offset,
-                            wide3_scale(wide3_direction(offset), wide_max(distance, wide_zero()))));
-        }
-    }
-    FOR_LANES(i, block->count)
-        wide3_store(positions, i,
-                    wide3_add(lanes3_at(center, i), wide3_snap(wide3_load(positions, i))));
+    const orbit_moves moves = {axis, center, &radial, orbit->radius.is.given ? &radius : NULL,
+                               &turns};
+    if (WIDE_SPECIALIZES && !lanes3_vary(axis) && !lanes3_vary(center))
+        orbit_move(block, &moves, true);
+    else
+        orbit_move(block, &moves, false);
 }
 #endif

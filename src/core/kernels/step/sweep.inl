@@ -216,6 +216,16 @@ static void trace_obstacle(sweep_set *sweeps, const fleck_particle_block *block,
 }
 
 // Takes a collider that is given in the space of `matrix` to that of the simulation.
+// It goes through the inverse's transpose, which matters under an uneven scale.
+static FLECK_INLINE fleck_vec3 place_normal(fleck_vec3 own, const fleck_affine *axes,
+                                            const fleck_particle_block *block)
+{
+    const fleck_affine inverse = fleck_affine_inverse(axes);
+    const fleck_vec3 normal = {vec3_dot(inverse.x, own), vec3_dot(inverse.y, own),
+                               vec3_dot(inverse.z, own)};
+    return vec3_unit(flattened(block->uniforms, block->emitter, normal), fleck_xyz(0, 1, 0));
+}
+
 static obstacle place_obstacle(const fleck_collider *collider, const fleck_affine *matrix,
                                const fleck_affine *turn, const fleck_particle_block *block)
 {
@@ -234,13 +244,7 @@ static obstacle place_obstacle(const fleck_collider *collider, const fleck_affin
         solid.half.x = collider->radius * (flat ? (lengths.x + lengths.y) / 2
                                                 : (lengths.x + lengths.y + lengths.z) / 3);
     } else if (collider->kind == FLECK_COLLIDER_PLANE) {
-        // A normal goes through the inverse's transpose, which matters under an uneven scale.
-        const fleck_affine inverse = fleck_affine_inverse(&axes);
-        const fleck_vec3 normal = {vec3_dot(inverse.x, collider->normal),
-                                   vec3_dot(inverse.y, collider->normal),
-                                   vec3_dot(inverse.z, collider->normal)};
-        solid.axes.y =
-            vec3_unit(flattened(block->uniforms, block->emitter, normal), fleck_xyz(0, 1, 0));
+        solid.axes.y = place_normal(collider->normal, &axes, block);
     }
     solid.axes.origin = flattened(block->uniforms, block->emitter, solid.axes.origin);
     return solid;

@@ -149,6 +149,35 @@ static void increase_by(fleck_lanes *lanes, const fleck_scalar *scalar,
 static void evaluate_color_over(fleck_lanes out[4], const fleck_color_value *color,
                                 const fleck_particle_block *block, const float *xs);
 
+static FLECK_INLINE bool color_is_plain(const fleck_color_value *color)
+{
+    return !color->is.depends && !color->choices && !color->channels &&
+           color->is.form != FLECK_CURVE;
+}
+
+// What lanes_mix gives for each channel, in one loop.
+static FLECK_INLINE void mix_plain_colors(fleck_lanes out[4], const float first[4],
+                                          const float second[4], const float *fractions, int count)
+{
+    wide from[4], span[4];
+    FLECK_UNROLL
+    for (int channel = 0; channel < 4; channel++) {
+        from[channel] = wide_splat(first[channel]);
+        span[channel] = wide_splat(second[channel] - first[channel]);
+        out[channel].mask = -1;
+    }
+    FOR_LANES(i, count) {
+        const wide fraction = wide_load(fractions + i);
+        FLECK_UNROLL
+        for (int channel = 0; channel < 4; channel++)
+            wide_store(out[channel].value + i,
+                       wide_mul_add(span[channel], fraction, from[channel]));
+    }
+    for (int channel = 0; channel < 4; channel++)
+        if (first[channel] == second[channel])
+            lanes_fill(&out[channel], first[channel]);
+}
+
 static void evaluate_color_choices(fleck_lanes out[4], const fleck_color_value *color,
                                    const fleck_particle_block *block, const float *xs)
 {
@@ -158,6 +187,12 @@ static void evaluate_color_choices(fleck_lanes out[4], const fleck_color_value *
         sample_randoms(fraction.value, block, color->is.salt);
     const float *fractions =
         pick ? fraction.value : fraction_between(&fraction, &color->is, block, xs);
+    if (WIDE_SPECIALIZES && !pick && color->choice_count == 2 &&
+        color_is_plain(&color->choices[0]) && color_is_plain(&color->choices[1])) {
+        mix_plain_colors(out, color->choices[0].value, color->choices[1].value, fractions,
+                         block->count);
+        return;
+    }
     evaluate_color_over(out, &color->choices[0], block, xs);
     for (int choice = 1; choice < color->choice_count; choice++) {
         evaluate_color_over(other, &color->choices[choice], block, xs);
