@@ -5,7 +5,7 @@ target_link_libraries(core_rig PUBLIC fleck::file fleck::core PkgConfig::CMOCKA)
 
 foreach(topic axes budget children collisions culling drawing emission game_modules geometry
               instances levels materials memory motion moving_colliders origin properties reading saves shapes sleep
-              snapshots strips composing expressions followers surfaces
+              shortcuts snapshots sorting strips composing expressions followers surfaces
               threads time values world y_sort)
   fleck_test(core_${topic} SOURCES test_${topic}.c LIBRARIES core_rig)
 endforeach()

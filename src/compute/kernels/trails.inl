@@ -134,9 +134,10 @@ static wide shade_end(segment_end *end, const fleck_particle_block *block,
     point.x = &x;
 
     strip_look look;
-    repeat_lanes(&look.width, &block->look->size[0], 0, 1);
+    const trail_row only = {0};
+    repeat_lanes(&look.width, &block->look->size[0], &only, 1);
     for (int channel = 0; channel < 4; channel++)
-        repeat_lanes(&look.color[channel], &block->look->color[channel], 0, 1);
+        repeat_lanes(&look.color[channel], &block->look->color[channel], &only, 1);
     find_half_widths(&half_width, &look, &point, inputs->source);
     shade_points((float *const[]){&words[0], &words[1]}, &look, &point, inputs->source,
                  inputs->frustum);

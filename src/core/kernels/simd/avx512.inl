@@ -28,6 +28,8 @@ typedef __mmask16 wide_mask;
 #define wide_as_bits _mm512_castps_si512
 #define wide_lookup(table, index) \
     _mm512_permutexvar_ps(index, _mm512_castps256_ps512(_mm256_loadu_ps(table)))
+#define wide_lookup_four(table, index) \
+    _mm512_permutevar_ps(_mm512_broadcast_f32x4(_mm_loadu_ps(table)), index)
 #define wide_gather(table, index) _mm512_i32gather_ps(index, table, 4)
 #define wide_to_halves(value) \
     _mm512_cvtepu16_epi32(_mm512_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT))

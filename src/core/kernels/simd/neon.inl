@@ -26,6 +26,8 @@ typedef uint32x4_t wide_mask;
 #define wide_as_bits vreinterpretq_u32_f32
 #define wide_lookup(table, index) \
     vreinterpretq_f32_u8(vqtbl2q_u8(vld1q_u8_x2((const uint8_t *)(table)), bytes_of_words(index)))
+#define wide_lookup_four(table, index) \
+    vreinterpretq_f32_u8(vqtbl1q_u8(vld1q_u8((const uint8_t *)(table)), bytes_of_words(index)))
 #define wide_to_halves(value) vmovl_u16(vreinterpret_u16_f16(vcvt_f16_f32(value)))
 
 #define mask_and vandq_u32

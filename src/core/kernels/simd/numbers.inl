@@ -85,15 +85,15 @@ static FLECK_INLINE wide wide_gather(const float *table, wide_bits index)
 #endif
 
 #ifndef WIDE_SCATTERS
-// As wide_store_rows, but each lane's goes to the row of `to` that `places` gives, lowest lane
-// first.
+// As wide_store_rows, but each lane's goes to `to` plus so many eight bytes as `places` gives,
+// lowest lane first.
 static FLECK_INLINE void wide_scatter_rows(void *to, const uint32_t *places, const wide words[8])
 {
     _Alignas(64) char rows[WIDE_LANES][32];
     wide_store_rows(rows, words, false);
     FLECK_UNROLL
     for (int lane = 0; lane < WIDE_LANES; lane++)
-        wide_copy_row(row_at(to, places[lane]), rows[lane]);
+        wide_copy_row((uint64_t *)to + places[lane], rows[lane]);
 }
 #endif
 
