@@ -152,8 +152,8 @@ static void lanes_mix(fleck_lanes *lanes, const fleck_lanes *other, const float 
 {
     if (!(lanes->mask | other->mask) && !WIDE_RECORDS) {
         const wide from = lanes_at(lanes, 0), span = wide_sub(lanes_at(other, 0), from);
-        lanes->mask = lanes->value[0] == other->value[0] ? 0 : -1;
-        FOR_LANES(i, lanes->mask ? count : 0)
+        lanes->mask = -1;
+        FOR_LANES(i, count)
             wide_store(lanes->value + i, wide_mul_add(span, wide_load(fraction + i), from));
         return;
     }

@@ -101,8 +101,9 @@ static void evaluate_transformed(fleck_lanes out[3], const fleck_vector *vector,
                                  const fleck_affine *matrix, const fleck_particle_block *block)
 {
     evaluate_vector(out, vector, block);
-    int count = out[0].mask | out[1].mask | out[2].mask ? block->count : 1;
-    for (int axis = 0; axis < 3 && (vector->depends & FLECK_BY_PARTICLE); axis++)
+    const bool varies = lanes3_vary(out);
+    const int count = varies ? block->count : 1;
+    for (int axis = 0; axis < 3 && varies && (vector->depends & FLECK_BY_PARTICLE); axis++)
         lanes_spread(&out[axis], count);
     const fleck_affine own = *matrix;
     FOR_LANES(i, count) {
