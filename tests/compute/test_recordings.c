@@ -274,6 +274,8 @@ static void play_twice(fleck_effect *effect, uint32_t seed)
     trial.tables = (fleck_tables){0};
 
     fleck_world_definition definition = fleck_world_defaults();
+    // With a clock the newborn always have a pass of their own, as they have on the GPU.
+    definition.clock = stopped_clock;
     definition.y_down = seed % 5 == 0;
     definition.z_up = seed % 5 == 1;
     definition.fixed_step = seed % 3 ? 0 : 0.04;

@@ -162,3 +162,9 @@ double length_of(fleck_vec3 vector)
 {
     return hypot(hypot((double)vector.x, vector.y), vector.z);
 }
+
+double stopped_clock(void *user)
+{
+    (void)user;
+    return 0;
+}

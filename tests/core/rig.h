@@ -73,6 +73,9 @@ fleck_instance_stats instance_stats(const fleck_world *world, fleck_instance ins
 // Of the records, the extras and values that are in use, and the lights.
 uint64_t hash_list(uint64_t hash, const fleck_draw_list *list);
 
+// For a world's `clock`.
+double stopped_clock(void *user);
+
 fleck_world_stats world_stats(const fleck_world *world);
 double length_of(fleck_vec3 vector);
 

@@ -1,12 +1,6 @@
 // The step takes shortcuts where it can. Each is set beside the long way, and must give its bits.
 #include "rig.h"
 
-static double stopped_clock(void *user)
-{
-    (void)user;
-    return 0;
-}
-
 // A hash of all the states and lists of some uneven steps. Adds the particles at the end to
 // `total`. A world with a clock times births apart from updates, so its newborn get a pass of their
 // own.
