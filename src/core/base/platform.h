@@ -49,6 +49,13 @@
 #define FLECK_MAY_COMPUTE 1
 #endif
 
+// Nor need it download the shortcuts, which give the same bits as the long ways.
+#ifdef __wasm__
+#define FLECK_SHORTCUTS 0
+#else
+#define FLECK_SHORTCUTS 1
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define FLECK_INLINE __forceinline
@@ -85,7 +92,11 @@ static inline int fleck_highest_bit(uint64_t bits)
 // For a function whose large frame its caller should not pay for.
 #define FLECK_NOINLINE __attribute__((noinline))
 #define FLECK_UNROLL _Pragma("GCC unroll 16")
+#if FLECK_SHORTCUTS
 #define FLECK_UNROLL_FOUR _Pragma("GCC unroll 4")
+#else
+#define FLECK_UNROLL_FOUR
+#endif
 #ifdef __wasm__
 #define FLECK_PREFETCH_TO(address, level) ((void)(address)) // it has no such instruction
 #else

@@ -61,7 +61,7 @@ static float trail_tolerance(const fleck_view *view, const fleck_box *box)
            (frustum->pixel[0] + frustum->pixel[1] * FLECK_MAX(depth, 0));
 }
 
-static FLECK_INLINE float depth_of_instance(const fleck_view *view, const fleck_uniforms *uniforms)
+static inline float depth_of_instance(const fleck_view *view, const fleck_uniforms *uniforms)
 {
     const float depth =
         vec3_dot(vec3_sub(uniforms->matrix.origin, view->frustum.eye), view->frustum.forward);
@@ -69,8 +69,8 @@ static FLECK_INLINE float depth_of_instance(const fleck_view *view, const fleck_
 }
 
 // Makes the next source, which has all else, that of one store.
-static FLECK_INLINE void add_source(fleck_view *view, fleck_source *source,
-                                    const fleck_store *store, bool may_join)
+static inline void add_source(fleck_view *view, fleck_source *source, const fleck_store *store,
+                              bool may_join)
 {
     source->store = store;
     source->count = store->count;

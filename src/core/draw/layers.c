@@ -283,7 +283,7 @@ static bool draw_sorted(layer_work *work)
     fleck_sorter_open(&view->sorter, work->world->kernels, work->most_records);
 
     // The game's own buffer may be a GPU's memory, which must be written in order.
-    const bool places = all_quads && view->sorter.bucket_count == 1 && work->world->kernels->rank &&
+    const bool places = FLECK_SHORTCUTS && all_quads && view->sorter.bucket_count == 1 &&
                         view->records == view->own_records.data;
     const size_t offset = view->list.record_count;
     const fleck_sorted sorted = {

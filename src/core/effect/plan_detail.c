@@ -62,7 +62,7 @@ void fleck_plan_detail(fleck_effect *effect)
         const fleck_emission *emission = &emitter->emission;
         if (!emitter->enabled)
             continue;
-        emitter->plan.emits_early = can_emit_early(emitter);
+        emitter->plan.emits_early = FLECK_SHORTCUTS && can_emit_early(emitter);
         plan->ties |= emitter->plan.ties | (emitter->plan.size_unknown ? FLECK_UNBOUNDED : 0);
         plan->raises_events |=
             emitter->events.birth || emitter->events.death || emitter->events.collision;

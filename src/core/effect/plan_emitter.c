@@ -343,8 +343,8 @@ bool fleck_plan_emitter(fleck_reader *reader, fleck_emitter *emitter)
             plan_seen_motion(emitter);
     plan_columns(emitter);
     plan_size(emitter);
-    emitter->plan.shape_only_shifts = only_shifts(&emitter->shape);
-    emitter->plan.steps_by_x = steps_by_x(emitter);
+    emitter->plan.shape_only_shifts = FLECK_SHORTCUTS && only_shifts(&emitter->shape);
+    emitter->plan.steps_by_x = !FLECK_SHORTCUTS || steps_by_x(emitter);
     emitter->plan.lives_start_age =
         !scalar_is(&emitter->start.age, 0) && (emitter->plan.needs & FLECK_NEEDS_SUBSTEPS);
     emitter->plan.life_varies =

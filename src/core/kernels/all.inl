@@ -95,7 +95,7 @@ const fleck_kernels WIDE_NAME(fleck_kernels) = {
     .cut_box = cut_box_kernel,
     .draw = draw_kernel,
 #if !WIDE_RECORDS
-    .rank = WIDE_SMALL_CODE ? NULL : rank_kernel,
+    .rank = !FLECK_SHORTCUTS ? NULL : rank_kernel,
     .order = order_kernel,
     .fetch = fetch_kernel,
     .mark_batches = mark_batches_kernel,

@@ -54,7 +54,7 @@ typedef struct fleck_kernels {
     int (*cut_box)(const fleck_plane_columns *planes, const fleck_box *box, float radius);
     // Draws pieces, each from its `offset`, and notes how many `records` each gave.
     void (*draw)(fleck_piece *pieces, int count, const fleck_frustum *frustum, fleck_output output);
-    // Or NULL. Ranks the quads of pieces that follow one another from offset 0, and returns how
+    // A shortcut. Ranks the quads of pieces that follow one another from offset 0, and returns how
     // many show. A record's index is its piece's `offset` and its place in that.
     size_t (*rank)(const fleck_piece *pieces, int count, const fleck_frustum *frustum,
                    const fleck_ranking *ranking);

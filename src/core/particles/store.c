@@ -128,7 +128,8 @@ void fleck_store_fill_holes(const fleck_store *store, int first, int from, int t
     const size_t stride = (size_t)store->stride;
     const int low_word = (from - first) / 64, columns = end_column - first_column;
     int word = (to - first - 1) / 64, last = store->count - first - 1;
-    for (const int few = last - FEW_HOLES; word >= low_word && last > few; word--) {
+    for (const int few = last - FEW_HOLES; FLECK_SHORTCUTS && word >= low_word && last > few;
+         word--) {
         for (uint64_t bits = store->marks[word]; bits; last--) {
             const int bit = fleck_highest_bit(bits);
             copy_particle(values + 64 * word + bit, stride, values + last, stride, columns);
@@ -192,10 +193,11 @@ static bool is_within_bounds(const fleck_store *store, int index)
 static void append_particles(const fleck_store *store, const int *indices, int count,
                              fleck_store *target)
 {
-    for (int i = 0; i < count && count <= FEW_HOLES; i++)
+    const bool by_particle = FLECK_SHORTCUTS && count <= FEW_HOLES;
+    for (int i = 0; i < count && by_particle; i++)
         copy_particle(target->data + target->count + i, (size_t)target->stride,
                       store->data + indices[i], (size_t)store->stride, store->width);
-    for (int column = 0; column < store->width && count > FEW_HOLES; column++) {
+    for (int column = 0; column < store->width && !by_particle; column++) {
         const float *values = store_at(store, column);
         float *copies = store_at(target, column) + target->count;
         for (int i = 0; i < count; i++)

@@ -504,7 +504,7 @@ static FLECK_NOINLINE void emit_births(fleck_world *world, fleck_instance_state 
         births.fraction = (float)(instance->uniforms.step / tick);
     emission_run run = open_run(instance, state, instance->saved.time);
     run.births = &births;
-    if (steady && !state->gpu && steady->from < steady->to)
+    if (FLECK_SHORTCUTS && steady && !state->gpu && steady->from < steady->to)
         emit_steadily(&run, steady->from, steady->to, FLECK_CLAMP(steady->rate, 0, FLECK_MAX_RATE));
     else
         emit_between(&run, emitter_clock(state, from), run.end);

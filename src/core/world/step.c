@@ -73,7 +73,8 @@ static int open_convoy(const tick_work *work, int first, int end)
             instance_prefetch(entry[-8].instance, true);
         if (!open_entry(work, entry))
             continue;
-        fleck_emit_early(work->world, entry->instance);
+        if (FLECK_SHORTCUTS)
+            fleck_emit_early(work->world, entry->instance);
         weight += entry->weight + INSTANCE_WEIGHT;
     }
     return i;

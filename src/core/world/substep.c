@@ -77,7 +77,7 @@ void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
         const fleck_emitter_state *upcoming = i + 1 < count ? state + 1
                                               : next        ? next->emitters
                                                             : NULL;
-        if (state->substep.early_births > 0)
+        if (FLECK_SHORTCUTS && state->substep.early_births > 0)
             update_with_newborn(world, instance, state, upcoming);
         else if (state->live.count > FLECK_JOB_PARTICLES &&
                  !(state->emitter->plan.needs & needs_dead) && !world->jobs && !world->budgeted)

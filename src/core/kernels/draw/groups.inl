@@ -72,7 +72,7 @@ static FLECK_INLINE void list_places(uint32_t *places, const piece_group *group,
                                      const fleck_output *output)
 {
     const wide_bits steps = wide_to_bits(wide_scale(wide_steps(), FLECK_PLACES_PER_ROW));
-    const uint32_t *ranked = output->places;
+    const uint32_t *ranked = FLECK_SHORTCUTS ? output->places : NULL;
     for (int member = 0; member < group->count; member++) {
         const fleck_piece *piece = group->pieces[member];
         const size_t offset = piece->offset, row = offset - group->pieces[0]->offset;

@@ -25,7 +25,8 @@ static int choose_lights(uint64_t chosen[FLECK_MAX_LIGHTS + 1], const fleck_stor
 {
     const uint32_t *keys = (const uint32_t *)store_at(live, FLECK_KEY);
     int count = 0;
-    wide worst = wide_splat(bound_light_samples(keys, live->count, wanted));
+    wide worst =
+        wide_splat(WIDE_SPECIALIZES ? bound_light_samples(keys, live->count, wanted) : FLECK_FAR);
     FOR_LANES(i, live->count) {
         const wide_bits samples = light_samples(keys + i);
         const wide rough = wide_from_bits(bits_right(samples, 8));

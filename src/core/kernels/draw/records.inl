@@ -66,7 +66,7 @@ static FLECK_INLINE void write_rows(row_target to, int i, int count, const wide 
         for (int lane = 0; lane < WIDE_LANES; lane++)
             FLECK_PREFETCH_FAR(row_at(first, to.places[i + PLACES_AHEAD + lane]));
     }
-    if (count - i >= WIDE_LANES) {
+    if (count - i >= WIDE_LANES && (WIDE_SPECIALIZES || !to.places)) {
         if (to.places)
             wide_scatter_rows(first, to.places + i, words);
         else

@@ -31,6 +31,13 @@ static FLECK_INLINE const float *trail_us(const trail_points *points, const flec
     return source->render->trail.uv == FLECK_UV_STRETCH ? points->x : points->u;
 }
 
+static BLOCK_INLINE void pack_row(segment_rows *rows, segment_end ends[2],
+                                  const trail_points *points, int row, const fleck_source *source)
+{
+    find_segment_ends(ends, points, row, trail_us(points, source));
+    pack_segments(rows, &ends[0], &ends[1], source->material);
+}
+
 // Finds room for the last vector's `segments`, whose rows begin at `first`. A trail's lie together
 // from the tail on, so that the head is on top.
 static FLECK_INLINE void reserve_segments(trail_writer *writer, trail_points *points, int first,
@@ -106,8 +113,7 @@ static void write_trails(const trail_writer *writer, trail_points *points)
 
     segment_rows rows;
     rows.values = NULL;
-    find_segment_ends(ends, points, last, u);
-    pack_segments(&rows, &ends[0], &ends[1], material);
+    pack_row(&rows, ends, points, last, writer->source);
     for (unsigned valid = points->rows[last].valid; valid; valid &= valid - 1) {
         const int lane = fleck_lowest_bit(valid);
         copy_segment(writer->output,
@@ -127,8 +133,7 @@ static void sort_trails(trail_writer *writer, const trail_points *points)
         segment_rows rows;
         rows.values =
             source->render->plan.material.has_values ? writer->keys.values + row->particle : NULL;
-        find_segment_ends(ends, points, at, trail_us(points, source));
-        pack_segments(&rows, &ends[0], &ends[1], source->material);
+        pack_row(&rows, ends, points, at, source);
         sort_segments(writer->output, &writer->keys, &rows, row->valid,
                       wide3_mix(ends[0].position, ends[1].position, wide_splat(0.5F)),
                       bits_or(bits_left(bits_load(writer->ranks + row->particle), 7),

@@ -5,14 +5,8 @@
 #define FOR_LANES(i, count) for (int i = 0, i##_end = (count); (i) < i##_end; (i) += WIDE_LANES)
 
 // Runs `i` over `count` values one by one, in a loop so short that counting would be much of it.
-#ifdef WIDE_SMALL_CODE
-#define FOR_UNROLLED(i, count) \
-    for (int i = 0; (i) < (count); (i)++) // NOLINT(bugprone-macro-parentheses)
-#else
-#define FOR_UNROLLED(i, count)                             \
-    FLECK_UNROLL_FOUR for (ptrdiff_t i = 0; (i) < (count); \
-                           (i)++) // NOLINT(bugprone-macro-parentheses)
-#endif
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define FOR_UNROLLED(i, count) FLECK_UNROLL_FOUR for (ptrdiff_t i = 0; (i) < (count); (i)++)
 
 #define wide_zero() wide_splat(0)
 #define wide_one() wide_splat(1)
@@ -91,9 +85,8 @@ static FLECK_INLINE void wide_scatter_rows(void *to, const uint32_t *places, con
 {
     _Alignas(64) char rows[WIDE_LANES][32];
     wide_store_rows(rows, words, false);
-    FLECK_UNROLL
-    for (int lane = 0; lane < WIDE_LANES; lane++)
-        wide_copy_row((uint64_t *)to + places[lane], rows[lane]);
+    FOR_UNROLLED(lane, WIDE_LANES)
+    wide_copy_row((uint64_t *)to + places[lane], rows[lane]);
 }
 #endif
 

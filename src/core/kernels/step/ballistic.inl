@@ -28,12 +28,13 @@ static FLECK_INLINE unsigned move_ballistic(ballistic_pass *all, int i, int left
     float *const positions[3] = {first, first + stride, first + 2 * stride};
     float *const velocities[3] = {first + 3 * stride, first + 4 * stride, first + 5 * stride};
     const wide age = wide_sub(all->now, wide_load(first + FLECK_BORN * stride));
-    const integrator by =
-        older >= WIDE_LANES
-            ? all->by
-            : integrator_for(all->drag,
-                             older > 0 ? wide_select(mask_first(older), all->step, age) : age,
-                             all->dragless);
+    const integrator by = older >= WIDE_LANES
+                              ? all->by
+                              : integrator_for(all->drag,
+                                               FLECK_SHORTCUTS && older > 0
+                                                   ? wide_select(mask_first(older), all->step, age)
+                                                   : age,
+                                               all->dragless);
 
     const wide3 start = wide3_load(positions, 0), moving = wide3_load(velocities, 0);
     const wide3 position = wide3_add(start, integrate_move(&by, moving, all->acceleration)),

@@ -146,7 +146,10 @@ static FLECK_INLINE void find_ages_alone(fleck_particle_block *block, float now,
 // How many of the block's particles come before the newborn.
 static FLECK_INLINE int count_older(const fleck_particle_block *block)
 {
-    return block->newborn ? 0 : FLECK_CLAMP(block->newborn_from - block->first, 0, FLECK_BLOCK);
+    if (block->newborn)
+        return 0;
+    return FLECK_SHORTCUTS ? FLECK_CLAMP(block->newborn_from - block->first, 0, FLECK_BLOCK)
+                           : FLECK_BLOCK;
 }
 
 // The seconds from the start of each particle's step to the end of the substep.
