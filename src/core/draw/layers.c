@@ -196,7 +196,7 @@ static int sample_depths(const layer_work *work, float *samples)
 static size_t write_and_fetch(layer_work *work, const fleck_sorted *sorted)
 {
     fleck_sorter *sorter = &work->view->sorter;
-    if (sorter->bucket_count > 1) {
+    if (sorter_has_buckets(sorter)) {
         float samples[MAX_DEPTH_SAMPLES];
         samples[0] = 0;
         fleck_sorter_cut_buckets(sorter, samples, sample_depths(work, samples));
@@ -283,7 +283,7 @@ static bool draw_sorted(layer_work *work)
     fleck_sorter_open(&view->sorter, work->world->kernels, work->most_records);
 
     // The game's own buffer may be a GPU's memory, which must be written in order.
-    const bool places = FLECK_SHORTCUTS && all_quads && view->sorter.bucket_count == 1 &&
+    const bool places = FLECK_SHORTCUTS && all_quads && !sorter_has_buckets(&view->sorter) &&
                         view->records == view->own_records.data;
     const size_t offset = view->list.record_count;
     const fleck_sorted sorted = {

@@ -11,7 +11,7 @@
 
 static int buckets_for(size_t records)
 {
-    return (int)FLECK_MIN(records / BUCKET_RECORDS + 1, FLECK_MAX_BUCKETS);
+    return FLECK_SHORTCUTS ? (int)FLECK_MIN(records / BUCKET_RECORDS + 1, FLECK_MAX_BUCKETS) : 1;
 }
 
 // Where the ordering of a bucket starts, that has so many records and buckets before it.
@@ -144,7 +144,7 @@ void fleck_sorter_add(const fleck_output *output, const fleck_sort_keys *keys)
     uint32_t *next_paged = sorter->next_paged + output->worker * FLECK_MAX_BUCKETS;
     const int count = keys->count;
     memcpy(sorter->ties + output->count, keys->tie, (size_t)count * sizeof *keys->tie);
-    if (sorter->bucket_count == 1)
+    if (!sorter_has_buckets(sorter))
         append_entries(sorter, keys);
     else if (keys->all_visible)
         for (int i = 0; i < count; i++)
@@ -224,7 +224,7 @@ size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_scheduler *schedule
                            const fleck_sorted *output)
 {
     const int buckets = sorter->bucket_count;
-    if (buckets == 1) {
+    if (!sorter_has_buckets(sorter)) {
         const size_t count = (size_t)sorter->appended;
         if (count)
             place_entries(sorter, output, 0, &sorter->whole, count);

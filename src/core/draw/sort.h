@@ -62,4 +62,9 @@ size_t fleck_sorter_place(fleck_sorter *sorter, const fleck_piece *pieces, int p
 size_t fleck_sorter_finish(fleck_sorter *sorter, const fleck_scheduler *scheduler,
                            const fleck_sorted *output);
 
+static inline bool sorter_has_buckets(const fleck_sorter *sorter)
+{
+    return FLECK_SHORTCUTS && sorter->bucket_count > 1;
+}
+
 #endif

@@ -91,7 +91,7 @@ static FLECK_INLINE void put_entries(key_target to, int i, wide depth, wide_bits
 {
     depth = wide_clamp(depth, -FLECK_FAR, FLECK_FAR);
     wide_store_pairs(to.entries + i, wide_negate(depth), bits_as_wide(records));
-    if (to.scale.per_unit > 0)
+    if (FLECK_SHORTCUTS && to.scale.per_unit > 0)
         bits_store(to.bins + i, wide_to_bits(wide_clamp(
                                     wide_scale(wide_sub(wide_splat(to.scale.farthest), depth),
                                                to.scale.per_unit),

@@ -56,7 +56,7 @@ static FLECK_INLINE void fetch_all_extras(fleck_extra *to, const fleck_extra *fr
 }
 
 // Fetches the rows of those of up to 64 entries that have a flag.
-static FLECK_INLINE void fetch_flagged(void *to, const void *from, const fleck_entry *entries,
+static BLOCK_INLINE void fetch_flagged(void *to, const void *from, const fleck_entry *entries,
                                        int count, uint32_t flag)
 {
     uint64_t found = 0;
@@ -103,7 +103,7 @@ static void mark_batches_kernel(const uint32_t *tags, int count, uint64_t *start
 {
     for (int first = 0; first < count; first += 64, tags += 64) {
         uint64_t changed = 0, posed = 0;
-        FLECK_UNROLL
+        FLECK_UNROLL_FOUR
         for (int i = 0; i < 64; i += WIDE_LANES) {
             const wide_bits tag = bits_load(tags + i),
                             change = bits_xor(tag, bits_load(tags + i - 1));

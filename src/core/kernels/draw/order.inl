@@ -33,7 +33,7 @@ static FLECK_INLINE bin_scale measure_keys(const fleck_entry *entries, int count
                        FLECK_MIN(count, MAX_BINS) - 1};
 }
 
-static FLECK_INLINE void find_bins(uint32_t *bins, const fleck_entry *entries, int count,
+static BLOCK_INLINE void find_bins(uint32_t *bins, const fleck_entry *entries, int count,
                                    bin_scale scale)
 {
     FOR_LANES(i, count) {
@@ -130,7 +130,7 @@ static FLECK_INLINE wide_bits compare_neighbours(const float *keys, wide_bits in
 }
 
 // Moves the entries of `from` between two indices to their places in `to`.
-static FLECK_INLINE void place_among_neighbours(fleck_entry *to, const fleck_entry *from, int first,
+static BLOCK_INLINE void place_among_neighbours(fleck_entry *to, const fleck_entry *from, int first,
                                                 int end, int reach)
 {
     _Alignas(64) float window[FLECK_BLOCK + 2 * FLECK_ORDER_MARGIN];
@@ -172,7 +172,7 @@ static void list_ties(fleck_ordering *ordering, uint32_t first, int count)
 }
 
 // So that what lies beside the room's entries is in order with all of them.
-static FLECK_INLINE void fence_room(fleck_entry *room, int count, int reach)
+static BLOCK_INLINE void fence_room(fleck_entry *room, int count, int reach)
 {
     for (int i = 0; i < reach; i++) {
         room[-1 - i] = (fleck_entry){-FLT_MAX, 0};

@@ -90,20 +90,20 @@ static void write_trails(const trail_writer *writer, trail_points *points)
     fleck_extra *extras = writer->output->extras + writer->first;
     const float *u = trail_us(points, writer->source);
     const uint32_t material = writer->source->material;
-    const int last = points->count - 1;
+    const int scattered = FLECK_SHORTCUTS ? points->count - 1 : 1;
     place_segments(points);
 
     // One loop for each stream leaves enough registers to turn a vector into rows.
     segment_end ends[2];
     wide words[8];
-    for (int row = 1; row < last; row++) {
+    for (int row = 1; row < scattered; row++) {
         if (!points->rows[row].valid)
             continue;
         find_segment_ends(ends, points, row, u);
         pack_segment_record(words, &ends[0], &ends[1], material);
         wide_scatter_rows(records, points->place + row * WIDE_LANES, words);
     }
-    for (int row = 1; row < last; row++) {
+    for (int row = 1; row < scattered; row++) {
         if (!points->rows[row].valid)
             continue;
         find_segment_ends(ends, points, row, u);
@@ -113,12 +113,15 @@ static void write_trails(const trail_writer *writer, trail_points *points)
 
     segment_rows rows;
     rows.values = NULL;
-    pack_row(&rows, ends, points, last, writer->source);
-    for (unsigned valid = points->rows[last].valid; valid; valid &= valid - 1) {
-        const int lane = fleck_lowest_bit(valid);
-        copy_segment(writer->output,
-                     writer->first + points->place[last * WIDE_LANES + lane] / FLECK_PLACES_PER_ROW,
-                     &rows, lane);
+    for (int row = scattered; row < points->count; row++) {
+        pack_row(&rows, ends, points, row, writer->source);
+        for (unsigned valid = points->rows[row].valid; valid; valid &= valid - 1) {
+            const int lane = fleck_lowest_bit(valid);
+            copy_segment(writer->output,
+                         writer->first +
+                             points->place[row * WIDE_LANES + lane] / FLECK_PLACES_PER_ROW,
+                         &rows, lane);
+        }
     }
 }
 

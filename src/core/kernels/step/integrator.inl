@@ -5,7 +5,7 @@ typedef struct {
     wide decay, first, second;
 } integrator;
 
-static FLECK_INLINE integrator integrator_of(wide drag, wide time)
+static BLOCK_INLINE integrator integrator_of(wide drag, wide time)
 {
     // (z − 1 + e^−z) / z², whose closed form cancels badly near 0.
     static const float series[] = {1.F / 2,   -1.F / 6,    1.F / 24,   -1.F / 120,
