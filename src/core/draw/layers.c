@@ -280,6 +280,7 @@ static bool draw_sorted(layer_work *work)
     for (int i = 0; i < work->piece_count; i++)
         if (!i || pieces[i].source->order != pieces[i - 1].source->order)
             view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
+    view->sorter.source_starts[view->sorter.source_count] = UINT32_MAX;
     fleck_sorter_open(&view->sorter, work->world->kernels, work->most_records);
 
     // The game's own buffer may be a GPU's memory, which must be written in order.
@@ -292,7 +293,7 @@ static bool draw_sorted(layer_work *work)
         one_batch || places ? NULL : view->record_materials.data,
         one_batch ? NULL : (uint32_t *)view->record_tags.data + TAG_MARGIN,
         kinds,
-        work->most_records > STREAMING_RECORDS && (uintptr_t)view->records % 32 == 0,
+        work->most_records > STREAMING_RECORDS / 4 && (uintptr_t)view->records % 32 == 0,
         posed > 0};
     const size_t count = places ? write_in_place(work, &sorted) : write_and_fetch(work, &sorted);
     if (one_batch && count) {

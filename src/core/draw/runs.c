@@ -2,6 +2,7 @@
 
 // From this length on, a run of one key is given new keys, and not sorted by comparing.
 #define LONG_RUN 48
+#define FEW_TIES 8
 
 // An array's length, with its margins.
 static size_t with_margins(size_t count)
@@ -35,7 +36,7 @@ static FLECK_INLINE int source_of(const fleck_sorter *sorter, uint32_t record)
 static bool share_a_source(const fleck_sorter *sorter, uint32_t a, uint32_t b)
 {
     const int next = source_of(sorter, FLECK_MIN(a, b)) + 1;
-    return next == sorter->source_count || FLECK_MAX(a, b) < sorter->source_starts[next];
+    return FLECK_MAX(a, b) < sorter->source_starts[next];
 }
 
 // At one depth, sources keep their order, and a source's records go by their ties.
@@ -44,8 +45,27 @@ static FLECK_INLINE bool comes_before(const fleck_sorter *sorter, fleck_entry on
 {
     const uint32_t a = entry_index(one), b = entry_index(other);
     const uint32_t first = sorter->ties[a], second = sorter->ties[b];
-    const bool turned = first != second && (first < second) != (a < b);
-    return (a < b) != (turned && share_a_source(sorter, a, b));
+    const bool turned = (first != second) & ((first < second) != (a < b));
+    return (a < b) != (turned & share_a_source(sorter, a, b));
+}
+
+// Each goes after those that come before it, so that no branch depends on them.
+static FLECK_INLINE void order_few_ties(const fleck_sorter *sorter, fleck_entry *entries,
+                                        size_t count)
+{
+    fleck_entry copies[FEW_TIES];
+    uint64_t ranks[FEW_TIES];
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t record = entry_index(copies[i] = entries[i]);
+        ranks[i] = (uint64_t)source_of(sorter, record) << 32 | sorter->ties[record];
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t place = 0;
+        for (size_t other = 0; other < count; other++)
+            place +=
+                ranks[other] < ranks[i] + (entry_index(copies[other]) < entry_index(copies[i]));
+        entries[place] = copies[i];
+    }
 }
 
 // A merge sort, which is quick where the entries are in order already, as the particles of one
@@ -53,14 +73,8 @@ static FLECK_INLINE bool comes_before(const fleck_sorter *sorter, fleck_entry on
 static void merge_ties(const fleck_sorter *sorter, fleck_entry *entries, fleck_entry *room,
                        size_t count)
 {
-    if (count <= 8) {
-        for (size_t i = 1; i < count; i++) {
-            const fleck_entry entry = entries[i];
-            size_t at = i;
-            for (; at && comes_before(sorter, entry, entries[at - 1]); at--)
-                entries[at] = entries[at - 1];
-            entries[at] = entry;
-        }
+    if (count <= FEW_TIES) {
+        order_few_ties(sorter, entries, count);
         return;
     }
     const size_t half = count / 2;
@@ -97,6 +111,19 @@ static void key_by_ties(const fleck_sorter *sorter, fleck_entry *entries, size_t
     }
 }
 
+// In a large crowd many runs are pairs at one depth, whose ties lie anywhere.
+static FLECK_INLINE void prefetch_ties(const fleck_sorter *sorter, const fleck_ordering *ordering)
+{
+    enum { AHEAD = 8 };
+    if (ordering->run_count < AHEAD)
+        return;
+    const fleck_entry_run run = ordering->runs[ordering->run_count - AHEAD];
+    const fleck_entry *entries = ordering->entries + run.first;
+    FLECK_PREFETCH(sorter->ties + entry_index(entries[0]));
+    FLECK_PREFETCH(sorter->ties + entry_index(entries[1]));
+    FLECK_PREFETCH(sorter->ties + entry_index(entries[run.count - 1]));
+}
+
 // Orders a run and all the runs that it leaves. A flat effect that faces the camera has all its
 // records at one depth; `by_ties` says that key_by_ties has made the keys of such a run.
 static void order_run(const fleck_sorter *sorter, fleck_ordering *ordering, fleck_entry_run whole,
@@ -107,7 +134,14 @@ static void order_run(const fleck_sorter *sorter, fleck_ordering *ordering, flec
     while (ordering->run_count > others) {
         const fleck_entry_run run = ordering->runs[--ordering->run_count];
         fleck_entry *entries = ordering->entries + run.first;
-        const bool tied = run.count == 2 && entries[0].key == entries[1].key;
+        prefetch_ties(sorter, ordering);
+        if (FLECK_SHORTCUTS && run.count == 2 && entries[0].key == entries[1].key) {
+            order_few_ties(sorter, entries, 2);
+            continue;
+        }
+        bool tied = run.count <= FEW_TIES;
+        for (size_t i = 1; i < run.count && tied; i++)
+            tied = entries[i].key == entries[0].key;
         if (!tied && sorter->kernels->order(ordering, run))
             continue;
         if (by_ties || run.count < LONG_RUN) {

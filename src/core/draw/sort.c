@@ -5,7 +5,7 @@
 // A bucket of about so many records is sorted within the first-level cache.
 #define BUCKET_RECORDS 2048
 // One thread sorts up to so many as one bucket, which spares it a pass.
-#define UNBUCKETED_RECORDS 100000
+#define UNBUCKETED_RECORDS 65536
 #define OWN_ENTRIES 32768
 #define PAGE_ENTRIES 256
 
@@ -52,7 +52,7 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
         sorter->bucket_pages = carve(block, &used, pages, sizeof(uint32_t));
         sorter->next_paged =
             carve(block, &used, (size_t)workers * FLECK_MAX_BUCKETS, sizeof(uint32_t));
-        sorter->source_starts = carve(block, &used, sources, sizeof(uint32_t));
+        sorter->source_starts = carve(block, &used, sources + 1, sizeof(uint32_t));
         if (!fleck_buffer_reserve(&sorter->memory, allocator, used, false))
             return false;
     }
@@ -107,17 +107,49 @@ static FLECK_NOINLINE uint32_t open_page(fleck_sorter *sorter, uint32_t bucket)
     return page * PAGE_ENTRIES;
 }
 
-static FLECK_INLINE void bucket_entry(fleck_sorter *sorter, uint32_t *next_paged, uint32_t bin,
-                                      fleck_entry entry)
+// Returns the place of the next entry of a bucket.
+static FLECK_INLINE uint32_t take_place(fleck_sorter *sorter, uint32_t *next_paged, uint32_t bucket)
 {
-    const uint32_t bucket = sorter->bucket_of_bin[bin];
     uint32_t place = next_paged[bucket];
     if (place % PAGE_ENTRIES == 0)
         place = open_page(sorter, bucket);
     next_paged[bucket] = place + 1;
-    // There are too many pages under way for the processor to foresee.
-    FLECK_PREFETCH(sorter->paged + place + 8);
-    sorter->paged[place] = entry;
+    return place;
+}
+
+// A loop for each stage, since a load is slow to pass a store whose address is still to come.
+static void bucket_entries(fleck_sorter *sorter, uint32_t *next_paged, const fleck_entry *entries,
+                           const uint32_t *bins, ptrdiff_t count)
+{
+    uint32_t places[FLECK_BLOCK];
+    fleck_entry *paged = sorter->paged;
+    FLECK_UNROLL_FOUR
+    for (ptrdiff_t i = 0; i < count; i++)
+        places[i] = sorter->bucket_of_bin[bins[i]];
+    FLECK_UNROLL_FOUR
+    for (ptrdiff_t i = 0; i < count; i++)
+        places[i] = take_place(sorter, next_paged, places[i]);
+    FLECK_UNROLL_FOUR
+    for (ptrdiff_t i = 0; i < count; i++) {
+        // There are too many pages under way for the processor to foresee.
+        FLECK_PREFETCH(paged + places[i] + 8);
+        paged[places[i]] = entries[i];
+    }
+}
+
+static FLECK_NOINLINE void bucket_visible_entries(fleck_sorter *sorter, uint32_t *next_paged,
+                                                  const fleck_sort_keys *keys)
+{
+    fleck_entry entries[FLECK_BLOCK];
+    uint32_t bins[FLECK_BLOCK];
+    ptrdiff_t count = 0;
+    for (int word = 0; word * 64 < keys->count; word++) {
+        for (uint64_t bits = keys->visible[word]; bits; bits &= bits - 1, count++) {
+            entries[count] = keys->entries[64 * word + fleck_lowest_bit(bits)];
+            bins[count] = keys->bin[64 * word + fleck_lowest_bit(bits)];
+        }
+    }
+    bucket_entries(sorter, next_paged, entries, bins, count);
 }
 
 static void append_entries(fleck_sorter *sorter, const fleck_sort_keys *keys)
@@ -147,12 +179,9 @@ void fleck_sorter_add(const fleck_output *output, const fleck_sort_keys *keys)
     if (!sorter_has_buckets(sorter))
         append_entries(sorter, keys);
     else if (keys->all_visible)
-        for (int i = 0; i < count; i++)
-            bucket_entry(sorter, next_paged, keys->bin[i], keys->entries[i]);
+        bucket_entries(sorter, next_paged, keys->entries, keys->bin, count);
     else
-        for (int i = 0; i < count; i++)
-            if (record_is_visible(keys, i))
-                bucket_entry(sorter, next_paged, keys->bin[i], keys->entries[i]);
+        bucket_visible_entries(sorter, next_paged, keys);
 }
 
 static void collect_bucket(const fleck_sorter *sorter, int bucket, fleck_entry *entries)
@@ -202,6 +231,7 @@ static void finish_bucket(int bucket, int worker, void *data)
                           : sorter->orderings + ordering_offset(first, bucket),
         count);
     collect_bucket(sorter, bucket, ordering.entries);
+
     place_entries(sorter, ((const sort_work *)data)->output, first, &ordering, count);
 }
 

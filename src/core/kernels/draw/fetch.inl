@@ -1,6 +1,6 @@
 // Fetches records to the list in the order of their entries, and finds where its batches start.
 
-#define FETCH_AHEAD 24
+#define FETCH_AHEAD 48
 
 _Static_assert(FETCH_AHEAD <= FLECK_ORDER_MARGIN, "entries are read past the last");
 
@@ -19,6 +19,8 @@ static FLECK_INLINE void fetch_records(const fleck_sorted *sorted, size_t first,
     uint16_t *materials = tagged ? sorted->materials + first : NULL;
     uint32_t *tags = tagged ? sorted->tags + first : NULL;
     const fleck_material_kind *kinds = sorted->kinds;
+    for (int i = 0; i < FETCH_AHEAD; i++)
+        FLECK_PREFETCH(row_of(from, entries[i]));
     FOR_UNROLLED(i, count)
     {
         const fleck_record *record = row_of(from, entries[i]);

@@ -1,4 +1,4 @@
-// Orders entries by their keys. One counting sort, into as many even bins as there are entries,
+// Orders entries by their keys. One counting sort, into an even bin for every two entries,
 // leaves each near its place. Comparing it with its neighbours then says just where that is.
 
 // A bin of more entries than this is left as a run, to be ordered by itself.
@@ -30,7 +30,7 @@ static FLECK_INLINE bin_scale measure_keys(const fleck_entry *entries, int count
     const wide rest = wide_select(mask_first(count - whole), load_keys(entries + whole), least);
     const float lowest = wide_lowest(wide_min(rest, least));
     return (bin_scale){lowest, wide_highest(wide_max(rest, most)) - lowest,
-                       FLECK_MIN(count, MAX_BINS) - 1};
+                       FLECK_MIN(count / 2, MAX_BINS) - 1};
 }
 
 static BLOCK_INLINE void find_bins(uint32_t *bins, const fleck_entry *entries, int count,
@@ -155,20 +155,27 @@ static BLOCK_INLINE void place_among_neighbours(fleck_entry *to, const fleck_ent
 static void list_ties(fleck_ordering *ordering, uint32_t first, int count)
 {
     const fleck_entry *entries = ordering->entries + first;
-    for (int i = 0; i < count - 1;) {
-        const unsigned tied =
-            mask_bits(wide_at_most(load_keys(entries + i + 1), load_keys(entries + i)));
-        if (!tied) {
-            i += WIDE_LANES;
-            continue;
-        }
-        const int start = i + fleck_lowest_bit(tied);
-        for (i = start + 1; i < count && entries[i].key == entries[start].key;)
-            i++;
-        if (i - start > 1)
-            ordering->runs[ordering->run_count++] =
-                (fleck_entry_run){first + (uint32_t)start, (uint32_t)(i - start)};
+    fleck_entry_run *starts = ordering->runs + ordering->run_count, *ends = starts;
+    uint64_t before = 0;
+    for (int done = 0; done < count; done += 64, entries += 64, first += 64) {
+        // A bit for each entry whose key the next one has.
+        const int pairs = FLECK_MIN(count - 1 - done, 64);
+        uint64_t tied = 0;
+        FOR_LANES(i, pairs)
+            tied |= (uint64_t)mask_bits(
+                        wide_at_most(load_keys(entries + i + 1), load_keys(entries + i)))
+                    << i;
+        tied &= pairs ? UINT64_MAX >> (64 - pairs) : 0;
+
+        const uint64_t follows = tied << 1 | before;
+        for (uint64_t bits = tied & ~follows; bits; bits &= bits - 1)
+            starts++->first = first + (uint32_t)fleck_lowest_bit(bits);
+        for (uint64_t bits = follows & ~tied; bits; bits &= bits - 1, ends++)
+            ends->count = first + (uint32_t)fleck_lowest_bit(bits) + 1 - ends->first;
+        before = tied >> 63;
     }
+    FLECK_ASSERT(starts == ends);
+    ordering->run_count = (size_t)(ends - ordering->runs);
 }
 
 // So that what lies beside the room's entries is in order with all of them.
