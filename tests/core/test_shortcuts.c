@@ -38,16 +38,19 @@ TEST(the_newborn_of_random_effects_can_go_along_with_the_others)
 
 TEST(so_can_those_that_die_or_bounce_in_their_first_step)
 {
-    const char *const modules[] = {"", "{'type':'drag','coefficient':40}",
+    const char *const modules[] = {"{'type':'drag','coefficient':0}",
+                                   "{'type':'drag','coefficient':40}",
                                    "{'type':'noise'},{'type':'drag','coefficient':2}",
-                                   GRAVITY ",{'type':'collide','bounce':0.5,'life_loss':0.3}",
+                                   "{'type':'collide','bounce':0.5,'life_loss':0.3}",
                                    "{'type':'kill','inside':{'min':[-9,-9,-9],'max':[9,0.01,9]}}"};
     for (uint32_t seed = 0; seed < 30; seed++) {
         size_t total = 0;
-        check_newborn(effect_of("'emission':{'rate':%u,'jitter':1},'shape':{'position':[0,0.02,0]},"
-                                "'start':{'lifetime':{'min':0,'max':0.3},'speed':3},'modules':[%s]",
-                                100 + 25 * seed, modules[seed % 5]),
-                      seed, &total);
+        check_newborn(
+            effect_of("'emission':{'rate':%u,'jitter':1},'shape':{'position':[0,0.02,0]},"
+                      "'start':{'lifetime':{'min':0,'max':0.3},'speed':3},'modules':[" GRAVITY
+                      ",%s]",
+                      100 + 25 * seed, modules[seed % 5]),
+            seed, &total);
         assert_true(total > 0);
     }
 }
@@ -55,10 +58,9 @@ TEST(so_can_those_that_die_or_bounce_in_their_first_step)
 // A second collider, which nothing reaches, sends the first the way that any collider can go.
 static scene over_a_floor(uint32_t seed, bool with_another)
 {
-    const char *const responses[] = {"'bounce':{'min':0.2,'max':0.7},'friction':0.25",
-                                     "'life_loss':1",
-                                     "'bounce':0.3,'friction':{'min':0,'max':0.5},'life_loss':0.1,'"
-                                     "radius_scale':1,'min_speed':1"};
+    const char *const responses[] = {
+        "'bounce':{'min':0.2,'max':0.7},'friction':0.25", "'life_loss':1",
+        "'friction':{'min':0,'max':0.5},'life_loss':0.1,'radius_scale':1,'min_speed':1"};
     return scene_of(
         "{'emitters':[{'emission':{'rate':%u},'shape':{'position':[0,1,0]},"
         "'start':{'lifetime':{'min':0.5,'max':%u},'speed':3,'size':{'min':0.1,'max':0.2}},"
