@@ -113,11 +113,10 @@ static inline uint32_t entry_flags(const fleck_source *source)
 static inline bool sources_are_alike(const fleck_source *a, const fleck_source *b)
 {
     const fleck_uniforms *first = a->uniforms, *second = b->uniforms;
-    _Static_assert(sizeof first->tint == 4 * sizeof(float), "a tint is compared by its bytes");
+    const fleck_color tint = first->tint;
     if (a->store->columns != b->store->columns || first->scale != second->scale ||
-        first->density != second->density ||
-        memcmp(&first->tint, &second->tint,
-               sizeof first->tint)) // NOLINT(bugprone-suspicious-memory-comparison)
+        first->density != second->density || tint.r != second->tint.r || tint.g != second->tint.g ||
+        tint.b != second->tint.b || tint.a != second->tint.a)
         return false;
     for (int i = 0; a->render->plan.reads_parameters && i < 4 * a->effect->parameter_count; i++)
         if (first->parameters[i] != second->parameters[i])

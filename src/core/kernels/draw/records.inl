@@ -90,13 +90,14 @@ static FLECK_INLINE void records_loop(row_target records, const fleck_particle_b
     const float *const position[3] = THREE_OF(block->position);
     const int count = block->count;
     const bool turned = !WIDE_SPECIALIZES || look->rotation.mask;
-    const wide rotation =
-                   turned ? wide_zero() : pack_rotation(lanes_at(&look->rotation, 0), material),
-               red_green = tinted ? wide_zero() : pack_color(look->color, 0, 0),
+    const wide red_green = tinted ? wide_zero() : pack_color(look->color, 0, 0),
                blue = wide_load(look->color[2].value);
+    wide rotation = pack_rotation(lanes_at(&look->rotation, 0), material);
     const void *const *prefetches = take_prefetches(block);
     FOR_LANES(i, count) {
         run_prefetches(prefetches, i);
+        if (turned && i)
+            rotation = pack_rotation(lanes_own(&look->rotation, i), material);
         const wide width = as_half(lanes_own(&look->size[0], i));
         const wide words[8] = {
             wide_load(position[0] + i),
@@ -107,7 +108,7 @@ static FLECK_INLINE void records_loop(row_target records, const fleck_particle_b
                    : red_green,
             pack_channels(tinted ? lanes_own(&look->color[2], i) : blue,
                           lanes_own(&look->color[3], i), 1),
-            turned ? pack_rotation(lanes_own(&look->rotation, i), material) : rotation,
+            rotation,
             lanes_at(&look->frame, i)};
         write_rows(records, i, count, words);
     }
