@@ -280,7 +280,6 @@ static bool draw_sorted(layer_work *work)
     for (int i = 0; i < work->piece_count; i++)
         if (!i || pieces[i].source->order != pieces[i - 1].source->order)
             view->sorter.source_starts[view->sorter.source_count++] = (uint32_t)pieces[i].offset;
-    view->sorter.source_starts[view->sorter.source_count] = UINT32_MAX;
     fleck_sorter_open(&view->sorter, work->world->kernels, work->most_records);
 
     // The game's own buffer may be a GPU's memory, which must be written in order.

@@ -33,20 +33,24 @@ static FLECK_INLINE int source_of(const fleck_sorter *sorter, uint32_t record)
     return low;
 }
 
-static bool share_a_source(const fleck_sorter *sorter, uint32_t a, uint32_t b)
+// At one depth, sources keep their order, and a source's records go by their ties.
+static FLECK_INLINE uint64_t tie_rank(const fleck_sorter *sorter, fleck_entry entry)
 {
-    const int next = source_of(sorter, FLECK_MIN(a, b)) + 1;
-    return FLECK_MAX(a, b) < sorter->source_starts[next];
+    const uint32_t record = entry_index(entry);
+    return (uint64_t)source_of(sorter, record) << 32 | sorter->ties[record];
 }
 
-// At one depth, sources keep their order, and a source's records go by their ties.
+// Records of one rank go by their indices.
+static FLECK_INLINE bool ranks_before(fleck_entry one, uint64_t rank, fleck_entry other,
+                                      uint64_t other_rank)
+{
+    return rank < other_rank + (entry_index(one) < entry_index(other));
+}
+
 static FLECK_INLINE bool comes_before(const fleck_sorter *sorter, fleck_entry one,
                                       fleck_entry other)
 {
-    const uint32_t a = entry_index(one), b = entry_index(other);
-    const uint32_t first = sorter->ties[a], second = sorter->ties[b];
-    const bool turned = (first != second) & ((first < second) != (a < b));
-    return (a < b) != (turned & share_a_source(sorter, a, b));
+    return ranks_before(one, tie_rank(sorter, one), other, tie_rank(sorter, other));
 }
 
 // Each goes after those that come before it, so that no branch depends on them.
@@ -56,14 +60,13 @@ static FLECK_INLINE void order_few_ties(const fleck_sorter *sorter, fleck_entry 
     fleck_entry copies[FEW_TIES];
     uint64_t ranks[FEW_TIES];
     for (size_t i = 0; i < count; i++) {
-        const uint32_t record = entry_index(copies[i] = entries[i]);
-        ranks[i] = (uint64_t)source_of(sorter, record) << 32 | sorter->ties[record];
+        copies[i] = entries[i];
+        ranks[i] = tie_rank(sorter, entries[i]);
     }
     for (size_t i = 0; i < count; i++) {
         size_t place = 0;
         for (size_t other = 0; other < count; other++)
-            place +=
-                ranks[other] < ranks[i] + (entry_index(copies[other]) < entry_index(copies[i]));
+            place += ranks_before(copies[other], ranks[other], copies[i], ranks[i]);
         entries[place] = copies[i];
     }
 }

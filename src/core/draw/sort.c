@@ -52,7 +52,7 @@ bool fleck_sorter_reserve(fleck_sorter *sorter, const fleck_allocator *allocator
         sorter->bucket_pages = carve(block, &used, pages, sizeof(uint32_t));
         sorter->next_paged =
             carve(block, &used, (size_t)workers * FLECK_MAX_BUCKETS, sizeof(uint32_t));
-        sorter->source_starts = carve(block, &used, sources + 1, sizeof(uint32_t));
+        sorter->source_starts = carve(block, &used, sources, sizeof(uint32_t));
         if (!fleck_buffer_reserve(&sorter->memory, allocator, used, false))
             return false;
     }

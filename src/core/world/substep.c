@@ -66,7 +66,6 @@ static void update_with_newborn(fleck_world *world, const fleck_instance_state *
 void fleck_update_instance(fleck_world *world, fleck_instance_state *instance,
                            const fleck_instance_state *next)
 {
-
     for (int i = 0, count = instance->emitter_count; i < count; i++) {
         fleck_emitter_state *state = &instance->emitters[i];
         if (!state->live.count)
